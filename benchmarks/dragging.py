@@ -16,7 +16,7 @@ from tactics.rules import games
 from tactics.sight.field import load_compiled
 from tactics.sight.index import standable
 from tactics.ui.app import App
-from tactics.ui.board_screen import BoardScreen
+from tactics.ui.board.screen import BoardScreen
 from tactics.ui.launch import open_window
 
 FRAMES = 300

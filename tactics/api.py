@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tactics.errors import TacticsError, shown
 from tactics.formats.load import open_file
 from tactics.i18n import _
-from tactics.lab.who import on_the_map
+from tactics.lab.lookup import on_the_map
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.sight import field

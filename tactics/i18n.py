@@ -8,8 +8,9 @@ import re
 import string
 import subprocess
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -65,6 +66,7 @@ def catalogue(code: str) -> dict[str, list[str]]:
 
 
 _chosen: list[str] = []
+_spoken: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def use(code: str) -> None:
@@ -73,7 +75,19 @@ def use(code: str) -> None:
     os.environ[VARIABLE] = _chosen[0]
 
 
+@contextmanager
+def speaking(code: str | None) -> Iterator[None]:
+    """Speak one reader's language inside, on this thread only. None is the program's own."""
+    token = _spoken.set(code)
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
 def language() -> str:
+    if spoken := _spoken.get():
+        return spoken
     if not _chosen:
         codes = (os.environ.get(VARIABLE), settings.current().language)
         _chosen.append(next((code for code in codes if code in LANGUAGES), None) or _of_system())

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from tactics.formats.load import open_text
-from tactics.lab import who
+from tactics.lab import lookup
 from tactics.model.board import Board, Lamp, Light, Wall
 from tactics.model.scene import Scene
 from tactics.model.terrain import GLYPHS
@@ -16,9 +16,10 @@ from tactics.rules import game_of
 from tactics.rules.verdict import Burst, Call, Shot
 from tactics.sight.line import line_of_fire
 from tests import reference
+from tests.places import ROOT, SAMPLES
 
-MAPS = Path(__file__).parent.parent / "maps"
-SAMPLE = Path(__file__).parent / "samples" / "scenario-1.toml"
+MAPS = ROOT / "maps"
+SAMPLE = SAMPLES / "scenario-1.toml"
 
 
 def source(grid, more="", rules="entaria"):
@@ -53,7 +54,7 @@ def cover(grid, more=""):
 
 
 def shot(board, target="A", shooter="S", *, blind=False, **call):
-    asked = Shot(who.figure(board, shooter), who.target(board, target), blind, Call(**call))
+    asked = Shot(lookup.figure(board, shooter), lookup.target(board, target), blind, Call(**call))
     return game_of(board).assess(board, asked)
 
 

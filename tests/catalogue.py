@@ -4,14 +4,13 @@ import ast
 import tomllib
 from collections.abc import Iterator
 from io import BytesIO
-from pathlib import Path
 
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
 from tactics import i18n
+from tests.places import ROOT
 
-ROOT = Path(__file__).parent.parent
 TRANSLATED = [code for code in i18n.LANGUAGES if code != "en"]
 Found = tuple[str | None, str | tuple[str, str]]
 

@@ -24,7 +24,7 @@ _MOST_CONES = 3
 
 
 @dataclass(frozen=True)
-class Option:
+class AttackOption:
     order: commands.Fire | commands.AreaFire | commands.Strike
     halves: int
     enemies: tuple[tuple[Figure, Odds], ...]
@@ -52,11 +52,13 @@ def loaded(scene: Scene, figure: Figure) -> bool:
 
 def _option(
     order: commands.Fire | commands.AreaFire | commands.Strike, halves: int, attack: Attack
-) -> Iterator[Option]:
-    struck = [(s.target, odds(attack, s)) for s in attack.stakes if isinstance(s.target, Figure)]
+) -> Iterator[AttackOption]:
+    struck = [(s.target, odds(attack, s)) for s in attack.defenders if isinstance(s.target, Figure)]
     enemies = tuple(pair for pair in struck if attack.shooter.opposes(pair[0]))
     if attack.allowed and enemies:
-        yield Option(order, halves, enemies, tuple(pair for pair in struck if pair not in enemies))
+        yield AttackOption(
+            order, halves, enemies, tuple(pair for pair in struck if pair not in enemies)
+        )
 
 
 def _cones(scene: Scene, figure: Figure, targets: list[Figure]) -> list[Cone]:
@@ -84,7 +86,7 @@ def _cones(scene: Scene, figure: Figure, targets: list[Figure]) -> list[Cone]:
     return [cone for _n, cone in sorted(best.values(), key=lambda pair: -pair[0])[:_MOST_CONES]]
 
 
-def _bursts(scene: Scene, figure: Figure, targets: list[Figure]) -> Iterator[Option]:
+def _bursts(scene: Scene, figure: Figure, targets: list[Figure]) -> Iterator[AttackOption]:
     game, weapon = game_of(scene), carried(scene, figure)
     values = [
         (sustained, value)
@@ -105,10 +107,10 @@ def _bursts(scene: Scene, figure: Figure, targets: list[Figure]) -> Iterator[Opt
             yield from _option(order, HALVES, verdict)
 
 
-def options(scene: Scene, figure: Figure, enemies: list[Figure], halves: int) -> list[Option]:
+def options(scene: Scene, figure: Figure, enemies: list[Figure], halves: int) -> list[AttackOption]:
     if halves < 1:
         return []
-    game, found = game_of(scene), list[Option]()
+    game, found = game_of(scene), list[AttackOption]()
     seen = nearest(figure, [e for e in enemies if game.sees(scene, figure, e)], _MOST_TARGETS)
     near = [enemy for enemy in enemies if adjacent(figure.at, enemy.at)]
     for enemy in near:

@@ -112,7 +112,9 @@ def danger(scene: Scene, foes: list[Foe], figure: Figure, x: Array, y: Array) ->
 def lurking(view: View, x: Array, y: Array) -> Array:
     """From 0 to 1: how open each square is to somebody who has lately fired from out of sight."""
     scene, worst = view.scene, np.zeros(len(x))
-    fresh = sorted(at for when, at in view.stung.values() if view.round - when < len(_BELIEF))
+    fresh = sorted(
+        at for when, at in view.attacked_unseen.values() if view.round - when < len(_BELIEF)
+    )
     for at in fresh[:3]:
         xs, ys = where(_field(scene, at) & standable(scene.board) & ~view.visible)
         suspects = list(zip(xs.tolist(), ys.tolist(), strict=True))[:: len(xs) // _SUSPECTS + 1]

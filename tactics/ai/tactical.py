@@ -85,7 +85,7 @@ class _Planner:
             # Walking into the unknown with the last half action leaves none to shoot with.
             far = self.cost >= max(1, self.turn.halves)
             gain -= far * _RASH * self.aim.patience
-        if self.view.stung:
+        if self.view.attacked_unseen:
             gain -= _SNIPED * self.aim.caution * foes.lurking(self.view, self.x, self.y)
         if self.aim.zone:
             gain += self.aim.prize * (remoteness == 0)
@@ -108,17 +108,17 @@ class _Planner:
     def _priority(self, enemy: Figure) -> float:
         return _QUARRY if enemy.mark in aims.quarry(self.view) else 1
 
-    def _worth(self, option: attacks.Option) -> float:
+    def _worth(self, option: attacks.AttackOption) -> float:
         done = sum(self._priority(f) * estimate.worth(odds) for f, odds in option.enemies)
         return done - _FRIENDLY_FIRE * sum(estimate.worth(odds) for _f, odds in option.others)
 
-    def _volley(self, option: attacks.Option, halves: int) -> float:
+    def _volley(self, option: attacks.AttackOption, halves: int) -> float:
         """An attack, made as often as some half actions allow."""
         if isinstance(option.order, commands.Fire):
             return self._worth(option) * estimate.shots_in(self.scene, self.figure, halves)
         return self._worth(option) * max(0.75, halves / max(1, option.halves))
 
-    def _after(self, option: attacks.Option) -> Array:
+    def _after(self, option: attacks.AttackOption) -> Array:
         """`rest`, given that whoever is downed does not shoot back."""
         down = {figure.mark: float(odds.down) for figure, odds in option.enemies}
         relief = np.array([down.get(foe.figure.mark, 0) for foe in self.foes])

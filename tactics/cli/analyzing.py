@@ -10,7 +10,7 @@ from tactics.cli.common import File, Json, Rules, answer, opened, protect
 from tactics.formats.files import FileError, write_atomically
 from tactics.i18n import _, number
 from tactics.lab import report
-from tactics.lab.heat import MEASURES, SAMPLE, Heat, Question
+from tactics.lab.heat import MEASURES, SAMPLE, Heat, HeatQuery
 from tactics.sight.exposure import Progress
 from tactics.words import names
 
@@ -23,7 +23,7 @@ class _Reporter:
     def __init__(self, *, sampled: bool) -> None:
         self._offered = sampled
 
-    def __call__(self, question: Question) -> Progress:
+    def __call__(self, question: HeatQuery) -> Progress:
         began = told = time.monotonic()
 
         def progress(done: int, total: int) -> None:
@@ -42,7 +42,7 @@ class _Reporter:
         return progress
 
 
-def _as_data(question: Question, heat: Heat) -> dict[str, Any]:
+def _as_data(question: HeatQuery, heat: Heat) -> dict[str, Any]:
     return {
         "measure": question.measure,
         "side": question.side,

@@ -12,7 +12,7 @@ import numpy as np
 
 from tactics.engine.skirmish.summary import Comparison, Edge, Summary
 from tactics.i18n import _
-from tactics.lab.simulate import Batch, Game
+from tactics.lab.simulate import Batch, PlayedGame
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight.directions import Array
@@ -40,7 +40,7 @@ def _progress(total: int) -> Iterator[Callable[[], None]]:
         yield lambda: bar.advance(task)
 
 
-def finished(batch: Batch) -> list[Game]:
+def finished(batch: Batch) -> list[PlayedGame]:
     """In the order of their seeds. Ctrl-C cancels the batch and keeps what there is."""
     games = []
     before = signal.signal(signal.SIGINT, lambda _number, _frame: batch.cancel())
@@ -125,7 +125,7 @@ def _text(name: str) -> str:
     return f"'{name}" if name.lstrip().startswith(tuple("=+-@")) or name[:1].isspace() else name
 
 
-def csv_text(games: list[Game], files: tuple[str, str]) -> str:
+def csv_text(games: list[PlayedGame], files: tuple[str, str]) -> str:
     out = io.StringIO()
     # Quoted, so that a spreadsheet which splits at semicolons finds no new cell in a name.
     table = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)

@@ -8,7 +8,7 @@ from xml.etree import ElementTree as ET
 
 from tactics.cli.common import answer
 from tactics.i18n import _
-from tactics.lab.check import Result
+from tactics.lab.check import CheckResult
 from tactics.picture.exhibit import pictured
 from tactics.picture.poster import Poster
 
@@ -19,12 +19,12 @@ _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 @dataclass
 class Checked:
     path: Path
-    results: list[Result] = field(default_factory=list)
+    results: list[CheckResult] = field(default_factory=list)
     error: str | None = None
     sources: tuple[Path, ...] = ()  # none if it could not be opened
 
     @property
-    def failures(self) -> list[Result]:
+    def failures(self) -> list[CheckResult]:
         return [result for result in self.results if not result.passed]
 
 

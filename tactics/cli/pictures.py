@@ -11,7 +11,7 @@ from tactics.errors import TacticsError
 from tactics.formats import fight
 from tactics.formats.files import FileError, write_atomically
 from tactics.i18n import _
-from tactics.lab import who
+from tactics.lab import lookup
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture.export import SUFFIXES, encoded
@@ -46,7 +46,7 @@ def _attack(
 ) -> Verdict | BurstVerdict | None:
     if aim is None and length is None:
         with blaming(file, "--to"):
-            aimed = None if target is None else who.target(scene, target, anywhere=True)
+            aimed = None if target is None else lookup.target(scene, target, anywhere=True)
         return game_of(scene).assess(scene, Shot(shooter, aimed)) if aimed else None
     if aim is None or length is None or target is not None:
         raise FileError(file, "--aim", _("a cone needs --aim and --length, and no --to."))
@@ -80,7 +80,7 @@ def render(
     for source in (file, *found.sources):
         protect(source, output)
     with blaming(file, "--from"):
-        shooter = None if origin is None else who.figure(scene, origin)
+        shooter = None if origin is None else lookup.figure(scene, origin)
         if shooter is None and (target, aim, length) != (None, None, None):
             raise TacticsError(_("a line or a cone needs --from as well."))
     attack = _attack(file, scene, shooter, target, aim, length) if shooter else None

@@ -15,7 +15,7 @@ from tactics.engine.execute import resolve
 from tactics.errors import TacticsError, shown
 from tactics.formats.values import Metres
 from tactics.i18n import _
-from tactics.lab import who
+from tactics.lab import lookup
 from tactics.model.board import Wall
 from tactics.model.dice import Dice, RealDice, SeededDice, read_faces
 from tactics.model.figure import Figure
@@ -54,9 +54,9 @@ def _call(file: Path, scene: Scene, situation: int | None) -> Call:
 
 def _shot(file: Path, scene: Scene, shooter: str, target: str, *, anywhere: bool = False) -> Shot:
     with blaming(file, _("the shooter")):
-        one = who.figure(scene, shooter, anywhere=anywhere)
+        one = lookup.figure(scene, shooter, anywhere=anywhere)
     with blaming(file, _("the target")):
-        return Shot(one, who.target(scene, target, anywhere=anywhere))
+        return Shot(one, lookup.target(scene, target, anywhere=anywhere))
 
 
 def _verdict(
@@ -152,13 +152,13 @@ def _dice(seed: int | None, rolls: str | None) -> Dice:
 def _results(event: Attacked) -> dict[str, Any]:
     results, objects = {}, []
     for outcome in event.outcomes:
-        target, result = outcome.stake.target, {"hit": outcome.hit, "damage": outcome.damage}
+        target, result = outcome.defender.target, {"hit": outcome.hit, "damage": outcome.damage}
         if isinstance(target, Figure):
             results[target.mark] = {**result, "down": outcome.felled}
             continue
         at = target.middle if isinstance(target.spot, Wall) else target.spot
         objects.append({"at": at, "damage": outcome.damage, "destroyed": outcome.felled})
-        if outcome.stake.explicit:
+        if outcome.defender.explicit:
             results[f"{at[0]:g},{at[1]:g}"] = {**result, "down": outcome.felled}
     return {
         "attack": event.roll,
@@ -211,7 +211,7 @@ def cone_in(
     file: Path, scene: Scene, figure: Figure, aim: str, length: str
 ) -> tuple[Square, Fraction]:
     with blaming(file, "--aim"):
-        toward = who.square(scene, aim)
+        toward = lookup.square(scene, aim)
         if toward == figure.at:
             raise TacticsError(_("the aim must be another square than the origin."))
     with blaming(file, "--length"):
@@ -234,11 +234,11 @@ def area(
 ) -> None:
     scene = opened(file, rules).scene
     with blaming(file, _("the shooter")):
-        figure = who.figure(scene, shooter)
+        figure = lookup.figure(scene, shooter)
     toward, metres = cone_in(file, scene, figure, aim, length)
     with blaming(file, "--targets"):
         words = targets.replace(";", ",").split(",")
-        marks = tuple(who.named(scene, word).mark for word in words if word.strip())
+        marks = tuple(lookup.named(scene, word).mark for word in words if word.strip())
         if len(set(marks)) < len(marks):
             raise TacticsError(_("a target is named twice."))
     burst = Burst(figure, toward, metres, marks, sustained, _call(file, scene, modifier))

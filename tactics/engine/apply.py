@@ -26,7 +26,7 @@ def _attacked(scene: Scene, event: Attacked) -> Scene:
     if left is not None and event.attack.shots:
         scene = scene.with_figure(replace(shooter, ammo=left - event.attack.shots))
     for outcome in event.outcomes:
-        target = outcome.stake.target
+        target = outcome.defender.target
         if isinstance(target, Figure):
             figure = scene.by_mark[target.mark]
             wounds = min(figure.health, figure.wounds + outcome.damage)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from tactics.engine.commands import Edit
-from tactics.rules.verdict import Attack, Stake
+from tactics.rules.verdict import Attack, Defender
 
 
 @dataclass(frozen=True)
 class Outcome:
-    stake: Stake
+    defender: Defender
     hit: bool
     damage: int = 0  # after armour
     dodge_face: int | None = None
@@ -17,7 +17,7 @@ class Outcome:
 
     @property
     def felled(self) -> bool:
-        return self.damage >= self.stake.target.health_left
+        return self.damage >= self.defender.target.health_left
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from tactics.model.dice import Dice, Die
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.rules.odds import ATTACK_DIE, DAMAGE_DIE, harm, hits
-from tactics.rules.verdict import Attack, Stake
+from tactics.rules.verdict import Attack, Defender
 
 
-def _who(stake: Stake) -> str:
-    target = stake.target
+def _who(defender: Defender) -> str:
+    target = defender.target
     return target.label if isinstance(target, Figure) else target.terrain.glyph
 
 
@@ -21,19 +21,21 @@ def resolve(attack: Attack, dice: Dice) -> Attacked:
         raise RefusedError(attack.refusal)
     face = dice.roll(Die(ATTACK_DIE, "attack", attack.shooter.label))
     dodges = [
-        None if stake.dodge is None else dice.roll(Die(ATTACK_DIE, "dodge", _who(stake)))
-        for stake in attack.stakes
+        None if defender.dodge is None else dice.roll(Die(ATTACK_DIE, "dodge", _who(defender)))
+        for defender in attack.defenders
     ]
     outcomes = []
-    for stake, dodge in zip(attack.stakes, dodges, strict=True):
+    for defender, dodge in zip(attack.defenders, dodges, strict=True):
         damage = attack.weapon.damage
-        if not stake.explicit:
-            outcomes.append(Outcome(stake, True, harm(damage, stake.armour)))
-        elif hits(face + attack.bonus, (dodge or 0) + (stake.dodge or 0)):
-            extra = dice.roll(Die(DAMAGE_DIE, "damage", _who(stake)))
-            outcomes.append(Outcome(stake, True, harm(damage + extra, stake.armour), dodge, extra))
+        if not defender.explicit:
+            outcomes.append(Outcome(defender, True, harm(damage, defender.armour)))
+        elif hits(face + attack.bonus, (dodge or 0) + (defender.dodge or 0)):
+            extra = dice.roll(Die(DAMAGE_DIE, "damage", _who(defender)))
+            outcomes.append(
+                Outcome(defender, True, harm(damage + extra, defender.armour), dodge, extra)
+            )
         else:
-            outcomes.append(Outcome(stake, False, dodge_face=dodge))
+            outcomes.append(Outcome(defender, False, dodge_face=dodge))
     return Attacked(attack, face, tuple(outcomes))
 
 

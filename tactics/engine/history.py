@@ -11,7 +11,7 @@ from tactics.model.scene import Scene
 
 
 @dataclass(frozen=True)
-class Entry:
+class Change:
     before: Scene
     event: Event
     after: Scene
@@ -20,8 +20,8 @@ class Entry:
 class History:
     def __init__(self, start: Scene) -> None:
         self._start = start
-        self.done: list[Entry] = []
-        self.undone: list[Entry] = []
+        self.done: list[Change] = []
+        self.undone: list[Change] = []
 
     @property
     def scene(self) -> Scene:
@@ -32,7 +32,7 @@ class History:
         event = execute(self.scene, command, dice)
         after = apply(self.scene, event)
         if isinstance(event, Attacked) or after != self.scene:
-            self.done.append(Entry(self.scene, event, after))
+            self.done.append(Change(self.scene, event, after))
             self.undone.clear()
         return event
 

@@ -53,13 +53,13 @@ def parse(text: str, path: Path) -> Document:
 
 def bare(survey: Survey, path: Path) -> Scene:
     """A map on its own is a scenario that says nothing more."""
-    return _Reader(Document(path, "", {"map": {}})).scene(survey)
+    return _ScenarioReader(Document(path, "", {"map": {}})).scene(survey)
 
 
 def read(
     document: Document, read_map: ReadMap, wall_layers: tuple[str, ...] = ()
 ) -> tuple[Scene, Survey]:
-    reader = _Reader(document)
+    reader = _ScenarioReader(document)
     survey = reader.survey(read_map, wall_layers)
     if table := reader.table.map.picture:
         source = pictures.located(table.file, document.path)
@@ -73,7 +73,7 @@ def read(
     return reader.scene(survey), survey
 
 
-class _Reader:
+class _ScenarioReader:
     def __init__(self, document: Document) -> None:
         self.document, self.error = document, document.error
         version = next((v for key, v in document.data.items() if folded(key) == "format"), 1)

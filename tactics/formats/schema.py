@@ -15,9 +15,9 @@ from tactics.formats.values import (
     At,
     BadKeyError,
     Count,
-    Line,
     Listed,
     Metres,
+    OneLine,
     Place,
     Portion,
     Positive,
@@ -136,9 +136,9 @@ class WeaponTable(Table):
 
 class FigureTable(Table):
     at: At | None = None
-    name: Line | None = None
-    side: Line | None = None
-    weapon: Line | None = None
+    name: OneLine | None = None
+    side: OneLine | None = None
+    weapon: OneLine | None = None
     skill: Signed | None = None
     dodge: Signed | None = None
     armour: Count | None = None
@@ -164,19 +164,19 @@ class ZoneTable(Table):
 
 
 class ObjectiveTable(Table):
-    side: Line
+    side: OneLine
     kind: Annotated[str, one_of(GOALS)]
-    zone: Line | None = None
+    zone: OneLine | None = None
     rounds: Positive = 1
     count: Positive = 1
-    target: Line | None = None
+    target: OneLine | None = None
 
 
 class SkirmishTable(Table):
     rounds: Annotated[int, number(1, limits.ROUNDS, whole=True)] | None = None
     fog: Switch = True
-    zones: dict[Line, ZoneTable] = Field(default_factory=dict)
-    deploy: dict[Line, Line] = Field(default_factory=dict)
+    zones: dict[OneLine, ZoneTable] = Field(default_factory=dict)
+    deploy: dict[OneLine, OneLine] = Field(default_factory=dict)
     objectives: Annotated[list[ObjectiveTable], Listed] = Field(default_factory=list)
 
 
@@ -213,11 +213,11 @@ class ExpectTable(Table):
     reachable: Switch | None = None
     line: Switch | None = None
     doors_open: Switch | None = None
-    side: Line | None = None
+    side: OneLine | None = None
     wins: Annotated[list[Portion], AfterValidator(_limits)] | None = None
     games: Positive | None = None
     seed: Annotated[int, number(0, 10**15, whole=True)] | None = None
-    ai: Line | None = None
+    ai: OneLine | None = None
 
 
 def _house_type(name: str, default: Any) -> Any:
@@ -228,7 +228,7 @@ def _house_type(name: str, default: Any) -> Any:
         }
         return create_model(name, __base__=Table, **fields)
     if isinstance(default, str):
-        return Line
+        return OneLine
     if isinstance(default, int):
         return Signed if default < 0 or name in ("skill", "dodge", "melee", "initiative") else Count
     if name == "point_blank_m":
@@ -243,13 +243,13 @@ HouseTable: type[Table] = _house_type(
 
 class ScenarioTable(Table):
     format: Positive = FORMAT
-    title: Line = ""
-    description: Line = ""
-    rules: Line = "entaria"
+    title: OneLine = ""
+    description: OneLine = ""
+    rules: OneLine = "entaria"
     map: MapTable
     options: OptionsTable = Field(default_factory=OptionsTable)
-    weapons: dict[Line, WeaponTable] = Field(default_factory=dict)
-    figures: dict[Line, FigureTable] = Field(default_factory=dict)
+    weapons: dict[OneLine, WeaponTable] = Field(default_factory=dict)
+    figures: dict[OneLine, FigureTable] = Field(default_factory=dict)
     skirmish: SkirmishTable = Field(default_factory=SkirmishTable)
     house: dict[str, Any] = Field(default_factory=dict)
     expect: Annotated[list[ExpectTable], Listed] = Field(default_factory=list)

@@ -58,7 +58,7 @@ def _parsed(path: Path) -> tuple[object, memoryview]:
         raise FileError(path, "", _("its values are too long or too deeply nested.")) from None
 
 
-class _Reader:
+class _UvttReader:
     def __init__(self, path: Path) -> None:
         self.path = path
         data, self.image = _parsed(path)
@@ -209,7 +209,7 @@ def _report(survey: Survey, *, cropped: bool) -> list[Remark]:
 
 
 def read(path: Path, reading: Reading) -> Survey:
-    reader = _Reader(path)
+    reader = _UvttReader(path)
     size = reader.size()
     width, height = (math.ceil(side - 0.01) for side in size)
     walls = reader.walls(reading)

@@ -122,7 +122,7 @@ def at_least_two(points: list[Any]) -> list[Any]:
 
 
 Text = Annotated[str, BeforeValidator(_text)]
-Line = Annotated[str, BeforeValidator(_line)]
+OneLine = Annotated[str, BeforeValidator(_line)]
 Switch = Annotated[StrictBool, BeforeValidator(_switch)]
 Signed = Annotated[int, number(-limits.VALUE, limits.VALUE, whole=True)]
 Count = Annotated[int, number(0, limits.VALUE, whole=True)]

@@ -7,7 +7,7 @@ from tactics.formats.expectations import entries
 from tactics.formats.load import Opened
 from tactics.formats.typed_toml import Document
 from tactics.i18n import _
-from tactics.lab import claims, who
+from tactics.lab import claims, lookup
 from tactics.lab.claims import Judged, differs, written
 from tactics.model.expectations import Claim, ConeClaim, LineClaim, RouteClaim, WinClaim
 from tactics.model.geometry import square_at
@@ -21,7 +21,7 @@ from tactics.words import reasons, shots
 
 
 @dataclass(frozen=True)
-class Result:
+class CheckResult:
     number: int  # of its entry in the file, from 1
     name: str
     problems: tuple[str, ...]
@@ -39,8 +39,8 @@ class Result:
 
 
 def _shot(scene: Scene, expected: Expectation) -> Judged:
-    shooter = who.figure(scene, expected.shooter)
-    target = who.target(scene, expected.target, anywhere=True)
+    shooter = lookup.figure(scene, expected.shooter)
+    target = lookup.target(scene, expected.target, anywhere=True)
     verdict = game_of(scene).assess(scene, Shot(shooter, target, expected.blind))
     found = {
         "cover": verdict.line.cover,
@@ -77,7 +77,7 @@ def judged(scene: Scene, entry: Expectation | Claim) -> Judged:
             return claims.wins(scene, entry)
 
 
-def check(opened: Opened) -> list[Result]:
+def check(opened: Opened) -> list[CheckResult]:
     results = []
     for index, entry in enumerate(entries(opened.scene)):
         try:
@@ -86,6 +86,6 @@ def check(opened: Opened) -> list[Result]:
             document = Document(opened.path, opened.text or "", {})
             raise document.error(["expect", index], str(error)) from None
         results.append(
-            Result(index + 1, name, problems, explanation, exhibit if problems else None)
+            CheckResult(index + 1, name, problems, explanation, exhibit if problems else None)
         )
     return results

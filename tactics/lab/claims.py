@@ -10,7 +10,7 @@ from tactics.engine.skirmish.objectives import begin
 from tactics.errors import TacticsError, shown, suggestion
 from tactics.formats.values import folded, pick
 from tactics.i18n import _
-from tactics.lab import routes, who
+from tactics.lab import lookup, routes
 from tactics.lab.simulate import Batch
 from tactics.model.expectations import ConeClaim, End, LineClaim, RouteClaim, WinClaim
 from tactics.model.figure import Figure
@@ -48,13 +48,13 @@ def _zone(scene: Scene, end: End) -> Zone:
     """A zone by its name, or the one square of whoever else is meant."""
     zones = scene.mission.zones
     if not isinstance(end, str):
-        return Zone(who.square(scene, end))
+        return Zone(lookup.square(scene, end))
     if end in zones and end in scene.by_mark:
         raise TacticsError(_("{who} is both a zone and a mark; rename one.").format(who=shown(end)))
     if end not in scene.by_mark and folded(end) in map(folded, zones):
         return zones[pick(end, zones)]
     try:
-        return Zone(who.square(scene, end))
+        return Zone(lookup.square(scene, end))
     except TacticsError:
         if not zones or "," in end or any(f.name == end for f in scene.figures):
             raise
@@ -72,17 +72,17 @@ def _ground(scene: Scene, end: End) -> list[Square]:
 
 
 def _caught(scene: Scene, burst: BurstVerdict, end: End) -> tuple[Square, bool]:
-    target = who.target(scene, end, anywhere=True)
+    target = lookup.target(scene, end, anywhere=True)
     if isinstance(target, Figure):
         return target.at, bool(burst.squares[target.at[1], target.at[0]])
     return square_at(target.middle), target in burst.cone.objects(scene)
 
 
 def cone(scene: Scene, claim: ConeClaim) -> Judged:
-    game, shooter = game_of(scene), who.figure(scene, claim.origin)
+    game, shooter = game_of(scene), lookup.figure(scene, claim.origin)
     if not game.area_fire:
         raise TacticsError(_("{game} has no area fire, and so no cones.").format(game=game.name))
-    aim = who.square(scene, claim.aim)
+    aim = lookup.square(scene, claim.aim)
     if aim == shooter.at:
         raise TacticsError(_("the aim must be another square than the origin."))
     burst = game.assess_burst(scene, Burst(shooter, aim, claim.length_m))

@@ -29,7 +29,7 @@ _APART = 4  # squares between two listed places, so that one spot does not fill 
 
 
 @dataclass(frozen=True)
-class Question:
+class HeatQuery:
     measure: str
     doors: str = "as_is"
     side: str | None = None
@@ -88,7 +88,7 @@ def _squares(board: Board, sample: int | None) -> list[Square]:
     return [(at % board.width, at // board.width) for at in origins(board, sample).tolist()]
 
 
-def _exposure(scene: Scene, question: Question, progress: Progress) -> Heat:
+def _exposure(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
     values = exposure(scene.board, question.sample, progress) * standable(scene.board)
     meaning = _(
         "How many squares have a line to each square. Bright is a killing ground, dark is safe."
@@ -96,7 +96,7 @@ def _exposure(scene: Scene, question: Question, progress: Progress) -> Heat:
     return Heat(_("Exposure"), meaning, values, _peaks(values))
 
 
-def _doors(scene: Scene, question: Question, progress: Progress) -> Heat:
+def _doors(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
     opened, closed = (with_doors(scene, state).board for state in ("open", "closed"))
     more = exposure(opened, question.sample, lambda done, total: progress(done, 2 * total))
     less = exposure(closed, question.sample, lambda done, total: progress(total + done, 2 * total))
@@ -107,7 +107,7 @@ def _doors(scene: Scene, question: Question, progress: Progress) -> Heat:
     return Heat(_("Doors open against closed"), meaning, values, _peaks(values))
 
 
-def _threat(scene: Scene, question: Question, progress: Progress) -> Heat:
+def _threat(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
     game, values = game_of(scene), np.zeros(scene.board.terrain.shape)
     shooters = [f for f in scene.figures if f.side == question.side and not f.down]
     for n, shooter in enumerate(shooters):
@@ -126,7 +126,7 @@ def _threat(scene: Scene, question: Question, progress: Progress) -> Heat:
     return Heat(title, meaning, values, _peaks(values))
 
 
-def _positions(scene: Scene, question: Question, progress: Progress) -> Heat:
+def _positions(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
     board, ground = scene.board, standable(scene.board)
     values = (
         exposure(board, question.sample, lambda done, total: progress(done, 2 * total)) * ground
@@ -142,7 +142,7 @@ def _positions(scene: Scene, question: Question, progress: Progress) -> Heat:
     return Heat(_("Best firing positions"), meaning, values, _peaks(values))
 
 
-def _longest(scene: Scene, question: Question, progress: Progress) -> Heat:
+def _longest(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
     board, ground = scene.board, standable(scene.board)
     squared = np.zeros(board.terrain.shape, np.int64)
 
@@ -164,7 +164,7 @@ def _longest(scene: Scene, question: Question, progress: Progress) -> Heat:
     return Heat(_("Longest lines of fire"), meaning, values, lines=tuple(lines))
 
 
-_MEASURES: dict[str, Callable[[Scene, Question, Progress], Heat]] = {
+_MEASURES: dict[str, Callable[[Scene, HeatQuery, Progress], Heat]] = {
     "exposure": _exposure,
     "threat": _threat,
     "positions": _positions,
@@ -180,7 +180,9 @@ MEASURES = {
 }
 
 
-def heat(scene: Scene, question: Question, progress: Progress = lambda _done, _total: None) -> Heat:
+def heat(
+    scene: Scene, question: HeatQuery, progress: Progress = lambda _done, _total: None
+) -> Heat:
     found = _MEASURES[question.measure](with_doors(scene, question.doors), question, progress)
     if question.measure == "threat" or len(origins(scene.board)) <= (question.sample or math.inf):
         return found

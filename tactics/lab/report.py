@@ -7,7 +7,7 @@ from html import escape
 
 from tactics.i18n import _, language, ngettext
 from tactics.lab.findings import Finding, findings
-from tactics.lab.heat import Heat, Question, has_doors, heat, with_doors
+from tactics.lab.heat import Heat, HeatQuery, has_doors, heat, with_doors
 from tactics.lab.pictures import finding_marks, heat_marks
 from tactics.model.scene import Scene
 from tactics.picture.fights import zones
@@ -30,16 +30,18 @@ details.serious { border-color: #ff685c; } summary { padding: 10px 14px; cursor:
 class Analysis:
     findings: list[Finding]
     left_out: int
-    maps: list[tuple[Question, Heat]]
+    maps: list[tuple[HeatQuery, Heat]]
 
 
-def analyze(scene: Scene, sample: int | None, progress: Callable[[Question], Progress]) -> Analysis:
+def analyze(
+    scene: Scene, sample: int | None, progress: Callable[[HeatQuery], Progress]
+) -> Analysis:
     questions = [
-        Question(measure, sample=sample) for measure in ("exposure", "positions", "longest")
+        HeatQuery(measure, sample=sample) for measure in ("exposure", "positions", "longest")
     ]
-    questions[1:1] = [Question("threat", side=side) for side in scene.sides[:8]]
+    questions[1:1] = [HeatQuery("threat", side=side) for side in scene.sides[:8]]
     if has_doors(scene.board):
-        questions.append(Question("doors", sample=sample))
+        questions.append(HeatQuery("doors", sample=sample))
     return Analysis(*findings(scene), [(q, heat(scene, q, progress(q))) for q in questions])
 
 

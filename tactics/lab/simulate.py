@@ -29,7 +29,7 @@ _Task: TypeAlias = tuple[int, _Variant]
 
 
 @dataclass(frozen=True)
-class Game:
+class PlayedGame:
     seed: int
     swapped: bool
     winner: str | None  # the squad, wherever it stood
@@ -56,12 +56,12 @@ def play(
     return match
 
 
-def replayed(scene: Scene, players: Mapping[str, str], game: Game) -> Match:
+def replayed(scene: Scene, players: Mapping[str, str], game: PlayedGame) -> Match:
     """A game of a batch again, order for order. `scene` is the version that it was played on."""
     return play(swapped(scene) if game.swapped else scene, players, game.seed)
 
 
-def _record(match: Match, variant: _Variant) -> Game:
+def _record(match: Match, variant: _Variant) -> PlayedGame:
     fight, fell, fired = match.fight, [], []
     assert fight.result is not None
     for frame in match.frames():
@@ -72,7 +72,7 @@ def _record(match: Match, variant: _Variant) -> Game:
             fell += [f.at for f in frame.after.scene.figures if f.down and not before[f.mark].down]
     everybody: tuple[Figure, ...] = (*fight.scene.figures, *fight.escaped)
     survivors = tuple(figure.mark for figure in everybody if not figure.down)
-    return Game(
+    return PlayedGame(
         match.seed, variant[0], fight.result.winner, fight.round, survivors,
         tuple(fell), tuple(fired), variant[1],
     )  # fmt: skip
@@ -85,7 +85,7 @@ def _played(
     compiled: bool,
     task: _Task,
     stopped: Callable[[], bool] = bool,
-) -> tuple[Game, str] | None:
+) -> tuple[PlayedGame, str] | None:
     """A game and the text of its save, or None if it was stopped."""
     if compiled:
         paths.load_compiled()
@@ -136,7 +136,7 @@ class Batch:
         """Safe from any thread. Games under way are dropped."""
         self.cancelled = True
 
-    def _results(self) -> Generator[tuple[Game, str] | None, None, None]:
+    def _results(self) -> Generator[tuple[PlayedGame, str] | None, None, None]:
         tasks = ((seed, variant) for seed in self._seeds for variant in self._scenes)
         compiled = self.total >= _WORTH_COMPILING * self.jobs
         work = partial(_played, self._scenes, self._players, self._folder, compiled)
@@ -144,7 +144,7 @@ class Batch:
             return (work(task, lambda: self.cancelled) for task in tasks)
         return workers.shared_out(work, tasks, self.jobs, lambda: self.cancelled)
 
-    def __iter__(self) -> Generator[Game, None, None]:
+    def __iter__(self) -> Generator[PlayedGame, None, None]:
         with closing(self._results()) as results:
             for result in results:
                 if result is None or self.cancelled:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tactics.engine.skirmish.objectives import with_sides
 from tactics.engine.skirmish.summary import Change, Comparison, Edge, Length, Rate, Summary, Swap
-from tactics.lab.simulate import Game
+from tactics.lab.simulate import PlayedGame
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.sight.directions import Array
@@ -51,7 +51,7 @@ def _edge(sides: tuple[str, ...], pairs: list[tuple[str | None, str | None]]) ->
     return Edge(wins, sign_test(pair.count(sides[0]) - pair.count(sides[1]) for pair in pairs))
 
 
-def _swap(sides: tuple[str, ...], games: list[Game]) -> Swap | None:
+def _swap(sides: tuple[str, ...], games: list[PlayedGame]) -> Swap | None:
     plain = {game.seed: game.winner for game in games if not game.swapped}
     squads = [(plain[g.seed], g.winner) for g in games if g.swapped and g.seed in plain]
     if not squads:
@@ -61,7 +61,7 @@ def _swap(sides: tuple[str, ...], games: list[Game]) -> Swap | None:
     return Swap(len(squads), _edge(sides, places), _edge(sides, squads))
 
 
-def summarize(scene: Scene, games: Iterable[Game]) -> Summary:
+def summarize(scene: Scene, games: Iterable[PlayedGame]) -> Summary:
     scene, games = with_sides(scene), list(games)
     wins, rounds = Counter(game.winner for game in games), [game.rounds for game in games] or [0]
     alive = Counter(mark for game in games for mark in game.survivors)
@@ -76,7 +76,7 @@ def summarize(scene: Scene, games: Iterable[Game]) -> Summary:
     )
 
 
-def compare(scene: Scene, first: Iterable[Game], second: Iterable[Game]) -> Comparison:
+def compare(scene: Scene, first: Iterable[PlayedGame], second: Iterable[PlayedGame]) -> Comparison:
     """McNemar's exact test for each outcome: only seeds that ended differently are evidence."""
     before = {(game.seed, game.swapped): game.winner for game in first}
     pairs = [

@@ -27,12 +27,12 @@ def tally(match: Match) -> list[Record]:
             struck = [
                 outcome
                 for outcome in event.outcomes
-                if isinstance(target := outcome.stake.target, Figure)
+                if isinstance(target := outcome.defender.target, Figure)
                 and outcome.hit
                 and event.attack.shooter.opposes(target)
             ]
             record.attacks += 1
             record.hits += bool(struck)
-            record.damage += sum(min(o.damage, o.stake.target.health_left) for o in struck)
+            record.damage += sum(min(o.damage, o.defender.target.health_left) for o in struck)
             record.downed += sum(outcome.felled for outcome in struck)
     return sorted(records.values(), key=lambda record: record.figure.side or "")

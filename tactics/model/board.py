@@ -93,13 +93,13 @@ class Floor:
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class CoverLayer:
     """The squares and thin walls of one class of cover. Sight hangs its indexes on these."""
 
     squares: Mask
     walls: tuple[Wall, ...]
 
-    def same_as(self, other: "Layer") -> bool:
+    def same_as(self, other: "CoverLayer") -> bool:
         return self.walls == other.walls and np.array_equal(self.squares, other.squares)
 
 
@@ -153,25 +153,25 @@ class Board(Sendable):
         return Terrain(self.terrain.item(spot[1], spot[0]))
 
     @cached_property
-    def fixed(self) -> Layer:
+    def fixed(self) -> CoverLayer:
         """Walls: most of the full cover, and the part that seldom changes."""
         return self._layer(np.arange(len(Terrain)) == Terrain.WALL)
 
     @cached_property
-    def loose(self) -> Layer:
+    def loose(self) -> CoverLayer:
         """The full cover that opens or breaks."""
         return self._layer(FULL & (np.arange(len(Terrain)) != Terrain.WALL))
 
     @cached_property
-    def low(self) -> Layer:
+    def low(self) -> CoverLayer:
         return self._layer(LOW)
 
     @property
-    def full_cover(self) -> tuple[Layer, Layer]:
+    def full_cover(self) -> tuple[CoverLayer, CoverLayer]:
         return self.fixed, self.loose
 
-    def _layer(self, kinds: Mask) -> Layer:
-        return Layer(kinds[self.terrain], tuple(w for w in self.walls if kinds[w.terrain]))
+    def _layer(self, kinds: Mask) -> CoverLayer:
+        return CoverLayer(kinds[self.terrain], tuple(w for w in self.walls if kinds[w.terrain]))
 
     def changed(self, **changes: Any) -> "Board":
         """A new board that shares every unchanged layer, and so its indexes, with this one."""

@@ -12,13 +12,13 @@ End: TypeAlias = str | Square
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _Ordered:
     # How many single shots stand above it in its file, whose order is kept by this.
     after: int = field(default=0, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True)
-class ConeClaim(_Entry):
+class ConeClaim(_Ordered):
     origin: End
     aim: End
     length_m: Fraction
@@ -27,14 +27,14 @@ class ConeClaim(_Entry):
 
 
 @dataclass(frozen=True)
-class RouteClaim(_Entry):
+class RouteClaim(_Ordered):
     origin: End
     target: End
     reachable: bool
 
 
 @dataclass(frozen=True)
-class LineClaim(_Entry):
+class LineClaim(_Ordered):
     origin: End
     target: End
     line: bool
@@ -42,7 +42,7 @@ class LineClaim(_Entry):
 
 
 @dataclass(frozen=True)
-class WinClaim(_Entry):
+class WinClaim(_Ordered):
     side: str
     wins: tuple[Fraction, Fraction]
     games: int = 100

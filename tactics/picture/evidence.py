@@ -166,22 +166,22 @@ def cone(burst: BurstVerdict) -> Iterator[Shape]:
     yield Strokes(outline(burst.squares), (150, 30, 10), 2)
     corners = burst.cone.corners
     yield from path([*corners, corners[0]], palette.WHITE, 1.5, dashed=True)
-    for stake in burst.stakes:
-        if not isinstance(stake.target, Figure):
-            yield from highlight(stake.target.spot, palette.BLOCKED)
-        elif burst.shooter.sides_with(stake.target):
-            yield from halo(stake.target, palette.PARTIAL)
-        elif stake.explicit:
-            yield from halo(stake.target, palette.BLOCKED)
+    for defender in burst.defenders:
+        if not isinstance(defender.target, Figure):
+            yield from highlight(defender.target.spot, palette.BLOCKED)
+        elif burst.shooter.sides_with(defender.target):
+            yield from halo(defender.target, palette.PARTIAL)
+        elif defender.explicit:
+            yield from halo(defender.target, palette.BLOCKED)
 
 
 def in_the_cone(burst: BurstVerdict) -> Iterator[Shape]:
-    for number, stake in enumerate(burst.stakes, 1):
-        target = stake.target
+    for number, defender in enumerate(burst.defenders, 1):
+        target = defender.target
         if not isinstance(target, Figure):
             continue
         at = (target.at[0] + 0.5, target.at[1])
         if burst.shooter.sides_with(target):
             yield Tag(at, "", palette.INK, palette.PARTIAL, (0, -12), 16, "warning")
-        elif stake.explicit:
+        elif defender.explicit:
             yield Tag(at, str(number), palette.INK, palette.BLOCKED, (0, -12), 13, "aim")

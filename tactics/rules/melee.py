@@ -4,7 +4,7 @@ from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.rules.common import carried, engaged
-from tactics.rules.verdict import Blow, Reason, Stake
+from tactics.rules.verdict import Blow, Defender, Reason
 
 
 def assess_blow(scene: Scene, attacker: Figure, target: Figure) -> Blow:
@@ -18,5 +18,5 @@ def assess_blow(scene: Scene, attacker: Figure, target: Figure) -> Blow:
         target=target,
         refusal=None if near else Reason("not_engaged", {"target": target}),
         addends=(("melee_skill", attacker.melee),),
-        stakes=(Stake(target, target.dodge),),
+        defenders=(Defender(target, target.dodge),),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from tactics.rules.verdict import Attack, Stake
+from tactics.rules.verdict import Attack, Defender
 
 ATTACK_DIE = 20
 DAMAGE_DIE = 6
@@ -31,16 +31,16 @@ class Odds:
 NO_CHANCE = Odds(Fraction(0), Fraction(0), {0: Fraction(1)}, 0.0)
 
 
-def odds(attack: Attack, stake: Stake | None = None) -> Odds:
-    if not attack.allowed or not attack.stakes:
+def odds(attack: Attack, defender: Defender | None = None) -> Odds:
+    if not attack.allowed or not attack.defenders:
         return NO_CHANCE
-    stake = stake or attack.stakes[0]
-    health, damage = stake.target.health_left, attack.weapon.damage
-    if not stake.explicit:
-        flat = harm(damage, stake.armour)
+    defender = defender or attack.defenders[0]
+    health, damage = defender.target.health_left, attack.weapon.damage
+    if not defender.explicit:
+        flat = harm(damage, defender.armour)
         return Odds(Fraction(1), Fraction(flat >= health), {flat: Fraction(1)}, min(flat, health))
-    hit = _hit_chance(attack.bonus - (stake.dodge or 0), stake.dodge is not None)
-    return _odds(hit, damage - stake.armour, health)
+    hit = _hit_chance(attack.bonus - (defender.dodge or 0), defender.dodge is not None)
+    return _odds(hit, damage - defender.armour, health)
 
 
 @lru_cache(maxsize=1024)

@@ -79,7 +79,7 @@ class Burst:
 
 
 @dataclass(frozen=True)
-class Stake:
+class Defender:
     """Somebody or something in harm's way."""
 
     target: Figure | Object
@@ -101,7 +101,7 @@ class Attack:
     refusal: Reason | None = None
     modifiers: tuple[Modifier, ...] = ()
     addends: tuple[tuple[str, int], ...] = ()  # what is added to the attack die
-    stakes: tuple[Stake, ...] = ()
+    defenders: tuple[Defender, ...] = ()
     shots: int = 0
 
     @property

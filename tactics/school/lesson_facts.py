@@ -28,7 +28,7 @@ def _pinched(verdict: Verdict) -> bool:
 
 def _caught(burst: BurstVerdict) -> dict[str, bool]:
     """The marks of those in the cone, and whether each is named."""
-    return {s.target.mark: s.explicit for s in burst.stakes if isinstance(s.target, Figure)}
+    return {s.target.mark: s.explicit for s in burst.defenders if isinstance(s.target, Figure)}
 
 
 _OF_A_SHOT: dict[str, Callable[[Verdict, Any], bool]] = {
@@ -106,8 +106,8 @@ def _of_the_shot(shot: Verdict) -> dict[str, str]:
         "in_line": str(len(shot.line.figures)),
         "smoke": str(len(shot.line.smoke)),
     }
-    if shot.stakes:
-        found["cover_armour"] = str(shot.stakes[0].cover_armour)
+    if shot.defenders:
+        found["cover_armour"] = str(shot.defenders[0].cover_armour)
     if shot.glimpse:
         found["visible"] = names.share(shot.glimpse.share)
         found["width"] = names.share(shot.glimpse.width.share)
@@ -120,8 +120,8 @@ def _of_the_attack(practice: Practice, attack: Attack) -> dict[str, str]:
     written = game_of(practice.scene).written
     found = {f"modifier.{each.key}": written(each.value) for each in attack.modifiers}
     found["total"] = written(attack.total)
-    if stake := next((stake for stake in attack.stakes if stake.explicit), None):
-        chances = odds(attack, stake)
+    if defender := next((defender for defender in attack.defenders if defender.explicit), None):
+        chances = odds(attack, defender)
         found |= {"hit": names.percent(chances.hit), "down": names.percent(chances.down)}
     return found
 

@@ -7,8 +7,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from tactics.formats.values import (
     At,
     Count,
-    Line,
     Listed,
+    OneLine,
     Portion,
     Positive,
     Signed,
@@ -24,12 +24,12 @@ from tactics.rules import games
 
 FORMAT = 1
 DEEDS = ("fire", "take_cover", "end_turn")
-_Words = Annotated[list[Line], Listed]
+_Words = Annotated[list[OneLine], Listed]
 
 
 class Wording(Table):
-    en: Line = ""
-    de: Line = ""
+    en: OneLine = ""
+    de: OneLine = ""
 
     @model_validator(mode="after")
     def _says_something(self) -> "Wording":
@@ -44,22 +44,22 @@ class Wording(Table):
 Said = Annotated[Wording, BeforeValidator(lambda v: {"en": v} if isinstance(v, str) else v)]
 
 
-class Move(Table):
+class LessonMove(Table):
     """One thing done on the board, to set a step up or to solve it."""
 
-    figure: Line | None = None
+    figure: OneLine | None = None
     to: At | None = None
     stance: Annotated[str, one_of(STANCES)] | None = None
     moving: Annotated[str, one_of(MOVEMENTS)] | None = None
     size: Annotated[int, number(-20, 20, whole=True)] | None = None
-    weapon: Line | None = None
-    remove: Line | None = None
+    weapon: OneLine | None = None
+    remove: OneLine | None = None
     door: At | None = None
     game: Annotated[str, one_of(games())] | None = None
     light: Annotated[str, one_of(light.key for light in Light)] | None = None
     blind: Switch | None = None
     cone: At | None = None
-    name: Line | None = None
+    name: OneLine | None = None
     do: Annotated[str, one_of(DEEDS)] | None = None
 
     @property
@@ -69,7 +69,7 @@ class Move(Table):
         return given | ({"at": self.to} if self.to else {})
 
     @model_validator(mode="after")
-    def _one_thing(self) -> "Move":
+    def _one_thing(self) -> "LessonMove":
         if (self.figure is None) == bool(self.changes):
             raise ValueError(_("figure goes with to, stance, moving, size or weapon."))
         if len(self.model_fields_set) - len(self.changes) != 1:
@@ -87,7 +87,7 @@ class Goal(Table):
     pinch: Switch | None = None
     in_line: Count | None = None
     allowed: Switch | None = None
-    refused: Line | None = None
+    refused: OneLine | None = None
     blind: Switch | None = None
     total: Signed | None = None
     has: _Words | None = None
@@ -98,7 +98,7 @@ class Goal(Table):
     named: _Words | None = None
     did: Annotated[list[Annotated[str, one_of(("move", *DEEDS))]], Listed] | None = None
     halves: Count | None = None
-    at: dict[Line, At] | None = None
+    at: dict[OneLine, At] | None = None
 
     @model_validator(mode="after")
     def _asks_something(self) -> "Goal":
@@ -112,10 +112,10 @@ class Step(Table):
     task: Said
     done: Said
     goal: Goal
-    solution: Annotated[list[Move], Listed]
-    setup: Annotated[list[Move], Listed] = Field(default_factory=list)
-    shooter: Line | None = None
-    target: Line | None = None
+    solution: Annotated[list[LessonMove], Listed]
+    setup: Annotated[list[LessonMove], Listed] = Field(default_factory=list)
+    shooter: OneLine | None = None
+    target: OneLine | None = None
     tools: Annotated[list[Annotated[str, one_of(("aim", "area", "door"))]], Listed] = Field(
         default_factory=list
     )

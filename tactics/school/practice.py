@@ -22,7 +22,7 @@ from tactics.model.scene import Scene
 from tactics.rules import game_of
 from tactics.rules.cones import length_to
 from tactics.rules.verdict import BurstVerdict, Shot, Verdict
-from tactics.school.lesson_schema import Move, Step
+from tactics.school.lesson_schema import LessonMove, Step
 from tactics.words import reasons
 
 SEED = 1  # a step starts the same every time
@@ -104,17 +104,17 @@ class Practice:
             raise TacticsError(_("that square is outside the map."))
         return square
 
-    def play(self, move: Move) -> None:
+    def play(self, move: LessonMove) -> None:
         try:
             self._play(move)
         except RefusedError as refused:
             raise TacticsError(reasons.sentence(self.scene, refused.reason)) from None
 
-    def _play(self, move: Move) -> None:
+    def _play(self, move: LessonMove) -> None:
         if command := self.prepare(move):
             self.history.do(command, SeededDice(SEED))
 
-    def prepare(self, move: Move) -> Command | None:
+    def prepare(self, move: LessonMove) -> Command | None:
         """Take aim as the move says, or give the command that carries it out."""
         scene = self.scene
         if move.blind is not None:
@@ -134,7 +134,7 @@ class Practice:
             return self._command(move)
         return None
 
-    def _command(self, move: Move) -> Command:
+    def _command(self, move: LessonMove) -> Command:
         scene = self.scene
         if move.figure is not None:
             changes = move.changes
@@ -186,11 +186,11 @@ class FightPractice(Practice):
         turn = self.match.fight.turn
         return turn.halves if turn and turn.mark == self.shooter else 0
 
-    def _play(self, move: Move) -> None:
+    def _play(self, move: LessonMove) -> None:
         if order := self.order(move):
             self.match.do(order)
 
-    def order(self, move: Move) -> orders.Order | None:
+    def order(self, move: LessonMove) -> orders.Order | None:
         fight = self.match.fight
         if move.do in ("take_cover", "end_turn"):
             return orders.TakeCover() if move.do == "take_cover" else orders.EndTurn()

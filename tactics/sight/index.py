@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from tactics.model.board import Board, Layer, Mask, Wall
+from tactics.model.board import Board, CoverLayer, Mask, Wall
 from tactics.model.derived import derived
 from tactics.model.geometry import UNIT, Square
 from tactics.model.terrain import WALKABLE
@@ -22,7 +22,7 @@ class Segments:
 
 
 @derived
-def segments(layer: Layer) -> Segments:
+def segments(layer: CoverLayer) -> Segments:
     rows = [(*a, *b) for wall in layer.walls for a, b in wall.segments]
     ends = (np.array(rows, dtype=np.float64).reshape(-1, 4) * UNIT).astype(np.int64)
     return Segments(ends, [wall for wall in layer.walls for _ in wall.points[1:]])
@@ -57,7 +57,7 @@ class Tree:
 
 
 @derived
-def tree(layer: Layer) -> Tree:
+def tree(layer: CoverLayer) -> Tree:
     runs, thin = runs_of(layer.squares), segments(layer)
     y, start, stop = runs.T
     lines = shapely.linestrings(thin.ends.reshape(-1, 2, 2) / UNIT)
@@ -66,7 +66,7 @@ def tree(layer: Layer) -> Tree:
 
 
 @derived
-def exposed_squares(layer: Layer) -> Ints:
+def exposed_squares(layer: CoverLayer) -> Ints:
     """The x and y of the squares that a line can reach before it has entered another."""
     padded = np.pad(layer.squares, 1, constant_values=True)
     across = padded[:, :-2] & padded[:, 1:-1] & padded[:, 2:]
@@ -75,7 +75,7 @@ def exposed_squares(layer: Layer) -> Ints:
 
 
 @derived
-def tips(layer: Layer) -> Ints:
+def tips(layer: CoverLayer) -> Ints:
     """Whatever a line can touch: x, y, and the direction in which the cover lies from there."""
     padded = np.pad(layer.squares, 1)
     around = {
@@ -106,7 +106,7 @@ def _centres_on(ends: list[int]) -> list[Square]:
 
 
 @derived
-def _covered_centres(layer: Layer) -> Mask:
+def _covered_centres(layer: CoverLayer) -> Mask:
     covered = layer.squares.copy()
     height, width = covered.shape
     for ends in segments(layer).ends.tolist():

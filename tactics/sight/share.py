@@ -13,7 +13,7 @@ from itertools import pairwise
 
 import shapely
 
-from tactics.model.board import Layer, Spot
+from tactics.model.board import CoverLayer, Spot
 from tactics.model.geometry import UNIT, Point, whole
 from tactics.sight import index
 
@@ -57,7 +57,7 @@ def across(start: Point, end: Point, offset: float) -> Point:
 
 
 def _edges(
-    layers: Iterable[Layer], start: Point, end: Point, ignoring: Spot | None
+    layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None
 ) -> Iterator[list[int]]:
     # A little too wide, so that rounding its corners can lose nothing; the shadows are exact.
     beyond = (end[0] + (end[0] - start[0]) * 1e-6, end[1] + (end[1] - start[1]) * 1e-6)
@@ -99,7 +99,7 @@ def _shadow(
 
 
 def visible_width(
-    layers: Iterable[Layer], start: Point, end: Point, ignoring: Spot | None = None
+    layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None = None
 ) -> Width:
     if start == end:
         return Width(Share(Fraction(1)), ((-0.5, 0.5),))

@@ -13,7 +13,7 @@ from fractions import Fraction
 
 import shapely
 
-from tactics.model.board import Layer, Spot, Wall
+from tactics.model.board import CoverLayer, Spot, Wall
 from tactics.model.derived import derived
 from tactics.model.geometry import UNIT, Point, Square, is_centre, whole
 from tactics.sight import index
@@ -172,11 +172,13 @@ class _Meetings:
 
 
 @derived
-def _followed(layer: Layer) -> dict[tuple[Layer, ...], dict[object, Trace]]:
+def _followed(layer: CoverLayer) -> dict[tuple[CoverLayer, ...], dict[object, Trace]]:
     return {}
 
 
-def trace(layers: Iterable[Layer], start: Point, end: Point, ignoring: Spot | None = None) -> Trace:
+def trace(
+    layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None = None
+) -> Trace:
     """Follow a line through cover. `ignoring` is the object aimed at, which never hides itself."""
     layers = tuple(layers)
     if start == end or not layers:
@@ -192,7 +194,7 @@ def trace(layers: Iterable[Layer], start: Point, end: Point, ignoring: Spot | No
     return lines[key]
 
 
-def _follow(layers: Iterable[Layer], start: Point, end: Point, ignoring: Spot | None) -> Trace:
+def _follow(layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None) -> Trace:
     line = shapely.linestrings([start, end])
     assert isinstance(line, shapely.LineString)
     shapely.prepare(line)

@@ -16,19 +16,19 @@ from tactics.i18n import _
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.school import lessons
-from tactics.ui import folders, preferences
-from tactics.ui.actions import Action, key_of
-from tactics.ui.canvas import scale_for
-from tactics.ui.dialogs import Help, Message
-from tactics.ui.file_dialog import FileDialog
 from tactics.ui.range.screen import RangeScreen
 from tactics.ui.school.card import explain
 from tactics.ui.school.lesson import screen_for
-from tactics.ui.shell import Page, Screen
 from tactics.ui.skirmish.muster import muster_dialog
 from tactics.ui.skirmish.screen import SkirmishScreen, replay_of
-from tactics.ui.start import StartScreen
-from tactics.ui.widgets import Widgets
+from tactics.ui.start.screen import StartScreen
+from tactics.ui.storage import folders, preferences
+from tactics.ui.toolkit.actions import Action, key_of
+from tactics.ui.toolkit.canvas import scale_for
+from tactics.ui.toolkit.dialogs import Help, Message
+from tactics.ui.toolkit.file_dialog import FileDialog
+from tactics.ui.toolkit.shell import Page, Screen
+from tactics.ui.toolkit.widgets import Widgets
 
 _INPUT = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _SETTLING = 0.3  # pygame_gui spreads the redrawing of a button over several frames

@@ -11,10 +11,10 @@ from tactics.picture.raster import art
 # isort: split
 import pygame
 
-from tactics.ui import drafts
 from tactics.ui.app import App
-from tactics.ui.canvas import DESIGN_SIZE
-from tactics.ui.shell import Shell
+from tactics.ui.storage import drafts
+from tactics.ui.toolkit.canvas import DESIGN_SIZE
+from tactics.ui.toolkit.shell import Shell
 
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 

@@ -29,6 +29,8 @@ def of_burst(scene: Scene, burst: BurstVerdict) -> list[str]:
     heading = f"{burst.shooter.label}: " + pgettext("heading", "Area fire")
     if burst.refusal:
         return [heading, reasons.sentence(scene, burst.refusal)]
-    inside = [stake.target.label for stake in burst.stakes if isinstance(stake.target, Figure)]
+    inside = [
+        defender.target.label for defender in burst.defenders if isinstance(defender.target, Figure)
+    ]
     who = _("In the cone: {who}.").format(who=names.listed(inside))
     return [heading, who if inside else _("Nobody is in the cone.")]

@@ -56,21 +56,21 @@ def _rulings(scene: Scene, event: Attacked) -> list[str]:
 
 
 def _damage(event: Attacked, outcome: Outcome) -> str:
-    stake = outcome.stake
+    defender = outcome.defender
     text = str(event.attack.weapon.damage)
     if outcome.damage_face is None:
         text = _("flat {damage}").format(damage=text)
     else:
         text += _plus(outcome.damage_face, _("(d6)"))
-    if stake.target.armour:
-        text += _plus(-stake.target.armour, _("armour"))
-    if stake.cover_armour:
-        text += _plus(-stake.cover_armour, _("cover"))
+    if defender.target.armour:
+        text += _plus(-defender.target.armour, _("armour"))
+    if defender.cover_armour:
+        text += _plus(-defender.cover_armour, _("cover"))
     if not outcome.felled:
-        result = _("{left} health left").format(left=stake.target.health_left - outcome.damage)
+        result = _("{left} health left").format(left=defender.target.health_left - outcome.damage)
     else:
-        result = _("down") if isinstance(stake.target, Figure) else _("destroyed")
-    if outcome.damage_face is None and not stake.armour:
+        result = _("down") if isinstance(defender.target, Figure) else _("destroyed")
+    if outcome.damage_face is None and not defender.armour:
         return _("{sum} damage, {result}.").format(sum=text, result=result)
     return _("{sum} = {damage} damage, {result}.").format(
         sum=text, damage=outcome.damage, result=result
@@ -78,25 +78,29 @@ def _damage(event: Attacked, outcome: Outcome) -> str:
 
 
 def outcome_line(event: Attacked, outcome: Outcome) -> str:
-    stake = outcome.stake
-    who = names.target_name(stake.target)
-    if not isinstance(stake.target, Figure):
-        who = f"{names.capital(who)} {names.spot(stake.target.spot)}"
+    defender = outcome.defender
+    who = names.target_name(defender.target)
+    if not isinstance(defender.target, Figure):
+        who = f"{names.capital(who)} {names.spot(defender.target.spot)}"
     parts = [f"{who}:"]
-    if outcome.dodge_face is not None and stake.dodge is not None:
-        roll = _("{face} (d20)").format(face=outcome.dodge_face) + _plus(stake.dodge, _("dodge"))
-        parts.append(f"{roll} = {outcome.dodge_face + stake.dodge}.")
+    if outcome.dodge_face is not None and defender.dodge is not None:
+        roll = _("{face} (d20)").format(face=outcome.dodge_face) + _plus(defender.dodge, _("dodge"))
+        parts.append(f"{roll} = {outcome.dodge_face + defender.dodge}.")
     if outcome.hit:
-        parts += [_("Hit:")] * stake.explicit + [_damage(event, outcome)]
+        parts += [_("Hit:")] * defender.explicit + [_damage(event, outcome)]
     else:
-        tie = event.roll == (outcome.dodge_face or 0) + (stake.dodge or 0)
+        tie = event.roll == (outcome.dodge_face or 0) + (defender.dodge or 0)
         parts.append(_("A tie misses.") if tie else _("Miss."))
     return " ".join(parts)
 
 
 def _worth_telling(outcome: Outcome) -> bool:
     """A burst that scratches ten crates should not push its roll out of the log."""
-    return outcome.stake.explicit or isinstance(outcome.stake.target, Figure) or outcome.damage > 0
+    return (
+        outcome.defender.explicit
+        or isinstance(outcome.defender.target, Figure)
+        or outcome.damage > 0
+    )
 
 
 def attack_lines(scene: Scene, event: Attacked, *, fog: bool = False) -> list[str]:

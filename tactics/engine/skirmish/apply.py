@@ -15,7 +15,7 @@ from tactics.model.scene import Scene
 from tactics.sight.cone import Cone
 
 
-def apply(fight: Fight, event: events.Happening) -> Fight:
+def apply(fight: Fight, event: events.FightEvent) -> Fight:
     after = _changed(fight, event)
     scene = after.scene
     if scene.board is not fight.scene.board:
@@ -37,9 +37,9 @@ def _without(fight: Fight, mark: str) -> dict[str, Cone]:
 
 
 def _turn_began(fight: Fight, event: events.TurnBegan) -> Fight:
-    figure, owed, scene = (
+    figure, halves_due, scene = (
         fight.scene.by_mark[event.mark],
-        fight.owed.get(event.mark, 0),
+        fight.halves_due.get(event.mark, 0),
         fight.scene,
     )
     if figure.course != (0, 0) or figure.moving != "still":
@@ -48,8 +48,8 @@ def _turn_began(fight: Fight, event: events.TurnBegan) -> Fight:
         fight,
         scene=scene,
         round=event.round,
-        turn=Turn(event.mark, max(0, HALVES - owed)),
-        owed={**fight.owed, event.mark: max(0, owed - HALVES)},
+        turn=Turn(event.mark, max(0, HALVES - halves_due)),
+        halves_due={**fight.halves_due, event.mark: max(0, halves_due - HALVES)},
         watches=_without(fight, event.mark),
     )
 
@@ -80,14 +80,14 @@ def _acted(scene: Scene, figure: Figure, deed: commands.Deed) -> Scene:
     return scene
 
 
-def _stung(fight: Fight, event: Attacked) -> dict[str, tuple[int, Square]]:
-    stung, shooter = dict(fight.stung), event.attack.shooter
-    for target in (outcome.stake.target for outcome in event.outcomes):
+def _attacked_unseen(fight: Fight, event: Attacked) -> dict[str, tuple[int, Square]]:
+    attacked_unseen, shooter = dict(fight.attacked_unseen), event.attack.shooter
+    for target in (outcome.defender.target for outcome in event.outcomes):
         if isinstance(target, Figure) and not shooter.sides_with(target):
             known = fight.knowledge.get(target.side or "")
             if known and shooter.mark not in known.in_sight:
-                stung[target.mark] = fight.round, target.at
-    return stung
+                attacked_unseen[target.mark] = fight.round, target.at
+    return attacked_unseen
 
 
 def _edited(fight: Fight, event: Edited) -> Fight:
@@ -111,7 +111,7 @@ def _edited(fight: Fight, event: Edited) -> Fight:
     )
 
 
-def _changed(fight: Fight, event: events.Happening) -> Fight:
+def _changed(fight: Fight, event: events.FightEvent) -> Fight:
     scene = fight.scene
     match event:
         case events.Deployed(mark, at):
@@ -127,8 +127,8 @@ def _changed(fight: Fight, event: events.Happening) -> Fight:
         case events.Spent(halves, stride):
             assert fight.turn is not None
             mark, left = fight.turn.mark, fight.turn.halves - halves
-            owed = {**fight.owed, mark: -left} if left < 0 else fight.owed
-            return replace(fight, turn=Turn(mark, max(0, left), stride), owed=owed)
+            halves_due = {**fight.halves_due, mark: -left} if left < 0 else fight.halves_due
+            return replace(fight, turn=Turn(mark, max(0, left), stride), halves_due=halves_due)
         case events.Stepped(mark):
             return replace(fight, scene=scene.with_figure(stepped(scene.by_mark[mark], event)))
         case events.Acted(mark, commands.Watch() as watch):
@@ -141,7 +141,9 @@ def _changed(fight: Fight, event: events.Happening) -> Fight:
         case Attacked():
             after = scenes.apply(scene, event)
             watches = {m: cone for m, cone in fight.watches.items() if not after.by_mark[m].down}
-            return replace(fight, scene=after, watches=watches, stung=_stung(fight, event))
+            return replace(
+                fight, scene=after, watches=watches, attacked_unseen=_attacked_unseen(fight, event)
+            )
         case events.Escaped(mark):
             staying = tuple(figure for figure in scene.figures if figure.mark != mark)
             escaped = (*fight.escaped, scene.by_mark[mark])

@@ -74,7 +74,7 @@ class Ended:
     result: Result
 
 
-Happening: TypeAlias = (
+FightEvent: TypeAlias = (
     Deployed
     | Readied
     | Ranked

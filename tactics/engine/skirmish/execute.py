@@ -24,7 +24,7 @@ from tactics.rules.verdict import Attack, Reason, Shot
 @dataclass(frozen=True)
 class Frame:
     before: Fight
-    event: events.Happening
+    event: events.FightEvent
     after: Fight
 
 
@@ -59,7 +59,7 @@ class _Run:
         self.fight, self.dice = fight, dice
         self.frames: list[Frame] = []
 
-    def emit(self, event: events.Happening) -> None:
+    def emit(self, event: events.FightEvent) -> None:
         self.frames.append(Frame(self.fight, event, apply(self.fight, event)))
         self.fight = self.frames[-1].after
 
@@ -147,13 +147,13 @@ class _Run:
 
     def _attack(self, truth: Attack | None, expected: Attack) -> None:
         there = self.fight.scene.by_mark
-        stakes = truth.stakes if truth and truth.allowed else ()
+        defenders = truth.defenders if truth and truth.allowed else ()
         if (
             not truth
-            or not all(s.target.mark in there for s in stakes if isinstance(s.target, Figure))
+            or not all(s.target.mark in there for s in defenders if isinstance(s.target, Figure))
             or truth.refusal
         ):
-            truth = replace(expected, stakes=())  # nobody is there, or the shot cannot get there
+            truth = replace(expected, defenders=())  # nobody is there, or the shot cannot get there
         event: Attacked = resolve(truth, self.dice)
         self.emit(replace(event, expected=expected))
 

@@ -23,7 +23,7 @@ _SOME_EDIT = Edited(ChangeWalls())
 class Report:
     before: View
     after: View
-    event: events.Happening | None = None
+    event: events.FightEvent | None = None
     doer_hidden: bool = False  # only the effect was witnessed
     aim_hidden: bool = False  # somebody was seen to attack, but not what
 
@@ -58,8 +58,12 @@ def _without_the_unseen(attack: Attack, known: set[str]) -> Attack:
         named = (f if f.mark in known else _SOMEBODY for f in others)
         return replace(modifier, facts={**modifier.facts, "others": tuple(named)})
 
-    stakes = [s for s in attack.stakes if isinstance(s.target, Object) or s.target.mark in known]
-    attack = replace(attack, stakes=tuple(stakes), modifiers=tuple(map(told, attack.modifiers)))
+    defenders = [
+        s for s in attack.defenders if isinstance(s.target, Object) or s.target.mark in known
+    ]
+    attack = replace(
+        attack, defenders=tuple(defenders), modifiers=tuple(map(told, attack.modifiers))
+    )
     if isinstance(attack, Verdict):
         return replace(attack, line=replace(attack.line, figures=seen(attack.line.figures)))
     return attack
@@ -70,7 +74,7 @@ def _attack(frame: Frame, event: Attacked, report: Report, side: str) -> Report:
     watchers = [f for f in truth.figures if f.side == side and not f.down]
 
     def witnessed(outcome: Outcome) -> bool:
-        target = outcome.stake.target
+        target = outcome.defender.target
         if isinstance(target, Figure):
             return target.mark in known
         return spot_in_view(truth.board, watchers, target.spot)

@@ -68,9 +68,9 @@ class Situation:
     initiative: tuple[tuple[str, int], ...] = ()
     turn: Turn | None = None
     watches: Mapping[str, Cone] = field(default_factory=dict)
-    owed: Mapping[str, int] = field(default_factory=dict)
+    halves_due: Mapping[str, int] = field(default_factory=dict)
     # The round and the square in which each figure was last attacked by somebody unseen.
-    stung: Mapping[str, tuple[int, Square]] = field(default_factory=dict)
+    attacked_unseen: Mapping[str, tuple[int, Square]] = field(default_factory=dict)
     held: tuple[int, ...] = ()
     escaped: tuple[Figure, ...] = ()
     result: Result | None = None
@@ -161,8 +161,10 @@ class Fight(Situation):
             initiative=tuple(i for i in self.initiative if i[0] in mine or i[0] in known.met),
             turn=turn,
             watches={mark: cone for mark, cone in self.watches.items() if mark in own},
-            stung={mark: when for mark, when in self.stung.items() if mark in own},
-            owed={mark: halves for mark, halves in self.owed.items() if mark in own},
+            attacked_unseen={
+                mark: when for mark, when in self.attacked_unseen.items() if mark in own
+            },
+            halves_due={mark: halves for mark, halves in self.halves_due.items() if mark in own},
             escaped=tuple(figure for figure in self.escaped if figure.side == side),
         )
         ghosts = tuple(sighting for sighting in out_of_sight if not sighting.figure.down)

@@ -6,7 +6,7 @@ from tactics.errors import shown
 from tactics.formats.files import FileError
 from tactics.formats.survey import Reading, Survey
 from tactics.formats.tiled import document, figures, layers, picture, report
-from tactics.formats.tiled.cover import Cover
+from tactics.formats.tiled.cover import Obstacles
 from tactics.formats.tiled.images import Images
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.notes import Notes
@@ -22,7 +22,7 @@ def read(path: Path, reading: Reading) -> Survey:
     notes = Notes()
     images = Images(notes)
     plan = layers.read(root, Library(root, images, notes))
-    cover = Cover(plan, notes)
+    cover = Obstacles(plan, notes)
     chosen = _chosen(plan, reading, path)
     for layer in plan.layers:
         cover.add(layer, chosen=not chosen.isdisjoint(layer.family))

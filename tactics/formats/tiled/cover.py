@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from tactics.formats.survey import too_many_segments
 from tactics.formats.tiled import names, shapes
-from tactics.formats.tiled.layers import CELLS, Layer, Plan
+from tactics.formats.tiled.layers import CELLS, Plan, TiledLayer
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.notes import Notes
 from tactics.formats.tiled.shapes import Points
@@ -29,7 +29,7 @@ def _terrain(meaning: names.Meaning, properties: Node) -> Terrain | None:
     return meaning if isinstance(meaning, Terrain) else None
 
 
-class Cover:
+class Obstacles:
     def __init__(self, plan: Plan, notes: Notes) -> None:
         self.plan, self.notes = plan, notes
         self.terrain = np.zeros((plan.height, plan.width), np.uint8)
@@ -44,7 +44,7 @@ class Cover:
             for points in copies.tolist()
         ]
 
-    def add(self, layer: Layer, *, chosen: bool) -> None:
+    def add(self, layer: TiledLayer, *, chosen: bool) -> None:
         meaning = names.first(layer.stated, layer.named)
         used = bool(layer.tiles or layer.things)
         if chosen and meaning in (None, Terrain.FLOOR):
@@ -57,13 +57,13 @@ class Cover:
         for thing in layer.things:
             self._thing(layer, thing, names.first(thing.meaning, meaning))
 
-    def _spend(self, layer: Layer, segments: int) -> None:
+    def _spend(self, layer: TiledLayer, segments: int) -> None:
         self._segments += segments
         if self._segments > limits.SEGMENTS:
             raise too_many_segments(layer.node.path, layer.node.place)
 
     def _tiles(
-        self, layer: Layer, cells: NDArray[np.int32], default: names.Meaning, chosen: bool
+        self, layer: TiledLayer, cells: NDArray[np.int32], default: names.Meaning, chosen: bool
     ) -> None:
         kinds = np.full(len(layer.tiles) + 1, _NOTHING, np.uint8)  # the last is for -1
         shaped: dict[int, _Outlines] = {}
@@ -117,7 +117,7 @@ class Cover:
         self.notes.collision_shapes = True
         return Terrain.WALL
 
-    def _thing(self, layer: Layer, thing: Thing, meaning: names.Meaning) -> None:
+    def _thing(self, layer: TiledLayer, thing: Thing, meaning: names.Meaning) -> None:
         if isinstance(meaning, str) or "text" in thing.node:
             return
         whole, flipped = _terrain(meaning, thing.properties), thing.flipped
@@ -131,7 +131,7 @@ class Cover:
         elif not flipped and not thing.node.switch("point"):
             self.notes.plain_shapes[layer.name] = None
 
-    def _shape(self, layer: Layer, pixels: Points, kind: Terrain) -> None:
+    def _shape(self, layer: TiledLayer, pixels: Points, kind: Terrain) -> None:
         points = self.plan.in_squares(layer, pixels)
         self._spend(layer, max(len(points) - 1, 1))
         if len(points) == 1:
@@ -143,7 +143,7 @@ class Cover:
         elif kind in _THIN_IF_NARROW and len(points):
             self._outlines.append((points[None], _THIN_IF_NARROW[kind]))
 
-    def _fill(self, layer: Layer, points: Points, kind: Terrain) -> bool:
+    def _fill(self, layer: TiledLayer, points: Points, kind: Terrain) -> bool:
         size = self.plan.width, self.plan.height
         corner = np.floor(points.min(axis=0)).clip(0, size)
         width, height = map(int, np.ceil(points.max(axis=0)).clip(0, size) - corner)

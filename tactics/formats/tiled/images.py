@@ -18,7 +18,7 @@ _UNMEASURED = (".tga", ".tif", ".tiff", ".svg", ".qoi", ".pcx", ".xpm")
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TileImage:
     image: Image
     width: int
     height: int
@@ -27,18 +27,18 @@ class Sheet:
 class Images:
     def __init__(self, notes: Notes) -> None:
         self.notes, self.finder = notes, Finder()
-        self._sheets: dict[Node, Sheet | None] = {}
+        self._sheets: dict[Node, TileImage | None] = {}
         self._images: dict[tuple[bytes, object], Image] = {}
         self._files: dict[Path, bytes] = {}
         self._bytes = 0
 
-    def of(self, node: Node) -> Sheet | None:
+    def of(self, node: Node) -> TileImage | None:
         """The image of a tileset, a tile or an image layer."""
         if node not in self._sheets:
             self._sheets[node] = self._sheet(node)
         return self._sheets[node]
 
-    def _sheet(self, node: Node) -> Sheet | None:
+    def _sheet(self, node: Node) -> TileImage | None:
         if "image" not in node and "imagedata" not in node:
             return None
         name, data = node.text("image").replace("\\", "/"), self._data(node)
@@ -52,7 +52,7 @@ class Images:
         if found := re.fullmatch(r"#?(?:..)?([0-9a-fA-F]{6})", node.text("transparentcolor")):
             red, green, blue = bytes.fromhex(found[1])
             colour = red, green, blue
-        return Sheet(self._images.setdefault((data, colour), Image(data, colour)), *size)
+        return TileImage(self._images.setdefault((data, colour), Image(data, colour)), *size)
 
     def _data(self, node: Node) -> bytes:
         try:

@@ -22,7 +22,7 @@ DIFFERENT_TILES = 100_000  # counted afresh in each layer
 
 
 @dataclass
-class Layer:
+class TiledLayer:
     node: Node
     family: tuple[str, ...] = ()  # the names of its groups, then its own
     offset: Point = (0, 0)  # in squares, from the corner of the board
@@ -48,21 +48,21 @@ class Layer:
 
 @dataclass(frozen=True)
 class Plan:
-    layers: list[Layer]
+    layers: list[TiledLayer]
     width: int
     height: int
     grid: tuple[int, int]  # the pixels of a square
     cut_at: Square | None  # where the board begins on an infinite map
 
-    def in_squares(self, layer: Layer, pixels: Points) -> Points:
+    def in_squares(self, layer: TiledLayer, pixels: Points) -> Points:
         return pixels / self.grid + layer.offset
 
 
 def read(root: Node, library: Library) -> Plan:
     infinite = root.switch("infinite")
     size = (0, 0) if infinite else _size(root)
-    layers: list[Layer] = []
-    for layer in _flat(Layer(root), library):
+    layers: list[TiledLayer] = []
+    for layer in _flat(TiledLayer(root), library):
         layers.append(layer)
         if len(layers) > LAYERS:
             raise root.error(_("it is over the limit of {limit:,} layers.").format(limit=LAYERS))
@@ -109,7 +109,7 @@ def _check_cells(root: Node, count: int) -> None:
         raise root.error(cause.format(limit=CELLS))
 
 
-def _flat(group: Layer, library: Library) -> Iterator[Layer]:
+def _flat(group: TiledLayer, library: Library) -> Iterator[TiledLayer]:
     if len(group.family) > document.DEPTH:
         raise document.too_deep(group.node.path)
     for node in group.node.children("layers"):
@@ -138,7 +138,7 @@ def _blocks(layer: Node, size: Square) -> list[tuple[Node, int, int]]:
     return [(layer, *_size(layer, size))]
 
 
-def _joined(layer: Layer, blocks: list[tuple[Node, int, int]]) -> NDArray[np.uint32] | None:
+def _joined(layer: TiledLayer, blocks: list[tuple[Node, int, int]]) -> NDArray[np.uint32] | None:
     """The tile numbers, cut to those that are not empty. The layer moves to their corner."""
     boxes, parts = [], []
     for node, width, height in blocks:

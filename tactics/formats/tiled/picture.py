@@ -9,7 +9,7 @@ import numpy as np
 
 from tactics.formats.tiled import names
 from tactics.formats.tiled.images import Images
-from tactics.formats.tiled.layers import Layer, Plan
+from tactics.formats.tiled.layers import Plan, TiledLayer
 from tactics.formats.tiled.tilesets import Flipped
 from tactics.model.backdrop import Backdrop, Image, Mosaic, Placed, Stamp
 from tactics.model.geometry import Point
@@ -48,7 +48,7 @@ def _stamp(flipped: Flipped, corner: Point, size: Point, images: Images) -> Stam
     return Stamp(sheet.image, size, part, flipped.diagonal, flipped.across, flipped.down, corner)
 
 
-def _mosaic(layer: Layer, images: Images) -> Iterator[Mosaic]:
+def _mosaic(layer: TiledLayer, images: Images) -> Iterator[Mosaic]:
     stamps: list[Stamp] = []
     numbers = np.full(len(layer.tiles) + 1, -1, np.int32)  # the last is for -1
     for index, flipped in enumerate(layer.tiles):
@@ -60,7 +60,7 @@ def _mosaic(layer: Layer, images: Images) -> Iterator[Mosaic]:
         yield Mosaic(tuple(stamps), cells, layer.offset, layer.opacity)
 
 
-def _objects(plan: Plan, layer: Layer, images: Images) -> Iterator[Placed]:
+def _objects(plan: Plan, layer: TiledLayer, images: Images) -> Iterator[Placed]:
     things, (across, down) = [thing for thing in layer.things if thing.flipped], plan.grid
     if layer.node.text("draworder") != "index":
         things.sort(key=lambda thing: thing.at[1])
@@ -76,7 +76,7 @@ def _objects(plan: Plan, layer: Layer, images: Images) -> Iterator[Placed]:
                 yield Placed(stamp, at, thing.node.number("rotation"), opacity)
 
 
-def _image(plan: Plan, layer: Layer, images: Images, most: int) -> list[Placed]:
+def _image(plan: Plan, layer: TiledLayer, images: Images, most: int) -> list[Placed]:
     sheet = images.of(layer.node)
     if sheet is None:
         return []

@@ -48,7 +48,7 @@ class Tileset:
             0 if "top" in align else 1 if "bottom" in align else 0.5,
         )
         self.described = self._described()
-        self._tiles: dict[int, Tile] = {}
+        self._tiles: dict[int, TiledTile] = {}
 
     def _described(self) -> dict[int, Node]:
         node = self.node
@@ -66,18 +66,18 @@ class Tileset:
             if key.isdecimal() and len(key) < 10
         }
 
-    def tile(self, number: int) -> "Tile | None":
+    def tile(self, number: int) -> "TiledTile | None":
         if number not in self._tiles:
             on_sheet = self.is_sheet and (number < self.count or not self.count)
             if not on_sheet and number not in self.described:
                 return None
             node = self.described.get(number) or Node({}, self.node.path)
-            self._tiles[number] = Tile(self, number, node)
+            self._tiles[number] = TiledTile(self, number, node)
         return self._tiles[number]
 
 
 @dataclass(frozen=True, eq=False)
-class Tile:
+class TiledTile:
     tileset: Tileset
     number: int
     node: Node
@@ -119,7 +119,7 @@ class Tile:
 
 
 class Flipped(NamedTuple):
-    tile: Tile
+    tile: TiledTile
     across: bool
     down: bool
     diagonal: bool
@@ -159,7 +159,7 @@ class Thing:
         width, height = self.flipped.tile.size if self.flipped else (0, 0)
         return self.node.number("width") or width, self.node.number("height") or height
 
-    def frame(self, tile: Tile) -> tuple[Point, Point]:
+    def frame(self, tile: TiledTile) -> tuple[Point, Point]:
         (width, height), anchor = self.size, tile.tileset.anchor
         (x, y), size = tile.frame(width, height)
         return (x - anchor[0] * width, y - anchor[1] * height), size

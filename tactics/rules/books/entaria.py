@@ -22,11 +22,11 @@ from tactics.rules.verdict import (
     Burst,
     BurstVerdict,
     Call,
+    Defender,
     Grade,
     Modifier,
     Reason,
     Shot,
-    Stake,
     Standing,
     Verdict,
 )
@@ -201,7 +201,7 @@ class Entaria:
         hampered = [Modifier("blind", -6)] if hidden else _hampered(scene, line, cover, light)
         listed = [*_placed(scene, shot, line, _ranges(scene, weapon)[0]), *hampered]
         modifiers, addends = _settled(scene, shooter, weapon, listed, shot.call)
-        stake = Stake(
+        defender = Defender(
             target,
             target.dodge if isinstance(target, Figure) else None,
             _cover_armour(scene, line.trace) if cover is Cover.FULL else 0,
@@ -210,7 +210,7 @@ class Entaria:
             verdict,
             modifiers=modifiers,
             addends=addends,
-            stakes=(stake,),
+            defenders=(defender,),
             shots=shots,
             blind=hidden is not None,
         )
@@ -256,9 +256,9 @@ class Entaria:
             refusal=next(filter(None, refusals), None),
             modifiers=modifiers,
             addends=addends,
-            stakes=(
-                *(Stake(figure, figure.dodge) for figure in named),
-                *(Stake(other, explicit=False) for other in others),
+            defenders=(
+                *(Defender(figure, figure.dodge) for figure in named),
+                *(Defender(other, explicit=False) for other in others),
             ),
             shots=value.shots,
             most_targets=value.targets,
@@ -267,9 +267,9 @@ class Entaria:
     def remarks(self, scene: Scene, verdict: Verdict) -> list[Reason]:
         weapon = verdict.weapon
         found = [
-            Reason("cover_armour", {"armour": stake.cover_armour, "target": stake.target})
-            for stake in verdict.stakes
-            if stake.cover_armour
+            Reason("cover_armour", {"armour": defender.cover_armour, "target": defender.target})
+            for defender in verdict.defenders
+            if defender.cover_armour
         ]
         if weapon.ranged and weapon.normal_m is None and weapon.extreme_m is None:
             normal, extreme = _ranges(scene, weapon)

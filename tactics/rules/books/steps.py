@@ -22,12 +22,12 @@ from tactics.rules.verdict import (
     Band,
     Burst,
     BurstVerdict,
+    Defender,
     Glimpse,
     Grade,
     Modifier,
     Reason,
     Shot,
-    Stake,
     Standing,
     Verdict,
 )
@@ -312,7 +312,7 @@ class Steps:
             verdict,
             modifiers=modifiers,
             addends=(("skill", shooter.skill), *(extra for extra in extras if extra[1])),
-            stakes=(Stake(target, dodge),),
+            defenders=(Defender(target, dodge),),
             shots=shots,
         )
 

@@ -10,20 +10,20 @@ from tactics.engine.skirmish.objectives import begin, with_sides
 from tactics.errors import TacticsError
 from tactics.formats.values import Count, number
 from tactics.i18n import N_, _
-from tactics.lab.simulate import Batch, Game, replayed
+from tactics.lab.simulate import Batch, PlayedGame, replayed
 from tactics.lab.statistics import Summary, summarize
 from tactics.picture import palette
 from tactics.picture.view import Picture
 from tactics.sight.directions import Array
 from tactics.sight.exposure import Progress
-from tactics.ui.actions import Action, cycling, one_of
-from tactics.ui.canvas import Column
-from tactics.ui.dialogs import Choose, Message, Option
-from tactics.ui.form import Field, Form
-from tactics.ui.jobs import Job
 from tactics.ui.lab.views import LabTool, progress_bar
 from tactics.ui.skirmish.muster import PLAYERS
-from tactics.ui.widgets import Widgets
+from tactics.ui.toolkit.actions import Action, cycling, one_of
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.dialogs import Choose, Message, Option
+from tactics.ui.toolkit.form import Field, Form
+from tactics.ui.toolkit.jobs import Job
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
 from tactics.words.batches import summary_lines
 
@@ -33,7 +33,7 @@ _MAPS = {"fell": N_("Where they fell"), "fired": N_("Where they fired from")}
 class Simulating(LabTool):
     id, label, icon = "simulate", N_("Simulate"), "dice"
     shown = "fell"
-    games: tuple[Game, ...] = ()
+    games: tuple[PlayedGame, ...] = ()
     _batch: Batch | None = None
     _job: Job[None] | None = None
     _summary: Summary | None = None
@@ -89,10 +89,10 @@ class Simulating(LabTool):
         shell.ask(Form(shell, _("Simulate"), fields, self._start, verb=_("Start")))
 
     def _pick_game(self) -> None:
-        def watch(game: Game) -> None:
+        def watch(game: PlayedGame) -> None:
             self.screen.watch(replayed(self.scene, dict(self._players), game))
 
-        def told(game: Game) -> Option:
+        def told(game: PlayedGame) -> Option:
             label = _("Seed {seed}, swapped") if game.swapped else _("Seed {seed}")
             text = _("{winner} in round {round}").format(
                 winner=names.side_name(game.winner or "") or _("a draw"), round=game.rounds

@@ -14,17 +14,17 @@ from tactics.picture.heat import by_day
 from tactics.picture.shapes import Fill
 from tactics.picture.view import Picture
 from tactics.sight.exposure import Progress
-from tactics.ui import folders
-from tactics.ui.actions import Action
-from tactics.ui.board_screen import BoardScreen
-from tactics.ui.dialogs import Message
-from tactics.ui.file_dialog import FileDialog
-from tactics.ui.jobs import Job
+from tactics.ui.board.screen import BoardScreen
+from tactics.ui.board.tool import rail_of
 from tactics.ui.lab.batch import Simulating
 from tactics.ui.lab.views import Findings, HeatMaps, LabTool
-from tactics.ui.shell import Screen, Shell
 from tactics.ui.skirmish.replay import ReplayScreen
-from tactics.ui.tool import rail_of
+from tactics.ui.storage import folders
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.dialogs import Message
+from tactics.ui.toolkit.file_dialog import FileDialog
+from tactics.ui.toolkit.jobs import Job
+from tactics.ui.toolkit.shell import Screen, Shell
 
 
 class LabScreen(BoardScreen):

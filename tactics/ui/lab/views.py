@@ -10,7 +10,7 @@ import pygame
 from tactics.i18n import N_, _
 from tactics.lab import pictures
 from tactics.lab.findings import Finding, findings
-from tactics.lab.heat import DOORS, MEASURES, SAMPLE, Heat, Question, has_doors, heat, with_doors
+from tactics.lab.heat import DOORS, MEASURES, SAMPLE, Heat, HeatQuery, has_doors, heat, with_doors
 from tactics.lab.report import verdict
 from tactics.model.geometry import Point
 from tactics.picture import palette
@@ -19,11 +19,11 @@ from tactics.picture.heat import banded
 from tactics.picture.shapes import Fill, Layer, Tag
 from tactics.picture.view import Picture
 from tactics.sight.directions import Array
-from tactics.ui.actions import Action, cycling, one_of
-from tactics.ui.canvas import Column
-from tactics.ui.jobs import Job
-from tactics.ui.tool import Tool
-from tactics.ui.widgets import Widgets
+from tactics.ui.board.tool import Tool
+from tactics.ui.toolkit.actions import Action, cycling, one_of
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.jobs import Job
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
 
 if TYPE_CHECKING:
@@ -74,8 +74,8 @@ class HeatMaps(LabTool):
 
     def __init__(self, screen: "LabScreen") -> None:
         super().__init__(screen)
-        self.question = Question("exposure", side=next(iter(self.scene.sides), None))
-        self._jobs: dict[Question, Job[Heat]] = {}
+        self.question = HeatQuery("exposure", side=next(iter(self.scene.sides), None))
+        self._jobs: dict[HeatQuery, Job[Heat]] = {}
         self._shown = {state: with_doors(screen.scene, state) for state in DOORS}
 
     @property

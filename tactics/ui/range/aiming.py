@@ -14,24 +14,24 @@ from tactics.picture.view import Composer, Picture
 from tactics.rules import game_of
 from tactics.rules.verdict import Call, Shot, Verdict
 from tactics.sight.index import can_stand
-from tactics.ui.actions import Action
-from tactics.ui.canvas import Column
-from tactics.ui.cards import card
-from tactics.ui.range.table import Table
-from tactics.ui.range.tool import RangeTool
-from tactics.ui.school.walk import Walk
-from tactics.ui.umpire import Umpire
-from tactics.ui.verdict_panel import comparison, verdict_panel
-from tactics.ui.viewport import Viewport
-from tactics.ui.widgets import Widgets
+from tactics.ui.aiming.walk import Walk
+from tactics.ui.board.calls import Calls
+from tactics.ui.board.cards import card
+from tactics.ui.board.verdict_panel import comparison, verdict_panel
+from tactics.ui.board.viewport import Viewport
+from tactics.ui.editing.tool import EditingTool
+from tactics.ui.editing.workbench import Workbench
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import captions, shots
 
 
-class Aiming(RangeTool):
+class Aiming(EditingTool):
     id, label, icon = "aim", N_("Aim"), "aim"
 
-    def __init__(self, table: Table, view: Viewport, composer: Composer) -> None:
-        super().__init__(table, view, composer)
+    def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
+        super().__init__(bench, view, composer)
         self.blind = False
         self.comparing = False
         self._kept: tuple[Scene, Shot, Verdict] | None = None
@@ -40,7 +40,7 @@ class Aiming(RangeTool):
     @property
     def walk(self) -> Walk | None:
         """The slow motion, which any change of the scene ends."""
-        if self._walking and self._walking[1].scene is not self.table.scene:
+        if self._walking and self._walking[1].scene is not self.bench.scene:
             self._walking = None
         return self._walking[1] if self._walking else None
 
@@ -48,7 +48,7 @@ class Aiming(RangeTool):
         if self.walk:
             self._walking = None
         elif (shot := self.shot) and (verdict := self.verdict):
-            self._walking = shot, Walk(self.table.scene, verdict)
+            self._walking = shot, Walk(self.bench.scene, verdict)
 
     def _slow_motion(self) -> Action:
         if self.walk:
@@ -66,31 +66,31 @@ class Aiming(RangeTool):
         super().abandon()
 
     def pointed_at(self, point: Point | None) -> Figure | Object | None:
-        things = map(self.table.scene.object_at, self.table.spots_at(point))
-        return self.table.figure_at(point) or next(filter(None, things), None)
+        things = map(self.bench.scene.object_at, self.bench.spots_at(point))
+        return self.bench.figure_at(point) or next(filter(None, things), None)
 
     @property
     def shot(self) -> Shot | None:
         """At what is pointed at; else at the picked target; else at a figure imagined there."""
         if self.walk and self._walking:
             return self._walking[0]
-        table, square = self.table, self.view.square
-        if (shooter := table.shooter) is None:
+        bench, square = self.bench, self.view.square
+        if (shooter := bench.shooter) is None:
             return None
-        pointed = None if table.preview else self.pointed_at(self.view.point)
-        if isinstance(pointed, Object) and table.target:
+        pointed = None if bench.preview else self.pointed_at(self.view.point)
+        if isinstance(pointed, Object) and bench.target:
             pointed = None  # or the panel would flicker on the way across the board
-        target = table.target if pointed is None or pointed is shooter else pointed
-        if target is None and pointed is None and square and not table.preview:
-            target = table.scene.stand_in(square) if can_stand(table.scene.board, square) else None
+        target = bench.target if pointed is None or pointed is shooter else pointed
+        if target is None and pointed is None and square and not bench.preview:
+            target = bench.scene.stand_in(square) if can_stand(bench.scene.board, square) else None
         if target is None:
             return None
         shot = Shot(shooter, target, self.blind)
-        return replace(shot, call=table.umpire.call_for(shooter, shot.spot))
+        return replace(shot, call=bench.calls.call_for(shooter, shot.spot))
 
     @property
     def verdict(self) -> Verdict | None:
-        scene, shot = self.table.scene, self.shot
+        scene, shot = self.bench.scene, self.shot
         if shot is None:
             return None
         if not (self._kept and self._kept[0] is scene and self._kept[1] == shot):
@@ -100,49 +100,49 @@ class Aiming(RangeTool):
     def _real(self, shot: Shot | None) -> bool:
         target = shot.target if shot else None
         return target is not None and (
-            isinstance(target, Object) or target.mark in self.table.scene.by_mark
+            isinstance(target, Object) or target.mark in self.bench.scene.by_mark
         )
 
     def _fire(self) -> None:
         if shot := self.shot:
-            self.table.aim_at(shot.target)
+            self.bench.aim_at(shot.target)
             target = shot.target.mark if isinstance(shot.target, Figure) else shot.spot
-            self.table.fire(Fire(shot.shooter.mark, target, shot.blind, shot.call))
+            self.bench.fire(Fire(shot.shooter.mark, target, shot.blind, shot.call))
 
     def _next_target(self) -> None:
-        figures, target = self.table.candidates(), self.table.target
+        figures, target = self.bench.candidates(), self.bench.target
         after = next((n for n, figure in enumerate(figures, 1) if figure == target), 0)
-        self.table.aim_at(figures[after % len(figures)] if figures else None)
+        self.bench.aim_at(figures[after % len(figures)] if figures else None)
         self.view.point = None
 
     def _pin(self) -> None:
         """As the file alone gives it: the game master's call is in no file."""
-        scene, shot = self.table.scene, self.shot
+        scene, shot = self.bench.scene, self.shot
         if shot is None:
             return
         if not isinstance(shot.spot, tuple):
-            self.table.shell.toast(_("Only a shot at a square can be pinned."))
+            self.bench.shell.toast(_("Only a shot at a square can be pinned."))
             return
         verdict = game_of(scene).assess(scene, replace(shot, call=Call()))
         there = scene.by_square.get(shot.spot)
         total = verdict.total if verdict.allowed else None
         line, target = verdict.line, there.mark if there else shot.spot
         facts = (line.cover.value, len(line.trace.touches), total, verdict.allowed, verdict.blind)
-        self.table.do(Pin(Expectation(shot.shooter.mark, target, *facts)))
+        self.bench.do(Pin(Expectation(shot.shooter.mark, target, *facts)))
 
     def _toggle_blind(self) -> None:
         self.blind = not self.blind
 
     def target_actions(self) -> list[Action]:
-        table, shot = self.table, self.shot
+        bench, shot = self.bench, self.shot
         other = (
             shot.target if shot and self._real(shot) and isinstance(shot.target, Figure) else None
         )
 
         def swap() -> None:
             if other:
-                table.aim_at(other)
-                table.select(other)
+                bench.aim_at(other)
+                bench.select(other)
 
         return [
             Action("pin", _("Pin as an expectation"), self._pin, "k", "pin", bool(shot)),
@@ -150,12 +150,12 @@ class Aiming(RangeTool):
             Action(
                 "edit_target",
                 _("Edit the target"),
-                lambda: table.edit(other),
+                lambda: bench.edit(other),
                 "shift+e",
                 "edit",
                 bool(other),
             ),
-            Action("target", _("Next target"), self._next_target, "t", "next", bool(table.shooter)),
+            Action("target", _("Next target"), self._next_target, "t", "next", bool(bench.shooter)),
         ]
 
     def _firing(self) -> tuple[Action, list[Action]]:
@@ -172,55 +172,55 @@ class Aiming(RangeTool):
         fire = Action("fire", label, self._fire, "f space", "fire", ready, told=_("Fire"))
         if verdict and verdict.refusal and verdict.refusal.key == "no_ammunition":
             fire = replace(
-                fire, label=_("Reload"), run=self.table.reload, icon="reload", enabled=True
+                fire, label=_("Reload"), run=self.bench.reload, icon="reload", enabled=True
             )
-        return fire, [blind] * game_of(self.table.scene).blind_fire
+        return fire, [blind] * game_of(self.bench.scene).blind_fire
 
     def actions(self) -> list[Action]:
         if self.walk:
             return [self._slow_motion(), *self.walk.actions()]
-        table, (fire, options) = self.table, self._firing()
+        bench, (fire, options) = self.bench, self._firing()
         return [
             fire,
             self._slow_motion(),
             *options,
-            *table.shooter_actions(),
+            *bench.shooter_actions(),
             *self.target_actions(),
-            Action("release", _("Let the target go"), lambda: table.aim_at(None), "escape"),
-            *table.umpire.actions(table.scene, self.verdict),
+            Action("release", _("Let the target go"), lambda: bench.aim_at(None), "escape"),
+            *bench.calls.actions(bench.scene, self.verdict),
         ]
 
     def hint(self) -> str:
         if self.walk:
             return _("Space pauses, the arrow keys step, and Esc ends the slow motion.")
-        if not self.table.scene.figures:
+        if not self.bench.scene.figures:
             return _("Nobody is here yet. Choose Figure on the left, and click a square.")
-        if not self.table.shooter:
+        if not self.bench.shooter:
             return _("Click a figure to make it the shooter.")
-        if not self.table.target:
+        if not self.bench.target:
             return _("Point at any square to see the line. Click a figure or object to aim.")
         return _("Drag figures. Click one to aim at it; right-click to shoot with it.")
 
     def grabs(self, point: Point) -> bool:
-        figure = self.table.figure_at(point)
+        figure = self.bench.figure_at(point)
         if figure:
             self._walking = None
-        if figure and figure is not self.table.shooter:
-            (self.table.aim_at if self.table.shooter else self.table.select)(figure)
+        if figure and figure is not self.bench.shooter:
+            (self.bench.aim_at if self.bench.shooter else self.bench.select)(figure)
         return super().grabs(point)
 
     def click(self, point: Point) -> None:
         if self.walk:
             self._walking = None
             return
-        table, pointed = self.table, self.pointed_at(point)
-        shooter = table.shooter
+        bench, pointed = self.bench, self.pointed_at(point)
+        shooter = bench.shooter
         if isinstance(pointed, Figure) and (
             not shooter or shooter is pointed or shooter.sides_with(pointed)
         ):
-            table.select(pointed)
+            bench.select(pointed)
         else:
-            table.aim_at(pointed)
+            bench.aim_at(pointed)
 
     def other_click(self, point: Point) -> None:
         self._walking = None
@@ -229,12 +229,12 @@ class Aiming(RangeTool):
     def caption(self) -> list[str]:
         if self.walk:
             return self.walk.caption()
-        return captions.of_shot(self.table.scene, self.verdict) if self.verdict else []
+        return captions.of_shot(self.bench.scene, self.verdict) if self.verdict else []
 
     def picture(self) -> Picture:
         if self.walk:
             return self.walk.picture(self.composer)
-        return self.composer.compose(self.table.scene, self.table.shooter, self.verdict)
+        return self.composer.compose(self.bench.scene, self.bench.shooter, self.verdict)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         if self.walk:
@@ -243,21 +243,21 @@ class Aiming(RangeTool):
             self.walk.controls(ui, column.take(32, 8))
             ui.button(self._slow_motion(), column.take(44), face="keyed")
             return
-        table, shot, verdict = self.table, self.shot, self.verdict
+        bench, shot, verdict = self.bench, self.shot, self.verdict
         top, (fire, options) = Column(rect), self._firing()
         self.shooter_card(ui, top)
         card(
-            ui, top, table.scene, _("Target"), shot.target if shot else None, self.target_actions()
+            ui, top, bench.scene, _("Target"), shot.target if shot else None, self.target_actions()
         )
-        bottom = Column(rect.move_to(top=rect.bottom - Umpire.HEIGHT - 44))
+        bottom = Column(rect.move_to(top=rect.bottom - Calls.HEIGHT - 44))
         with ui.scrolling("verdict", top.take(bottom.y - top.y - 4)) as column:
             if shot and verdict:
-                verdict_panel(ui, column, table.scene, verdict, table.umpire.strike)
+                verdict_panel(ui, column, bench.scene, verdict, bench.calls.strike)
                 if not verdict.allowed and options:
-                    ui.paragraph(shots.blind_prospect(table.scene, shot), column, 13, palette.MUTED)
+                    ui.paragraph(shots.blind_prospect(bench.scene, shot), column, 13, palette.MUTED)
             else:
                 ui.paragraph(self.hint(), column, 14, palette.MUTED)
-        table.umpire.draw(ui, bottom, table.scene, *options)
+        bench.calls.draw(ui, bottom, bench.scene, *options)
         row = bottom.take(44)
         ui.button(self._slow_motion(), row.move_to(width=80), face="stacked")
         ui.button(fire, row.inflate(-86, 0).move_to(right=row.right), "primary", "keyed")
@@ -268,7 +268,7 @@ class Aiming(RangeTool):
 
     def strip(self, ui: Widgets, rect: pygame.Rect) -> None:
         if shot := self.shot:
-            comparison(ui, rect.inflate(-24, -12), self.table.scene, shot)
+            comparison(ui, rect.inflate(-24, -12), self.bench.scene, shot)
         else:
             text = _("Point at a target to compare the games.")
             ui.text(text, rect.center, 14, palette.MUTED, anchor="center")

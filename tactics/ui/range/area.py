@@ -10,63 +10,63 @@ from tactics.picture.view import Composer, Picture
 from tactics.rules import game_of
 from tactics.rules.common import carried
 from tactics.rules.verdict import BurstVerdict
-from tactics.ui.actions import Action
-from tactics.ui.burst import ConePlan, fire_action
-from tactics.ui.canvas import Column
-from tactics.ui.range.table import Table
-from tactics.ui.range.tool import RangeTool
-from tactics.ui.umpire import Umpire
-from tactics.ui.viewport import Viewport
-from tactics.ui.widgets import Widgets
+from tactics.ui.aiming.cone_plan import ConePlan, fire_action
+from tactics.ui.board.calls import Calls
+from tactics.ui.board.viewport import Viewport
+from tactics.ui.editing.tool import EditingTool
+from tactics.ui.editing.workbench import Workbench
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import captions, names
 
 
-class AreaFiring(RangeTool):
+class AreaFiring(EditingTool):
     id, label, icon = "area", N_("Area fire"), "cone"
 
-    def __init__(self, table: Table, view: Viewport, composer: Composer) -> None:
-        super().__init__(table, view, composer)
-        self.plan = ConePlan(table.shell.toast)
+    def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
+        super().__init__(bench, view, composer)
+        self.plan = ConePlan(bench.shell.toast)
 
     @property
     def offered(self) -> bool:
-        return game_of(self.table.scene).area_fire
+        return game_of(self.bench.scene).area_fire
 
     @property
     def laid(self) -> tuple[AreaFire, BurstVerdict] | None:
-        table = self.table
-        call = table.umpire.call_for(table.shooter, None) if table.shooter else table.umpire.call
-        return self.plan.laid(table.scene, table.shooter, self.view.square, call)
+        bench = self.bench
+        call = bench.calls.call_for(bench.shooter, None) if bench.shooter else bench.calls.call
+        return self.plan.laid(bench.scene, bench.shooter, self.view.square, call)
 
     def _fire(self, command: AreaFire) -> None:
         self.plan.held = command.aim
-        self.table.fire(command)
+        self.bench.fire(command)
 
     def _plan_actions(self) -> list[Action]:
         laid = self.laid
-        return self.plan.actions(self.table.scene, self.table.shooter, laid[0] if laid else None)
+        return self.plan.actions(self.bench.scene, self.bench.shooter, laid[0] if laid else None)
 
     def actions(self) -> list[Action]:
-        table, laid = self.table, self.laid
-        umpire = table.umpire.actions(table.scene, laid[1] if laid else None)
+        bench, laid = self.bench, self.laid
+        calls = bench.calls.actions(bench.scene, laid[1] if laid else None)
         return [
             fire_action(laid, self._fire),
             *self._plan_actions(),
-            *table.shooter_actions(),
-            *(action for action in umpire if action.id != "cover"),
+            *bench.shooter_actions(),
+            *(action for action in calls if action.id != "cover"),
         ]
 
     def hint(self) -> str:
         return (
-            self.plan.hint() if self.table.shooter else _("Click a figure to make it the shooter.")
+            self.plan.hint() if self.bench.shooter else _("Click a figure to make it the shooter.")
         )
 
     def click(self, point: Point) -> None:
-        table, square = self.table, self.table.square(point)
-        if table.shooter is None:
+        bench, square = self.bench, self.bench.square(point)
+        if bench.shooter is None:
             self.other_click(point)
-        elif square and square != table.shooter.at:
-            self.plan.click(table.scene, self.laid, square)
+        elif square and square != bench.shooter.at:
+            self.plan.click(bench.scene, self.laid, square)
 
     def other_click(self, point: Point) -> None:
         super().other_click(point)
@@ -74,16 +74,16 @@ class AreaFiring(RangeTool):
 
     def caption(self) -> list[str]:
         laid = self.laid
-        return captions.of_burst(self.table.scene, laid[1]) if laid else []
+        return captions.of_burst(self.bench.scene, laid[1]) if laid else []
 
     def picture(self) -> Picture:
         laid = self.laid
         return self.composer.compose(
-            self.table.scene, self.table.shooter, laid[1] if laid else None
+            self.bench.scene, self.bench.shooter, laid[1] if laid else None
         )
 
     def _unarmed(self, ui: Widgets, column: Column) -> None:
-        scene = self.table.scene
+        scene = self.bench.scene
         able = [figure.label for figure in scene.figures if carried(scene, figure).area]
         text = _("Area fire needs an automatic weapon. Edit the shooter to hand one over.")
         if able:
@@ -93,15 +93,15 @@ class AreaFiring(RangeTool):
         ui.paragraph(text, column, 13, palette.MUTED)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
-        table, laid, top = self.table, self.laid, Column(rect)
+        bench, laid, top = self.bench, self.laid, Column(rect)
         self.shooter_card(ui, top)
-        bottom = Column(rect.move_to(top=rect.bottom - Umpire.HEIGHT - 44))
+        bottom = Column(rect.move_to(top=rect.bottom - Calls.HEIGHT - 44))
         with ui.scrolling("burst", top.take(bottom.y - top.y - 4)) as column:
             if laid:
-                self.plan.draw(ui, column, table.scene, laid, table.umpire.strike)
+                self.plan.draw(ui, column, bench.scene, laid, bench.calls.strike)
             else:
                 ui.paragraph(self.hint(), column, 14, palette.MUTED)
-            if table.shooter and not carried(table.scene, table.shooter).area:
+            if bench.shooter and not carried(bench.scene, bench.shooter).area:
                 self._unarmed(ui, column)
-        table.umpire.draw(ui, bottom, table.scene, *self._plan_actions()[2:])
+        bench.calls.draw(ui, bottom, bench.scene, *self._plan_actions()[2:])
         ui.button(fire_action(laid, self._fire), bottom.take(44), "primary", "keyed")

@@ -14,22 +14,22 @@ from tactics.i18n import _, language
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
 from tactics.rules import game_of, games
-from tactics.ui import forms
-from tactics.ui.actions import Action
-from tactics.ui.canvas import Column
+from tactics.ui.board import forms
+from tactics.ui.editing.painting import Brush, Eraser
+from tactics.ui.editing.placing import Doors, Lighting, Placing
+from tactics.ui.editing.ruler import Ruler
+from tactics.ui.editing.walling import Walling
+from tactics.ui.editing.workbench import Workbench
+from tactics.ui.editing.zoning import Zoning
 from tactics.ui.lab.screen import LabScreen
 from tactics.ui.range.aiming import Aiming
 from tactics.ui.range.area import AreaFiring
-from tactics.ui.range.document import Document
-from tactics.ui.range.painting import Brush, Eraser
-from tactics.ui.range.placing import Doors, Lighting, Placing
-from tactics.ui.range.ruler import Ruler
-from tactics.ui.range.table import Table
+from tactics.ui.range.open_file import OpenFile
 from tactics.ui.range.table_screen import TableScreen
-from tactics.ui.range.walling import Walling
-from tactics.ui.range.zoning import Zoning
-from tactics.ui.shell import Shell
-from tactics.ui.widgets import Widgets
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.shell import Shell
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import log, names
 
 
@@ -37,9 +37,9 @@ class RangeScreen(TableScreen):
     def __init__(self, shell: Shell, opened: Opened) -> None:
         super().__init__(shell)
         self.history = History(opened.scene)
-        self.table = Table(shell, self.history)
-        self.document = Document(shell, opened, self.history)
-        parts = (self.table, self.view, self.composer)
+        self.bench = Workbench(shell, self.history)
+        self.document = OpenFile(shell, opened, self.history)
+        parts = (self.bench, self.view, self.composer)
         self.aiming = self.tool = Aiming(*parts)
         others = (AreaFiring, Placing, Doors, Brush, Eraser, Lighting, Walling, Zoning, Ruler)
         self.tools = [self.aiming, *(tool(*parts) for tool in others)]
@@ -58,10 +58,10 @@ class RangeScreen(TableScreen):
 
     def _switch_rules(self) -> None:
         keys = [*games(), *games()]
-        self.table.do(
+        self.bench.do(
             replace(forms.settings(self.scene), rules=keys[keys.index(self.scene.rules) + 1])
         )
-        self.table.umpire.new_game()
+        self.bench.calls.new_game()
 
     def _compare(self) -> None:
         self.aiming.comparing = not self.aiming.comparing or self.tool is not self.aiming
@@ -69,7 +69,7 @@ class RangeScreen(TableScreen):
 
     def _rewind(self, step: Callable[[], None]) -> None:
         step()
-        self.table.volley = None
+        self.bench.volley = None
 
     def _fight(self) -> None:
         self.shell.muster(replace(self.history.scene, title=self.document.title))
@@ -78,10 +78,10 @@ class RangeScreen(TableScreen):
         extra = [Action("resize", _("Resize"), self._resize)]
         if self.document.opened.remarks:
             extra.append(Action("report", _("Import report"), self.document.report))
-        self.shell.ask(forms.settings_form(self.shell, self.scene, self.table.do, extra))
+        self.shell.ask(forms.settings_form(self.shell, self.scene, self.bench.do, extra))
 
     def _resize(self) -> None:
-        self.shell.ask(forms.resize_form(self.shell, self.scene, self.table.insist))
+        self.shell.ask(forms.resize_form(self.shell, self.scene, self.bench.insist))
 
     def _lab(self) -> None:
         scene = replace(self.history.scene, title=self.document.title)
@@ -174,7 +174,7 @@ class RangeScreen(TableScreen):
 
     def _anywhere(self) -> list[Action]:
         def remove() -> None:
-            self.table.remove(self.table.figure_at(self.view.point) or self.table.handled)
+            self.bench.remove(self.bench.figure_at(self.view.point) or self.bench.handled)
 
         return [
             Action("remove", _("Remove the figure"), remove, "delete"),
@@ -220,7 +220,7 @@ class RangeScreen(TableScreen):
         return self._log[2]
 
     def advance(self, seconds: float) -> bool:
-        changed = self.table.preview is None and self.document.tick(seconds)
+        changed = self.bench.preview is None and self.document.tick(seconds)
         return super().advance(seconds) or changed
 
     def draw(self, ui: Widgets) -> None:

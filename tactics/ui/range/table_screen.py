@@ -5,27 +5,27 @@ import pygame
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.picture.view import Picture
-from tactics.ui.actions import Action
-from tactics.ui.board_screen import BoardScreen
-from tactics.ui.range.table import Table
-from tactics.ui.range.tool import RangeTool
-from tactics.ui.tool import rail_of
-from tactics.ui.widgets import Widgets
+from tactics.ui.board.screen import BoardScreen
+from tactics.ui.board.tool import rail_of
+from tactics.ui.editing.tool import EditingTool
+from tactics.ui.editing.workbench import Workbench
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.widgets import Widgets
 
 
 class TableScreen(BoardScreen):
-    table: Table
-    tools: list[RangeTool]
-    tool: RangeTool
+    bench: Workbench
+    tools: list[EditingTool]
+    tool: EditingTool
 
     @property
     def scene(self) -> Scene:
-        return self.table.scene
+        return self.bench.scene
 
     def home_square(self) -> Square:
-        return self.table.shooter.at if self.table.shooter else super().home_square()
+        return self.bench.shooter.at if self.bench.shooter else super().home_square()
 
-    def use(self, tool: RangeTool) -> None:
+    def use(self, tool: EditingTool) -> None:
         self.tool.abandon()
         self.tool = tool
 
@@ -33,16 +33,16 @@ class TableScreen(BoardScreen):
         return rail_of(self.tools, self.tool, self.use, lambda tool: tool.offered)
 
     def advance(self, seconds: float) -> bool:
-        if volley := self.table.volley:
+        if volley := self.bench.volley:
             volley.age += seconds
-            self.table.volley = None if volley.over else volley
+            self.bench.volley = None if volley.over else volley
         moving = not self.shell.asking and self.tool.advance(seconds)
         return moving or volley is not None
 
     def decorated(self, picture: Picture) -> Picture:
-        volley = self.table.volley
+        volley = self.bench.volley
         return volley.over_picture(picture, self.scene) if volley else picture
 
     def overlay(self, ui: Widgets, board: pygame.Rect) -> None:
-        if self.table.volley:
-            self.table.volley.draw_dice(ui, board)
+        if self.bench.volley:
+            self.bench.volley.draw_dice(ui, board)

@@ -10,12 +10,12 @@ from tactics.picture.view import Composer, Picture
 from tactics.rules import game_of
 from tactics.rules.verdict import Modifier, Standing, Verdict
 from tactics.school.cards import Card, card_for
-from tactics.ui.actions import Action
-from tactics.ui.canvas import Column
-from tactics.ui.dialogs import Dialog
-from tactics.ui.shell import Shell
-from tactics.ui.viewport import Viewport
-from tactics.ui.widgets import Widgets
+from tactics.ui.board.viewport import Viewport
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.dialogs import Dialog
+from tactics.ui.toolkit.shell import Shell
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import reasons
 
 _STANDINGS: dict[Standing, tuple[str, Colour]] = {

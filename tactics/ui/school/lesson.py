@@ -5,7 +5,7 @@ from tactics.school.practice import FightPractice
 from tactics.ui.school.lesson_fight import FightLesson
 from tactics.ui.school.lesson_guide import Guide
 from tactics.ui.school.lesson_range import RangeLesson
-from tactics.ui.shell import Screen, Shell
+from tactics.ui.toolkit.shell import Screen, Shell
 
 
 def _screen_of(guide: Guide) -> Screen:

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pygame
 
 from tactics.i18n import _
-from tactics.school.lesson_schema import Move
+from tactics.school.lesson_schema import LessonMove
 from tactics.school.practice import FightPractice
-from tactics.ui.actions import Action
 from tactics.ui.school.lesson_guide import Guide
 from tactics.ui.skirmish.screen import SkirmishScreen
-from tactics.ui.widgets import Widgets
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.widgets import Widgets
 
 
 class FightLesson(SkirmishScreen):
@@ -38,7 +38,7 @@ class FightLesson(SkirmishScreen):
     def sum_up(self) -> None:
         """The strip says how the lesson goes on."""
 
-    def _play(self, move: Move) -> None:
+    def _play(self, move: LessonMove) -> None:
         if self.persons_turn and (order := self._practice.order(move)):
             self.give(order)
 

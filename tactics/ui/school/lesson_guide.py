@@ -10,12 +10,12 @@ from tactics.i18n import _, language
 from tactics.picture import palette
 from tactics.school import lessons
 from tactics.school.lesson_facts import facts, filled, unmet
-from tactics.school.lesson_schema import Move
+from tactics.school.lesson_schema import LessonMove
 from tactics.school.lessons import Lesson
-from tactics.ui.actions import Action
-from tactics.ui.canvas import Column
-from tactics.ui.shell import Screen, Shell
-from tactics.ui.widgets import Widgets
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.shell import Screen, Shell
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
 
 _HEAD, _PAUSE = 44, 0.8
@@ -40,7 +40,7 @@ class Guide:
         self.praise = ""  # while the goal is met
         self._word()
         self._judged: object = None
-        self._to_show: list[Move] = []
+        self._to_show: list[LessonMove] = []
         self._wait = _PAUSE
         self.height, self._width, self._size = 0, 860, _SIZE
 
@@ -79,7 +79,7 @@ class Guide:
     def _finished(self) -> bool:
         return len(self.passed) == len(self.lesson.steps)
 
-    def show(self, seconds: float, play: Callable[[Move], object]) -> bool:
+    def show(self, seconds: float, play: Callable[[LessonMove], object]) -> bool:
         """Play the solution's next move when its time has come. False once there is none."""
         if not self._to_show or self.shell.asking:
             return False

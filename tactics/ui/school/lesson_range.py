@@ -13,21 +13,21 @@ from tactics.model.scene import Object
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
 from tactics.rules import game_of
-from tactics.school.lesson_schema import Move
+from tactics.school.lesson_schema import LessonMove
 from tactics.school.practice import Practice
-from tactics.ui.actions import Action
+from tactics.ui.editing.placing import Doors
+from tactics.ui.editing.workbench import Workbench
 from tactics.ui.range.aiming import Aiming
 from tactics.ui.range.area import AreaFiring
-from tactics.ui.range.placing import Doors
-from tactics.ui.range.table import Table
 from tactics.ui.range.table_screen import TableScreen
 from tactics.ui.school.lesson_guide import Guide
-from tactics.ui.shell import Shell
-from tactics.ui.widgets import Widgets
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.shell import Shell
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import log
 
 
-class _HeldTable(Table):
+class _HeldTable(Workbench):
     def __init__(self, shell: Shell, practice: Practice) -> None:
         super().__init__(shell, practice.history)
         self._shooter, self._target = practice.shooter, practice.target
@@ -60,8 +60,8 @@ class RangeLesson(TableScreen):
 
     def __init__(self, guide: Guide) -> None:
         super().__init__(guide.shell)
-        self.guide, self.table = guide, _HeldTable(guide.shell, guide.practice)
-        parts = (self.table, self.view, self.composer)
+        self.guide, self.bench = guide, _HeldTable(guide.shell, guide.practice)
+        parts = (self.bench, self.view, self.composer)
         self.aiming, self.area = _HeldAiming(*parts), AreaFiring(*parts)
         known = {tool.id: tool for tool in (self.aiming, self.area, Doors(*parts))}
         self.tools = [known[name] for name in dict.fromkeys(guide.step.tools or ["aim"])]
@@ -92,9 +92,9 @@ class RangeLesson(TableScreen):
         laid = self.area.laid if self.area.plan.held else None
         return laid[0] if laid else None
 
-    def _play(self, move: Move) -> None:
+    def _play(self, move: LessonMove) -> None:
         if command := self.guide.practice.prepare(move):
-            self.table.do(command)
+            self.bench.do(command)
         self._take_aim()
 
     def advance(self, seconds: float) -> bool:

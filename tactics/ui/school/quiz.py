@@ -13,14 +13,14 @@ from tactics.picture.shapes import Colour
 from tactics.picture.view import Composer, Picture
 from tactics.school.quiz import Score, questions
 from tactics.sight.line import Cover
-from tactics.ui.actions import Action
-from tactics.ui.board_screen import BoardScreen
-from tactics.ui.canvas import Column, split
-from tactics.ui.school.walk import Walk
-from tactics.ui.shell import Shell
-from tactics.ui.tool import Tool
-from tactics.ui.verdict_panel import banner
-from tactics.ui.widgets import Widgets
+from tactics.ui.aiming.walk import Walk
+from tactics.ui.board.screen import BoardScreen
+from tactics.ui.board.tool import Tool
+from tactics.ui.board.verdict_panel import banner
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column, split
+from tactics.ui.toolkit.shell import Shell
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import shots
 
 _ANSWERS = {Cover.NONE: N_("Free"), Cover.PARTIAL: N_("Partial"), Cover.FULL: N_("Blocked")}

@@ -24,14 +24,14 @@ from tactics.rules import game_of
 from tactics.rules.common import engaged
 from tactics.rules.odds import odds
 from tactics.rules.verdict import Verdict
-from tactics.ui import forms
-from tactics.ui.actions import Action
-from tactics.ui.canvas import Column
-from tactics.ui.cards import card, portrait
-from tactics.ui.dialogs import Choose
+from tactics.ui.board import forms
+from tactics.ui.board.cards import card, portrait
+from tactics.ui.board.verdict_panel import banner, verdict_panel
 from tactics.ui.skirmish.tool import TurnTool
-from tactics.ui.verdict_panel import banner, verdict_panel
-from tactics.ui.widgets import Widgets
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.dialogs import Choose
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
 
 
@@ -194,7 +194,7 @@ class Acting(TurnTool):
             self._cycle(),
             *self._deeds(),
             self.end_turn(),
-            *self.umpire_actions(shot[1] if shot else None),
+            *self.call_actions(shot[1] if shot else None),
         ]
 
     def hint(self) -> str:
@@ -297,7 +297,7 @@ class Acting(TurnTool):
             elif shot := self._shot():
                 card(ui, column, scene, _("Target"), shot[1].target, [self._cycle()])
                 verdict_panel(
-                    ui, column, scene, shot[1], screen.umpire.strike if screen.mastering else None
+                    ui, column, scene, shot[1], screen.calls.strike if screen.mastering else None
                 )
                 if (ruling := check(self.known, shot[0])).halves > 1 and not ruling.refusal:
                     ui.paragraph(

@@ -19,11 +19,11 @@ from tactics.rules.common import carried
 from tactics.rules.cones import length_to
 from tactics.rules.verdict import BurstVerdict, Verdict
 from tactics.sight.nearby import walls_near
-from tactics.ui.actions import Action
-from tactics.ui.burst import ConePlan, fire_action
+from tactics.ui.aiming.cone_plan import ConePlan, fire_action
+from tactics.ui.board.verdict_panel import banner, verdict_panel
 from tactics.ui.skirmish.tool import TurnTool
-from tactics.ui.verdict_panel import banner, verdict_panel
-from tactics.ui.widgets import Widgets
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names, reasons
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Sniping(TurnTool):
 
     def actions(self) -> list[Action]:
         shot = self._shot()
-        return [self._fire(), self.end_turn(), *self.umpire_actions(shot[1] if shot else None)]
+        return [self._fire(), self.end_turn(), *self.call_actions(shot[1] if shot else None)]
 
     def hint(self) -> str:
         if game_of(self.known.scene).blind_fire:
@@ -89,7 +89,7 @@ class Sniping(TurnTool):
                 column,
                 self.known.scene,
                 shot[1],
-                screen.umpire.strike if screen.mastering else None,
+                screen.calls.strike if screen.mastering else None,
             )
             if (
                 shot[1].allowed
@@ -134,7 +134,7 @@ class Bursting(TurnTool):
             self._fire(),
             *self._plan_actions(),
             self.end_turn(),
-            *self.umpire_actions(laid[1] if laid else None),
+            *self.call_actions(laid[1] if laid else None),
         ]
 
     def hint(self) -> str:
@@ -167,7 +167,7 @@ class Bursting(TurnTool):
                 column,
                 self.known.scene,
                 laid,
-                screen.umpire.strike if screen.mastering else None,
+                screen.calls.strike if screen.mastering else None,
             )
 
 

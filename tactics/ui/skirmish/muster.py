@@ -16,13 +16,13 @@ from tactics.lab.tally import Record, tally
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.rules import games
-from tactics.ui import forms
-from tactics.ui.actions import Action
-from tactics.ui.cards import portrait
-from tactics.ui.dialogs import Dialog, Message, Option
-from tactics.ui.form import Field, Form
-from tactics.ui.shell import Page, Shell
-from tactics.ui.widgets import Widgets
+from tactics.ui.board import forms
+from tactics.ui.board.cards import portrait
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.dialogs import Dialog, Message, Option
+from tactics.ui.toolkit.form import Field, Form
+from tactics.ui.toolkit.shell import Page, Shell
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import fights, names
 
 PLAYERS = {
@@ -95,7 +95,7 @@ def _fate(record: Record) -> str:
     return f"{figure.health_left}/{figure.health}"
 
 
-class Summary(Dialog):
+class ResultDialog(Dialog):
     def __init__(self, shell: Shell, match: Match, more: Sequence[Action]) -> None:
         fight = match.fight
         assert fight.result is not None

@@ -13,8 +13,8 @@ from tactics.picture.shapes import Shape, Token
 from tactics.picture.tokens import token
 from tactics.picture.view import Picture
 from tactics.rules.verdict import Blow, BurstVerdict
-from tactics.ui import sounds
-from tactics.ui.effects import Volley
+from tactics.ui.board.effects import Volley
+from tactics.ui.toolkit import sounds
 
 SPEEDS = (0.5, 1, 2, 4)
 

@@ -10,14 +10,14 @@ from tactics.engine.skirmish.match import Entry, Match
 from tactics.engine.skirmish.reports import report_of
 from tactics.i18n import _
 from tactics.picture.view import Picture
-from tactics.ui.actions import Action
-from tactics.ui.canvas import Column, split
-from tactics.ui.cards import card
-from tactics.ui.pointer import view_gestures
-from tactics.ui.shell import Shell
+from tactics.ui.board.cards import card
+from tactics.ui.board.pointer import view_gestures
+from tactics.ui.board.tool import Tool
 from tactics.ui.skirmish.stage import Stage
-from tactics.ui.tool import Tool
-from tactics.ui.widgets import Widgets
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column, split
+from tactics.ui.toolkit.shell import Shell
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import fights, names
 
 

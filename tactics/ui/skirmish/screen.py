@@ -18,24 +18,25 @@ from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.rules.verdict import Call, Reason
-from tactics.ui import folders, forms
-from tactics.ui.actions import Action
-from tactics.ui.dialogs import Message
-from tactics.ui.file_dialog import FileDialog
-from tactics.ui.range.painting import Brush, Eraser
-from tactics.ui.range.placing import Doors, Lighting, Placing
-from tactics.ui.range.table import Table
-from tactics.ui.range.tool import RangeTool
-from tactics.ui.shell import Shell
+from tactics.ui.board import forms
+from tactics.ui.board.tool import Tool, rail_of
+from tactics.ui.editing.painting import Brush, Eraser
+from tactics.ui.editing.placing import Doors, Lighting, Placing
+from tactics.ui.editing.tool import EditingTool
+from tactics.ui.editing.workbench import Workbench
 from tactics.ui.skirmish import session
 from tactics.ui.skirmish.acting import Acting
 from tactics.ui.skirmish.aiming import Bursting, Sniping, Watching
-from tactics.ui.skirmish.muster import Curtain, Summary
+from tactics.ui.skirmish.muster import Curtain, ResultDialog
 from tactics.ui.skirmish.replay import ReplayScreen
 from tactics.ui.skirmish.stage import Stage
 from tactics.ui.skirmish.tool import Deploying, TurnTool, Waiting
-from tactics.ui.tool import Tool, rail_of
-from tactics.ui.widgets import Widgets
+from tactics.ui.storage import folders
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.dialogs import Message
+from tactics.ui.toolkit.file_dialog import FileDialog
+from tactics.ui.toolkit.shell import Shell
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import reasons
 
 
@@ -60,13 +61,13 @@ class SkirmishScreen(Stage):
     def __init__(self, shell: Shell, match: Match, seated: str | None = None) -> None:
         super().__init__(shell, match)
         self.mastering, self._undone = False, 0
-        self.table = Table(shell, _Interventions(match))
-        self.umpire = self.table.umpire
-        self.umpire.stand = self._set_situation
+        self.bench = Workbench(shell, _Interventions(match))
+        self.calls = self.bench.calls
+        self.calls.stand = self._set_situation
         self.turn_tools = [tool(self) for tool in (Acting, Sniping, Bursting, Watching)]
-        parts = (self.table, self.view, self.composer)
+        parts = (self.bench, self.view, self.composer)
         self._master_tools = [tool(*parts) for tool in (Placing, Doors, Brush, Eraser, Lighting)]
-        self._chosen: TurnTool | RangeTool = self.turn_tools[0]
+        self._chosen: TurnTool | EditingTool = self.turn_tools[0]
         self._waiting, self._deploying = Waiting(self), Deploying(self)
         self._thinker = session.Thinker(match)
         people = session.humans(match)
@@ -101,16 +102,16 @@ class SkirmishScreen(Stage):
         return side is not None and self.match.player(side) == HUMAN
 
     def call_for(self, shooter: Figure, aim: object) -> Call:
-        return self.umpire.call_for(shooter, aim) if self.mastering else Call()
+        return self.calls.call_for(shooter, aim) if self.mastering else Call()
 
     def _set_situation(self, value: int) -> None:
         scene = self.fight.scene
         options = replace(scene.options, situation=value)
-        self.table.do(replace(forms.settings(scene), options=options))
+        self.bench.do(replace(forms.settings(scene), options=options))
 
     def _tool_now(self) -> Tool:
         fight = self.fight
-        if isinstance(self._chosen, RangeTool) and not fight.result:
+        if isinstance(self._chosen, EditingTool) and not fight.result:
             return self._chosen
         if self.playback.report or not self.persons_turn or self._changing_seats:
             return self._waiting
@@ -133,7 +134,7 @@ class SkirmishScreen(Stage):
                 raise
             self.shell.toast(reasons.sentence(scene, refused.reason))
             return
-        self.umpire.next_shot()
+        self.calls.next_shot()
         self.playback.start(entry, viewer)
         self.tool = self._tool_now()
 
@@ -141,7 +142,7 @@ class SkirmishScreen(Stage):
         # Asking for a die would give away a watcher, or somebody in a square fired at blind.
         aimed = isinstance(order, Fire) and isinstance(order.target, str)
         in_sight = aimed or isinstance(order, AreaFire | commands.Strike)
-        if self.umpire.real_dice and (in_sight or self.mastering or not self.fight.fog):
+        if self.calls.real_dice and (in_sight or self.mastering or not self.fight.fog):
             forms.ask_for_dice(self.shell, partial(self.give, order))
         else:
             self.give(order)
@@ -205,7 +206,7 @@ class SkirmishScreen(Stage):
 
     @property
     def scene(self) -> Scene:
-        return self.table.preview or super().scene
+        return self.bench.preview or super().scene
 
     def autosave(self) -> bool:
         try:
@@ -265,7 +266,7 @@ class SkirmishScreen(Stage):
 
     def _replay(self) -> None:
         eyes = None if self.viewer is None or not self.fight.fog else [self.viewer]
-        dice = self.umpire.real_dice
+        dice = self.calls.real_dice
         self.leave(lambda: self.shell.show(replay_of(self.shell, self.match, eyes, real_dice=dice)))
 
     def sum_up(self) -> None:
@@ -274,7 +275,7 @@ class SkirmishScreen(Stage):
             Action("replay", _("Replay"), self._replay, "p"),
             Action("again", _("Fight again"), lambda: self.shell.muster(self.match.scene), "a"),
         ]
-        self.shell.ask(Summary(self.shell, self.match, more))
+        self.shell.ask(ResultDialog(self.shell, self.match, more))
 
     def bar(self) -> tuple[list[Action], list[Action]]:
         home, browse, helping = self.shell.common()
@@ -311,18 +312,21 @@ class SkirmishScreen(Stage):
             helping,
         ]
 
-    def _use(self, tool: TurnTool | RangeTool) -> None:
+    def _use(self, tool: TurnTool | EditingTool) -> None:
         self.tool.abandon()
         self._chosen = tool
         if self.fight.active:
-            self.table.select(self.fight.active)
+            self.bench.select(self.fight.active)
         self.tool = self._tool_now()
 
     def rail(self) -> list[Action]:
         active = self.fight.active if self.persons_turn and not self.playback.report else None
-        tools: list[TurnTool | RangeTool] = [*self.turn_tools, *self._master_tools * self.mastering]
+        tools: list[TurnTool | EditingTool] = [
+            *self.turn_tools,
+            *self._master_tools * self.mastering,
+        ]
 
-        def offered(tool: TurnTool | RangeTool) -> bool:
+        def offered(tool: TurnTool | EditingTool) -> bool:
             if isinstance(tool, TurnTool):
                 return bool(active and tool.offered(active))
             return not self.fight.result
@@ -356,7 +360,7 @@ def replay_of(
         branch = Match(match.scene, match.players, match.seed, fog=match.start.fog)
         branch.start, branch.entries = match.start, match.entries[:position]
         screen = SkirmishScreen(shell, branch, eyes[0] if eyes else None)
-        screen.umpire.real_dice = real_dice
+        screen.calls.real_dice = real_dice
         shell.show(screen)
 
     def ways_out(position: int) -> list[Action]:

@@ -9,8 +9,8 @@ from tactics.engine.skirmish.match import HUMAN, Match, Why
 from tactics.engine.skirmish.state import Fight
 from tactics.formats import fight as saves
 from tactics.i18n import _
-from tactics.ui import folders
-from tactics.ui.jobs import Job
+from tactics.ui.storage import folders
+from tactics.ui.toolkit.jobs import Job
 
 _KEPT_OF_ONE_FIGHT, _KEPT = 5, 60
 

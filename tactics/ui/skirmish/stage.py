@@ -18,13 +18,13 @@ from tactics.picture import palette
 from tactics.picture.shapes import Colour, Fill, Layer
 from tactics.picture.view import Picture
 from tactics.rules.verdict import BurstVerdict, Verdict
-from tactics.ui.actions import Action
-from tactics.ui.board_screen import BoardScreen
-from tactics.ui.canvas import Column
-from tactics.ui.cards import portrait
-from tactics.ui.shell import Shell
+from tactics.ui.board.cards import portrait
+from tactics.ui.board.screen import BoardScreen
 from tactics.ui.skirmish.playback import SPEEDS, Playback
-from tactics.ui.widgets import Widgets
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.shell import Shell
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import fights, names
 
 _TONES: dict[str, Colour] = {

@@ -15,12 +15,12 @@ from tactics.model.geometry import Point, square_at
 from tactics.picture import evidence, palette
 from tactics.picture.view import Picture
 from tactics.rules.verdict import Attack
-from tactics.ui.actions import Action
-from tactics.ui.canvas import Column, split
-from tactics.ui.cards import card
-from tactics.ui.tool import Tool
-from tactics.ui.umpire import Umpire
-from tactics.ui.widgets import Widgets
+from tactics.ui.board.calls import Calls
+from tactics.ui.board.cards import card
+from tactics.ui.board.tool import Tool
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column, split
+from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import fights, names, reasons
 
 if TYPE_CHECKING:
@@ -74,8 +74,8 @@ class TurnTool(FightTool):
     def end_turn(self) -> Action:
         return self.order("end", _("End turn"), commands.EndTurn(), "e", "end_turn")
 
-    def umpire_actions(self, attack: Attack | None) -> list[Action]:
-        return self.screen.umpire.actions(self.known.scene, attack) if self.screen.mastering else []
+    def call_actions(self, attack: Attack | None) -> list[Action]:
+        return self.screen.calls.actions(self.known.scene, attack) if self.screen.mastering else []
 
     def frame(
         self, ui: Widgets, rect: pygame.Rect, main: Action, others: list[Action]
@@ -89,10 +89,10 @@ class TurnTool(FightTool):
             ui.plate(pip, palette.ACCENT if n < known.turn.halves else palette.RAISED, 5)
         ui.text(_("half actions"), (rect.right, rect.y + 6), 10, palette.MUTED, anchor="midright")
         rows, mastering = -(-len(others) // 2), self.screen.mastering
-        bottom = Column(rect.move_to(top=rect.bottom - 44 - 33 * rows - Umpire.HEIGHT * mastering))
+        bottom = Column(rect.move_to(top=rect.bottom - 44 - 33 * rows - Calls.HEIGHT * mastering))
         middle = top.take(bottom.y - top.y - 4)
         if mastering:
-            self.screen.umpire.draw(ui, bottom, known.scene)
+            self.screen.calls.draw(ui, bottom, known.scene)
         for first in range(0, len(others), 2):
             for action, cell in zip(others[first:], split(bottom.take(28, 5), 2), strict=False):
                 ui.button(action, cell, face="keyed")

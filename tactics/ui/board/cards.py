@@ -1,0 +1,72 @@
+"""A figure or an object in the side panel."""
+
+from collections.abc import Sequence
+
+import pygame
+
+from tactics.i18n import _
+from tactics.model.figure import Figure
+from tactics.model.scene import Object, Scene
+from tactics.picture import palette
+from tactics.picture.raster import art
+from tactics.picture.shapes import Tile
+from tactics.picture.tokens import token
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.widgets import Widgets
+from tactics.words import names, reasons
+
+
+def portrait(
+    ui: Widgets, scene: Scene, who: Figure | Object, at: tuple[int, int], size: int
+) -> None:
+    if isinstance(who, Object):
+        ui.image(art.square(Tile(f"tiles/{who.terrain.key}"), ui.px(size - 4)), at)
+    else:
+        look = token(scene, who)
+        ui.image(art.token(ui.px(size), look.colour, look.pose, look.weapon, 0), at)
+
+
+def card(
+    ui: Widgets,
+    column: Column,
+    scene: Scene,
+    role: str,
+    who: Figure | Object | None,
+    buttons: Sequence[Action],
+    *,
+    armed: bool = False,
+) -> None:
+    """`armed` shows what the figure attacks with, rather than what it defends with."""
+    top = column.take(47)
+    for n, action in enumerate(reversed(buttons), 1):
+        ui.button(action, pygame.Rect(top.right - 31 * n + 3, top.y + 1, 28, 28), face="icon")
+    left, room = top.x + 48, top.width - 52 - 31 * len(buttons)
+    ui.text(role.upper(), (left, top.y + 6), 10, palette.MUTED, bold=True, width=room)
+    facts = column.take(17, 8)
+    if who is None:
+        ui.icon("aim", (top.x + 20, top.centery), 28, palette.FAINT)
+        ui.text(_("nobody"), (left, top.y + 22), 15, palette.FAINT)
+        return
+    portrait(ui, scene, who, (top.x + 20, top.centery), 42)
+    name = names.target_name(who)
+    if isinstance(who, Figure) and who.name:
+        name = f"{who.name} ({who.mark})"
+    ui.text(name, (left, top.y + 22), 15, bold=True, width=room)
+    share = who.health_left / who.health if who.health else 0
+    ui.bar(
+        pygame.Rect(left, top.y + 35, 84, 7),
+        share,
+        palette.FREE if share > 1 / 3 else palette.BLOCKED,
+    )
+    state = [f"{who.health_left}/{who.health}" if who.health_left else _("down")]
+    parts = [_("armour {value}").format(value=who.armour)]
+    if isinstance(who, Figure) and armed:
+        state += [_("skill {value}").format(value=who.skill), reasons.ammunition(scene, who)]
+        parts = [reasons.weapon_line(scene, who)]
+    elif isinstance(who, Figure):
+        state.append(names.side_name(who.side) if who.side else _("no side"))
+        parts = [_("dodge {value}").format(value=who.dodge), *parts, *reasons.bearing(scene, who)]
+    at = (left + 92, top.y + 38)
+    ui.text(" · ".join(filter(None, state)), at, 12, palette.MUTED, width=top.right - at[0])
+    ui.text(" · ".join(parts), facts.midleft, 12, palette.MUTED, width=facts.width)

@@ -1,0 +1,246 @@
+"""The frame that every screen with a board shares: bar, tools, board, side panel and log."""
+
+from collections.abc import Iterable, Sequence
+
+import pygame
+
+from tactics.i18n import _
+from tactics.model.geometry import Square
+from tactics.model.scene import Scene
+from tactics.picture import evidence, palette
+from tactics.picture.poster import Poster
+from tactics.picture.raster.png import swatch
+from tactics.picture.shapes import Colour, Fill
+from tactics.picture.view import Composer, Picture, legend
+from tactics.sight.field import speed_up
+from tactics.ui.board.exporting import export
+from tactics.ui.board.pointer import Pointer, gestures
+from tactics.ui.board.tool import Tool
+from tactics.ui.board.viewport import Viewport
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.shell import Screen, Shell
+from tactics.ui.toolkit.widgets import Face, Widgets
+from tactics.words import names
+
+_BAR, _RAIL, _PANEL, _STATUS, _LOG = 46, 68, 352, 28, 84
+_CAPTION = 156
+
+
+class BoardScreen(Screen):
+    tool: Tool
+    has_log = True
+
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+        self.view = Viewport()
+        self.composer = Composer()
+        self._pointer = Pointer(self.view, lambda: self.tool, self.home_square)
+        self._log_length = -1
+        self.presenting = False
+
+    @property
+    def scene(self) -> Scene:
+        """The scene as it is to be shown."""
+        raise NotImplementedError
+
+    def bar(self) -> tuple[list[Action], list[Action]]:
+        """The buttons left and right of the title."""
+        raise NotImplementedError
+
+    def rail(self) -> list[Action]:
+        return []
+
+    def log(self) -> Sequence[tuple[str, Colour]]:
+        return []
+
+    def home_square(self) -> Square:
+        """Where the keyboard's cursor starts."""
+        return self.scene.board.width // 2, self.scene.board.height // 2
+
+    def caption(self) -> list[str]:
+        return self.tool.caption() or [self.title]
+
+    def _export(self) -> None:
+        picture, (corner, size) = self.tool.picture(), self.view.shown
+        key = self.legend(picture)
+        export(self.shell, Poster(picture, size, self.caption(), key, corner), self.title)
+
+    def _present(self) -> None:
+        self.presenting = not self.presenting
+
+    def buttons(self) -> tuple[list[Action], list[Action]]:
+        """The screen's own bar, with what every board has put in before Help."""
+        left, (*right, helping) = self.bar()
+        keys = "escape f5" if self.presenting else "f5"
+        return left, [
+            *right,
+            Action("export", _("Export the picture"), self._export, "ctrl+e", "export"),
+            Action("present", _("Presentation mode"), self._present, keys, "present"),
+            self.shell.preferences(),
+            helping,
+        ]
+
+    def action_groups(self) -> dict[str, list[Action]]:
+        left, right = self.buttons()
+        return {_("Tools"): self.rail(), _("Now"): self.tool.actions(), _("View"): left + right}
+
+    def actions(self) -> list[Action]:
+        left, right = self.buttons()
+        every = [*self.tool.actions(), *self.rail(), *left, *right]
+        if self.presenting:  # so that Esc ends it, whatever else Esc does
+            every.sort(key=lambda action: action.id != "present")
+        # Nothing may change the scene under a drag.
+        return [] if self._pointer.dragging else every
+
+    def gestures(self) -> list[tuple[str, str]]:
+        return gestures()
+
+    def handle(self, event: pygame.Event) -> None:
+        self._pointer.handle(event)
+
+    def _draw_board(self, ui: Widgets, board: pygame.Rect) -> Picture:
+        speed_up(self.scene.board, wait=False)
+        self.view.place(ui, board, self.scene.board, 1.6 if self.presenting else 1)
+        picture = self.tool.picture()
+        if self.view.square and self._pointer.by_keys:
+            picture = picture.plus(evidence.highlight(self.view.square, palette.COOL))
+        self.view.draw(ui, self.decorated(picture))
+        return picture
+
+    def _draw_presentation(self, ui: Widgets) -> None:
+        """The board and one large statement. Every key still works."""
+        page = ui.rect
+        ui.surface.fill(palette.BACKDROP)
+        strip = page.move_to(height=self.strip_height).move_to(width=page.width - 52)
+        board = pygame.Rect(0, strip.bottom, page.width, page.height - strip.bottom - _CAPTION)
+        picture = self._draw_board(ui, board)
+        if strip:
+            self.strip(ui, strip)
+        self.overlay(ui, board)
+        below = pygame.Rect(0, board.bottom, page.width + 2, _CAPTION + 2)
+        ui.fill(below, palette.PANEL)
+        column, (heading, *rest) = Column(below.inflate(-64, -20)), self.caption()
+        row = column.take(46)
+        end = self._draw_legend(ui, row, self.legend(picture), 17)
+        ui.text(heading, row.midleft, 32, palette.ACCENT, bold=True, width=end - row.x)
+        for line in [line for text in rest for line in ui.wrap(text, row.width, 23)][:3]:
+            ui.text(line, column.take(30).midleft, 23)
+        leave = Action("present", _("Presentation mode"), self._present, "f5", "close")
+        ui.button(leave, pygame.Rect(page.right - 44, 8, 36, 36), face="icon")
+
+    def draw(self, ui: Widgets) -> None:
+        if self.presenting:
+            self._draw_presentation(ui)
+            return
+        width, height = ui.rect.size
+        panel = pygame.Rect(width - _PANEL, _BAR, _PANEL + 2, height - _BAR + 2)
+        log_height = (_LOG + min(60, (height - 720) // 3)) * self.has_log
+        log = pygame.Rect(_RAIL, height - log_height, panel.left - _RAIL, log_height + 2)
+        status = pygame.Rect(_RAIL, log.top - _STATUS, log.width, _STATUS)
+        strip = pygame.Rect(_RAIL, _BAR, log.width, self.strip_height)
+        board = pygame.Rect(_RAIL, strip.bottom, log.width, status.top - strip.bottom)
+        picture = self._draw_board(ui, board)
+        ui.fill(panel, palette.PANEL)
+        ui.fill(panel.move_to(width=1), palette.RAISED)
+        self.tool.panel(
+            ui, pygame.Rect(panel.x + 14, panel.y + 10, _PANEL - 28, height - _BAR - 22)
+        )
+        if strip:
+            ui.fill(strip, palette.PANEL)
+            self.strip(ui, strip)
+        self.overlay(ui, board)
+        for name, rect, draw in (
+            ("rail", pygame.Rect(0, _BAR, _RAIL, height - _BAR + 2), self._draw_rail),
+            ("bar", pygame.Rect(0, 0, width + 2, _BAR), self._draw_bar),
+            ("log", log, self._draw_log),
+        ):
+            # A drag changes none of these, and needs the time that they would take.
+            ui.part(name, rect, draw, still=self._pointer.dragging)
+        ui.fill(status, palette.BACKDROP)
+        self._draw_status(ui, status.inflate(-20, 0), self.legend(picture))
+
+    @property
+    def strip_height(self) -> int:
+        return self.tool.strip_height
+
+    def strip(self, ui: Widgets, rect: pygame.Rect) -> None:
+        self.tool.strip(ui, rect)
+
+    def legend(self, picture: Picture) -> list[tuple[Fill, str]]:
+        return legend(picture)
+
+    def decorated(self, picture: Picture) -> Picture:
+        return picture
+
+    def overlay(self, ui: Widgets, board: pygame.Rect) -> None:
+        """Draw on top of the board, whatever the tool."""
+
+    def _draw_rail(self, ui: Widgets, rect: pygame.Rect) -> None:
+        ui.fill(rect, palette.PANEL)
+        ui.fill(rect.move_to(left=rect.right - 1, width=1), palette.RAISED)
+        rail = self.rail()
+        step = min(56, (rect.height - 14) // max(1, len(rail)))
+        for n, action in enumerate(rail):
+            place = pygame.Rect(4, rect.y + 6 + step * n, rect.width - 9, step - 3)
+            ui.button(action, place, "flat", "stacked")
+
+    def _draw_bar(self, ui: Widgets, rect: pygame.Rect) -> None:
+        def sized(actions: Iterable[Action]) -> list[tuple[Action, int, Face]]:
+            return [
+                (a, ui.width_of(a.label, 13) + 42, "label") if a.worded else (a, 36, "icon")
+                for a in actions
+            ]
+
+        ui.fill(rect, palette.PANEL)
+        ui.fill(rect.move_to(top=rect.bottom - 1, height=1), palette.RAISED)
+        left, right = map(sized, self.buttons())
+        start, end = 8, ui.rect.width - 6 - sum(width + 2 for _a, width, _f in right)
+        for x, buttons in ((start, left), (end, right)):
+            at = x
+            for action, width, face in buttons:
+                ui.button(action, pygame.Rect(at, 6, width, _BAR - 13), "flat", face)
+                at += width + 2
+        start += sum(width + 2 for _a, width, _f in left) + 14
+        ui.text(self.title, (start, _BAR // 2 - 1), 15, bold=True, width=end - start - 10)
+
+    def _draw_legend(
+        self, ui: Widgets, rect: pygame.Rect, key: list[tuple[Fill, str]], size: int
+    ) -> int:
+        """From the right; returns where it ends."""
+        right = rect.right
+        for fill, name in reversed(key):
+            label = ui.text(name, (right, rect.centery), size, palette.MUTED, anchor="midright")
+            at = (label.left - 5, rect.centery)
+            right = ui.image(swatch(fill, ui.px(size * 1.4)), at, "midright").left - 10
+        return right
+
+    def _draw_status(self, ui: Widgets, rect: pygame.Rect, key: list[tuple[Fill, str]]) -> None:
+        right = self._draw_legend(ui, rect, key, 12)
+        if square := self.view.square:
+            terrain = names.terrain_name(self.scene.board.terrain_at(square))
+            where = f"{names.spot(square)} {terrain}"
+            at = (rect.left, rect.top - 14)
+            plate = (
+                pygame.Rect(0, 0, ui.width_of(where, 12) + 14, 20).move_to(midleft=at).move(-5, 0)
+            )
+            ui.plate(plate, palette.faded(palette.INK, 220), 6)
+            ui.text(where, plate.center, 12, palette.MUTED, anchor="center")
+        ui.text(self.tool.hint(), rect.midleft, 13, palette.ACCENT, width=right - rect.left)
+
+    def _draw_log(self, ui: Widgets, rect: pygame.Rect) -> None:
+        ui.fill(rect, palette.PANEL)
+        if not self.has_log:
+            return
+        rect = rect.inflate(-28, -10).move_to(height=(rect.height - 10) // 18 * 18)
+        entries = self.log()
+        lines = [
+            (line, ink) for text, ink in entries[-400:] for line in ui.wrap(text, rect.width, 13)
+        ]
+        if len(entries) != self._log_length:
+            self._log_length = len(entries)
+            ui.reveal("log", rect, 18 * len(lines) - 1, 18 * len(lines))
+        with ui.scrolling("log", rect) as column:
+            for line, ink in lines:
+                if (row := column.take(18)).colliderect(rect):
+                    ui.text(line, row.midleft, 13, ink)

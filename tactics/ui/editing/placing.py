@@ -1,0 +1,244 @@
+"""The tools that put figures and lamps on the board, and that open doors."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+import pygame
+
+from tactics.engine.commands import PutFigure, Refresh, SetLamps, UseDoor
+from tactics.i18n import N_, _
+from tactics.model.board import Lamp, Light, Spot
+from tactics.model.figure import Figure
+from tactics.model.geometry import Point, Square, centre
+from tactics.picture import evidence, palette
+from tactics.picture.shapes import Ring, Shape, Sprite
+from tactics.picture.tokens import token
+from tactics.picture.view import Composer, Picture
+from tactics.sight.index import can_stand
+from tactics.ui.board import forms
+from tactics.ui.board.cards import card
+from tactics.ui.board.viewport import Viewport
+from tactics.ui.editing.tool import EditingTool
+from tactics.ui.editing.workbench import Workbench
+from tactics.ui.toolkit.actions import Action, cycling
+from tactics.ui.toolkit.canvas import split
+from tactics.ui.toolkit.dialogs import Choose
+from tactics.ui.toolkit.widgets import Widgets
+from tactics.words import names
+
+
+class Placing(EditingTool):
+    id, label, icon = "figure", N_("Figure"), "figure"
+
+    def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
+        super().__init__(bench, view, composer)
+        self.side: str | None = "blue"
+        self.weapon: str | None = None
+
+    def _new(self, square: Square) -> Figure:
+        scene = self.bench.scene
+        return replace(
+            scene.stand_in(square, scene.free_mark()), side=self.side, weapon=self.weapon
+        )
+
+    def _sides(self) -> list[Action]:
+        return [
+            Action(
+                f"side:{o.value}",
+                o.label,
+                partial(setattr, self, "side", o.value),
+                on=o.value == self.side,
+            )
+            for o in forms.sides(self.bench.scene)[-9:]
+        ]
+
+    def actions(self) -> list[Action]:
+        bench, shell, sides = self.bench, self.bench.shell, self._sides()
+        options = forms.weapons(bench.scene)
+        weapon = next(o.label for o in options if o.value == self.weapon)
+        choose = Choose(shell, _("Weapon"), options, self.weapon, partial(setattr, self, "weapon"))
+        figure = bench.handled
+        return [
+            Action(
+                "weapon",
+                f"{weapon} …",
+                lambda: shell.ask(choose),
+                "w",
+                told=_("New figures' weapon"),
+            ),
+            Action(
+                "edit_figure",
+                _("Edit the figure"),
+                lambda: bench.edit(figure),
+                "e",
+                "edit",
+                bool(figure),
+            ),
+            Action(
+                "remove",
+                _("Remove the figure"),
+                lambda: bench.remove(figure),
+                "delete",
+                "remove",
+                bool(figure),
+            ),
+            Action("refresh", _("Heal and reload all"), lambda: bench.do(Refresh()), "h", "heart"),
+            cycling("side", _("New figures' side"), "n", sides),
+        ]
+
+    def hint(self) -> str:
+        return _("Click a square to place a figure. Click a figure to edit it, or drag it.")
+
+    def click(self, point: Point) -> None:
+        bench = self.bench
+        if figure := bench.figure_at(point):
+            bench.handle(figure)
+            bench.edit(figure)
+        elif (square := bench.square(point)) and bench.do(PutFigure(self._new(square))):
+            figure = bench.scene.by_square[square]
+            bench.handle(figure)
+            if bench.shooter is None:
+                bench.select(figure)
+            elif not bench.shooter.sides_with(figure):
+                bench.aim_at(figure)
+
+    def picture(self) -> Picture:
+        scene, square = self.bench.scene, self.view.square
+        if not square or not can_stand(scene.board, square) or square in scene.by_square:
+            return super().picture()
+        return super().picture().plus([replace(token(scene, self._new(square)), faded=True)])
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        scene, sides = self.bench.scene, self._sides()
+        weapon, edit, remove, refresh, _side = self.actions()
+        column = self.intro(ui, rect, _("Place figures"), self.hint())
+        ui.heading(_("Side") + " (N)", column)
+        for first in range(0, len(sides), 3):
+            for action, cell in zip(sides[first:], split(column.take(32, 6), 3), strict=False):
+                ui.button(action, cell)
+                side = action.id.removeprefix("side:")
+                colour = palette.side_colour(scene, None if action is sides[-1] else side)
+                ui.plate(pygame.Rect(cell.x + 6, cell.y + 8, 5, 16), colour, 2)
+        ui.heading(_("Weapon"), column)
+        ui.button(weapon, column.take(34, 24), face="keyed")
+        card(ui, column, scene, _("Last figure"), self.bench.handled, [edit, remove], armed=True)
+        ui.button(refresh, rect.move_to(height=34, bottom=rect.bottom), face="keyed")
+
+
+class Doors(EditingTool):
+    id, label, icon = "door", N_("Doors"), "door"
+
+    def _door(self, point: Point | None) -> Spot | None:
+        spots = self.bench.spots_at(point, 0.55)
+        doors = [spot for spot in spots if self.bench.scene.board.terrain_at(spot).is_door]
+        return next(iter(sorted(doors, key=lambda door: not isinstance(door, tuple))), None)
+
+    def actions(self) -> list[Action]:
+        return self.bench.shooter_actions()
+
+    def hint(self) -> str:
+        return _("Click a door to open or close it.")
+
+    def click(self, point: Point) -> None:
+        if spot := self._door(point) or self.bench.square(point):
+            self.bench.do(UseDoor(spot))
+
+    def picture(self) -> Picture:
+        door = self._door(self.view.point)
+        return super().picture().plus(evidence.highlight(door, palette.ACCENT) if door else ())
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        text = _(
+            "A closed door is full cover; an open one is none. Watch the field of fire change."
+        )
+        self.shooter_card(ui, self.intro(ui, rect, _("Doors"), f"{self.hint()} {text}"))
+
+
+class Lighting(EditingTool):
+    id, label, icon = "lamp", N_("Light"), "lamp"
+
+    def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
+        super().__init__(bench, view, composer)
+        self.radius_m = 3
+        self.glare = False
+
+    def _levels(self) -> list[Action]:
+        bench = self.bench
+        return [
+            Action(
+                f"light:{light.key}",
+                _(names.KEYWORDS[light.key]),
+                partial(bench.do, replace(forms.settings(bench.scene), light=light)),
+                on=light is bench.scene.board.light,
+            )
+            for light in reversed(Light)
+        ]
+
+    def actions(self) -> list[Action]:
+        radius, levels = partial(setattr, self, "radius_m"), self._levels()
+        return [
+            Action(
+                "smaller",
+                _("Smaller lamp"),
+                partial(radius, self.radius_m - 1),
+                "[ <",
+                "minus",
+                self.radius_m > 1,
+            ),
+            Action(
+                "larger",
+                _("Larger lamp"),
+                partial(radius, self.radius_m + 1),
+                "] >",
+                "plus",
+                self.radius_m < 99,
+            ),
+            Action(
+                "glare",
+                _("Glaring"),
+                partial(setattr, self, "glare", not self.glare),
+                "g",
+                on=self.glare,
+            ),
+            cycling("daylight", _("The map's light"), "n", levels),
+        ]
+
+    def hint(self) -> str:
+        return _("Click a square to place a lamp, or a lamp to take it away.")
+
+    def click(self, point: Point) -> None:
+        bench, square = self.bench, self.bench.square(point)
+        lamps = bench.scene.board.lamps
+        if square:
+            others = tuple(lamp for lamp in lamps if math.dist(lamp.point, centre(square)) > 0.71)
+            new = Lamp(centre(square), Fraction(self.radius_m), self.glare)
+            bench.do(SetLamps(others if others != lamps else (*lamps, new)))
+
+    def picture(self) -> Picture:
+        scene, shapes = self.bench.scene, list[Shape]()
+        if square := self.view.square:
+            radius = float(self.radius_m / scene.board.metres_per_square)
+            art = "tiles/lamp_glare" if self.glare else "tiles/lamp"
+            shapes += [
+                Sprite(art, centre(square), 0.7),
+                Ring(centre(square), radius, palette.ACCENT, 1),
+            ]
+        # Without the field of fire, which would hide the light.
+        return self.composer.compose(scene).plus(shapes)
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        smaller, larger, glare, _daylight = self.actions()
+        text = _("A lamp is bright within its radius and dim further out. Walls cast shadows.")
+        column = self.intro(ui, rect, _("Light"), text)
+        ui.heading(_("The map's light") + " (N)", column)
+        ui.choices(self._levels(), column.take(32, 14))
+        ui.heading(_("New lamps"), column)
+        left, right = split(column.take(32, 14), 2)
+        ui.stepper(left, smaller, _("Radius {metres} m").format(metres=self.radius_m), larger)
+        ui.button(glare, right, face="keyed")
+        if self.bench.scene.board.light is Light.BRIGHT:
+            ui.paragraph(
+                _("On a bright map, only a lamp's glare matters."), column, 13, palette.COOL
+            )

@@ -1,0 +1,46 @@
+"""The settings dialog, and the list of recent files."""
+
+from pathlib import Path
+from typing import Any
+
+from tactics import i18n, settings
+from tactics.i18n import _
+from tactics.ui.storage import folders
+from tactics.ui.toolkit.dialogs import Choose, Option
+from tactics.ui.toolkit.form import Field, Form
+from tactics.ui.toolkit.shell import Shell
+
+_RECENT = 12
+
+
+def edit(shell: Shell) -> None:
+    current = settings.current()
+    languages = [Option("", _("The system's")), *(Option(*each) for each in i18n.LANGUAGES.items())]
+    sizes = [Option(0.8, _("Small")), Option(1.0, _("Normal")), Option(2.0, _("Large"))]
+    fields = [
+        Field("language", _("Language"), current.language, options=languages, span=4),
+        Field("scale", _("Size of the interface"), current.scale, options=sizes, span=4),
+        Field("sound", _("Sound"), not current.muted, span=2),
+    ]
+
+    def chosen(values: dict[str, Any]) -> None:
+        if values["language"] != current.language:
+            i18n.use(values["language"])
+        current.language, current.scale = values["language"], values["scale"]
+        current.muted = not values["sound"]
+        settings.store()
+
+    shell.ask(Form(shell, _("Settings"), fields, chosen))
+
+
+def remember(path: Path) -> None:
+    if not folders.is_ours(path) and path.is_file():
+        current = settings.current()
+        current.recent = list(dict.fromkeys([str(path.resolve()), *current.recent]))[:_RECENT]
+        settings.store()
+
+
+def choose_recent(shell: Shell) -> None:
+    paths = map(Path, settings.current().recent)
+    options = [Option(path, path.name, str(path.parent)[-50:]) for path in paths]
+    shell.ask(Choose(shell, _("Recent files"), options, None, shell.open))

@@ -1,0 +1,1 @@
+"""Widgets, dialogs and background work. Nothing here knows a rule."""

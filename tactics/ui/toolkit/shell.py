@@ -1,0 +1,92 @@
+"""What a screen is, and what it may ask of the window that holds it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Protocol
+
+import pygame
+
+from tactics.formats.load import Opened
+from tactics.i18n import _
+from tactics.model.scene import Scene
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.widgets import Widgets
+
+
+class Page:
+    """A screen or a dialog."""
+
+    def actions(self) -> list[Action]:
+        return []
+
+    def draw(self, ui: Widgets) -> None:
+        raise NotImplementedError
+
+    def handle(self, event: pygame.Event) -> None:
+        """Gets the events that no widget and no action took."""
+
+
+class Screen(Page):
+    behind: "Screen | None" = None  # the screen that this one returns to, with its unsaved work
+    tab = "range"  # of the start screen, where this one is found
+
+    @property
+    def title(self) -> str:
+        return ""
+
+    def action_groups(self) -> dict[str, list[Action]]:
+        """For the help page: those of the tools not in hand too, under a heading each."""
+        return {_("Keys"): self.actions()}
+
+    def gestures(self) -> list[tuple[str, str]]:
+        """What the mouse and the arrow keys do, for the help page."""
+        return []
+
+    def opened(self) -> None:
+        """Called once it is on show, so that it can raise a dialog."""
+
+    def advance(self, seconds: float) -> bool:
+        """Let time pass. True while something moves."""
+        return False
+
+    def leave(self, then: Callable[[], object]) -> None:
+        """Call `then` once nothing can be lost by going."""
+        if self.behind:
+            self.behind.leave(then)
+        else:
+            then()
+
+    def rescue(self) -> Path | None:
+        """Save whatever is unsaved, after an unexpected error."""
+        return self.behind.rescue() if self.behind else None
+
+
+class Shell(Protocol):
+    folder: Path  # where a file was last opened or saved
+    export_choices: dict[str, object]
+
+    @property
+    def asking(self) -> bool:
+        """Whether a dialog is open."""
+
+    def show(self, screen: Screen) -> None: ...
+
+    def ask(self, dialog: Page) -> None: ...
+
+    def dismiss(self, dialog: Page) -> None: ...
+
+    def toast(self, message: str) -> None:
+        """An empty one takes the last away."""
+
+    def open(self, path: Path) -> None: ...
+
+    def edit(self, opened: Opened) -> None:
+        """Show a scene in the range."""
+
+    def muster(self, scene: Scene) -> None:
+        """Ask who plays each side, and start a skirmish."""
+
+    def preferences(self) -> Action: ...
+
+    def common(self) -> list[Action]:
+        """Home, open and help, which every screen has."""

@@ -1,0 +1,171 @@
+"""Commands, what they do to a scene, and taking them back."""
+
+import sys
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from tactics.engine import commands
+from tactics.engine.check import RefusedError
+from tactics.engine.history import History
+from tactics.errors import TacticsError
+from tactics.model import copying
+from tactics.model.board import Wall
+from tactics.model.dice import RealDice
+from tactics.model.terrain import Terrain
+from tactics.rules import books, games
+from tactics.sight.sweep import field_of_fire
+from tests.boards import line, scene, shot, source, walls
+
+
+def do(history, command, *faces):
+    history.do(command, RealDice(faces))
+    return history.scene
+
+
+def refusal(board, command):
+    with pytest.raises(RefusedError) as refused:
+        do(History(board), command, 20, 1, 6)
+    return refused.value.reason.key
+
+
+def test_a_shot_spends_a_round_whether_or_not_it_hits():
+    history = History(scene("S.A", S={"ammo": 2}))
+    do(history, commands.Fire("S", "A"), 1, 20)
+    after = do(history, commands.Fire("S", "A"), 20, 1, 3)
+    assert (after.by_mark["S"].ammo, after.by_mark["A"].health_left) == (0, 4)
+    assert refusal(after, commands.Fire("S", "A")) == "no_ammunition"
+    assert do(history, commands.Refresh()) == scene("S.A")
+
+
+def test_a_weapon_without_a_magazine_never_runs_out():
+    after = do(History(scene("S.A", S={"weapon": "bow", "ammo": 0})), commands.Fire("S", "A"), 1, 9)
+    assert shot(after).allowed
+
+
+def test_a_figure_at_no_health_is_down_and_no_longer_cover():
+    after = do(History(scene("SBA", B={"health": 5})), commands.Fire("S", "B"), 20, 1, 6)
+    assert (after.by_mark["B"].down, line(after).cover) == (True, "none")
+
+
+def test_a_door_keeps_its_damage_and_is_floor_once_destroyed():
+    history = History(scene("S.+A"))
+    do(history, commands.Fire("S", (2, 0)), 10, 5)
+    do(history, commands.UseDoor((2, 0)))
+    assert do(history, commands.UseDoor((2, 0))).object_at((2, 0)).health_left == 3
+    after = do(history, commands.Fire("S", (2, 0)), 10, 3)
+    assert (after.board.terrain_at((2, 0)), after.wounds) == (Terrain.FLOOR, {})
+
+
+def test_a_burst_is_judged_on_the_board_as_it_was():
+    gun = "[house]\nweapons.machine_gun.damage = 20"
+    board = scene("S..A", walls(["door", (2, 0), (2, 1)]) + gun, S={"weapon": "machine_gun"})
+    after = do(History(board), commands.AreaFire("S", (3, 0), Fraction(3)), 1)
+    assert (after.board.walls, after.by_mark["A"].wounds, after.by_mark["S"].ammo) == ((), 0, 50)
+
+
+@pytest.mark.parametrize(
+    ("board", "door"),
+    [
+        (scene("S+A"), (1, 0)),
+        (scene("S.A", walls(["door", (1, 0), (1, 1)])), Wall(((1, 0), (1, 1)), "door")),
+    ],
+)
+def test_the_field_is_never_stale_after_a_door_or_an_undo(board, door):
+    history = History(board)
+
+    def sees():
+        return field_of_fire(history.scene.board, (0, 0))[0, 2], line(history.scene).cover
+
+    assert sees() == (False, "full")
+    do(history, commands.UseDoor(door))
+    assert sees() == (True, "none")
+    history.undo()
+    assert sees() == (False, "full")
+    history.redo()
+    assert sees() == (True, "none")
+
+
+def test_redo_keeps_the_dice_and_a_new_command_ends_it():
+    start = scene("S.A")
+    history = History(start)
+    after = do(history, commands.Fire("S", "A"), 20, 1, 3)
+    history.undo()
+    history.undo()
+    assert history.scene == start
+    history.redo()
+    assert history.scene == after
+    history.undo()
+    painted = do(history, commands.Paint(((1, 0),), Terrain.WALL))
+    history.redo()
+    assert history.scene == painted
+
+
+def test_a_command_that_fails_or_changes_nothing_leaves_no_step():
+    history = History(scene("S.A"))
+    do(history, commands.Paint(((1, 0),), Terrain.FLOOR))
+    with pytest.raises(TacticsError, match="too few faces"):
+        do(history, commands.Fire("S", "A"), 20, 1)
+    assert history.done == []
+
+
+def test_no_edit_leaves_a_figure_where_nobody_can_stand():
+    board = scene("S#A/", A={"at": (3, 0)})
+    assert refusal(board, commands.PutFigure(board.stand_in((1, 0)))) == "cannot_stand"
+    assert refusal(board, commands.PutFigure(board.stand_in((0, 0)))) == "occupied"
+    assert refusal(board, commands.Paint(((0, 0),), Terrain.WATER)) == "occupied"
+    assert refusal(board, commands.UseDoor((3, 0))) == "occupied"
+    assert refusal(board, commands.ChangeWalls(add=(Wall(((0, 0), (1, 1))),))) == "occupied"
+
+
+COIN = """
+from tactics.rules import common
+from tactics.rules.verdict import Modifier, Defender, Verdict
+
+
+class Coin:
+    key = name = "coin"
+    names, phrases = {"luck": "Luck"}, {"luck": "always"}
+    written = str
+
+    def situation_limit(self, house):
+        return 0
+
+    def remarks(self, scene, verdict):
+        return []
+
+    def assess(self, scene, shot):
+        line = common.line_of(scene, shot)
+        return Verdict(
+            shooter=shot.shooter, weapon=scene.weapons["sling"], target=shot.target, line=line,
+            cover=line.cover, modifiers=(Modifier("luck", -10),), addends=(("luck", -10),),
+            defenders=(Defender(shot.target),),
+        )
+
+
+GAME = Coin()
+"""
+
+
+def test_a_third_game_needs_only_a_module(tmp_path, monkeypatch, run):
+    (tmp_path / "coin.py").write_text(COIN)
+    (tmp_path / "toss.toml").write_text(source("S#A", rules="coin"))
+    monkeypatch.setattr(books, "__path__", [*books.__path__, str(tmp_path)])
+    games.cache_clear()
+    try:
+        assert run("odds", tmp_path / "toss.toml", "S", "A", "--json").json["hit_chance"] == 0.5
+        assert "10 luck" in run("fire", tmp_path / "toss.toml", "S", "A", "--rolls", "11,1").out
+    finally:
+        games.cache_clear()
+        sys.modules.pop(f"{books.__name__}.coin", None)
+
+
+def test_a_quick_copy_equals_the_standard_one_and_keeps_no_cache():
+    whole = scene("S.A")
+    first, *others = whole.figures
+    assert first.mark in whole.by_mark
+    copy = copying.replace(whole, figures=tuple(others))
+    assert copy == replace(whole, figures=tuple(others))
+    assert first.mark not in copy.by_mark
+    assert copying.replace(first, wounds=1) == replace(first, wounds=1)

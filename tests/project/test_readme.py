@@ -1,0 +1,54 @@
+import doctest
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests.places import ROOT
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+PAGES = "".join(page.read_text(encoding="utf-8") for page in sorted(ROOT.glob("docs/*.md")))
+COMMANDS = "".join(
+    (ROOT / name).read_text(encoding="utf-8")
+    for name in ("README.md", "README.de.md", "docs/commands.md")
+)
+
+
+def blocks(language, text=README):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", text)
+
+
+def test_the_python_examples_give_what_they_show(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks("python")), {}, "README", "", 0)
+    failed, tried = doctest.DocTestRunner().run(examples)
+    assert (failed, tried > 0) == (0, True)
+
+
+@pytest.mark.parametrize("example", "".join(blocks("console", COMMANDS)).split("$ ")[1:])
+def test_the_commands_print_what_they_show(example):
+    command, _, shown = example.partition("\n")
+    run = [sys.executable, "-m", *shlex.split(command)]
+    assert subprocess.run(run, cwd=ROOT, capture_output=True, text=True, check=True).stdout == shown
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=str)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([^)#: ]+)(?:[# ][^)]*)?\)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize(
+    ("image", "command"), re.findall(r'\((images/\S+) "tactics (.*)"\)', PAGES)
+)
+def test_each_diagram_is_what_its_command_draws(image, command, run, tmp_path):
+    """To renew one, run the command in its title with -o docs/images/NAME.svg."""
+    assert run(*command.split(), "-o", tmp_path / "new.svg").status == 0
+    new, old = (
+        path.read_text(encoding="utf-8") for path in (tmp_path / "new.svg", ROOT / "docs" / image)
+    )
+    assert new == old

@@ -1,0 +1,198 @@
+"""A saved fight plays on as if it had never been saved, and a bad one is never believed."""
+
+import contextlib
+import json
+import random
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from tactics.engine import commands as edits
+from tactics.engine.check import RefusedError
+from tactics.engine.skirmish import commands as do
+from tactics.engine.skirmish.match import Match, Why
+from tactics.engine.skirmish.reports import report_of
+from tactics.formats import fight as saves
+from tactics.formats.fight import fight_text, load_fight, read_fight, save_fight
+from tactics.formats.files import FileError
+from tactics.model import house
+from tactics.model.dice import RealDice
+from tactics.rules.verdict import Call
+from tactics.sight.line import Cover
+from tests.boards import walls
+from tests.fights import at, end_turns, fight, hit, plain, put, sided, some_edit, some_order
+from tests.places import SAMPLES
+
+SAMPLE = SAMPLES / "fight-1.fight"
+YARD = "S.=.+..A .T..#=.. ..%..*h. ....+..B"
+WALLS = walls(("door", (2, 3), (2, 4)), ("low", (6, 1), (8, 1)))
+MISSION = """
+[skirmish]
+zones.home = { at = [0, 0], size = [2, 4] }
+deploy = { blue = "home" }
+objectives = [{ side = "red", kind = "exit", zone = "home", count = 3 }]
+"""
+
+
+def reread(match):
+    return read_fight(fight_text(match), Path("a.fight"))
+
+
+def state(match):
+    """A save spells out the house values and weapons, which changes none of them."""
+    found = match.fight.scene
+    weapons = found.weapons
+    bare = replace(found, house=house.House(), own_weapons=weapons)
+    return plain(replace(match.fight, scene=bare)), match.rolled
+
+
+def play(match, rng, orders):
+    for _ in range(orders):
+        if match.fight.result:
+            break
+        if rng.random() < 0.25:
+            with contextlib.suppress(RefusedError):
+                match.do(do.Intervene(some_edit(match.fight.scene, rng)))
+        else:
+            real = rng.random() < 0.2 and not match.fight.deploying
+            dice = RealDice([rng.randint(1, 6) for _ in range(30)]) if real else None
+            match.do(some_order(match, rng), dice, Why("test", {"n": 1, "p": 0.5, "who": "Å"}))
+
+
+def random_fight(seed, orders):
+    armed = {mark: {"weapon": "submachine_gun", "health": 20} for mark in "SA"}
+    board = sided(YARD, WALLS + MISSION, ("entaria", "steps")[seed % 2], **armed)
+    match = Match(board, {"red": "greedy"}, seed, fog=seed % 4 < 3)
+    play(match, random.Random(seed), orders)
+    return match
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_saving_at_any_point_changes_nothing_that_follows(seed):
+    match = random_fight(seed, 6 * seed)
+    loaded = reread(match)
+    assert (state(loaded), loaded.players) == (state(match), match.players)
+    for each in (match, loaded):
+        play(each, random.Random(seed), 15)
+    assert (state(loaded), fight_text(loaded)) == (state(match), fight_text(match))
+
+
+@pytest.mark.parametrize("seed", range(10, 14))
+def test_odd_interventions_leave_a_sound_fight(seed):
+    match = random_fight(seed, 60)
+    for frame in match.frames():
+        found = frame.after.scene
+        assert len(found.by_square) == len(found.figures)
+        for side in found.sides:
+            view = report_of(frame, side).after
+            assert len(view.scene.by_mark) == len(view.scene.figures)
+    assert match.fight.result or match.fight.side_to_act
+
+
+def test_the_stored_sample_has_every_order_and_plays_as_it_always_did():
+    orders = json.loads(SAMPLE.read_text(encoding="utf-8"))["orders"]
+    assert {order.get("do") for order in orders} - {None} == set(saves._ORDERS)
+    assert {order.get("game_master") for order in orders} - {None} == set(saves._EDITS)
+    match = load_fight(SAMPLE)
+    found = [(f.mark, f.at, f.wounds) for f in match.fight.scene.figures]
+    assert (match.fight.round, match.rolled) == (7, 34)
+    assert found == [("S", (7, 3), 0), ("T", (6, 1), 3), ("h", (5, 2), 11)]
+    assert [e.order for e in reread(match).entries] == [e.order for e in match.entries]
+
+
+def test_a_call_real_dice_and_an_unusual_name_are_kept(tmp_path):
+    match = fight("S..A")
+    match.do(do.Fire("S", "A", call=Call(2, Cover.PARTIAL, frozenset({"smoke", "melee"}))), hit())
+    match.do(do.Intervene(edits.Refresh()))
+    put(match, "S", name="Mu\u0308ller\ufeff")
+    save_fight(match, tmp_path / "a.fight")
+    loaded = load_fight(tmp_path / "a.fight")
+    assert [(e.order, e.faces, e.real_dice) for e in loaded.entries] == [
+        (e.order, e.faces, e.real_dice) for e in match.entries
+    ]
+
+
+def test_loading_keeps_what_was_spotted():
+    match = fight("S+.A", fog=True)
+    match.do(do.UseDoor((1, 0)))
+    match.do(do.UseDoor((1, 0)))
+    end_turns(match, 2)
+    loaded = reread(match)
+    assert [ghost.figure.mark for ghost in loaded.fight.view("blue").ghosts] == ["A"]
+    for each in (match, loaded):
+        each.do(do.UseDoor((1, 0)))
+        each.do(do.Fire("S", "A"))
+    assert state(loaded) == state(match)
+
+
+def test_tuning_the_house_values_afterwards_breaks_no_save(monkeypatch):
+    match = fight("S..A")
+    match.do(do.Fire("S", "A"), hit())
+    text = fight_text(match)
+    monkeypatch.setitem(house.DEFAULTS["weapons"]["rifle"], "damage", 9)
+    monkeypatch.setitem(house.DEFAULTS["figure"], "health", 2)
+    assert at(read_fight(text, Path("a.fight")), "A").health_left == 6
+
+
+@pytest.fixture(scope="module")
+def text():
+    match = fight("S..A")
+    match.do(do.Fire("S", "A"))
+    put(match, "A", weapon="pistol")
+    match.do(
+        do.Intervene(
+            edits.Configure("", "steps", match.scene.board.light, Fraction(2), match.scene.options)
+        )
+    )
+    return fight_text(match)
+
+
+def complaint(text):
+    with pytest.raises(FileError, match=r"^a\.fight") as error:
+        read_fight(text, Path("a.fight"))
+    return str(error.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_save_survives_a_windows_editor(text, tmp_path, encoding):
+    (tmp_path / "a.fight").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    assert fight_text(load_fight(tmp_path / "a.fight")) == text
+
+
+def test_a_save_that_is_cut_off_says_so(text):
+    assert all("cut off" in complaint(text[:end]) for end in range(10, len(text) - 1, 97))
+
+
+@pytest.mark.parametrize(
+    "other", ["", "S..A", "[1]", '{"fight": "1"}', "[" * 100_000], ids=range(5)
+)
+def test_another_file_is_no_save(other):
+    assert "not a saved fight" in complaint(other)
+
+
+def test_an_altered_or_newer_save_says_so(text):
+    assert "altered" in complaint(text.replace("S..A", "S.A."))
+    assert "newer" in complaint(text.replace('"fight": 1', '"fight": 2'))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"seed": 1', '"seed": 2', "order 2: the dice"),
+        ('"rolled": ', '"rolled": 1', "the dice"),
+        ('"seed": 1', '"seed": "one"', "not a saved fight"),
+        ('"do": "fire"', '"do": "fly"', "order 2: this order cannot"),
+        ('"shooter": "S"', '"shooter": "A"', "order 2: this order cannot"),
+        ('"target": "A"', '"target": [1, 2, 3]', "order 2: this order cannot"),
+        ('"real_dice": [20', '"real_dice": [21', "order 1: 21 is no face"),
+        ('"real_dice": [20', '"real_dice": ["x"', "order 1: this order cannot"),
+        ('"weapon": "pistol"', '"weapon": "wand"', "order 3: this order cannot"),
+        ('"metres_per_square": "2"', '"metres_per_square": "0"', "order 4: this order cannot"),
+        ("S..A", "S#?A", "no glyph"),
+    ],
+)
+def test_a_fresh_checksum_does_not_make_an_impossible_fight_believed(text, old, new, message):
+    data = json.loads(text.replace(old, new))
+    assert message in complaint(json.dumps({**data, "checksum": saves._checksum(data)}))

@@ -1,0 +1,25 @@
+import textwrap
+
+import pytest
+
+from tests.ui.driver import Driver
+
+
+@pytest.fixture(autouse=True)
+def _no_real_window(monkeypatch, tmp_path):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    monkeypatch.setenv("TACTICS_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def window(tmp_path):
+    """Opens the window on a grid, with any more of a scenario after it."""
+
+    def opened(grid, rest="", top=""):
+        path = tmp_path / "scene.toml"
+        rows = "\n".join(grid.split())
+        path.write_text(f'{top}\n[map]\ngrid = """\n{rows}\n"""\n{textwrap.dedent(rest)}')
+        return Driver(path)
+
+    return opened

@@ -1,0 +1,107 @@
+"""Seeded random input. For a long run: python -m tests.ui.monkey EVENTS [SEED [LANGUAGE]]."""
+
+import os
+import random
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import pygame
+
+from tactics import i18n
+from tactics.school.lessons import bundled_lessons
+from tactics.ui.school.lesson import screen_for
+from tactics.ui.start.screen import StartScreen
+from tactics.ui.toolkit.file_dialog import FileDialog
+from tests.formats.test_converting import LINKED
+from tests.formats.test_importing import put, room
+from tests.ui.driver import Driver
+
+KEYS = [*"abcdefghijklmnopqrstuvwxyz0123456789?+-[],.", "escape", "return", "tab", "space"]
+KEYS += ["left", "right", "up", "down", "delete", "backspace", "page_down", "return", "escape"]
+SIZES = [(1280, 720), (1920, 1080), (700, 500), (1300, 1000), (320, 200)]
+
+
+# The keys from the start screen to each other screen. A digit picks a card.
+TOURS = [
+    "r {n}",
+    "s {n} return",
+    "l {n}",
+    "l q",
+    "r {n} ctrl+l",
+    "s {n} return e ctrl+r",
+    "r n return",
+    "import return",
+    "import return ctrl+l 3 r return",
+]
+
+
+def _set_out(w, tour, rng, folder):
+    """Chance alone would stay on one screen for thousands of events."""
+    if hasattr(w.screen, "stop"):
+        w.screen.stop()
+    w.app.show(StartScreen(w.app))
+    w.resize(rng.choice(SIZES[:2]))
+    if tour.startswith("import"):
+        put(folder, "room.uvtt", room())
+        w.drop(put(folder, "night.toml", LINKED) if "+" in tour else folder / "room.uvtt")
+        tour = tour.removeprefix("import")
+    w.keys(*tour.format(n=rng.randint(1, 5 if tour[0] == "s" else 8)).split())
+    if tour == "l {n}" and rng.random() < 0.5:
+        w.app.show(screen_for(w.app, rng.choice(bundled_lessons()[-3:])))
+
+
+def play(events, seed, folder, stay=300):
+    """Returns how many of the events each kind of screen and dialog got."""
+    rng, w, seen = random.Random(seed), Driver(), Counter()
+
+    def somewhere():
+        places = list(w.app.ui.places.values())
+        if places and rng.random() < 0.5:
+            return rng.choice(places).center
+        if hasattr(w.screen, "view") and w.scene.figures and rng.random() < 0.5:
+            return w.pixel(rng.choice(w.scene.figures).at)
+        width, height = pygame.display.get_surface().size
+        return rng.randint(-5, width + 5), rng.randint(-5, height + 5)
+
+    for n in range(events):
+        if n % stay == 0:
+            _set_out(w, TOURS[(n // stay + seed) % len(TOURS)], rng, folder)
+        seen[type(w.dialog or w.screen).__name__] += 1
+        if isinstance(w.dialog, FileDialog):
+            # Random keys must never write outside the scratch folder.
+            w.dialog.name = str(folder / f"saved-{rng.randrange(3)}{w.dialog.suffixes[0]}")
+            w.keys(rng.choice(["return", "escape"]))
+            continue
+        kind, at, button = rng.random(), somewhere(), rng.choice([1, 1, 1, 1, 2, 3])
+        batch = [(pygame.MOUSEMOTION, {"pos": at, "rel": (0, 0), "buttons": (0, 0, 0)})]
+        if kind < 0.5:
+            end = at if kind < 0.38 else somewhere()
+            batch += [
+                (pygame.MOUSEBUTTONDOWN, {"pos": at, "button": button}),
+                (pygame.MOUSEMOTION, {"pos": end, "rel": (0, 0), "buttons": (1, 0, 0)}),
+                (pygame.MOUSEBUTTONUP, {"pos": end, "button": button}),
+            ][: rng.choice([3] * 12 + [2])]
+        elif kind < 0.85:
+            key = rng.choice(KEYS)
+            held = rng.choice(["", "", "", "", "shift+", "ctrl+"]) if key != "+" else ""
+            w.keys(held + key)
+            continue
+        elif kind < 0.9:
+            batch = [(pygame.TEXTINPUT, {"text": rng.choice([*"0159-., ä{<%\\", "12", "\u200b"])})]
+        elif kind < 0.95:
+            batch.append((pygame.MOUSEWHEEL, {"x": 0, "y": rng.choice([-3, -1, 1, 3])}))
+        elif kind < 0.952:
+            w.resize(rng.choice(SIZES))
+        for event, facts in batch:
+            pygame.event.post(pygame.event.Event(event, **facts))
+        w.frame(rng.choice([0.016, 0.1, 1.0]))
+    return seen
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", TACTICS_DATA=scratch)
+        i18n.use((sys.argv[3:] or ["en"])[0])
+        print(dict(play(int(sys.argv[1]), int((sys.argv[2:] or [0])[0]), Path(scratch))))
