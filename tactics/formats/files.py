@@ -1,7 +1,8 @@
 """Bytes on disk: reading them within the limit, making text of them, and writing them safely."""
 
-import codecs
 import errno
+import json
+import logging
 import os
 import re
 import secrets
@@ -16,12 +17,8 @@ from tactics.errors import TacticsError
 from tactics.i18n import N_, _
 from tactics.model import limits
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `decoded` has its own message
+
 _CAUSES: dict[int | None, str] = {
     errno.ENOENT: N_("its folder does not exist"),
     errno.EACCES: N_("permission is denied"),
@@ -85,20 +82,16 @@ def read_bytes(path: Path) -> bytes:
 
 def decoded(raw: bytes, path: Path) -> str:
     """Text with plain line ends, from whatever encoding an editor or Windows chose."""
-    encoding = next((name for mark, name in _MARKS if raw.startswith(mark)), "")
-    if not encoding and b"\0" in raw[:2]:
-        encoding = "utf-16-be" if raw[0] == 0 else "utf-16-le"
-    for attempt in [encoding] if encoding else ["utf-8", "cp1252"]:
-        try:
-            text = raw.decode(attempt)
-        except UnicodeDecodeError:
-            raw = raw.removeprefix(codecs.BOM_UTF8)
-            continue
-        if "\0" not in text:
-            # Composed, or a mark with an accent would be two squares.
-            text = normalize("NFC", text.replace("\ufeff", "").rstrip("\x1a"))
-            return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    raise FileError(path, "", _("this is not a text file."))
+    from bs4 import UnicodeDammit  # noqa: PLC0415 - slow, and worker processes read no text
+
+    # As `user_encodings` they rank below a byte order mark, which big-endian files need.
+    found = UnicodeDammit(raw, user_encodings=[json.detect_encoding(raw), "cp1252"])
+    text = found.unicode_markup or ""
+    if "\0" in text or (text and found.contains_replacement_characters):
+        raise FileError(path, "", _("this is not a text file."))
+    # Composed, or a mark with an accent would be two squares.
+    text = normalize("NFC", text.replace("\ufeff", "").rstrip("\x1a"))
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:

@@ -73,6 +73,8 @@ SAVED = {
     "code fence": lambda text: f"```toml\n{text}```\n",
     "utf-8 with a mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16, big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "utf-32, big-endian": lambda text: f"\ufeff{text}".encode("utf-32-be"),
     "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
     "ansi": lambda text: text.encode("cp1252"),
 }
@@ -148,6 +150,7 @@ def test_spaces_between_squares_mean_nothing(read, text):
         ("S   A\n", "row 1, column 2: a space is not a square"),
         ("Yard\n" + GRID, "could be a title or a row of figures"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
+        (b"\x81\x8d\x90\xff", "not a text file"),
     ],
 )
 def test_a_bad_grid_is_refused_with_file_place_and_cause(read, text, message):
