@@ -1,9 +1,11 @@
 """Picture files: what their headers say, and keeping one beside a scenario. None is unpacked."""
 
 import hashlib
+import io
 import os
-import struct
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -19,44 +21,29 @@ _SIDE = 16384
 _PLAIN = "image:"  # starts the digest of a backdrop that is one whole image
 
 
-def _jpeg_size(data: bytes) -> tuple[int, int]:
-    at = 2
-    for _marker in range(100_000):
-        lead, kind, length = struct.unpack_from(">BBH", data, at)
-        if lead != 0xFF:
-            break
-        if 0xC0 <= kind <= 0xCF and kind not in (0xC4, 0xC8, 0xCC):
-            height, width = struct.unpack_from(">HH", data, at + 5)
-            return width, height
-        at += 1 if kind == 0xFF else 2 + length
-    return 0, 0
-
-
-def _webp_size(data: bytes) -> tuple[int, int]:
-    if data[12:16] == b"VP8X":
-        return int.from_bytes(data[24:27], "little") + 1, int.from_bytes(data[27:30], "little") + 1
-    if data[12:16] == b"VP8L":
-        (bits,) = struct.unpack_from("<I", data, 21)
-        return (bits & 0x3FFF) + 1, (bits >> 14 & 0x3FFF) + 1
-    width, height = struct.unpack_from("<HH", data, 26)
-    return width & 0x3FFF, height & 0x3FFF
-
-
-def header(data: bytes) -> tuple[str, tuple[int, ...]]:
+def header(data: bytes) -> tuple[str, tuple[int, int]]:
     """The usual suffix of a picture and the size that it claims; no suffix if it is none."""
+    # Imported late, as most maps have no picture.
+    from PIL import BmpImagePlugin, GifImagePlugin, JpegImagePlugin, PngImagePlugin, WebPImagePlugin  # noqa: I001, PLC0415
+    from PIL import Image as Pillow, ImageFile  # noqa: PLC0415
+
+    # Not `Image.open`: it refuses a huge picture without telling its size.
+    readers: dict[str, type[ImageFile.ImageFile]] = {
+        ".png": PngImagePlugin.PngImageFile,
+        ".jpg": JpegImagePlugin.JpegImageFile,
+        ".gif": GifImagePlugin.GifImageFile,
+        ".bmp": BmpImagePlugin.BmpImageFile,
+        ".webp": WebPImagePlugin.WebPImageFile,
+    }
+    # Our limit counts, and bad metadata costs no picture. Pillow has only global switches for that.
+    before = Pillow.MAX_IMAGE_PIXELS, ImageFile.LOAD_TRUNCATED_IMAGES
+    Pillow.MAX_IMAGE_PIXELS, ImageFile.LOAD_TRUNCATED_IMAGES = _SIDE**2, True
     try:
-        if data.startswith(b"\x89PNG\r\n\x1a\n"):
-            return ".png", struct.unpack_from(">II", data, 16)
-        if data.startswith(b"\xff\xd8"):
-            return ".jpg", _jpeg_size(data)
-        if data.startswith(b"RIFF") and data[8:12] == b"WEBP":
-            return ".webp", _webp_size(data)
-        if data.startswith(b"GIF8"):
-            return ".gif", struct.unpack_from("<HH", data, 6)
-        if data.startswith(b"BM"):
-            return ".bmp", tuple(map(abs, struct.unpack_from("<ii", data, 18)))
-    except struct.error:
-        pass
+        for suffix, reader in readers.items():
+            with suppress(Exception), warnings.catch_warnings(action="ignore"):
+                return suffix, reader(io.BytesIO(data)).size
+    finally:
+        Pillow.MAX_IMAGE_PIXELS, ImageFile.LOAD_TRUNCATED_IMAGES = before
     return "", (0, 0)
 
 

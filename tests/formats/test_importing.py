@@ -1,6 +1,7 @@
 """Universal VTT, spreadsheet and Moving AI maps."""
 
 import base64
+import io
 import json
 import random
 import struct
@@ -9,6 +10,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 import pytest
+from PIL import Image
 
 import tactics
 from tactics.errors import TacticsError
@@ -109,17 +111,21 @@ def test_a_bad_picture_is_a_warning(tmp_path, image, cause):
     assert cause in warnings(found)
 
 
-@pytest.mark.parametrize(
-    ("data", "suffix"),
-    [
-        (b"\xff\xd8\xff\xe0\0\4ab\xff\xc2\0\x11\x08\0\2\0\3", ".jpg"),
-        (b"RIFF....WEBPVP8X........\2\0\0\1\0\0", ".webp"),
-        (b"RIFF....WEBPVP8L..../\2\x40\0\0", ".webp"),
-        (b"RIFF....WEBPVP8 ..........\3\0\2\0", ".webp"),
-    ],
-)
-def test_picture_headers(data, suffix):
-    assert pictures.header(data) == (suffix, (3, 2))
+@pytest.mark.parametrize("suffix", [".png", ".jpg", ".webp", ".gif", ".bmp"])
+def test_picture_headers(suffix):
+    Image.new("RGB", (3, 2)).save(file := io.BytesIO(), Image.registered_extensions()[suffix])
+    assert pictures.header(file.getvalue()) == (suffix, (3, 2))
+    assert "no PNG" in pictures.fault(file.getvalue()[:9])
+
+
+def test_damaged_metadata_does_not_cost_the_picture():
+    assert pictures.header(png(3, 2).replace(b"tEXta", b"tEXtb")) == (".png", (3, 2))
+
+
+def test_only_our_own_limit_on_pictures_counts(recwarn):
+    assert pictures.fault(png(10_000, 10_000)) == pictures.fault(png(16384, 16384)) == ""
+    assert "over the limit" in pictures.fault(png(2**31 - 1, 2**31 - 1))
+    assert not recwarn.list
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ import gzip
 import json
 import random
 import re
-import struct
 import zlib
 from xml.sax.saxutils import quoteattr
 
@@ -18,10 +17,11 @@ from tactics.formats import tiled
 from tactics.formats.survey import Reading
 from tactics.formats.tiled.cells import zstd
 from tactics.model.terrain import Terrain
+from tests.formats.test_importing import png
 from tests.places import PUBLIC_MAPS
 
 PUBLIC = PUBLIC_MAPS / "tiled"
-PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 64, 64)  # only the size is read
+PNG = png(64, 64)
 ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd.compress}
 LISTS = {"tilesets": "tileset", "tiles": "tile", "objects": "object", "chunks": "chunk"}
@@ -242,7 +242,7 @@ def test_the_picture(desk):
 
 
 def test_an_image_that_claims_a_huge_size_is_left_out(desk):
-    (desk.folder / "huge.png").write_bytes(PNG[:16] + struct.pack(">II", 20_000, 20_000))
+    (desk.folder / "huge.png").write_bytes(png(20_000, 20_000))
     survey = desk.read(tiles("a"), {"type": "imagelayer", "image": "huge.png"})
     assert len(survey.backdrop.parts) == 1
     assert "huge.png" in said(survey, "warning")
