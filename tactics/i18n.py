@@ -150,12 +150,6 @@ def pgettext(context: str, message: str) -> str:
     return _parsed(forms[0]) if forms else message
 
 
-def again(text: str) -> str:
-    """A message that was translated before the language changed, in the present one."""
-    entries = (entry for code in LANGUAGES for entry in catalogue(code).items())
-    return _(next((key for key, forms in entries if text in forms and "\x04" not in key), text))
-
-
 def N_(message: str) -> str:  # noqa: N802 - the name that gettext's extractors look for
     """Mark a message in a table; it is translated where it is shown."""
     return message

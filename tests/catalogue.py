@@ -14,6 +14,28 @@ from tests.places import ROOT
 TRANSLATED = [code for code in i18n.LANGUAGES if code != "en"]
 Found = tuple[str | None, str | tuple[str, str]]
 
+# Those of Click's own messages that our commands can cause.
+CLICKS = (
+    "Usage:",
+    "Positional arguments",
+    "Options",
+    "Commands",
+    "Show this message and exit.",
+    "required",
+    "default: {default}",
+    "Try '{command} {option}' for help.",
+    "Error: {message}",
+    "Missing argument",
+    "Missing option",
+    "No such command {name!r}.",
+    "No such option {name!r}.",
+    ("Did you mean {possibility}?", "(Did you mean one of: {possibilities}?)"),
+    ("Got unexpected extra argument ({args})", "Got unexpected extra arguments ({args})"),
+    ("Option {name!r} requires an argument.", "Option {name!r} requires {nargs} arguments."),
+    "Option {name!r} does not take a value.",
+    "Invalid value for {param_hint}: {message}",
+)
+
 
 def _in_source(text: str) -> Iterator[Found]:
     """Babel's own extractor can miss calls inside f-strings; the syntax tree cannot."""
@@ -43,6 +65,8 @@ def extracted() -> Catalog:
         read = _in_source if path.suffix == ".py" else _in_data
         for context, message in read(path.read_text(encoding="utf-8")):
             found.add(message, context=context, locations=[(path.relative_to(ROOT).as_posix(), 0)])
+    for message in CLICKS:
+        found.add(message, locations=[("click", 0)])
     return found
 
 

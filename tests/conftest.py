@@ -6,12 +6,11 @@ from typing import NamedTuple
 import pytest
 
 from tactics import i18n
+from tactics.cli.main import main
 
 # Before anything is collected: English, for subprocesses too, and nobody's real settings.
 os.environ["LANGUAGE"] = "en"
 i18n.use("en")
-
-from tactics.cli.main import main  # noqa: E402 - its help is worded on import
 
 
 @pytest.fixture(scope="session", autouse=True)

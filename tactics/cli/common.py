@@ -7,26 +7,31 @@ from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
+from pydantic import TypeAdapter, ValidationError
 
 from tactics import bundled
-from tactics.errors import TacticsError, suggestion
+from tactics.errors import TacticsError, shown, suggestion
 from tactics.formats.files import FileError
 from tactics.formats.load import Opened, open_file
 from tactics.formats.values import pick
-from tactics.i18n import _
+from tactics.i18n import N_, _
 from tactics.rules import games
 
-File = Annotated[
-    Path,
-    typer.Argument(metavar="FILE", readable=False, help=_("A scenario, a map, or a bundled name.")),
-]
-Json = Annotated[bool, typer.Option("--json", help=_("Answer in JSON."))]
-Rules = Annotated[
-    str | None, typer.Option(metavar="GAME", help=_("Judge by another game's rules."))
-]
+INTERRUPTED = 130  # the status that shells expect after Ctrl-C
+
+FILE = click.argument("file", type=Path, help=N_("A scenario, a map, or a bundled name."))
+JSON = click.option("--json", is_flag=True, help=N_("Answer in JSON."))
+RULES = click.option("--rules", metavar="GAME", help=N_("Judge by another game's rules."))
+
+
+def whole(text: str) -> int:
+    """Unlike Click's own type, this takes the 3.0 that a script may pass."""
+    try:
+        return TypeAdapter(int).validate_python(text)
+    except ValidationError:
+        raise ValueError(_("{value} is not a whole number.").format(value=shown(text))) from None
 
 
 @contextmanager
@@ -50,7 +55,7 @@ def opened(path: Path, rules: str | None = None, *, wall_layers: Iterable[str] =
     for remark in found.remarks:
         if remark.kind == "warning":
             warning = _("{path}: warning: {text}").format(path=path, text=remark.text)
-            typer.echo(f"tactics: {warning}", err=True)
+            click.echo(f"tactics: {warning}", err=True)
     if rules is None:
         return found
     with blaming(path, "--rules"):
@@ -58,7 +63,7 @@ def opened(path: Path, rules: str | None = None, *, wall_layers: Iterable[str] =
 
 
 def answer(as_json: bool, data: Mapping[str, object], lines: Iterable[str]) -> None:
-    typer.echo(json.dumps(data, indent=2) if as_json else "\n".join(lines))
+    click.echo(json.dumps(data, indent=2) if as_json else "\n".join(lines))
 
 
 def protect(source: Path, output: Path) -> None:

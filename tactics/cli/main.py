@@ -2,60 +2,69 @@
 
 import io
 import sys
-from typing import Annotated
+from importlib import import_module
 
-import typer
+import click
 
-from tactics.cli import analyzing, checking, converting, fighting, learning, pictures, shooting
-from tactics.cli.languages import Command, Group, without_lang
+from tactics.cli.common import INTERRUPTED
+from tactics.cli.languages import translate_click, translated, without_lang
 from tactics.errors import TacticsError
 from tactics.i18n import _
 
-app = typer.Typer(
-    cls=Group,
-    help=_(
-        "Ranged combat on a grid: cover, odds and area fire. With no command, opens the window."
-    ),
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+# In the order of the help. Each is the function of that name in the module of that name.
+COMMANDS = (
+    *("play", "learn", "sight", "odds", "fire", "area"),
+    *("render", "check", "convert", "analyze", "simulate", "replay"),
 )
-for command, summary in (
-    (pictures.play, _("Open the window.")),
-    (learning.learn, _("Learn the rules, in lessons on a live board.")),
-    (shooting.sight, _("Say what is in the line between two figures or squares.")),
-    (shooting.odds, _("Give the modifiers and exact chances of a shot.")),
-    (shooting.fire, _("Roll one shot.")),
-    (shooting.area, _("Roll a burst of area fire.")),
-    (pictures.render, _("Draw the board as a picture; needs no display.")),
-    (checking.check, _("Test the [[expect]] entries of scenarios.")),
-    (converting.convert, _("Write any map as a scenario.")),
-    (analyzing.analyze, _("Find what is wrong with a scenario, and draw its heat maps.")),
-    (fighting.simulate, _("Play the computer against itself, with no window.")),
-    (fighting.replay, _("Check a saved fight by playing it through.")),
-):
-    app.command(cls=Command, help=summary)(command)
 
 
-@app.callback(invoke_without_command=True)
-def _start(
-    context: typer.Context,
-    # Here for the help only: `without_lang` has taken it out already.
-    lang: Annotated[
-        str | None, typer.Option(metavar="en|de", help=_("The language, for any command."))
-    ] = None,
-) -> None:
+class _Program(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # Click would exit with 1, which means a refusal here
+            sys.exit(INTERRUPTED)
+
+
+def _command(name: str) -> click.Command:
+    return translated(getattr(import_module(f"tactics.cli.{name}"), name))
+
+
+@click.pass_context
+def _start(context: click.Context, /, lang: str | None) -> None:
     if context.invoked_subcommand is None:
-        pictures.play()
+        context.invoke(_command("play"))
+
+
+def _program(arguments: list[str]) -> click.Group:
+    """Only the command that is asked for is imported, so that it starts sooner."""
+    names = [name for name in COMMANDS if name in arguments[:1]] or COMMANDS
+    return _Program(
+        commands=[_command(name) for name in names],
+        help=_(
+            "Ranged combat on a grid: cover, odds and area fire. With no command, opens the window."
+        ),
+        # For the help only: `without_lang` has taken it out already.
+        params=[
+            click.Option(["--lang"], metavar="en|de", help=_("The language, for any command."))
+        ],
+        callback=_start,
+        invoke_without_command=True,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    translate_click()
     try:
-        app(without_lang(sys.argv[1:]), prog_name="tactics")
+        arguments = without_lang(sys.argv[1:])
+        _program(arguments)(arguments, prog_name="tactics")
     except TacticsError as error:
-        typer.echo(f"tactics: {error}", err=True)
+        click.echo(f"tactics: {error}", err=True)
         sys.exit(2)

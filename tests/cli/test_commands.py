@@ -1,6 +1,7 @@
 """The reporting commands, as a script would call them."""
 
 import shutil
+import signal
 from pathlib import Path
 from xml.etree import ElementTree as ET
 
@@ -157,6 +158,23 @@ def test_bad_input_is_one_plain_message_that_names_the_file(tactics, line, cause
 
 def test_an_unknown_option_is_bad_input(tactics):
     assert tactics("odds row.txt S A --loud").status == 2
+
+
+def test_a_whole_number_may_have_a_point(tactics):
+    assert tactics("fire row.txt S B --seed 3.0") == tactics("fire row.txt S B --seed 3")
+    assert "'3.5' is not a whole number" in tactics("fire row.txt S B --seed 3.5").err
+
+
+def test_ctrl_c_has_its_own_status(tactics, monkeypatch):
+    monkeypatch.setattr(
+        "tactics.cli.sight.opened", lambda _file: signal.raise_signal(signal.SIGINT)
+    )
+    assert tactics("sight row.txt S A") == (130, "", "")
+
+
+def test_with_no_command_the_window_opens(run, monkeypatch):
+    monkeypatch.setattr("tactics.ui.launch.launch", (launched := []).append)
+    assert (run().status, len(launched)) == (0, 1)
 
 
 def test_a_refused_shot_is_still_json(tactics):

@@ -13,15 +13,16 @@ import pytest
 
 from tactics import i18n, settings
 from tactics.cli.common import opened
-from tactics.cli.main import app
+from tactics.cli.main import COMMANDS
 from tactics.i18n import _, ngettext
 from tactics.model.terrain import Terrain
 from tactics.words import names
 from tests import catalogue
 
 UPDATE = "run `python -m tests.catalogue` and fill in what it lists"
-COMMANDS = [command.name or command.callback.__name__ for command in app.registered_commands]
-ENGLISH = re.compile(r"\b(the|and|is|of|to|with|Usage|Error|Options|required|default)\b")
+ENGLISH = re.compile(
+    r"\b(the|and|is|of|to|with|Usage|Error|Options|Commands|arguments|required|default)\b"
+)
 each_language = pytest.mark.parametrize("code", catalogue.TRANSLATED)
 
 
@@ -147,6 +148,10 @@ def test_help_is_german(run, command):
         "odds ambush --jsn",
         "fire ambush S A --seed x",
         "replay a b",
+        "replay a b c",
+        "fire ambush S A --seed",
+        "fire ambush S A --rols 1",
+        "fire ambush S A --json=1",
         "render ambush",
         "play nowhere.toml",
         "learn nothing",
@@ -158,7 +163,7 @@ def test_errors_are_german(run, line):
     ran = run("--lang", "de", *line.split())
     assert ran.status == 2
     assert not english_in(re.sub(r"\w+(-\w+)+", "", ran.err))
-    assert not re.search("Missing|No such|valid|unexpected|Did you", ran.err)
+    assert not re.search("Missing|No such|valid|unexpected|Did you|requires|does not|Try", ran.err)
 
 
 def without_sentences(data):

@@ -8,9 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
-from typer.testing import CliRunner
 
-from tactics.cli.main import app
 from tactics.engine.skirmish.match import Match
 from tactics.errors import TacticsError
 from tactics.formats.fight import load_fight, save_fight
@@ -36,10 +34,6 @@ A = { at = [5, 0], side = "red" }
 """
 
 
-def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-
-
 @pytest.fixture
 def linked(tmp_path):
     put(tmp_path, "room.uvtt", room())
@@ -51,11 +45,11 @@ def painted(scene):
     return replace(scene, board=scene.board.painted({(1, 0): Terrain.WALL}))
 
 
-def test_convert_writes_the_picture_beside_and_over_nothing(tmp_path):
+def test_convert_writes_the_picture_beside_and_over_nothing(run, tmp_path):
     source, out = put(tmp_path, "room.uvtt", room()), tmp_path / "out.toml"
     (tmp_path / "room.png").write_bytes(png(grey=9))
     for _ in range(2):
-        report = json.loads(run("convert", source, "-o", out, "--json").stdout)
+        report = json.loads(run("convert", source, "-o", out, "--json").out)
     assert report["picture"] == str(tmp_path / "room-2.png")
     assert (tmp_path / "room.png").read_bytes() == png(grey=9)
     scene = open_file(source).scene
@@ -68,11 +62,10 @@ def test_the_stored_sample_still_loads():
     assert (board.walls[-1].open, board.backdrop.at) == (True, (0.5, 0))
 
 
-def test_an_original_is_never_written_over(linked, tmp_path):
+def test_an_original_is_never_written_over(run, linked, tmp_path):
     with pytest.raises(TacticsError, match="in place of a map"):
         save(linked.scene, tmp_path / "room.uvtt", linked)
-    with pytest.raises(TacticsError, match="being read"):
-        run("convert", linked.path, "-o", linked.path)
+    assert "being read" in run("convert", linked.path, "-o", linked.path).err
 
 
 @pytest.mark.parametrize("name", ["night.toml", "other/night.toml"])
@@ -100,12 +93,12 @@ def test_a_changed_map_moves_into_the_scenario_with_one_copy_of_its_picture(link
     assert recovered.sources[1].parent == tmp_path
 
 
-def test_a_picture_keeps_its_place_and_a_missing_one_its_name(tmp_path):
+def test_a_picture_keeps_its_place_and_a_missing_one_its_name(run, tmp_path):
     text = '[map]\ngrid = "S.A"\npicture = { file = "a.png", at = [-0.1, 0], size = [3.3, 1] }\n'
     path = put(tmp_path, "a.toml", text)
     missing = open_file(path)
     assert "a.png" in warnings(missing)
-    assert "a.png" in run("sight", path, "S", "A").stderr
+    assert "a.png" in run("sight", path, "S", "A").err
     assert "a.png" in scenario_text(painted(missing.scene), path, missing)
     (tmp_path / "a.png").write_bytes(png())
     scene = open_file(path).scene
@@ -128,8 +121,8 @@ def test_a_scenario_overrules_the_figures_of_its_map(tmp_path):
 
 
 @pytest.mark.parametrize("path", MAPS, ids=lambda path: f"{path.parent.name}/{path.name}")
-def test_a_public_map_converts_to_the_same_fields_of_fire(path, tmp_path):
-    assert run("convert", path, "-o", tmp_path / "a.toml").exit_code == 0
+def test_a_public_map_converts_to_the_same_fields_of_fire(run, path, tmp_path):
+    assert run("convert", path, "-o", tmp_path / "a.toml").status == 0
     before, after = (open_file(file).scene.board for file in (path, tmp_path / "a.toml"))
     assert before == after
     ground = np.argwhere(standable(before)).tolist()
@@ -152,10 +145,10 @@ def test_real_exports_have_their_doors_and_closed_outlines():
     assert np.flatnonzero(passage).tolist() == [4, 5]
 
 
-def test_convert_keeps_a_different_file_that_had_the_name(tmp_path):
+def test_convert_keeps_a_different_file_that_had_the_name(run, tmp_path):
     out = put(tmp_path, "out.toml", "# hours of work")
     backups = [
-        json.loads(run("convert", name, "-o", out, "--json").stdout)["backup"]
+        json.loads(run("convert", name, "-o", out, "--json").out)["backup"]
         for name in ("ambush", "ambush", "street")
     ]
     assert backups == [f"{out}.1.bak", None, f"{out}.2.bak"]

@@ -2,13 +2,13 @@
 
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from tactics.cli.common import File, Json, Rules, answer, opened, protect
+from tactics.cli.common import FILE, JSON, RULES, answer, opened, protect, whole
 from tactics.formats.files import FileError, write_atomically
-from tactics.i18n import _, number
+from tactics.i18n import N_, _, number
 from tactics.lab import report
 from tactics.lab.heat import MEASURES, SAMPLE, Heat, HeatQuery
 from tactics.sight.exposure import Progress
@@ -33,11 +33,11 @@ class _Reporter:
             told, left = now, (now - began) * (total - done) / done
             text = _("{measure}: {share} done, about {seconds} s left")
             name, share = _(MEASURES[question.measure]), number(f"{done / total:.0%}")
-            typer.echo(text.format(measure=name, share=share, seconds=round(left)), err=True)
+            click.echo(text.format(measure=name, share=share, seconds=round(left)), err=True)
             if left > _SLOW and not self._offered:
                 self._offered = True
                 text = _("For a quick estimate, stop this and add --sample {count}.")
-                typer.echo(text.format(count=SAMPLE), err=True)
+                click.echo(text.format(count=SAMPLE), err=True)
 
         return progress
 
@@ -60,19 +60,18 @@ def _as_text(heat: Heat) -> str:
     return f"\n{heat.title}\n  {heat.meaning}\n  {peaks}"
 
 
+@click.command(help=N_("Find what is wrong with a scenario, and draw its heat maps."))
+@FILE
+@click.option(
+    "-o", "--output", type=Path, metavar="REPORT.html", help=N_("Write a page with the pictures.")
+)
+@click.option(
+    "--sample", type=whole, metavar="N", help=N_("Estimate the heat maps from N squares.")
+)
+@RULES
+@JSON
 def analyze(
-    file: File,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "-o", "--output", metavar="REPORT.html", help=_("Write a page with the pictures.")
-        ),
-    ] = None,
-    sample: Annotated[
-        int | None, typer.Option(metavar="N", help=_("Estimate the heat maps from N squares."))
-    ] = None,
-    rules: Rules = None,
-    json: Json = False,
+    file: Path, output: Path | None, sample: int | None, rules: str | None, json: bool
 ) -> None:
     found = opened(file, rules)
     if sample is not None and sample < 1:

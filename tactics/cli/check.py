@@ -1,19 +1,20 @@
 """`check`."""
 
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from time import sleep, strftime
-from typing import Annotated, TypeAlias
+from typing import TypeAlias
 
-import typer
+import click
 
 from tactics.cli.check_reports import Checked, junit_xml, pngs, tell
-from tactics.cli.common import Json, opened, protect
+from tactics.cli.common import JSON, opened, protect
 from tactics.errors import TacticsError
 from tactics.formats.files import FileError, cause_of, write_atomically
 from tactics.formats.load import open_file
-from tactics.i18n import _
+from tactics.i18n import N_, _
 from tactics.lab.check import check as check_scenario
 
 _PAUSE = 0.5  # seconds between looks
@@ -32,7 +33,7 @@ def _inside(folder: Path) -> list[Path]:
     return []
 
 
-def _files(paths: list[Path]) -> list[Path]:
+def _files(paths: Sequence[Path]) -> list[Path]:
     """A folder with no scenario stays in the list, to be reported."""
     return list(dict.fromkeys(file for path in paths for file in _inside(path) or [path]))
 
@@ -48,7 +49,7 @@ def _stamps(paths: Iterable[Path]) -> _Stamps:
 
 
 def _complain(error: object) -> None:
-    typer.echo(f"tactics: {error}", err=True)
+    click.echo(f"tactics: {error}", err=True)
 
 
 def _checked(path: Path, stamps: _Stamps) -> Checked:
@@ -98,7 +99,7 @@ def _mended(file: Checked) -> bool:
     return True
 
 
-def _watch(paths: list[Path], report: Callable[[list[Checked]], None]) -> None:
+def _watch(paths: Sequence[Path], report: Callable[[list[Checked]], None]) -> None:
     while True:
         listed, stamps = _files(paths), _Stamps()
         files = [_checked(path, stamps) for path in listed]
@@ -107,7 +108,7 @@ def _watch(paths: list[Path], report: Callable[[list[Checked]], None]) -> None:
         except TacticsError as error:
             _complain(error)
         waiting = _("{time} Watching for changes; Ctrl-C ends it.")
-        typer.echo(waiting.format(time=strftime("%H:%M:%S")), err=True)
+        click.echo(waiting.format(time=strftime("%H:%M:%S")), err=True)
         sleep(_PAUSE)
         while _files(paths) == listed and _stamps(stamps) == stamps:
             if any(map(_mended, files)):
@@ -115,20 +116,16 @@ def _watch(paths: list[Path], report: Callable[[list[Checked]], None]) -> None:
             sleep(_PAUSE)
 
 
+@click.command(help=N_("Test the [[expect]] entries of scenarios."))
+@click.argument(
+    "paths", type=Path, nargs=-1, required=True, metavar="PATH...", help=N_("Files or folders.")
+)
+@click.option("--junit", type=Path, metavar="OUT.xml", help=N_("Write JUnit XML."))
+@click.option("--pictures", type=Path, metavar="DIR", help=N_("Write a PNG of each failure here."))
+@click.option("--watch", is_flag=True, help=N_("Check again whenever a file changes."))
+@JSON
 def check(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", readable=False, help=_("Files or folders."))
-    ],
-    junit: Annotated[
-        Path | None, typer.Option(metavar="OUT.xml", help=_("Write JUnit XML."))
-    ] = None,
-    pictures: Annotated[
-        Path | None, typer.Option(metavar="DIR", help=_("Write a PNG of each failure here."))
-    ] = None,
-    watch: Annotated[
-        bool, typer.Option("--watch", help=_("Check again whenever a file changes."))
-    ] = False,
-    json: Json = False,
+    paths: Sequence[Path], junit: Path | None, pictures: Path | None, watch: bool, json: bool
 ) -> None:
     def report(files: list[Checked]) -> None:
         _write(files, junit, pictures)
@@ -142,4 +139,4 @@ def check(
         return
     files = [_checked(path, {}) for path in _files(paths)]
     report(files)
-    raise typer.Exit(2 if any(f.error for f in files) else int(any(f.failures for f in files)))
+    sys.exit(2 if any(f.error for f in files) else int(any(f.failures for f in files)))

@@ -1,16 +1,14 @@
-"""`play` and `render`. pygame is imported only when one of them runs."""
+"""`render`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from tactics.cli.common import File, Rules, blaming, opened, protect
-from tactics.cli.shooting import cone_in
+from tactics.cli.common import FILE, RULES, blaming, opened, protect
+from tactics.cli.shots import cone_in
 from tactics.errors import TacticsError
-from tactics.formats import fight
 from tactics.formats.files import FileError, write_atomically
-from tactics.i18n import _
+from tactics.i18n import N_, _
 from tactics.lab import lookup
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
@@ -20,20 +18,6 @@ from tactics.picture.view import Composer, legend
 from tactics.rules import game_of
 from tactics.rules.verdict import Burst, BurstVerdict, Shot, Verdict
 from tactics.words import captions
-
-
-def play(
-    file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", readable=False, help=_("A scenario or map."))
-    ] = None,
-) -> None:
-    saved = file if file and file.suffix.lower() == fight.SUFFIX else None
-    if saved:
-        fight.load_fight(saved)  # a bad save is told of here, with no window
-    found = opened(file) if file and not saved else None
-    from tactics.ui.launch import launch  # noqa: PLC0415
-
-    launch(lambda shell: shell.edit(found) if found else shell.open(saved) if saved else None)
 
 
 def _attack(
@@ -55,23 +39,26 @@ def _attack(
     )
 
 
+@click.command(help=N_("Draw the board as a picture; needs no display."))
+@FILE
+@click.option(
+    "-o", "--output", type=Path, required=True, metavar="OUT.png", help=N_("A PNG or SVG file.")
+)
+@click.option("--from", "origin", metavar="WHO", help=N_("Show this field of fire."))
+@click.option("--to", "target", metavar="WHO", help=N_("Show the line to this target."))
+@click.option("--aim", metavar="X,Y", help=N_("The square to aim at."))
+@click.option("--length", metavar="METRES", help=N_("The length of the cone."))
+@click.option("--print", "grey", is_flag=True, help=N_("Black and white, for print"))
+@RULES
 def render(
-    file: File,
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="OUT.png", help=_("A PNG or SVG file."))
-    ],
-    origin: Annotated[
-        str | None, typer.Option("--from", metavar="WHO", help=_("Show this field of fire."))
-    ] = None,
-    target: Annotated[
-        str | None, typer.Option("--to", metavar="WHO", help=_("Show the line to this target."))
-    ] = None,
-    aim: Annotated[str | None, typer.Option(metavar="X,Y", help=_("The square to aim at."))] = None,
-    length: Annotated[
-        str | None, typer.Option(metavar="METRES", help=_("The length of the cone."))
-    ] = None,
-    grey: Annotated[bool, typer.Option("--print", help=_("Black and white, for print"))] = False,
-    rules: Rules = None,
+    file: Path,
+    output: Path,
+    origin: str | None,
+    target: str | None,
+    aim: str | None,
+    length: str | None,
+    grey: bool,
+    rules: str | None,
 ) -> None:
     found = opened(file, rules)
     scene, caption = found.scene, [found.title]

@@ -1,20 +1,29 @@
-"""`simulate` and `replay`."""
+"""`simulate`."""
 
+import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from tactics.ai import LEVELS
 from tactics.cli import batches
-from tactics.cli.common import File, Json, answer, blaming, opened, protect
+from tactics.cli.common import (
+    FILE,
+    INTERRUPTED,
+    JSON,
+    answer,
+    blaming,
+    opened,
+    protect,
+    whole,
+)
 from tactics.engine.skirmish.objectives import begin, with_sides
 from tactics.engine.skirmish.swapping import swapped
 from tactics.errors import TacticsError, shown
-from tactics.formats.fight import load_fight
 from tactics.formats.files import FileError, write_atomically
 from tactics.formats.values import pick
-from tactics.i18n import _
+from tactics.i18n import N_, _
 from tactics.lab.simulate import Batch
 from tactics.lab.statistics import Summary, compare, summarize
 from tactics.model.scene import Scene
@@ -22,10 +31,9 @@ from tactics.words import names
 from tactics.words.batches import comparison_lines, summary_lines
 
 _MOST_GAMES = 1_000_000
-_INTERRUPTED = 130  # what shells expect after Ctrl-C
 
 
-def _players(choices: list[str], sides: tuple[str, ...]) -> dict[str, str]:
+def _players(choices: Sequence[str], sides: tuple[str, ...]) -> dict[str, str]:
     players, as_shown = {}, {names.side_name(side).casefold(): side for side in sides}
     for choice in choices:
         side, equals, level = choice.rpartition("=")
@@ -66,44 +74,57 @@ def _draw(scene: Scene, summary: Summary, fell: Path, fired: Path) -> None:
     write_atomically(fired, heat_png(scene, summary.fired, _("Where figures fired from")))
 
 
+@click.command(help=N_("Play the computer against itself, with no window."))
+@FILE
+@click.option("--games", type=whole, required=True, metavar="N", help=N_("How many games to play."))
+@click.option(
+    "--seed",
+    type=whole,
+    default=0,
+    show_default=True,
+    metavar="N",
+    help=N_("The seed of the first game."),
+)
+@click.option(
+    "--jobs", type=whole, metavar="N", help=N_("Processes; by default one for each core.")
+)
+@click.option(
+    "--ai",
+    multiple=True,
+    metavar="SIDE=LEVEL",
+    help=N_("random, greedy or tactical (the default)."),
+)
+@click.option("--save-dir", type=Path, metavar="DIR", help=N_("Save every game in this folder."))
+@click.option(
+    "--swap", is_flag=True, help=N_("Also play each seed with the squads changing places.")
+)
+@click.option(
+    "--against", type=Path, metavar="OTHER_FILE", help=N_("Compare a version on the same seeds.")
+)
+@click.option("--csv", type=Path, metavar="OUT.csv", help=N_("Write a row for each game."))
+@click.option(
+    "--maps", type=Path, metavar="OUT.png", help=N_("Draw where figures fell, and fired from.")
+)
+@JSON
 def simulate(
-    file: File,
-    games: Annotated[int, typer.Option(metavar="N", help=_("How many games to play."))],
-    seed: Annotated[int, typer.Option(metavar="N", help=_("The seed of the first game."))] = 0,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", help=_("Processes; by default one for each core."))
-    ] = None,
-    ai: Annotated[
-        list[str] | None,
-        typer.Option(metavar="SIDE=LEVEL", help=_("random, greedy or tactical (the default).")),
-    ] = None,
-    save_dir: Annotated[
-        Path | None, typer.Option(metavar="DIR", help=_("Save every game in this folder."))
-    ] = None,
-    swap: Annotated[
-        bool, typer.Option("--swap", help=_("Also play each seed with the squads changing places."))
-    ] = False,
-    against: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="OTHER_FILE", readable=False, help=_("Compare a version on the same seeds.")
-        ),
-    ] = None,
-    csv: Annotated[
-        Path | None, typer.Option(metavar="OUT.csv", help=_("Write a row for each game."))
-    ] = None,
-    maps: Annotated[
-        Path | None,
-        typer.Option(metavar="OUT.png", help=_("Draw where figures fell, and fired from.")),
-    ] = None,
-    json: Json = False,
+    file: Path,
+    games: int,
+    seed: int,
+    jobs: int | None,
+    ai: Sequence[str],
+    save_dir: Path | None,
+    swap: bool,
+    against: Path | None,
+    csv: Path | None,
+    maps: Path | None,
+    json: bool,
 ) -> None:
     scene, other = _fightable(file, swap), _fightable(against, swap) if against else None
     sides = with_sides(scene).sides
     if against and other and set(with_sides(other).sides) != set(sides):
         raise FileError(against, "--against", _("the two versions must have the same sides."))
     with blaming(file, "--ai"):
-        players = _players(ai or [], sides)
+        players = _players(ai, sides)
     if not 1 <= games <= _MOST_GAMES:
         raise FileError(file, "--games", _("give from 1 to {most}.").format(most=_MOST_GAMES))
     if jobs is not None and jobs < 1:
@@ -139,19 +160,5 @@ def simulate(
         _draw(scene, summary, *pictures)
     if stopped:
         note = _("stopped after {done} of {total} games.")
-        typer.echo(f"tactics: {note.format(done=len(played), total=batch.total)}", err=True)
-        raise typer.Exit(_INTERRUPTED)
-
-
-def replay(
-    save: Annotated[Path, typer.Argument(metavar="SAVE", readable=False, help=_("A saved fight."))],
-    json: Json = False,
-) -> None:
-    fight = load_fight(save).fight
-    winner = fight.result.winner if fight.result else None
-    if fight.result is None:
-        line = _("The fight is not over; it stands in round {round}.")
-    else:
-        line = _("{side} won in round {round}.") if winner else _("A draw in round {round}.")
-    data = {"winner": winner, "rounds": fight.round, "finished": fight.result is not None}
-    answer(json, data, [line.format(side=names.side_name(winner or ""), round=fight.round)])
+        click.echo(f"tactics: {note.format(done=len(played), total=batch.total)}", err=True)
+        sys.exit(INTERRUPTED)

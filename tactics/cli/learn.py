@@ -1,13 +1,12 @@
 """`learn`. pygame is imported only once the lesson has been read."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from tactics.errors import TacticsError, shown
 from tactics.formats.values import folded
-from tactics.i18n import _
+from tactics.i18n import N_, _
 from tactics.school.lessons import Lesson, bundled_lessons, first_unfinished, load_lesson
 
 
@@ -26,14 +25,14 @@ def chosen(name: str | None) -> Lesson:
     raise TacticsError(cause.format(name=shown(name), known=known))
 
 
-def learn(
-    name: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[LESSON]", help=_("A lesson's name or file; else the first unfinished one.")
-        ),
-    ] = None,
-) -> None:
+@click.command(help=N_("Learn the rules, in lessons on a live board."))
+@click.argument(
+    "name",
+    required=False,
+    metavar="[LESSON]",
+    help=N_("A lesson's name or file; else the first unfinished one."),
+)
+def learn(name: str | None) -> None:
     lesson = chosen(name)
     from tactics.ui.launch import launch  # noqa: PLC0415
     from tactics.ui.school.lesson import screen_for  # noqa: PLC0415

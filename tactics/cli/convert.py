@@ -4,14 +4,13 @@ import os
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from tactics.cli.common import File, Json, answer, opened, protect
+from tactics.cli.common import FILE, JSON, answer, opened, protect
 from tactics.formats.files import FileError, read_bytes, write_atomically
 from tactics.formats.save import save
-from tactics.i18n import _
+from tactics.i18n import N_, _
 
 
 def _backed_up(path: Path) -> Path | None:
@@ -24,16 +23,14 @@ def _backed_up(path: Path) -> Path | None:
     return backup
 
 
-def convert(
-    file: File,
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="OUT.toml", help=_("Where to."))
-    ],
-    wall_layers: Annotated[
-        str, typer.Option(metavar="A,B", help=_("The Tiled layers whose tiles are walls."))
-    ] = "",
-    json: Json = False,
-) -> None:
+@click.command(help=N_("Write any map as a scenario."))
+@FILE
+@click.option("-o", "--output", type=Path, required=True, metavar="OUT.toml", help=N_("Where to."))
+@click.option(
+    "--wall-layers", default="", metavar="A,B", help=N_("The Tiled layers whose tiles are walls.")
+)
+@JSON
+def convert(file: Path, output: Path, wall_layers: str, json: bool) -> None:
     if output.suffix.lower() != ".toml":
         raise FileError(output, "", _("the name of the scenario must end in .toml."))
     layers = tuple(filter(None, map(str.strip, wall_layers.split(","))))

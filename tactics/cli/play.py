@@ -1,0 +1,21 @@
+"""`play`. pygame is imported only once the file has been read."""
+
+from pathlib import Path
+
+import click
+
+from tactics.cli.common import opened
+from tactics.formats import fight
+from tactics.i18n import N_
+
+
+@click.command(help=N_("Open the window."))
+@click.argument("file", type=Path, required=False, help=N_("A scenario or map."))
+def play(file: Path | None) -> None:
+    saved = file if file and file.suffix.lower() == fight.SUFFIX else None
+    if saved:
+        fight.load_fight(saved)  # a bad save is told of here, with no window
+    found = opened(file) if file and not saved else None
+    from tactics.ui.launch import launch  # noqa: PLC0415
+
+    launch(lambda shell: shell.edit(found) if found else shell.open(saved) if saved else None)

@@ -1,0 +1,24 @@
+"""`replay`."""
+
+from pathlib import Path
+
+import click
+
+from tactics.cli.common import JSON, answer
+from tactics.formats.fight import load_fight
+from tactics.i18n import N_, _
+from tactics.words import names
+
+
+@click.command(help=N_("Check a saved fight by playing it through."))
+@click.argument("save", type=Path, help=N_("A saved fight."))
+@JSON
+def replay(save: Path, json: bool) -> None:
+    fight = load_fight(save).fight
+    winner = fight.result.winner if fight.result else None
+    if fight.result is None:
+        line = _("The fight is not over; it stands in round {round}.")
+    else:
+        line = _("{side} won in round {round}.") if winner else _("A draw in round {round}.")
+    data = {"winner": winner, "rounds": fight.round, "finished": fight.result is not None}
+    answer(json, data, [line.format(side=names.side_name(winner or ""), round=fight.round)])

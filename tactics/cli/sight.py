@@ -1,0 +1,32 @@
+"""`sight`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from tactics.api import report_of
+from tactics.cli.common import FILE, JSON, answer, opened
+from tactics.cli.shots import (
+    SHOOTER,
+    TARGET,
+    heading,
+    shot_in,
+)
+from tactics.i18n import N_, _
+from tactics.rules.common import line_of
+from tactics.words import names, shots
+
+
+@click.command(help=N_("Say what is in the line between two figures or squares."))
+@FILE
+@SHOOTER
+@TARGET
+@JSON
+def sight(file: Path, shooter: str, target: str, json: bool) -> None:
+    scene = opened(file).scene
+    shot = shot_in(file, scene, shooter, target, anywhere=True)
+    line = line_of(scene, shot)
+    cover, metres = _(shots.COVER[line.cover]), names.decimal(line.distance, 2)
+    first = heading(shot.shooter, names.target_name(shot.target), cover, metres)
+    answer(json, asdict(report_of(line)), [first, shots.about_line(scene, line)])
