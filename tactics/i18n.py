@@ -1,7 +1,7 @@
 """The one door through which every sentence passes on its way to a person."""
 
 import ctypes
-import json
+import io
 import locale
 import os
 import re
@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from decimal import Decimal
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,6 @@ VARIABLE = "TACTICS_LANG"
 CASES = ("nom", "acc", "dat")
 
 _GERMAN_DIGITS = str.maketrans({".": ",", ",": ".", "%": "\N{NO-BREAK SPACE}%"})
-_ENTRY = re.compile(r'^(msg\S+) ((?:".*"\n)+)', re.MULTILINE)
 
 
 def _desktop_locales() -> list[str]:
@@ -47,22 +47,15 @@ def _of_system() -> str:
 
 
 @cache
-def catalogue(code: str) -> dict[str, list[str]]:
-    """Each message's forms. A .po reads in milliseconds, so there is no .mo to go stale."""
+def _catalogue(code: str) -> NullTranslations:
+    """Compiled in memory, so there is no .mo to go stale."""
     if code == "en":
-        return {}
-    forms: dict[str, list[str]] = {}
-    context = key = ""
-    source = (CATALOGUES / f"{code}.po").read_text(encoding="utf-8")
-    for keyword, quoted in _ENTRY.findall(source):
-        text = json.loads(quoted.replace('"\n"', ""))
-        if keyword == "msgctxt":
-            context = text + "\x04"
-        elif keyword == "msgid":
-            key, context = text and context + text, ""
-        elif keyword.startswith("msgstr") and key and text:
-            forms.setdefault(key, []).append(text)
-    return forms
+        return NullTranslations()
+    from babel.messages import mofile, pofile  # noqa: PLC0415 - English need not wait for it
+
+    with (CATALOGUES / f"{code}.po").open("rb") as source:
+        mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(source))
+    return GNUTranslations(io.BytesIO(compiled.getvalue()))
 
 
 _chosen: list[str] = []
@@ -134,20 +127,22 @@ def _parsed(translation: str) -> str:
     return _text(translation.split("|") if translation.count("|") == len(CASES) else [translation])
 
 
+# For a text that it does not know, gettext hands back the very object. That may be a user's own,
+# with any sign in it, so it is not parsed.
 def _(message: str) -> str:
-    forms = catalogue(language()).get(message)
-    return _parsed(forms[0]) if forms else message
+    found = message and _catalogue(language()).gettext(message)  # "" would get the header
+    return found if found is message else _parsed(found)
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    forms = catalogue(language()).get(one)
-    return _parsed(forms[0 if count == 1 else -1]) if forms else one if count == 1 else many
+    found = _catalogue(language()).ngettext(one, many, count)
+    return found if found is one or found is many else _parsed(found)
 
 
 def pgettext(context: str, message: str) -> str:
     """For a word that has several translations, and for names that a user may also choose."""
-    forms = catalogue(language()).get(f"{context}\x04{message}")
-    return _parsed(forms[0]) if forms else message
+    found = _catalogue(language()).pgettext(context, message)
+    return found if found is message else _parsed(found)
 
 
 def N_(message: str) -> str:  # noqa: N802 - the name that gettext's extractors look for

@@ -6,6 +6,7 @@ import string
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from contextvars import Context
 from dataclasses import replace
 from multiprocessing import get_context
 
@@ -62,14 +63,17 @@ def test_translations_keep_their_placeholders(code):
                 assert placeholders(form) == placeholders(source), source
 
 
-@each_language
-def test_the_program_reads_the_catalogue_as_babel_does(code):
-    expected = {
-        "\x04".join(filter(None, [m.context, catalogue.forms(m.id)[0]])): catalogue.forms(m.string)
-        for m in entries(catalogue.stored(code)).values()
-        if all(catalogue.forms(m.string))
-    }
-    assert i18n.catalogue(code) == expected
+def test_a_text_with_no_translation_stays_as_it_is():
+    i18n.use("de")
+    for text in ("", "a|b|c|d"):
+        assert _(text) == i18n.pgettext("zone", text) == text
+
+
+def test_each_reader_has_a_language():
+    with i18n.speaking("de"):
+        assert _("Total") != "Total"
+        assert Context().run(_, "Total") == "Total"
+    assert _("Total") == "Total"
 
 
 @pytest.mark.parametrize(
