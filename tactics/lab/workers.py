@@ -1,4 +1,8 @@
-"""Worker processes that can be stopped at once, which the standard pools cannot."""
+"""Worker processes that can be stopped at once.
+
+`concurrent.futures` waits for running tasks, and can hang if its workers are killed instead. Pebble
+waits three seconds for each worker that is busy in compiled code, and may not report a killed one.
+"""
 
 import gc
 import os
