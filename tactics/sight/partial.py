@@ -6,10 +6,11 @@ import numpy as np
 
 from tactics.model.board import Board, Mask
 from tactics.model.derived import derived
-from tactics.model.geometry import STEPS, UNIT, Square, centre
+from tactics.model.geometry import STEPS, UNIT, Square, centre, whole
 from tactics.model.scene import Scene
 from tactics.model.terrain import LOW, Terrain
 from tactics.sight import directions, index
+from tactics.sight.crossing import across_walls, in_line
 from tactics.sight.directions import Array, pairs
 from tactics.sight.line import low_wall_shelters
 
@@ -64,9 +65,8 @@ def sheltered(scene: Scene, origin: Square, targets: Mask) -> dict[Terrain, Mask
     neighbours = _beside_low_cover(board)
     low_x, low_y, x, y, kind = neighbours[:, targets[neighbours[3], neighbours[2]]]
     dx, dy, tx, ty = low_x - origin[0], low_y - origin[1], x - origin[0], y - origin[1]
-    steps = np.abs(tx) + np.abs(ty)
-    hit = (np.maximum(np.abs(dx), np.abs(dy)) > 1) & (np.abs(dx) + np.abs(dy) < steps)
-    hit &= 2 * np.abs(tx * dy - ty * dx) < steps
+    hit = (np.maximum(np.abs(dx), np.abs(dy)) > 1) & in_line(tx, ty, dx, dy)
+    hit &= np.abs(dx) + np.abs(dy) < np.abs(tx) + np.abs(ty)
     for terrain, mask in kinds.items():
         these = hit & (kind == terrain.value)
         mask[y[these], x[these]] = True
@@ -88,18 +88,11 @@ def _behind_low_walls(
     for owner, cell in pairs(np.zeros(len(ends), np.int64), span.prod(axis=1)):
         x, y = low[owner, 0] + cell % span[owner, 0], low[owner, 1] + cell // span[owner, 0]
         wall, x, y = (values[targets[y, x]] for values in (owner, x, y))
-        ax, ay, bx, by = (ends[wall] - np.tile(origin, 2) * UNIT - UNIT // 2).T
         dx, dy = x - origin[0], y - origin[1]
-        a, b = dx * ay - dy * ax, dx * by - dy * bx
-        meets = (np.sign(a) * np.sign(b) <= 0) & (a != b)
-        length = np.hypot(dx, dy)
-        along = (ax * by - ay * bx) / np.where(meets, b - a, 1) / UNIT * length
-        margin = np.minimum.reduce([along - float(reach), length - along,
-                                    float(reach) - (length - along)])  # fmt: skip
-        sure = meets & (margin > 1e-6) & (a != 0) & (b != 0)
+        length, near = np.hypot(dx, dy), (ends[wall] - np.tile(whole(centre(origin)), 2)).T
+        first = np.maximum(float(reach), length - float(reach))
+        sure, close = across_walls(dx, dy, length, near, first, length)
         mask[y[sure], x[sure]] = True
-        # Joints and exact ties are few; the engine that explains a line decides those.
-        close = meets & (margin > -1e-6) & ~sure
         doubtful.update(zip(x[close].tolist(), y[close].tolist(), strict=True))
     for square in doubtful:
         if low_wall_shelters(board, centre(origin), centre(square), reach):

@@ -6,9 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from tactics.model.board import Board, Mask, Spot
-from tactics.model.geometry import UNIT, Distance, Point, Square, adjacent, centre
+from tactics.model.geometry import UNIT, Distance, Point, Square, adjacent, centre, whole
 from tactics.model.scene import Scene
 from tactics.sight import index
+from tactics.sight.crossing import across_walls, in_line
 from tactics.sight.nearby import walls_near
 from tactics.sight.trace import Crossing, trace
 
@@ -51,22 +52,18 @@ def behind_cover_of(scene: Scene, at: Square) -> Mask:
     board = scene.board
     x, y = board.coordinates
     dx, dy = x - at[0], y - at[1]
-    steps, behind = np.abs(dx) + np.abs(dy), np.zeros(board.terrain.shape, bool)
+    behind = np.zeros(board.terrain.shape, bool)
     for low_x, low_y in _low_squares(board, at):
         ux, uy = low_x - at[0], low_y - at[1]
-        behind |= (2 * np.abs(dx * uy - dy * ux) < steps) & (dx * ux + dy * uy > 0)
+        behind |= in_line(dx, dy, ux, uy) & (dx * ux > -dy * uy)
     doubtful, length, reach = np.zeros_like(behind), np.hypot(dx, dy), float(_reach(scene))
-    ends = index.segments(board.low).ends - np.tile(at, 2) * UNIT - UNIT // 2
+    ends = index.segments(board.low).ends - np.tile(whole(centre(at)), 2)
     corners = ends.reshape(-1, 2, 2) / UNIT
     near = ((corners.min(axis=1) <= reach) & (corners.max(axis=1) >= -reach)).all(axis=1)
-    for ax, ay, bx, by in ends[near].tolist():
-        a, b = dx * ay - dy * ax, dx * by - dy * bx
-        meets = (np.sign(a) * np.sign(b) <= 0) & (a != b)
-        along = (ax * by - ay * bx) / np.where(meets, b - a, 1) / UNIT * length
-        margin = np.minimum(np.minimum(reach, length) - along, along)
-        sure = meets & (margin > 1e-6) & (a != 0) & (b != 0)
+    for segment in ends[near]:
+        sure, close = across_walls(dx, dy, length, segment, 0, np.minimum(reach, length))
         behind |= sure
-        doubtful |= meets & (margin > -1e-6) & ~sure
+        doubtful |= close
     for row, column in np.argwhere(doubtful & ~behind).tolist():
         behind[row, column] = crosses_cover_of(scene, at, centre((column, row)))
     return behind
