@@ -16,7 +16,7 @@ import tactics
 from benchmarks.towns import town
 from tactics.formats.load import open_file
 from tactics.formats.save import save
-from tactics.sight.field import load_compiled
+from tactics.sight import compiled
 from tactics.sight.index import clear, standable
 
 
@@ -46,9 +46,8 @@ def compare(path: Path) -> None:
 
 def main() -> None:
     began = perf_counter()
-    kernel = load_compiled()
-    assert kernel is not None
-    kernel.count_watchers(np.zeros((1, 1), bool), np.zeros(1, np.int64), np.zeros(1, np.int64))
+    if not compiled.load():
+        raise SystemExit("numba cannot run here")
     print(f"loading the compiled path, once for each process: {perf_counter() - began:.2f} s")
     with tempfile.TemporaryDirectory() as folder:
         towns = [save(town(n, 1), Path(folder) / f"town-{n}.toml").path for n in (32, 64, 128, 256)]

@@ -19,7 +19,7 @@ from benchmarks.towns import offgrid, town
 from tactics.formats.load import open_file
 from tactics.model.board import Board
 from tactics.model.geometry import Square, centre
-from tactics.sight import field, index
+from tactics.sight import compiled, field, index
 from tactics.sight.sweep import field_of_fire
 
 LEAST_GAIN_ON_SHAPELY = 20
@@ -55,14 +55,14 @@ def compare(name: str, board: Board) -> bool:
         path(origins[-1])
     # In short turns, so that a busy machine slows all alike. No path is asked an origin twice.
     turns = [[seconds(path, origins[n : n + 20]) for path in paths] for n in range(0, 1000, 20)]
-    compiled, plain, fast = map(median, zip(*turns, strict=True))
+    ours, plain, fast = map(median, zip(*turns, strict=True))
     slow = seconds(by_shapely, origins[:3])
     print(
-        f"{name}: compiled {compiled * 1000:.3f} ms = {compiled / fast:.2f} of tcod's time; "
+        f"{name}: compiled {ours * 1000:.3f} ms = {ours / fast:.2f} of tcod's time; "
         f"numpy {plain * 1000:.3f} ms = {plain / fast:.1f} times tcod's, "
         f"and {slow / plain:.0f} times faster than Shapely per target"
     )
-    return compiled / fast <= MOST_LOSS_ON_TCOD and slow / plain >= LEAST_GAIN_ON_SHAPELY
+    return ours / fast <= MOST_LOSS_ON_TCOD and slow / plain >= LEAST_GAIN_ON_SHAPELY
 
 
 def compare_off_the_grid() -> bool:
@@ -90,7 +90,7 @@ def compare_off_the_grid() -> bool:
 
 
 if __name__ == "__main__":
-    field.load_compiled()
+    compiled.load()
     boards = {f"{size}² town": town(size, seed=1).board for size in (64, 128)}
     boards |= {Path(name).name: open_file(name).scene.board for name in sys.argv[1:]}
     results = [*(compare(*each) for each in boards.items()), compare_off_the_grid()]

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from tactics.model.board import Board
-from tactics.sight import field, index
+from tactics.sight import compiled, field, index
 from tactics.sight.directions import Array
 
 Progress: TypeAlias = Callable[[int, int], object]
@@ -26,10 +26,10 @@ def origins(board: Board, sample: int | None = None) -> Array:
 def exposure(board: Board, sample: int | None = None, progress: Progress | None = None) -> Array:
     """From a sample, the counts are scaled up to estimate the whole."""
     places, solid = origins(board, sample), field.solid_squares(board)
-    kernel = field.load_compiled() if solid is not None and len(places) > _WORTH_COMPILING else None
+    kernel = compiled.load() if solid is not None and len(places) > _WORTH_COMPILING else None
     counts, portion = np.zeros(board.terrain.size, np.int64), 512 if kernel else 16
     for start in range(0, len(places), portion):
-        if kernel:
+        if kernel and solid is not None:
             kernel.count_watchers(solid, places[start : start + portion], counts)
         else:
             for y, x in (

@@ -8,10 +8,8 @@ import numpy as np
 
 from tactics.model.board import Mask
 from tactics.sight.directions import Array
-from tactics.sight.jit import compiled
 
 
-@compiled
 def _ray(solid: Mask, at: int, across: int, down: int, steps: int, found: Array, n: int) -> int:
     """Along an axis, where one of the two strides is 0, or along a diagonal."""
     touches = 0
@@ -26,7 +24,6 @@ def _ray(solid: Mask, at: int, across: int, down: int, steps: int, found: Array,
     return n
 
 
-@compiled
 def _octant(
     solid: Mask,
     at: int,
@@ -80,7 +77,6 @@ def _octant(
     return n
 
 
-@compiled
 def _cast(solid: Mask, width: int, at: int, work: Array, found: Array) -> int:
     """Fill `found` with the flat positions in the field of fire; return how many there are."""
     height = len(solid) // width
@@ -97,14 +93,12 @@ def _cast(solid: Mask, width: int, at: int, work: Array, found: Array) -> int:
     return n
 
 
-@compiled
 def _room(solid: Mask) -> tuple[Array, Array]:
     # Every interval but the first was split off by a wall of its own, and fewer than half of all
     # squares can do that. Pages that are never written cost nothing.
     return np.empty((2, len(solid) // 2 + 4, 6), np.int32), np.empty(len(solid), np.int32)
 
 
-@compiled
 def field(solid: Mask, x: int, y: int) -> Mask:
     flat, seen = solid.ravel(), np.zeros(solid.size, np.bool_)
     if not solid[y, x]:
@@ -114,7 +108,6 @@ def field(solid: Mask, x: int, y: int) -> Mask:
     return seen.reshape(solid.shape)
 
 
-@compiled
 def count_watchers(solid: Mask, origins: Array, counts: Array) -> None:
     """Add 1 to the flat `counts` of every square in the field of each origin."""
     flat = solid.ravel()
@@ -122,3 +115,6 @@ def count_watchers(solid: Mask, origins: Array, counts: Array) -> None:
     for at in origins:
         for i in range(_cast(flat, solid.shape[1], at, work, found)):
             counts[found[i]] += 1
+
+
+HELPERS = (_ray, _octant, _cast, _room)  # numba must be told of what compiled code calls

@@ -1,13 +1,10 @@
 """The shortest ways across a board. A square's key is y * width + x; lengths are in squares."""
 
-import heapq
-import importlib
 import math
+from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from types import ModuleType
 
 import numpy as np
 
@@ -15,15 +12,14 @@ from tactics.model.board import Board, Mask
 from tactics.model.derived import derived
 from tactics.model.geometry import STEPS, Square
 from tactics.model.terrain import WALKABLE
+from tactics.sight import compiled, flooding
 from tactics.sight.directions import Array
 from tactics.sight.nearby import steps_meeting
 
-SLACK = 1e-9  # for sums of square roots; a true tie is a sum of whole numbers
+SLACK = flooding.SLACK
 
 _NO_GOALS = np.zeros(0, bool)
-_STEP_LENGTHS = np.array([math.hypot(dx, dy) for dx, dy in STEPS])
 _HASTE = 1.5  # how much the distance left counts, for a search that makes for one square
-_kernel: ModuleType | None = None
 
 
 @derived
@@ -73,24 +69,9 @@ class Ways:
         return self.path_of(int((self.keys == square[1] * self.width + square[0]).argmax()))
 
 
-def load_compiled() -> bool:
-    """Takes about a second, so it pays only for many fights. False where numba cannot run."""
-    global _kernel  # noqa: PLW0603
-    with suppress(ImportError):
-        _kernel = _kernel or importlib.import_module("tactics.engine.skirmish.flooding")
-    return _kernel is not None
-
-
 @lru_cache(maxsize=16)
-def _offsets(width: int) -> Array:
-    return np.array([dy * width + dx for dx, dy in STEPS], np.int64)
-
-
-@lru_cache(maxsize=16)
-def _moves(width: int) -> list[list[tuple[int, float]]]:
-    """For each byte of `exits`, the offsets and lengths of its steps."""
-    steps = list(zip(_offsets(width).tolist(), _STEP_LENGTHS.tolist(), strict=True))
-    return [[step for bit, step in enumerate(steps) if byte >> bit & 1] for byte in range(256)]
+def _steps(width: int) -> flooding.Steps:
+    return tuple((1 << n, dy * width + dx, math.hypot(dx, dy)) for n, (dx, dy) in enumerate(STEPS))
 
 
 def ways(
@@ -110,53 +91,16 @@ def ways(
     width, size = board.width, board.terrain.size
     first = list(dict.fromkeys(y * width + x for x, y in starts))
     closed = [y * width + x for x, y in barred]
+    pull = (_HASTE, *towards, width) if towards else (0.0, 0, 0, width)
+    task = exits(board), _steps(width), goals.tobytes(), float(limit), most, pull
     # Compiled code checks no bounds.
-    if _kernel is None or towards or not all(0 <= key < size for key in first):
-        return _flood(board, first, set(closed), goals.tobytes(), limit, most, towards)
-    found = _kernel.flood(
-        np.frombuffer(exits(board), np.uint8), _offsets(width), _STEP_LENGTHS,
-        np.array(first, np.int64), np.array(closed, np.int64),
-        goals.ravel(), float(limit), most, SLACK,
-    )  # fmt: skip
-    return Ways(width, *found)
-
-
-def _flood(
-    board: Board,
-    keys: list[int],
-    barred: set[int],
-    goals: bytes,
-    limit: float,
-    most: int,
-    towards: Square | None,
-) -> Ways:
-    width, allowed, moves = board.width, exits(board), _moves(board.width)
-    entries = {key: n for n, key in enumerate(keys)}
-    lengths, previous = [0.0] * len(keys), [-1] * len(keys)
-    queue, done, goal = sorted((0.0, key) for key in keys), set[int](), -1
-    while queue and len(done) < most:
-        key = heapq.heappop(queue)[1]
-        entry = entries[key]
-        if goals and goals[key]:
-            goal = entry
-            break
-        if key in done or (goals and key in barred):
-            continue
-        done.add(key)
-        for offset, step in moves[allowed[key]]:
-            there, total = key + offset, lengths[entry] + step
-            if there in done or total >= limit + SLACK or (there in barred and not goals):
-                continue
-            known = entries.setdefault(there, len(keys))
-            if known == len(keys):
-                keys.append(there)
-                lengths.append(total)
-                previous.append(entry)
-            elif total < lengths[known] - SLACK:
-                lengths[known], previous[known] = total, entry
-            else:
-                continue
-            if towards:
-                total += _HASTE * math.dist(towards, (there % width, there // width))
-            heapq.heappush(queue, (total, there))
-    return Ways(width, np.array(keys, np.int64), np.array(lengths), np.array(previous), goal)
+    if compiled.kernels and all(0 <= key < size for key in first):
+        arrays = np.empty(size, np.int64), np.empty(size), np.empty(size, np.int64)
+        ends = np.array(first, np.int64), np.array(closed, np.int64)
+        count, goal = compiled.kernels.flood(*task, *ends, (np.zeros(size, np.int32), *arrays))
+        keys, lengths, previous = (array[:count].copy() for array in arrays)
+    else:
+        dicts: tuple[dict[int, float], dict[int, float], dict[int, float]] = {}, {}, {}
+        count, goal = flooding.flood(*task, first, closed, (defaultdict(int), *dicts))
+        keys, lengths, previous = map(np.fromiter, (d.values() for d in dicts), (int, float, int))
+    return Ways(width, keys, lengths, previous, goal)

@@ -1,0 +1,76 @@
+"""Dijkstra's flood, in Python that numba can compile. It lies here so that `compiled` reaches it.
+
+Saved fights are replayed, so the order in which ties are broken must stay.
+"""
+
+import heapq
+import math
+from typing import Any, TypeAlias
+
+from tactics.sight.directions import Array
+
+SLACK = 1e-9  # for sums of square roots; a true tie is a sum of whole numbers
+CLOSED = -1
+
+Steps: TypeAlias = tuple[tuple[int, int, float], ...]  # a bit of `exits`, an offset and a length
+Table: TypeAlias = dict[int, Any] | Array  # dicts in plain Python, so that a small flood is cheap
+
+
+def flood(
+    exits: bytes,
+    steps: Steps,
+    goals: bytes,
+    limit: float,
+    most: int,
+    pull: tuple[float, int, int, int],
+    starts: list[int] | Array,
+    barred: list[int] | Array,
+    tables: tuple[Table, Table, Table, Table],
+) -> tuple[int, int]:
+    """How many squares were found, and the entry of the goal or -1.
+
+    `pull` is how much the distance to a square counts, its x and y, and the board's width.
+    The first table must give 0 for every key, and comes to hold its entry + 1, or CLOSED. The
+    others get the key of each entry, its length, and the entry before it.
+    """
+    (entries, keys, lengths, previous), (haste, x, y, width) = tables, pull
+    searching, goal, bound, stops = len(goals) > 0, -1, limit + SLACK, set(barred)
+    if not searching:
+        for key in barred:
+            if 0 <= key < len(exits):
+                entries[key] = CLOSED
+    for n, key in enumerate(starts):
+        entries[key], keys[n], lengths[n], previous[n] = n + 1, key, 0.0, -1
+    queue, count = [(0.0, key) for key in starts], len(starts)
+    heapq.heapify(queue)
+    while queue and most > 0:
+        key = heapq.heappop(queue)[1]
+        entry = entries[key] - 1
+        if searching and goals[key]:
+            goal = entry
+            break
+        if entry < 0 or (searching and key in stops):
+            continue
+        entries[key], most = CLOSED, most - 1
+        allowed, length = exits[key], lengths[entry]
+        for bit, offset, step in steps:
+            if not allowed & bit:
+                continue
+            there = key + offset
+            known = entries[there]
+            if known == CLOSED:
+                continue
+            total = length + step
+            if total >= bound:
+                continue
+            if not known:
+                keys[count] = there
+                entries[there] = known = count = count + 1
+            elif total >= lengths[known - 1] - SLACK:
+                continue
+            lengths[known - 1], previous[known - 1] = total, entry
+            if haste:
+                dx, dy = there % width - x, there // width - y
+                total += haste * math.sqrt(dx * dx + dy * dy)
+            heapq.heappush(queue, (total, there))
+    return count, goal
