@@ -1,12 +1,14 @@
 """Whether lines cross squares and thin walls, many at once. Places count from the lines' start."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from tactics.model.board import Mask
 from tactics.model.geometry import UNIT
 from tactics.sight.directions import Array
+
+_Lengths: TypeAlias = Array | float
 
 _DOUBT = 1e-6  # squares; far more than floats are off by
 
@@ -17,7 +19,7 @@ def in_line(dx: Any, dy: Any, x: Any, y: Any) -> Any:
 
 
 def across_walls(
-    dx: Array, dy: Array, length: Array, ends: Array, first: Array | float, last: Array
+    dx: Array, dy: Array, length: _Lengths, ends: Array, first: _Lengths, last: _Lengths
 ) -> tuple[Mask, Mask]:
     """The lines that surely cross a segment between two distances, and those in doubt.
 

@@ -1,20 +1,35 @@
 """The line of fire between two places: full cover, partial cover, and the evidence for both."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from itertools import product
+from typing import TypeAlias
 
 import numpy as np
 
-from tactics.model.board import Board, Spot, Wall, middle
+from tactics.model.board import Board, CoverLayer, Spot, Wall, middle
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
-from tactics.model.geometry import Distance, Point, Square, adjacent, centre, square_at
+from tactics.model.geometry import (
+    UNIT,
+    Distance,
+    Point,
+    Square,
+    adjacent,
+    between,
+    centre,
+    square_at,
+)
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight import index
+from tactics.sight.crossing import across_walls, in_line
 from tactics.sight.taken import is_beside
-from tactics.sight.trace import Crossing, Trace, squares_crossed, trace
+from tactics.sight.trace import Crossing, Trace, follow, squares_crossed, trace
+
+_Ray: TypeAlias = tuple[Point, Point]
 
 
 class Cover(StrEnum):
@@ -108,7 +123,7 @@ def line_of_fire(scene: Scene, origin: Square, target: Spot, *, at_object: bool 
     if start == end and not at_object and not index.clear(board)[origin[1], origin[0]]:
         found = Trace(crossings=(Crossing(Fraction(0), Fraction(0), start, (origin,)),))
     found, ducking = _with_taken_cover(scene, found, origin, target, ignoring)
-    crossed = squares_crossed(origin, end)
+    crossed = list(squares_crossed(origin, end))
     while crossed and not board.holds(crossed[-1]):  # a thin door may overhang the map
         crossed.pop()
     last = (crossed or [square_at(end)])[-1] if isinstance(target, Wall) else target
@@ -132,3 +147,64 @@ def line_of_fire(scene: Scene, origin: Square, target: Spot, *, at_object: bool 
         tuple(filter(smoke.__contains__, crossed)) if smoke else (),
         ducking,
     )
+
+
+def spot_in_view(board: Board, origins: Iterable[Square], spot: Spot) -> bool:
+    """Whether any origin has a line to some part of a spot, light or no light.
+
+    It leaves no record of the origins on the board, which other sides hold too. Tracing is dear,
+    so lines that surely cross cover are dropped first. A part may lie between whole units, and
+    `follow` finds cover on the line to it but judges the line to it rounded: both must cross.
+    """
+    rays = _past_squares(board, product(_parts(spot), origins), spot)
+    for layer in board.full_cover:
+        if layer.walls:
+            rays = _past_walls(layer, list(rays), spot)
+    return any(
+        start == end or not follow(board.full_cover, start, end, spot).blocked
+        for start, end in rays
+    )
+
+
+def _parts(spot: Spot) -> Iterator[Point]:
+    yield middle(spot)
+    shares = (1 / 16, 15 / 16)
+    if isinstance(spot, Wall):
+        yield from (between(a, b, share) for a, b in spot.segments for share in shares)
+    else:
+        yield from ((spot[0] + dx, spot[1] + dy) for dx in shares for dy in shares)
+
+
+@derived
+def _solid(board: Board) -> bytes:
+    return (board.fixed.squares | board.loose.squares).tobytes()
+
+
+def _past_squares(board: Board, aims: Iterable[tuple[Point, Square]], spot: Spot) -> Iterator[_Ray]:
+    solid, (height, width) = _solid(board), board.terrain.shape
+    any_solid = 1 in solid
+    for end, origin in aims:
+        start = centre(origin)
+        for x, y in squares_crossed(origin, end) if any_solid else ():
+            filled = 0 <= x < width and 0 <= y < height and solid[y * width + x] and (x, y) != spot
+            if filled and in_line(
+                end[0] - start[0], end[1] - start[1], x - origin[0], y - origin[1]
+            ):
+                break
+        else:
+            yield start, end
+
+
+def _past_walls(layer: CoverLayer, rays: list[_Ray], spot: Spot) -> Iterator[_Ray]:
+    if not rays:
+        return
+    points, tree = np.array(rays), index.tree(layer)
+    ray, row = tree.segments_near(points)
+    start, end = points.take(ray, axis=0).transpose(1, 2, 0)
+    dx, dy = np.stack([end - start, np.rint(end * UNIT) / UNIT - start], axis=1)
+    ends = tree.segments.ends.take(row, axis=0).T - np.tile(start * UNIT, (2, 1))
+    sure = across_walls(dx, dy, 1, ends, 0, 1)[0].all(axis=0)
+    stops = dict(zip(ray[sure].tolist(), row[sure].tolist(), strict=True))
+    for n, each in enumerate(rays):
+        if n not in stops or tree.segments.walls[stops[n]] == spot:
+            yield each

@@ -60,8 +60,9 @@ def behind_cover_of(scene: Scene, at: Square) -> Mask:
     ends = index.segments(board.low).ends - np.tile(whole(centre(at)), 2)
     corners = ends.reshape(-1, 2, 2) / UNIT
     near = ((corners.min(axis=1) <= reach) & (corners.max(axis=1) >= -reach)).all(axis=1)
+    last = np.minimum(reach, length)
     for segment in ends[near]:
-        sure, close = across_walls(dx, dy, length, segment, 0, np.minimum(reach, length))
+        sure, close = across_walls(dx, dy, length, segment, 0, last)
         behind |= sure
         doubtful |= close
     for row, column in np.argwhere(doubtful & ~behind).tolist():

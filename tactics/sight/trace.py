@@ -190,11 +190,12 @@ def trace(
         store.clear()
         lines = store[others] = {}
     if key not in lines:
-        lines[key] = _follow(layers, start, end, ignoring)
+        lines[key] = follow(layers, start, end, ignoring)
     return lines[key]
 
 
-def _follow(layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None) -> Trace:
+def follow(layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None) -> Trace:
+    """`trace` between two different points, leaving no record of the line on the layers."""
     line = shapely.linestrings([start, end])
     assert isinstance(line, shapely.LineString)
     shapely.prepare(line)
@@ -212,19 +213,17 @@ def _follow(layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Sp
     return met.result()
 
 
-def squares_crossed(origin: Square, end: Point) -> list[Square]:
+def squares_crossed(origin: Square, end: Point) -> Iterator[Square]:
     """The squares whose inside a line from a centre crosses, in order, the origin's left out."""
-    x, y = origin
-    dx, dy = (far - near * UNIT - UNIT // 2 for far, near in zip(whole(end), origin, strict=True))
+    (x, y), (far_x, far_y) = origin, whole(end)
+    dx, dy = far_x - x * UNIT - UNIT // 2, far_y - y * UNIT - UNIT // 2
     step_x, step_y = (1 if dx > 0 else -1), (1 if dy > 0 else -1)
     dx, dy = abs(dx), abs(dy)
     edge_x = edge_y = UNIT // 2
-    squares = []
     while edge_x < dx or edge_y < dy:
         order = edge_x * dy - edge_y * dx
         if order <= 0:
             x, edge_x = x + step_x, edge_x + UNIT
         if order >= 0:
             y, edge_y = y + step_y, edge_y + UNIT
-        squares.append((x, y))
-    return squares
+        yield x, y
