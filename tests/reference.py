@@ -50,7 +50,8 @@ def _along(p, q, r):
 
 def _in_square(p, q, square):
     """The first and last place at which the line is in or on a square, if any."""
-    sides = [_side(p, q, _whole((square[0] + i, square[1] + j))) for i in (0, 1) for j in (0, 1)]
+    x, y = square[0] * SCALE, square[1] * SCALE
+    sides = [_side(p, q, (i, j)) for i in (x, x + SCALE) for j in (y, y + SCALE)]
     if min(sides) > 0 or max(sides) < 0:
         return None
     first, last = 0, 1
@@ -95,8 +96,11 @@ def clear(ground, square):
     )
 
 
-def ray(ground, start, end):
-    """The places touched before cover is entered, and the place at which the ray is blocked."""
+def ray(ground, start, end, *, open_end=False):
+    """The places touched before cover is entered, and the place at which the ray is blocked.
+
+    With `open_end`, an end that is no centre may lie on the face of cover, as a door does.
+    """
     p, q = _whole(start), _whole(end)
     if p == q:
         return [], None
@@ -108,6 +112,10 @@ def ray(ground, start, end):
                 entries.add(span[0])
             else:
                 ends.add((span[0], _side(p, q, _whole(centre(square))) > 0))
+    if open_end and end != centre((end[0] // 1, end[1] // 1)):
+        entries, ends = entries - {1}, {(at, side) for at, side in ends if at < 1}
+    elif open_end:
+        entries |= {at for at, _ in ends if at == 1}
     entry = min(entries, default=2)
     touches = sorted(at for at, _ in ends if at < entry)
     return touches, min([*entries, *touches[1:]], default=None)
@@ -122,7 +130,7 @@ def _adjacent(a, b):
     return max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1
 
 
-def _sheltered(ground, start, end):
+def sheltered(ground, start, end):
     if any(
         _adjacent(low, end) and low != start and not _adjacent(low, start)
         for low in ground.squares("=%")
@@ -135,6 +143,15 @@ def _sheltered(ground, start, end):
         (1 - at) ** 2 * length_squared <= Fraction(9, 4) < at**2 * length_squared
         for at in crossings
     )
+
+
+def behind_taken_cover(ground, start, end):
+    """Whether the line crosses the low cover that a figure on `start` could take."""
+    if any(_adjacent(low, start) and crosses(start, end, low) for low in ground.squares("=%")):
+        return True
+    length_squared = (end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2
+    crossings = _thin(_whole(centre(start)), _whole(centre(end)), ground.low_walls)[0]
+    return any(at**2 * length_squared <= Fraction(9, 4) for at in crossings)
 
 
 def sight(ground, start, end):
@@ -151,7 +168,7 @@ def sight(ground, start, end):
     if blocked is not None:
         return Sight("full", list(map(point, touches)), point(blocked))
     others = set(ground.figures) - {start, end}
-    partial = _sheltered(ground, start, end) or any(crosses(start, end, at) for at in others)
+    partial = sheltered(ground, start, end) or any(crosses(start, end, at) for at in others)
     return Sight("partial" if partial else "none", list(map(point, touches)), None)
 
 

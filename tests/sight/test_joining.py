@@ -1,14 +1,15 @@
 """Imported thin walls: rounding, clipping, and gaps that must not leak."""
 
 import math
-import random
 
 import pytest
 import shapely
+from hypothesis import given
 
 from tactics.formats.walls import tidied
 from tactics.model.board import Wall
 from tactics.model.geometry import Point
+from tests.strategies import examples, near_misses
 
 
 def wall(*points: Point, kind: str = "wall") -> Wall:
@@ -38,13 +39,11 @@ def test_an_outline_is_closed() -> None:
     assert shapely.polygonize([shapely.node(shapely.LineString(ring.points))]).area > 3.9
 
 
-def test_an_end_that_nearly_meets_a_slanted_wall_meets_it() -> None:
-    rng = random.Random(1)
-    for _ in range(1000):
-        a, b, start = ((rng.uniform(1, 9), rng.uniform(1, 9)) for _ in range(3))
-        share = rng.choice([0, 1, rng.random(), rng.random() / 200])
-        x, y = (p + share * (q - p) + rng.uniform(-0.017, 0.017) for p, q in zip(a, b, strict=True))
-        one, other = tidied([wall(a, b), wall(start, (x, y))], 10, 10)
+@examples(50)
+@given(near_misses(20))
+def test_an_end_that_nearly_meets_a_slanted_wall_meets_it(pairs: list[list[list[Point]]]) -> None:
+    for lines in pairs:
+        one, other = tidied([wall(*points) for points in lines], 10, 10)
         assert shapely.LineString(one.points).intersects(shapely.LineString(other.points))
         assert len(one.points) + len(other.points) <= 6
 

@@ -1,5 +1,6 @@
 """The line of fire, rule by rule. Rows are parted by spaces, and S shoots at A."""
 
+import gc
 from fractions import Fraction
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from benchmarks.towns import town
 from tactics.sight.cone import Cone
 from tactics.sight.index import can_stand, clear
-from tactics.sight.line import is_blocked
+from tactics.sight.line import is_blocked, spot_in_view
 from tactics.sight.sweep import field_of_fire
 from tests.boards import cover, line, scene, squares, walls
 
@@ -165,3 +166,21 @@ def test_the_field_holds_out_to_the_edge_of_the_table_of_directions(origin):
     expected = {at for at in squares(clear(board)) if not is_blocked(board, origin, at)}
     assert expected
     assert squares(field_of_fire(board, origin)) == expected
+
+
+def test_looking_for_a_spot_leaves_nothing_on_the_board_that_tells_from_where():
+    board = scene("...#. ...#. ....+", walls([(2, 0), (2, 1)])).board
+
+    def held():
+        found, pending = {}, [board]
+        while pending:
+            value = pending.pop()
+            if id(value) not in found and not isinstance(value, type):
+                found[id(value)] = value
+                pending += gc.get_referents(value)
+        return found
+
+    assert spot_in_view(board, [(0, 2)], (4, 2))
+    before = held()
+    assert [spot_in_view(board, [at], (4, 2)) for at in ((1, 2), (2, 0))] == [True, False]
+    assert held().keys() == before.keys()

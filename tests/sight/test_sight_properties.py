@@ -1,33 +1,29 @@
-"""Both engines against the exact reference, on seeded random boards."""
+"""Both engines against the exact reference, on boards that hypothesis draws and shrinks."""
 
 import math
-import os
-import random
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from tactics.model.board import Light
+from tactics.model.board import Light, Wall
+from tactics.model.geometry import between
 from tactics.rules import games
 from tactics.rules.verdict import Grade, Shot
-from tactics.sight import index
+from tactics.sight import index, partial, taken
 from tactics.sight.cone import Cone
 from tactics.sight.light import light_at, light_levels
-from tactics.sight.line import line_of_fire
+from tactics.sight.line import line_of_fire, spot_in_view
 from tactics.sight.share import visible_width
 from tactics.sight.sweep import field_of_fire
 from tactics.sight.widths import visible_widths
 from tests import reference
-from tests.boards import built, free_squares, random_ground, random_night, squares
-
-# TACTICS_BOARDS=50 tries fifty times as many boards, which is worth doing after a change to sight.
-TIMES = int(os.environ.get("TACTICS_BOARDS", "1"))
-
-
-def seeds(count):
-    return pytest.mark.parametrize("seed", range(count * TIMES))
+from tests.boards import built, free_squares, squares
+from tests.strategies import examples, grounds, nights
 
 
 def told(scene, start, end):
@@ -41,9 +37,9 @@ def all_told(ground, origin):
     return lines, squares(field_of_fire(scene.board, origin))
 
 
-@seeds(40)
-def test_both_engines_agree_with_the_reference(seed):
-    ground = random_ground(seed)
+@examples(40)
+@given(ground=grounds())
+def test_both_engines_agree_with_the_reference(ground):
     scene, clear = built(ground), [at for at in ground.squares() if reference.clear(ground, at)]
     for origin in ground.figures[:2]:
         expected = {at: reference.sight(ground, origin, at) for at in clear}
@@ -54,9 +50,9 @@ def test_both_engines_agree_with_the_reference(seed):
             assert told(scene, origin, at)[0] == told(scene, at, origin)[0] == "full"
 
 
-@seeds(20)
-def test_whoever_can_be_shot_can_shoot_back(seed):
-    ground = random_ground(seed)
+@examples(20)
+@given(ground=grounds())
+def test_whoever_can_be_shot_can_shoot_back(ground):
     scene, origin = built(ground), ground.figures[0]
     fields = {at: squares(field_of_fire(scene.board, at)) for at in ground.squares()}
     assert all(at in fields[other] for at, field in fields.items() for other in field)
@@ -76,10 +72,10 @@ def moved(ground, move):
     return reference.Ground(rows, walls, low, list(map(square, ground.figures))), square
 
 
-@seeds(10)
 @pytest.mark.parametrize("how", ["turned", "mirrored"])
-def test_turning_or_mirroring_the_map_changes_nothing(seed, how):
-    ground = random_ground(seed)
+@examples(10)
+@given(ground=grounds())
+def test_turning_or_mirroring_the_map_changes_nothing(ground, how):
     height, origin = len(ground.rows), ground.figures[0]
     moves = {"turned": lambda p: (height - p[1], p[0]), "mirrored": lambda p: (p[0], height - p[1])}
     other, square = moved(ground, moves[how])
@@ -100,18 +96,18 @@ def halves(lines):
     return pieces
 
 
-@seeds(20)
-def test_cutting_a_wall_up_or_drawing_it_twice_changes_nothing(seed):
-    ground = random_ground(seed)
+@examples(20)
+@given(ground=grounds())
+def test_cutting_a_wall_up_or_drawing_it_twice_changes_nothing(ground):
     origin = ground.figures[0]
     cut = ground._replace(walls=halves(ground.walls), low_walls=halves(ground.low_walls))
     twice = ground._replace(walls=ground.walls + cut.walls, low_walls=ground.low_walls * 2)
     assert all_told(cut, origin) == all_told(twice, origin) == all_told(ground, origin)
 
 
-@seeds(10)
-def test_a_square_wall_and_its_outline_block_the_same_lines(seed):
-    ground = random_ground(5 * seed, "#")
+@examples(10)
+@given(ground=grounds("#", grains=[0]))
+def test_a_square_wall_and_its_outline_block_the_same_lines(ground):
     rings = [
         [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)] for x, y in ground.squares("#")
     ]
@@ -120,19 +116,21 @@ def test_a_square_wall_and_its_outline_block_the_same_lines(seed):
         assert squares(field_of_fire(hollow.board, origin)) == reference.field(ground, origin)
 
 
-@seeds(20)
-def test_cones_agree_with_the_reference(seed):
-    ground, rng = random_ground(seed), random.Random(seed)
+@examples(20)
+@given(ground=grounds(), data=st.data())
+def test_cones_agree_with_the_reference(ground, data):
     board, origin = built(ground).board, ground.figures[0]
-    for aim in rng.sample([at for at in ground.squares() if at != origin], 3):
-        length = Fraction(rng.randint(0, 20), 2)
+    aims = st.sampled_from([at for at in ground.squares() if at != origin])
+    for _ in range(3):
+        aim, length = data.draw(aims), Fraction(data.draw(st.integers(0, 20)), 2)
         expected = reference.cone(ground, origin, aim, length)
         assert squares(Cone(origin, aim, length).squares(board)) == expected
 
 
-@seeds(15)
-def test_the_visible_width_is_the_share_of_a_fan_of_rays_that_arrives(seed):
-    ground, rays = random_ground(seed), 100
+@examples(15)
+@given(ground=grounds())
+def test_the_visible_width_is_the_share_of_a_fan_of_rays_that_arrives(ground):
+    rays = 100
     board, origin = built(ground).board, ground.figures[0]
     start, others = reference.centre(origin), [at for at in free_squares(ground) if at != origin]
     widths = {at: visible_width(board.full_cover, start, reference.centre(at)) for at in others}
@@ -147,9 +145,9 @@ def test_the_visible_width_is_the_share_of_a_fan_of_rays_that_arrives(seed):
         assert float(widths[at].share) == pytest.approx(arrived / rays, abs=slack + 1e-9)
 
 
-@seeds(30)
-def test_the_widths_of_a_whole_board_are_the_exact_ones(seed):
-    ground = random_ground(seed)
+@examples(30)
+@given(ground=grounds())
+def test_the_widths_of_a_whole_board_are_the_exact_ones(ground):
     board, origin = built(ground).board, ground.figures[0]
     widths = visible_widths(board, origin, index.standable(board))
     for x, y in free_squares(ground):
@@ -166,10 +164,11 @@ GRADES = {
 }
 
 
-@seeds(30)
 @pytest.mark.parametrize("rules", ["entaria", "steps"])
-def test_the_shading_of_the_board_is_the_verdict_on_each_square(seed, rules):
-    scene, game = replace(random_night(seed), rules=rules), games()[rules]
+@examples(30)
+@given(scene=nights())
+def test_the_shading_of_the_board_is_the_verdict_on_each_square(scene, rules):
+    scene, game = replace(scene, rules=rules), games()[rules]
     scene = replace(scene, house=replace(scene.house, overrides={"steps": {"thick_smoke": 2}}))
     shooter, ground = scene.figures[0], index.standable(scene.board)
     grades = game.grades(scene, shooter)
@@ -181,9 +180,49 @@ def test_the_shading_of_the_board_is_the_verdict_on_each_square(seed, rules):
         assert grades[at[1], at[0]] == expected, at
 
 
-@seeds(20)
-def test_the_light_of_a_whole_board_is_the_light_on_each_square(seed):
-    scene = random_night(seed)
+@examples(20)
+@given(scene=nights())
+def test_the_light_of_a_whole_board_is_the_light_on_each_square(scene):
     levels = light_levels(scene)
     for x, y in squares(index.clear(scene.board)):
         assert Light(levels[y, x]) is light_at(scene, (x, y)), (x, y)
+
+
+@examples(30)
+@given(ground=grounds("=%"))
+def test_low_cover_over_a_whole_board_agrees_with_the_reference(ground):
+    scene, origin = built(ground), ground.figures[0]
+    others = set(ground.squares()) - {origin}
+    kinds = partial.sheltered(scene, origin, np.ones(scene.board.terrain.shape, bool))
+    sheltered = {at for at in others if reference.sheltered(ground, origin, at)}
+    assert squares(np.any(list(kinds.values()), axis=0)) == sheltered
+    behind = {at for at in others if reference.behind_taken_cover(ground, origin, at)}
+    assert squares(taken.behind_cover_of(scene, origin)) == behind
+
+
+@examples(30)
+@given(ground=grounds(grains=[0, 1, 2, 4]), data=st.data())
+def test_a_spot_is_in_view_if_the_reference_has_a_line_to_a_part_of_it(ground, data):
+    board, shares = built(ground).board, (1 / 16, 15 / 16)
+    thin = [wall for wall in board.walls if wall.kind != "low"]
+    spot = data.draw(st.sampled_from(ground.squares("#+&") + thin or ground.squares()))
+    if isinstance(spot, Wall):
+        rest = ground._replace(walls=[wall.points for wall in thin if wall != spot])
+        parts = [spot.middle, *(between(*ends, k) for ends in spot.segments for k in shares)]
+    else:
+        rows = [list(row) for row in ground.rows]
+        rows[spot[1]][spot[0]] = "."
+        rest = ground._replace(rows=rows)
+        parts = [
+            reference.centre(spot),
+            *((spot[0] + i, spot[1] + j) for i in shares for j in shares),
+        ]
+    seeing = {
+        at
+        for at in ground.figures
+        if any(
+            reference.ray(rest, reference.centre(at), p, open_end=True)[1] is None for p in parts
+        )
+    }
+    assert {at for at in ground.figures if spot_in_view(board, [at], spot)} == seeing
+    assert spot_in_view(board, iter(ground.figures), spot) == bool(seeing)
