@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from benchmarks.towns import CRATES, town
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.engine.skirmish.paths import ways
-from tactics.model.board import WALL_KINDS, Board, Lamp, Light, Wall
-from tactics.model.mission import GOALS, Mission, Objective, Zone
+from tactics.model.board import Board, Lamp, Light, Wall, WallKind
+from tactics.model.mission import Mission, Objective, ObjectiveKind, Zone
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.rules import games
@@ -88,7 +88,7 @@ def _any_board(rng: random.Random) -> Board:
     for _wall in range(rng.choice((0, 3, 6))):
         x, y = rng.randint(0, 2 * width) / 2, rng.randint(0, 2 * height) / 2
         dx, dy = rng.choice(((1, 0), (0, 1), (3, 0), (0, 3), (2, 1.5), (-1, 1)))
-        walls.append(Wall(((x, y), (x + dx, y + dy)), rng.choice(list(WALL_KINDS))))
+        walls.append(Wall(((x, y), (x + dx, y + dy)), rng.choice(list(WallKind))))
     lamps = [
         Lamp((rng.randrange(width) + 0.5, rng.randrange(height) + 0.5), Fraction(3), glare)
         for glare in (False, True)
@@ -121,7 +121,7 @@ def anything(seed: int) -> Scene:
     x, y = rng.choice(free)
     size = min(2, scene.board.width - x), min(2, scene.board.height - y)
     zones = {"goal": Zone((x, y), size), "start": Zone(scene.figures[0].at)}
-    kind = rng.choice((*GOALS, None, None))
+    kind = rng.choice((*ObjectiveKind, None, None))
     zone, target = "goal" if kind in ("hold", "exit") else None, "B" if kind == "down" else None
     goals = (Objective("blue", kind, zone, rng.randint(2, 5), 1, target),) if kind else ()
     deploy = {"blue": "start"} if rng.random() < 0.3 else {}

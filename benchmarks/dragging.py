@@ -13,7 +13,7 @@ from benchmarks.towns import offgrid, town
 from tactics.formats.load import Opened, open_file
 from tactics.model.scene import Scene
 from tactics.rules import games
-from tactics.sight.field import load_compiled
+from tactics.sight import compiled
 from tactics.sight.index import standable
 from tactics.ui.app import App
 from tactics.ui.board.screen import BoardScreen
@@ -27,7 +27,7 @@ def frame_times(scene: Scene, size: tuple[int, int]) -> list[float]:
     free = np.random.default_rng(1).permutation(np.argwhere(standable(scene.board)))
     start, other, *path = [(int(x), int(y)) for y, x in free[: FRAMES + 2]]
     scene = replace(scene, figures=(scene.stand_in(start, "S"), scene.stand_in(other, "A")))
-    load_compiled()  # the window loads it in the background, within its first seconds
+    compiled.load()  # the window loads it in the background, within its first seconds
     open_window(size)
     app = App(Opened(scene, Path("town")))
     app.frame([], 0)

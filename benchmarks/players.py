@@ -9,14 +9,14 @@ import time
 
 from benchmarks.arenas import KINDS, SIDES, anything, arena
 from tactics.ai import LEVELS
-from tactics.engine.skirmish.match import Match
 from tactics.lab.simulate import Batch, play
-from tactics.sight.field import load_compiled
+from tactics.referee.referee import Referee
+from tactics.sight import compiled
 
 UNTUNED = 100  # maps with lower seeds were used for tuning
 
 
-def any_game(seed: int) -> Match:
+def any_game(seed: int) -> Referee:
     """An illegal order raises RefusedError."""
     scene, rng = anything(seed), random.Random(seed)
     return play(scene, {side: rng.choice(LEVELS) for side in scene.sides}, seed)
@@ -29,7 +29,7 @@ def main() -> None:
     parser.add_argument("--map", type=int, default=UNTUNED, help="the seed of the fair maps")
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
-    load_compiled()
+    compiled.load()
     half = arguments.games // 2
     for level in ("greedy", "random") if half else ():
         for kind in KINDS:
@@ -44,7 +44,7 @@ def main() -> None:
                 f" ({wins / (2 * half):.1%}), {draws} drawn, {time.perf_counter() - started:.0f} s",
                 flush=True,
             )
-    ended = sum(any_game(seed).fight.result is not None for seed in range(arguments.any))
+    ended = sum(any_game(seed).result is not None for seed in range(arguments.any))
     print(f"arbitrary maps: {ended} of {arguments.any} games ended, with no illegal order")
 
 

@@ -3,12 +3,16 @@
 The names in `__all__` are the whole public API. Every submodule is private.
 """
 
-from tactics.api import Scenario, SightLine, cone, exposure, field_of_fire, load, sight_line
-from tactics.errors import TacticsError
+from tactics.api.sight import Scenario, SightLine, cone, exposure, field_of_fire, load, sight_line
+from tactics.api.skirmish import Seat, Skirmish
+from tactics.errors import RefusedError, TacticsError
 
 __all__ = [
+    "RefusedError",
     "Scenario",
+    "Seat",
     "SightLine",
+    "Skirmish",
     "TacticsError",
     "cone",
     "exposure",

@@ -10,6 +10,15 @@ class TacticsError(Exception):
     """Bad input. Its text is one plain message: the file, the place and the cause."""
 
 
+class RefusedError(TacticsError):
+    """An order was not carried out, and nothing has changed."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+        """A key, such as "too_far", that is the same in every language."""
+
+
 def shown(text: object) -> str:
     """Quote a user's text so that it can neither flood a message nor steer a terminal."""
     plain = str(text)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from tactics.formats import lookup
 from tactics.formats.load import open_text
-from tactics.lab import lookup
 from tactics.model.board import Board, Lamp, Light, Wall
 from tactics.model.scene import Scene
 from tactics.model.terrain import GLYPHS
-from tactics.rules import game_of
+from tactics.rules import changed, game_of
 from tactics.rules.verdict import Burst, Call, Shot
 from tactics.sight.line import line_of_fire
 from tests import reference
@@ -32,7 +32,7 @@ def scene(grid, more="", rules="entaria", **figures):
     """Keywords change figures, as in A={"dodge": 2}."""
     found = open_text(source(grid, more, rules), Path("test.toml")).scene
     for mark, changes in figures.items():
-        found = found.with_figure(replace(found.by_mark[mark], **changes))
+        found = found.with_figure(changed(found.by_mark[mark], changes))
     return found
 
 

@@ -9,18 +9,39 @@ from tactics.engine import commands as edits
 from tactics.engine.skirmish import commands as do
 from tactics.engine.skirmish import movement
 from tactics.engine.skirmish.check import check
-from tactics.engine.skirmish.match import Match
-from tactics.engine.skirmish.reports import report_of
-from tactics.model.board import Board, Lamp, Light, Wall
-from tactics.model.dice import RealDice
-from tactics.model.figure import STANCES
+from tactics.engine.skirmish.trail import Trail
+from tactics.model.board import Board, Lamp, Light, Wall, WallKind
+from tactics.model.figure import Stance
 from tactics.model.house import House
 from tactics.model.scene import Options
 from tactics.model.terrain import Terrain
+from tactics.referee.referee import Referee
+from tactics.referee.roles import GAME_MASTER, Role
+from tactics.referee.witnessing import reports_of
+from tactics.rules import changed
 from tests.boards import scene
 
 ORDER = "STUAhBG"  # who acts first
 SIDES = dict(zip(ORDER, ["blue"] * 3 + ["red"] * 3 + ["green"], strict=True))
+
+
+class Table(Referee):
+    """A referee who shows the truth, with the game master giving every order."""
+
+    @property
+    def fight(self):
+        return self._fight()
+
+    def do(self, order, faces=None, why=None):
+        return self.submit(GAME_MASTER, order, faces and list(faces), why)
+
+    def frames(self):
+        return [frame for entry in self.entries for frame in entry.frames]
+
+
+def opened_up(referee):
+    referee.__class__ = Table
+    return referee
 
 
 def sided(grid, more="", rules="entaria", **figures):
@@ -31,9 +52,9 @@ def sided(grid, more="", rules="entaria", **figures):
 
 
 def started(board, *, fog=False):
-    match = Match(board, {}, 1, fog=fog)
+    match = Table(board, {}, 1, fog=fog)
     while match.fight.deploying:
-        match.do(do.Ready(), RealDice(range(20, 0, -1)))
+        match.do(do.Ready(), range(20, 0, -1))
     return match
 
 
@@ -42,15 +63,15 @@ def fight(grid, more="", rules="entaria", *, fog=False, **figures):
 
 
 def hit(damage_face=1):
-    return RealDice([20, 1, damage_face])
+    return [20, 1, damage_face]
 
 
 def miss():
-    return RealDice([1, 20])
+    return [1, 20]
 
 
 def ruling(match, order):
-    return check(match.fight.view(match.fight.side_to_act), order)
+    return check(match.view(Role(match.to_act)), order)
 
 
 def refusal(match, order):
@@ -74,7 +95,7 @@ def end_turns(match, count=1):
 
 
 def put(match, mark, **changes):
-    return match.do(do.Intervene(edits.PutFigure(replace(at(match, mark), **changes))))
+    return match.do(do.Intervene(edits.PutFigure(changed(at(match, mark), changes))))
 
 
 def happened(entry, kind):
@@ -87,6 +108,8 @@ def plain(value):
         return value.tobytes()
     if isinstance(value, Board | House):
         return value
+    if isinstance(value, Trail):
+        return plain([value.visible, value.seen_in(1000)])
     if is_dataclass(value):
         return type(value), {f.name: plain(getattr(value, f.name)) for f in fields(value)}
     if isinstance(value, dict):
@@ -95,8 +118,7 @@ def plain(value):
 
 
 def told(entry, side):
-    reports = (report_of(frame, side) for frame in entry.frames)
-    return [report for report in reports if report.event or report.spotted or report.lost]
+    return reports_of(entry, Role(side))
 
 
 def any_square(board, rng):
@@ -119,7 +141,7 @@ def some_orders(view, rng):
         *map(do.Strike, marks),
         *map(do.UseDoor, movement.doors_at(board, figure.at)),
         do.Watch(aim, metres),
-        do.ChangeStance(rng.choice(STANCES)),
+        do.ChangeStance(rng.choice(list(Stance))),
         do.Reload(),
         do.TakeCover(),
         do.Rise(),
@@ -128,7 +150,7 @@ def some_orders(view, rng):
 
 
 def some_order(match, rng):
-    view = match.fight.view(match.fight.side_to_act)
+    view = match.view(Role(match.to_act))
     orders = some_orders(view, rng)
     rng.shuffle(orders)
     return next(order for order in orders if not check(view, order).refusal)
@@ -140,7 +162,10 @@ def some_edit(found, rng):
     x, y = square = any_square(board, rng)
     side = rng.choice(("blue", "red", "grey", None))
     doors = [(x, y) for y, x in np.argwhere(board.terrain == Terrain.DOOR).tolist()]
-    wall = Wall(((x, y), (x + 0.25, y + 1.0)), rng.choice(("wall", "door", "low")))
+    wall = Wall(
+        ((x + 0.0, y + 0.0), (x + 0.25, y + 1.0)),
+        rng.choice((WallKind.WALL, WallKind.DOOR, WallKind.LOW)),
+    )
     rules, light = rng.choice(("entaria", "steps")), rng.choice(list(Light))
     changes = [
         {"at": square},

@@ -1,11 +1,14 @@
 """The computer players. Each picks one order from what its side knows, and remembers nothing."""
 
-from tactics.ai import baselines, deploying, tactical
-from tactics.ai.choice import Choice, because
-from tactics.engine.skirmish.commands import EndTurn
-from tactics.engine.skirmish.state import View
+from functools import partial
 
-__all__ = ["DEFAULT", "LEVELS", "decide"]
+from tactics.ai import baselines, deploying, tactical
+from tactics.ai.choice import because
+from tactics.engine.skirmish.commands import EndTurn
+from tactics.engine.skirmish.view import View
+from tactics.referee.referee import HUMAN, Choice, Referee
+
+__all__ = ["DEFAULT", "LEVELS", "decide", "seat_levels"]
 
 _PLAYERS = {
     "random": baselines.at_random,
@@ -16,11 +19,19 @@ LEVELS = tuple(_PLAYERS)
 DEFAULT = "tactical"
 
 
-def decide(level: str, view: View, seed: int) -> Choice:
+def decide(level: str, view: View) -> Choice:
     """A legal order for the side to act, whose view this is."""
     if view.deploying:
-        return deploying.deploy(level, view, seed)
+        return deploying.deploy(level, view)
     figure, turn = view.active, view.turn
     if figure is None or turn is None or not (turn.halves or turn.stride):
         return EndTurn(), because("done") if level == "tactical" else None
-    return _PLAYERS[level](view, figure, turn, seed)
+    return _PLAYERS[level](view, figure, turn)
+
+
+def seat_levels(referee: Referee, unknown: str | None = None) -> Referee:
+    """Let each level that the fight names play its side. `unknown` stands in for a bot."""
+    for side, name in referee.players.items():
+        if level := name if name in LEVELS else None if name == HUMAN else unknown:
+            referee.computers[side] = partial(decide, level)
+    return referee

@@ -6,12 +6,12 @@ import numpy as np
 
 from tactics.ai import routes
 from tactics.engine.skirmish import movement, paths
-from tactics.engine.skirmish.state import View
+from tactics.engine.skirmish.view import View
 from tactics.model.board import Light, Mask, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, Square
-from tactics.model.mission import Zone
+from tactics.model.mission import ObjectiveKind, Zone
 from tactics.model.terrain import WALKABLE
 from tactics.sight.directions import Array
 from tactics.sight.taken import cover_beside
@@ -27,7 +27,7 @@ _SEARCHING = 0.25
 @dataclass(frozen=True)
 class Aim:
     key: str  # also the reason that is given
-    path: routes.Path
+    path: routes.Route
     drive: float  # in points of health for each square nearer
     caution: float  # how much harm suffered weighs against harm done
     patience: float  # 1 while waiting costs nothing, 0 when time is short
@@ -113,10 +113,10 @@ def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> 
             continue
         zone, ours = mission.zones[goal.zone], goal.side == view.side
         guards = sum(zone.holds(f.at) for f in friends if f.mark != figure.mark)
-        if goal.kind == "exit" and ours:
+        if goal.kind == ObjectiveKind.EXIT and ours:
             if len(friends) + sum(f.side == view.side for f in view.escaped) >= goal.count:
                 wishes.append((0.45 + haste, 20.0, "exit", zone))
-        elif goal.kind == "exit":
+        elif goal.kind == ObjectiveKind.EXIT:
             if not _leads(view) and guards < 2:
                 wishes.append((0.2, 0.0, "deny", zone))
         elif held and not ours:
@@ -141,7 +141,7 @@ def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> 
 def aim_of(view: View, figure: Figure) -> Aim:
     goals = view.scene.mission.objectives
     friends = [f for f in view.scene.figures if f.sides_with(figure) and not f.down]
-    lasting = [goal for goal in goals if goal.kind == "survive"]
+    lasting = [goal for goal in goals if goal.kind == ObjectiveKind.SURVIVE]
     deadline = min([view.round_limit, *(g.rounds for g in lasting if g.side != view.side)])
     # Boldness grows as the rounds run out, or two careful sides would wait for the draw.
     patience = max(0.0, 1 - view.round / (0.6 * max(1, deadline)))

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from tactics.ai.choice import because
 from tactics.engine.skirmish import commands
-from tactics.engine.skirmish.match import Why
-from tactics.engine.skirmish.state import HALVES
+from tactics.engine.skirmish.report import Why
+from tactics.engine.skirmish.view import HALVES
 from tactics.model.figure import Figure
 from tactics.model.geometry import adjacent, centre
 from tactics.model.scene import Scene
@@ -25,7 +25,7 @@ _MOST_CONES = 3
 
 @dataclass(frozen=True)
 class AttackOption:
-    order: commands.Fire | commands.AreaFire | commands.Strike
+    order: commands.AttackOrder
     halves: int
     enemies: tuple[tuple[Figure, Odds], ...]
     others: tuple[tuple[Figure, Odds], ...]  # friends and bystanders
@@ -47,12 +47,10 @@ def nearest(figure: Figure, others: list[Figure], most: int) -> list[Figure]:
 
 
 def loaded(scene: Scene, figure: Figure) -> bool:
-    return not cannot_fire(figure, carried(scene, figure), scene.house.whole("shot.rounds"))
+    return not cannot_fire(figure, carried(scene, figure), scene.house.rounds_per_shot)
 
 
-def _option(
-    order: commands.Fire | commands.AreaFire | commands.Strike, halves: int, attack: Attack
-) -> Iterator[AttackOption]:
+def _option(order: commands.AttackOrder, halves: int, attack: Attack) -> Iterator[AttackOption]:
     struck = [(s.target, odds(attack, s)) for s in attack.defenders if isinstance(s.target, Figure)]
     enemies = tuple(pair for pair in struck if attack.shooter.opposes(pair[0]))
     if attack.allowed and enemies:

@@ -7,26 +7,29 @@ from random import Random
 import numpy as np
 
 from tactics.ai import attacks, routes
-from tactics.ai.choice import Choice, because, legal
+from tactics.ai.choice import because, legal
 from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.commands import Order
-from tactics.engine.skirmish.state import Turn, View
-from tactics.model.figure import STANCES, Figure
+from tactics.engine.skirmish.view import Turn, View
+from tactics.model.figure import Figure, Stance
+from tactics.referee.referee import Choice
 from tactics.rules import game_of
 
 
 def _moves(view: View, figure: Figure, turn: Turn, chance: Random) -> Iterator[Order]:
-    zigzag = "moving" in game_of(view.scene).traits and chance.random() < 0.5
+    zigzag = game_of(view.scene).has("moving") and chance.random() < 0.5
     reach = movement.reach(view.scene, figure, turn, zigzag=zigzag)
     if free := [square for square in reach.squares if square not in view.scene.by_square]:
         yield commands.Move(reach.path(chance.choice(free)), zigzag)
 
 
-def at_random(view: View, figure: Figure, turn: Turn, seed: int) -> Choice:
+def at_random(view: View, figure: Figure, turn: Turn) -> Choice:
     """First a kind of order, then one of that kind; else nearly every order would be a move."""
     scene, board = view.scene, view.scene.board
     # Random hashes a string with SHA-512, so this is the same in every process.
-    chance = Random(f"{seed} {view.round} {turn.mark} {turn.halves} {figure.at}")
+    # It is seeded by what the side knows, since the seed of the dice would foretell every roll.
+    state = [(f.at, f.wounds) for f in scene.figures]
+    chance = Random(f"{view.initiative} {view.round} {turn.mark} {turn.halves} {state}")
     aim = chance.randrange(board.width), chance.randrange(board.height)
     reach = game_of(scene).reach(scene, figure) or board.metres_per_square * sum(
         board.terrain.shape
@@ -37,7 +40,7 @@ def at_random(view: View, figure: Figure, turn: Turn, seed: int) -> Choice:
         (commands.Fire(figure.mark, enemy.mark) for enemy in view.enemies),
         (commands.Strike(enemy.mark) for enemy in view.enemies),
         (commands.AreaFire(figure.mark, e.at, metres, (e.mark,)) for e in view.enemies[:8]),
-        (commands.ChangeStance(stance) for stance in STANCES),
+        (commands.ChangeStance(stance) for stance in Stance),
         (commands.UseDoor(door) for door in movement.doors_at(board, figure.at)),
         iter([commands.TakeCover(), commands.Rise()]),
         iter([commands.Reload()]),
@@ -49,7 +52,7 @@ def at_random(view: View, figure: Figure, turn: Turn, seed: int) -> Choice:
     return next(order for order in orders if legal(view, order)), None
 
 
-def greedy(view: View, figure: Figure, turn: Turn, _seed: int) -> Choice:
+def greedy(view: View, figure: Figure, turn: Turn) -> Choice:
     scene = view.scene
     options = [o for o in attacks.options(scene, figure, view.enemies, turn.halves) if o.damage > 0]
     if options:

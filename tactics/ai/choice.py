@@ -1,13 +1,9 @@
 """An order with its reason."""
 
-from typing import TypeAlias
-
 from tactics.engine.skirmish.check import check
 from tactics.engine.skirmish.commands import Order
-from tactics.engine.skirmish.match import Why
-from tactics.engine.skirmish.state import View
-
-Choice: TypeAlias = tuple[Order, Why | None]
+from tactics.engine.skirmish.report import Why
+from tactics.engine.skirmish.view import View
 
 
 def because(key: str, **facts: str | int) -> Why:

@@ -4,24 +4,25 @@ from random import Random
 
 import numpy as np
 
-from tactics.ai.choice import Choice, because, legal
+from tactics.ai.choice import because, legal
 from tactics.engine.skirmish.commands import Deploy, Ready
-from tactics.engine.skirmish.state import View
+from tactics.engine.skirmish.view import View
 from tactics.model.geometry import Square
 from tactics.model.mission import Zone
+from tactics.referee.referee import Choice
 from tactics.sight.index import standable
 
 _ELBOW_ROOM = 2
 
 
-def _places(level: str, view: View, zone: Zone, count: int, seed: int) -> list[Square]:
+def _places(level: str, view: View, zone: Zone, count: int) -> list[Square]:
     """The same wherever the figures stand now, so each moves once and deployment ends."""
     board, mission = view.scene.board, view.scene.mission
     y, x = np.nonzero(standable(board)[zone.slices])
     x, y = x + zone.at[0], y + zone.at[1]
     count = min(count, len(x))
     if level == "random":
-        return [(int(x[n]), int(y[n])) for n in Random(seed).sample(range(len(x)), count)]
+        return [(int(x[n]), int(y[n])) for n in Random(view.side).sample(range(len(x)), count)]
     goals = [mission.zones[goal.zone].at for goal in mission.objectives if goal.zone]
     goals += [mission.zones[name].at for side, name in mission.deploy.items() if side != view.side]
     gx, gy = goals[0] if goals else (board.width // 2, board.height // 2)
@@ -36,12 +37,12 @@ def _places(level: str, view: View, zone: Zone, count: int, seed: int) -> list[S
     return places
 
 
-def deploy(level: str, view: View, seed: int) -> Choice:
+def deploy(level: str, view: View) -> Choice:
     mission = view.scene.mission
     name = mission.deploy.get(view.side or "")
     if name is not None and level != "greedy":
         own = [figure for figure in view.scene.figures if figure.side == view.side]
-        places = _places(level, view, mission.zones[name], len(own), seed)
+        places = _places(level, view, mission.zones[name], len(own))
         for figure, place in zip(own, places, strict=False):
             if place not in view.scene.by_square and legal(view, Deploy(figure.mark, place)):
                 return Deploy(figure.mark, place), None if level == "random" else because("deploy")

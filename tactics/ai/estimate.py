@@ -7,17 +7,20 @@ import numpy as np
 
 from tactics.model.board import Board, remembered
 from tactics.model.copying import replace
+from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.rules import game_of
+from tactics.rules import game_of, traits
 from tactics.rules.common import carried, rounds_left
+from tactics.rules.contest import Contest
 from tactics.rules.melee import assess_blow
-from tactics.rules.odds import DAMAGE_DIE, Odds, harm, odds
+from tactics.rules.odds import Odds, given_chance, odds
 from tactics.rules.verdict import Shot
 from tactics.sight.directions import Array
 
 DOWN = 6.0  # in points of health: what downing somebody is worth beyond the damage
+_BESIDE_THE_POINT = ("name", "side", "ammo", "reloads", "wounds", "initiative")
 _MARKS = (1, 2, 3, 4, 6, 9, 11, 14, 17, 21, 25, 30, 40, 60, 90)
 _DISTANCES = np.array([1.5, *_MARKS[1:]])  # a diagonal neighbour is adjacent too
 
@@ -27,9 +30,16 @@ def worth(chances: Odds) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _hit_worth(damage: int, armour: int, health: int) -> float:
-    harms = [harm(damage + face, armour) for face in range(1, DAMAGE_DIE + 1)]
-    return sum(min(h, health) + DOWN * (h >= health) for h in harms) / DAMAGE_DIE
+def _hit_worth(contest: Contest, damage: int, armour: int, health: int) -> float:
+    return worth(given_chance(Fraction(1), contest, damage, armour, health))
+
+
+@derived
+def _sheet(figure: Figure) -> tuple[object, ...]:
+    """Every trait that may bear on a chance to hit, whatever the game."""
+    return tuple(
+        trait.of(figure) for key, trait in traits().items() if key not in _BESIDE_THE_POINT
+    )
 
 
 @lru_cache(maxsize=8)
@@ -46,14 +56,12 @@ def _chances(scene: Scene, shooter: Figure, target: Figure, first: Terrain) -> A
     def trials() -> Array:
         empty, game = replace(scene, board=lane, figures=(), wounds={}), game_of(scene)
         dummy = replace(target, at=(0, 0), course=(0, 0), invisible=False, in_cover=False)
-        shots = (Shot(replace(shooter, at=(x, 0), ammo=None), dummy) for x in _MARKS)
+        dummy = replace(dummy, wounds=0)
+        shots = (Shot(replace(shooter, at=(x, 0), ammo=None, wounds=0), dummy) for x in _MARKS)
         return np.array([float(odds(game.assess(empty, shot)).hit) for shot in shots])
 
-    key = (
-        (scene.rules, scene.house.key, scene.options, carried(scene, shooter)),
-        (shooter.skill, shooter.size, shooter.dazzled),
-        (target.dodge, target.shield, target.size, target.stance, target.moving),
-    )
+    game = (scene.rules, scene.edition, scene.house.key, scene.options)
+    key = (game, carried(scene, shooter), _sheet(shooter), _sheet(target))
     return remembered(lane, key, trials)
 
 
@@ -64,7 +72,9 @@ def shot_worth(
     if covered.any():
         behind = _chances(scene, shooter, target, Terrain.WAIST_HIGH)
         chance = np.where(covered, np.interp(distance, _DISTANCES, behind), chance)
-    return chance * _hit_worth(carried(scene, shooter).damage, target.armour, target.health_left)
+    weapon = carried(scene, shooter)
+    contest = game_of(scene).contest(scene, weapon)
+    return chance * _hit_worth(contest, weapon.damage, target.armour, target.health_left)
 
 
 def blow_worth(scene: Scene, attacker: Figure, target: Figure) -> float:
@@ -74,10 +84,8 @@ def blow_worth(scene: Scene, attacker: Figure, target: Figure) -> float:
         pair = replace(attacker, at=(0, 0)), replace(target, at=(1, 0))
         return worth(odds(assess_blow(replace(scene, board=lane, figures=pair), *pair)))
 
-    key = (
-        (scene.house.key, carried(scene, attacker), attacker.melee),
-        (target.dodge, target.armour, target.health_left),
-    )
+    game = (scene.rules, scene.house.key, carried(scene, attacker))
+    key = (game, _sheet(attacker), _sheet(target), target.wounds)
     return remembered(lane, key, trial)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from tactics.ai import estimate
 from tactics.ai.attacks import nearest
 from tactics.engine.skirmish import movement, paths
-from tactics.engine.skirmish.state import HALVES, View
+from tactics.engine.skirmish.view import HALVES, View
 from tactics.model.board import Light, Mask, remembered
 from tactics.model.figure import Figure
 from tactics.model.geometry import STEPS, Square

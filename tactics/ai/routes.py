@@ -7,7 +7,7 @@ import numpy as np
 
 from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.paths import ways
-from tactics.engine.skirmish.state import Turn
+from tactics.engine.skirmish.view import Turn
 from tactics.model.board import Board, Spot, middle
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
@@ -16,7 +16,7 @@ from tactics.model.scene import Scene
 from tactics.model.terrain import WALKABLE, Terrain
 from tactics.sight.directions import Array
 
-Path = tuple[Square, ...]
+Route = tuple[Square, ...]
 
 _NEARBY = 5_000  # squares searched in every direction, before making straight for one goal
 _FARTHEST = 20_000
@@ -28,7 +28,7 @@ def _barriers(board: Board) -> Array:
     return np.where(WALKABLE[board.terrain], 0, np.inf)
 
 
-def route(scene: Scene, figure: Figure, rank: Array, *, or_near: bool = False) -> Path:
+def route(scene: Scene, figure: Figure, rank: Array, *, or_near: bool = False) -> Route:
     """The shortest way to the lowest rank that can be reached; infinity is no goal.
 
     With `or_near`, a goal that cannot be reached is approached as closely as the ground allows.
@@ -70,7 +70,7 @@ def door_in_the_way(board: Board, at: Square, step: Square) -> Spot | None:
 
 
 def follow(
-    scene: Scene, figure: Figure, turn: Turn, path: Path
+    scene: Scene, figure: Figure, turn: Turn, path: Route
 ) -> commands.Move | commands.UseDoor | None:
     """As little of the turn as gets anywhere along a path, or the door that bars it."""
     if path and turn.halves and (door := door_in_the_way(scene.board, figure.at, path[0])):

@@ -13,13 +13,14 @@ from functools import reduce
 import numpy as np
 
 from tactics.ai import aims, attacks, estimate, foes, routes
-from tactics.ai.choice import Choice, because, legal
+from tactics.ai.choice import because, legal
 from tactics.engine.skirmish import commands, movement, paths
-from tactics.engine.skirmish.match import Why
-from tactics.engine.skirmish.state import HALVES, Turn, View
+from tactics.engine.skirmish.report import Why
+from tactics.engine.skirmish.view import HALVES, Turn, View
 from tactics.model.copying import replace
-from tactics.model.figure import Figure
+from tactics.model.figure import Figure, Movement, Stance
 from tactics.model.geometry import Square
+from tactics.referee.referee import Choice
 from tactics.rules import game_of
 from tactics.rules.common import cannot_fire, carried, rounds_left
 from tactics.sight.directions import Array
@@ -65,9 +66,9 @@ class _Planner:
         self.y, self.x = np.divmod(keys, scene.board.width)
         self.cost = self._halves(turn.stride, self.pace)
         self.ground = self._ground(aims.remoteness(view, self.aim, keys))
-        self.moved = replace(figure, stance="standing", in_cover=False, invisible=False)
+        self.moved = replace(figure, stance=Stance.STANDING, in_cover=False, invisible=False)
         self.danger = self._danger(self.moved)
-        if figure.stance != "standing" or figure.in_cover or figure.invisible:
+        if figure.stance != Stance.STANDING or figure.in_cover or figure.invisible:
             self.danger[:, :1] = self._danger(figure, 1)
         self.rest = self.ground - self.danger.sum(axis=0)
         self.spare = turn.halves - self.cost
@@ -129,9 +130,9 @@ class _Planner:
         figure, drawn = self.figure, float(self.danger[:, 0].sum())
         if not (drawn and self.turn.halves):
             return
-        if "stance" in self.game.traits and figure.stance != "prone":
-            saved = drawn - self._danger(replace(self.moved, stance="prone"), 1).sum()
-            order = commands.ChangeStance("prone")
+        if self.game.has("stance") and figure.stance != Stance.PRONE:
+            saved = drawn - self._danger(replace(self.moved, stance=Stance.PRONE), 1).sum()
+            order = commands.ChangeStance(Stance.PRONE)
             yield _Plan(self.rest[0] + _LYING * saved - _EFFORT, order, because("prone"))
         if not figure.in_cover and cover_beside(self.scene, figure.at):
             saved = drawn - self._danger(replace(figure, in_cover=True), 1).sum()
@@ -192,10 +193,12 @@ class _Planner:
                 sights = (self.game.sight(self.scene, foe.figure.at) for foe in self.foes)
                 key = "cover" if any(sight[self.y[n], self.x[n]] for sight in sights) else "hide"
             yield _Plan(self.rest[n], self._move(n), because(key))
-        if "moving" in self.game.traits and drawn.any():
+        if self.game.has("moving") and drawn.any():
             pace = movement.pace(self.scene, self.figure, zigzag=True)
             able = self._halves(self.turn.stride / 2, pace) <= self.turn.halves
-            value = self.ground - self._danger(replace(self.moved, moving="zigzag")).sum(axis=0)
+            value = self.ground - self._danger(replace(self.moved, moving=Movement.ZIGZAG)).sum(
+                axis=0
+            )
             value = np.where(able & (self.length > 0), value - _EFFORT, -np.inf)
             if n := int(value.argmax()):
                 yield _Plan(value[n], self._move(n, zigzag=True), because("zigzag"))
@@ -287,6 +290,6 @@ class _Planner:
         return next(plan for plan in plans if legal(self.view, plan.order))
 
 
-def tactical(view: View, figure: Figure, turn: Turn, _seed: int) -> Choice:
+def tactical(view: View, figure: Figure, turn: Turn) -> Choice:
     plan = _Planner(view, figure, turn).best()
     return plan.order, plan.why

@@ -7,8 +7,8 @@ import click
 from tactics.cli.common import FILE, JSON, RULES, blaming, opened
 from tactics.cli.shots import MODIFIER, ROLLS, SEED, SHOOTER, call_in, cone_in, roll
 from tactics.errors import TacticsError
+from tactics.formats import lookup
 from tactics.i18n import N_, _
-from tactics.lab import lookup
 from tactics.rules import game_of
 from tactics.rules.verdict import Burst
 

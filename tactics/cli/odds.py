@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from tactics.cli.common import FILE, JSON, RULES, answer, opened
-from tactics.cli.shots import BLIND, MODIFIER, SHOOTER, TARGET, heading, terms_of, verdict_in
+from tactics.cli.shots import BLIND, MODIFIER, SHOOTER, TARGET, heading, verdict_in
+from tactics.formats.answers import odds_data
 from tactics.i18n import N_, _
 from tactics.model.scene import Scene
 from tactics.rules import game_of
@@ -20,10 +21,10 @@ def _odds_lines(scene: Scene, verdict: Verdict) -> list[str]:
     lines = [
         heading(verdict.shooter, target, shots.headline(verdict), metres),
         shots.about_cover(scene, verdict),
-        *(reasons.sentence(scene, remark) for remark in game.remarks(scene, verdict)),
+        *(reasons.sentence(remark) for remark in game.remarks(scene, verdict)),
     ]
     if verdict.refusal:
-        return [*lines, reasons.sentence(scene, verdict.refusal)]
+        return [*lines, reasons.sentence(verdict.refusal)]
     for modifier in verdict.modifiers:
         house = " " + _("(house value)") if modifier.standing is Standing.HOUSE else ""
         name, why = reasons.term(scene, modifier.key), reasons.why(scene, modifier)
@@ -57,13 +58,4 @@ def odds(
 ) -> None:
     scene = opened(file, rules).scene
     verdict = verdict_in(file, scene, shooter, target, blind, modifier)
-    chances = odds_of(verdict)
-    data = {
-        **terms_of(scene, verdict),
-        "hit_chance": float(chances.hit),
-        "down_chance": float(chances.down),
-        "damage": {amount: float(chance) for amount, chance in sorted(chances.damage.items())},
-    }
-    if verdict.glimpse:
-        data["visible"] = float(verdict.glimpse.share)
-    answer(json, data, _odds_lines(scene, verdict))
+    answer(json, odds_data(verdict), _odds_lines(scene, verdict))

@@ -6,6 +6,7 @@ import click
 
 from tactics.cli.common import opened
 from tactics.formats import fight
+from tactics.formats.files import read_text
 from tactics.i18n import N_
 
 
@@ -14,7 +15,7 @@ from tactics.i18n import N_
 def play(file: Path | None) -> None:
     saved = file if file and file.suffix.lower() == fight.SUFFIX else None
     if saved:
-        fight.load_fight(saved)  # a bad save is told of here, with no window
+        fight.parse(read_text(saved), saved)  # a bad save is told of here, with no window
     found = opened(file) if file and not saved else None
     from tactics.ui.launch import launch  # noqa: PLC0415
 

@@ -7,9 +7,9 @@ import click
 from tactics.cli.common import FILE, RULES, blaming, opened, protect
 from tactics.cli.shots import cone_in
 from tactics.errors import TacticsError
+from tactics.formats import lookup
 from tactics.formats.files import FileError, write_atomically
 from tactics.i18n import N_, _
-from tactics.lab import lookup
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture.export import SUFFIXES, encoded

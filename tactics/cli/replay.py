@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from tactics.cli.common import JSON, answer
-from tactics.formats.fight import load_fight
 from tactics.i18n import N_, _
+from tactics.referee.saves import load_fight
 from tactics.words import names
 
 
@@ -14,7 +14,7 @@ from tactics.words import names
 @click.argument("save", type=Path, help=N_("A saved fight."))
 @JSON
 def replay(save: Path, json: bool) -> None:
-    fight = load_fight(save).fight
+    fight = load_fight(save)
     winner = fight.result.winner if fight.result else None
     if fight.result is None:
         line = _("The fight is not over; it stands in round {round}.")

@@ -12,9 +12,10 @@ from tactics.cli.common import answer, blaming, whole
 from tactics.engine.events import Attacked
 from tactics.engine.execute import resolve
 from tactics.errors import TacticsError, shown
+from tactics.formats import lookup
+from tactics.formats.answers import terms_of
 from tactics.formats.values import Metres
 from tactics.i18n import N_, _
-from tactics.lab import lookup
 from tactics.model.board import Wall
 from tactics.model.dice import Dice, RealDice, SeededDice, read_faces
 from tactics.model.figure import Figure
@@ -22,7 +23,7 @@ from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.rules import game_of
 from tactics.rules.verdict import Attack, Call, Shot, Verdict
-from tactics.words import log, names, reasons
+from tactics.words import log, names
 
 _WHO = N_("A mark, a name or X,Y.")
 SHOOTER = click.argument("shooter", help=_WHO)
@@ -66,17 +67,6 @@ def heading(shooter: Figure, target: str, verdict: str, metres: str) -> str:
     )
 
 
-def terms_of(scene: Scene, attack: Attack) -> dict[str, Any]:
-    refusal = attack.refusal
-    return {
-        "allowed": attack.allowed,
-        "reason": refusal and refusal.key,
-        "message": refusal and reasons.sentence(scene, refusal),
-        "modifiers": {modifier.key: modifier.value for modifier in attack.modifiers},
-        "total": attack.total,
-    }
-
-
 def _dice(seed: int | None, rolls: str | None) -> Dice:
     if rolls is None:
         return SeededDice(seed)
@@ -97,7 +87,7 @@ def _results(event: Attacked) -> dict[str, Any]:
         if outcome.defender.explicit:
             results[f"{at[0]:g},{at[1]:g}"] = {**result, "down": outcome.felled}
     return {
-        "attack": event.roll,
+        "attack": event.total,
         "shots": event.attack.shots,
         "results": results,
         "objects": objects,
@@ -107,7 +97,7 @@ def _results(event: Attacked) -> dict[str, Any]:
 def roll(
     file: Path, scene: Scene, attack: Attack, seed: int | None, rolls: str | None, json: bool
 ) -> None:
-    terms = terms_of(scene, attack)
+    terms = terms_of(attack)
     with blaming(file, "--rolls"):
         dice = _dice(seed, rolls)
         event = resolve(attack, dice) if attack.allowed else None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tactics.api import report_of
+from tactics.api.sight import report_of
 from tactics.cli.common import FILE, JSON, answer, opened
 from tactics.cli.shots import (
     SHOOTER,

@@ -18,12 +18,13 @@ from tactics.cli.common import (
     protect,
     whole,
 )
-from tactics.engine.skirmish.objectives import begin, with_sides
+from tactics.engine.skirmish.setup import fightable, with_sides
 from tactics.engine.skirmish.swapping import swapped
 from tactics.errors import TacticsError, shown
 from tactics.formats.files import FileError, write_atomically
 from tactics.formats.values import pick
 from tactics.i18n import N_, _
+from tactics.lab import bots
 from tactics.lab.simulate import Batch
 from tactics.lab.statistics import Summary, compare, summarize
 from tactics.model.scene import Scene
@@ -36,22 +37,29 @@ _MOST_GAMES = 1_000_000
 def _players(choices: Sequence[str], sides: tuple[str, ...]) -> dict[str, str]:
     players, as_shown = {}, {names.side_name(side).casefold(): side for side in sides}
     for choice in choices:
-        side, equals, level = choice.rpartition("=")
+        # A side's name and a bot's file may both hold the sign.
+        named = next((side for side in sides if choice.startswith(f"{side}=")), "")
+        rest, equals, player = choice.removeprefix(named).partition("=")
+        side = named + rest
         if not equals:
-            raise TacticsError(_("{text} is not SIDE=LEVEL.").format(text=shown(choice)))
+            raise TacticsError(
+                _("{text} is not SIDE=LEVEL or SIDE=FILE:FUNCTION.").format(text=shown(choice))
+            )
         if side not in sides:
             side = as_shown.get(side.strip().casefold()) or pick(side, sides)
-        players[side] = pick(level, LEVELS)
+        if bots.names_one(player):
+            bots.load(player)  # so that a slip is told of before any game
+        players[side] = player if bots.names_one(player) else pick(player, LEVELS)
     return players
 
 
 def _fightable(file: Path, swap: bool) -> Scene:
     scene = opened(file).scene
     with blaming(file, ""):
-        begin(scene, fog=False)
+        fightable(scene)
     if swap:
         with blaming(file, "--swap"):
-            begin(swapped(scene), fog=False)
+            fightable(swapped(scene))
     return scene
 
 
@@ -92,7 +100,7 @@ def _draw(scene: Scene, summary: Summary, fell: Path, fired: Path) -> None:
     "--ai",
     multiple=True,
     metavar="SIDE=LEVEL",
-    help=N_("random, greedy or tactical (the default)."),
+    help=N_("random, greedy, tactical (the default), or a bot as FILE:FUNCTION."),
 )
 @click.option("--save-dir", type=Path, metavar="DIR", help=N_("Save every game in this folder."))
 @click.option(

@@ -32,6 +32,11 @@ class AreaFire:
 
 
 @dataclass(frozen=True)
+class Strike:
+    target: str
+
+
+@dataclass(frozen=True)
 class PutFigure:
     """Place a new figure, or move or change the one with that mark."""
 
@@ -128,4 +133,5 @@ Edit: TypeAlias = (
     | Reread
     | Review
 )
+AttackOrder: TypeAlias = Fire | AreaFire | Strike
 Command: TypeAlias = Fire | AreaFire | Edit

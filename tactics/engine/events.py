@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from tactics.engine.commands import Edit
+from tactics.engine.commands import AttackOrder, Edit
+from tactics.model.dice import Rolled
 from tactics.rules.verdict import Attack, Defender
 
 
@@ -12,24 +13,29 @@ class Outcome:
     defender: Defender
     hit: bool
     damage: int = 0  # after armour
-    dodge_face: int | None = None
-    damage_face: int | None = None
+    dodge: Rolled | None = None
+    damage_roll: Rolled | None = None
+    surprise: bool = False  # in a report: the sums that the side knows do not explain it
 
     @property
     def felled(self) -> bool:
         return self.damage >= self.defender.target.health_left
 
 
+def dodge_total(defender: Defender, dodge: Rolled | None) -> int:
+    return (defender.dodge or 0) + (dodge.total if dodge else 0)
+
+
 @dataclass(frozen=True)
 class Attacked:
     attack: Attack
-    face: int
+    roll: Rolled
     outcomes: tuple[Outcome, ...]
-    expected: Attack | None = None  # as the shooter's side judged it, where fog hid the truth
+    order: AttackOrder | None = None  # in a fight, so that each side can judge it on what it knows
 
     @property
-    def roll(self) -> int:
-        return self.face + self.attack.bonus
+    def total(self) -> int:
+        return self.roll.total + self.attack.bonus
 
 
 @dataclass(frozen=True)

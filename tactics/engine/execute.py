@@ -1,12 +1,11 @@
-"""From a command to its events. All the dice are rolled here."""
+"""From a command to its events. The dice of an attack are rolled here."""
 
 from tactics.engine import commands
-from tactics.engine.check import RefusedError, assess_area, assess_fire, check_edit
-from tactics.engine.events import Attacked, Edited, Event, Outcome
-from tactics.model.dice import Dice, Die
+from tactics.engine.check import IllegalOrderError, assess_area, assess_fire, check_edit
+from tactics.engine.events import Attacked, Edited, Event, Outcome, dodge_total
+from tactics.model.dice import Dice
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.rules.odds import ATTACK_DIE, DAMAGE_DIE, harm, hits
 from tactics.rules.verdict import Attack, Defender
 
 
@@ -18,33 +17,34 @@ def _who(defender: Defender) -> str:
 def resolve(attack: Attack, dice: Dice) -> Attacked:
     """Roll the attack, then each dodge in the order of the targets, then each hit's damage."""
     if attack.refusal:
-        raise RefusedError(attack.refusal)
-    face = dice.roll(Die(ATTACK_DIE, "attack", attack.shooter.label))
+        raise IllegalOrderError(attack.refusal)
+    contest, damage = attack.contest, attack.weapon.damage
+    roll = contest.roll.rolled(dice, "attack", attack.shooter.label)
     dodges = [
-        None if defender.dodge is None else dice.roll(Die(ATTACK_DIE, "dodge", _who(defender)))
+        contest.dodge_roll.rolled(dice, "dodge", _who(defender))
+        if contest.dodge_roll and defender.dodge is not None
+        else None
         for defender in attack.defenders
     ]
     outcomes = []
     for defender, dodge in zip(attack.defenders, dodges, strict=True):
-        damage = attack.weapon.damage
         if not defender.explicit:
-            outcomes.append(Outcome(defender, True, harm(damage, defender.armour)))
-        elif hits(face + attack.bonus, (dodge or 0) + (defender.dodge or 0)):
-            extra = dice.roll(Die(DAMAGE_DIE, "damage", _who(defender)))
-            outcomes.append(
-                Outcome(defender, True, harm(damage + extra, defender.armour), dodge, extra)
-            )
+            outcomes.append(Outcome(defender, True, contest.harm(damage, defender.armour)))
+        elif contest.hits(roll.total + attack.bonus, dodge_total(defender, dodge)):
+            extra = contest.damage_roll.rolled(dice, "damage", _who(defender))
+            harm = contest.harm(damage + extra.total, defender.armour)
+            outcomes.append(Outcome(defender, True, harm, dodge, extra))
         else:
-            outcomes.append(Outcome(defender, False, dodge_face=dodge))
-    return Attacked(attack, face, tuple(outcomes))
+            outcomes.append(Outcome(defender, False, dodge=dodge))
+    return Attacked(attack, roll, tuple(outcomes))
 
 
 def execute(scene: Scene, command: commands.Command, dice: Dice) -> Event:
-    """Raises RefusedError if the rules do not allow the command."""
+    """Raises IllegalOrderError if the rules do not allow the command."""
     if isinstance(command, commands.Fire):
         return resolve(assess_fire(scene, command), dice)
     if isinstance(command, commands.AreaFire):
         return resolve(assess_area(scene, command), dice)
     if refusal := check_edit(scene, command):
-        raise RefusedError(refusal)
+        raise IllegalOrderError(refusal)
     return Edited(command)

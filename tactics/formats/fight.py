@@ -1,74 +1,47 @@
-"""A saved fight: its scenario, its seed, and every order with the dice that it rolled.
-
-Loading plays the orders through, so a save that does not add up is never believed.
-"""
+"""The file of a saved fight: its scenario, its seed, and every order with its dice."""
 
 import hashlib
 import json
-import math
-from collections.abc import Mapping
-from dataclasses import replace
-from functools import cache
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from unicodedata import is_normalized
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field
 
-from tactics.engine import commands as edits
-from tactics.engine.check import RefusedError
-from tactics.engine.skirmish import commands
-from tactics.engine.skirmish.match import Entry, Match, Why
-from tactics.errors import TacticsError
+from tactics.engine.skirmish.report import Why
 from tactics.formats import pictures
-from tactics.formats.files import FileError, read_text, write_atomically
+from tactics.formats.files import FileError
 from tactics.formats.load import open_text
+from tactics.formats.orders import MalformedError
 from tactics.formats.save import as_text, tables
 from tactics.i18n import _
-from tactics.model import limits
-from tactics.model.board import WALL_KINDS
 from tactics.model.derived import derived
-from tactics.model.dice import RealDice
-from tactics.model.figure import MOVEMENTS, STANCES
 from tactics.model.house import House
-from tactics.model.scene import Scene
+from tactics.model.scene import LATEST, Edition, Scene
 
 SUFFIX = ".fight"
-FORMAT = 1
-
-# These names, and the fields of their classes, are the stored format.
-_ORDERS: dict[str, type] = {
-    "deploy": commands.Deploy,
-    "ready": commands.Ready,
-    "move": commands.Move,
-    "fire": commands.Fire,
-    "area_fire": commands.AreaFire,
-    "strike": commands.Strike,
-    "reload": commands.Reload,
-    "stance": commands.ChangeStance,
-    "take_cover": commands.TakeCover,
-    "rise": commands.Rise,
-    "door": commands.UseDoor,
-    "watch": commands.Watch,
-    "end_turn": commands.EndTurn,
-}
-_EDITS: dict[str, type] = {
-    "figure": edits.PutFigure,
-    "remove": edits.RemoveFigure,
-    "door": edits.UseDoor,
-    "paint": edits.Paint,
-    "walls": edits.ChangeWalls,
-    "lamps": edits.SetLamps,
-    "settings": edits.Configure,
-    "refresh": edits.Refresh,
-    "review": edits.Review,
-}
+FORMAT = 2
 
 
-class _Saved(BaseModel):
+@dataclass(frozen=True)
+class SavedFight:
+    scene: Scene
+    players: Mapping[str, str]
+    fog: bool
+    seed: int
+    rolled: int
+    edition: Edition
+    orders: Sequence[Mapping[str, Any]]
+    version: int = FORMAT
+
+
+class _File(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
 
     fight: int
+    edition: int = Field(Edition.FIRST, ge=1)  # format 1 has none
     scenario: list[str]
     players: dict[str, str]
     fog: bool
@@ -78,9 +51,40 @@ class _Saved(BaseModel):
     checksum: str
 
 
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+class Circumstances(BaseModel):
+    """What stands beside an order: who gave it, the dice, and a computer player's reason."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    by: Literal["game_master"] | None = None  # None: the side to act
+    dice: list[int] = []
+    real_dice: list[int | None] = []
+    why: tuple[str, dict[str, str | int | float]] | None = None
+
+    @property
+    def reason(self) -> Why | None:
+        return Why(*self.why) if self.why else None
+
+    @classmethod
+    def split(cls, record: Mapping[str, Any]) -> tuple["Circumstances", dict[str, Any]]:
+        """These, and the order itself."""
+        keys = cls.model_fields
+        try:
+            return cls.model_validate(record), {k: v for k, v in record.items() if k not in keys}
+        except ValueError:
+            raise MalformedError from None
+
+    @staticmethod
+    def written(
+        mastered: bool, dice: Sequence[int], real_dice: Sequence[int | None], why: Why | None
+    ) -> dict[str, Any]:
+        values = {
+            "by": "game_master" * mastered,
+            "real_dice": list(real_dice),
+            "dice": list(dice),
+            "why": why and [why.key, dict(why.facts)],
+        }
+        return {key: value for key, value in values.items() if value}
 
 
 @derived
@@ -91,26 +95,6 @@ def _scenario(scene: Scene) -> list[str]:
         scene, house=House(values), own_weapons=scene.weapons, expectations=(), claims=()
     )
     return as_text(tables(whole)).split("\n")
-
-
-@derived
-def _record(entry: Entry) -> dict[str, Any]:
-    order: Any = entry.order
-    key, names = "do", _ORDERS
-    if isinstance(order, commands.Intervene):
-        key, names, order = "game_master", _EDITS, order.edit
-    name = next(name for name, kind in names.items() if kind is type(order))
-    fields = _adapter(names[name]).dump_python(order, mode="json", exclude_defaults=True)
-    if "struck" in fields.get("call", {}):
-        fields["call"]["struck"].sort()
-    if "figure" in fields:  # 6.0 and 6 are one speed, and a reloaded scenario has the latter
-        fields["figure"]["speed_m"] = f"{order.figure.speed_m.normalize():f}"
-    record = {key: name, **fields}
-    if entry.faces:
-        record["real_dice" if entry.real_dice else "dice"] = list(entry.faces)
-    if entry.why:
-        record["why"] = [entry.why.key, dict(entry.why.facts)]
-    return record
 
 
 def _checksum(data: Mapping[str, Any]) -> str:
@@ -124,20 +108,21 @@ def _line(value: object) -> str:
     return plain if plain.isprintable() and is_normalized("NFC", plain) else json.dumps(value)
 
 
-def fight_text(match: Match, path: Path = Path("here")) -> str:
-    scenario = _scenario(match.scene)
-    if backdrop := match.scene.board.backdrop:
+def as_file(saved: SavedFight, path: Path) -> str:
+    scenario = _scenario(saved.scene)
+    if backdrop := saved.scene.board.backdrop:
         picture = as_text({"map": {"picture": pictures.reference(backdrop, path)}}).strip()
         at = scenario.index("[map]")
         scenario = [*scenario[:at], *picture.split("\n"), *scenario[at + 1 :]]
     data: dict[str, Any] = {
         "fight": FORMAT,
-        "players": match.players,
-        "fog": match.start.fog,
-        "seed": match.seed,
-        "rolled": match.rolled,
+        "edition": int(saved.edition),
+        "players": dict(saved.players),
+        "fog": saved.fog,
+        "seed": saved.seed,
+        "rolled": saved.rolled,
         "scenario": scenario,
-        "orders": [_record(entry) for entry in match.entries],
+        "orders": list(saved.orders),
     }
     data["checksum"] = _checksum(data)
 
@@ -149,11 +134,7 @@ def fight_text(match: Match, path: Path = Path("here")) -> str:
     return "{\n" + ",\n".join(f'"{key}": {written(value)}' for key, value in data.items()) + "\n}\n"
 
 
-def save_fight(match: Match, path: Path) -> None:
-    write_atomically(path, fight_text(match, path))
-
-
-def _parsed(text: str, path: Path) -> _Saved:
+def parse(text: str, path: Path) -> SavedFight:
     not_a_save = FileError(path, "", _("this is not a saved fight."))
     try:
         data = json.loads(text)
@@ -172,63 +153,12 @@ def _parsed(text: str, path: Path) -> _Saved:
     if data.get("checksum") != _checksum(data):
         raise FileError(path, "", _("the save has been altered: its checksum does not match."))
     try:
-        return _Saved.model_validate(data)
+        file = _File.model_validate(data)
     except ValueError:
         raise not_a_save from None
-
-
-def _possible(scene: Scene, edit: edits.Edit) -> bool:
-    """No form offers these values, and they would only fail later, in the middle of play."""
-    match edit:
-        case edits.PutFigure(figure):
-            armed = figure.weapon is None or figure.weapon in scene.weapons
-            posed = figure.stance in STANCES and figure.moving in MOVEMENTS
-            return armed and posed and 0 <= figure.speed_m <= limits.METRES
-        case edits.ChangeWalls(add=walls):
-            return all(
-                wall.kind in WALL_KINDS
-                and wall.segments
-                and all(0 < math.dist(a, b) <= 8 * limits.SQUARES for a, b in wall.segments)
-                for wall in walls
-            )
-        case edits.Configure(metres_per_square=metres):
-            return 0 < metres <= limits.METRES
-    return True
-
-
-def _play(match: Match, record: Mapping[str, Any]) -> None:
-    fields = dict(record)
-    real, dice, why = fields.pop("real_dice", None), fields.pop("dice", []), fields.pop("why", None)
-    if "game_master" in fields:
-        edit = _adapter(_EDITS[fields.pop("game_master")]).validate_python(fields)
-        if not _possible(match.fight.scene, edit):
-            raise ValueError(edit)
-        order = commands.Intervene(edit)
-    else:
-        order = _adapter(_ORDERS[fields.pop("do")]).validate_python(fields)
-    reason = _adapter(Why).validate_python({"key": why[0], "facts": why[1]}) if why else None
-    entry = match.do(order, RealDice(real) if real else None, reason)
-    if list(entry.faces) != (real or dice):
-        raise TacticsError(_("the dice are not those that the seed gives."))
-
-
-def read_fight(text: str, path: Path) -> Match:
-    saved = _parsed(text, path)
-    scene = open_text("\n".join(saved.scenario), path).scene
-    place = ""
-    try:
-        match = Match(scene, saved.players, saved.seed, fog=saved.fog)
-        for number, record in enumerate(saved.orders, 1):
-            place = _("order {number}").format(number=number)
-            _play(match, record)
-        if match.rolled != saved.rolled:
-            raise TacticsError(_("the dice are not those that the seed gives."))
-    except TacticsError as error:
-        raise FileError(path, place, str(error)) from None
-    except (RefusedError, LookupError, TypeError, ValueError, ArithmeticError):
-        raise FileError(path, place, _("this order cannot have been given.")) from None
-    return match
-
-
-def load_fight(path: Path) -> Match:
-    return read_fight(read_text(path), path)
+    if file.edition > LATEST:
+        raise FileError(path, "", _("it was played under the rules of a newer tactics."))
+    scene, edition = open_text("\n".join(file.scenario), path).scene, Edition(file.edition)
+    return SavedFight(
+        scene, file.players, file.fog, file.seed, file.rolled, edition, file.orders, file.fight
+    )

@@ -31,7 +31,7 @@ def read_mission(document: Document, table: SkirmishTable, scene: Scene) -> Miss
     objectives = []
     for n, goal in enumerate(table.objectives):
         keys = ("objectives", n)
-        if (goal.zone is None) == (goal.kind in ("hold", "exit")):
+        if (goal.zone is None) == goal.kind.has_zone:
             cause = _("hold and exit need a zone, and the other kinds take none.")
             raise document.error(["skirmish", *keys], cause)
         place = goal.zone and known([*keys, "zone"], goal.zone, zones)

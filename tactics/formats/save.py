@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import MISSING, asdict, fields, replace
 from decimal import Context, Decimal
 from difflib import SequenceMatcher
+from enum import StrEnum
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -26,9 +27,12 @@ from tactics.formats.values import folded
 from tactics.i18n import _
 from tactics.model.backdrop import Backdrop
 from tactics.model.board import Board, Lamp, Light, Spot, Wall
+from tactics.model.dice import Roll
+from tactics.model.figure import Figure
 from tactics.model.geometry import is_centre, square_at
 from tactics.model.mission import Mission
 from tactics.model.scene import Scene
+from tactics.rules import traits
 
 _SECTIONS = ("weapons", "figures", "house")  # their members get a [header] each
 _MOST_POINTS = 10_000  # with more, keeping the layout of a typed file takes too long
@@ -38,6 +42,12 @@ def _unusual(value: Any, **defaults: object) -> dict[str, Any]:
     """The fields of a dataclass that differ from their defaults."""
     usual = {f.name: f.default for f in fields(value) if f.default is not MISSING} | defaults
     return {k: v for k, v in asdict(value).items() if k not in usual or v != usual[k]}
+
+
+def sheet_of(figure: Figure, usual: Mapping[str, Any]) -> dict[str, Any]:
+    """The traits that differ from what is usual, or else from their defaults."""
+    values = ((key, trait.of(figure), trait.default) for key, trait in traits().items())
+    return {key: value for key, value, default in values if value != usual.get(key, default)}
 
 
 def _lamp(lamp: Lamp, board: Board) -> dict[str, Any]:
@@ -62,13 +72,11 @@ def _mission(mission: Mission) -> dict[str, Any]:
 def tables(scene: Scene, picture: object = None, *, with_grid: bool = True) -> dict[str, Any]:
     board = scene.board
     rows, drawn = grid.drawn(scene) if with_grid else ("", set())
-    figures = {}
-    for figure in scene.figures:
-        unsaid = {"at": figure.at} if figure.mark in drawn else {}
-        usual = scene.house.tables["figure"]
-        figures[figure.mark] = _unusual(
-            figure, mark=figure.mark, course=figure.course, **unsaid, **usual
-        )
+    figures = {
+        f.mark: ({} if f.mark in drawn else {"at": f.at})
+        | sheet_of(f, scene.house.tables["figure"])
+        for f in scene.figures
+    }
     return _filled({
         "format": FORMAT,
         "title": scene.title,
@@ -105,6 +113,8 @@ def _inline(value: Any) -> str:
     match value:
         case bool():
             return str(value).lower()
+        case Roll() | StrEnum():
+            return f'"{value}"'
         case str():
             return f'"""\n{value}"""' if "\n" in value else tomlkit.string(value).as_string()
         case Mapping():

@@ -17,17 +17,17 @@ from tactics.formats.mission import read_mission
 from tactics.formats.survey import Reading, Remark, SquareError, Survey, row_and_column
 from tactics.formats.toml_lines import Keys, line_of
 from tactics.formats.typed_toml import Document
-from tactics.formats.values import folded, pick
+from tactics.formats.values import Table, folded, pick
 from tactics.i18n import _
 from tactics.model import limits
-from tactics.model.board import Board, Floor, Lamp, Light, Spot, Wall
+from tactics.model.board import Board, Floor, Lamp, Light, Spot, Wall, WallKind
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square, centre, snapped
 from tactics.model.house import DEFAULTS, House, merged
 from tactics.model.scene import Options, Scene, wound_key
 from tactics.model.terrain import WALKABLE, Terrain
 from tactics.model.weapon import Weapon
-from tactics.rules import games
+from tactics.rules import changed, games
 from tactics.sight.index import can_stand
 from tactics.words.names import terrain_name
 
@@ -185,7 +185,7 @@ class _ScenarioReader:
         board = Board(
             survey.terrain,
             tuple(walls),
-            Fraction(metres or house.exact("board.metres_per_square")),
+            Fraction(metres or house.board.metres_per_square),
             Light[table.light.upper()],
             floors=tuple(Floor(floor.look, floor.at, floor.size) for floor in table.floors),
             backdrop=survey.backdrop,
@@ -202,7 +202,7 @@ class _ScenarioReader:
 
     def _wall(self, number: int) -> Wall | None:
         table = self.table.map.walls[number]
-        if table.open and table.kind != "door":
+        if table.open and table.kind != WallKind.DOOR:
             raise self.error(["map", "walls", number, "open"], _("only a door can be open."))
         points = [
             point for point, _same in groupby(snapped(*map(Fraction, p)) for p in table.points)
@@ -227,7 +227,7 @@ class _ScenarioReader:
         return at
 
     def _figures(self, scene: Scene, survey: Survey) -> tuple[Figure, ...]:
-        tables = dict(self.table.figures)
+        tables: dict[str, Table] = dict(self.table.figures)
         mapped = {
             mark: self.document.checked(schema.FigureTable, keys, ["figures", mark])
             for mark, keys in survey.figures.items()
@@ -238,7 +238,7 @@ class _ScenarioReader:
         for mark, table in list(tables.items()):
             other = mark.swapcase()
             misspelt = mark not in marks and other in marks and other not in tables
-            if misspelt and table.at is None:
+            if misspelt and "at" not in table.model_fields_set:
                 tables[other] = tables.pop(mark)
         placed: dict[Square, Figure] = {}
         sides: dict[str, str] = {}
@@ -254,7 +254,7 @@ class _ScenarioReader:
                 values["weapon"] = self._pick(["figures", mark, "weapon"], weapon, scene.weapons)
             if side := values.pop("side", ""):
                 values["side"] = sides.setdefault(side.casefold(), side)
-            placed[at] = replace(scene.stand_in(at, mark), **values)
+            placed[at] = changed(scene.stand_in(at, mark), values)
         return tuple(placed.values())
 
     def _square_of(self, scene: Scene, survey: Survey, mark: str, at: Square | None) -> Square:

@@ -15,6 +15,7 @@ from tactics.formats.values import (
     At,
     BadKeyError,
     Count,
+    DiceText,
     Listed,
     Metres,
     OneLine,
@@ -30,21 +31,22 @@ from tactics.formats.values import (
     at_least_two,
     number,
     one_of,
+    type_of,
 )
 from tactics.i18n import _
 from tactics.model import house, limits
-from tactics.model.board import FLOOR_LOOKS, WALL_KINDS, Light
-from tactics.model.figure import MOVEMENTS, STANCES
-from tactics.model.mission import GOALS
+from tactics.model.board import FLOOR_LOOKS, Light, WallKind
+from tactics.model.mission import ObjectiveKind
 from tactics.model.terrain import Terrain
-from tactics.model.weapon import KINDS, TARGETING
+from tactics.model.weapon import TARGETING, WeaponKind
+from tactics.rules import traits
 
 FORMAT = 1
 
 
 class WallTable(Table):
     points: Annotated[list[Place], AfterValidator(at_least_two)]
-    kind: Annotated[str, one_of(WALL_KINDS)] = "wall"
+    kind: Annotated[WallKind, one_of(WallKind)] = WallKind.WALL
     open: Switch = False
 
 
@@ -103,6 +105,7 @@ class OptionsTable(Table):
     vacuum: Switch = False
     adjacent_shots: Switch = True
     situation: Signed = 0
+    announce_edits: Switch = True
 
 
 class AreaTable(Table):
@@ -112,7 +115,7 @@ class AreaTable(Table):
 
 class WeaponTable(Table):
     damage: Count
-    kind: Annotated[str, one_of(KINDS)] = "firearm"
+    kind: Annotated[WeaponKind, one_of(WeaponKind)] = WeaponKind.FIREARM
     magazine: Count | None = None
     normal_m: Metres | None = None
     extreme_m: Metres | None = None
@@ -125,6 +128,7 @@ class WeaponTable(Table):
     range_m: Metres | None = None
     attack: Signed = 0
     delay: Annotated[int, number(1, 100, whole=True)] = 1
+    damage_roll: DiceText | None = None
 
     @model_validator(mode="after")
     def _ranges_in_order(self) -> "WeaponTable":
@@ -134,28 +138,10 @@ class WeaponTable(Table):
         return self
 
 
-class FigureTable(Table):
-    at: At | None = None
-    name: OneLine | None = None
-    side: OneLine | None = None
-    weapon: OneLine | None = None
-    skill: Signed | None = None
-    dodge: Signed | None = None
-    armour: Count | None = None
-    health: Count | None = None
-    wounds: Count | None = None
-    ammo: Count | None = None
-    size: Annotated[int, number(-20, 20, whole=True)] | None = None
-    stance: Annotated[str, one_of(STANCES)] | None = None
-    moving: Annotated[str, one_of(MOVEMENTS)] | None = None
-    invisible: Switch | None = None
-    dazzled: Switch | None = None
-    shield: Count | None = None
-    melee: Signed | None = None
-    initiative: Signed | None = None
-    speed_m: Metres | None = None
-    reloads: Count | None = None
-    in_cover: Switch | None = None
+_TRAITS: dict[str, Any] = {key: (type_of(trait) | None, None) for key, trait in traits().items()}
+FigureTable: type[Table] = create_model(
+    "FigureTable", __base__=Table, at=(At | None, None), **_TRAITS
+)
 
 
 class ZoneTable(Table):
@@ -165,7 +151,7 @@ class ZoneTable(Table):
 
 class ObjectiveTable(Table):
     side: OneLine
-    kind: Annotated[str, one_of(GOALS)]
+    kind: Annotated[ObjectiveKind, one_of(ObjectiveKind)]
     zone: OneLine | None = None
     rounds: Positive = 1
     count: Positive = 1
@@ -228,7 +214,7 @@ def _house_type(name: str, default: Any) -> Any:
         }
         return create_model(name, __base__=Table, **fields)
     if isinstance(default, str):
-        return OneLine
+        return DiceText if name.endswith("roll") else OneLine
     if isinstance(default, int):
         return Signed if default < 0 or name in ("skill", "dodge", "melee", "initiative") else Count
     if name == "point_blank_m":
@@ -249,7 +235,7 @@ class ScenarioTable(Table):
     map: MapTable
     options: OptionsTable = Field(default_factory=OptionsTable)
     weapons: dict[OneLine, WeaponTable] = Field(default_factory=dict)
-    figures: dict[OneLine, FigureTable] = Field(default_factory=dict)
+    figures: dict[OneLine, FigureTable] = Field(default_factory=dict)  # type: ignore[valid-type]
     skirmish: SkirmishTable = Field(default_factory=SkirmishTable)
     house: dict[str, Any] = Field(default_factory=dict)
     expect: Annotated[list[ExpectTable], Listed] = Field(default_factory=list)

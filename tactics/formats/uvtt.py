@@ -18,7 +18,7 @@ from tactics.formats.survey import Reading, Remark, Survey, too_large, too_many_
 from tactics.formats.walls import tidied
 from tactics.i18n import _
 from tactics.model import limits
-from tactics.model.board import Lamp, Wall
+from tactics.model.board import Lamp, Wall, WallKind
 from tactics.model.geometry import Point, snapped
 
 SUFFIXES = (".dd2vtt", ".uvtt", ".df2vtt")
@@ -129,10 +129,10 @@ class _UvttReader:
             points = (x - dx, y - dy), (x + dx, y + dy)
             self.remarks.append(Remark("guessed", _("A portal with no bounds is a square wide.")))
         if table.get("closed") in (True, "true", "True", "TRUE"):
-            return Wall(points, "door")
+            return Wall(points, WallKind.DOOR)
         if reading.open_portals == "door":
-            return Wall(points, "door", open=True)
-        return Wall(points, "window")
+            return Wall(points, WallKind.DOOR, open=True)
+        return Wall(points, WallKind.WINDOW)
 
     def walls(self, reading: Reading) -> list[Wall]:
         keys = ("line_of_sight", "objects_line_of_sight")
@@ -184,15 +184,15 @@ class _UvttReader:
 
 def _report(survey: Survey, *, cropped: bool) -> list[Remark]:
     walls, (height, width) = survey.walls, survey.terrain.shape
-    windows = sum(wall.kind == "window" for wall in walls)
+    windows = sum(wall.kind == WallKind.WINDOW for wall in walls)
     found = _(
         "{width} × {height} squares. "
         "Wall segments: {walls}, doors: {doors}, windows: {windows}, lamps: {lamps}."
     ).format(
         width=width,
         height=height,
-        walls=sum(len(wall.points) - 1 for wall in walls if wall.kind == "wall"),
-        doors=sum(wall.kind == "door" for wall in walls),
+        walls=sum(len(wall.points) - 1 for wall in walls if wall.kind == WallKind.WALL),
+        doors=sum(wall.kind == WallKind.DOOR for wall in walls),
         windows=windows,
         lamps=len(survey.lamps),
     )

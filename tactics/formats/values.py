@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from enum import StrEnum
 from typing import Annotated, Any
 from unicodedata import normalize
 
@@ -11,6 +12,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, model_v
 from tactics.errors import shown, suggestion
 from tactics.i18n import _
 from tactics.model import limits
+from tactics.model.dice import Roll
+from tactics.model.figure import Trait
 
 
 def folded(word: str) -> str:
@@ -74,6 +77,7 @@ def pick(value: object, known: Iterable[str]) -> str:
 
 
 def one_of(known: Iterable[str]) -> BeforeValidator:
+    """Given an enum, it yields the member."""
     words = tuple(known)
     return BeforeValidator(lambda value: pick(value, words))
 
@@ -135,6 +139,14 @@ Size = Annotated[tuple[Positive, Positive], BeforeValidator(_pair)]
 Place = Annotated[tuple[_Coordinate, _Coordinate], BeforeValidator(_pair)]
 Who = Annotated[Any, BeforeValidator(_who)]
 Listed = BeforeValidator(_listed)
+DiceText = Annotated[str, BeforeValidator(lambda value: str(Roll.parse(_text(value))))]
+
+
+def type_of(trait: Trait[Any]) -> Any:
+    if issubclass(trait.kind, StrEnum):
+        return Annotated[trait.kind, one_of(trait.kind)]
+    whole = Annotated[int, number(trait.low, trait.high, whole=True)]
+    return {bool: Switch, int: whole, Decimal: Metres, str: OneLine}[trait.kind]
 
 
 class Table(BaseModel):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import pairwise
 
-from tactics.model.board import Wall
+from tactics.model.board import Wall, WallKind
 from tactics.model.geometry import GRAIN
 from tactics.sight.joining import Dot, join
 
@@ -65,7 +65,9 @@ def tidied(walls: Iterable[Wall], width: int, height: int) -> list[Wall]:
     ]
     seen.clear()
     # Walls first, so that they grow to meet a door and the door keeps its size.
-    join([piece for wall, piece in sorted(pieces, key=lambda p: p[0].kind != "wall")], _REACH)
+    join(
+        [piece for wall, piece in sorted(pieces, key=lambda p: p[0].kind != WallKind.WALL)], _REACH
+    )
     return [
         Wall(tuple((x / GRAIN, y / GRAIN) for x, y in piece), wall.kind, wall.open)
         for wall, piece in pieces

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from tactics.errors import TacticsError
+from tactics.formats import lookup
 from tactics.formats.expectations import entries
 from tactics.formats.load import Opened
 from tactics.formats.typed_toml import Document
 from tactics.i18n import _
-from tactics.lab import claims, lookup
+from tactics.lab import claims
 from tactics.lab.claims import Judged, differs, written
 from tactics.model.expectations import Claim, ConeClaim, LineClaim, RouteClaim, WinClaim
 from tactics.model.geometry import square_at
@@ -56,7 +57,7 @@ def _shot(scene: Scene, expected: Expectation) -> Judged:
     )
     explanation = shots.about_line(scene, verdict.line)
     if verdict.refusal:
-        explanation += " " + reasons.sentence(scene, verdict.refusal)
+        explanation += " " + reasons.sentence(verdict.refusal)
     name = _("{shooter} to {target}")
     name = name.format(shooter=written(expected.shooter), target=written(expected.target))
     places = (Zone(shooter.at), Zone(square_at(verdict.line.end)))

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from tactics import ai
 from tactics.engine.skirmish.movement import with_doors_open
-from tactics.engine.skirmish.objectives import begin
+from tactics.engine.skirmish.setup import fightable
 from tactics.errors import TacticsError, shown, suggestion
+from tactics.formats import lookup
 from tactics.formats.values import folded, pick
 from tactics.i18n import _
-from tactics.lab import lookup, routes
+from tactics.lab import routes
 from tactics.lab.simulate import Batch
 from tactics.model.expectations import ConeClaim, End, LineClaim, RouteClaim, WinClaim
 from tactics.model.figure import Figure
@@ -155,7 +156,7 @@ def lines(scene: Scene, claim: LineClaim) -> Judged:
 
 
 def wins(scene: Scene, claim: WinClaim) -> Judged:
-    sides = begin(scene, fog=False).scene.sides
+    sides = fightable(scene).sides
     try:
         side, level = pick(claim.side, sides), pick(claim.ai or ai.DEFAULT, ai.LEVELS)
     except ValueError as error:

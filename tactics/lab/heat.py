@@ -8,7 +8,7 @@ import numpy as np
 
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.i18n import N_, _
-from tactics.model.board import Board
+from tactics.model.board import Board, WallKind
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
@@ -64,7 +64,7 @@ def with_doors(scene: Scene, doors: str) -> Scene:
 
 def has_doors(board: Board) -> bool:
     squares = np.isin(board.terrain, (Terrain.DOOR, Terrain.OPEN_DOOR)).any()
-    return bool(squares) or any(wall.kind == "door" for wall in board.walls)
+    return bool(squares) or any(wall.kind == WallKind.DOOR for wall in board.walls)
 
 
 def _peaks(values: Array) -> tuple[Square, ...]:

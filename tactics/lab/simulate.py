@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import TypeAlias
 
 from tactics import ai
-from tactics.engine.events import Attacked
-from tactics.engine.skirmish import paths
-from tactics.engine.skirmish.match import Match
-from tactics.engine.skirmish.objectives import begin
+from tactics.engine.skirmish.setup import fightable, with_sides
 from tactics.engine.skirmish.swapping import swapped
-from tactics.formats.fight import SUFFIX, fight_text
+from tactics.formats.fight import SUFFIX
 from tactics.formats.files import write_atomically
-from tactics.lab import workers
+from tactics.lab import bots, workers
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
-from tactics.sight import field
+from tactics.referee.referee import Referee
+from tactics.referee.roles import GAME_MASTER
+from tactics.referee.saves import fight_text
+from tactics.sight import compiled
 
 _WORTH_A_PROCESS = 4  # games; starting one costs about as much
 _WORTH_COMPILING = 10  # games for each process; fewer do not pay for importing numba
@@ -46,56 +46,53 @@ class PlayedGame:
 
 def play(
     scene: Scene, players: Mapping[str, str], seed: int, stopped: Callable[[], bool] = bool
-) -> Match:
+) -> Referee:
     """A whole fight, unless stopped. A side that `players` leaves out gets the default level."""
-    match = Match(scene, players, seed, fog=scene.mission.fog)
-    match.players = {side: players.get(side, ai.DEFAULT) for side in match.start.scene.sides}
-    while (side := match.fight.side_to_act) is not None and not stopped():
-        order, why = ai.decide(match.players[side], match.fight.view(side), seed)
-        match.do(order, why=why)
-    return match
+    everybody = {side: players.get(side, ai.DEFAULT) for side in with_sides(scene).sides}
+    referee = ai.seat_levels(Referee(scene, everybody, seed, fog=scene.mission.fog))
+    bots.seat(referee)
+    referee.advance(lambda think, view: None if stopped() else think(view))
+    return referee
 
 
-def replayed(scene: Scene, players: Mapping[str, str], game: PlayedGame) -> Match:
+def replayed(scene: Scene, players: Mapping[str, str], game: PlayedGame) -> Referee:
     """A game of a batch again, order for order. `scene` is the version that it was played on."""
     return play(swapped(scene) if game.swapped else scene, players, game.seed)
 
 
-def _record(match: Match, variant: _Variant) -> PlayedGame:
-    fight, fell, fired = match.fight, [], []
-    assert fight.result is not None
-    for frame in match.frames():
-        if isinstance(event := frame.event, Attacked):
-            if event.attack.shots:
-                fired.append(event.attack.shooter.at)
-            before = frame.before.scene.by_mark
-            fell += [f.at for f in frame.after.scene.figures if f.down and not before[f.mark].down]
-    everybody: tuple[Figure, ...] = (*fight.scene.figures, *fight.escaped)
-    survivors = tuple(figure.mark for figure in everybody if not figure.down)
+def _record(referee: Referee, variant: _Variant) -> PlayedGame:
+    end, attacks = referee.view(GAME_MASTER), list(referee.attacks())
+    assert end.result is not None
+    felled = (o.defender.target for event in attacks for o in event.outcomes if o.felled)
     return PlayedGame(
-        match.seed, variant[0], fight.result.winner, fight.round, survivors,
-        tuple(fell), tuple(fired), variant[1],
-    )  # fmt: skip
+        seed=referee.seed,
+        swapped=variant[0],
+        winner=end.result.winner,
+        rounds=end.round,
+        survivors=tuple(f.mark for f in (*end.scene.figures, *end.escaped) if not f.down),
+        fell=tuple(f.at for f in felled if isinstance(f, Figure) and not f.down),
+        fired=tuple(event.attack.shooter.at for event in attacks if event.attack.shots),
+        second=variant[1],
+    )
 
 
 def _played(
     scenes: Mapping[_Variant, Scene],
     players: Mapping[str, str],
     folder: Path | None,
-    compiled: bool,
+    compiling: bool,
     task: _Task,
     stopped: Callable[[], bool] = bool,
 ) -> tuple[PlayedGame, str] | None:
     """A game and the text of its save, or None if it was stopped."""
-    if compiled:
-        paths.load_compiled()
-        field.load_compiled()
+    if compiling:
+        compiled.load()
     seed, variant = task
-    match = play(scenes[variant], players, seed, stopped)
-    if match.fight.result is None:
+    referee = play(scenes[variant], players, seed, stopped)
+    if referee.result is None:
         return None
-    game = _record(match, variant)
-    return game, fight_text(match, folder / game.file_name) if folder else ""
+    game = _record(referee, variant)
+    return game, fight_text(referee, folder / game.file_name) if folder else ""
 
 
 class Batch:
@@ -120,11 +117,11 @@ class Batch:
         self._scenes: dict[_Variant, Scene] = {}
         for second, version in ((False, scene), (True, against)):
             if version is not None:
-                begin(version, fog=False)
+                fightable(version)
                 self._scenes[False, second] = version
                 if swap:
                     self._scenes[True, second] = swapped(version)
-                    begin(self._scenes[True, second], fog=False)
+                    fightable(self._scenes[True, second])
         self._players, self._seeds, self._folder = dict(players), seeds, folder
         self.total = len(seeds) * len(self._scenes)
         cores = workers.cores()
@@ -138,8 +135,8 @@ class Batch:
 
     def _results(self) -> Generator[tuple[PlayedGame, str] | None, None, None]:
         tasks = ((seed, variant) for seed in self._seeds for variant in self._scenes)
-        compiled = self.total >= _WORTH_COMPILING * self.jobs
-        work = partial(_played, self._scenes, self._players, self._folder, compiled)
+        compiling = self.total >= _WORTH_COMPILING * self.jobs
+        work = partial(_played, self._scenes, self._players, self._folder, compiling)
         if self._here:
             return (work(task, lambda: self.cancelled) for task in tasks)
         return workers.shared_out(work, tasks, self.jobs, lambda: self.cancelled)

@@ -7,8 +7,8 @@ from statistics import NormalDist, fmean, median
 
 import numpy as np
 
-from tactics.engine.skirmish.objectives import with_sides
-from tactics.engine.skirmish.summary import Change, Comparison, Edge, Length, Rate, Summary, Swap
+from tactics.engine.skirmish.setup import with_sides
+from tactics.engine.skirmish.summary import Comparison, Edge, Length, Rate, Shift, Summary, Swap
 from tactics.lab.simulate import PlayedGame
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
@@ -91,7 +91,7 @@ def compare(scene: Scene, first: Iterable[PlayedGame], second: Iterable[PlayedGa
         gains = Counter[int]()
         for seed, a, b in pairs:
             gains[seed] += (b == outcome) - (a == outcome)
-        changes[outcome] = Change(
+        changes[outcome] = Shift(
             sum(a == outcome for _seed, a, _b in pairs) / count,
             sum(b == outcome for _seed, _a, b in pairs) / count,
             min(1.0, tests * sign_test(gains.values())),

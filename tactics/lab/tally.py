@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from tactics.engine.events import Attacked
-from tactics.engine.skirmish.match import Match
 from tactics.model.figure import Figure
+from tactics.referee.referee import Referee
+from tactics.referee.roles import GAME_MASTER
 
 
 @dataclass
@@ -17,13 +17,12 @@ class Record:
     downed: int = 0
 
 
-def tally(match: Match) -> list[Record]:
-    fight = match.fight
+def tally(referee: Referee) -> list[Record]:
+    fight = referee.view(GAME_MASTER)
     records = {f.mark: Record(f) for f in fight.scene.figures if f.side}
     records |= {f.mark: Record(f, escaped=True) for f in fight.escaped}
-    for frame in match.frames():
-        event = frame.event
-        if isinstance(event, Attacked) and (record := records.get(event.attack.shooter.mark)):
+    for event in referee.attacks():
+        if record := records.get(event.attack.shooter.mark):
             struck = [
                 outcome
                 for outcome in event.outcomes

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, fields, replace
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
 
@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tactics.model.backdrop import Backdrop
-from tactics.model.derived import Sendable, derived
+from tactics.model.cache import cached
+from tactics.model.derived import Sendable, forget
 from tactics.model.geometry import UNIT, Point, Square, between, centre
 from tactics.model.terrain import FULL, LOW, Terrain
 
@@ -21,14 +22,23 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 T = TypeVar("T")
 
-_REMEMBERED_SQUARES = 1 << 22
-WALL_KINDS = {
-    "wall": Terrain.WALL,
-    "door": Terrain.DOOR,
-    "window": Terrain.WINDOW,
-    "low": Terrain.WAIST_HIGH,
-}
+_INTERNED = 24
 FLOOR_LOOKS = ("paving", "asphalt", "grass", "planks", "concrete", "metal", "dirt")
+
+
+class WallKind(StrEnum):
+    WALL = "wall"
+    DOOR = "door"
+    WINDOW = "window"
+    LOW = "low"
+
+
+WALL_KINDS = {
+    WallKind.WALL: Terrain.WALL,
+    WallKind.DOOR: Terrain.DOOR,
+    WallKind.WINDOW: Terrain.WINDOW,
+    WallKind.LOW: Terrain.WAIST_HIGH,
+}
 
 
 class Light(IntEnum):
@@ -46,7 +56,7 @@ class Wall:
     """A thin wall, door, window or low wall through two or more points."""
 
     points: tuple[Point, ...]
-    kind: str = "wall"
+    kind: WallKind = WallKind.WALL
     open: bool = False
 
     @property
@@ -130,6 +140,11 @@ class Board(Sendable):
     def _digest(self) -> int:
         return hash((self.terrain.tobytes(), self.walls))
 
+    @cached_property
+    def identity(self) -> object:
+        """Stands for this very board in a cache's key, and holds nothing of it."""
+        return object()
+
     @property
     def width(self) -> int:
         return int(self.terrain.shape[1])
@@ -193,24 +208,18 @@ class Board(Sendable):
         return self.changed(walls=tuple(dict.fromkeys(w for w in walls if w is not None)))
 
 
-@derived
-def _answers(board: Board) -> dict[Hashable, Any]:
-    return {}
-
-
 def remembered(board: Board, key: Hashable, compute: Callable[[], T]) -> T:
-    """Keep an array's worth of answer with its board. A large board keeps fewer."""
-    answers = _answers(board)
-    answer: T | None = answers.get(key)
-    if answer is None:
-        if len(answers) * board.terrain.size > _REMEMBERED_SQUARES:
-            for old in list(answers)[: len(answers) // 4 + 1]:
-                answers.pop(old, None)
-        answer = answers[key] = compute()
-    return answer
+    """An array's worth of answer about a board."""
+    return cached((board.identity, key), compute)
 
 
-@lru_cache(maxsize=24)
+_in_use: dict[Board, Board] = {}
+
+
 def interned(board: Board) -> Board:
     """An equal board that was in use lately, with all that has been worked out for it."""
+    board = _in_use.pop(board, board)
+    _in_use[board] = board
+    for old in list(_in_use)[:-_INTERNED]:
+        forget(_in_use.pop(old, old))  # a history keeps it, but need not keep its indexes
     return board

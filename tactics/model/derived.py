@@ -8,6 +8,12 @@ V = TypeVar("V")
 R = TypeVar("R")
 
 
+def forget(value: object) -> None:
+    """Drop all that was derived from a dataclass."""
+    for slot in vars(value).keys() - vars(type(value))["__dataclass_fields__"].keys():
+        vars(value).pop(slot, None)
+
+
 class Sendable:
     """A dataclass that goes to another process without its caches.
 
@@ -24,8 +30,9 @@ def derived(compute: Callable[[V], R]) -> Callable[[V], R]:
     @wraps(compute)
     def cached(value: V) -> R:
         store: dict[str, R] = value.__dict__
-        if slot not in store:
-            store[slot] = compute(value)
-        return store[slot]
+        try:
+            return store[slot]
+        except KeyError:
+            return store.setdefault(slot, compute(value))
 
     return cached

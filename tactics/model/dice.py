@@ -5,29 +5,90 @@ import random
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from tactics.errors import TacticsError, shown
 from tactics.i18n import N_, _
+from tactics.model import limits
+
+Purpose: TypeAlias = Literal["attack", "dodge", "damage", "initiative"]
 
 _PURPOSES = {
-    "attack": N_("the attack of {who} (d{sides})"),
-    "dodge": N_("the dodge of {who} (d{sides})"),
-    "damage": N_("the damage to {who} (d{sides})"),
-    "initiative": N_("the initiative of {who} (d{sides})"),
+    "attack": N_("the attack of {who} ({dice})"),
+    "dodge": N_("the dodge of {who} ({dice})"),
+    "damage": N_("the damage to {who} ({dice})"),
+    "initiative": N_("the initiative of {who} ({dice})"),
 }
+_ROLL = re.compile(r"(?i)\s*(\d{0,40})\s*[dw]\s*(\d{1,40}|%)\s*(?:([-+−])\s*(\d{1,40})\s*)?")
+
+
+class Roll(NamedTuple):
+    """Some equal dice that are added up, such as 2d6+1."""
+
+    dice: int
+    sides: int
+    plus: int = 0
+
+    @classmethod
+    def parse(cls, text: str) -> "Roll":
+        """Raises ValueError. German players write W for d."""
+        if not (found := _ROLL.fullmatch(text)):
+            cause = _("{value} is not a roll; write dice as in d20, 3d6 or 2d6+1.")
+            raise ValueError(cause.format(value=shown(text)))
+        dice, sides, plus = int(found[1] or 1), int(found[2].replace("%", "100")), found[4] or 0
+        fair = 1 <= dice <= limits.DICE and 2 <= sides <= limits.SIDES
+        if not fair or dice * sides > limits.PIPS or int(plus) > limits.VALUE:
+            cause = _(
+                "{value} is outside the limit: 1 to {dice} dice of 2 to {sides} sides that show "
+                "at most {pips} together, plus or minus up to {plus:,}."
+            )
+            most = {"dice": limits.DICE, "sides": limits.SIDES, "pips": limits.PIPS}
+            raise ValueError(cause.format(value=shown(text), plus=limits.VALUE, **most))
+        return cls(dice, sides, int(plus) if found[3] == "+" else -int(plus))
+
+    def __str__(self) -> str:
+        count = self.dice if self.dice > 1 else ""
+        return f"{count}d{self.sides}" + (f"{self.plus:+d}" if self.plus else "")
+
+    @property
+    def label(self) -> str:
+        """As the reader's language writes it."""
+        name = _("d{sides}").format(sides=self.sides)
+        return str(self).replace(f"d{self.sides}", name).replace("-", "−")
+
+    def rolled(self, dice: "Dice", purpose: Purpose, who: str, side: str | None = None) -> "Rolled":
+        faces = (dice.roll(Die(self, n, purpose, who, side)) for n in range(1, self.dice + 1))
+        return Rolled(self, tuple(faces))
+
+
+@dataclass(frozen=True)
+class Rolled:
+    roll: Roll
+    faces: tuple[int, ...]
+
+    @property
+    def total(self) -> int:
+        return sum(self.faces) + self.roll.plus
 
 
 @dataclass(frozen=True)
 class Die:
-    """One die that the rules call for."""
+    """One die that the rules call for: the `number`th of a roll."""
 
-    sides: int
-    purpose: Literal["attack", "dodge", "damage", "initiative"]
+    roll: Roll
+    number: int
+    purpose: Purpose
     who: str
+    side: str | None = None  # whose initiative it is
+
+    @property
+    def sides(self) -> int:
+        return self.roll.sides
 
     def __str__(self) -> str:
-        return _(_PURPOSES[self.purpose]).format(who=self.who, sides=self.sides)
+        text = _("die {number} of {roll}") if self.roll.dice > 1 else "{roll}"
+        dice = text.format(number=self.number, roll=self.roll.label)
+        return _(_PURPOSES[self.purpose]).format(who=self.who, dice=dice)
 
 
 class Dice(Protocol):

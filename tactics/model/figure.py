@@ -1,39 +1,80 @@
-"""The people on the board."""
+"""The people on the board, and the traits on their sheets.
 
-from dataclasses import dataclass
+A trait is declared once: here if it holds in every game, else in its game's module. The keys of a
+file, the form in the window, a saved order and what other sides are told all follow from that.
+"""
+
+from dataclasses import dataclass, fields
 from decimal import Decimal
+from enum import StrEnum
+from typing import Annotated, Any, Generic, TypeVar, get_args
 
+from tactics.i18n import N_
+from tactics.model import limits
 from tactics.model.geometry import Square
 
-STANCES = ("standing", "crouching", "prone")
-MOVEMENTS = ("still", "crossing", "zigzag")
+T = TypeVar("T")
+
+
+class Stance(StrEnum):
+    STANDING = "standing"
+    CROUCHING = "crouching"
+    PRONE = "prone"
+
+
+class Movement(StrEnum):
+    STILL = "still"
+    CROSSING = "crossing"
+    ZIGZAG = "zigzag"
+
+
+@dataclass(frozen=True)
+class Trait(Generic[T]):
+    key: str
+    label: str
+    kind: type[T]  # bool, int, str, Decimal (metres) or a StrEnum
+    default: T
+    low: int = 0
+    high: int = limits.VALUE
+    shows: bool = False  # whether other sides may be told it
+    optional: bool = False  # it counts only in a game that lists it
+
+    def of(self, figure: "Figure") -> T:
+        own = self.key in figure.__dataclass_fields__
+        values = figure.__dict__ if own else dict(figure.traits)
+        value: T = values.get(self.key, self.default)
+        return value
+
+
+def _trait(label: str, **more: object) -> dict[str, object]:
+    return {"label": label, **more}
 
 
 @dataclass(frozen=True)
 class Figure:
+    """The numbers of a figure that leaves them out are house values: see `Scene.stand_in`."""
+
     mark: str
     at: Square
-    skill: int
-    dodge: int
-    armour: int
-    health: int
-    melee: int
-    initiative: int
-    speed_m: Decimal
-    name: str = ""
-    side: str | None = None
-    weapon: str | None = None  # None: the game's default weapon
-    ammo: int | None = None  # None: a full magazine
-    wounds: int = 0
-    size: int = 0
-    stance: str = "standing"
-    moving: str = "still"
-    invisible: bool = False
-    dazzled: bool = False
-    shield: int = 0
-    reloads: int | None = None  # spare magazines; None: as many as it takes
-    in_cover: bool = False
+    name: Annotated[str, _trait(N_("Name"), shows=True)] = ""
+    side: Annotated[str | None, _trait(N_("Side"), shows=True)] = None
+    weapon: Annotated[str | None, _trait(N_("Weapon"), shows=True)] = None  # None: the game's
+    skill: Annotated[int, _trait(N_("Skill"), low=-limits.VALUE, shows=True)] = 0
+    ammo: Annotated[int | None, _trait(N_("Ammunition"))] = None  # None: a full magazine
+    dodge: Annotated[int, _trait(N_("Dodge"), low=-limits.VALUE, shows=True)] = 0
+    armour: Annotated[int, _trait(N_("Armour"), shows=True)] = 0
+    health: Annotated[int, _trait(N_("Full health"), shows=True)] = 1
+    wounds: Annotated[int, _trait(N_("Wounds"), shows=True)] = 0
+    melee: Annotated[int, _trait(N_("Melee skill"), low=-limits.VALUE, shows=True)] = 0
+    initiative: Annotated[int, _trait(N_("Initiative"), low=-limits.VALUE)] = 0
+    speed_m: Annotated[Decimal, _trait(N_("Speed in metres"), shows=True)] = Decimal(1)
+    invisible: Annotated[bool, _trait(N_("Invisible"), shows=True)] = False
+    reloads: Annotated[int | None, _trait(N_("Spare magazines"))] = None  # None: no end of them
+    in_cover: Annotated[bool, _trait(N_("In cover"), shows=True)] = False
+    stance: Annotated[Stance, _trait(N_("Stance"), shows=True, optional=True)] = Stance.STANDING
+    moving: Annotated[Movement, _trait(N_("Movement"), shows=True, optional=True)] = Movement.STILL
     course: tuple[int, int] = (0, 0)  # the net move of its latest turn in a skirmish
+    traits: tuple[tuple[str, Any], ...] = ()  # of single games: sorted, and none at its default
 
     @property
     def label(self) -> str:
@@ -56,3 +97,15 @@ class Figure:
 
     def sides_with(self, other: "Figure") -> bool:
         return self.side is not None and self.side == other.side
+
+
+def _declared(key: str, annotation: Any, default: object) -> Trait[Any]:
+    kind, more = get_args(annotation)
+    return Trait(key, kind=(get_args(kind) or [kind])[0], default=default, **more)
+
+
+SHEET = {
+    field.name: _declared(field.name, field.type, field.default)
+    for field in fields(Figure)
+    if hasattr(field.type, "__metadata__")
+}

@@ -1,15 +1,19 @@
 """House values: the bundled ones, with a scenario's overrides on top."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
-from typing import Any
+from functools import cached_property, reduce
+from operator import getitem
+from typing import Any, TypeVar, cast, get_type_hints
 
 from tactics import bundled
 from tactics.model.derived import Sendable
+from tactics.model.dice import Roll
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
+
+T = TypeVar("T")
 
 DEFAULTS = bundled.data("house")
 
@@ -22,12 +26,18 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     return result
 
 
-def _leaves(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _leaves(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
+@dataclass(frozen=True)
+class BoardValues:
+    metres_per_square: Fraction
+    low_wall_reach: Fraction
+    dim_radius: Fraction
+
+
+@dataclass(frozen=True)
+class SkirmishValues:
+    rounds: int
+    unarmed_damage: int
+    initiative_roll: Roll
 
 
 @dataclass(frozen=True)
@@ -39,12 +49,29 @@ class House(Sendable):
         return merged(DEFAULTS, self.overrides)
 
     @cached_property
-    def _values(self) -> dict[str, Any]:
-        return dict(_leaves(self.tables))
+    def _typed(self) -> dict[tuple[str, type], Any]:
+        return {}
+
+    def table(self, name: str, kind: type[T]) -> T:
+        """One table as a dataclass, whose fields say which values are wanted, and as what."""
+        if (name, kind) not in self._typed:
+            types, table = get_type_hints(kind).items(), self.tables[name]
+            values = {key: getattr(read, "parse", read)(table[key]) for key, read in types}
+            self._typed[name, kind] = kind(**values)
+        typed: T = self._typed[name, kind]
+        return typed
 
     @cached_property
-    def _fractions(self) -> dict[str, Fraction]:
-        return {}
+    def board(self) -> BoardValues:
+        return self.table("board", BoardValues)
+
+    @cached_property
+    def skirmish(self) -> SkirmishValues:
+        return self.table("skirmish", SkirmishValues)
+
+    @cached_property
+    def rounds_per_shot(self) -> int:
+        return int(self.tables["shot"]["rounds"])
 
     @cached_property
     def weapons(self) -> dict[str, Weapon]:
@@ -55,20 +82,20 @@ class House(Sendable):
         """Equal for equal values, so that it can be part of a cache's key."""
         return repr(self.overrides)
 
-    def whole(self, key: str) -> int:
-        return int(self._values[key])
+    def named(self, key: str) -> Fraction:
+        """A number that a text names, as in "steps.glare"."""
+        return Fraction(reduce(getitem, key.split("."), cast(Any, self.tables)))
 
-    def exact(self, key: str) -> Fraction:
-        if key not in self._fractions:
-            self._fractions[key] = Fraction(self._values[key])
-        return self._fractions[key]
+    @cached_property
+    def _terrain(self) -> list[dict[str, Any]]:
+        return [self.tables["terrain"].get(terrain.key, {}) for terrain in Terrain]
 
     def armour(self, terrain: Terrain) -> int:
-        return int(self._values.get(f"terrain.{terrain.key}.armour", 0))
+        return int(self._terrain[terrain].get("armour", 0))
 
     def health(self, terrain: Terrain) -> int:
         """0 for whatever cannot be destroyed."""
-        return int(self._values.get(f"terrain.{terrain.key}.health", 0))
+        return int(self._terrain[terrain].get("health", 0))
 
     def hides(self, terrain: Terrain) -> Fraction:
-        return self.exact(f"terrain.{terrain.key}.hides")
+        return Fraction(self._terrain[terrain]["hides"])

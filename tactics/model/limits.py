@@ -9,3 +9,4 @@ COORDINATE = 2048  # a thin wall may overhang the map, but its products must fit
 VALUE = 10_000  # any skill, damage or other figure
 METRES = 1_000_000
 ROUNDS = 1_000
+DICE, SIDES, PIPS = 20, 100, 500  # of one roll, whose exact odds take the square of its pips

@@ -2,10 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from tactics.model.geometry import Square
 
-GOALS = ("down", "hold", "exit", "survive")
+
+class ObjectiveKind(StrEnum):
+    DOWN = "down"
+    HOLD = "hold"
+    EXIT = "exit"
+    SURVIVE = "survive"
+
+    @property
+    def has_zone(self) -> bool:
+        return self in (ObjectiveKind.HOLD, ObjectiveKind.EXIT)
 
 
 @dataclass(frozen=True)
@@ -32,7 +42,7 @@ class Zone:
 @dataclass(frozen=True)
 class Objective:
     side: str
-    kind: str
+    kind: ObjectiveKind
     zone: str | None = None  # to hold, or to leave by
     rounds: int = 1  # to hold the zone for, or to survive
     count: int = 1  # how many must leave

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import cached_property
 from itertools import chain, count
 from string import ascii_lowercase, ascii_uppercase, digits
@@ -18,11 +19,22 @@ from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
 
 
+class Edition(IntEnum):
+    """A rule that changes how an order plays gets a new edition; a fight keeps its own."""
+
+    FIRST = 1
+    BLIND_FIRE_KEEPS_COVER = 2
+
+
+LATEST = max(Edition)
+
+
 @dataclass(frozen=True)
 class Options:
     vacuum: bool = False
     adjacent_shots: bool = True
     situation: int = 0
+    announce_edits: bool = True  # in fog, whether sides hear of edits that they cannot see
 
 
 @dataclass(frozen=True)
@@ -77,6 +89,7 @@ class Scene(Sendable):
     mission: Mission = field(default_factory=Mission)
     roster: tuple[str, ...] = ()  # a skirmish's sides, whether or not their figures are in view
     claims: tuple[Claim, ...] = ()  # expectations of more than one shot
+    edition: Edition = LATEST
 
     @cached_property
     def sides(self) -> tuple[str, ...]:

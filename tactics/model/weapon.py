@@ -2,12 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
-KINDS = ("thrown", "sling", "bow", "firearm", "melee")
+from tactics.model.dice import Roll
+
 TARGETING = ("smartlink", "glasses", "laser")
 IMPROVISED_RANGE_M = Fraction(4)
+
+
+class WeaponKind(StrEnum):
+    THROWN = "thrown"
+    SLING = "sling"
+    BOW = "bow"
+    FIREARM = "firearm"
+    MELEE = "melee"
 
 
 @dataclass(frozen=True)
@@ -26,11 +36,12 @@ class Weapon:
     area: AreaValue | None = None
     sustained: AreaValue | None = None
     targeting: tuple[str, ...] = ()
-    kind: str = "firearm"
+    kind: WeaponKind = WeaponKind.FIREARM
     throwable: bool = False
     range_m: Fraction | None = None
     attack: int = 0
     delay: int = 1
+    damage_roll: Roll | None = None  # None: the game's
 
     @classmethod
     def from_table(cls, name: str, table: Mapping[str, Any]) -> "Weapon":
@@ -39,16 +50,19 @@ class Weapon:
             values[key] = Fraction(values[key])
         for key in values.keys() & {"area", "sustained"}:
             values[key] = AreaValue(**values[key])
+        for key, kind in (("kind", WeaponKind), ("damage_roll", Roll.parse)):
+            if key in values:
+                values[key] = kind(values[key])
         values["targeting"] = tuple(values.get("targeting", ()))
         return cls(name, **values)
 
     @property
     def ranged(self) -> bool:
-        return self.kind != "melee" or self.throwable
+        return self.kind != WeaponKind.MELEE or self.throwable
 
     @property
     def improvised(self) -> bool:
-        return self.kind == "melee" and self.throwable
+        return self.kind == WeaponKind.MELEE and self.throwable
 
     @property
     def plain_range_m(self) -> Fraction | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from tactics.i18n import _
+from tactics.model.board import WallKind
 from tactics.model.geometry import Point, Square, centre, square_at
 from tactics.model.mission import Zone
 from tactics.model.terrain import Terrain
@@ -107,13 +108,13 @@ def _ground(sheet: _Sheet, exhibit: Exhibit) -> None:
     for wall in board.walls:
         for a, b in wall.segments:
             char, meaning = wall.terrain.glyph, names.terrain_name(wall.terrain)
-            if wall.kind == "wall":
+            if wall.kind == WallKind.WALL:
                 level = "-" if sheet.roomy else "_"
                 char, meaning = (
                     level if abs(b[0] - a[0]) > abs(b[1] - a[1]) else "|",
                     _("thin wall"),
                 )
-            elif wall.kind == "low":
+            elif wall.kind == WallKind.LOW:
                 char, meaning = '"', _("low wall")
             for cell in sheet.along(a, b):
                 sheet.put(cell, char, meaning, over=" .-_|")

@@ -66,7 +66,7 @@ def bands(scene: Scene, shooter: Figure) -> Iterator[Shape]:
         if radius < room:
             yield RangeRing((x, y), radius, palette.COOL, (board.width, board.height))
             at = (x + (far[0] - x) * radius / room, y + (far[1] - y) * radius / room)
-            yield Tag(at, reasons.phrase(scene, band.reason), palette.COOL, palette.INK, size=11)
+            yield Tag(at, reasons.phrase(band.reason), palette.COOL, palette.INK, size=11)
 
 
 def field(scene: Scene, shooter: Figure) -> Layer:

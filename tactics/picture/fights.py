@@ -7,7 +7,7 @@ import numpy as np
 
 from tactics.engine.skirmish.paths import SLACK, Ways
 from tactics.engine.skirmish.preview import Prospect
-from tactics.engine.skirmish.state import View
+from tactics.engine.skirmish.view import View
 from tactics.i18n import _
 from tactics.model.board import Mask
 from tactics.model.derived import derived

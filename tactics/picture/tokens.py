@@ -6,11 +6,13 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from tactics.model.board import middle
-from tactics.model.figure import Figure
+from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
+from tactics.model.weapon import WeaponKind
 from tactics.picture import palette
 from tactics.picture.shapes import Shape, Strokes, Tag, Token
+from tactics.rules import game_of
 from tactics.rules.common import carried
 
 
@@ -20,16 +22,16 @@ def _heading(start: Point, end: Point) -> int:
 
 def token(scene: Scene, figure: Figure, looking_at: Point | None = None) -> Token:
     weapon, at = carried(scene, figure), centre(figure.at)
-    heavy = weapon.kind == "firearm" and weapon.area is not None
+    heavy = weapon.kind == WeaponKind.FIREARM and weapon.area is not None
     toward = looking_at or (scene.board.width / 2, scene.board.height / 2)
     return Token(
         at,
         palette.side_colour(scene, figure.side),
         figure.mark[:3],
-        "down" if figure.down else "crouching" if figure.in_cover else figure.stance,
+        "down" if figure.down else Stance.CROUCHING if figure.in_cover else figure.stance,
         "heavy" if heavy else weapon.kind,
         _heading(at, toward),
-        max(0.55, min(1.35, 1 + figure.size * 0.15)),
+        game_of(scene).stature(figure),
         None if figure.down else figure.health_left / figure.health,
         figure.invisible,
     )

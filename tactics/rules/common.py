@@ -8,7 +8,8 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import adjacent
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
-from tactics.rules.verdict import Call, Modifier, Reason, Shot
+from tactics.rules.reasons import Reason, Refusal
+from tactics.rules.verdict import Call, Modifier, Shot
 from tactics.sight.light import light_at
 from tactics.sight.line import Line, is_blocked, line_of_fire
 
@@ -30,26 +31,26 @@ def rounds_left(figure: Figure, weapon: Weapon) -> int | None:
 def cannot_fire(shooter: Figure, weapon: Weapon, shots: int) -> Reason | None:
     left = rounds_left(shooter, weapon)
     if shooter.down:
-        return Reason("shooter_down", {"shooter": shooter})
+        return Reason(Refusal.SHOOTER_DOWN, {"shooter": shooter})
     if not weapon.ranged:
-        return Reason("not_ranged", {"weapon": weapon})
+        return Reason(Refusal.NOT_RANGED, {"weapon": weapon})
     if left is not None and left < shots:
-        return Reason("no_ammunition", {"shooter": shooter, "left": left, "needed": shots})
+        return Reason(Refusal.NO_AMMUNITION, {"shooter": shooter, "left": left, "needed": shots})
     return None
 
 
 def cannot_be_shot(shot: Shot) -> Reason | None:
     if shot.spot == shot.shooter.at:
-        return Reason("own_square", {"shooter": shot.shooter})
+        return Reason(Refusal.OWN_SQUARE, {"shooter": shot.shooter})
     if isinstance(shot.target, Figure) and shot.target.down:
-        return Reason("target_down", {"target": shot.target})
+        return Reason(Refusal.TARGET_DOWN, {"target": shot.target})
     return None
 
 
 def unlit_or_invisible(target: Figure | Object, light: Light) -> Reason | None:
     if isinstance(target, Figure) and target.invisible:
-        return Reason("invisible", {"target": target})
-    return Reason("dark", {"target": target}) if light is Light.DARK else None
+        return Reason(Refusal.INVISIBLE, {"target": target})
+    return Reason(Refusal.DARK, {"target": target}) if light is Light.DARK else None
 
 
 def line_of(scene: Scene, shot: Shot) -> Line:
@@ -59,7 +60,11 @@ def line_of(scene: Scene, shot: Shot) -> Line:
 
 def behind_own_cover(shot: Shot, line: Line) -> Reason | None:
     own = any(figure.mark == shot.shooter.mark for figure in line.ducking)
-    return Reason("own_cover", {"shooter": shot.shooter}) if own and not shot.call.cover else None
+    return (
+        Reason(Refusal.OWN_COVER, {"shooter": shot.shooter})
+        if own and not shot.call.cover
+        else None
+    )
 
 
 def light_on(scene: Scene, shot: Shot) -> Light:

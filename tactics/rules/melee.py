@@ -3,20 +3,25 @@
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
+from tactics.model.weapon import WeaponKind
+from tactics.rules import game_of
 from tactics.rules.common import carried, engaged
-from tactics.rules.verdict import Blow, Defender, Reason
+from tactics.rules.reasons import Reason, Refusal
+from tactics.rules.verdict import Blow, Defender
 
 
 def assess_blow(scene: Scene, attacker: Figure, target: Figure) -> Blow:
     weapon = carried(scene, attacker)
-    if weapon.kind != "melee":
-        weapon = replace(weapon, damage=scene.house.whole("skirmish.unarmed_damage"), delay=1)
+    if weapon.kind != WeaponKind.MELEE:
+        unarmed = scene.house.skirmish.unarmed_damage
+        weapon = replace(weapon, damage=unarmed, delay=1, damage_roll=None)
     near = engaged(scene, attacker, target)
     return Blow(
         shooter=attacker,
         weapon=weapon,
+        contest=game_of(scene).contest(scene, weapon),
         target=target,
-        refusal=None if near else Reason("not_engaged", {"target": target}),
+        refusal=None if near else Reason(Refusal.NOT_ENGAGED, {"target": target}),
         addends=(("melee_skill", attacker.melee),),
         defenders=(Defender(target, target.dodge),),
     )

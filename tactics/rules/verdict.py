@@ -1,4 +1,4 @@
-"""What is asked of a game, and what it answers. Reasons are values; `words` makes sentences."""
+"""What is asked of a game, and what it answers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,6 +10,8 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.scene import Object
 from tactics.model.weapon import Weapon
+from tactics.rules.contest import Contest
+from tactics.rules.reasons import Reason
 from tactics.sight.cone import Cone
 from tactics.sight.line import Cover, Line
 from tactics.sight.share import Share, Width
@@ -30,12 +32,6 @@ class Grade(IntEnum):
     BLOCKED = 3
     UNSEEN = 4  # a free line into darkness or thick smoke
     OUT_OF_RANGE = 5
-
-
-@dataclass(frozen=True)
-class Reason:
-    key: str
-    facts: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -83,7 +79,7 @@ class Defender:
     """Somebody or something in harm's way."""
 
     target: Figure | Object
-    dodge: int | None = None  # None: no dodge roll
+    dodge: int | None = None  # None: an object, which does not dodge
     cover_armour: int = 0
     explicit: bool = True  # False: takes the flat damage value, with no roll at all
 
@@ -98,9 +94,10 @@ class Attack:
 
     shooter: Figure
     weapon: Weapon
+    contest: Contest
     refusal: Reason | None = None
     modifiers: tuple[Modifier, ...] = ()
-    addends: tuple[tuple[str, int], ...] = ()  # what is added to the attack die
+    addends: tuple[tuple[str, int], ...] = ()  # what is added to the attack roll
     defenders: tuple[Defender, ...] = ()
     shots: int = 0
 

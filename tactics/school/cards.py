@@ -83,8 +83,8 @@ def _filled(text: str, scene: Scene, examples: tuple[Example, ...]) -> str:
         if name in known:
             return known[name]
         if form == "modifier":
-            return game.written(scene.house.whole(name))
-        value = scene.house.exact(name)
+            return game.written(int(scene.house.named(name)))
+        value = scene.house.named(name)
         return names.share(Share(value)) if form == "share" else names.decimal(value, 2)
 
     return _PLACEHOLDER.sub(figure, text)

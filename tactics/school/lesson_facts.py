@@ -130,8 +130,8 @@ def facts(practice: Practice) -> dict[str, str]:
     """Every placeholder that has a value on this board. Text can reach nothing else."""
     scene, shot, burst = practice.scene, practice.verdict, practice.burst
     found = {f"name.{figure.mark}": figure.label for figure in scene.figures}
-    found["point_blank"] = _metres(scene.house.exact("steps.point_blank_m"))
-    found["least_visible"] = str(scene.house.exact("steps.least_visible"))
+    found["point_blank"] = _metres(scene.house.named("steps.point_blank_m"))
+    found["least_visible"] = str(scene.house.named("steps.least_visible"))
     if target := scene.by_mark.get(practice.target):
         found["target"] = target.label
     if shooter := scene.by_mark.get(practice.shooter):

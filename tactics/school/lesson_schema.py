@@ -19,7 +19,7 @@ from tactics.formats.values import (
 )
 from tactics.i18n import _, language
 from tactics.model.board import Light
-from tactics.model.figure import MOVEMENTS, STANCES
+from tactics.model.figure import Movement, Stance
 from tactics.rules import games
 
 FORMAT = 1
@@ -49,8 +49,8 @@ class LessonMove(Table):
 
     figure: OneLine | None = None
     to: At | None = None
-    stance: Annotated[str, one_of(STANCES)] | None = None
-    moving: Annotated[str, one_of(MOVEMENTS)] | None = None
+    stance: Annotated[Stance, one_of(Stance)] | None = None
+    moving: Annotated[Movement, one_of(Movement)] | None = None
     size: Annotated[int, number(-20, 20, whole=True)] | None = None
     weapon: OneLine | None = None
     remove: OneLine | None = None

@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 
-from tactics.ai import DEFAULT
+from tactics import ai
 from tactics.engine import commands
-from tactics.engine.check import RefusedError, assess_area
+from tactics.engine.check import IllegalOrderError, assess_area
 from tactics.engine.commands import AreaFire, Command, Fire
 from tactics.engine.events import Attacked
 from tactics.engine.history import History
 from tactics.engine.skirmish import commands as orders
 from tactics.engine.skirmish import movement
-from tactics.engine.skirmish.match import HUMAN, Match
 from tactics.errors import TacticsError
 from tactics.formats.values import pick
 from tactics.i18n import _
@@ -19,7 +18,9 @@ from tactics.model.dice import SeededDice
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
-from tactics.rules import game_of
+from tactics.referee.referee import HUMAN, Referee
+from tactics.referee.roles import GAME_MASTER
+from tactics.rules import changed, game_of
 from tactics.rules.cones import length_to
 from tactics.rules.verdict import BurstVerdict, Shot, Verdict
 from tactics.school.lesson_schema import LessonMove, Step
@@ -107,8 +108,8 @@ class Practice:
     def play(self, move: LessonMove) -> None:
         try:
             self._play(move)
-        except RefusedError as refused:
-            raise TacticsError(reasons.sentence(self.scene, refused.reason)) from None
+        except IllegalOrderError as refused:
+            raise TacticsError(reasons.sentence(refused.reason)) from None
 
     def _play(self, move: LessonMove) -> None:
         if command := self.prepare(move):
@@ -140,7 +141,7 @@ class Practice:
             changes = move.changes
             if move.weapon is not None:
                 changes["weapon"] = _known(move.weapon, list(scene.weapons))
-            return commands.PutFigure(replace(self.figure(move.figure), **changes))
+            return commands.PutFigure(changed(self.figure(move.figure), changes))
         if move.remove is not None:
             return commands.RemoveFigure(self.figure(move.remove).mark)
         if move.door:
@@ -163,35 +164,35 @@ class FightPractice(Practice):
         own = scene.by_mark[self.shooter].side
         if own is None or len(scene.sides) < 2:
             raise TacticsError(_("a fight needs two sides, with the shooter on one of them."))
-        players = {side: HUMAN if side == own else DEFAULT for side in scene.sides}
-        self.match = Match(scene, players, SEED, fog=False)
-        while self.match.fight.deploying:
-            self.match.do(orders.Ready())
+        players = {side: HUMAN if side == own else ai.DEFAULT for side in scene.sides}
+        self.referee, self._side = Referee(scene, players, SEED, fog=False), own
+        while not self.referee.round:
+            self.referee.submit(GAME_MASTER, orders.Ready())
         self.begun = 0
 
     @property
     def scene(self) -> Scene:
-        return self.match.fight.scene
+        return self.referee.view(GAME_MASTER).scene
 
     def begin(self) -> None:
-        self.begun = len(self.match.entries)
+        self.begun = len(self.referee.entries)
 
     @property
     def deeds(self) -> set[str]:
-        own = (e for e in self.match.entries[self.begun :] if self.match.player(e.side) == HUMAN)
+        own = (e for e in self.referee.entries[self.begun :] if e.side == self._side)
         return {_DEEDS.get(type(entry.order), "") for entry in own}
 
     @property
     def halves(self) -> int | None:
-        turn = self.match.fight.turn
+        turn = self.referee.view(GAME_MASTER).turn
         return turn.halves if turn and turn.mark == self.shooter else 0
 
     def _play(self, move: LessonMove) -> None:
         if order := self.order(move):
-            self.match.do(order)
+            self.referee.submit(GAME_MASTER, order)
 
     def order(self, move: LessonMove) -> orders.Order | None:
-        fight = self.match.fight
+        fight = self.referee.view(GAME_MASTER)
         if move.do in ("take_cover", "end_turn"):
             return orders.TakeCover() if move.do == "take_cover" else orders.EndTurn()
         if move.figure and move.to and len(move.changes) == 1:

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from tactics.model.board import Board, Mask
+from tactics.model.board import Board, Mask, WallKind
 from tactics.model.geometry import Point, Square
 from tactics.model.terrain import Terrain
 from tactics.sight.index import runs_of, standable, where
@@ -13,7 +13,7 @@ _SMALL = 0.5  # squares; anything wider is taken for a doorway
 
 def beside_thin_walls(board: Board) -> list[tuple[Point, Point]]:
     """Loose ends, each with the nearest point of the wall that it just misses."""
-    walls = [wall for wall in board.walls if wall.kind != "low"]
+    walls = [wall for wall in board.walls if wall.kind != WallKind.LOW]
     y, start, stop = runs_of(board.fixed.squares).T
     ends = [(n, wall.points[side]) for n, wall in enumerate(walls) for side in (0, -1)]
     if not ends:

@@ -23,7 +23,7 @@ def _shines_on(board: Board, lamp: Lamp, spot: Spot, *, at_object: bool = False)
 def light_from(scene: Scene, lamp: Lamp, square: Spot, *, at_object: bool = False) -> Light:
     distance = Distance.of(lamp.point, middle(square), scene.board.metres_per_square)
     bright = distance.within(lamp.radius_m)
-    near = bright or distance.within(lamp.radius_m * scene.house.exact("board.dim_radius"))
+    near = bright or distance.within(lamp.radius_m * scene.house.board.dim_radius)
     if not (near and _shines_on(scene.board, lamp, square, at_object=at_object)):
         return Light.DARK
     return Light.BRIGHT if bright else Light.DIM
@@ -45,7 +45,7 @@ def _worked_out(board: Board) -> dict[Fraction, Array]:
 
 def light_levels(scene: Scene) -> Array:
     """`light_at` for every square that is clear of full cover."""
-    board, spread = scene.board, scene.house.exact("board.dim_radius")
+    board, spread = scene.board, scene.house.board.dim_radius
     known = _worked_out(board)
     if spread not in known:
         levels = np.full(board.terrain.shape, board.light, np.uint8)

@@ -27,7 +27,7 @@ from tactics.model.terrain import Terrain
 from tactics.sight import index
 from tactics.sight.crossing import across_walls, in_line
 from tactics.sight.taken import is_beside
-from tactics.sight.trace import Crossing, Trace, follow, squares_crossed, trace
+from tactics.sight.trace import Crossing, Trace, squares_crossed, trace
 
 _Ray: TypeAlias = tuple[Point, Point]
 
@@ -136,7 +136,7 @@ def line_of_fire(scene: Scene, origin: Square, target: Spot, *, at_object: bool 
         and adjacent(square, last)
         and not adjacent(square, origin)
     ]
-    reach = scene.house.exact("board.low_wall_reach")
+    reach = scene.house.board.low_wall_reach
     return Line(
         start,
         end,
@@ -154,16 +154,13 @@ def spot_in_view(board: Board, origins: Iterable[Square], spot: Spot) -> bool:
 
     It leaves no record of the origins on the board, which other sides hold too. Tracing is dear,
     so lines that surely cross cover are dropped first. A part may lie between whole units, and
-    `follow` finds cover on the line to it but judges the line to it rounded: both must cross.
+    `trace` finds cover on the line to it but judges the line to it rounded: both must cross.
     """
     rays = _past_squares(board, product(_parts(spot), origins), spot)
     for layer in board.full_cover:
         if layer.walls:
             rays = _past_walls(layer, list(rays), spot)
-    return any(
-        start == end or not follow(board.full_cover, start, end, spot).blocked
-        for start, end in rays
-    )
+    return any(not trace(board.full_cover, start, end, spot).blocked for start, end in rays)
 
 
 def _parts(spot: Spot) -> Iterator[Point]:

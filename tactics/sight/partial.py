@@ -71,7 +71,7 @@ def sheltered(scene: Scene, origin: Square, targets: Mask) -> dict[Terrain, Mask
         these = hit & (kind == terrain.value)
         mask[y[these], x[these]] = True
     if board.low.walls:
-        reach = scene.house.exact("board.low_wall_reach")
+        reach = scene.house.board.low_wall_reach
         _behind_low_walls(kinds[Terrain.WAIST_HIGH], board, origin, targets, reach)
     return kinds
 

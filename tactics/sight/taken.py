@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from tactics.model.board import Board, Mask, Spot
+from tactics.model.board import Board, Mask, Spot, WallKind
 from tactics.model.geometry import UNIT, Distance, Point, Square, adjacent, centre, whole
 from tactics.model.scene import Scene
 from tactics.sight import index
@@ -15,7 +15,7 @@ from tactics.sight.trace import Crossing, trace
 
 
 def _reach(scene: Scene) -> Fraction:
-    return scene.house.exact("board.low_wall_reach")
+    return scene.house.board.low_wall_reach
 
 
 def _low_squares(board: Board, at: Square) -> Iterator[Square]:
@@ -29,7 +29,7 @@ def cover_beside(scene: Scene, at: Square) -> list[Spot]:
     """The low cover that a figure on this square could take."""
     board = scene.board
     thin = walls_near(board, centre(at), float(_reach(scene))) if board.low.walls else []
-    return [*_low_squares(board, at), *(wall for wall in thin if wall.kind == "low")]
+    return [*_low_squares(board, at), *(wall for wall in thin if wall.kind == WallKind.LOW)]
 
 
 def is_beside(scene: Scene, crossing: Crossing, at: Square, far: Point, *, at_end: bool) -> bool:

@@ -18,7 +18,7 @@ from tactics.model.derived import derived
 from tactics.model.geometry import UNIT, Point, Square, is_centre, whole
 from tactics.sight import index
 
-_REMEMBERED_LINES = 1024
+_REMEMBERED_LINES = 4096
 
 
 @dataclass(frozen=True)
@@ -172,8 +172,13 @@ class _Meetings:
 
 
 @derived
-def _followed(layer: CoverLayer) -> dict[tuple[CoverLayer, ...], dict[object, Trace]]:
-    return {}
+def _identity(layer: CoverLayer) -> object:
+    return object()
+
+
+# A fight asks for the same lines after every step. They are not kept on the layers, where a side
+# that holds the board could read where hidden figures stand.
+_followed: dict[object, Trace] = {}
 
 
 def trace(
@@ -183,19 +188,15 @@ def trace(
     layers = tuple(layers)
     if start == end or not layers:
         return Trace()
-    # A fight asks for the same lines after every step. Only the latest set of layers is kept.
-    store, others, key = _followed(layers[-1]), layers[:-1], (start, end, ignoring)
-    lines = store.get(others)
-    if lines is None or len(lines) > _REMEMBERED_LINES:
-        store.clear()
-        lines = store[others] = {}
-    if key not in lines:
-        lines[key] = follow(layers, start, end, ignoring)
-    return lines[key]
+    key = (*map(_identity, layers), start, end, ignoring)
+    if (found := _followed.get(key)) is None:
+        if len(_followed) > _REMEMBERED_LINES:
+            _followed.clear()
+        found = _followed[key] = _follow(layers, start, end, ignoring)
+    return found
 
 
-def follow(layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None) -> Trace:
-    """`trace` between two different points, leaving no record of the line on the layers."""
+def _follow(layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None) -> Trace:
     line = shapely.linestrings([start, end])
     assert isinstance(line, shapely.LineString)
     shapely.prepare(line)

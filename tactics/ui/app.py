@@ -2,12 +2,14 @@
 
 import time
 import traceback
+from collections.abc import Callable
+from concurrent.futures import wait
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import pygame
 
-from tactics.engine.skirmish.match import Match
 from tactics.errors import TacticsError
 from tactics.formats import fight
 from tactics.formats.files import write_atomically
@@ -15,6 +17,8 @@ from tactics.formats.load import SUFFIXES, Opened, open_file
 from tactics.i18n import _
 from tactics.model.scene import Scene
 from tactics.picture import palette
+from tactics.referee.referee import Referee
+from tactics.referee.saves import load_fight
 from tactics.school import lessons
 from tactics.ui.range.screen import RangeScreen
 from tactics.ui.school.card import explain
@@ -25,12 +29,14 @@ from tactics.ui.start.screen import StartScreen
 from tactics.ui.storage import folders, preferences
 from tactics.ui.toolkit.actions import Action, key_of
 from tactics.ui.toolkit.canvas import scale_for
-from tactics.ui.toolkit.dialogs import Help, Message
+from tactics.ui.toolkit.dialogs import Help, Message, Working
 from tactics.ui.toolkit.file_dialog import FileDialog
+from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.shell import Page, Screen
 from tactics.ui.toolkit.widgets import Widgets
 
 _INPUT = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+_BLINK = 0.15  # seconds; what is done by then needs no sign of progress
 _SETTLING = 0.3  # pygame_gui spreads the redrawing of a button over several frames
 
 
@@ -86,23 +92,36 @@ class App:
         self.screen.leave(lambda: self._open(path))
 
     def _open(self, path: Path) -> None:
+        if path.suffix.lower() == lessons.SUFFIX:
+            self._show_file(path, lambda: screen_for(self, lessons.load_lesson(path)))
+        elif path.suffix.lower() == fight.SUFFIX:
+            self._open_fight(path)
+        else:
+            self._show_file(path, lambda: RangeScreen(self, open_file(path)))
+
+    def _open_fight(self, path: Path) -> None:
+        """Every order is played again, which may take a while."""
+        job = Job(partial(load_fight, path))
+
+        def screen() -> Screen:
+            referee = job.future.result()
+            return replay_of(self, referee) if referee.result else SkirmishScreen(self, referee)
+
+        done = partial(self._show_file, path, screen)
+        if wait([job.future], timeout=_BLINK).done:
+            done()
+        else:
+            self.ask(Working(self, _("Opening {name}").format(name=path.name), job, done))
+
+    def _show_file(self, path: Path, screen: Callable[[], Screen]) -> None:
         """A file that cannot be read leaves the screen as it was."""
         try:
-            screen = self._screen_for(path)
+            self.show(screen())
         except TacticsError as error:
             self.ask(Message(self, _("This file cannot be opened"), str(error)))
-            return
-        self.folder = folders.beside(path, self.folder)
-        preferences.remember(path)
-        self.show(screen)
-
-    def _screen_for(self, path: Path) -> Screen:
-        if path.suffix.lower() == lessons.SUFFIX:
-            return screen_for(self, lessons.load_lesson(path))
-        if path.suffix.lower() != fight.SUFFIX:
-            return RangeScreen(self, open_file(path))
-        match = fight.load_fight(path)
-        return replay_of(self, match) if match.fight.result else SkirmishScreen(self, match)
+        else:
+            self.folder = folders.beside(path, self.folder)
+            preferences.remember(path)
 
     def edit(self, opened: Opened) -> None:
         preferences.remember(opened.path)
@@ -110,8 +129,8 @@ class App:
         self.screen.leave(lambda: self.show(RangeScreen(self, opened)))
 
     def muster(self, scene: Scene) -> None:
-        def start(match: Match) -> None:
-            self.screen.leave(lambda: self.show(SkirmishScreen(self, match)))
+        def start(referee: Referee) -> None:
+            self.screen.leave(lambda: self.show(SkirmishScreen(self, referee)))
 
         self.ask(muster_dialog(self, scene, start))
 
@@ -196,7 +215,7 @@ class App:
                 self._draw(0)
             self._handle(event)
             self._stale |= event.type in (*_INPUT, pygame.DROPFILE, pygame.QUIT)
-        moving = self.screen.advance(seconds)
+        moving = sum(page.advance(seconds) for page in (self.screen, *self.dialogs[-1:]))
         expired = 0 < self._notice_left <= seconds
         self._notice_left -= seconds
         self._busy_for = _SETTLING if events or moving or expired else self._busy_for - seconds

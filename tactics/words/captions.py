@@ -21,14 +21,14 @@ def of_shot(scene: Scene, verdict: Verdict) -> list[str]:
         chance = _("{chance} to hit").format(chance=names.percent(odds(verdict).hit))
         parts.append(" · ".join([*terms, chance]))
     elif verdict.refusal and verdict.cover is not Cover.FULL:
-        parts.append(reasons.sentence(scene, verdict.refusal))
+        parts.append(reasons.sentence(verdict.refusal))
     return [f"{ends}: {shots.headline(verdict)}", *parts]
 
 
 def of_burst(scene: Scene, burst: BurstVerdict) -> list[str]:
     heading = f"{burst.shooter.label}: " + pgettext("heading", "Area fire")
     if burst.refusal:
-        return [heading, reasons.sentence(scene, burst.refusal)]
+        return [heading, reasons.sentence(burst.refusal)]
     inside = [
         defender.target.label for defender in burst.defenders if isinstance(defender.target, Figure)
     ]

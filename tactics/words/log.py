@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import assert_never
 
 from tactics.engine import commands
-from tactics.engine.events import Attacked, Event, Outcome
+from tactics.engine.events import Attacked, Event, Outcome, dodge_total
 from tactics.i18n import _, ngettext
+from tactics.model.dice import Rolled
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
@@ -55,41 +56,49 @@ def _rulings(scene: Scene, event: Attacked) -> list[str]:
     return lines
 
 
-def _damage(event: Attacked, outcome: Outcome) -> str:
-    defender = outcome.defender
-    text = str(event.attack.weapon.damage)
-    if outcome.damage_face is None:
-        text = _("flat {damage}").format(damage=text)
-    else:
-        text += _plus(outcome.damage_face, _("(d6)"))
-    if defender.target.armour:
-        text += _plus(-defender.target.armour, _("armour"))
-    if defender.cover_armour:
-        text += _plus(-defender.cover_armour, _("cover"))
+def _rolled(rolled: Rolled) -> str:
+    faces = ": " + ", ".join(map(str, rolled.faces)) if rolled.roll[::2] != (1, 0) else ""
+    return f"{names.signed(rolled.total).lstrip('+')} ({rolled.roll.label}{faces})"
+
+
+def _damage(event: Attacked | None, outcome: Outcome) -> str:
+    defender, extra = outcome.defender, outcome.damage_roll
     if not outcome.felled:
         result = _("{left} health left").format(left=defender.target.health_left - outcome.damage)
     else:
         result = _("down") if isinstance(defender.target, Figure) else _("destroyed")
-    if outcome.damage_face is None and not defender.armour:
+    if event is None or outcome.surprise:
+        return _("{sum} damage, {result}.").format(sum=outcome.damage, result=result)
+    damage = event.attack.weapon.damage
+    text = f"{damage} + {_rolled(extra)}" if extra else _("flat {damage}").format(damage=damage)
+    if defender.target.armour:
+        text += _plus(-defender.target.armour, _("armour"))
+    if defender.cover_armour:
+        text += _plus(-defender.cover_armour, _("cover"))
+    if extra is None and not defender.armour:
         return _("{sum} damage, {result}.").format(sum=text, result=result)
     return _("{sum} = {damage} damage, {result}.").format(
         sum=text, damage=outcome.damage, result=result
     )
 
 
-def outcome_line(event: Attacked, outcome: Outcome) -> str:
+def outcome_line(event: Attacked | None, outcome: Outcome) -> str:
+    """Without the `event`, only the effect is told."""
     defender = outcome.defender
-    who = names.target_name(defender.target)
+    who, dodge = names.target_name(defender.target), dodge_total(defender, outcome.dodge)
     if not isinstance(defender.target, Figure):
         who = f"{names.capital(who)} {names.spot(defender.target.spot)}"
     parts = [f"{who}:"]
-    if outcome.dodge_face is not None and defender.dodge is not None:
-        roll = _("{face} (d20)").format(face=outcome.dodge_face) + _plus(defender.dodge, _("dodge"))
-        parts.append(f"{roll} = {outcome.dodge_face + defender.dodge}.")
+    if defender.dodge is not None and outcome.dodge:
+        parts.append(f"{_rolled(outcome.dodge)}{_plus(defender.dodge, _('dodge'))} = {dodge}.")
+    elif defender.dodge is not None:
+        parts.append(_("dodge {value}").format(value=dodge) + ".")
+    if outcome.surprise:
+        parts.append(_("Something unseen makes a difference."))
     if outcome.hit:
         parts += [_("Hit:")] * defender.explicit + [_damage(event, outcome)]
     else:
-        tie = event.roll == (outcome.dodge_face or 0) + (defender.dodge or 0)
+        tie = event and event.total == dodge and not outcome.surprise
         parts.append(_("A tie misses.") if tie else _("Miss."))
     return " ".join(parts)
 
@@ -104,12 +113,12 @@ def _worth_telling(outcome: Outcome) -> bool:
 
 
 def attack_lines(scene: Scene, event: Attacked, *, fog: bool = False) -> list[str]:
-    total = _("{face} (d20)").format(face=event.face) + "".join(
+    total = _rolled(event.roll) + "".join(
         _plus(value, names.lower(reasons.term(scene, key))) for key, value in event.attack.addends
     )
     outcomes = [outcome_line(event, outcome) for outcome in filter(_worth_telling, event.outcomes)]
     return [
-        f"{_opening(scene, event)}: {total} = {event.roll}.",
+        f"{_opening(scene, event)}: {total} = {event.total}.",
         *_rulings(scene, event),
         *(outcomes or [_("No hit is seen.") if fog else _("Nobody and nothing is harmed.")]),
     ]
@@ -156,6 +165,10 @@ def edit_line(scene: Scene, edit: commands.Edit) -> str:
         case commands.Configure(rules=rules, options=options):
             if rules != scene.rules:
                 return _about_rules(replace(scene, rules=rules))
+            if options.announce_edits != scene.options.announce_edits:
+                if options.announce_edits:
+                    return _("Hidden edits are announced from now on.")
+                return _("Hidden edits are no longer announced.")
             if options.situation != scene.options.situation:
                 value = game_of(scene).written(options.situation)
                 return _("The situation modifier is now {value}.").format(value=value)

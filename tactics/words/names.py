@@ -4,7 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from tactics.i18n import N_, _, language, number, pgettext
-from tactics.model.board import Spot, Wall
+from tactics.model.board import Spot, Wall, WallKind
 from tactics.model.figure import Figure
 from tactics.model.geometry import Distance, Point
 from tactics.model.scene import Object
@@ -24,7 +24,7 @@ _TERRAIN = {
     Terrain.WATER: N_("water"),
     Terrain.SMOKE: N_("smoke"),
 }
-KEYWORDS = {
+_KEYWORDS = {
     "standing": N_("standing"),
     "crouching": N_("crouching"),
     "prone": N_("prone"),
@@ -37,12 +37,16 @@ KEYWORDS = {
 }
 
 
+def keyword(word: str) -> str:
+    return _(_KEYWORDS.get(word, word))
+
+
 def terrain_name(terrain: Terrain) -> str:
     return _(_TERRAIN[terrain])
 
 
 def piece_name(terrain: Terrain, spot: object) -> str:
-    low_wall = isinstance(spot, Wall) and spot.kind == "low"
+    low_wall = isinstance(spot, Wall) and spot.kind == WallKind.LOW
     return _("low wall") if low_wall else terrain_name(terrain)
 
 

@@ -1,6 +1,6 @@
 """A computer player's reasons, as sentences."""
 
-from tactics.engine.skirmish.match import Why
+from tactics.engine.skirmish.report import Why
 from tactics.i18n import N_, _
 
 _THOUGHTS = {

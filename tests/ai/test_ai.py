@@ -9,12 +9,15 @@ from benchmarks.arenas import KINDS, anything, arena
 from benchmarks.players import any_game
 from tactics.ai import LEVELS, decide
 from tactics.engine.skirmish import commands
-from tactics.engine.skirmish.match import Match, Why
-from tactics.formats.fight import fight_text, read_fight
+from tactics.engine.skirmish.report import Why
+from tactics.engine.skirmish.telling import view_of
 from tactics.lab.simulate import play
-from tactics.model.mission import Mission, Objective, Zone
+from tactics.model.mission import Mission, Objective, ObjectiveKind, Zone
+from tactics.referee.roles import Role
+from tactics.referee.saves import fight_text, read_fight
 from tactics.words.thoughts import thought
 from tests.boards import scene
+from tests.fights import Table
 
 
 def begun(grid, rules="entaria", mission=None, fog=False, **changes):
@@ -24,7 +27,7 @@ def begun(grid, rules="entaria", mission=None, fog=False, **changes):
         replace(f, side="blue" if f.mark in "ST" else "red", initiative=50 * (f.mark == "S"))
         for f in board.figures
     )
-    match = Match(replace(board, figures=figures, mission=mission or Mission()), {}, 1, fog=fog)
+    match = Table(replace(board, figures=figures, mission=mission or Mission()), {}, 1, fog=fog)
     while match.fight.deploying:
         match.do(commands.Ready())
     return match
@@ -34,7 +37,7 @@ def turn(match, level="tactical"):
     """Plays the turn of S, and returns its entries."""
     entries = []
     while match.fight.turn and match.fight.turn.mark == "S":
-        order, why = decide(level, match.fight.view("blue"), 1)
+        order, why = decide(level, match.view(Role("blue")))
         entries.append(match.do(order, why=why))
     return entries
 
@@ -51,7 +54,9 @@ def place(match):
 
 def goal(kind, side="blue", at=(0, 0), **more):
     zone = "zone" if kind in ("hold", "exit") else None
-    return Mission(zones={"zone": Zone(at)}, objectives=(Objective(side, kind, zone, **more),))
+    return Mission(
+        zones={"zone": Zone(at)}, objectives=(Objective(side, ObjectiveKind(kind), zone, **more),)
+    )
 
 
 POOR_SHOT = {"skill": -4}
@@ -138,34 +143,34 @@ def test_prefers_the_target_of_its_objective():
 def test_deployment_ends_inside_the_zone(level):
     mission = Mission(zones={"home": Zone((0, 0), (3, 2))}, deploy={"blue": "home"})
     match = begun("ST...A ......", mission=mission)
-    match = Match(match.scene, {}, 1, fog=True)
+    match = Table(match.scene, {}, 1, fog=True)
     for _order in range(3):
         if match.fight.deploying:
-            match.do(decide(level, match.fight.view("blue"), 1)[0])
+            match.do(decide(level, match.view(Role("blue")))[0])
     assert not match.fight.deploying
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_an_unseen_enemy_changes_no_choice(level):
     grids = ("S....B#A.. ......#...", "S....B#... ......#..A")
-    one, other = (decide(level, begun(g, fog=True).fight.view("blue"), 1) for g in grids)
+    one, other = (decide(level, begun(g, fog=True).view(Role("blue"))) for g in grids)
     assert one == other
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_wall_between_is_a_draw_with_no_shot_fired(level):
     match = play(scene("S#A"), {"S": level, "A": level}, 1)
-    assert (match.fight.result.why, match.fight.round) == ("round_limit", 30)
+    assert (match.result.why, match.round) == ("round_limit", 30)
     assert not any(isinstance(entry.order, commands.Fire) for entry in match.entries)
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_any_game_ends_and_only_what_is_seen_is_shot_at(seed):
     match = any_game(seed)
-    assert match.fight.result
+    assert match.result
     for entry in match.entries:
         if isinstance(entry.order, commands.Fire):
-            assert entry.order.target in entry.frames[0].before.view(entry.side).scene.by_mark
+            assert entry.order.target in view_of(entry.frames[0].before, entry.side).scene.by_mark
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -173,11 +178,11 @@ def test_saving_and_loading_at_any_point_changes_nothing_that_follows(seed):
     board = anything(seed)
     board = replace(board, mission=replace(board.mission, rounds=2))
     whole = play(board, {"red": LEVELS[seed - 1]}, seed)
-    match = Match(board, whole.players, seed, fog=board.mission.fog)
-    while side := match.fight.side_to_act:
+    match = Table(board, whole.players, seed, fog=board.mission.fog)
+    while side := match.to_act:
         match = read_fight(fight_text(match), Path("test.fight"))
-        order, why = decide(match.player(side), match.fight.view(side), seed)
-        match.do(order, why=why)
+        order, why = decide(match.players[side], match.view(Role(side)))
+        match.submit(Role(side), order, why=why)
     assert fight_text(match) == fight_text(whole)
 
 
@@ -196,9 +201,9 @@ def test_it_leaves_the_light_when_it_is_shot_at_from_the_dark():
     lamp = 'light = "dark"\nlamps = [{ at = [2, 0], radius_m = 1 }]'
     board = scene("..S............A ................", lamp, S={"side": "blue", "health": 99})
     board = board.with_figure(replace(board.by_mark["A"], side="red", initiative=50))
-    guard = Mission(objectives=(Objective("blue", "survive", rounds=9),))
-    match = Match(replace(board, mission=guard), {}, 1, fog=True)
+    guard = Mission(objectives=(Objective("blue", ObjectiveKind.SURVIVE, rounds=9),))
+    match = Table(replace(board, mission=guard), {}, 1, fog=True)
     for order in (commands.Ready(), commands.Fire("A", "S"), commands.EndTurn()):
         match.do(order)
     turn(match)
-    assert "S" not in match.fight.view("red").scene.by_mark
+    assert "S" not in match.view(Role("red")).scene.by_mark

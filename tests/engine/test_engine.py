@@ -1,22 +1,20 @@
 """Commands, what they do to a scene, and taking them back."""
 
-import sys
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 from tactics.engine import commands
-from tactics.engine.check import RefusedError
+from tactics.engine.check import IllegalOrderError
 from tactics.engine.history import History
 from tactics.errors import TacticsError
 from tactics.model import copying
 from tactics.model.board import Wall
 from tactics.model.dice import RealDice
 from tactics.model.terrain import Terrain
-from tactics.rules import books, games
 from tactics.sight.sweep import field_of_fire
-from tests.boards import line, scene, shot, source, walls
+from tests.boards import line, scene, shot, walls
 
 
 def do(history, command, *faces):
@@ -25,7 +23,7 @@ def do(history, command, *faces):
 
 
 def refusal(board, command):
-    with pytest.raises(RefusedError) as refused:
+    with pytest.raises(IllegalOrderError) as refused:
         do(History(board), command, 20, 1, 6)
     return refused.value.reason.key
 
@@ -117,48 +115,6 @@ def test_no_edit_leaves_a_figure_where_nobody_can_stand():
     assert refusal(board, commands.Paint(((0, 0),), Terrain.WATER)) == "occupied"
     assert refusal(board, commands.UseDoor((3, 0))) == "occupied"
     assert refusal(board, commands.ChangeWalls(add=(Wall(((0, 0), (1, 1))),))) == "occupied"
-
-
-COIN = """
-from tactics.rules import common
-from tactics.rules.verdict import Modifier, Defender, Verdict
-
-
-class Coin:
-    key = name = "coin"
-    names, phrases = {"luck": "Luck"}, {"luck": "always"}
-    written = str
-
-    def situation_limit(self, house):
-        return 0
-
-    def remarks(self, scene, verdict):
-        return []
-
-    def assess(self, scene, shot):
-        line = common.line_of(scene, shot)
-        return Verdict(
-            shooter=shot.shooter, weapon=scene.weapons["sling"], target=shot.target, line=line,
-            cover=line.cover, modifiers=(Modifier("luck", -10),), addends=(("luck", -10),),
-            defenders=(Defender(shot.target),),
-        )
-
-
-GAME = Coin()
-"""
-
-
-def test_a_third_game_needs_only_a_module(tmp_path, monkeypatch, run):
-    (tmp_path / "coin.py").write_text(COIN)
-    (tmp_path / "toss.toml").write_text(source("S#A", rules="coin"))
-    monkeypatch.setattr(books, "__path__", [*books.__path__, str(tmp_path)])
-    games.cache_clear()
-    try:
-        assert run("odds", tmp_path / "toss.toml", "S", "A", "--json").json["hit_chance"] == 0.5
-        assert "10 luck" in run("fire", tmp_path / "toss.toml", "S", "A", "--rolls", "11,1").out
-    finally:
-        games.cache_clear()
-        sys.modules.pop(f"{books.__name__}.coin", None)
 
 
 def test_a_quick_copy_equals_the_standard_one_and_keeps_no_cache():

@@ -9,18 +9,18 @@ import pytest
 
 from tactics import bundled
 from tactics.engine import commands as edits
-from tactics.engine.check import RefusedError
 from tactics.engine.events import Attacked
 from tactics.engine.skirmish import commands as do
 from tactics.engine.skirmish import events, movement, paths
-from tactics.engine.skirmish.match import Match
-from tactics.engine.skirmish.state import Result
-from tactics.errors import TacticsError
+from tactics.engine.skirmish.view import Result
+from tactics.errors import RefusedError, TacticsError
 from tactics.formats.load import open_file
-from tactics.model.dice import RealDice, TooFewFacesError
+from tactics.model.dice import TooFewFacesError
 from tactics.model.terrain import Terrain
+from tactics.referee.roles import GAME_MASTER, Role
 from tests.boards import price, scene, walls
 from tests.fights import (
+    Table,
     at,
     east,
     end_turns,
@@ -40,8 +40,8 @@ BURST = do.AreaFire("S", (5, 0), Fraction(5))
 
 
 def ranked(faces, **figures):
-    match = Match(sided("STA", **figures), {}, 1, fog=False)
-    match.do(do.Ready(), RealDice(faces))
+    match = Table(sided("STA", **figures), {}, 1, fog=False)
+    match.do(do.Ready(), faces)
     return match.fight.initiative
 
 
@@ -214,9 +214,9 @@ def test_reloading_fills_the_magazine_and_uses_a_spare():
 @pytest.mark.parametrize(("weapon", "wounds"), [("sword", 6), ("rifle", 2)])
 def test_a_blow_must_beat_the_dodge_and_hurts_like_a_shot(weapon, wounds):
     match = fight("SA", S={"weapon": weapon, "melee": 6}, A={"armour": 2})
-    match.do(do.Strike("A"), RealDice([8, 10]))
+    match.do(do.Strike("A"), [8, 10])
     assert at(match, "A").wounds == 0
-    match.do(do.Strike("A"), RealDice([9, 10, 3]))
+    match.do(do.Strike("A"), [9, 10, 3])
     assert (at(match, "A").wounds, at(match, "S").ammo) == (wounds, None)
 
 
@@ -295,7 +295,7 @@ def test_the_last_side_standing_wins_and_then_nothing_more_is_allowed():
 
 
 def test_without_sides_every_figure_is_its_own():
-    assert Match(scene("S.A.B"), {}, 1, fog=True).fight.scene.sides == ("S", "A", "B")
+    assert Table(scene("S.A.B"), {}, 1, fog=True).fight.scene.sides == ("S", "A", "B")
 
 
 def test_downing_the_named_target_wins():
@@ -351,7 +351,7 @@ def test_the_last_round_is_played_out_and_then_decides(objectives, result):
 
 
 def test_a_side_deploys_its_own_figures_in_its_own_zone():
-    match = Match(sided("ST...A", goals(more='deploy.blue = "z"')), {}, 1, fog=True)
+    match = Table(sided("ST...A", goals(more='deploy.blue = "z"')), {}, 1, fog=True)
     match.do(do.Deploy("S", (2, 0)))
     orders = do.Deploy("T", (4, 0)), do.Deploy("T", (2, 0)), do.Deploy("A", (3, 0)), do.EndTurn()
     found = [refusal(match, order) for order in orders]
@@ -397,7 +397,7 @@ def test_a_newcomer_acts_last_even_on_a_new_side():
     newcomer = replace(at(match, "S"), mark="N", at=(1, 0), side="grey")
     match.do(do.Intervene(edits.PutFigure(newcomer)))
     end_turns(match, 2)
-    assert (match.fight.side_to_act, len(match.fight.view("grey").enemies)) == ("grey", 2)
+    assert (match.to_act, len(match.view(Role("grey")).enemies)) == ("grey", 2)
 
 
 @pytest.mark.parametrize(
@@ -417,33 +417,35 @@ def test_too_few_real_dice_change_nothing():
     match = fight(LANE)
     before = match.fight
     with pytest.raises(TooFewFacesError):
-        match.do(do.Fire("S", "A"), RealDice([20, 1]))
+        match.do(do.Fire("S", "A"), [20, 1])
     assert match.fight is before
 
 
 def test_a_player_undoes_back_to_the_last_roll_and_the_game_master_further():
     match = fight(LANE)
     before = match.fight
-    match.do(east(match, 1))
-    assert (match.can_undo("blue"), match.can_undo("red")) == (True, False)
-    match.undo()
+    blue = Role("blue")
+    match.submit(blue, east(match, 1))
+    assert (match.can_undo(blue), match.can_undo(Role("red"))) == (True, False)
+    match.undo(blue)
     assert match.fight is before
-    faces = match.do(do.Fire("S", "A")).faces
-    assert (match.can_undo("blue"), match.can_undo(None)) == (False, True)
-    match.undo()
-    assert match.do(do.Fire("S", "A")).faces == faces
+    faces = match.submit(blue, do.Fire("S", "A")).dice
+    with pytest.raises(RefusedError, match="cannot be taken back"):
+        match.undo(blue)
+    match.undo(GAME_MASTER)
+    assert match.do(do.Fire("S", "A")).dice == faces
 
 
 @pytest.mark.parametrize("grid", ["S+.A", "S+..#A"])
 def test_a_discovery_of_a_figure_or_of_ground_cannot_be_undone(grid):
     match = fight(grid, fog=True)
-    match.do(do.UseDoor((1, 0)))
-    assert not match.can_undo("blue")
+    match.submit(Role("blue"), do.UseDoor((1, 0)))
+    assert not match.can_undo(Role("blue"))
 
 
 @pytest.mark.parametrize("name", ["street-ambush", "farmhouse", "night-raid", "station", "village"])
 def test_in_a_bundled_skirmish_everybody_can_walk_to_every_zone(name):
-    found = Match(open_file(bundled.MAPS / f"{name}.toml").scene, {}, 1, fog=True).fight.scene
+    found = Table(open_file(bundled.MAPS / f"{name}.toml").scene, {}, 1, fog=True).fight.scene
     ways = paths.ways(movement.with_doors_open(found.board), [found.figures[0].at])
     zones = [square for zone in found.mission.zones.values() for square in zone.squares]
     floor = {square for square in zones if found.board.terrain_at(square) is Terrain.FLOOR}

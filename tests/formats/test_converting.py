@@ -9,15 +9,15 @@ import numpy as np
 import pytest
 import shapely
 
-from tactics.engine.skirmish.match import Match
 from tactics.errors import TacticsError
-from tactics.formats.fight import load_fight, save_fight
 from tactics.formats.load import SUFFIXES, open_file, open_text
 from tactics.formats.save import save, scenario_text
 from tactics.model.terrain import Terrain
+from tactics.referee.saves import load_fight, save_fight
 from tactics.sight.index import standable
 from tactics.sight.sweep import field_of_fire
 from tests.boards import SAMPLE
+from tests.fights import Table
 from tests.formats.test_importing import png, put, room, warnings
 from tests.places import PUBLIC_MAPS
 
@@ -108,7 +108,7 @@ def test_a_picture_keeps_its_place_and_a_missing_one_its_name(run, tmp_path):
 
 def test_a_fight_keeps_the_picture_but_does_not_need_it(linked, tmp_path):
     path = tmp_path / "other" / "a.fight"
-    save_fight(Match(linked.scene, {"blue": "human", "red": "human"}, 1, fog=True), path)
+    save_fight(Table(linked.scene, {"blue": "human", "red": "human"}, 1, fog=True), path)
     assert load_fight(path).scene.board == linked.scene.board
     (tmp_path / "room.uvtt").unlink()
     assert load_fight(path).scene.board == replace(linked.scene.board, backdrop=None)

@@ -5,11 +5,11 @@ from xml.etree import ElementTree as ET
 
 import pytest
 
-from tactics.cli import checking
+from tactics.cli import check as checking
 from tactics.engine import commands
 from tactics.engine.apply import edited
 from tactics.engine.resize import resized
-from tactics.engine.skirmish.objectives import begin
+from tactics.engine.skirmish.setup import fightable
 from tactics.formats.load import open_file
 from tactics.formats.save import save
 from tactics.model.scene import Expectation
@@ -165,7 +165,7 @@ def test_claims_follow_edits_and_stay_out_of_fights():
     assert edited(scene, commands.RemoveFigure("S")).claims == scene.claims[1:]
     (cone,) = resized(scene, (5, 3), (1, 0)).claims
     assert (cone.aim, cone.inside) == ((1, 2), ("B", (1, 1)))
-    assert begin(scene, fog=False).scene.claims == ()
+    assert fightable(scene).claims == ()
 
 
 def test_the_entries_in_the_manual_can_be_checked(run):

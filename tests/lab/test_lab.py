@@ -13,7 +13,7 @@ from tactics.model.board import Board
 from tactics.model.geometry import centre
 from tactics.picture.heat import banded
 from tactics.rules.odds import odds
-from tactics.sight import field, sweep
+from tactics.sight import compiled, sweep
 from tactics.sight.exposure import exposure
 from tactics.sight.index import clear, standable
 from tactics.sight.trace import trace
@@ -32,7 +32,7 @@ def board_of(seed, size):
 @pytest.fixture(scope="module")
 def kernel():
     pytest.importorskip("numba")
-    return field.load_compiled()
+    return compiled.load()
 
 
 @pytest.mark.parametrize("seed", range(40))

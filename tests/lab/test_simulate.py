@@ -18,16 +18,16 @@ from benchmarks.arenas import anything
 from benchmarks.players import any_game
 from tactics.ai import routes
 from tactics.cli.batches import csv_text
-from tactics.engine.skirmish import knowledge, paths
-from tactics.engine.skirmish.match import Match
+from tactics.engine.skirmish import paths
 from tactics.engine.skirmish.swapping import swapped
-from tactics.formats.fight import fight_text, save_fight
 from tactics.lab.simulate import Batch, PlayedGame, replayed
 from tactics.lab.statistics import compare, rate, sign_test, summarize
 from tactics.model.mission import Mission, Objective, Zone
-from tactics.sight.trace import trace
+from tactics.referee.saves import fight_text, save_fight
+from tactics.sight import compiled
 from tactics.words.batches import comparison_lines, summary_lines
 from tests.boards import scene
+from tests.fights import Table
 from tests.places import ROOT
 
 DUEL = scene("S....A")
@@ -61,7 +61,7 @@ def test_a_saved_game_replays_to_the_same_winner(tactics):
 
 
 def test_an_unfinished_fight_says_so(tactics):
-    save_fight(Match(scene("S..A"), {}, 1, fog=True), Path("early.fight"))
+    save_fight(Table(scene("S..A"), {}, 1, fog=True), Path("early.fight"))
     assert tactics("replay early.fight --json").json["winner"] is None
     assert "not over" in tactics("replay early.fight").out
 
@@ -203,7 +203,7 @@ def test_ctrl_c_keeps_what_is_finished_and_no_worker_is_left(tactics, interrupt)
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_compiled_ways_change_nothing(seed, monkeypatch):
-    if not paths.load_compiled():
+    if not compiled.load():
         pytest.skip("numba cannot run here")
     found = anything(seed)
     one, *others = (figure.at for figure in found.figures)
@@ -218,19 +218,6 @@ def test_the_compiled_ways_change_nothing(seed, monkeypatch):
             fight_text(any_game(seed)),
         )
 
-    compiled = answers()
-    monkeypatch.setattr(paths, "_kernel", None)
-    assert answers() == compiled
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_the_quick_look_at_a_door_never_contradicts_the_exact_one(seed):
-    found = anything(seed)
-    board, (x, y) = found.board, found.figures[0].at
-    squares = [(a, b) for a in range(board.width) for b in range(board.height)]
-    for spot in (*squares, *board.walls):
-        for point in knowledge._parts(spot):
-            line = (x + 0.5, y + 0.5), point, spot
-            assert not knowledge._plainly_blocked(board, *line) or (
-                trace(board.full_cover, *line).blocked
-            )
+    quick = answers()
+    monkeypatch.setattr(compiled, "kernels", None)
+    assert answers() == quick

@@ -10,19 +10,32 @@ from pathlib import Path
 import pytest
 
 from tactics.engine import commands as edits
-from tactics.engine.check import RefusedError
 from tactics.engine.skirmish import commands as do
-from tactics.engine.skirmish.match import Match, Why
-from tactics.engine.skirmish.reports import report_of
+from tactics.engine.skirmish.report import Why
+from tactics.engine.skirmish.telling import view_of
+from tactics.errors import RefusedError
 from tactics.formats import fight as saves
-from tactics.formats.fight import fight_text, load_fight, read_fight, save_fight
+from tactics.formats import orders as forms
 from tactics.formats.files import FileError
 from tactics.model import house
-from tactics.model.dice import RealDice
+from tactics.referee.roles import Role
+from tactics.referee.saves import fight_text, load_fight, read_fight, save_fight
 from tactics.rules.verdict import Call
 from tactics.sight.line import Cover
 from tests.boards import walls
-from tests.fights import at, end_turns, fight, hit, plain, put, sided, some_edit, some_order
+from tests.fights import (
+    Table,
+    at,
+    end_turns,
+    fight,
+    hit,
+    opened_up,
+    plain,
+    put,
+    sided,
+    some_edit,
+    some_order,
+)
 from tests.places import SAMPLES
 
 SAMPLE = SAMPLES / "fight-1.fight"
@@ -37,7 +50,7 @@ objectives = [{ side = "red", kind = "exit", zone = "home", count = 3 }]
 
 
 def reread(match):
-    return read_fight(fight_text(match), Path("a.fight"))
+    return opened_up(read_fight(fight_text(match), Path("a.fight")))
 
 
 def state(match):
@@ -57,14 +70,14 @@ def play(match, rng, orders):
                 match.do(do.Intervene(some_edit(match.fight.scene, rng)))
         else:
             real = rng.random() < 0.2 and not match.fight.deploying
-            dice = RealDice([rng.randint(1, 6) for _ in range(30)]) if real else None
+            dice = [rng.randint(1, 6) for _ in range(30)] if real else None
             match.do(some_order(match, rng), dice, Why("test", {"n": 1, "p": 0.5, "who": "Å"}))
 
 
 def random_fight(seed, orders):
     armed = {mark: {"weapon": "submachine_gun", "health": 20} for mark in "SA"}
     board = sided(YARD, WALLS + MISSION, ("entaria", "steps")[seed % 2], **armed)
-    match = Match(board, {"red": "greedy"}, seed, fog=seed % 4 < 3)
+    match = Table(board, {"red": "greedy"}, seed, fog=seed % 4 < 3)
     play(match, random.Random(seed), orders)
     return match
 
@@ -86,16 +99,16 @@ def test_odd_interventions_leave_a_sound_fight(seed):
         found = frame.after.scene
         assert len(found.by_square) == len(found.figures)
         for side in found.sides:
-            view = report_of(frame, side).after
+            view = view_of(frame.after, side)
             assert len(view.scene.by_mark) == len(view.scene.figures)
-    assert match.fight.result or match.fight.side_to_act
+    assert match.fight.result or match.to_act
 
 
 def test_the_stored_sample_has_every_order_and_plays_as_it_always_did():
     orders = json.loads(SAMPLE.read_text(encoding="utf-8"))["orders"]
-    assert {order.get("do") for order in orders} - {None} == set(saves._ORDERS)
-    assert {order.get("game_master") for order in orders} - {None} == set(saves._EDITS)
-    match = load_fight(SAMPLE)
+    assert {order.get("do") for order in orders} - {None} == set(forms.ORDERS)
+    assert {order.get("game_master") for order in orders} - {None} == set(forms.EDITS)
+    match = opened_up(load_fight(SAMPLE))
     found = [(f.mark, f.at, f.wounds) for f in match.fight.scene.figures]
     assert (match.fight.round, match.rolled) == (7, 34)
     assert found == [("S", (7, 3), 0), ("T", (6, 1), 3), ("h", (5, 2), 11)]
@@ -109,8 +122,8 @@ def test_a_call_real_dice_and_an_unusual_name_are_kept(tmp_path):
     put(match, "S", name="Mu\u0308ller\ufeff")
     save_fight(match, tmp_path / "a.fight")
     loaded = load_fight(tmp_path / "a.fight")
-    assert [(e.order, e.faces, e.real_dice) for e in loaded.entries] == [
-        (e.order, e.faces, e.real_dice) for e in match.entries
+    assert [(e.order, e.dice, e.real_dice) for e in loaded.entries] == [
+        (e.order, e.dice, e.real_dice) for e in match.entries
     ]
 
 
@@ -120,7 +133,7 @@ def test_loading_keeps_what_was_spotted():
     match.do(do.UseDoor((1, 0)))
     end_turns(match, 2)
     loaded = reread(match)
-    assert [ghost.figure.mark for ghost in loaded.fight.view("blue").ghosts] == ["A"]
+    assert [ghost.figure.mark for ghost in loaded.view(Role("blue")).ghosts] == ["A"]
     for each in (match, loaded):
         each.do(do.UseDoor((1, 0)))
         each.do(do.Fire("S", "A"))
@@ -133,7 +146,7 @@ def test_tuning_the_house_values_afterwards_breaks_no_save(monkeypatch):
     text = fight_text(match)
     monkeypatch.setitem(house.DEFAULTS["weapons"]["rifle"], "damage", 9)
     monkeypatch.setitem(house.DEFAULTS["figure"], "health", 2)
-    assert at(read_fight(text, Path("a.fight")), "A").health_left == 6
+    assert at(opened_up(read_fight(text, Path("a.fight"))), "A").health_left == 6
 
 
 @pytest.fixture(scope="module")
@@ -174,7 +187,7 @@ def test_another_file_is_no_save(other):
 
 def test_an_altered_or_newer_save_says_so(text):
     assert "altered" in complaint(text.replace("S..A", "S.A."))
-    assert "newer" in complaint(text.replace('"fight": 1', '"fight": 2'))
+    assert "newer" in complaint(text.replace('"fight": 2', '"fight": 3'))
 
 
 @pytest.mark.parametrize(

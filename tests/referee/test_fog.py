@@ -6,15 +6,21 @@ from fractions import Fraction
 
 import pytest
 
-from tactics.engine import commands as edits
+from tactics.engine.events import Attacked
 from tactics.engine.skirmish import commands as do
-from tactics.engine.skirmish import movement, objectives
+from tactics.engine.skirmish import movement
 from tactics.engine.skirmish.check import check
-from tactics.model.dice import RealDice
+from tactics.engine.skirmish.report import (
+    AttackedFromHiding,
+    AttackedSomething,
+    DoorSwung,
+    Intervened,
+)
 from tactics.model.terrain import Terrain
+from tactics.referee.roles import Role
 from tests import fights
 from tests.boards import price, walls
-from tests.fights import at, east, end_turns, hit, miss, plain, put, refusal, ruling, told
+from tests.fights import at, east, end_turns, happened, hit, miss, plain, put, refusal, ruling, told
 
 DARK = 'light = "dark"\n'
 
@@ -24,7 +30,7 @@ def fight(*arguments, **figures):
 
 
 def blue(match):
-    return match.fight.view("blue")
+    return match.view(Role("blue"))
 
 
 def ghosts(match):
@@ -101,18 +107,19 @@ def test_a_hidden_shooter_is_not_given_away():
         end_turns(match)
         return told(match.do(do.Fire("h", "S"), hit()), "blue")
 
-    assert [report.doer_hidden for report in shot_from("S..h.")] == [True]
+    assert [type(report.event) for report in shot_from("S..h.")] == [AttackedFromHiding]
     assert plain(shot_from("S..h.")) == plain(shot_from("S...h"))
 
 
 def test_the_preview_is_judged_on_what_is_known_and_the_roll_on_the_truth():
-    match = fight("S..h..A", DARK + "lamps = [{ at = [6, 0], radius_m = 0.5 }]")
+    lamp = "lamps = [{ at = [6, 0], radius_m = 0.5 }]"
+    match = fight("S..h..A", DARK + lamp, S={"skill": 0}, A={"dodge": 0})
     assert price(ruling(match, do.Fire("S", "A")).attack) == {}
-    (report,) = told(match.do(do.Fire("S", "A"), miss()), "blue")
-    assert (price(report.event.attack), report.event.attack.line.figures) == (
-        {"partial_cover": -4},
-        (),
-    )
+    entry = match.do(do.Fire("S", "A"), [10, 9, 1])
+    (truth,), report = happened(entry, Attacked), told(entry, "blue")[-1]
+    assert price(truth.attack) == {"partial_cover": -4}
+    assert (price(report.event.attack), report.event.attack.line.figures) == ({}, ())
+    assert [(outcome.hit, outcome.surprise) for outcome in report.event.outcomes] == [(False, True)]
 
 
 def test_a_shot_at_somebody_unseen_does_not_say_where():
@@ -121,7 +128,7 @@ def test_a_shot_at_somebody_unseen_does_not_say_where():
         end_turns(match)
         return told(match.do(do.Fire("A", at(match, "G").at, blind=True), miss()), "blue")
 
-    assert [report.aim_hidden for report in fired("S.A..G.")] == [True]
+    assert [report.event for report in fired("S.A..G.")] == [AttackedSomething("A")]
     assert plain(fired("S.A..G.")) == plain(fired("S.A...G"))
 
 
@@ -138,7 +145,7 @@ def test_a_door_that_swings_in_view_is_known_even_in_the_dark():
     match = fight("S..+h", DARK)
     end_turns(match)
     (report,) = told(match.do(do.UseDoor((3, 0))), "blue")
-    assert (report.doer_hidden, report.event.mark) == (True, "?")
+    assert report.event == DoorSwung((3, 0))
     assert blue(match).scene.board.terrain_at((3, 0)) is Terrain.OPEN_DOOR
 
 
@@ -153,8 +160,9 @@ def test_a_body_that_is_healed_unseen_is_not_followed():
     match = fight("S/h...#B", h={"wounds": 11})
     match.do(do.UseDoor((1, 0)))
     (report,) = told(put(match, "h", wounds=0, at=(3, 0)), "blue")
-    assert report.event.edit == edits.ChangeWalls()
-    assert told(match.do(do.EndTurn()), "blue") == told(match.do(east(match, 1)), "blue") == []
+    assert report.event == Intervened()
+    end_turns(match)
+    assert told(match.do(east(match, 1)), "blue") == []
 
 
 GOALS = """[skirmish]
@@ -170,7 +178,10 @@ def test_scores_are_public_and_whoever_leaves_is_no_ghost(grid):
     match = fight(grid, GOALS)
     end_turns(match)
     match.do(east(match, 1))
-    assert [objectives.progress(blue(match), n, 3) for n in (0, 1)] == [(1, 2), (3, 5)]
+    assert [blue(match).progress(n, s, 3) for n, s in enumerate(blue(match).scores)] == [
+        (1, 2),
+        (3, 5),
+    ]
     assert (blue(match).escaped, ghosts(match)) == ((), [])
 
 
@@ -203,12 +214,12 @@ def test_nothing_depends_on_what_enemies_do_behind_a_wall(seed):
                 entry = match.do(order)
             else:
                 view = blue(match)
-                if view.side == match.fight.side_to_act:
+                if view.side == match.to_act:
                     seen.append([check(view, order) for order in fights.some_orders(view, own)])
                     order = fights.some_order(match, own)
                 else:
                     order = do.EndTurn()
-                entry = match.do(order, RealDice([own.randint(1, 6)] * 20))
+                entry = match.do(order, [own.randint(1, 6)] * 20)
                 seen.append(blue(match))
             seen += told(entry, "blue")
         return plain(seen)

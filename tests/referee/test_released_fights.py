@@ -7,8 +7,9 @@ import json
 
 import pytest
 
-from tactics.formats.fight import load_fight
 from tactics.model.terrain import Terrain
+from tactics.referee.roles import GAME_MASTER
+from tactics.referee.saves import load_fight
 from tests.places import SAMPLES
 
 FIGHTS = sorted((SAMPLES / "fights-1").glob("*.fight"))
@@ -20,8 +21,8 @@ def brief(fight):
     return " ".join([str(fight.round), turn, *figures])
 
 
-def outcome(match):
-    fight = match.fight
+def outcome(referee):
+    fight = referee.view(GAME_MASTER)
     board = fight.scene.board
     return {
         "finished": bool(fight.result),
@@ -30,7 +31,7 @@ def outcome(match):
         "terrain": ["".join(Terrain(int(v)).glyph for v in row) for row in board.terrain],
         "walls": len(board.walls),
         "ammo": {figure.mark: figure.ammo for figure in fight.scene.figures},
-        "after_each_order": [brief(entry.frames[-1].after) for entry in match.entries],
+        "after_each_order": [brief(entry.frames[-1].after) for entry in referee.entries],
     }
 
 

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from tactics.engine.execute import resolve
-from tactics.model.dice import Die, RealDice, SeededDice
+from tactics.model.dice import Die, RealDice, Roll, SeededDice
 from tactics.rules.odds import odds
 from tests.boards import burst, scene, shot
 
@@ -45,7 +45,7 @@ def test_a_refused_shot_has_no_chance():
 def test_seeded_dice_show_every_face_and_repeat():
     def rolls():
         dice = SeededDice(1)
-        return [dice.roll(Die(20, "attack", "S")) for _ in range(200)]
+        return [dice.roll(Die(Roll(1, 20), 1, "attack", "S")) for _ in range(200)]
 
     assert rolls() == rolls()
     assert set(rolls()) == set(range(1, 21))

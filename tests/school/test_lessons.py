@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tactics import i18n, settings
-from tactics.cli.learning import chosen
+from tactics.cli.learn import chosen
 from tactics.errors import TacticsError
 from tactics.school import lessons
 from tactics.school.lesson_facts import PLACEHOLDER, facts, filled, unmet

@@ -6,11 +6,14 @@ from tactics.formats.load import open_file
 from tactics.ui.app import App
 from tactics.ui.launch import open_window
 from tactics.ui.storage import drafts
+from tactics.ui.toolkit.dialogs import Working
 
 MODS = {"ctrl": pygame.KMOD_CTRL, "shift": pygame.KMOD_SHIFT}
 
 
 class Driver:
+    patient = True  # waits for a file to open
+
     def __init__(self, path=None, size=(1280, 720)):
         open_window(size)
         pygame.event.clear()
@@ -23,8 +26,13 @@ class Driver:
         return self.app.screen
 
     @property
+    def stage(self):
+        """The screen with the board, which a lesson holds inside its own."""
+        return getattr(self.screen, "board", self.screen)
+
+    @property
     def scene(self):
-        return self.screen.scene
+        return self.stage.scene
 
     @property
     def dialog(self):
@@ -32,10 +40,12 @@ class Driver:
 
     @property
     def log(self):
-        return "\n".join(text for text, _colour in self.screen.log())
+        return "\n".join(text for text, _colour in self.stage.log())
 
     def frame(self, seconds=1 / 60):
         self.app.frame(pygame.event.get(), seconds)
+        while self.patient and isinstance(self.dialog, Working):
+            self.app.frame([], seconds)
 
     def wait(self, seconds):
         for _ in range(round(seconds * 4)):
@@ -50,7 +60,7 @@ class Driver:
         if isinstance(where, str):
             return self.app.ui.places[where].center
         x, y = (value + 0.5 * all(isinstance(v, int) for v in where) for value in where)
-        return self.screen.view.pixel_of((x, y))
+        return self.stage.view.pixel_of((x, y))
 
     def point(self, where):
         self.post(pygame.MOUSEMOTION, pos=self.pixel(where), rel=(0, 0), buttons=(0, 0, 0))
@@ -103,4 +113,4 @@ class Driver:
         return pygame.image.tobytes(window.subsurface(rect or window.get_rect()), "RGB")
 
     def board(self):
-        return self.pixels(self.screen.view.rect)
+        return self.pixels(self.stage.view.rect)

@@ -52,7 +52,7 @@ def test_a_batch_runs_in_the_background_can_be_stopped_and_watched(window):
     assert 0 < tool.summary.games < 10000
     w.click("watch", "ok")
     assert isinstance(w.screen, ReplayScreen)
-    assert w.screen.match.fight.result.winner == min(tool.games, key=lambda g: g.seed).winner
+    assert w.screen.referee.result.winner == min(tool.games, key=lambda g: g.seed).winner
 
 
 def test_the_lab_writes_a_report_and_guards_unsaved_work(window, tmp_path):

@@ -33,7 +33,7 @@ def test_a_lesson_is_done_with_the_mouse_and_leads_on():
     assert not window.screen.guide.praise
     window.drag((4, 1), (5, 2))
     assert "−4" in window.screen.guide.praise
-    assert window.screen.aiming.shot.target.mark == "A"
+    assert window.screen.board.aiming.shot.target.mark == "A"
     window.click("lesson:next")
     window.drag((6, 4), (6, 2))
     window.click("lesson:next")
@@ -48,13 +48,13 @@ def test_a_lesson_is_done_with_the_mouse_and_leads_on():
 def test_the_keyboard_is_enough():
     window = learning("one-corner")
     window.keys("right")
-    while window.screen.view.square != (2, 5):
+    while window.screen.board.view.square != (2, 5):
         window.keys("left")
     window.keys(*["shift+right"] * 5)
     window.let_go_of_shift()
     assert window.screen.guide.praise
     window.keys("w")
-    assert window.screen.aiming.walk
+    assert window.screen.board.aiming.walk
     window.keys("ctrl+r")
     assert window.scene.by_mark["A"].at == (2, 5)
     window.keys("n", "n", "backspace")

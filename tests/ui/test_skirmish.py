@@ -6,8 +6,8 @@ import pytest
 
 from tactics import ai, bundled
 from tactics.engine.skirmish import commands
-from tactics.engine.skirmish.match import Match
-from tactics.formats.fight import fight_text, load_fight
+from tactics.referee.roles import Role
+from tactics.referee.saves import fight_text, load_fight
 from tactics.ui.skirmish import session
 from tactics.ui.skirmish.muster import Curtain, ResultDialog
 from tactics.ui.skirmish.replay import ReplayScreen
@@ -15,6 +15,7 @@ from tactics.ui.skirmish.screen import SkirmishScreen
 from tactics.ui.skirmish.tool import Waiting
 from tactics.ui.toolkit import sounds
 from tests import boards
+from tests.fights import Table
 from tests.ui.driver import Driver
 
 PEOPLE = {"blue": "human", "red": "human"}
@@ -25,7 +26,7 @@ def settle(w):
     """Let time pass until a person has something to do."""
     for _ in range(5000):
         w.frame(2)
-        if w.dialog or not isinstance(w.screen.tool, Waiting) or w.screen.fight.result:
+        if w.dialog or not isinstance(w.screen.tool, Waiting) or w.screen.referee.result:
             w.frame(9)
             return
     raise AssertionError("the fight is stuck")
@@ -40,7 +41,7 @@ def fight(grid, players=ALONE, *, fog=True, more="", rules="entaria", **changes)
             replace(figure, side="blue" if blue else "red", initiative=30 * blue)
         )
     w = Driver()
-    w.app.show(SkirmishScreen(w.app, Match(scene, players, 7, fog=fog)))
+    w.app.show(SkirmishScreen(w.app, Table(scene, players, 7, fog=fog)))
     settle(w)
     return w
 
@@ -72,15 +73,15 @@ def test_a_whole_game_from_the_start_screen_to_the_result(name, monkeypatch):
     monkeypatch.setattr("secrets.randbits", lambda bits: 5)
     w = Driver()
     w.click("skirmishes", name, "side1:greedy", "ok")
-    match = w.screen.match
+    match = w.screen.referee
     while settle(w) or not isinstance(w.dialog, ResultDialog):
-        if not match.fight.result:
-            count, side = len(match.entries), match.fight.side_to_act
-            give(w, ai.decide("greedy", match.fight.view(side), 1)[0])
+        if not match.result:
+            count, side = len(match.entries), match.to_act
+            give(w, ai.decide("greedy", match.view(Role(side)))[0])
             assert len(match.entries) > count
-    assert w.dialog.title.lower() in (f"{match.fight.result.winner} wins", "a draw")
+    assert w.dialog.title.lower() in (f"{match.result.winner} wins", "a draw")
     assert " (d20)" in w.log
-    assert load_fight(session.autosaves()[0]).fight.result == match.fight.result
+    assert load_fight(session.autosaves()[0]).result == match.result
     assert len(session.autosaves()) <= 5
 
     w.click("replay", "play")
@@ -92,7 +93,7 @@ def test_a_whole_game_from_the_start_screen_to_the_result(name, monkeypatch):
         w.post(kind, pos=track.center, button=1)
     assert abs(w.screen.position - len(match.entries) / 2) <= 1
     w.click("last", "back", "step")
-    assert w.screen.fight is match.fight
+    assert w.screen.happened == len(match.entries)
 
 
 def test_an_unseen_enemy_changes_no_pixel():
@@ -117,7 +118,7 @@ def test_an_unseen_enemy_makes_no_sound_and_no_line_in_the_log(monkeypatch):
     w = fight("S.#...+.. ..#...#.h")
     w.click("end")
     settle(w)
-    assert w.screen.match.fight.scene.by_mark["h"].at != (8, 1)
+    assert w.screen.referee.fight.scene.by_mark["h"].at != (8, 1)
     assert (heard, w.log.splitlines()[1:]) == ([], ["Round 1", "Round 2"])
 
 
@@ -170,7 +171,7 @@ def test_the_game_master_steps_in_and_the_log_says_so():
     assert w.scene.by_mark["a"].health_left == 5
     assert w.log.count("The game master steps in.") == 5
     assert "fog was lifted" in w.log
-    assert "typed real dice" in w.log
+    assert "Real dice were typed in" in w.log
     assert "situation modifier is now +1" in w.log
 
 
@@ -201,14 +202,14 @@ def test_a_fight_is_saved_and_taken_up_again(tmp_path):
     w = fight("S.....a")
     w.keys("f")
     settle(w)
-    text = fight_text(w.screen.match)
+    text = fight_text(w.screen.referee)
     w.keys("ctrl+s")
     w.fill("name", str(tmp_path / "duel"))
     w.keys("return")
     w.click("home", "skirmishes", "continue")
-    assert fight_text(w.screen.match) == text
+    assert fight_text(w.screen.referee) == text
     w.drop(tmp_path / "duel.fight")
-    assert fight_text(w.screen.match) == text
+    assert fight_text(w.screen.referee) == text
     (tmp_path / "cut.fight").write_text(text[:-200])
     w.drop(tmp_path / "cut.fight")
     assert "cut off" in w.dialog.text
@@ -222,7 +223,7 @@ def test_the_window_answers_while_the_computer_thinks(monkeypatch):
     w.wait(1)
     w.keys("?")
     assert w.dialog is not None
-    assert w.screen.fight.side_to_act == "red"
+    assert w.screen.referee.to_act == "red"
     done.set()
 
 
@@ -238,7 +239,7 @@ def test_no_audio_device_is_no_error(monkeypatch):
 def test_a_scene_from_the_range_can_be_fought():
     w = Driver(bundled.MAPS / "street.toml")
     w.click("fight", "rules:steps", "ok")
-    assert w.screen.match.scene.rules == "steps"
+    assert w.screen.referee.scene.rules == "steps"
 
 
 def test_an_enemy_behind_a_heap_of_bodies_is_noticed_in_the_dark():
@@ -252,7 +253,7 @@ def test_a_players_replay_does_not_count_unseen_orders():
         w.click("end")
         settle(w)
         w.click("replay")
-        return w.screen.end, len(w.screen.match.entries)
+        return w.screen.end, len(w.screen.referee.entries)
 
     few, many = orders("S#h#..."), orders("S#h.i.j")
     assert few[0] == many[0]
@@ -295,9 +296,9 @@ def test_the_game_masters_settings_bind_the_computer_and_outlast_a_replay():
 def test_real_dice_give_nobody_away_in_fog():
     w = fight("S..#a")
     w.keys("ctrl+g", "d", "ctrl+g")
-    before = len(w.screen.match.entries)
+    before = len(w.screen.referee.entries)
     w.click("tool:shoot", (4, 0), (4, 0))
-    assert (w.dialog, len(w.screen.match.entries)) == (None, before + 1)
+    assert (w.dialog, len(w.screen.referee.entries)) == (None, before + 1)
 
 
 def test_nothing_of_one_player_outlasts_the_hand_over():
@@ -314,7 +315,7 @@ def test_nothing_of_one_player_outlasts_the_hand_over():
 
 def test_no_key_shows_the_board_before_it_is_known_who_sits_there():
     w = fight("S..#..h", PEOPLE)
-    w.app.show(screen := SkirmishScreen(w.app, w.screen.match))
+    w.app.show(screen := SkirmishScreen(w.app, w.screen.referee))
     w.keys("ctrl+r")
     assert w.screen is screen
 

@@ -3,13 +3,16 @@
 from typing import assert_never
 
 from tactics.engine import apply as scenes
+from tactics.engine.commands import Review
 from tactics.engine.events import Attacked, Edited
 from tactics.engine.skirmish import commands, events, knowledge
 from tactics.engine.skirmish.check import watched_cone
-from tactics.engine.skirmish.state import HALVES, Fight, Turn, briefed
+from tactics.engine.skirmish.movement import stepped
+from tactics.engine.skirmish.state import Fight, briefed
+from tactics.engine.skirmish.view import HALVES, Turn
 from tactics.model.board import interned
 from tactics.model.copying import replace
-from tactics.model.figure import Figure
+from tactics.model.figure import Figure, Movement
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.sight.cone import Cone
@@ -20,13 +23,16 @@ def apply(fight: Fight, event: events.FightEvent) -> Fight:
     scene = after.scene
     if scene.board is not fight.scene.board:
         scene = replace(scene, board=interned(scene.board))
-    # Nobody looks round until every side has deployed.
     looking = scene is not fight.scene or isinstance(event, events.Ranked)
-    if not (after.fog and looking and not after.deploying):
+    # Nobody looks round until every side has deployed.
+    if not (after.fog and looking) or after.deploying or isinstance(event, events.TurnBegan):
         return after if scene is after.scene else replace(after, scene=scene)
-    last = fight.scene if fight.initiative else None
+    step = event if isinstance(event, events.Stepped) else None
+    mover = step.mark if step else None
     known = {
-        side: knowledge.updated(old, last, scene, side, after.round)
+        side: old
+        if step and step.passing and scene.by_mark[step.mark].side == side
+        else knowledge.updated(old, fight.scene, scene, side, after.round, mover)
         for side, old in after.knowledge.items()
     }
     return replace(after, scene=scene, knowledge=known)
@@ -36,33 +42,25 @@ def _without(fight: Fight, mark: str) -> dict[str, Cone]:
     return {other: cone for other, cone in fight.watches.items() if other != mark}
 
 
-def _turn_began(fight: Fight, event: events.TurnBegan) -> Fight:
-    figure, halves_due, scene = (
-        fight.scene.by_mark[event.mark],
-        fight.halves_due.get(event.mark, 0),
-        fight.scene,
-    )
-    if figure.course != (0, 0) or figure.moving != "still":
-        scene = scene.with_figure(replace(figure, course=(0, 0), moving="still"))
+def _at_rest(figure: Figure) -> Figure:
+    still = figure.course == (0, 0) and figure.moving == Movement.STILL
+    return figure if still else replace(figure, course=(0, 0), moving=Movement.STILL)
+
+
+def _turn_began(fight: Fight, mark: str) -> Fight:
+    due = fight.halves_due.get(mark, 0)
+    known = {
+        side: replace(old, in_sight={**old.in_sight, mark: _at_rest(old.in_sight[mark])})
+        for side, old in fight.knowledge.items()
+        if mark in old.in_sight
+    }
     return replace(
         fight,
-        scene=scene,
-        round=event.round,
-        turn=Turn(event.mark, max(0, HALVES - halves_due)),
-        halves_due={**fight.halves_due, event.mark: max(0, halves_due - HALVES)},
-        watches=_without(fight, event.mark),
-    )
-
-
-def stepped(figure: Figure, event: events.Stepped) -> Figure:
-    (x, y), (cx, cy) = event.path[-1], figure.course
-    return replace(
-        figure,
-        at=(x, y),
-        course=(cx + x - figure.at[0], cy + y - figure.at[1]),
-        moving="zigzag" if event.zigzag else figure.moving,
-        stance="standing",
-        in_cover=False,
+        scene=fight.scene.with_figure(_at_rest(fight.scene.by_mark[mark])),
+        knowledge={**fight.knowledge, **known},
+        turn=Turn(mark, max(0, HALVES - due)),
+        halves_due={**fight.halves_due, mark: max(0, due - HALVES)} if due else fight.halves_due,
+        watches=_without(fight, mark),
     )
 
 
@@ -122,15 +120,20 @@ def _changed(fight: Fight, event: events.FightEvent) -> Fight:
             return replace(fight, initiative=initiative)
         case events.RoundEnded(held):
             return replace(fight, held=held)
-        case events.TurnBegan():
-            return _turn_began(fight, event)
+        case events.RoundBegan(number):
+            return replace(fight, round=number)
+        case events.TurnBegan(mark):
+            return _turn_began(fight, mark)
+        case events.TurnEnded():
+            return replace(fight, turn=None)
         case events.Spent(halves, stride):
             assert fight.turn is not None
             mark, left = fight.turn.mark, fight.turn.halves - halves
             halves_due = {**fight.halves_due, mark: -left} if left < 0 else fight.halves_due
             return replace(fight, turn=Turn(mark, max(0, left), stride), halves_due=halves_due)
-        case events.Stepped(mark):
-            return replace(fight, scene=scene.with_figure(stepped(scene.by_mark[mark], event)))
+        case events.Stepped(mark, to, zigzag):
+            mover = stepped(scene.by_mark[mark], to, zigzag=zigzag)
+            return replace(fight, scene=scene.with_figure(mover))
         case events.Acted(mark, commands.Watch() as watch):
             cone = watched_cone(scene, scene.by_mark[mark], watch)
             return replace(fight, watches={**fight.watches, mark: cone})
@@ -148,6 +151,8 @@ def _changed(fight: Fight, event: events.FightEvent) -> Fight:
             staying = tuple(figure for figure in scene.figures if figure.mark != mark)
             escaped = (*fight.escaped, scene.by_mark[mark])
             return replace(fight, scene=replace(scene, figures=staying), escaped=escaped)
+        case Edited(Review()):
+            return fight
         case Edited():
             return _edited(fight, event)
         case events.Ended(result):

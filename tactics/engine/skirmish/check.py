@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tactics.engine.check import RefusedError, assess_area, check_edit
+from tactics.engine.check import assess_area, check_edit
 from tactics.engine.commands import PutFigure
 from tactics.engine.skirmish import commands, movement
-from tactics.engine.skirmish.state import HALVES, Turn, View
+from tactics.engine.skirmish.view import HALVES, Turn, View
 from tactics.model.board import Wall
 from tactics.model.copying import replace
-from tactics.model.figure import STANCES, Figure
+from tactics.model.figure import Figure
 from tactics.model.scene import Object, Scene
 from tactics.rules import game_of
 from tactics.rules.common import cannot_fire, carried, rounds_left
 from tactics.rules.melee import assess_blow
-from tactics.rules.verdict import Attack, Reason, Shot, Verdict
+from tactics.rules.reasons import Reason, Refusal
+from tactics.rules.verdict import Attack, Shot
 from tactics.sight.cone import Cone
 from tactics.sight.index import can_stand
 from tactics.sight.taken import cover_beside
@@ -40,13 +41,18 @@ def target_of(scene: Scene, fire: commands.Fire) -> Figure | Object | None:
     return there or replace(scene.stand_in(aimed), invisible=True)
 
 
-def judge_fire(scene: Scene, shooter: Figure, fire: commands.Fire) -> Verdict | None:
-    target = target_of(scene, fire)
-    return (
-        game_of(scene).assess(scene, Shot(shooter, target, fire.blind, fire.call))
-        if target
-        else None
-    )
+def judge(scene: Scene, figure: Figure, order: commands.AttackOrder) -> Attack | None:
+    """None if there is nothing to attack."""
+    if isinstance(order, commands.Fire):
+        aimed = target_of(scene, order)
+        if aimed is None:
+            return None
+        return game_of(scene).assess(scene, Shot(figure, aimed, order.blind, order.call))
+    if isinstance(order, commands.Strike):
+        target = scene.by_mark.get(order.target)
+        return assess_blow(scene, figure, target) if target else None
+    known = scene.by_mark.keys() >= set(order.targets)
+    return assess_area(scene, order) if known and order.aim != figure.at else None
 
 
 def watched_cone(scene: Scene, figure: Figure, watch: commands.Watch) -> Cone:
@@ -60,34 +66,22 @@ def _move(scene: Scene, figure: Figure, turn: Turn, move: commands.Move) -> Ruli
     if not move.path or not all(
         movement.can_step(scene.board, a, b) and b not in barred for a, b in steps
     ):
-        return Ruling(Reason("no_way"))
+        return Ruling(Reason(Refusal.NO_WAY))
     if other := scene.by_square.get(move.path[-1]):
-        return Ruling(Reason("occupied", {"figure": other}))
-    if move.zigzag and "moving" not in game_of(scene).traits:
-        return Ruling(Reason("not_in_this_game"))
+        return Ruling(Reason(Refusal.OCCUPIED, {"figure": other}))
+    if move.zigzag and not game_of(scene).has("moving"):
+        return Ruling(Reason(Refusal.NOT_IN_THIS_GAME))
     length = movement.length_of(figure.at, move.path)
     halves = movement.halves_for(scene, figure, turn, length, zigzag=move.zigzag)
-    return Ruling(Reason("too_far") if halves > turn.halves else None, halves)
+    return Ruling(Reason(Refusal.TOO_FAR) if halves > turn.halves else None, halves)
 
 
-def _attack(
-    scene: Scene, figure: Figure, order: commands.Fire | commands.AreaFire | commands.Strike
-) -> Ruling:
-    attack: Attack | None = None
-    if isinstance(order, commands.Strike):
-        if target := scene.by_mark.get(order.target):
-            attack = assess_blow(scene, figure, target)
-    elif order.shooter != figure.mark:
-        return Ruling(Reason("not_your_turn"))
-    elif isinstance(order, commands.Fire):
-        attack = judge_fire(scene, figure, order)
-    elif scene.by_mark.keys() >= set(order.targets) and order.length_m > 0:
-        try:
-            attack = assess_area(scene, order)
-        except RefusedError as refused:
-            return Ruling(refused.reason)
+def _attack(scene: Scene, figure: Figure, order: commands.AttackOrder) -> Ruling:
+    if not isinstance(order, commands.Strike) and order.shooter != figure.mark:
+        return Ruling(Reason(Refusal.NOT_YOUR_TURN))
+    attack = judge(scene, figure, order)
     if attack is None:
-        return Ruling(Reason("no_target"))
+        return Ruling(Reason(Refusal.NO_TARGET))
     halves = HALVES if isinstance(order, commands.AreaFire) else game_of(scene).delay(attack.weapon)
     return Ruling(attack.refusal, halves, attack)
 
@@ -96,22 +90,22 @@ def _deed(scene: Scene, figure: Figure, deed: commands.Deed) -> Reason | None:
     weapon, game = carried(scene, figure), game_of(scene)
     match deed:
         case commands.Reload() if rounds_left(figure, weapon) == weapon.magazine:
-            return Reason("loaded")
+            return Reason(Refusal.LOADED)
         case commands.Reload() if figure.reloads == 0:
-            return Reason("no_reloads", {"figure": figure})
-        case commands.ChangeStance() if "stance" not in game.traits:
-            return Reason("not_in_this_game")
-        case commands.ChangeStance(stance) if stance == figure.stance or stance not in STANCES:
-            return Reason("no_change")
+            return Reason(Refusal.NO_RELOADS, {"figure": figure})
+        case commands.ChangeStance() if not game.has("stance"):
+            return Reason(Refusal.NOT_IN_THIS_GAME)
+        case commands.ChangeStance(stance) if stance == figure.stance:
+            return Reason(Refusal.NO_CHANGE)
         case commands.TakeCover() | commands.Rise() if figure.in_cover != isinstance(
             deed, commands.Rise
         ):
-            return Reason("no_change")
+            return Reason(Refusal.NO_CHANGE)
         case commands.TakeCover() if not cover_beside(scene, figure.at):
-            return Reason("no_cover")
+            return Reason(Refusal.NO_COVER)
         case commands.UseDoor(spot):
             near = movement.can_use(scene.board, figure.at, spot)
-            return check_edit(scene, deed) if near else Reason("door_too_far")
+            return check_edit(scene, deed) if near else Reason(Refusal.DOOR_TOO_FAR)
         case commands.Watch(aim, metres):
             reach = game.reach(scene, figure)
             if (
@@ -119,8 +113,8 @@ def _deed(scene: Scene, figure: Figure, deed: commands.Deed) -> Reason | None:
                 or not scene.board.holds(aim)
                 or not 0 < metres <= (reach or metres)
             ):
-                return Reason("no_cone")
-            return cannot_fire(figure, weapon, scene.house.whole("shot.rounds"))
+                return Reason(Refusal.NO_CONE)
+            return cannot_fire(figure, weapon, scene.house.rounds_per_shot)
     return None
 
 
@@ -128,35 +122,37 @@ def _deploy(view: View, order: commands.Deploy) -> Reason | None:
     scene = view.scene
     figure, name = scene.by_mark.get(order.mark), scene.mission.deploy.get(view.side or "")
     if figure is None or figure.side != view.side or name is None:
-        return Reason("not_your_turn")
+        return Reason(Refusal.NOT_YOUR_TURN)
     if not scene.mission.zones[name].holds(order.at):
-        return Reason("outside_zone")
+        return Reason(Refusal.OUTSIDE_ZONE)
     return check_edit(scene, PutFigure(replace(figure, at=order.at)))
 
 
 def check(view: View, order: commands.Order) -> Ruling:
     """`view` is that of the side to act, or the game master's for an intervention."""
     if view.result:
-        return Ruling(Reason("fight_over"))
+        return Ruling(Reason(Refusal.FIGHT_OVER))
     if isinstance(order, commands.Intervene):
         return Ruling(check_edit(view.scene, order.edit))
     if isinstance(order, commands.Deploy | commands.Ready):
         if not view.deploying:
-            return Ruling(Reason("already_deployed"))
+            return Ruling(Reason(Refusal.ALREADY_DEPLOYED))
         return Ruling(_deploy(view, order) if isinstance(order, commands.Deploy) else None)
     scene, figure, turn = view.scene, view.active, view.turn
     if figure is None or turn is None or figure.side != view.side:
-        return Ruling(Reason("not_your_turn"))
+        return Ruling(Reason(Refusal.NOT_YOUR_TURN))
     if isinstance(order, commands.EndTurn):
         return Ruling()
     if isinstance(order, commands.Move):
         return _move(scene, figure, turn, order)
     full = isinstance(order, commands.AreaFire | commands.Watch)
-    if isinstance(order, commands.Fire | commands.AreaFire | commands.Strike):
+    if isinstance(order, commands.AttackOrder):
         ruling = _attack(scene, figure, order)
     else:
         ruling = Ruling(_deed(scene, figure, order), HALVES if full else 1)
     # A slow weapon needs only one half action now; the rest is owed.
     if not ruling.refusal and turn.halves < (HALVES if full else 1):
-        return replace(ruling, refusal=Reason("needs_full_action" if full else "no_actions"))
+        return replace(
+            ruling, refusal=Reason(Refusal.NEEDS_FULL_ACTION if full else Refusal.NO_ACTIONS)
+        )
     return ruling

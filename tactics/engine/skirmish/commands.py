@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from tactics.engine.commands import AreaFire, Edit, Fire, UseDoor
+from tactics.engine.commands import AreaFire, AttackOrder, Edit, Fire, Strike, UseDoor
+from tactics.model.figure import Stance
 from tactics.model.geometry import Square
 
-__all__ = ["AreaFire", "Fire", "UseDoor"]
+__all__ = ["AreaFire", "AttackOrder", "Fire", "Strike", "UseDoor"]
 
 
 @dataclass(frozen=True)
@@ -28,18 +29,13 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Strike:
-    target: str
-
-
-@dataclass(frozen=True)
 class Reload:
     pass
 
 
 @dataclass(frozen=True)
 class ChangeStance:
-    stance: str
+    stance: Stance
 
 
 @dataclass(frozen=True)
@@ -71,4 +67,4 @@ class Intervene:
 
 
 Deed: TypeAlias = Reload | ChangeStance | TakeCover | Rise | UseDoor | Watch
-Order: TypeAlias = Deploy | Ready | Move | Fire | AreaFire | Strike | Deed | EndTurn | Intervene
+Order: TypeAlias = Deploy | Ready | Move | AttackOrder | Deed | EndTurn | Intervene

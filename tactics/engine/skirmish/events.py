@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from tactics.engine.events import Attacked, Edited
 from tactics.engine.skirmish.commands import Deed
-from tactics.engine.skirmish.state import Result
+from tactics.engine.skirmish.view import Result
 from tactics.model.geometry import Square
 
 
@@ -31,9 +31,18 @@ class RoundEnded:
 
 
 @dataclass(frozen=True)
+class RoundBegan:
+    round: int
+
+
+@dataclass(frozen=True)
 class TurnBegan:
     mark: str
-    round: int
+
+
+@dataclass(frozen=True)
+class TurnEnded:
+    mark: str
 
 
 @dataclass(frozen=True)
@@ -44,11 +53,10 @@ class Spent:
 
 @dataclass(frozen=True)
 class Stepped:
-    """From one free square to the next, through any friends between."""
-
     mark: str
-    path: tuple[Square, ...]
+    to: Square
     zigzag: bool
+    passing: bool = False  # somebody else is on that square, so it does not look round there
 
 
 @dataclass(frozen=True)
@@ -79,7 +87,9 @@ FightEvent: TypeAlias = (
     | Readied
     | Ranked
     | RoundEnded
+    | RoundBegan
     | TurnBegan
+    | TurnEnded
     | Spent
     | Stepped
     | Acted

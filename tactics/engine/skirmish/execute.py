@@ -3,22 +3,25 @@
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from tactics.engine.check import RefusedError, assess_area, check_edit
+import numpy as np
+
+from tactics.engine.check import IllegalOrderError, check_edit
 from tactics.engine.commands import PutFigure
-from tactics.engine.events import Attacked, Edited
+from tactics.engine.events import Edited
 from tactics.engine.execute import resolve
 from tactics.engine.skirmish import commands, events, movement, objectives
 from tactics.engine.skirmish.apply import apply
-from tactics.engine.skirmish.check import Ruling, check, judge_fire
+from tactics.engine.skirmish.check import Ruling, judge
 from tactics.engine.skirmish.state import Fight
 from tactics.model.copying import replace
-from tactics.model.dice import Dice, Die
+from tactics.model.dice import Dice, Roll
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square, centre
 from tactics.rules import game_of
-from tactics.rules.melee import assess_blow
-from tactics.rules.odds import ATTACK_DIE
-from tactics.rules.verdict import Attack, Reason, Shot
+from tactics.rules.reasons import Reason, Refusal
+from tactics.rules.verdict import Attack, BurstVerdict, Shot
+
+_NO_SQUARES = np.zeros((0, 0), bool)
 
 
 @dataclass(frozen=True)
@@ -28,20 +31,18 @@ class Frame:
     after: Fight
 
 
-def execute(fight: Fight, order: commands.Order, dice: Dice) -> list[Frame]:
-    """Raises RefusedError if the order is not allowed."""
-    side = None if isinstance(order, commands.Intervene) else fight.side_to_act
-    ruling = check(fight.view(side), order)
+def execute(fight: Fight, order: commands.Order, ruling: Ruling, dice: Dice) -> list[Frame]:
+    """`ruling` is what `check` said of the order. Raises IllegalOrderError."""
     if ruling.refusal:
-        raise RefusedError(ruling.refusal)
+        raise IllegalOrderError(ruling.refusal)
     run = _Run(fight, dice)
     run.carry_out(order, ruling)
     return run.frames
 
 
-def _ranked(figures: list[Figure], dice: Dice) -> list[tuple[str, int]]:
+def _ranked(figures: list[Figure], roll: Roll, dice: Dice) -> list[tuple[str, int]]:
     """Highest total first, then the higher value; whoever is still level rolls again."""
-    rolls = {f.mark: dice.roll(Die(ATTACK_DIE, "initiative", f.label)) for f in figures}
+    rolls = {f.mark: roll.rolled(dice, "initiative", f.label, f.side).total for f in figures}
 
     def rank(figure: Figure) -> tuple[int, int]:
         return -rolls[figure.mark] - figure.initiative, -figure.initiative
@@ -49,8 +50,8 @@ def _ranked(figures: list[Figure], dice: Dice) -> list[tuple[str, int]]:
     order = []
     for (total, _value), group in groupby(sorted(figures, key=rank), rank):
         level = list(group)
-        marks = [mark for mark, _roll in _ranked(level, dice)] if level[1:] else [level[0].mark]
-        order += [(mark, -total) for mark in marks]
+        again = _ranked(level, roll, dice) if level[1:] else [(level[0].mark, 0)]
+        order += [(mark, -total) for mark, _roll in again]
     return order
 
 
@@ -69,7 +70,7 @@ class _Run:
                 # The game master may have put somebody or something there unseen.
                 scene = self.fight.scene
                 if check_edit(scene, PutFigure(replace(scene.by_mark[mark], at=at))):
-                    raise RefusedError(Reason("cannot_stand"))
+                    raise IllegalOrderError(Reason(Refusal.CANNOT_STAND))
                 self.emit(events.Deployed(mark, at))
             case commands.Ready():
                 self._ready()
@@ -79,9 +80,13 @@ class _Run:
                 self._next_turn()
             case commands.Move():
                 self._move(order)
+            case commands.Fire() | commands.AreaFire() | commands.Strike():
+                assert ruling.attack is not None
+                self.emit(events.Spent(ruling.halves))
+                self._attack(order, ruling.attack)
             case _:
                 self.emit(events.Spent(ruling.halves))
-                self._act(order, ruling.attack)
+                self._do(order)
         if not (self.fight.deploying or self.fight.result or self._ends(round_over=False)):
             active = self.fight.active
             if active is None or active.down or active.side is None:
@@ -96,7 +101,8 @@ class _Run:
         self.emit(events.Readied(self.fight.deploying[0]))
         if not self.fight.deploying:
             figures = [figure for figure in self.fight.scene.figures if figure.side]
-            self.emit(events.Ranked(tuple(_ranked(figures, self.dice))))
+            roll = self.fight.scene.house.skirmish.initiative_roll
+            self.emit(events.Ranked(tuple(_ranked(figures, roll, self.dice))))
 
     def _ends(self, *, round_over: bool) -> bool:
         if result := objectives.outcome(self.fight, round_over=round_over):
@@ -104,58 +110,45 @@ class _Run:
         return result is not None
 
     def _next_turn(self) -> None:
-        marks = [mark for mark, _total in self.fight.initiative]
-        turn, round_ = self.fight.turn, max(1, self.fight.round)
+        marks, turn = [mark for mark, _total in self.fight.initiative], self.fight.turn
         waiting = marks[marks.index(turn.mark) + 1 :] if turn else marks
+        self.emit(events.TurnEnded(turn.mark) if turn else events.RoundBegan(1))
         while True:
             for mark in waiting:
                 figure = self.fight.scene.by_mark.get(mark)
                 if figure and figure.side and not figure.down:
-                    self.emit(events.TurnBegan(mark, round_))
+                    self.emit(events.TurnBegan(mark))
                     return
             self.emit(events.RoundEnded(objectives.held_after_round(self.fight)))
             if self._ends(round_over=True):
                 return
-            waiting, round_ = marks, round_ + 1
+            self.emit(events.RoundBegan(self.fight.round + 1))
+            waiting = marks
 
-    def _act(
-        self,
-        order: commands.Fire | commands.AreaFire | commands.Strike | commands.Deed,
-        expected: Attack | None,
-    ) -> None:
+    def _do(self, deed: commands.Deed) -> None:
         scene, figure = self.fight.scene, self._figure
-        truth: Attack | None
-        if isinstance(order, commands.Strike):
-            truth = assess_blow(scene, figure, scene.by_mark[order.target])
-        elif isinstance(order, commands.Fire):
-            # The shot is on its way: if the truth hides the target after all, it goes blind.
-            same = not self.fight.fog
-            truth = expected if same else judge_fire(scene, figure, replace(order, blind=True))
-        elif isinstance(order, commands.AreaFire):
-            truth = assess_area(scene, order)
-            if truth.refusal:
-                truth = assess_area(scene, replace(order, targets=()))
-        else:
-            door = order if isinstance(order, commands.UseDoor) else None
-            if not door or (
-                movement.can_use(scene.board, figure.at, door.spot) and not check_edit(scene, door)
-            ):
-                self.emit(events.Acted(figure.mark, order))
-            return
-        assert expected is not None
-        self._attack(truth, expected)
-
-    def _attack(self, truth: Attack | None, expected: Attack) -> None:
-        there = self.fight.scene.by_mark
-        defenders = truth.defenders if truth and truth.allowed else ()
-        if (
-            not truth
-            or not all(s.target.mark in there for s in defenders if isinstance(s.target, Figure))
-            or truth.refusal
+        door = deed if isinstance(deed, commands.UseDoor) else None
+        if not door or (
+            movement.can_use(scene.board, figure.at, door.spot) and not check_edit(scene, door)
         ):
-            truth = replace(expected, defenders=())  # nobody is there, or the shot cannot get there
-        event: Attacked = resolve(truth, self.dice)
-        self.emit(replace(event, expected=expected))
+            self.emit(events.Acted(figure.mark, deed))
+
+    def _attack(self, order: commands.AttackOrder, expected: Attack) -> None:
+        scene, figure = self.fight.scene, self._figure
+        truth: Attack | None = expected
+        if self.fight.fog:
+            # The shot is on its way: if the truth hides the target after all, it goes blind.
+            order = replace(order, blind=True) if isinstance(order, commands.Fire) else order
+            truth = judge(scene, figure, order)
+            if isinstance(order, commands.AreaFire) and (not truth or truth.refusal):
+                truth = judge(scene, figure, order := replace(order, targets=()))
+        targets = [defender.target for defender in truth.defenders] if truth else []
+        there = all(t.mark in scene.by_mark for t in targets if isinstance(t, Figure))
+        if not (truth and truth.allowed and there):
+            truth = replace(expected, defenders=())  # nobody is there, or it cannot get there
+        if isinstance(truth, BurstVerdict):
+            truth = replace(truth, squares=_NO_SQUARES)  # or each burst would cost a map
+        self.emit(replace(resolve(truth, self.dice), order=order))
 
     def _draws_fire(self) -> bool:
         """The one rule for watchers: an enemy who steps from or onto a square of the cone."""
@@ -171,7 +164,8 @@ class _Run:
                 verdict = game_of(scene).assess(scene, Shot(watcher, mover))
                 if verdict.allowed:
                     self.emit(events.Reacted(watcher_mark))
-                    self.emit(resolve(verdict, self.dice))
+                    shot = commands.Fire(watcher_mark, mark)
+                    self.emit(replace(resolve(verdict, self.dice), order=shot))
                     fired = True
         return fired
 
@@ -189,7 +183,7 @@ class _Run:
     def _enemies_in_sight(self, side: str | None) -> set[str]:
         if side is None or side not in self.fight.knowledge:
             return set()
-        seen = (self.fight.scene.by_mark[mark] for mark in self.fight.knowledge[side].in_sight)
+        seen = self.fight.knowledge[side].in_sight.values()
         return {figure.mark for figure in seen if figure.side and not figure.down}
 
     def _move(self, move: commands.Move) -> None:
@@ -200,7 +194,8 @@ class _Run:
         while rest and not stopped and (hop := self._hop(rest)):
             walked += movement.length_of(self._figure.at, hop)
             rest = rest[len(hop) :]
-            self.emit(events.Stepped(figure.mark, hop, move.zigzag))
+            for square in hop:
+                self.emit(events.Stepped(figure.mark, square, move.zigzag, square != hop[-1]))
             stopped = self._draws_fire() or bool(self._enemies_in_sight(figure.side) - known)
             stopped |= objectives.leaves(scene, self._figure)
         # A move that is cut short keeps its unwalked part. One that got nowhere is lost,

@@ -1,86 +1,88 @@
 """Bringing a side's knowledge up to date with what its figures see."""
 
-from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
-from tactics.engine.skirmish.state import Knowledge, Sighting
-from tactics.model.board import Board, Mask, Spot, Wall, interned, middle
+from tactics.engine.skirmish.state import Knowledge
+from tactics.engine.skirmish.view import Sighting
+from tactics.model.board import Board, Mask, Spot, Wall, WallKind, interned, remembered
 from tactics.model.copying import replace
-from tactics.model.derived import derived
 from tactics.model.figure import Figure
-from tactics.model.geometry import STEPS, Point, Square, between, centre
+from tactics.model.geometry import STEPS, Square
 from tactics.model.scene import Scene, wound_key
 from tactics.rules import game_of
-from tactics.sight.line import is_blocked
+from tactics.sight.line import is_blocked, spot_in_view
 from tactics.sight.taken import behind_cover_of
-from tactics.sight.trace import trace
+
+_AROUND = ((0, 0), *STEPS)
 
 
-def _within_reach(scene: Scene, watchers: list[Figure]) -> set[str]:
-    """Whoever could be walked into is noticed even in the dark, and even behind a body."""
-    felt = {watcher.mark for watcher in watchers}
-    chain = list(watchers)
-    for link in chain:
-        x, y = link.at
-        for other in map(scene.by_square.get, [(x + dx, y + dy) for dx, dy in STEPS]):
-            if other and other.mark not in felt and not is_blocked(scene.board, link.at, other.at):
-                felt.add(other.mark)
-                if other.down or other.side is None:
-                    chain.append(other)
-    return felt
+class _Lookout:
+    """The figures of one side that are on their feet."""
 
+    def __init__(self, scene: Scene, side: str, mover: str | None) -> None:
+        self.scene, self.game = scene, game_of(scene)
+        self.watchers = {f.mark: f for f in scene.figures if f.side == side and not f.down}
+        self.posts = {watcher.at for watcher in self.watchers.values()}
+        self.mover = self.watchers.get(mover or "")
 
-def _parts(spot: Spot) -> Iterator[Point]:
-    yield middle(spot)
-    if isinstance(spot, Wall):
-        yield from (between(a, b, share) for a, b in spot.segments for share in (1 / 16, 15 / 16))
-    else:
-        yield from (
-            (spot[0] + dx, spot[1] + dy) for dx in (1 / 16, 15 / 16) for dy in (1 / 16, 15 / 16)
+    def _sight(self, watcher: Figure) -> Mask:
+        sight = self.game.sight(self.scene, watcher.at)
+        sight = (
+            sight & ~behind_cover_of(self.scene, watcher.at) if watcher.ducking else sight.copy()
         )
+        sight[watcher.at[1], watcher.at[0]] = True
+        return sight
+
+    def visible(self) -> Mask:
+        scene, still = self.scene, [w for w in self.watchers.values() if w is not self.mover]
+
+        def together() -> Mask:
+            nothing = np.zeros(scene.board.terrain.shape, bool)
+            return reduce(np.logical_or, map(self._sight, still), nothing)
+
+        # Those who stand still see the same at every step of a move.
+        key = (scene.rules, scene.house.key, *((w.at, w.in_cover) for w in still))
+        seen = remembered(scene.board, key, together)
+        return seen | self._sight(self.mover) if self.mover else seen
+
+    def beside(self, square: Square, posts: set[Square]) -> bool:
+        x, y = square
+        near = posts.intersection([(x + dx, y + dy) for dx, dy in _AROUND])
+        return any(not is_blocked(self.scene.board, at, square) for at in near)
+
+    def felt(self, others: list[Figure]) -> set[str]:
+        """Whoever could be walked into is noticed even in the dark, and even behind a body."""
+        felt, links = set[str](), self.posts
+        while links:
+            columns, rows = ({at[n] + d for at in links for d in (-1, 0, 1)} for n in (0, 1))
+            near = [f for f in others if f.at[0] in columns and f.at[1] in rows]
+            found = [f for f in near if f.mark not in felt and self.beside(f.at, links)]
+            felt.update(f.mark for f in found)
+            links = {f.at for f in found if f.down or f.side is None}
+        return felt
 
 
-@derived
-def _solid(board: Board) -> bytes:
-    return (board.fixed.squares | board.loose.squares).tobytes()
-
-
-def _plainly_blocked(board: Board, start: Point, end: Point, spot: Spot) -> bool:
-    """Whether a point of the line lies well inside full cover; far cheaper than tracing it."""
-    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
-    solid, steps = _solid(board), int(abs(dx) + abs(dy)) + 1
-    height, width = board.terrain.shape
-    for n in range(1, steps):
-        px, py = x + dx * n / steps, y + dy * n / steps
-        inside = 0 < px < width and 0 < py < height and solid[int(py) * width + int(px)]
-        if inside and 0.01 < px % 1 < 0.99 and 0.01 < py % 1 < 0.99 and (int(px), int(py)) != spot:
-            return True
-    return False
-
-
-def spot_in_view(board: Board, watchers: list[Figure], spot: Spot) -> bool:
+def _ground(old: Knowledge, scene: Scene, eyes: list[Square]) -> Knowledge:
     """A door that swings is noticed from wherever there is a line to it, light or no light."""
-    return any(
-        not _plainly_blocked(board, centre(watcher.at), point, spot)
-        and not trace(board.full_cover, centre(watcher.at), point, spot).blocked
-        for point in _parts(spot)
-        for watcher in watchers
-    )
-
-
-def _ground(old: Knowledge, scene: Scene, watchers: list[Figure]) -> Knowledge:
     truth, board, wounds = scene.board, old.board, old.wounds
+
+    def in_view(spot: Spot) -> bool:
+        # A door is taken as it stands, so that it is not its own obstacle.
+        if isinstance(spot, Wall) and spot.kind == WallKind.DOOR and spot not in truth.walls:
+            spot = replace(spot, open=not spot.open)
+        return spot_in_view(truth, eyes, spot)
+
     if board is not truth:
-        changed = [(x, y) for y, x in np.argwhere(board.terrain != truth.terrain).tolist()]
-        seen = {s: truth.terrain_at(s) for s in changed if spot_in_view(truth, watchers, s)}
+        changed = np.flatnonzero(board.terrain != truth.terrain).tolist()
+        squares = ((key % truth.width, key // truth.width) for key in changed)
+        seen = {square: truth.terrain_at(square) for square in squares if in_view(square)}
         walls = board.walls
         if walls != truth.walls:
             # By the closed state, so that both states of a door are learnt together.
             differing = set(walls) ^ set(truth.walls)
-            noticed = {
-                wound_key(w) for w in differing if spot_in_view(truth, watchers, _as_in(truth, w))
-            }
+            noticed = {wound_key(wall) for wall in differing if in_view(wall)}
             # In place, since even the order of the walls must not tell of an unseen change.
             learnt_walls = [w for w in truth.walls if w in differing and wound_key(w) in noticed]
             fresh = {wound_key(w): w for w in learnt_walls}
@@ -89,104 +91,84 @@ def _ground(old: Knowledge, scene: Scene, watchers: list[Figure]) -> Knowledge:
             if noticed and set(walls) == set(truth.walls):
                 walls = truth.walls
         if seen or walls != board.walls or _settings(board) != _settings(truth):
-            known = board.painted(seen).terrain
-            board = truth.changed(terrain=known, walls=walls)
-        board = truth if board == truth else interned(board)
+            board = interned(truth.changed(terrain=board.painted(seen).terrain, walls=walls))
     if wounds != scene.wounds:
         spots = [s for s in {**wounds, **scene.wounds} if wounds.get(s) != scene.wounds.get(s)]
-        learnt = {
-            s: scene.wounds.get(s, 0)
-            for s in spots
-            if spot_in_view(truth, watchers, _as_in(truth, s))
-        }
+        learnt = {spot: scene.wounds.get(spot, 0) for spot in spots if in_view(spot)}
         wounds = {spot: taken for spot, taken in {**wounds, **learnt}.items() if taken}
-    return (
-        old
-        if board is old.board and wounds is old.wounds
-        else replace(old, board=board, wounds=wounds)
-    )
+    same = board is old.board and wounds == old.wounds
+    return old if same else replace(old, board=board, wounds=wounds)
 
 
 def _settings(board: Board) -> object:
     return board.light, board.lamps, board.metres_per_square
 
 
-def _as_in(board: Board, spot: Spot) -> Spot:
-    """A door as it stands on this board, so that it is not taken for its own obstacle."""
-    if isinstance(spot, Wall) and spot.kind == "door" and spot not in board.walls:
-        return replace(spot, open=not spot.open)
-    return spot
+def _as_witnessed(figure: Figure, old: Knowledge, last: Scene, mover: str | None) -> Figure:
+    """Its course counts only the steps that were seen, or it would lead back to where it hid."""
+    before = old.in_sight.get(figure.mark)
+    if before and last.by_mark.get(figure.mark) is figure:
+        return before
+    x, y = before.course if before else (0, 0)
+    if before and figure.mark == mover:
+        x, y = x + figure.at[0] - before.at[0], y + figure.at[1] - before.at[1]
+    return figure if figure.course == (x, y) else replace(figure, course=(x, y))
 
 
-def _visible(scene: Scene, watchers: list[Figure]) -> Mask:
-    game, visible = game_of(scene), np.zeros(scene.board.terrain.shape, bool)
-    for watcher in watchers:
-        sight = game.sight(scene, watcher.at)
-        visible |= sight & ~behind_cover_of(scene, watcher.at) if watcher.ducking else sight
-        visible[watcher.at[1], watcher.at[0]] = True
-    return visible
-
-
-def _lie_of(scene: Scene) -> object:
-    return scene.board, scene.wounds, scene.rules
-
-
-def _posts(scene: Scene, side: str) -> set[tuple[Square, bool]]:
-    return {(f.at, f.ducking) for f in scene.figures if f.side == side and not f.down}
-
-
-def updated(old: Knowledge, last: Scene | None, scene: Scene, side: str, round_: int) -> Knowledge:
-    """`last` is the scene that `old` was up to date with, if there was one."""
-    watchers = [figure for figure in scene.figures if figure.side == side and not figure.down]
-    # While the ground stays as it is, only those who have moved can learn more about it.
-    same = last is not None and _lie_of(last) == _lie_of(scene)
-    posts = _posts(last, side) if last and same else set()
-    moved = [watcher for watcher in watchers if (watcher.at, watcher.ducking) not in posts]
-    ground = _ground(old, scene, moved) if moved or not same else old
-    visible = old.visible if same and posts == _posts(scene, side) else _visible(scene, watchers)
-    felt, sees = _within_reach(scene, watchers), game_of(scene).sees
+def updated(
+    old: Knowledge, last: Scene, scene: Scene, side: str, round_: int, mover: str | None
+) -> Knowledge:
+    """`old` was up to date with `last`. With a `mover`, one step of it is all that has changed."""
+    lookout, trail, news, ground = _Lookout(scene, side, mover), old.trail, False, old
+    watchers, sees = lookout.watchers, lookout.game.sees
+    if lookout.mover or not mover:
+        ground = _ground(old, scene, [lookout.mover.at] if lookout.mover else [*lookout.posts])
+        trail, news = trail.seeing(lookout.visible(), round_)
     others = [figure for figure in scene.figures if figure.side != side]
+    visible, felt, seen_by = trail.visible, lookout.felt(others), {}
     # Nobody is seen on ground that is out of sight; but for who ducks, `visible` is only rough.
-    ducking = [watcher for watcher in watchers if watcher.ducking]
-    seen = {
-        f.mark: f
+    ducking = [watcher for watcher in watchers.values() if watcher.in_cover]
+    for figure in others:
+        able = watchers.values() if visible.item(figure.at[1], figure.at[0]) else ducking
+        likely = able and (watchers.get(old.seen_by.get(figure.mark, "")) or lookout.mover)
+        if likely and sees(scene, likely, figure):
+            seen_by[figure.mark] = likely.mark
+        elif able and (witness := next((w for w in able if sees(scene, w, figure)), None)):
+            seen_by[figure.mark] = witness.mark
+    in_sight = {
+        f.mark: _as_witnessed(f, old, last, mover)
         for f in others
-        if f.mark in felt
-        or any(sees(scene, w, f) for w in (watchers if visible[f.at[1], f.at[0]] else ducking))
+        if f.mark in seen_by or f.mark in felt
     }
     # Whoever was seen to leave the board, or has joined this side, leaves no last position.
-    gone = (old.in_sight - scene.by_mark.keys()) | {f.mark for f in scene.figures if f.side == side}
-    sightings = {
+    lost = [f for m, f in old.in_sight.items() if m not in in_sight and m in scene.by_mark]
+    sightings = {**old.last_seen, **{figure.mark: Sighting(figure, round_) for figure in lost}}
+    last_seen = {
         mark: sighting
-        for mark, sighting in old.sightings.items()
+        for mark, sighting in sightings.items()
+        if not (mark in in_sight or (mark in scene.by_mark and scene.by_mark[mark].side == side))
         # A last known position holds until somebody has gone there to look.
-        if mark not in gone and not _looked_at(scene, watchers, sighting.figure.at)
+        and not lookout.beside(sighting.figure.at, lookout.posts)
     }
     # Somebody who falls while in sight is seen to fall, whatever hides the body.
-    fallen = (f for f in others if f.down and f.mark in old.in_sight)
-    sightings.update((f.mark, Sighting(f, round_)) for f in (*fallen, *seen.values()))
-    news, seen_in = bool(seen.keys() - old.in_sight), old.seen_in
-    if visible is not old.visible:
-        news = news or bool((seen_in[visible] < 0).any())
-    if visible is not old.visible or round_ != old.round:
-        seen_in = seen_in.copy()
-        seen_in[visible] = round_
+    for figure in (scene.by_mark[each.mark] for each in lost):
+        if figure.down and figure.side != side:
+            last_seen[figure.mark] = Sighting(_as_witnessed(figure, old, last, mover), round_)
+    unchanged = ground is old and trail is old.trail and seen_by == old.seen_by
+    if unchanged and in_sight == old.in_sight and last_seen == old.last_seen:
+        return old
+    spotted = in_sight.keys() - old.in_sight.keys()
+    forgotten = {*old.in_sight, *old.last_seen} - {*in_sight, *last_seen}
     return Knowledge(
         ground.board,
         ground.wounds,
-        visible,
-        seen_in,
-        frozenset(seen),
-        sightings,
-        old.met.union(seen),
-        old.discoveries + bool(news or old.sightings.keys() - sightings.keys()),
-        round_,
+        trail,
+        old.sides.union(f.side for f in in_sight.values() if f.side)
+        if not mover or spotted
+        else old.sides,
+        in_sight,
+        old.last_seen if last_seen == old.last_seen else last_seen,
+        old.met | spotted if spotted else old.met,
+        old.discoveries + bool(news or spotted or forgotten),
+        old.seen_by if seen_by == old.seen_by else seen_by,
     )
-
-
-def _looked_at(scene: Scene, watchers: list[Figure], square: Square) -> bool:
-    for watcher in watchers:
-        near = -1 <= watcher.at[0] - square[0] <= 1 and -1 <= watcher.at[1] - square[1] <= 1
-        if near and not is_blocked(scene.board, watcher.at, square):
-            return True
-    return False

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from tactics.engine.skirmish.paths import SLACK, Ways, exits, ways
-from tactics.engine.skirmish.state import Turn
-from tactics.model.board import Board, Spot, Wall, interned, middle
+from tactics.engine.skirmish.view import Turn, View
+from tactics.model.board import Board, Spot, Wall, WallKind, interned, middle
+from tactics.model.copying import replace
 from tactics.model.derived import derived
-from tactics.model.figure import Figure
+from tactics.model.figure import Figure, Movement, Stance
 from tactics.model.geometry import STEPS, Square, adjacent, centre
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
@@ -22,7 +22,9 @@ from tactics.sight.trace import trace
 @derived
 def with_doors_open(board: Board) -> Board:
     terrain = np.where(board.terrain == Terrain.DOOR, np.uint8(Terrain.OPEN_DOOR), board.terrain)
-    walls = tuple(replace(wall, open=True) if wall.kind == "door" else wall for wall in board.walls)
+    walls = tuple(
+        replace(wall, open=True) if wall.kind == WallKind.DOOR else wall for wall in board.walls
+    )
     return interned(board.changed(terrain=terrain, walls=walls))
 
 
@@ -52,6 +54,28 @@ def reach(scene: Scene, figure: Figure, turn: Turn, *, zigzag: bool = False) -> 
     """Everywhere that a figure can get to this turn. It cannot stop where another is."""
     limit = stride(turn, zigzag=zigzag) + turn.halves * pace(scene, figure, zigzag=zigzag)
     return ways(scene.board, [figure.at], limit, blockers(scene, figure))
+
+
+def way_to(view: View, goal: Square, *, zigzag: bool) -> tuple[Square, ...]:
+    """The active figure's shortest way, even if it is too long. Empty if there is none near."""
+    scene, figure = view.scene, view.active
+    if figure is None or view.turn is None or not scene.board.holds(goal):
+        return ()
+    if path := reach(scene, figure, view.turn, zigzag=zigzag).path(goal):
+        return path
+    return ways(scene.board, [figure.at], barred=blockers(scene, figure), most=5000).path(goal)
+
+
+def stepped(figure: Figure, to: Square, *, zigzag: bool) -> Figure:
+    (x, y), (cx, cy) = to, figure.course
+    return replace(
+        figure,
+        at=to,
+        course=(cx + x - figure.at[0], cy + y - figure.at[1]),
+        moving=Movement.ZIGZAG if zigzag else figure.moving,
+        stance=Stance.STANDING,
+        in_cover=False,
+    )
 
 
 def stride(turn: Turn, *, zigzag: bool) -> float:

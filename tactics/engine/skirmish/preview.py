@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from tactics.engine.skirmish.apply import stepped
 from tactics.engine.skirmish.commands import Move
-from tactics.engine.skirmish.events import Stepped
-from tactics.engine.skirmish.state import View
+from tactics.engine.skirmish.movement import stepped
+from tactics.engine.skirmish.view import View
 from tactics.model.figure import Figure
 from tactics.rules import game_of
 from tactics.rules.verdict import Shot, Verdict
@@ -22,7 +21,7 @@ class Prospect:
 def prospects(view: View, figure: Figure, move: Move | None = None) -> list[Prospect]:
     """The shot at each known enemy, and its shot back, once the figure has moved."""
     if move:
-        figure = stepped(figure, Stepped(figure.mark, move.path, move.zigzag))
+        figure = stepped(figure, move.path[-1], zigzag=move.zigzag)
     scene, game, found = view.scene.with_figure(figure), game_of(view.scene), []
     ghosts = [g.figure for g in view.ghosts if g.figure.side and g.figure.at not in scene.by_square]
     for enemy in (*filter(figure.opposes, view.enemies), *ghosts):

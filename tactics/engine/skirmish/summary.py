@@ -60,7 +60,7 @@ class Summary:
 
 
 @dataclass(frozen=True)
-class Change:
+class Shift:
     """One outcome's share of the games in two versions of a scenario."""
 
     first: float
@@ -75,7 +75,7 @@ class Change:
 @dataclass(frozen=True)
 class Comparison:
     games: int  # those played in both versions; only they count here
-    changes: dict[str | None, Change]  # None: the draws
+    changes: dict[str | None, Shift]  # None: the draws
 
     @property
     def real(self) -> bool:

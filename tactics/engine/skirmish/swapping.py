@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tactics.engine.skirmish import paths
-from tactics.engine.skirmish.objectives import with_sides
+from tactics.engine.skirmish.setup import with_sides
 from tactics.errors import TacticsError
 from tactics.i18n import _
 from tactics.model.figure import Figure

@@ -12,11 +12,11 @@ from tactics.formats.tiled.shapes import Points
 from tactics.formats.tiled.tilesets import Flipped, Thing
 from tactics.i18n import _
 from tactics.model import limits
-from tactics.model.board import WALL_KINDS, Wall
+from tactics.model.board import WALL_KINDS, Wall, WallKind
 from tactics.model.terrain import Terrain
 from tactics.words.names import terrain_name
 
-_THIN = {terrain: kind for kind, terrain in WALL_KINDS.items()} | {Terrain.OPEN_DOOR: "door"}
+_THIN = {terrain: kind for kind, terrain in WALL_KINDS.items()} | {Terrain.OPEN_DOOR: WallKind.DOOR}
 _THIN_IF_NARROW = {Terrain.CHEST_HIGH: Terrain.WAIST_HIGH, Terrain.CUPBOARD: Terrain.WALL}
 _NOTHING = 255
 _OPENINGS = np.isin(np.arange(256), (Terrain.DOOR, Terrain.OPEN_DOOR, Terrain.WINDOW))

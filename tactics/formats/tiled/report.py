@@ -10,6 +10,7 @@ from tactics.formats.tiled.figures import LAMP_RADIUS_M
 from tactics.formats.tiled.layers import Plan
 from tactics.formats.tiled.notes import Notes
 from tactics.i18n import _, ngettext
+from tactics.model.board import WallKind
 from tactics.model.terrain import FULL, LOW, Terrain
 
 
@@ -29,7 +30,10 @@ def add(survey: Survey, plan: Plan, notes: Notes) -> None:
         (list(notes.outside), _("Figures and lamps outside the map, and left out: {names}.")),
     ]
     covering = FULL | LOW | (np.arange(len(Terrain)) == Terrain.OPEN_DOOR)
-    if all(wall.kind == "window" for wall in survey.walls) and not covering[survey.terrain].any():
+    if (
+        all(wall.kind == WallKind.WINDOW for wall in survey.walls)
+        and not covering[survey.terrain].any()
+    ):
         drawn = [layer for layer in plan.layers if layer.node.text("type") != "imagelayer"]
         survey.layers = tuple(dict.fromkeys(layer.name for layer in drawn))
         text = _("Nothing reads as cover. Choose the walls (wall_layers) from the layers: {names}.")

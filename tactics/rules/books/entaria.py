@@ -1,46 +1,40 @@
 """Entaria: cover by line of fire, range bands, blind fire and area fire."""
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 
-import numpy as np
-
 from tactics.i18n import N_
-from tactics.model.board import Light, Mask, Spot, remembered
+from tactics.model.board import Light, Spot
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square, adjacent
+from tactics.model.geometry import adjacent
 from tactics.model.house import House
-from tactics.model.scene import Object, Scene
+from tactics.model.scene import Edition, Object, Scene
 from tactics.model.weapon import Weapon
 from tactics.rules import common
 from tactics.rules.game import Game
+from tactics.rules.reasons import Phrase, Reason, Refusal
 from tactics.rules.verdict import (
     Band,
     Burst,
     BurstVerdict,
     Call,
     Defender,
-    Grade,
     Modifier,
-    Reason,
     Shot,
     Standing,
     Verdict,
 )
-from tactics.sight import index, partial, taken
+from tactics.sight import taken
 from tactics.sight.cone import Cone
-from tactics.sight.directions import Array
-from tactics.sight.field import field_of_fire
-from tactics.sight.light import light_at, light_levels
-from tactics.sight.line import Cover, Line, line_of_fire
+from tactics.sight.light import light_at
+from tactics.sight.line import Cover, Line
 from tactics.sight.trace import Trace
 
 _NORMAL_CAP_M = Fraction(100)
 _VACUUM = 3
-_SITUATION = 4
 
 _NAMES = {
     "adjacent": N_("Adjacent"),
@@ -63,20 +57,36 @@ _PHRASES = {
     "smoke": N_("in the line"),
     "dim_light": N_("at the target"),
     "sustained": N_("{shots} shots"),
-    "out_of_range": N_("{distance} m is beyond the extreme range of {extreme} m."),
-    "too_close": N_("This scenario forbids shots at an adjacent square."),
-    "no_area_value": N_("The {weapon} cannot lay area fire."),
-    "no_sustained_value": N_("The {weapon} has no sustained fire."),
-    "too_many_targets": N_("The {weapon} allows at most {most} explicit targets."),
-    "not_in_cone": N_("{target} is not in the cone."),
-    "friend": N_("{target} is a friend, and cannot be an explicit target."),
-    "ranges": N_("{normal}/{extreme} m"),
-    "area_value": N_("area {targets}/{shots}"),
-    "converted": N_("The {weapon} has no Entaria range; it counts as {normal} m and {extreme} m."),
-    "cover_armour": N_("The cover adds {armour} to the armour of {target}."),
-    "normal_band": N_("normal {metres} m"),
-    "extreme_band": N_("extreme {metres} m"),
 }
+
+
+class EntariaSays(Phrase):
+    OUT_OF_RANGE = N_("{distance} m is beyond the extreme range of {extreme} m.")
+    TOO_CLOSE = N_("This scenario forbids shots at an adjacent square.")
+    NO_AREA_VALUE = N_("The {weapon} cannot lay area fire.")
+    NO_SUSTAINED_VALUE = N_("The {weapon} has no sustained fire.")
+    TOO_MANY_TARGETS = N_("The {weapon} allows at most {most} explicit targets.")
+    NOT_IN_CONE = N_("{target} is not in the cone.")
+    FRIEND = N_("{target} is a friend, and cannot be an explicit target.")
+    RANGES = N_("{normal}/{extreme} m")
+    AREA_VALUE = N_("area {targets}/{shots}")
+    CONVERTED = N_("The {weapon} has no Entaria range; it counts as {normal} m and {extreme} m.")
+    COVER_ARMOUR = N_("The cover adds {armour} to the armour of {target}.")
+    NORMAL_BAND = N_("normal {metres} m")
+    EXTREME_BAND = N_("extreme {metres} m")
+
+
+@dataclass(frozen=True)
+class EntariaValues:
+    smoke: int
+    dim_light: int
+    sustained: int
+    extreme_factor: Fraction
+    steps_factor: Fraction
+
+
+def _values(house: House) -> EntariaValues:
+    return house.table("entaria", EntariaValues)
 
 
 @derived
@@ -93,13 +103,13 @@ def _ranges(scene: Scene, weapon: Weapon) -> tuple[Fraction, Fraction]:
 
 
 def _worked_out_ranges(scene: Scene, weapon: Weapon) -> tuple[Fraction, Fraction]:
-    house, factor = scene.house, scene.house.exact("entaria.extreme_factor")
+    house, factor = scene.house, _values(scene.house).extreme_factor
     if weapon.normal_m is not None:
         normal = weapon.normal_m
     elif weapon.extreme_m is not None:
         normal = weapon.extreme_m / factor
     elif weapon.plain_range_m is not None:
-        normal = weapon.plain_range_m * house.exact("entaria.steps_factor")
+        normal = weapon.plain_range_m * _values(house).steps_factor
     else:
         normal = house.weapons["rifle"].normal_m or _NORMAL_CAP_M
     extreme = max(normal, weapon.extreme_m or normal * factor)
@@ -127,59 +137,38 @@ def _settled(
     scene: Scene, shooter: Figure, weapon: Weapon, modifiers: list[Modifier], call: Call
 ) -> tuple[tuple[Modifier, ...], tuple[tuple[str, int], ...]]:
     listed = [*modifiers, Modifier("targeting", 1 if weapon.targeting else 0)]
-    final = common.settled(scene, listed, call, Modifier("situation", 0), _SITUATION)
+    limit = GAME.situation_limit(scene.house)
+    final = common.settled(scene, listed, call, Modifier("situation", 0), limit)
     return final, (("skill", shooter.skill), *((m.key, m.value) for m in final if not m.struck))
 
 
-class Entaria:
+class Entaria(Game):
     key = "entaria"
     name = N_("Entaria")
     blind_fire = True
     area_fire = True
-    traits: tuple[str, ...] = ("vacuum", "adjacent_shots")
-    names: Mapping[str, str] = _NAMES
-    phrases: Mapping[str, str] = _PHRASES
-
-    def situation_limit(self, house: House) -> int:
-        return _SITUATION
-
-    def written(self, value: int) -> str:
-        return f"{value:+d}".replace("-", common.MINUS) if value else "0"
+    options = ("vacuum", "adjacent_shots")
+    names = _NAMES
+    phrases = _PHRASES
 
     def describe(self, scene: Scene, weapon: Weapon) -> list[Reason]:
         normal, extreme = _ranges(scene, weapon)
-        facts = [Reason("ranges", {"normal": normal, "extreme": extreme})]
+        facts = [Reason(EntariaSays.RANGES, {"normal": normal, "extreme": extreme})]
         if weapon.area:
-            facts.append(Reason("area_value", vars(weapon.area)))
+            facts.append(Reason(EntariaSays.AREA_VALUE, vars(weapon.area)))
         return facts
 
     def reach(self, scene: Scene, shooter: Figure) -> Fraction:
         return _ranges(scene, common.carried(scene, shooter))[1]
 
-    def delay(self, weapon: Weapon) -> int:
-        return 1
-
-    def sight(self, scene: Scene, origin: Square) -> Mask:
-        def lit_field() -> Mask:
-            seen: Mask = field_of_fire(scene.board, origin) & (light_levels(scene) != Light.DARK)
-            return seen
-
-        return remembered(scene.board, (self.key, scene.house.key, origin), lit_field)
-
-    def sees(self, scene: Scene, watcher: Figure, figure: Figure) -> bool:
-        if figure.invisible or not self.sight(scene, watcher.at)[figure.at[1], figure.at[0]]:
-            return False
-        ducking = watcher.ducking or figure.ducking
-        return not (ducking and line_of_fire(scene, watcher.at, figure.at).trace.blocked)
-
     def assess(self, scene: Scene, shot: Shot) -> Verdict:
         shooter, target = shot.shooter, shot.target
         weapon, line = common.carried(scene, shooter), common.line_of(scene, shot)
         cover, light = shot.call.cover or line.cover, common.light_on(scene, shot)
-        shots = scene.house.whole("shot.rounds")
+        shots = scene.house.rounds_per_shot
         hidden = common.unlit_or_invisible(target, light)
         if cover is Cover.FULL:
-            hidden = Reason("full_cover", {"target": target})
+            hidden = Reason(Refusal.FULL_COVER, {"target": target})
         refusal = (
             common.cannot_be_shot(shot)
             or common.cannot_fire(shooter, weapon, shots)
@@ -190,6 +179,7 @@ class Entaria:
         verdict = Verdict(
             shooter=shooter,
             weapon=weapon,
+            contest=self.contest(scene, weapon),
             refusal=refusal,
             target=target,
             line=line,
@@ -198,7 +188,9 @@ class Entaria:
         )
         if refusal:
             return verdict
-        hampered = [Modifier("blind", -6)] if hidden else _hampered(scene, line, cover, light)
+        hampered = [Modifier("blind", -6)] if hidden else _hampered(scene, line, light)
+        if cover is Cover.PARTIAL and not (hidden and scene.edition is Edition.FIRST):
+            hampered.insert(0, Modifier("partial_cover", -4))
         listed = [*_placed(scene, shot, line, _ranges(scene, weapon)[0]), *hampered]
         modifiers, addends = _settled(scene, shooter, weapon, listed, shot.call)
         defender = Defender(
@@ -218,9 +210,9 @@ class Entaria:
     def _out_of_reach(self, scene: Scene, shot: Shot, line: Line) -> Reason | None:
         extreme = self.reach(scene, shot.shooter)
         if not line.distance.within(extreme):
-            return Reason("out_of_range", {"distance": line.distance, "extreme": extreme})
+            return Reason(EntariaSays.OUT_OF_RANGE, {"distance": line.distance, "extreme": extreme})
         if not scene.options.adjacent_shots and _next_to(shot, line):
-            return Reason("too_close")
+            return Reason(EntariaSays.TOO_CLOSE)
         return None
 
     def assess_burst(self, scene: Scene, burst: Burst) -> BurstVerdict:
@@ -229,20 +221,28 @@ class Entaria:
         value = weapon.sustained if burst.sustained else weapon.area
         cone = Cone(shooter.at, burst.aim, burst.length_m / scale, extreme / scale)
         squares = cone.squares(scene.board) & ~taken.cut_off(scene, shooter.at)
-        verdict = BurstVerdict(shooter=shooter, weapon=weapon, cone=cone, squares=squares)
+        verdict = BurstVerdict(
+            shooter=shooter,
+            weapon=weapon,
+            contest=self.contest(scene, weapon),
+            cone=cone,
+            squares=squares,
+        )
         if value is None:
-            key = "no_sustained_value" if burst.sustained else "no_area_value"
+            key = EntariaSays.NO_SUSTAINED_VALUE if burst.sustained else EntariaSays.NO_AREA_VALUE
             return replace(verdict, refusal=Reason(key, {"weapon": weapon}))
         inside = [f for f in scene.figures if squares[f.at[1], f.at[0]] and not f.down]
         named = [scene.by_mark[mark] for mark in dict.fromkeys(burst.targets)]
         refusals = [common.cannot_fire(shooter, weapon, value.shots)]
         if burst.length_m > extreme:
             facts = {"distance": burst.length_m, "extreme": extreme}
-            refusals.append(Reason("out_of_range", facts))
+            refusals.append(Reason(EntariaSays.OUT_OF_RANGE, facts))
         if len(named) > value.targets:
-            refusals.append(Reason("too_many_targets", {"weapon": weapon, "most": value.targets}))
+            refusals.append(
+                Reason(EntariaSays.TOO_MANY_TARGETS, {"weapon": weapon, "most": value.targets})
+            )
         refusals += [_cannot_be_named(scene, shooter, figure, inside) for figure in named]
-        held = scene.house.whole("entaria.sustained") if burst.sustained else 0
+        held = _values(scene.house).sustained if burst.sustained else 0
         listed = [Modifier("sustained", held, Standing.HOUSE, {"shots": value.shots})]
         modifiers, addends = _settled(scene, shooter, weapon, listed, burst.call)
         others: list[Figure | Object] = [f for f in inside if f not in named]
@@ -267,38 +267,22 @@ class Entaria:
     def remarks(self, scene: Scene, verdict: Verdict) -> list[Reason]:
         weapon = verdict.weapon
         found = [
-            Reason("cover_armour", {"armour": defender.cover_armour, "target": defender.target})
+            Reason(
+                EntariaSays.COVER_ARMOUR,
+                {"armour": defender.cover_armour, "target": defender.target},
+            )
             for defender in verdict.defenders
             if defender.cover_armour
         ]
         if weapon.ranged and weapon.normal_m is None and weapon.extreme_m is None:
             normal, extreme = _ranges(scene, weapon)
             facts = {"weapon": weapon, "normal": normal, "extreme": extreme}
-            found.append(Reason("converted", facts))
+            found.append(Reason(EntariaSays.CONVERTED, facts))
         return found
-
-    def grades(self, scene: Scene, shooter: Figure) -> Array:
-        board, origin = scene.board, shooter.at
-        ground = index.standable(board)
-        field = field_of_fire(board, origin) & ground & ~taken.cut_off(scene, origin)
-        hampered = partial.behind_figures(scene, origin, field)
-        for mask in partial.sheltered(scene, origin, field).values():
-            hampered |= mask
-        # Only the squares in the field are looked at: on a large map those are few.
-        x, y = index.where(field)
-        farthest = math.floor((self.reach(scene, shooter) / board.metres_per_square) ** 2)
-        beyond = (x - origin[0]) ** 2 + (y - origin[1]) ** 2 > min(farthest, 2**62)
-        grades = ground * np.uint8(Grade.BLOCKED)
-        grades[y, x] = np.select(
-            [beyond, light_levels(scene)[y, x] == Light.DARK, hampered[y, x]],
-            [Grade.OUT_OF_RANGE, Grade.UNSEEN, Grade.PARTIAL],
-            Grade.FREE,
-        )
-        return grades
 
     def bands(self, scene: Scene, shooter: Figure) -> list[Band]:
         normal, extreme = _ranges(scene, common.carried(scene, shooter))
-        rings = {normal: "normal_band", extreme: "extreme_band"}
+        rings = {normal: EntariaSays.NORMAL_BAND, extreme: EntariaSays.EXTREME_BAND}
         return [Band(metres, Reason(key, {"metres": metres})) for metres, key in rings.items()]
 
 
@@ -321,15 +305,13 @@ def _placed(scene: Scene, shot: Shot, line: Line, normal: Fraction) -> Iterator[
             yield Modifier("melee", -4, facts={"others": tuple(others)})
 
 
-def _hampered(scene: Scene, line: Line, cover: Cover, light: Light) -> list[Modifier]:
+def _hampered(scene: Scene, line: Line, light: Light) -> list[Modifier]:
     """The modifiers that blind fire takes the place of."""
     house, found = scene.house, []
-    if cover is Cover.PARTIAL:
-        found.append(Modifier("partial_cover", -4))
     if line.smoke:
-        found.append(Modifier("smoke", house.whole("entaria.smoke"), Standing.HOUSE))
+        found.append(Modifier("smoke", _values(house).smoke, Standing.HOUSE))
     if light is Light.DIM:
-        found.append(Modifier("dim_light", house.whole("entaria.dim_light"), Standing.HOUSE))
+        found.append(Modifier("dim_light", _values(house).dim_light, Standing.HOUSE))
     return found
 
 
@@ -337,10 +319,12 @@ def _cannot_be_named(
     scene: Scene, shooter: Figure, figure: Figure, inside: list[Figure]
 ) -> Reason | None:
     if figure not in inside:
-        return Reason("target_down" if figure.down else "not_in_cone", {"target": figure})
+        return Reason(
+            Refusal.TARGET_DOWN if figure.down else EntariaSays.NOT_IN_CONE, {"target": figure}
+        )
     if shooter.sides_with(figure):
-        return Reason("friend", {"target": figure})
+        return Reason(EntariaSays.FRIEND, {"target": figure})
     return common.unlit_or_invisible(figure, light_at(scene, figure.at))
 
 
-GAME: Game = Entaria()
+GAME = Entaria()

@@ -1,7 +1,7 @@
 """Steps: advantage and disadvantage from size, visible share, distance, movement and sight."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -10,7 +10,7 @@ import numpy as np
 from tactics.i18n import N_
 from tactics.model.board import Light, Mask, remembered
 from tactics.model.copying import replace
-from tactics.model.figure import Figure
+from tactics.model.figure import SHEET, Figure, Movement, Stance, Trait
 from tactics.model.geometry import Square
 from tactics.model.house import House
 from tactics.model.scene import Scene
@@ -18,29 +18,30 @@ from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
 from tactics.rules import common
 from tactics.rules.game import Game
+from tactics.rules.reasons import Phrase, Reason, Refusal
 from tactics.rules.verdict import (
     Band,
-    Burst,
-    BurstVerdict,
     Defender,
     Glimpse,
     Grade,
     Modifier,
-    Reason,
     Shot,
     Standing,
     Verdict,
 )
 from tactics.sight import index, partial, taken
-from tactics.sight.cone import Cone
 from tactics.sight.directions import Array
 from tactics.sight.light import light_from, light_levels
 from tactics.sight.line import Cover, Line
 from tactics.sight.share import Share, Width, visible_width
 from tactics.sight.widths import visible_widths
 
+SIZE = Trait("size", N_("Size class"), int, 0, low=-20, high=20, shows=True)
+SHIELD = Trait("shield", N_("Shield"), int, 0, shows=True)
+DAZZLED = Trait("dazzled", N_("Dazzled"), bool, False, shows=True)
+
 _HALF, _QUARTER = Fraction(1, 2), Fraction(1, 4)
-_STANCES = {"standing": 0, "crouching": -1, "prone": -2}
+_STANCES = {Stance.STANDING: 0, Stance.CROUCHING: -1, Stance.PRONE: -2}
 _OVERRULED = {Cover.NONE: Fraction(1), Cover.PARTIAL: _HALF, Cover.FULL: Fraction(0)}
 _NUMERALS = ((50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I"))
 
@@ -67,16 +68,39 @@ _PHRASES = {
     "obscured": N_("smoke × {squares}"),
     "glare": N_("the shooter is dazzled"),
     "improvised": N_("a thrown melee weapon"),
-    "unseen": N_("Less than {least} of {target} shows, which is too little to shoot at."),
-    "thick_smoke": N_("Nothing is seen through {squares} squares of smoke."),
-    "no_area_fire": N_("This game has no area fire."),
-    "range": N_("range {range} m"),
-    "attack_bonus": N_("attack {attack:+d}"),
-    "converted": N_("The {weapon} has no Steps range; it counts as {range} m."),
-    "one_sided": N_("One-sided: {shooter} sees {share} of {target}, who sees {back} in return."),
-    "shield": N_("{target} uses the shield ({shield}), which is better than dodging."),
-    "band": N_("{steps} from {metres} m"),
 }
+
+
+class StepsSays(Phrase):
+    UNSEEN = N_("Less than {least} of {target} shows, which is too little to shoot at.")
+    THICK_SMOKE = N_("Nothing is seen through {squares} squares of smoke.")
+    RANGE = N_("range {range} m")
+    ATTACK_BONUS = N_("attack {attack:+d}")
+    CONVERTED = N_("The {weapon} has no Steps range; it counts as {range} m.")
+    ONE_SIDED = N_("One-sided: {shooter} sees {share} of {target}, who sees {back} in return.")
+    SHIELD = N_("{target} uses the shield ({shield}), which is better than dodging.")
+    BAND = N_("{steps} from {metres} m")
+
+
+@dataclass(frozen=True)
+class StepsValues:
+    per_step: int
+    situation_limit: int
+    point_blank_m: Fraction
+    figure_hides: Fraction
+    least_visible: Fraction
+    crossing: int
+    zigzag: int
+    dim_light: int
+    smoke: int
+    thick_smoke: int
+    glare: int
+    glare_degrees: Fraction
+    entaria_factor: Fraction
+
+
+def _values(house: House) -> StepsValues:
+    return house.table("steps", StepsValues)
 
 
 def _range(scene: Scene, weapon: Weapon) -> Fraction:
@@ -84,10 +108,10 @@ def _range(scene: Scene, weapon: Weapon) -> Fraction:
     if weapon.plain_range_m is not None:
         return weapon.plain_range_m
     if weapon.normal_m is not None:
-        return weapon.normal_m * house.exact("steps.entaria_factor")
+        return weapon.normal_m * _values(house).entaria_factor
     if weapon.extreme_m is not None:
-        normal = weapon.extreme_m / house.exact("entaria.extreme_factor")
-        return normal * house.exact("steps.entaria_factor")
+        normal = weapon.extreme_m / house.named("entaria.extreme_factor")
+        return normal * _values(house).entaria_factor
     return _range(scene, house.weapons["bow"])
 
 
@@ -96,7 +120,7 @@ def _glimpse(scene: Scene, shot: Shot, line: Line) -> Glimpse:
     width = visible_width(scene.board.full_cover, line.start, line.end, ignoring)
     hidden = [scene.house.hides(shelter.terrain) for shelter in line.shelters]
     if line.figures:
-        hidden.append(scene.house.exact("steps.figure_hides"))
+        hidden.append(_values(scene.house).figure_hides)
     if line.ducking:
         hidden.append(Fraction(1))
     height = 1 - max(hidden, default=Fraction(0))
@@ -111,13 +135,13 @@ def _seen_in_return(scene: Scene, line: Line, reply: Shot) -> Share:
 
 def _cover_steps(house: House, share: Share) -> int | None:
     """None when too little shows for the target to be seen."""
-    if share.compare(house.exact("steps.least_visible")) < 0 or share.compare(Fraction(0)) == 0:
+    if share.compare(_values(house).least_visible) < 0 or share.compare(Fraction(0)) == 0:
         return None
     return -(share.compare(_HALF) <= 0) - (share.compare(_QUARTER) <= 0)
 
 
 def _dazzled(scene: Scene, shooter: Figure, line: Line) -> bool:
-    (x, y), limit = line.start, float(scene.house.exact("steps.glare_degrees"))
+    (x, y), limit = line.start, float(_values(scene.house).glare_degrees)
     dx, dy = line.end[0] - x, line.end[1] - y
     for lamp in scene.board.lamps:
         lx, ly = lamp.point[0] - x, lamp.point[1] - y
@@ -125,36 +149,36 @@ def _dazzled(scene: Scene, shooter: Figure, line: Line) -> bool:
             angle = math.degrees(math.atan2(abs(dx * ly - dy * lx), dx * lx + dy * ly))
             if angle <= limit and light_from(scene, lamp, shooter.at) is not Light.DARK:
                 return True
-    return shooter.dazzled
+    return DAZZLED.of(shooter)
 
 
-def _movement(shooter: Figure, target: Figure) -> str:
+def _movement(shooter: Figure, target: Figure) -> Movement:
     """Crossing is a course at 45° to 135° to the line, both included."""
     (cx, cy), dx, dy = target.course, target.at[0] - shooter.at[0], target.at[1] - shooter.at[1]
     across = (cx or cy) and abs(cx * dy - cy * dx) >= abs(cx * dx + cy * dy)
-    return "crossing" if across and target.moving == "still" else target.moving
+    return Movement.CROSSING if across and target.moving == Movement.STILL else target.moving
 
 
 def _of_the_target(scene: Scene, shot: Shot, line: Line, cover: Modifier) -> Iterator[Modifier]:
     house, target = scene.house, shot.target
-    size = target.size if isinstance(target, Figure) else 0
-    facts = {"target": size, "shooter": shot.shooter.size}
-    yield Modifier("size", size - shot.shooter.size, facts=facts)
+    size = SIZE.of(target) if isinstance(target, Figure) else 0
+    facts = {"target": size, "shooter": SIZE.of(shot.shooter)}
+    yield Modifier("size", size - SIZE.of(shot.shooter), facts=facts)
     if not isinstance(target, Figure):
         yield cover
         return
-    point_blank = line.distance.within(house.exact("steps.point_blank_m"))
+    point_blank = line.distance.within(_values(house).point_blank_m)
     low = 0 if point_blank else _STANCES[target.stance]
     # Only the greater counts, unless the game master strikes it: then the other has its turn.
-    stance = Modifier("stance", low, facts={"stance": Reason(target.stance)})
+    stance = Modifier("stance", low, facts={"stance": target.stance})
     greater, lesser = (stance, cover) if stance.value < cover.value else (cover, stance)
     yield greater
     if greater.key in shot.call.struck:
         yield lesser
     moving = _movement(shot.shooter, target)
-    if moving != "still":
-        value = house.whole(f"steps.{moving}")
-        yield Modifier("movement", value, Standing.HOUSE, {"moving": Reason(moving)})
+    if moving != Movement.STILL:
+        value = _values(house).zigzag if moving == Movement.ZIGZAG else _values(house).crossing
+        yield Modifier("movement", value, Standing.HOUSE, {"moving": moving})
 
 
 def _of_the_line(scene: Scene, shot: Shot, line: Line, light: Light) -> Iterator[Modifier]:
@@ -162,11 +186,11 @@ def _of_the_line(scene: Scene, shot: Shot, line: Line, light: Light) -> Iterator
     metres, smoke = _range(scene, weapon), len(line.smoke)
     yield Modifier("distance", -line.distance.multiples_of(metres), facts={"range": metres})
     if light is Light.DIM:
-        yield Modifier("light", house.whole("steps.dim_light"), Standing.HOUSE)
-    value = smoke * house.whole("steps.smoke")
+        yield Modifier("light", _values(house).dim_light, Standing.HOUSE)
+    value = smoke * _values(house).smoke
     yield Modifier("obscured", value, Standing.HOUSE, {"squares": smoke})
     if _dazzled(scene, shot.shooter, line):
-        yield Modifier("glare", house.whole("steps.glare"), Standing.HOUSE)
+        yield Modifier("glare", _values(house).glare, Standing.HOUSE)
     if weapon.improvised:
         yield Modifier("improvised", -1)
 
@@ -174,12 +198,12 @@ def _of_the_line(scene: Scene, shot: Shot, line: Line, light: Light) -> Iterator
 def _unseen(scene: Scene, shot: Shot, line: Line, share: Share, light: Light) -> Reason | None:
     house, target = scene.house, shot.target
     if share.compare(Fraction(0)) == 0:
-        return Reason("full_cover", {"target": target})
+        return Reason(Refusal.FULL_COVER, {"target": target})
     if _cover_steps(house, share) is None:
-        least = Share(house.exact("steps.least_visible"))
-        return Reason("unseen", {"target": target, "least": least})
-    if len(line.smoke) >= house.whole("steps.thick_smoke"):
-        return Reason("thick_smoke", {"squares": len(line.smoke)})
+        least = Share(_values(house).least_visible)
+        return Reason(StepsSays.UNSEEN, {"target": target, "least": least})
+    if len(line.smoke) >= _values(house).thick_smoke:
+        return Reason(StepsSays.THICK_SMOKE, {"squares": len(line.smoke)})
     return common.unlit_or_invisible(target, light)
 
 
@@ -198,7 +222,7 @@ class _Outlook:
 def _too_little(house: House, share: Array) -> Mask:
     # Rounded, so that an exact eighth falls on the same side as it does in `assess`.
     rounded = np.round(share, 9)
-    little: Mask = (rounded < float(house.exact("steps.least_visible"))) | (rounded == 0)
+    little: Mask = (rounded < float(_values(house).least_visible)) | (rounded == 0)
     return little
 
 
@@ -213,7 +237,7 @@ def _outlook(scene: Scene, origin: Square) -> _Outlook:
             hidden = np.maximum(hidden, mask.take(showing) * float(house.hides(terrain)))
         smoke = board.terrain == Terrain.SMOKE.value
         thick = partial.times_crossed(board, origin, smoke, some, own_square=True).take(showing)
-        murky = thick >= house.whole("steps.thick_smoke")
+        murky = thick >= _values(house).thick_smoke
         murky |= light_levels(scene).take(showing) == Light.DARK.value
         seen.put(showing, ~(murky | _too_little(house, width.take(showing) * (1 - hidden))))
         return _Outlook(width, seen, showing, hidden, murky)
@@ -221,17 +245,15 @@ def _outlook(scene: Scene, origin: Square) -> _Outlook:
     return remembered(scene.board, (Steps.key, scene.house.key, origin), survey)
 
 
-class Steps:
+class Steps(Game):
     key = "steps"
     name = N_("Steps")
-    blind_fire = False
-    area_fire = False
-    traits: tuple[str, ...] = ("size", "stance", "moving", "dazzled", "shield")
-    names: Mapping[str, str] = _NAMES
-    phrases: Mapping[str, str] = _PHRASES
+    traits = (SHEET["stance"], SHEET["moving"], SIZE, SHIELD, DAZZLED)
+    names = _NAMES
+    phrases = _PHRASES
 
     def situation_limit(self, house: House) -> int:
-        return house.whole("steps.situation_limit")
+        return _values(house).situation_limit
 
     def written(self, value: int) -> str:
         sign, rest, numeral = "+" if value > 0 else common.MINUS, abs(value), ""
@@ -243,13 +265,13 @@ class Steps:
         return sign + numeral
 
     def describe(self, scene: Scene, weapon: Weapon) -> list[Reason]:
-        facts = [Reason("range", {"range": _range(scene, weapon)})]
+        facts = [Reason(StepsSays.RANGE, {"range": _range(scene, weapon)})]
         if weapon.attack:
-            facts.append(Reason("attack_bonus", {"attack": weapon.attack}))
+            facts.append(Reason(StepsSays.ATTACK_BONUS, {"attack": weapon.attack}))
         return facts
 
-    def reach(self, scene: Scene, shooter: Figure) -> None:
-        return None
+    def stature(self, figure: Figure) -> float:
+        return max(0.55, min(1.35, 1 + SIZE.of(figure) * 0.15))
 
     def delay(self, weapon: Weapon) -> int:
         return weapon.delay
@@ -261,7 +283,7 @@ class Steps:
         outlook, (x, y) = _outlook(scene, watcher.at), figure.at
         if figure.invisible or not outlook.seen[y, x]:
             return False
-        behind_another = outlook.width[y, x] * float(1 - scene.house.exact("steps.figure_hides"))
+        behind_another = outlook.width[y, x] * float(1 - _values(scene.house).figure_hides)
         if not (watcher.ducking or figure.ducking or _too_little(scene.house, behind_another)):
             return True
         shot = Shot(watcher, figure)
@@ -278,10 +300,11 @@ class Steps:
             cover = shot.call.cover
             ruled = _OVERRULED[cover]
             glimpse = Glimpse(Width(Share(Fraction(1)), ((-0.5, 0.5),)), ruled, Share(ruled))
-        shots = house.whole("shot.rounds")
+        shots = house.rounds_per_shot
         verdict = Verdict(
             shooter=shooter,
             weapon=weapon,
+            contest=self.contest(scene, weapon),
             refusal=common.cannot_be_shot(shot)
             or common.cannot_fire(shooter, weapon, shots)
             or common.behind_own_cover(shot, line)
@@ -303,10 +326,12 @@ class Steps:
         situation = Modifier("situation", 0, Standing.HOUSE)
         modifiers = common.settled(scene, listed, shot.call, situation, self.situation_limit(house))
         total = sum(modifier.value for modifier in modifiers if not modifier.struck)
-        extras = (("attack", weapon.attack), ("steps", total * house.whole("steps.per_step")))
+        extras = (("attack", weapon.attack), ("steps", total * _values(house).per_step))
         # No shield is no defence, rather than one of 0 that would lift a negative dodge.
         dodge = (
-            max(target.dodge, target.shield or target.dodge) if isinstance(target, Figure) else None
+            max(target.dodge, SHIELD.of(target) or target.dodge)
+            if isinstance(target, Figure)
+            else None
         )
         return replace(
             verdict,
@@ -314,15 +339,6 @@ class Steps:
             addends=(("skill", shooter.skill), *(extra for extra in extras if extra[1])),
             defenders=(Defender(target, dodge),),
             shots=shots,
-        )
-
-    def assess_burst(self, scene: Scene, burst: Burst) -> BurstVerdict:
-        return BurstVerdict(
-            shooter=burst.shooter,
-            weapon=common.carried(scene, burst.shooter),
-            refusal=Reason("no_area_fire"),
-            cone=Cone(burst.shooter.at, burst.aim, Fraction(0)),
-            squares=np.zeros(scene.board.terrain.shape, bool),
         )
 
     def remarks(self, scene: Scene, verdict: Verdict) -> list[Reason]:
@@ -335,11 +351,17 @@ class Steps:
             )
             if _cover_steps(scene.house, share) != _cover_steps(scene.house, back):
                 facts = {"shooter": shooter, "target": target, "share": share, "back": back}
-                found.append(Reason("one_sided", facts))
-        if isinstance(target, Figure) and verdict.allowed and target.shield > max(0, target.dodge):
-            found.append(Reason("shield", {"target": target, "shield": target.shield}))
+                found.append(Reason(StepsSays.ONE_SIDED, facts))
+        if (
+            isinstance(target, Figure)
+            and verdict.allowed
+            and SHIELD.of(target) > max(0, target.dodge)
+        ):
+            found.append(Reason(StepsSays.SHIELD, {"target": target, "shield": SHIELD.of(target)}))
         if weapon.ranged and weapon.plain_range_m is None:
-            found.append(Reason("converted", {"weapon": weapon, "range": _range(scene, weapon)}))
+            found.append(
+                Reason(StepsSays.CONVERTED, {"weapon": weapon, "range": _range(scene, weapon)})
+            )
         return found
 
     def grades(self, scene: Scene, shooter: Figure) -> Array:
@@ -347,7 +369,7 @@ class Steps:
         outlook = _outlook(scene, origin)
         showing, grades = outlook.showing, ground * np.uint8(Grade.BLOCKED)
         behind = partial.behind_figures(scene, origin, outlook.width > 0).take(showing)
-        hidden = np.maximum(outlook.hidden, behind * float(house.exact("steps.figure_hides")))
+        hidden = np.maximum(outlook.hidden, behind * float(_values(house).figure_hides))
         share = outlook.width.take(showing) * (1 - hidden)
         blocked = _too_little(house, share) | taken.cut_off(scene, origin).take(showing)
         found = np.select(
@@ -361,7 +383,10 @@ class Steps:
     def bands(self, scene: Scene, shooter: Figure) -> list[Band]:
         metres = _range(scene, common.carried(scene, shooter))
         return [
-            Band(metres * n, Reason("band", {"steps": self.written(-n), "metres": metres * n}))
+            Band(
+                metres * n,
+                Reason(StepsSays.BAND, {"steps": self.written(-n), "metres": metres * n}),
+            )
             for n in range(1, 7)
         ]
 
@@ -370,4 +395,4 @@ def _as_cover(steps: int | None) -> Cover:
     return Cover.FULL if steps is None else Cover.PARTIAL if steps else Cover.NONE
 
 
-GAME: Game = Steps()
+GAME = Steps()

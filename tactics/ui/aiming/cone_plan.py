@@ -15,7 +15,8 @@ from tactics.picture import palette
 from tactics.rules.common import carried
 from tactics.rules.cones import length_to
 from tactics.rules.odds import odds
-from tactics.rules.verdict import BurstVerdict, Call, Defender, Reason
+from tactics.rules.reasons import Reason
+from tactics.rules.verdict import BurstVerdict, Call, Defender
 from tactics.ui.board.cards import portrait
 from tactics.ui.board.verdict_panel import banner, modifiers
 from tactics.ui.toolkit.actions import Action
@@ -61,7 +62,7 @@ class ConePlan:
         if mark in command.targets:
             self._named = [other for other in command.targets if other != mark]
         elif refusal := _objection(scene, command, mark):
-            self._tell(reasons.sentence(scene, refusal))
+            self._tell(reasons.sentence(refusal))
         else:
             self._named = [*command.targets, mark]
 
@@ -140,7 +141,7 @@ class ConePlan:
         for action, rect in zip(stretch, split(column.take(28, 8), 2), strict=True):
             ui.button(action, rect, face="keyed")
         if burst.refusal:
-            ui.paragraph(reasons.sentence(scene, burst.refusal), column, 14, palette.BLOCKED)
+            ui.paragraph(reasons.sentence(burst.refusal), column, 14, palette.BLOCKED)
             return
         if friends := [figure.label for figure in friends_in(burst)]:
             text = ngettext(
@@ -207,13 +208,3 @@ def _objection(scene: Scene, command: AreaFire, mark: str) -> Reason | None:
 def friends_in(burst: BurstVerdict) -> list[Figure]:
     inside = (defender.target for defender in burst.defenders)
     return [f for f in inside if isinstance(f, Figure) and burst.shooter.sides_with(f)]
-
-
-def fire_action(
-    laid: tuple[AreaFire, BurstVerdict] | None, fire: Callable[[AreaFire], object]
-) -> Action:
-    label = _("Fire despite friends") if laid and friends_in(laid[1]) else _("Fire the burst")
-    ready = bool(laid and laid[1].allowed)
-    return Action(
-        "fire", label, lambda: laid and fire(laid[0]), "f space", "fire", ready, told=_("Fire")
-    )

@@ -14,6 +14,7 @@ from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
 from tactics.picture.shapes import Colour, Ring, Shape
 from tactics.picture.view import Composer, Picture
+from tactics.rules.reasons import Refusal
 from tactics.rules.verdict import Verdict
 from tactics.sight.line import Line
 from tactics.sight.trace import Crossing, Trace, trace
@@ -105,8 +106,8 @@ def halts(scene: Scene, verdict: Verdict) -> list[Halt]:
             if halt.touch and halt.colour == palette.WHITE and hampered:
                 met[n] = replace(halt, caption=_("First touch: not blocked."))
     text = f"{shots.headline(verdict)}. {shots.about_cover(scene, verdict)}"
-    if verdict.refusal and verdict.refusal.key != "full_cover":
-        text += " " + reasons.sentence(scene, verdict.refusal)
+    if verdict.refusal and verdict.refusal.phrase is not Refusal.FULL_COVER:
+        text += " " + reasons.sentence(verdict.refusal)
     return [*met, Halt(end, text, evidence.colour_of(verdict))]
 
 

@@ -7,7 +7,9 @@ from dataclasses import replace
 import pygame
 
 from tactics.engine.events import Attacked, Outcome
+from tactics.engine.skirmish.report import AttackedFromHiding
 from tactics.i18n import _, pgettext
+from tactics.model.dice import Rolled
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, between, centre
 from tactics.model.scene import Scene
@@ -16,7 +18,6 @@ from tactics.picture.ground import lamps
 from tactics.picture.shapes import Colour, Ring, Shape, Tag
 from tactics.picture.tokens import tokens
 from tactics.picture.view import Picture
-from tactics.rules.odds import ATTACK_DIE, DAMAGE_DIE
 from tactics.rules.verdict import BurstVerdict, Verdict
 from tactics.sight.share import across
 from tactics.ui.toolkit.canvas import Canvas
@@ -26,6 +27,8 @@ _TRACER = (255, 244, 170)
 _FLIGHT = 0.35
 _NUMBERS = 1.9
 _DICE = 2.8
+_TRAY = 10  # dice
+_SHAPES = (4, 6, 8, 10, 12, 20)
 
 
 def _place(outcome: Outcome) -> Point:
@@ -36,14 +39,16 @@ def _place(outcome: Outcome) -> Point:
 class Volley:
     """One attack, `age` seconds after it was made."""
 
-    def __init__(self, event: Attacked, before: Scene, *, from_nowhere: bool = False) -> None:
+    def __init__(self, event: Attacked | AttackedFromHiding, before: Scene) -> None:
         self.event, self.age, self._before = event, 0.0, before
+        self._start, self._ends = (0.0, 0.0), list[Point]()
+        if not isinstance(event, Attacked):
+            return  # the shooter is unseen, and no tracer may show it
         self._start = centre(event.attack.shooter.at)
         self._ends = [
             _place(o) if o.hit else between(self._start, across(self._start, _place(o), 0.55), 1.1)
             for o in event.outcomes
         ]
-        self._from_nowhere = from_nowhere  # the shooter is unseen, and no tracer may show it
         if isinstance(event.attack, Verdict) and event.attack.blind and not event.outcomes:
             self._ends.append(event.attack.line.end)
         if isinstance(event.attack, BurstVerdict):
@@ -51,8 +56,6 @@ class Volley:
             # Looks only: the dice that decide anything are passed to the engine.
             for n in random.Random(0).sample(range(len(rows)), min(14, len(rows))):
                 self._ends.append(centre((int(columns[n]), int(rows[n]))))
-        if from_nowhere:
-            self._ends = []
 
     @property
     def landed(self) -> bool:
@@ -60,7 +63,10 @@ class Volley:
 
     @property
     def looking(self) -> dict[str, Point]:
-        return {self.event.attack.shooter.mark: self._ends[0]} if self._ends else {}
+        event = self.event
+        if not (isinstance(event, Attacked) and self._ends):
+            return {}
+        return {event.attack.shooter.mark: self._ends[0]}
 
     @property
     def over(self) -> bool:
@@ -74,7 +80,7 @@ class Volley:
         return picture.plus(self.shapes())
 
     def shapes(self) -> Iterator[Shape]:
-        if self.age < 0.12 and not self._from_nowhere:
+        if self.age < 0.12 and isinstance(self.event, Attacked):
             yield Ring(self._start, 0.3 + self.age * 3, _TRACER, 4)
         for n, end in enumerate(self._ends):
             head = (self.age - n % 7 * 0.04) / _FLIGHT
@@ -92,32 +98,35 @@ class Volley:
             rise = (0, -20 - 26 * min(1, since * 2))
             yield Tag(_place(outcome), text, palette.INK, plate, rise, 19 if outcome.damage else 14)
 
+    @property
+    def dice(self) -> list[tuple[int, int, str, Colour]]:
+        """Sides, face, label and colour. More dice than the tray holds lie as one sum a roll."""
+        event, outcomes = self.event, self.event.outcomes
+        rolls: list[tuple[Rolled | None, str, Colour]] = [
+            (event.roll if isinstance(event, Attacked) else None, _("attack"), palette.ACCENT),
+            *((o.dodge, pgettext("die", "dodge"), palette.COOL) for o in outcomes),
+            *((o.damage_roll, _("damage"), palette.TEXT) for o in outcomes),
+        ]
+        summed = sum(len(rolled.faces) for rolled, _label, _colour in rolls if rolled) > _TRAY
+        return [
+            (rolled.roll.sides, face, label, colour)
+            for rolled, label, colour in rolls
+            if rolled
+            for face in ([sum(rolled.faces)] if summed else rolled.faces)
+        ][:_TRAY]
+
     def draw_dice(self, canvas: Canvas, board: pygame.Rect) -> None:
-        event = self.event
-        dice: list[tuple[int, int, str, Colour]] = [
-            (ATTACK_DIE, event.face, _("attack"), palette.ACCENT)
-        ]
-        dice += [
-            (ATTACK_DIE, o.dodge_face, pgettext("die", "dodge"), palette.COOL)
-            for o in event.outcomes
-            if o.dodge_face
-        ]
-        dice += [
-            (DAMAGE_DIE, o.damage_face, _("damage"), palette.TEXT)
-            for o in event.outcomes
-            if o.damage_face
-        ]
-        dice = dice[:10]
-        tray = (
-            pygame.Rect(0, 0, 62 * len(dice) + 12, 76)
-            .move_to(bottomright=board.bottomright)
-            .move(-8, -6)
-        )
+        if not (dice := self.dice):
+            return
+        tray = pygame.Rect(0, 0, 62 * len(dice) + 12, 76)
+        tray = tray.move_to(bottomright=board.bottomright).move(-8, -6)
         canvas.plate(tray, palette.faded(palette.INK, 235), 10, palette.EDGE)
         for n, (sides, face, label, colour) in enumerate(dice):
             x, y = tray.x + 37 + 62 * n, tray.y + 30
             shown = face if self.landed else (face + int(self.age * 40) * 7 + n) % sides + 1
             y -= 0 if self.landed else int(self.age * 40 + n) % 3 * 2
-            canvas.icon(f"d{sides}", (x, y), 48 if sides == ATTACK_DIE else 40, colour)
-            canvas.text(str(shown), (x, y + 1), 16, palette.INK, bold=True, anchor="center")
+            shape = sides if sides in _SHAPES else 10 if sides == 100 else 20
+            canvas.icon(f"d{shape}", (x, y), 40 if shape == 6 else 48, colour)
+            at = (x, y + (6 if shape == 4 else 1))
+            canvas.text(str(shown), at, 16, palette.INK, bold=True, anchor="center")
             canvas.text(label, (x, tray.bottom - 12), 11, palette.MUTED, anchor="center", width=60)

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated, Any
 
 import numpy as np
 
+from tactics import rules
 from tactics.engine.commands import Configure, Resize
 from tactics.errors import TacticsError
-from tactics.formats.values import Count, Metres, OneLine, Positive, Signed, number
+from tactics.formats.values import Count, Metres, OneLine, Positive, number, type_of
 from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.board import Board, Light
-from tactics.model.dice import Dice, RealDice, TooFewFacesError, read_faces
-from tactics.model.figure import MOVEMENTS, STANCES, Figure
+from tactics.model.dice import TooFewFacesError, read_faces
+from tactics.model.figure import Figure, Trait
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.rules import game_of, games
@@ -27,7 +29,7 @@ from tactics.words import names, reasons
 
 
 def keywords(keys: Iterable[str]) -> list[Option]:
-    return [Option(key, _(names.KEYWORDS[key])) for key in keys]
+    return [Option(key, names.keyword(key)) for key in keys]
 
 
 def sides(scene: Scene) -> list[Option]:
@@ -48,6 +50,12 @@ def weapons(scene: Scene) -> list[Option]:
     return [option(key) for key in dict.fromkeys([None, *scene.own_weapons, *scene.weapons])]
 
 
+def _field(trait: Trait[Any], figure: Figure) -> Field:
+    options = keywords(trait.kind) if issubclass(trait.kind, StrEnum) else []
+    span = 2 if issubclass(trait.kind, str) else 1
+    return Field(trait.key, _(trait.label), trait.of(figure), type_of(trait), options, span)
+
+
 def figure_form(
     shell: Shell,
     scene: Scene,
@@ -56,30 +64,17 @@ def figure_form(
     extra: Sequence[Action],
 ) -> Form:
     left = rounds_left(figure, carried(scene, figure))
-    size = Annotated[int, number(-20, 20, whole=True)]
-    traits = [
-        Field("stance", _("Stance"), figure.stance, options=keywords(STANCES), span=2),
-        Field("moving", _("Movement"), figure.moving, options=keywords(MOVEMENTS), span=2),
-        Field("size", _("Size class"), figure.size, size),
-        Field("shield", _("Shield"), figure.shield, Count),
-        Field("dazzled", _("Dazzled"), figure.dazzled),
-    ]
-    fields = [
-        Field("name", _("Name"), figure.name, OneLine, span=2),
-        Field("side", _("Side"), figure.side, options=sides(scene), span=2),
-        Field("weapon", _("Weapon"), figure.weapon, options=weapons(scene), span=2),
-        Field("skill", _("Skill"), figure.skill, Signed),
-        *([] if left is None else [Field("ammo", _("Ammunition"), left, Count)]),
-        Field("dodge", _("Dodge"), figure.dodge, Signed),
-        Field("armour", _("Armour"), figure.armour, Count),
-        Field("health", _("Full health"), max(1, figure.health), Positive),
-        Field("left", _("Health left"), figure.health_left, Count),
-        Field("melee", _("Melee skill"), figure.melee, Signed),
-        Field("initiative", _("Initiative"), figure.initiative, Signed),
-        Field("speed_m", _("Speed in metres"), figure.speed_m, Metres),
-        Field("invisible", _("Invisible"), figure.invisible),
-        *(field for field in traits if field.key in game_of(scene).traits),
-    ]
+    special = {
+        "side": Field("side", _("Side"), figure.side, options=sides(scene), span=2),
+        "weapon": Field("weapon", _("Weapon"), figure.weapon, options=weapons(scene), span=2),
+        "ammo": None if left is None else Field("ammo", _("Ammunition"), left, Count),
+        "health": Field("health", _("Full health"), max(1, figure.health), Positive),
+        "wounds": Field("left", _("Health left"), figure.health_left, Count),
+        "reloads": None,
+        "in_cover": None,
+    }
+    sheet = game_of(scene).sheet
+    fields = list(filter(None, (special.get(t.key, _field(t, figure)) for t in sheet)))
 
     def changed(values: dict[str, Any]) -> None:
         health_left = values.pop("left")
@@ -88,7 +83,7 @@ def figure_form(
         values["wounds"] = figure.wounds if untouched else max(0, values["health"] - health_left)
         if values.get("ammo", left) == left:
             values["ammo"] = figure.ammo if values["weapon"] == figure.weapon else None
-        done(replace(figure, **values))
+        done(rules.changed(figure, values))
 
     return Form(shell, _("Figure {mark}").format(mark=figure.mark), fields, changed, extra=extra)
 
@@ -105,7 +100,7 @@ def settings_form(
     board, options, game = scene.board, scene.options, game_of(scene)
     limit = game.situation_limit(scene.house)
     situation = Annotated[int, number(-limit, limit, whole=True)]
-    levels = [Option(light, _(names.KEYWORDS[light.key])) for light in reversed(Light)]
+    levels = [Option(light, names.keyword(light.key)) for light in reversed(Light)]
     switches = [
         Field("vacuum", _("Vacuum: triple ranges"), options.vacuum, span=2),
         Field("adjacent_shots", _("Allow adjacent shots"), options.adjacent_shots, span=2),
@@ -128,20 +123,28 @@ def settings_form(
             span=2,
         ),
         Field("situation", _("Standing situation modifier"), options.situation, situation, span=2),
-        *(field for field in switches if field.key in game.traits),
+        *(field for field in switches if field.key in game.options),
+        Field(
+            "announce_edits",
+            _("Announce the game master's hidden edits"),
+            options.announce_edits,
+            span=4,
+        ),
     ]
 
     def changed(values: dict[str, Any]) -> None:
-        title, rules, light, metres = map(values.pop, ("title", "rules", "light", "metres"))
-        done(Configure(title, rules, light, Fraction(metres), replace(options, **values)))
+        title, key, light, metres = map(values.pop, ("title", "rules", "light", "metres"))
+        done(Configure(title, key, light, Fraction(metres), replace(options, **values)))
 
     return Form(shell, _("Scene settings"), fields, changed, extra=extra)
 
 
-def ask_for_dice(shell: Shell, roll: Callable[[Dice], object], faces: Sequence[int] = ()) -> None:
+def ask_for_dice(
+    shell: Shell, roll: Callable[[Sequence[int]], object], faces: Sequence[int] = ()
+) -> None:
     """Ask for one die after another, for as long as `roll` needs more."""
     try:
-        roll(RealDice(faces))
+        roll(faces)
     except TooFewFacesError as short:
         label = _("The face for {die}").format(die=short.die)
     else:

@@ -1,6 +1,7 @@
 """The frame that every screen with a board shares: bar, tools, board, side panel and log."""
 
 from collections.abc import Iterable, Sequence
+from typing import Protocol
 
 import pygame
 
@@ -25,10 +26,23 @@ from tactics.words import names
 
 _BAR, _RAIL, _PANEL, _STATUS, _LOG = 46, 68, 352, 28, 84
 _CAPTION = 156
+LOG_LINES = 400
+
+
+class Header(Protocol):
+    """What a lesson sets above the board."""
+
+    height: int
+
+    @property
+    def title(self) -> str: ...
+
+    def draw(self, ui: Widgets, rect: pygame.Rect) -> None: ...
 
 
 class BoardScreen(Screen):
     tool: Tool
+    header: Header | None = None
     has_log = True
 
     def __init__(self, shell: Shell) -> None:
@@ -36,13 +50,17 @@ class BoardScreen(Screen):
         self.view = Viewport()
         self.composer = Composer()
         self._pointer = Pointer(self.view, lambda: self.tool, self.home_square)
-        self._log_length = -1
+        self._logged: Sequence[tuple[str, Colour]] = ()
         self.presenting = False
 
     @property
     def scene(self) -> Scene:
         """The scene as it is to be shown."""
         raise NotImplementedError
+
+    @property
+    def title(self) -> str:
+        return self.header.title if self.header else ""
 
     def bar(self) -> tuple[list[Action], list[Action]]:
         """The buttons left and right of the title."""
@@ -112,11 +130,11 @@ class BoardScreen(Screen):
         """The board and one large statement. Every key still works."""
         page = ui.rect
         ui.surface.fill(palette.BACKDROP)
-        strip = page.move_to(height=self.strip_height).move_to(width=page.width - 52)
+        strip = page.move_to(height=self._strips_height).move_to(width=page.width - 52)
         board = pygame.Rect(0, strip.bottom, page.width, page.height - strip.bottom - _CAPTION)
         picture = self._draw_board(ui, board)
         if strip:
-            self.strip(ui, strip)
+            self._draw_strips(ui, strip)
         self.overlay(ui, board)
         below = pygame.Rect(0, board.bottom, page.width + 2, _CAPTION + 2)
         ui.fill(below, palette.PANEL)
@@ -138,7 +156,7 @@ class BoardScreen(Screen):
         log_height = (_LOG + min(60, (height - 720) // 3)) * self.has_log
         log = pygame.Rect(_RAIL, height - log_height, panel.left - _RAIL, log_height + 2)
         status = pygame.Rect(_RAIL, log.top - _STATUS, log.width, _STATUS)
-        strip = pygame.Rect(_RAIL, _BAR, log.width, self.strip_height)
+        strip = pygame.Rect(_RAIL, _BAR, log.width, self._strips_height)
         board = pygame.Rect(_RAIL, strip.bottom, log.width, status.top - strip.bottom)
         picture = self._draw_board(ui, board)
         ui.fill(panel, palette.PANEL)
@@ -148,7 +166,7 @@ class BoardScreen(Screen):
         )
         if strip:
             ui.fill(strip, palette.PANEL)
-            self.strip(ui, strip)
+            self._draw_strips(ui, strip)
         self.overlay(ui, board)
         for name, rect, draw in (
             ("rail", pygame.Rect(0, _BAR, _RAIL, height - _BAR + 2), self._draw_rail),
@@ -159,6 +177,16 @@ class BoardScreen(Screen):
             ui.part(name, rect, draw, still=self._pointer.dragging)
         ui.fill(status, palette.BACKDROP)
         self._draw_status(ui, status.inflate(-20, 0), self.legend(picture))
+
+    @property
+    def _strips_height(self) -> int:
+        return self.strip_height + (self.header.height if self.header else 0)
+
+    def _draw_strips(self, ui: Widgets, rect: pygame.Rect) -> None:
+        if self.header:
+            self.header.draw(ui, rect)
+        if self.strip_height:
+            self.strip(ui, rect.move_to(height=self.strip_height).move_to(bottom=rect.bottom))
 
     @property
     def strip_height(self) -> int:
@@ -233,12 +261,10 @@ class BoardScreen(Screen):
         if not self.has_log:
             return
         rect = rect.inflate(-28, -10).move_to(height=(rect.height - 10) // 18 * 18)
-        entries = self.log()
-        lines = [
-            (line, ink) for text, ink in entries[-400:] for line in ui.wrap(text, rect.width, 13)
-        ]
-        if len(entries) != self._log_length:
-            self._log_length = len(entries)
+        entries = self.log()[-LOG_LINES:]
+        lines = [(line, ink) for text, ink in entries for line in ui.wrap(text, rect.width, 13)]
+        if entries != self._logged:
+            self._logged = entries
             ui.reveal("log", rect, 18 * len(lines) - 1, 18 * len(lines))
         with ui.scrolling("log", rect) as column:
             for line, ink in lines:

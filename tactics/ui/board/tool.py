@@ -22,6 +22,13 @@ class Tool:
     icon: str
     key = ""  # without one, its place on the rail is its key
 
+    @property
+    def offered(self) -> bool:
+        return True
+
+    def reset(self) -> None:
+        """Forget what was picked, for a new turn."""
+
     def actions(self) -> list[Action]:
         return []
 
@@ -76,7 +83,7 @@ def rail_of(
     tools: Sequence[T],
     in_hand: Tool,
     use: Callable[[T], object],
-    offered: Callable[[T], bool] = bool,
+    offered: Callable[[T], bool] = lambda tool: tool.offered,
 ) -> list[Action]:
     return [
         Action(

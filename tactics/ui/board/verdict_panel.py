@@ -8,6 +8,7 @@ import pygame
 
 from tactics.i18n import _
 from tactics.model.board import Light
+from tactics.model.dice import Roll
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture import palette
@@ -16,6 +17,7 @@ from tactics.picture.raster import art
 from tactics.picture.shapes import Colour
 from tactics.rules import game_of, games
 from tactics.rules.common import light_on
+from tactics.rules.contest import harms
 from tactics.rules.odds import odds
 from tactics.rules.verdict import Attack, Call, Glimpse, Shot, Standing, Verdict
 from tactics.sight.line import Cover
@@ -70,6 +72,10 @@ def _inset(ui: Canvas, rect: pygame.Rect, scene: Scene, verdict: Verdict, glimps
     ui.text(caption, (rect.centerx, rect.bottom + 9), 11, palette.MUTED, anchor="center")
 
 
+def _plus(roll: Roll | None, bonus: int) -> str:
+    return f"{roll.label} {names.signed(bonus)}" if roll else str(bonus)
+
+
 def modifiers(
     ui: Widgets,
     column: Column,
@@ -122,20 +128,20 @@ def modifiers(
     ui.text(written(attack.total), (row.x + 34, row.centery), 14, bold=True, anchor="midright")
     label = _("Total") if attack.modifiers else _("No modifiers")
     ui.text(label, (row.x + 44, row.centery), 13)
-    roll = _("d20 {bonus}").format(bonus=names.signed(attack.bonus))
+    contest = attack.contest
+    roll = _plus(contest.roll, attack.bonus)
     if len(attack.defenders) == 1 and attack.defenders[0].explicit:
         dodge = attack.defenders[0].dodge
-        other = "0" if dodge is None else _("d20 {bonus}").format(bonus=names.signed(dodge))
-        roll = _("{attack} must beat {dodge}").format(attack=roll, dodge=other)
+        other = _plus(None if dodge is None else contest.dodge_roll, dodge or 0)
+        roll = reasons.explained(scene, "contest", {"attack": roll, "dodge": other})
     ui.text(roll, (row.right - 2, row.centery), 12, palette.MUTED, anchor="midright")
 
 
 def _chances(ui: Canvas, column: Column, verdict: Verdict) -> None:
     chances = odds(verdict)
     falls = _("to down") if isinstance(verdict.target, Figure) else _("to destroy")
-    harm = [amount for amount in chances.damage if amount] or [0]
-    least = max(0, verdict.weapon.damage + 1 - verdict.defenders[0].armour)
-    spread = f"{least}–{max(harm)}" if max(harm) > least else str(max(harm))
+    harm = harms(verdict.contest, verdict.weapon.damage, verdict.defenders[0].armour)
+    spread = f"{min(harm)}–{max(harm)}" if len(harm) > 1 else str(max(harm))
     figures = (
         (names.percent(chances.hit), _("to hit"), colour_of(verdict)),
         (names.percent(chances.down), falls, palette.TEXT),
@@ -164,7 +170,7 @@ def verdict_panel(
 ) -> None:
     metres = _("{metres} m").format(metres=names.decimal(verdict.line.distance))
     _headline(ui, column.take(32, 7), verdict, metres)
-    refusal = reasons.sentence(scene, verdict.refusal) if verdict.refusal else ""
+    refusal = reasons.sentence(verdict.refusal) if verdict.refusal else ""
     if refusal and verdict.cover is not Cover.FULL:
         ui.paragraph(refusal, column, 14, palette.BLOCKED)  # it is the reason, so it comes first
     text = Column(column.take(0))
@@ -180,7 +186,7 @@ def verdict_panel(
         _chances(ui, column, verdict)
         modifiers(ui, column, scene, verdict, strike)
     for remark in game_of(scene).remarks(scene, verdict):
-        ui.paragraph(reasons.sentence(scene, remark), column, 12, palette.COOL, 4)
+        ui.paragraph(reasons.sentence(remark), column, 12, palette.COOL, 4)
 
 
 def comparison(ui: Canvas, rect: pygame.Rect, scene: Scene, shot: Shot) -> None:
@@ -201,7 +207,7 @@ def comparison(ui: Canvas, rect: pygame.Rect, scene: Scene, shot: Shot) -> None:
         ]
         more = " · ".join(terms)
         if verdict.refusal:
-            why = "" if verdict.cover is Cover.FULL else reasons.sentence(each, verdict.refusal)
+            why = "" if verdict.cover is Cover.FULL else reasons.sentence(verdict.refusal)
             more = f"{why} {shots.blind_prospect(each, asked)}".strip()
         texts = ((shots.about_cover(each, verdict), palette.MUTED), (more, palette.TEXT))
         for text, ink in texts:

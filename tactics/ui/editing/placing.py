@@ -153,7 +153,16 @@ class Doors(EditingTool):
         text = _(
             "A closed door is full cover; an open one is none. Watch the field of fire change."
         )
-        self.shooter_card(ui, self.intro(ui, rect, _("Doors"), f"{self.hint()} {text}"))
+        bench, column = self.bench, self.intro(ui, rect, _("Doors"), f"{self.hint()} {text}")
+        card(
+            ui,
+            column,
+            bench.scene,
+            _("Shooter"),
+            bench.shooter,
+            bench.shooter_actions(),
+            armed=True,
+        )
 
 
 class Lighting(EditingTool):
@@ -169,7 +178,7 @@ class Lighting(EditingTool):
         return [
             Action(
                 f"light:{light.key}",
-                _(names.KEYWORDS[light.key]),
+                names.keyword(light.key),
                 partial(bench.do, replace(forms.settings(bench.scene), light=light)),
                 on=light is bench.scene.board.light,
             )

@@ -5,12 +5,10 @@ from dataclasses import replace
 import pygame
 
 from tactics.engine.commands import PutFigure
-from tactics.i18n import _
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, square_at
 from tactics.picture import palette
 from tactics.picture.view import Composer, Picture
-from tactics.ui.board.cards import card
 from tactics.ui.board.tool import Tool
 from tactics.ui.board.viewport import Viewport
 from tactics.ui.editing.workbench import Workbench
@@ -25,24 +23,8 @@ class EditingTool(Tool):
         self.bench, self.view, self.composer = bench, view, composer
         self._carried: Figure | None = None
 
-    @property
-    def offered(self) -> bool:
-        return True
-
     def picture(self) -> Picture:
         return self.composer.compose(self.bench.scene, self.bench.shooter)
-
-    def shooter_card(self, ui: Widgets, column: Column) -> None:
-        bench = self.bench
-        card(
-            ui,
-            column,
-            bench.scene,
-            _("Shooter"),
-            bench.shooter,
-            bench.shooter_actions(),
-            armed=True,
-        )
 
     def intro(self, ui: Widgets, rect: pygame.Rect, title: str, text: str) -> Column:
         column = Column(rect)

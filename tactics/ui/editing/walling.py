@@ -8,7 +8,7 @@ import pygame
 from tactics.engine import drawing
 from tactics.engine.commands import ChangeWalls
 from tactics.i18n import N_, _
-from tactics.model.board import Board, Wall
+from tactics.model.board import Board, Wall, WallKind
 from tactics.model.geometry import Point, between, snapped
 from tactics.picture import evidence, palette
 from tactics.picture.shapes import Shape, Tag
@@ -18,13 +18,18 @@ from tactics.ui.editing.tool import EditingTool
 from tactics.ui.toolkit.actions import Action, cycling, one_of
 from tactics.ui.toolkit.widgets import Widgets
 
-_KINDS = {"wall": N_("Wall"), "door": N_("Door"), "window": N_("Window"), "low": N_("Low wall")}
+_KINDS = {
+    WallKind.WALL: N_("Wall"),
+    WallKind.DOOR: N_("Door"),
+    WallKind.WINDOW: N_("Window"),
+    WallKind.LOW: N_("Low wall"),
+}
 _SNAP, _JOIN = 0.25, 1 / 32  # in squares
 
 
 class Walling(EditingTool):
     id, label, icon = "wall", N_("Thin walls"), "wall"
-    kind = "wall"
+    kind = WallKind.WALL
     snapping = True
     _from: Point | None = None  # the last point of a run of clicks
     _change: ChangeWalls | None = None

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Protocol
 
 from tactics.engine.apply import edited
-from tactics.engine.check import RefusedError, check_edit
+from tactics.engine.check import IllegalOrderError, check_edit
 from tactics.engine.commands import AreaFire, Command, Edit, Fire, PutFigure, RemoveFigure
 from tactics.engine.events import Attacked, Event
-from tactics.errors import TacticsError
+from tactics.errors import RefusedError, TacticsError
 from tactics.i18n import _
 from tactics.model.board import Spot, Wall
-from tactics.model.dice import Dice, SeededDice
+from tactics.model.dice import Dice, RealDice, SeededDice
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, Square, square_at
 from tactics.model.scene import Object, Scene
@@ -130,8 +130,11 @@ class Workbench:
         self.preview = None
         try:
             event = self.history.do(command, dice or self.dice)
+        except IllegalOrderError as refused:
+            self.shell.toast(reasons.sentence(refused.reason))
+            return False
         except RefusedError as refused:
-            self.shell.toast(reasons.sentence(before, refused.reason))
+            self.shell.toast(str(refused))
             return False
         if isinstance(event, Attacked):
             self.volley = Volley(event, before)
@@ -143,7 +146,7 @@ class Workbench:
     def insist(self, edit: Edit) -> None:
         """For a form, which shows a refusal itself and stays open."""
         if refusal := check_edit(self.history.scene, edit):
-            raise TacticsError(reasons.sentence(self.scene, refusal))
+            raise TacticsError(reasons.sentence(refusal))
         self.do(edit)
 
     def try_out(self, edit: Edit) -> bool:
@@ -155,7 +158,7 @@ class Workbench:
 
     def fire(self, command: Fire | AreaFire) -> None:
         if self.calls.real_dice:
-            forms.ask_for_dice(self.shell, lambda dice: self.do(command, dice))
+            forms.ask_for_dice(self.shell, lambda faces: self.do(command, RealDice(faces)))
         else:
             self.do(command)
 

@@ -13,7 +13,7 @@ from tactics.formats.values import OneLine, Positive, number
 from tactics.i18n import N_, _, pgettext
 from tactics.model import limits
 from tactics.model.geometry import Point, square_at
-from tactics.model.mission import Mission, Objective, Zone
+from tactics.model.mission import Mission, Objective, ObjectiveKind, Zone
 from tactics.picture import fights as shapes
 from tactics.picture import palette
 from tactics.picture.view import Picture
@@ -25,16 +25,16 @@ from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import fights, names
 
 _GOALS = {
-    "down": N_("Down"),
-    "hold": N_("Hold a zone"),
-    "exit": N_("Reach an exit"),
-    "survive": N_("Survive"),
+    ObjectiveKind.DOWN: N_("Down"),
+    ObjectiveKind.HOLD: N_("Hold a zone"),
+    ObjectiveKind.EXIT: N_("Reach an exit"),
+    ObjectiveKind.SURVIVE: N_("Survive"),
 }
 _USES = {
-    "down": ("target",),
-    "hold": ("zone", "rounds"),
-    "exit": ("zone", "count"),
-    "survive": ("rounds",),
+    ObjectiveKind.DOWN: ("target",),
+    ObjectiveKind.HOLD: ("zone", "rounds"),
+    ObjectiveKind.EXIT: ("zone", "count"),
+    ObjectiveKind.SURVIVE: ("rounds",),
 }
 
 
@@ -99,7 +99,12 @@ class Zoning(EditingTool):
         mission, shell, sides = self._mission, self.bench.shell, self._sides()
         goals = mission.objectives
         contested = next((z for z in mission.zones if z not in mission.deploy.values()), None)
-        first = Objective(str(sides[0].value), "hold" if contested else "down", contested, 3)
+        first = Objective(
+            str(sides[0].value),
+            ObjectiveKind.HOLD if contested else ObjectiveKind.DOWN,
+            contested,
+            3,
+        )
         goal = goals[index] if index < len(goals) else first
         zones = [
             Option(None, pgettext("zone", "none")),
@@ -148,7 +153,7 @@ class Zoning(EditingTool):
 
     def _edit_limits(self) -> None:
         mission, shell = self._mission, self.bench.shell
-        usual = self.bench.scene.house.whole("skirmish.rounds")
+        usual = self.bench.scene.house.skirmish.rounds
         rounds = Annotated[int, number(1, limits.ROUNDS, whole=True)]
         fields = [
             Field(

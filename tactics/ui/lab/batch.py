@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import pygame
 
 from tactics import ai
-from tactics.engine.skirmish.objectives import begin, with_sides
+from tactics.engine.skirmish.setup import fightable, with_sides
 from tactics.errors import TacticsError
 from tactics.formats.values import Count, number
 from tactics.i18n import N_, _
@@ -18,6 +18,7 @@ from tactics.sight.directions import Array
 from tactics.sight.exposure import Progress
 from tactics.ui.lab.views import LabTool, progress_bar
 from tactics.ui.skirmish.muster import PLAYERS
+from tactics.ui.skirmish.replay import ReplayScreen
 from tactics.ui.toolkit.actions import Action, cycling, one_of
 from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.dialogs import Choose, Message, Option
@@ -73,7 +74,7 @@ class Simulating(LabTool):
     def _set_up(self) -> None:
         shell, levels = self.screen.shell, [Option(level, _(PLAYERS[level])) for level in ai.LEVELS]
         try:
-            sides = begin(self.scene, fog=False).scene.sides
+            sides = fightable(self.scene).sides
         except TacticsError as error:
             shell.ask(Message(shell, _("This scene cannot be fought"), names.capital(str(error))))
             return
@@ -90,7 +91,13 @@ class Simulating(LabTool):
 
     def _pick_game(self) -> None:
         def watch(game: PlayedGame) -> None:
-            self.screen.watch(replayed(self.scene, dict(self._players), game))
+            shell, referee = self.screen.shell, replayed(self.scene, dict(self._players), game)
+            back = Action(
+                "resume", _("Back to the lab"), partial(shell.show, self.screen), "escape", "flag"
+            )
+            replay = ReplayScreen(shell, referee, [None, *referee.sides], lambda _at: [back])
+            replay.behind = self.screen
+            shell.show(replay)
 
         def told(game: PlayedGame) -> Option:
             label = _("Seed {seed}, swapped") if game.swapped else _("Seed {seed}")

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tactics.engine.skirmish.match import Match
 from tactics.errors import TacticsError
 from tactics.formats.files import write_atomically
 from tactics.i18n import _, language
@@ -18,7 +17,6 @@ from tactics.ui.board.screen import BoardScreen
 from tactics.ui.board.tool import rail_of
 from tactics.ui.lab.batch import Simulating
 from tactics.ui.lab.views import Findings, HeatMaps, LabTool
-from tactics.ui.skirmish.replay import ReplayScreen
 from tactics.ui.storage import folders
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Message
@@ -34,8 +32,8 @@ class LabScreen(BoardScreen):
     def __init__(self, shell: Shell, scene: Scene, editor: Screen) -> None:
         super().__init__(shell)
         self.subject, self._lit, self.behind = scene, by_day(scene), editor
-        self._maps = self.tool = HeatMaps(self)
-        self.tools = [self._maps, Findings(self), Simulating(self)]
+        self._maps = self.tool = HeatMaps(self, scene)
+        self.tools = [self._maps, Findings(self, scene), Simulating(self, scene)]
         self._report: tuple[Path, Job[report.Analysis]] | None = None
         self._language = language()
 
@@ -75,16 +73,6 @@ class LabScreen(BoardScreen):
 
     def leave(self, then: Callable[[], object]) -> None:
         self._stop_for(partial(super().leave, then))
-
-    def watch(self, match: Match) -> None:
-        back = Action(
-            "resume", _("Back to the lab"), partial(self.shell.show, self), "escape", "flag"
-        )
-        replay = ReplayScreen(
-            self.shell, match, [None, *match.start.scene.sides], lambda _at: [back]
-        )
-        replay.behind = self
-        self.shell.show(replay)
 
     def _write_report(self) -> None:
         def analysis(progress: Progress) -> report.Analysis:

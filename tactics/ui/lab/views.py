@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -13,12 +12,14 @@ from tactics.lab.findings import Finding, findings
 from tactics.lab.heat import DOORS, MEASURES, SAMPLE, Heat, HeatQuery, has_doors, heat, with_doors
 from tactics.lab.report import verdict
 from tactics.model.geometry import Point
+from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.picture.fights import zones
 from tactics.picture.heat import banded
 from tactics.picture.shapes import Fill, Layer, Tag
 from tactics.picture.view import Picture
 from tactics.sight.directions import Array
+from tactics.ui.board.screen import BoardScreen
 from tactics.ui.board.tool import Tool
 from tactics.ui.toolkit.actions import Action, cycling, one_of
 from tactics.ui.toolkit.canvas import Column
@@ -26,15 +27,12 @@ from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
 
-if TYPE_CHECKING:
-    from tactics.ui.lab.screen import LabScreen
-
 _SLOW = 20  # seconds left, above which a sample is offered
 
 
 class LabTool(Tool):
-    def __init__(self, screen: "LabScreen") -> None:
-        self.screen, self.scene = screen, screen.subject
+    def __init__(self, screen: BoardScreen, scene: Scene) -> None:
+        self.screen, self.scene = screen, scene
         self._banded: tuple[Array, Layer, list[tuple[Fill, str]]] | None = None
 
     @property
@@ -72,8 +70,8 @@ def progress_bar(ui: Widgets, column: Column, share: float, text: str) -> None:
 class HeatMaps(LabTool):
     id, label, icon = "heat", N_("Heat"), "heat"
 
-    def __init__(self, screen: "LabScreen") -> None:
-        super().__init__(screen)
+    def __init__(self, screen: BoardScreen, scene: Scene) -> None:
+        super().__init__(screen, scene)
         self.question = HeatQuery("exposure", side=next(iter(self.scene.sides), None))
         self._jobs: dict[HeatQuery, Job[Heat]] = {}
         self._shown = {state: with_doors(screen.scene, state) for state in DOORS}

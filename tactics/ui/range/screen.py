@@ -14,6 +14,7 @@ from tactics.i18n import _, language
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
 from tactics.rules import game_of, games
+from tactics.ui.aiming.bursting import Bursting
 from tactics.ui.board import forms
 from tactics.ui.editing.painting import Brush, Eraser
 from tactics.ui.editing.placing import Doors, Lighting, Placing
@@ -23,8 +24,8 @@ from tactics.ui.editing.workbench import Workbench
 from tactics.ui.editing.zoning import Zoning
 from tactics.ui.lab.screen import LabScreen
 from tactics.ui.range.aiming import Aiming
-from tactics.ui.range.area import AreaFiring
 from tactics.ui.range.open_file import OpenFile
+from tactics.ui.range.post import RangePost
 from tactics.ui.range.table_screen import TableScreen
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
@@ -40,9 +41,10 @@ class RangeScreen(TableScreen):
         self.bench = Workbench(shell, self.history)
         self.document = OpenFile(shell, opened, self.history)
         parts = (self.bench, self.view, self.composer)
-        self.aiming = self.tool = Aiming(*parts)
-        others = (AreaFiring, Placing, Doors, Brush, Eraser, Lighting, Walling, Zoning, Ruler)
-        self.tools = [self.aiming, *(tool(*parts) for tool in others)]
+        post = RangePost(*parts)
+        self.aiming = self.tool = Aiming(post)
+        others = (Placing, Doors, Brush, Eraser, Lighting, Walling, Zoning, Ruler)
+        self.tools = [self.aiming, Bursting(post), *(tool(*parts) for tool in others)]
         if not opened.scene.figures:
             empty = not (opened.scene.board.terrain.any() or opened.remarks)
             self.tool = next(t for t in self.tools if isinstance(t, Brush if empty else Placing))

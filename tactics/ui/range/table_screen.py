@@ -6,8 +6,7 @@ from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.picture.view import Picture
 from tactics.ui.board.screen import BoardScreen
-from tactics.ui.board.tool import rail_of
-from tactics.ui.editing.tool import EditingTool
+from tactics.ui.board.tool import Tool, rail_of
 from tactics.ui.editing.workbench import Workbench
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.widgets import Widgets
@@ -15,8 +14,7 @@ from tactics.ui.toolkit.widgets import Widgets
 
 class TableScreen(BoardScreen):
     bench: Workbench
-    tools: list[EditingTool]
-    tool: EditingTool
+    tools: list[Tool]
 
     @property
     def scene(self) -> Scene:
@@ -25,12 +23,12 @@ class TableScreen(BoardScreen):
     def home_square(self) -> Square:
         return self.bench.shooter.at if self.bench.shooter else super().home_square()
 
-    def use(self, tool: EditingTool) -> None:
+    def use(self, tool: Tool) -> None:
         self.tool.abandon()
         self.tool = tool
 
     def rail(self) -> list[Action]:
-        return rail_of(self.tools, self.tool, self.use, lambda tool: tool.offered)
+        return rail_of(self.tools, self.tool, self.use)
 
     def advance(self, seconds: float) -> bool:
         if volley := self.bench.volley:

@@ -52,6 +52,10 @@ class Guide:
         self._usual_praise = filled(str(step.done), self._values | facts(lesson.solved(number)))
 
     @property
+    def title(self) -> str:
+        return self.lesson.title
+
+    @property
     def showing(self) -> bool:
         return bool(self._to_show)
 

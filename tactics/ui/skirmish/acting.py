@@ -7,12 +7,11 @@ from functools import partial
 import pygame
 
 from tactics.engine.skirmish import commands, movement, paths
-from tactics.engine.skirmish.check import check
 from tactics.engine.skirmish.preview import Prospect, prospects
-from tactics.engine.skirmish.state import View
+from tactics.engine.skirmish.view import View
 from tactics.i18n import N_, _, ngettext
 from tactics.model.board import Spot, middle
-from tactics.model.figure import STANCES, Figure
+from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import Point, centre, square_at
 from tactics.model.terrain import Terrain
 from tactics.picture import evidence, palette
@@ -27,7 +26,7 @@ from tactics.rules.verdict import Verdict
 from tactics.ui.board import forms
 from tactics.ui.board.cards import card, portrait
 from tactics.ui.board.verdict_panel import banner, verdict_panel
-from tactics.ui.skirmish.tool import TurnTool
+from tactics.ui.skirmish.tool import FightTool
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.dialogs import Choose
@@ -41,15 +40,12 @@ def cost(halves: int) -> str:
     return ngettext("{n} half action", "{n} half actions", halves).format(n=halves)
 
 
-class Acting(TurnTool):
+class Acting(FightTool):
     id, label, icon = "act", N_("Act"), "move"
     zigzag = False
     _picked: str | None = None
     _reach: tuple[tuple[View, View], bool, paths.Ways, Layer] | None = None
     _outlook: tuple[View, commands.Move | None, list[Prospect]] | None = None
-
-    def offered(self, figure: Figure) -> bool:
-        return True
 
     def reset(self) -> None:
         self.zigzag, self._picked = False, None
@@ -111,9 +107,9 @@ class Acting(TurnTool):
     def _shot(self) -> tuple[commands.Fire, Verdict] | None:
         if (target := self.target) is None:
             return None
-        call = self.screen.call_for(self.figure, target.at)
+        call = self.post.call_for(target.at)
         fire = commands.Fire(self.figure.mark, target.mark, call=call)
-        verdict = check(self.known, fire).attack
+        verdict = self.post.judge(fire).attack
         return (fire, verdict) if isinstance(verdict, Verdict) else None
 
     def _next_target(self) -> None:
@@ -123,8 +119,8 @@ class Acting(TurnTool):
             self.screen.view.point = None
 
     def _choose_stance(self) -> None:
-        others = forms.keywords(stance for stance in STANCES if stance != self.figure.stance)
-        shell, order = self.screen.shell, self.screen.order
+        others = forms.keywords(stance for stance in Stance if stance != self.figure.stance)
+        shell, order = self.screen.shell, self.post.order
         shell.ask(
             Choose(
                 shell, _("Change stance"), others, None, lambda s: order(commands.ChangeStance(s))
@@ -133,10 +129,10 @@ class Acting(TurnTool):
 
     def _deeds(self) -> list[Action]:
         known, figure, target = self.known, self.figure, self.target
-        scene, traits = known.scene, game_of(known.scene).traits
+        scene, game = known.scene, game_of(known.scene)
         near = [e for e in (target, *known.enemies) if e and engaged(scene, figure, e)]
         strike = commands.Strike(near[0].mark) if near else None
-        blow = check(known, strike).attack if strike else None
+        blow = self.post.judge(strike).attack if strike else None
         melee = f"{_('Melee')} {names.percent(odds(blow).hit)}" if blow else _("Melee")
         point = self.screen.view.point or centre(figure.at)
         doors = sorted(
@@ -154,19 +150,22 @@ class Acting(TurnTool):
         no_door = _("A door is used from a square next to it.")
         deeds = [
             replace(
-                self.order("reload", _("Reload") + spare, commands.Reload(), "r", "reload"),
+                self.post.button("reload", _("Reload") + spare, commands.Reload(), "r", "reload"),
                 told=_("Reload"),
             ),
             replace(
-                self.order("duck", duck[0], duck[1], "c", "shield"), told=_("Take cover, or rise")
+                self.post.button("duck", duck[0], duck[1], "c", "shield"),
+                told=_("Take cover, or rise"),
             ),
-            replace(self.order("melee", melee, strike, "m", "melee", no_enemy), told=_("Melee")),
-            self.order("use", _("Use door"), use, "u", "door", no_door),
+            replace(
+                self.post.button("melee", melee, strike, "m", "melee", no_enemy), told=_("Melee")
+            ),
+            self.post.button("use", _("Use door"), use, "u", "door", no_door),
         ]
         able = bool(known.turn and known.turn.halves)
-        if "stance" in traits:
+        if game.has("stance"):
             deeds.append(Action("stance", _("Stance"), self._choose_stance, "s", "stance", able))
-        if "moving" in traits:
+        if game.has("moving"):
             toggle = partial(setattr, self, "zigzag", not self.zigzag)
             deeds.append(Action("zigzag", _("Zigzag"), toggle, "z", "move", able, self.zigzag))
         return deeds
@@ -179,7 +178,8 @@ class Acting(TurnTool):
             else _("Fire")
         )
         return replace(
-            self.order("fire", label, shot[0] if shot else None, "f space", "fire"), told=_("Fire")
+            self.post.button("fire", label, shot[0] if shot else None, "f space", "fire"),
+            told=_("Fire"),
         )
 
     def _cycle(self) -> Action:
@@ -193,8 +193,8 @@ class Acting(TurnTool):
             self._fire(),
             self._cycle(),
             *self._deeds(),
-            self.end_turn(),
-            *self.call_actions(shot[1] if shot else None),
+            *self.post.actions(),
+            *self.post.call_actions(shot[1] if shot else None),
         ]
 
     def hint(self) -> str:
@@ -215,11 +215,11 @@ class Acting(TurnTool):
         if enemy and enemy.mark != self._picked:
             self._picked = enemy.mark
         elif enemy and (shot := self._shot()):
-            screen.order(shot[0])
+            self.post.order(shot[0])
         elif door := self._door_at(point):
-            screen.order(commands.UseDoor(door))
+            self.post.order(commands.UseDoor(door))
         elif move := self._move_to(point):
-            screen.order(move)
+            self.post.order(move)
         elif self.known.scene.board.holds(square) and square != self.figure.at:
             closed = self.known.scene.board.terrain_at(square) is Terrain.DOOR
             screen.shell.toast(
@@ -233,7 +233,7 @@ class Acting(TurnTool):
         ghost = replace(
             token(scene, replace(self.figure, at=end)), faded=True, health=None, mark=""
         )
-        label = f"{self._metres(move)} · {cost(check(self.known, move).halves)}"
+        label = f"{self._metres(move)} · {cost(self.post.judge(move).halves)}"
         return [
             *(shape for found in self._prospects(move) for shape in shapes.prospect(found)),
             *evidence.path(
@@ -258,7 +258,7 @@ class Acting(TurnTool):
         return picture.plus(evidence.highlight(door, palette.ACCENT) if door else ())
 
     def _from_there(self, ui: Widgets, column: Column, move: commands.Move) -> None:
-        halves = check(self.known, move).halves
+        halves = self.post.judge(move).halves
         banner(ui, column.take(32, 8), palette.COOL, "move", self._metres(move), cost(halves))
         spare = self.known.turn is not None and self.known.turn.halves > halves
         found, scene = self._prospects(move), self.known.scene
@@ -290,16 +290,16 @@ class Acting(TurnTool):
         self.screen.objectives(ui, column)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
-        scene, screen = self.known.scene, self.screen
-        with ui.scrolling("acting", self.frame(ui, rect, self._fire(), self._deeds())) as column:
+        scene, screen, calls = self.known.scene, self.screen, self.post.calls
+        with ui.scrolling(
+            "acting", self.post.frame(ui, rect, self._fire(), self._deeds())
+        ) as column:
             if move := self._move_to(screen.view.point):
                 self._from_there(ui, column, move)
             elif shot := self._shot():
                 card(ui, column, scene, _("Target"), shot[1].target, [self._cycle()])
-                verdict_panel(
-                    ui, column, scene, shot[1], screen.calls.strike if screen.mastering else None
-                )
-                if (ruling := check(self.known, shot[0])).halves > 1 and not ruling.refusal:
+                verdict_panel(ui, column, scene, shot[1], calls.strike if calls else None)
+                if (ruling := self.post.judge(shot[0])).halves > 1 and not ruling.refusal:
                     ui.paragraph(
                         _("This weapon takes {cost}.").format(cost=cost(ruling.halves)),
                         column,

@@ -8,13 +8,14 @@ from typing import Any
 import pygame
 
 from tactics.engine.apply import edited
-from tactics.engine.skirmish.match import HUMAN, Match
-from tactics.engine.skirmish.objectives import begin
+from tactics.engine.skirmish.setup import fightable
 from tactics.errors import TacticsError
 from tactics.i18n import N_, _, ngettext
 from tactics.lab.tally import Record, tally
 from tactics.model.scene import Scene
 from tactics.picture import palette
+from tactics.referee.referee import HUMAN, Referee
+from tactics.referee.roles import GAME_MASTER
 from tactics.rules import games
 from tactics.ui.board import forms
 from tactics.ui.board.cards import portrait
@@ -33,9 +34,9 @@ PLAYERS = {
 }
 
 
-def muster_dialog(shell: Shell, scene: Scene, start: Callable[[Match], object]) -> Page:
+def muster_dialog(shell: Shell, scene: Scene, start: Callable[[Referee], object]) -> Page:
     try:
-        ready = begin(scene, fog=False).scene
+        ready = fightable(scene)
     except TacticsError as error:
         return Message(shell, _("This scene cannot be fought"), names.capital(str(error)))
     players = [Option(key, _(name)) for key, name in PLAYERS.items()]
@@ -56,7 +57,7 @@ def muster_dialog(shell: Shell, scene: Scene, start: Callable[[Match], object]) 
     def chosen(values: dict[str, Any]) -> None:
         played = edited(scene, replace(forms.settings(scene), rules=values["rules"]))
         who = {side: values[f"side{n}"] for n, side in enumerate(ready.sides)}
-        start(Match(played, who, secrets.randbits(32), fog=values["fog"]))
+        start(Referee(played, who, secrets.randbits(32), fog=values["fog"]))
 
     title = names.scenario_text(scene.title) or _("Skirmish")
     return Form(
@@ -96,13 +97,13 @@ def _fate(record: Record) -> str:
 
 
 class ResultDialog(Dialog):
-    def __init__(self, shell: Shell, match: Match, more: Sequence[Action]) -> None:
-        fight = match.fight
+    def __init__(self, shell: Shell, referee: Referee, more: Sequence[Action]) -> None:
+        fight = referee.view(GAME_MASTER)
         assert fight.result is not None
         super().__init__(shell, fights.winner(fight.result))
         rounds = ngettext("It took {n} round.", "It took {n} rounds.", fight.round)
         self.text = f"{fights.ending(fight.result)} {rounds.format(n=fight.round)}"
-        self._scene, self._records, self._more = fight.scene, tally(match), more
+        self._scene, self._records, self._more = fight.scene, tally(referee), more
 
     def actions(self) -> list[Action]:
         more = [replace(action, run=self.closing(action.run)) for action in self._more]

@@ -5,10 +5,10 @@ from dataclasses import replace
 from tactics import settings
 from tactics.engine.events import Attacked
 from tactics.engine.skirmish import commands, events
-from tactics.engine.skirmish.match import Entry
-from tactics.engine.skirmish.reports import Report, report_of
-from tactics.engine.skirmish.state import View
+from tactics.engine.skirmish.report import AttackedFromHiding, AttackedSomething, DoorSwung, Report
+from tactics.engine.skirmish.view import View
 from tactics.model.geometry import between, centre
+from tactics.model.weapon import WeaponKind
 from tactics.picture.shapes import Shape, Token
 from tactics.picture.tokens import token
 from tactics.picture.view import Picture
@@ -17,16 +17,17 @@ from tactics.ui.board.effects import Volley
 from tactics.ui.toolkit import sounds
 
 SPEEDS = (0.5, 1, 2, 4)
+_STEP = 0.11  # seconds
 
 
 def _seconds(report: Report) -> float:
     """What was not witnessed takes no time, or the wait itself would tell."""
     match report.event:
-        case Attacked():
+        case Attacked() | AttackedFromHiding():
             return 1.5
-        case events.Stepped(_mark, path):
-            return 0.11 * len(path) + 0.4 * bool(report.spotted)
-        case events.Acted() | events.Reacted() | events.Escaped():
+        case events.Stepped():
+            return _STEP + 0.4 * bool(report.spotted)
+        case events.Acted() | events.Reacted() | events.Escaped() | AttackedSomething():
             return 0.4
         case events.TurnBegan():
             return 0.15
@@ -37,17 +38,17 @@ def _sound(report: Report) -> str | None:
     if report.spotted and report.before.fog:
         return "spotted"
     match report.event:
-        case Attacked(attack) if not report.doer_hidden:
+        case Attacked(attack):
             if isinstance(attack, BurstVerdict):
                 return "burst"
             return (
                 "shot"
-                if attack.weapon.kind == "firearm" and not isinstance(attack, Blow)
+                if attack.weapon.kind == WeaponKind.FIREARM and not isinstance(attack, Blow)
                 else "bow"
             )
         case events.Stepped():
             return "step"
-        case events.Acted(_mark, commands.UseDoor()):
+        case events.Acted(deed=commands.UseDoor()) | DoorSwung():
             return "door"
         case events.Ended():
             return "end"
@@ -56,31 +57,29 @@ def _sound(report: Report) -> str | None:
 
 class Playback:
     def __init__(self) -> None:
-        self.entry: Entry | None = None
         self.frame = 0
         self.volley: Volley | None = None
-        self._reports: list[Report] = []
+        self.reports: list[Report] = []
         self._age = 0.0
 
     @property
     def report(self) -> Report | None:
-        return self._reports[self.frame] if self.entry else None
+        return self.reports[self.frame] if self.reports else None
 
     @property
     def view(self) -> View | None:
         """The state to draw while something is being shown."""
         if (report := self.report) is None:
             return None
-        flying = isinstance(report.event, Attacked) and self.volley and not self.volley.landed
+        flying = self.volley and self.volley.event is report.event and not self.volley.landed
         return report.before if flying else report.after
 
-    def start(self, entry: Entry, side: str | None) -> None:
-        self._reports = [report_of(frame, side) for frame in entry.frames]
-        self.entry, self.frame = entry, -1
+    def start(self, reports: list[Report]) -> None:
+        self.reports, self.frame = reports, -1
         self._next()
 
     def stop(self) -> None:
-        self.entry = self.volley = None
+        self.reports, self.volley = [], None
 
     def _hear(self, name: str | None) -> None:
         if name and not settings.current().muted:
@@ -88,15 +87,14 @@ class Playback:
 
     def _next(self) -> None:
         self._age = 0
-        for self.frame in range(self.frame + 1, len(self._reports)):  # noqa: B020
-            report = self._reports[self.frame]
+        for self.frame in range(self.frame + 1, len(self.reports)):  # noqa: B020
+            report = self.reports[self.frame]
             self._hear(_sound(report))
-            if isinstance(report.event, Attacked):
-                hidden = report.doer_hidden or report.aim_hidden
-                self.volley = Volley(report.event, report.before.scene, from_nowhere=hidden)
+            if isinstance(report.event, Attacked | AttackedFromHiding):
+                self.volley = Volley(report.event, report.before.scene)
             if _seconds(report):
                 return
-        self.entry = None
+        self.reports = []
 
     def advance(self, seconds: float) -> None:
         seconds *= settings.current().speed
@@ -113,13 +111,11 @@ class Playback:
     def animated(self, picture: Picture) -> Picture:
         report = self.report
         if report and isinstance(step := report.event, events.Stepped):
-            start, end = centre(report.before.scene.by_mark[step.mark].at), centre(step.path[-1])
+            start, end = centre(report.before.scene.by_mark[step.mark].at), centre(step.to)
             mover = token(
                 report.after.scene, report.after.scene.by_mark[step.mark], between(start, end, 2)
             )
-            mover = replace(
-                mover, at=between(start, end, min(1, self._age / 0.11 / len(step.path)))
-            )
+            mover = replace(mover, at=between(start, end, min(1, self._age / _STEP)))
             picture = _with_token(picture, end, mover)
         if report and self.volley and isinstance(report.event, Attacked) and self.view:
             for mark, aim in self.volley.looking.items():

@@ -6,10 +6,9 @@ from functools import partial
 
 import pygame
 
-from tactics.engine.skirmish.match import Entry, Match
-from tactics.engine.skirmish.reports import report_of
 from tactics.i18n import _
 from tactics.picture.view import Picture
+from tactics.referee.referee import Referee
 from tactics.ui.board.cards import card
 from tactics.ui.board.pointer import view_gestures
 from tactics.ui.board.tool import Tool
@@ -21,39 +20,35 @@ from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import fights, names
 
 
-def _witnessed(entry: Entry, side: str | None) -> bool:
-    reports = (report_of(frame, side) for frame in entry.frames)
-    return any(report.event or report.spotted or report.lost for report in reports)
-
-
 class ReplayScreen(Stage):
     """`eyes` are the sides that may be looked through; `ways_out` lead to other screens."""
 
     def __init__(
         self,
         shell: Shell,
-        match: Match,
+        referee: Referee,
         eyes: Sequence[str | None],
         ways_out: Callable[[int], list[Action]],
     ) -> None:
-        super().__init__(shell, match)
+        super().__init__(shell, referee)
         self.position, self.playing = 0, False
         self.eyes, self.ways_out = list(eyes), ways_out
         self._stops: dict[str | None, list[int]] = {}
         self.tool = _Controls(self)
 
     @property
-    def entries(self) -> Sequence[Entry]:
-        return self.match.entries[: self.stops[self.position]]
+    def happened(self) -> int:
+        return self.stops[self.position]
 
     @property
     def stops(self) -> list[int]:
         """After how many entries there is something to see. Unseen orders are not even counted."""
-        viewer, entries = self.viewer, self.match.entries
-        if viewer not in self._stops:
-            seen = (n for n, entry in enumerate(entries, 1) if _witnessed(entry, viewer))
-            self._stops[viewer] = [0, *seen]
-        return self._stops[viewer]
+        role, referee = self.role, self.referee
+        if role.side not in self._stops:
+            every = range(len(referee.entries))
+            seen = (n + 1 for n in every if role.side is None or referee.told(role, n, len))
+            self._stops[role.side] = [0, *seen]
+        return self._stops[role.side]
 
     @property
     def end(self) -> int:
@@ -74,7 +69,7 @@ class ReplayScreen(Stage):
     def step(self) -> None:
         if self.position < self.end:
             self.position += 1
-            self.playback.start(self.entries[-1], self.viewer)
+            self.show_latest(self.role)
 
     def toggle(self) -> None:
         playing = self.playing
@@ -83,7 +78,7 @@ class ReplayScreen(Stage):
         self.playing = not playing
 
     def other_eyes(self) -> None:
-        shown, self.eyes = len(self.entries), [*self.eyes[1:], self.eyes[0]]
+        shown, self.eyes = self.happened, [*self.eyes[1:], self.eyes[0]]
         self.position = bisect_right(self.stops, shown) - 1
         self.playback.stop()
 
@@ -129,7 +124,7 @@ class _Controls(Tool):
                 len(screen.eyes) > 1,
                 told=_("Another side's view"),
             ),
-            *screen.ways_out(len(screen.entries)),
+            *screen.ways_out(screen.happened),
         ]
 
     def hint(self) -> str:

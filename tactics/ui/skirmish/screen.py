@@ -5,19 +5,21 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from tactics.engine.check import RefusedError
-from tactics.engine.commands import AreaFire, Command, Fire, Review
+from tactics import ai
+from tactics.engine.commands import AreaFire, Command, Fire
 from tactics.engine.events import Edited, Event
 from tactics.engine.skirmish import commands
-from tactics.engine.skirmish.match import HUMAN, Match, Why
 from tactics.errors import TacticsError
-from tactics.formats import fight as saves
+from tactics.formats.fight import SUFFIX
 from tactics.i18n import _
 from tactics.model.dice import Dice
-from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture import palette
-from tactics.rules.verdict import Call, Reason
+from tactics.referee.referee import Referee
+from tactics.referee.roles import GAME_MASTER, Role
+from tactics.referee.saves import save_fight
+from tactics.ui.aiming.bursting import Bursting
+from tactics.ui.aiming.shooting import Shooting
 from tactics.ui.board import forms
 from tactics.ui.board.tool import Tool, rail_of
 from tactics.ui.editing.painting import Brush, Eraser
@@ -26,157 +28,160 @@ from tactics.ui.editing.tool import EditingTool
 from tactics.ui.editing.workbench import Workbench
 from tactics.ui.skirmish import session
 from tactics.ui.skirmish.acting import Acting
-from tactics.ui.skirmish.aiming import Bursting, Sniping, Watching
 from tactics.ui.skirmish.muster import Curtain, ResultDialog
+from tactics.ui.skirmish.post import FightPost
 from tactics.ui.skirmish.replay import ReplayScreen
 from tactics.ui.skirmish.stage import Stage
-from tactics.ui.skirmish.tool import Deploying, TurnTool, Waiting
+from tactics.ui.skirmish.tool import Deploying, Waiting
+from tactics.ui.skirmish.watching import Watching
 from tactics.ui.storage import folders
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Message
 from tactics.ui.toolkit.file_dialog import FileDialog
 from tactics.ui.toolkit.shell import Shell
 from tactics.ui.toolkit.widgets import Widgets
-from tactics.words import reasons
 
 
 class _Interventions:
     """Lets the range's tools edit a fight."""
 
-    def __init__(self, match: Match) -> None:
-        self._match = match
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
 
     @property
     def scene(self) -> Scene:
-        return self._match.fight.scene
+        return self._stage.referee.view(GAME_MASTER).scene
 
     def do(self, command: Command, dice: Dice) -> Event:
-        if isinstance(command, Fire | AreaFire):
-            raise RefusedError(Reason("not_your_turn"))
-        self._match.do(commands.Intervene(command))
+        assert not isinstance(command, Fire | AreaFire)
+        self._stage.referee.submit(self._stage.role, commands.Intervene(command))
         return Edited(command)
 
 
 class SkirmishScreen(Stage):
-    def __init__(self, shell: Shell, match: Match, seated: str | None = None) -> None:
-        super().__init__(shell, match)
-        self.mastering, self._undone = False, 0
-        self.bench = Workbench(shell, _Interventions(match))
+    """A lesson's fight is a practice from some entry on, with no saves and no game master."""
+
+    def __init__(
+        self,
+        shell: Shell,
+        referee: Referee,
+        seated: str | None = None,
+        *,
+        practice_from: int | None = None,
+    ) -> None:
+        super().__init__(shell, ai.seat_levels(referee, unknown=ai.DEFAULT))
+        self._practice_from, self._kept = practice_from, practice_from is None
+        self.bench = Workbench(shell, _Interventions(self))
         self.calls = self.bench.calls
         self.calls.stand = self._set_situation
-        self.turn_tools = [tool(self) for tool in (Acting, Sniping, Bursting, Watching)]
+        self.post = post = FightPost(self, self.calls)
+        self.turn_tools = [Acting(post), Shooting(post), Bursting(post), Watching(post)]
         parts = (self.bench, self.view, self.composer)
         self._master_tools = [tool(*parts) for tool in (Placing, Doors, Brush, Eraser, Lighting)]
-        self._chosen: TurnTool | EditingTool = self.turn_tools[0]
-        self._waiting, self._deploying = Waiting(self), Deploying(self)
-        self._thinker = session.Thinker(match)
-        people = session.humans(match)
-        self._seated = seated or next(iter(people), None)  # whose knowledge is on the screen
-        self._unsure = len(people) > 1 and not seated  # of who sits there, until asked
+        self._chosen: Tool = self.turn_tools[0]
+        self._waiting, self._deploying = Waiting(post, self.sum_up), Deploying(post)
+        self._thinker = session.Thinker(referee)
+        self._seated = seated or next(iter(self._people), None)  # whose knowledge is on the screen
+        self._unsure = len(self._people) > 1 and not seated  # of who sits there, until asked
         self._turn: object = None
-        self._saved_round, self._summed_up = match.fight.round, False
+        self._saved_round, self._summed_up = referee.round, False
         self.tool = self._waiting
 
     @property
+    def _people(self) -> list[str]:
+        return [side for side in self.referee.sides if side not in self.referee.computers]
+
+    @property
+    def mastering(self) -> bool:
+        return self.post.mastering
+
+    @property
     def viewer(self) -> str | None:
-        over = self.fight.result and not self.playback.report
+        over = self.referee.result and not self.playback.report
         return None if self.mastering or over else self._seated
 
     @property
     def _changing_seats(self) -> bool:
-        side = self.fight.side_to_act
-        return (
-            self.persons_turn
-            and self.fight.fog
-            and (self._unsure or side != self._seated)
-            and not self.mastering
-        )
+        other = self._unsure or self.referee.to_act != self._seated
+        return self.persons_turn and other and self.referee.fog and not self.mastering
 
     @property
     def _veiled(self) -> bool:
-        return self._unsure and self.fight.fog and not (self.mastering or self.fight.result)
+        return self._unsure and self.referee.fog and not (self.mastering or self.referee.result)
 
     @property
     def persons_turn(self) -> bool:
-        side = self.fight.side_to_act
-        return side is not None and self.match.player(side) == HUMAN
-
-    def call_for(self, shooter: Figure, aim: object) -> Call:
-        return self.calls.call_for(shooter, aim) if self.mastering else Call()
+        return self.referee.to_act in self._people
 
     def _set_situation(self, value: int) -> None:
-        scene = self.fight.scene
+        scene = self.bench.history.scene
         options = replace(scene.options, situation=value)
         self.bench.do(replace(forms.settings(scene), options=options))
 
+    def _announce(self) -> None:
+        scene = self.bench.history.scene
+        options = replace(scene.options, announce_edits=not scene.options.announce_edits)
+        self.bench.do(replace(forms.settings(scene), options=options))
+
     def _tool_now(self) -> Tool:
-        fight = self.fight
-        if isinstance(self._chosen, EditingTool) and not fight.result:
+        if isinstance(self._chosen, EditingTool) and not self.referee.result:
             return self._chosen
         if self.playback.report or not self.persons_turn or self._changing_seats:
             return self._waiting
-        if fight.deploying or fight.active is None:
+        if not self.mastering:
+            self._seated = self.referee.to_act
+        known = self.post.known
+        if known.deploying or known.active is None:
             return self._deploying
-        if self._turn != (turn := (fight.round, fight.active.mark)):
+        if self._turn != (turn := (known.round, known.active.mark)):
             self._turn, self._chosen = turn, self.turn_tools[0]
             for tool in self.turn_tools:
                 tool.reset()
-        if isinstance(self._chosen, TurnTool) and not self._chosen.offered(fight.active):
+        if not self._chosen.offered:
             self._chosen = self.turn_tools[0]
         return self._chosen
 
-    def give(self, order: commands.Order, dice: Dice | None = None, why: Why | None = None) -> None:
-        scene, viewer = self.scene, self.viewer
-        try:
-            entry = self.match.do(order, dice, why)
-        except RefusedError as refused:
-            if why is not None or not self.persons_turn:
-                raise
-            self.shell.toast(reasons.sentence(scene, refused.reason))
-            return
-        self.calls.next_shot()
-        self.playback.start(entry, viewer)
+    def show_latest(self, role: Role) -> None:
+        super().show_latest(role)
         self.tool = self._tool_now()
 
-    def order(self, order: commands.Order) -> None:
-        # Asking for a die would give away a watcher, or somebody in a square fired at blind.
-        aimed = isinstance(order, Fire) and isinstance(order.target, str)
-        in_sight = aimed or isinstance(order, AreaFire | commands.Strike)
-        if self.calls.real_dice and (in_sight or self.mastering or not self.fight.fog):
-            forms.ask_for_dice(self.shell, partial(self.give, order))
-        else:
-            self.give(order)
+    def _pass(self, side: str) -> None:
+        role = self.role
+        self.referee.submit(
+            Role(side), commands.EndTurn() if self.referee.round else commands.Ready()
+        )
+        self.show_latest(role)
 
-    def _computer_plays(self) -> None:
+    def _computer_plays(self, side: str) -> None:
+        role = self.role
         try:
-            if choice := self._thinker.poll():
-                self.give(choice[0], why=choice[1])
+            if self._thinker.play_one():
+                self.show_latest(role)
         except Exception:
-            # Report the fault once, rather than ask the same question for ever.
-            self.give(commands.Ready() if self.fight.deploying else commands.EndTurn())
+            self._pass(side)  # report the fault once, rather than ask the same question for ever
             raise
 
     def _carry_on(self) -> bool:
         """Do whatever needs no person. True while there is more of that."""
-        fight, side = self.fight, self.fight.side_to_act
-        if fight.round > self._saved_round:
-            self._saved_round = fight.round
+        referee, side = self.referee, self.referee.to_act
+        if referee.round > self._saved_round:
+            self._saved_round = referee.round
             self.autosave()
-        if fight.result and not self._summed_up:
+        if referee.result and not self._summed_up:
             self.autosave()
             self.sum_up()
-        self._summed_up = fight.result is not None
+        self._summed_up = referee.result is not None
         if side is None or self.mastering:
             return False
-        if fight.deploying and side not in fight.scene.mission.deploy:
-            self.give(commands.Ready())
+        if not referee.round and side not in referee.scene.mission.deploy:
+            self._pass(side)
         elif not self.persons_turn:
-            self._computer_plays()
+            self._computer_plays(side)
         elif self._changing_seats:
             self.shell.toast("")
-            self.shell.ask(Curtain(self.shell, fight.scene, side, partial(self._seat, side)))
+            scene = referee.view(Role(side)).scene
+            self.shell.ask(Curtain(self.shell, scene, side, partial(self._seat, side)))
         else:
-            self._seated = side
             return False
         return True
 
@@ -194,7 +199,7 @@ class SkirmishScreen(Stage):
                 break
             moving = True
         self.tool = self._tool_now()
-        return moving
+        return (not self.shell.asking and self.tool.advance(seconds)) or moving
 
     def draw(self, ui: Widgets) -> None:
         self.tool = self._tool_now()
@@ -210,7 +215,8 @@ class SkirmishScreen(Stage):
 
     def autosave(self) -> bool:
         try:
-            session.autosave(self.match)
+            if self._kept:
+                session.autosave(self.referee)
         except (TacticsError, OSError) as error:
             self.shell.toast(_("The autosave failed: {cause}").format(cause=error))
             return False
@@ -218,20 +224,20 @@ class SkirmishScreen(Stage):
 
     def _save(self) -> None:
         def write(path: Path) -> None:
-            self._own_up()
+            self.referee.record_undoing(looked=self.mastering)
             try:
-                saves.save_fight(self.match, path)
+                save_fight(self.referee, path)
             except TacticsError as error:
                 self.shell.ask(Message(self.shell, _("The fight is not saved"), str(error)))
             else:
                 self.shell.toast(_("Saved as {path}").format(path=path))
 
-        name = folders.file_name(self.title) + saves.SUFFIX
-        self.shell.ask(FileDialog(self.shell, _("Save the fight"), [saves.SUFFIX], write, name))
+        name = folders.file_name(self.title) + SUFFIX
+        self.shell.ask(FileDialog(self.shell, _("Save the fight"), [SUFFIX], write, name))
 
     def leave(self, then: Callable[[], object]) -> None:
-        self._own_up()
-        if not self.match.entries or self.fight.result or self.autosave():
+        self.referee.record_undoing(looked=self.mastering)
+        if not self.referee.entries or self.referee.result or self.autosave():
             then()
             return
         text = _(
@@ -244,93 +250,74 @@ class SkirmishScreen(Stage):
         self.shell.ask(Message(self.shell, _("Leave the fight?"), text, answers))
 
     def rescue(self) -> Path | None:
-        return session.autosave(self.match)
+        return session.autosave(self.referee)
 
     def _undo(self) -> None:
-        self.match.undo()
-        self._undone += self.mastering
+        self.referee.undo(self.role)
         self.playback.stop()
-
-    def _own_up(self) -> None:
-        """On leaving the game master's seat, so that the entry is not in the way of Undo."""
-        if self.mastering and (self._undone or self.fight.fog) and not self.fight.result:
-            self.match.do(commands.Intervene(Review(self._undone)))
-        self._undone = 0
 
     def _master(self) -> None:
         self.tool.abandon()
-        self._own_up()
-        self.mastering, self._chosen = not self.mastering, self.turn_tools[0]
-        self._unsure = len(session.humans(self.match)) > 1 and self.persons_turn
+        self.referee.record_undoing(looked=self.mastering)
+        self.post.mastering, self._chosen = not self.mastering, self.turn_tools[0]
+        self._unsure = len(self._people) > 1 and self.persons_turn
         self.playback.stop()
 
     def _replay(self) -> None:
-        eyes = None if self.viewer is None or not self.fight.fog else [self.viewer]
+        eyes = None if self.viewer is None or not self.referee.fog else [self.viewer]
         dice = self.calls.real_dice
-        self.leave(lambda: self.shell.show(replay_of(self.shell, self.match, eyes, real_dice=dice)))
+        self.leave(
+            lambda: self.shell.show(replay_of(self.shell, self.referee, eyes, real_dice=dice))
+        )
 
     def sum_up(self) -> None:
         more = [
             replace(self.shell.common()[0], keys="h", icon=""),
             Action("replay", _("Replay"), self._replay, "p"),
-            Action("again", _("Fight again"), lambda: self.shell.muster(self.match.scene), "a"),
+            Action("again", _("Fight again"), lambda: self.shell.muster(self.referee.scene), "a"),
         ]
-        self.shell.ask(ResultDialog(self.shell, self.match, more))
+        if self._kept:  # a lesson's strip says how it goes on
+            self.shell.ask(ResultDialog(self.shell, self.referee, more))
 
     def bar(self) -> tuple[list[Action], list[Action]]:
         home, browse, helping = self.shell.common()
-        own = self.viewer is not None and self.fight.side_to_act == self.viewer
-        undoable = self.match.can_undo(None if self.mastering else self.viewer) and (
-            self.mastering or own
+        referee, mastering = self.referee, self.mastering
+        own = (mastering or self.viewer is not None) and self.happened > (self._practice_from or 0)
+        undo = Action(
+            "undo", _("Undo"), self._undo, "ctrl+z", "undo", own and referee.can_undo(self.role)
         )
-        return [
-            home,
-            browse,
-            Action("save", _("Save the fight"), self._save, "ctrl+s", "save"),
-            Action("undo", _("Undo"), self._undo, "ctrl+z", "undo", undoable),
-        ], [
-            Action(
-                "master",
-                _("Game master"),
-                self._master,
-                "ctrl+g",
-                "dice",
-                on=self.mastering,
-                worded=True,
-            ),
-            Action(
-                "replay",
-                _("Replay"),
-                self._replay,
-                "ctrl+r",
-                "reload",
-                bool(self.match.entries),
-                worded=True,
-            ),
-            *self.pace_actions(),
-            *self.view.actions(),
-            helping,
-        ]
+        usual = [*self.pace_actions(), *self.view.actions(), helping]
+        if not self._kept:
+            return [home, browse, undo], usual
+        save = Action("save", _("Save the fight"), self._save, "ctrl+s", "save")
+        announce = Action(
+            "announce",
+            _("Announce the game master's hidden edits"),
+            self._announce,
+            "ctrl+shift+g",
+            "flag",
+            not referee.result,
+            self.scene.options.announce_edits,
+        )
+        master = Action("master", _("Game master"), self._master, "ctrl+g", "dice", on=mastering)
+        replay = Action("replay", _("Replay"), self._replay, "ctrl+r", "reload", self.happened > 0)
+        worded = [replace(action, worded=True) for action in (master, replay)]
+        return [home, browse, save, undo], [announce] * (mastering and referee.fog) + worded + usual
 
-    def _use(self, tool: TurnTool | EditingTool) -> None:
+    def _use(self, tool: Tool) -> None:
         self.tool.abandon()
         self._chosen = tool
-        if self.fight.active:
-            self.bench.select(self.fight.active)
+        if active := self.known.active:
+            self.bench.select(active)
         self.tool = self._tool_now()
 
     def rail(self) -> list[Action]:
-        active = self.fight.active if self.persons_turn and not self.playback.report else None
-        tools: list[TurnTool | EditingTool] = [
-            *self.turn_tools,
-            *self._master_tools * self.mastering,
-        ]
+        acting = self.persons_turn and self.referee.round > 0 and not self.playback.report
 
-        def offered(tool: TurnTool | EditingTool) -> bool:
-            if isinstance(tool, TurnTool):
-                return bool(active and tool.offered(active))
-            return not self.fight.result
+        def offered(tool: Tool) -> bool:
+            return acting and tool.offered if tool in self.turn_tools else not self.referee.result
 
+        tools = [*self.turn_tools, *self._master_tools * self.mastering]
         return rail_of(tools, self.tool, self._use, offered)
 
     def actions(self) -> list[Action]:
@@ -352,22 +339,20 @@ class SkirmishScreen(Stage):
 
 
 def replay_of(
-    shell: Shell, match: Match, eyes: list[str] | None = None, *, real_dice: bool = False
+    shell: Shell, referee: Referee, eyes: list[str] | None = None, *, real_dice: bool = False
 ) -> ReplayScreen:
     """With `eyes`, the fight is still in fog: it can be reviewed, but not taken up earlier."""
 
     def play_on(position: int) -> None:
-        branch = Match(match.scene, match.players, match.seed, fog=match.start.fog)
-        branch.start, branch.entries = match.start, match.entries[:position]
-        screen = SkirmishScreen(shell, branch, eyes[0] if eyes else None)
+        screen = SkirmishScreen(shell, referee.branch(position), eyes[0] if eyes else None)
         screen.calls.real_dice = real_dice
         shell.show(screen)
 
     def ways_out(position: int) -> list[Action]:
-        end = _("The result") if match.fight.result else _("Back to the fight")
-        back = Action("resume", end, partial(play_on, len(match.entries)), "escape", "flag")
+        end = _("The result") if referee.result else _("Back to the fight")
+        back = Action("resume", end, partial(play_on, len(referee.entries)), "escape", "flag")
         here = Action("branch", _("Play on from here"), partial(play_on, position), "p", "melee")
         return [back] if eyes else [here, back]
 
-    everyone = [None, *match.fight.scene.sides] if match.start.fog else [None]
-    return ReplayScreen(shell, match, eyes or everyone, ways_out)
+    everyone = [None, *referee.sides] if referee.fog else [None]
+    return ReplayScreen(shell, referee, eyes or everyone, ways_out)

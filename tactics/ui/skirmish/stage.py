@@ -1,15 +1,14 @@
 """What a skirmish and its replay share: one side's picture, the order of play, and the log."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import pygame
 
 from tactics import settings
-from tactics.engine.skirmish.match import Entry, Match
-from tactics.engine.skirmish.objectives import progress
-from tactics.engine.skirmish.state import Fight, View
+from tactics.engine.skirmish.report import Report
+from tactics.engine.skirmish.view import View
 from tactics.i18n import _, language
-from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square, centre
 from tactics.model.scene import Scene
@@ -17,9 +16,11 @@ from tactics.picture import fights as shapes
 from tactics.picture import palette
 from tactics.picture.shapes import Colour, Fill, Layer
 from tactics.picture.view import Picture
+from tactics.referee.referee import Referee
+from tactics.referee.roles import Role
 from tactics.rules.verdict import BurstVerdict, Verdict
 from tactics.ui.board.cards import portrait
-from tactics.ui.board.screen import BoardScreen
+from tactics.ui.board.screen import LOG_LINES, BoardScreen
 from tactics.ui.skirmish.playback import SPEEDS, Playback
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
@@ -35,25 +36,27 @@ _TONES: dict[str, Colour] = {
 }
 
 
-@derived
-def _notes(entry: Entry) -> dict[tuple[str | None, str], list[fights.Note]]:
-    """By viewer and language."""
-    return {}
+def _notes(reports: list[Report]) -> list[fights.Note]:
+    """Of several steps in a row, only where they led."""
+    notes = [note for report in reports for note in fights.notes(report)]
+    pairs = zip_longest(notes, notes[1:])
+    return [note for note, then in pairs if not (note.mover and then and then.mover == note.mover)]
 
 
 class Stage(BoardScreen):
     tab = "skirmishes"
 
-    def __init__(self, shell: Shell, match: Match) -> None:
+    def __init__(self, shell: Shell, referee: Referee) -> None:
         super().__init__(shell)
-        self.match = match
+        self.referee = referee
         self.playback = Playback()
         self.thoughts = False
+        self._log: tuple[object, list[tuple[str, Colour]]] = None, []
 
     @property
-    def entries(self) -> Sequence[Entry]:
-        """Those that have happened, as far as this screen is concerned."""
-        return self.match.entries
+    def happened(self) -> int:
+        """How many entries have, as far as this screen is concerned."""
+        return len(self.referee.entries)
 
     @property
     def viewer(self) -> str | None:
@@ -61,12 +64,15 @@ class Stage(BoardScreen):
         raise NotImplementedError
 
     @property
-    def fight(self) -> Fight:
-        return self.entries[-1].frames[-1].after if self.entries else self.match.start
+    def role(self) -> Role:
+        return Role(self.viewer)
 
     @property
     def known(self) -> View:
-        return self.playback.view or self.fight.view(self.viewer)
+        return self.playback.view or self.referee.view(self.role, self.happened)
+
+    def show_latest(self, role: Role) -> None:
+        self.playback.start(self.referee.reports(role, self.happened - 1))
 
     @property
     def scene(self) -> Scene:
@@ -74,7 +80,7 @@ class Stage(BoardScreen):
 
     @property
     def title(self) -> str:
-        return names.scenario_text(self.match.scene.title) or _("Skirmish")
+        return super().title or names.scenario_text(self.referee.scene.title) or _("Skirmish")
 
     def home_square(self) -> Square:
         return self.known.active.at if self.known.active else super().home_square()
@@ -126,7 +132,7 @@ class Stage(BoardScreen):
 
         def think() -> None:
             self.thoughts = not self.thoughts
-            if self.thoughts and self.viewer and self.fight.fog:
+            if self.thoughts and self.viewer and self.referee.fog:
                 self.shell.toast(
                     _("In fog, the computer's reasons show only to the game master, or afterwards.")
                 )
@@ -141,18 +147,24 @@ class Stage(BoardScreen):
         ]
 
     def log(self) -> Sequence[tuple[str, Colour]]:
-        lines, playback = [], self.playback
-        for entry in self.entries:
-            kept, reader = _notes(entry), (self.viewer, language())
-            if reader not in kept:
-                kept[reader] = fights.notes(entry, self.viewer)
-            lines += [
-                (note.text, _TONES[note.tone])
-                for note in kept[reader]
-                if (self.thoughts or note.tone != "thought")
-                and (entry is not playback.entry or note.frame <= playback.frame)
-            ]
-        return lines
+        role, count, playback = self.role, self.happened, self.playback
+        showing = playback.reports[: playback.frame + 1]
+        state = (
+            role,
+            language(),
+            self.thoughts,
+            len(showing),
+            self.referee.entries[count - 1 : count],
+        )
+        if state != self._log[0]:
+            notes = _notes(showing)
+            for index in reversed(range(count - bool(showing))):
+                if len(notes) > 2 * LOG_LINES:
+                    break
+                notes[:0] = self.referee.told(role, index, _notes)
+            read = (note for note in notes if self.thoughts or note.tone != "thought")
+            self._log = state, [(note.text, _TONES[note.tone]) for note in read]
+        return self._log[1]
 
     @property
     def strip_height(self) -> int:
@@ -208,13 +220,13 @@ class Stage(BoardScreen):
             ui.bar(bar, figure.health_left / figure.health, palette.FREE if seen else palette.FAINT)
 
     def objectives(self, ui: Widgets, column: Column) -> None:
-        known, scene = self.known, self.match.start.scene
+        known, scene = self.known, self.referee.view(self.role, 0).scene
         ui.heading(_("Objectives"), column)
         for side in scene.sides:
             scores = {
-                goal: progress(known, n, 0)
+                goal: known.progress(n, known.scores[n], 0)
                 for n, goal in enumerate(scene.mission.objectives)
-                if goal.kind in ("hold", "exit")
+                if goal.kind.has_zone
             }
             ui.plate(
                 pygame.Rect(column.x, column.y + 3, 4, 12), palette.side_colour(scene, side), 2

@@ -11,6 +11,7 @@ from tactics.i18n import _
 from tactics.picture import palette
 from tactics.ui.toolkit.actions import Action, key_of
 from tactics.ui.toolkit.canvas import Column, split
+from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.shell import Page, Screen, Shell
 from tactics.ui.toolkit.widgets import Widgets
 
@@ -63,6 +64,27 @@ class Message(Dialog):
         body = self.box(ui, 600, 21 * len(ui.wrap(self.text, 552, 15)))
         with ui.scrolling("text", body) as column:
             ui.paragraph(self.text, column, 15, gap=0)
+        self.footer(ui, body)
+
+
+class Working(Dialog):
+    """Shows how far a job has come, and hands it on when it is done."""
+
+    def __init__(self, shell: Shell, title: str, job: Job[Any], done: Callable[[], object]) -> None:
+        super().__init__(shell, title)
+        self._job, self._done = job, done
+
+    def actions(self) -> list[Action]:
+        return [Action("cancel", _("Cancel"), self.closing(self._job.cancel), "escape")]
+
+    def advance(self, seconds: float) -> bool:
+        if not self._job.running:
+            self.closing(self._done)()
+        return True
+
+    def draw(self, ui: Widgets) -> None:
+        body = self.box(ui, 520, 24)
+        ui.bar(body.inflate(0, -14), self._job.share, palette.ACCENT)
         self.footer(ui, body)
 
 

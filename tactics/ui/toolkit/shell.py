@@ -25,6 +25,10 @@ class Page:
     def handle(self, event: pygame.Event) -> None:
         """Gets the events that no widget and no action took."""
 
+    def advance(self, seconds: float) -> bool:
+        """Let time pass. True while something moves."""
+        return False
+
 
 class Screen(Page):
     behind: "Screen | None" = None  # the screen that this one returns to, with its unsaved work
@@ -44,10 +48,6 @@ class Screen(Page):
 
     def opened(self) -> None:
         """Called once it is on show, so that it can raise a dialog."""
-
-    def advance(self, seconds: float) -> bool:
-        """Let time pass. True while something moves."""
-        return False
 
     def leave(self, then: Callable[[], object]) -> None:
         """Call `then` once nothing can be lost by going."""

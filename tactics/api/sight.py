@@ -1,4 +1,4 @@
-"""The public functions. They check their arguments, and show nothing of the engine's own types."""
+"""Scenarios, and the public functions about lines, fields of fire and cones."""
 
 import operator
 import os
@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from tactics.errors import TacticsError, shown
 from tactics.formats.load import open_file
+from tactics.formats.lookup import on_the_map
 from tactics.i18n import _
-from tactics.lab.lookup import on_the_map
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.sight import field

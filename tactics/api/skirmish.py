@@ -1,0 +1,114 @@
+"""A fight, run from Python."""
+
+import operator
+import os
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+
+from tactics import ai
+from tactics.api.bots import Bot, BotPlayer
+from tactics.api.seat import Seat
+from tactics.api.sight import Scenario
+from tactics.errors import TacticsError, shown, suggestion
+from tactics.i18n import LANGUAGES, _
+from tactics.referee import saves
+from tactics.referee.referee import HUMAN, Referee
+from tactics.referee.roles import Role
+
+__all__ = ["Seat", "Skirmish"]
+
+
+def _known(word: object, among: tuple[str, ...], cause: str) -> str:
+    if not isinstance(word, str) or word not in among:
+        raise TacticsError(cause.format(word=shown(word), hint=suggestion(str(word), among)))
+    return word
+
+
+def _whole(seed: int) -> int:
+    try:
+        return operator.index(seed)
+    except TypeError:
+        raise TacticsError(_("{value} is not a whole number.").format(value=shown(seed))) from None
+
+
+class Skirmish:
+    """`players` gives sides a level or a bot; the other sides are the caller's.
+
+    Without a `seed` the dice differ every time. Without `fog` the scenario decides.
+    """
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        *,
+        seed: int | None = None,
+        fog: bool | None = None,
+        players: Mapping[str, str | Bot] | None = None,
+    ) -> None:
+        if not isinstance(scenario, Scenario):
+            raise TacticsError(_("a skirmish needs a scenario, as `tactics.load` gives it."))
+        scene, seed = scenario._scene, secrets.randbits(32) if seed is None else _whole(seed)
+        referee = Referee(scene, {}, seed, fog=scene.mission.fog if fog is None else bool(fog))
+        referee.players = dict.fromkeys(referee.sides, HUMAN)
+        self._take(referee, players)
+
+    def _take(self, referee: Referee, players: Mapping[str, str | Bot] | None) -> None:
+        self._referee = referee
+        for side, player in (players or {}).items():
+            self.seat(side)
+            if callable(player):
+                name = getattr(player, "__name__", type(player).__name__)
+                referee.players[side] = f"bot:{name}"
+                referee.computers[side] = BotPlayer(referee, side, name, player)
+            else:
+                cause = _("{word} is no level and no bot. {hint}")
+                referee.players[side] = _known(player, (*ai.LEVELS, HUMAN), cause)
+        ai.seat_levels(referee)
+
+    @classmethod
+    def load(
+        cls, path: str | os.PathLike[str], *, players: Mapping[str, str | Bot] | None = None
+    ) -> "Skirmish":
+        """Levels play on. A side that a bot played is the caller's, unless `players` seats one."""
+        skirmish = cls.__new__(cls)
+        skirmish._take(saves.load_fight(Path(path)), players)
+        return skirmish
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        saves.save_fight(self._referee, Path(path))
+
+    def __repr__(self) -> str:
+        return f"<Skirmish {self._referee.scene.title!r}, round {self._referee.round}>"
+
+    @property
+    def to_act(self) -> str | None:
+        """None once the fight is over."""
+        return self._referee.to_act
+
+    @property
+    def finished(self) -> bool:
+        return self._referee.result is not None
+
+    @property
+    def winner(self) -> str | None:
+        """None for a draw, and while the fight goes on."""
+        return self._referee.result.winner if self._referee.result else None
+
+    def advance(self) -> None:
+        """Let levels and bots play until one of the caller's sides must act, or the fight ends."""
+        self._referee.advance()
+
+    def _seat(self, side: str | None, language: str | None) -> Seat:
+        if language is not None:
+            _known(language, tuple(LANGUAGES), _("there is no language {word}. {hint}"))
+        return Seat(self._referee, Role(side, language))
+
+    def seat(self, side: str, *, language: str | None = None) -> Seat:
+        """Its sentences are in `language`, "en" or "de"; by default in the program's."""
+        cause = _("there is no side {word}. {hint}")
+        return self._seat(_known(side, self._referee.sides, cause), language)
+
+    def game_master(self, *, language: str | None = None) -> Seat:
+        """It knows everything, may order for any side, and may make calls and edits."""
+        return self._seat(None, language)

@@ -1,0 +1,43 @@
+"""The orders that the side to act may give, apart from moves and those that take a free aim."""
+
+from collections.abc import Iterator
+
+from tactics.engine.skirmish import commands, movement
+from tactics.engine.skirmish.check import check
+from tactics.engine.skirmish.view import View
+from tactics.model.figure import Stance
+from tactics.model.geometry import Square
+from tactics.rules import game_of
+
+
+def _candidates(view: View) -> Iterator[commands.Order]:
+    scene, figure = view.scene, view.active
+    if view.deploying:
+        yield commands.Ready()
+        name = scene.mission.deploy.get(view.side or "")
+        free = (
+            [s for s in scene.mission.zones[name].squares if s not in scene.by_square]
+            if name
+            else []
+        )
+        own = (figure.mark for figure in scene.figures if figure.side == view.side)
+        yield from (commands.Deploy(mark, square) for mark in own for square in free)
+    elif figure:
+        yield from (commands.Fire(figure.mark, enemy.mark) for enemy in view.enemies)
+        yield from (commands.Strike(enemy.mark) for enemy in view.enemies)
+        yield from map(commands.UseDoor, movement.doors_at(scene.board, figure.at))
+        yield from map(commands.ChangeStance, Stance)
+        yield from (commands.Reload(), commands.TakeCover(), commands.Rise(), commands.EndTurn())
+
+
+def choices(view: View) -> list[commands.Order]:
+    return [order for order in _candidates(view) if not check(view, order).refusal]
+
+
+def destinations(view: View) -> Iterator[tuple[Square, bool]]:
+    """Each square that the active figure can stop on, and whether by a zigzag."""
+    scene, figure, turn = view.scene, view.active, view.turn
+    for zigzag in (False, True)[: 1 + game_of(scene).has("moving")]:
+        if figure and turn:
+            squares = movement.reach(scene, figure, turn, zigzag=zigzag).squares
+            yield from ((square, zigzag) for square in squares if square not in scene.by_square)

@@ -1,0 +1,46 @@
+"""Whether a scene can be fought, and by which sides."""
+
+from dataclasses import replace
+
+from tactics.errors import TacticsError, shown
+from tactics.i18n import _
+from tactics.model.scene import Scene
+
+
+def with_sides(scene: Scene) -> Scene:
+    """Where nobody has a side, as in a bare grid, it is everybody for themselves."""
+    if scene.sides:
+        return scene
+    return replace(scene, figures=tuple(replace(f, side=f.mark) for f in scene.figures))
+
+
+def _deployment_problem(scene: Scene) -> str | None:
+    mission = scene.mission
+    for side in (*mission.deploy, *(goal.side for goal in mission.objectives)):
+        if side not in scene.sides:
+            return _("[skirmish] names the side {side}, which has no figures.").format(
+                side=shown(side)
+            )
+    for side, name in mission.deploy.items():
+        zone = mission.zones[name]
+        foreign = [figure.at for figure in scene.figures if figure.side != side]
+        foreign += [
+            s
+            for other, n in mission.deploy.items()
+            if other != side
+            for s in mission.zones[n].squares
+        ]
+        if any(map(zone.holds, foreign)):
+            cause = _("the deployment zone {zone} holds another side's figure or zone.")
+            return cause.format(zone=shown(name))
+    return None
+
+
+def fightable(scene: Scene) -> Scene:
+    """Raises TacticsError if the scene cannot be fought."""
+    scene = with_sides(scene)
+    if len({figure.side for figure in scene.figures if figure.side and not figure.down}) < 2:
+        raise TacticsError(_("a skirmish needs figures on at least two sides."))
+    if problem := _deployment_problem(scene):
+        raise TacticsError(problem)
+    return replace(scene, roster=scene.sides, expectations=(), claims=())

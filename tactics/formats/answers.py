@@ -1,0 +1,41 @@
+"""An attack as JSON: what `odds --json` prints is also what a seat's preview holds."""
+
+from typing import Any
+
+from tactics.model.figure import Figure
+from tactics.rules.odds import NO_CHANCE, odds
+from tactics.rules.reasons import Reason
+from tactics.rules.verdict import Attack, BurstVerdict, Verdict
+from tactics.words import reasons
+
+
+def permission(refusal: Reason | None) -> dict[str, Any]:
+    return {
+        "allowed": refusal is None,
+        "reason": refusal and refusal.key,
+        "message": refusal and reasons.sentence(refusal),
+    }
+
+
+def terms_of(attack: Attack) -> dict[str, Any]:
+    modifiers = {modifier.key: modifier.value for modifier in attack.modifiers}
+    return {**permission(attack.refusal), "modifiers": modifiers, "total": attack.total}
+
+
+def odds_data(attack: Attack | None) -> dict[str, Any]:
+    """None: there is nothing to attack."""
+    data = terms_of(attack) if attack else {"modifiers": {}, "total": 0}
+    if isinstance(attack, BurstVerdict):
+        caught = ((defender.target, odds(attack, defender)) for defender in attack.defenders)
+        data["targets"] = {
+            target.mark: {"hit_chance": float(chances.hit), "down_chance": float(chances.down)}
+            for target, chances in caught
+            if isinstance(target, Figure)
+        }
+        return data
+    chances = odds(attack) if attack else NO_CHANCE
+    data |= {"hit_chance": float(chances.hit), "down_chance": float(chances.down)}
+    data["damage"] = {str(n): float(chance) for n, chance in sorted(chances.damage.items())}
+    if isinstance(attack, Verdict) and attack.glimpse:
+        data["visible"] = float(attack.glimpse.share)
+    return data

@@ -1,0 +1,264 @@
+"""Orders as plain data: the one form for saved fights and for scripts.
+
+The names and keys in these tables are the stored format, whatever becomes of the classes.
+"""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import MISSING, dataclass
+from decimal import Decimal
+from enum import Enum, StrEnum
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, PlainValidator, TypeAdapter, ValidationError, create_model
+
+from tactics.engine import commands as edits
+from tactics.engine.skirmish import commands, movement
+from tactics.engine.skirmish.view import View
+from tactics.errors import TacticsError, shown
+from tactics.formats.schema import FigureTable
+from tactics.formats.values import At, Count, OneLine, Place, Switch, Table, Text, number, pick
+from tactics.formats.values import one_of as word_of
+from tactics.i18n import _
+from tactics.model import limits
+from tactics.model.board import Lamp, Light, Wall, WallKind
+from tactics.model.figure import Figure, Stance
+from tactics.model.geometry import Point, snapped
+from tactics.model.scene import Options, Scene
+from tactics.model.terrain import Terrain
+from tactics.rules import changed, games, traits
+from tactics.rules.verdict import Call
+from tactics.sight.line import Cover
+
+
+class MalformedError(TacticsError):
+    """What was given is no order at all."""
+
+
+@dataclass(frozen=True)
+class _Form:
+    """How one class is written. A key whose field has a default may be left out."""
+
+    kind: Any
+    keys: Mapping[str, Any]
+
+    def _default(self, key: str) -> object:
+        field = self.kind.__dataclass_fields__[key]
+        return field.default if field.default_factory is MISSING else field.default_factory()
+
+    @cached_property
+    def _table(self) -> type[Table]:
+        usual = {key: ... if (d := self._default(key)) is MISSING else d for key in self.keys}
+        fields: dict[str, Any] = {key: (kind, usual[key]) for key, kind in self.keys.items()}
+        return create_model(self.kind.__name__, __base__=Table, **fields)
+
+    def read(self, data: object) -> Any:
+        return self.kind(**dict(self._table.model_validate(data)))
+
+    def written(self, value: object) -> dict[str, Any]:
+        values = ((key, getattr(value, key)) for key in self.keys)
+        return {key: plain(item) for key, item in values if item != self._default(key)}
+
+
+def _reading(read: Callable[[Any], object]) -> Any:
+    return Annotated[Any, PlainValidator(read)]
+
+
+def _many(kind: Any, into: Callable[[Any], object] = tuple) -> Any:
+    return Annotated[list[kind], AfterValidator(into)]
+
+
+def _metres(value: object) -> Fraction:
+    """A number, or a fraction such as "5/2", which is how an exact length is written."""
+    parts = re.fullmatch(r"(\d{1,80})/([1-9]\d{0,80})", value) if isinstance(value, str) else None
+    length = Fraction(*map(int, parts.groups())) if parts else _DECIMAL.validate_python(value)
+    if not _SHORTEST <= length <= _LONGEST:
+        raise ValueError(_("{value} is not a length in metres.").format(value=shown(value)))
+    return Fraction(length)
+
+
+def _numbered(kinds: type[Terrain] | type[Light]) -> Any:
+    """By name; format 1 has the number."""
+    names, numbers = {kind.key: kind for kind in kinds}, {kind.value: kind for kind in kinds}
+    return _reading(
+        lambda v: numbers[v] if type(v) is int and v in numbers else names[pick(v, names)]
+    )
+
+
+def _line(points: list[Point]) -> tuple[Point, ...]:
+    if len(points) < 2 or any(a == b for a, b in pairwise(points)):
+        raise ValueError(_("a wall needs at least two points."))
+    return tuple(points)
+
+
+def _spot(value: object) -> object:
+    return _WALL.read(value) if isinstance(value, dict) else _SQUARE.validate_python(value)
+
+
+_SHORTEST, _LONGEST = Fraction(1, 10**6), limits.METRES**2  # a house value can multiply a range
+_DECIMAL: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, number(0, _LONGEST)])
+_SQUARE: TypeAdapter[tuple[int, int]] = TypeAdapter(At)
+_Signed: Any = Annotated[int, number(-limits.VALUE, limits.VALUE, whole=True)]
+_Length = _reading(_metres)
+_Point: Any = Annotated[Place, AfterValidator(lambda point: snapped(*map(Fraction, point)))]
+_WALL = _Form(
+    Wall,
+    {"points": _many(_Point, _line), "kind": Annotated[Any, word_of(WallKind)], "open": Switch},
+)
+_LAMP = _Form(Lamp, {"point": _Point, "radius_m": _Length, "glare": Switch})
+_CALL = _Form(
+    Call,
+    {
+        "situation": _Signed | None,
+        "cover": Annotated[Cover, word_of(Cover)] | None,
+        "struck": _many(Text, frozenset),
+    },
+)
+_OPTIONS = _Form(
+    Options,
+    {"vacuum": Switch, "adjacent_shots": Switch, "situation": _Signed, "announce_edits": Switch},
+)
+_PARTS = {form.kind: form for form in (_WALL, _LAMP, _CALL, _OPTIONS)}
+_Walls, _Call = _many(_reading(_WALL.read)), _reading(_CALL.read)
+_Target = _reading(lambda value: value if isinstance(value, str) else _spot(value))
+_DOOR = _Form(edits.UseDoor, {"spot": _reading(_spot)})
+_FigureInFight = create_model(
+    "FigureInFight", __base__=FigureTable, mark=(Text, ...), at=(At, ...), course=(At, (0, 0))
+)
+
+ORDERS = {
+    "deploy": _Form(commands.Deploy, {"mark": Text, "at": At}),
+    "ready": _Form(commands.Ready, {}),
+    "move": _Form(commands.Move, {"path": _many(At), "zigzag": Switch}),
+    "fire": _Form(
+        commands.Fire, {"shooter": Text, "target": _Target, "blind": Switch, "call": _Call}
+    ),
+    "area_fire": _Form(
+        commands.AreaFire,
+        {
+            "shooter": Text,
+            "aim": At,
+            "length_m": _Length,
+            "targets": _many(Text),
+            "sustained": Switch,
+            "call": _Call,
+        },
+    ),
+    "strike": _Form(commands.Strike, {"target": Text}),
+    "reload": _Form(commands.Reload, {}),
+    "stance": _Form(commands.ChangeStance, {"stance": Annotated[Stance, word_of(Stance)]}),
+    "take_cover": _Form(commands.TakeCover, {}),
+    "rise": _Form(commands.Rise, {}),
+    "door": _DOOR,
+    "watch": _Form(commands.Watch, {"aim": At, "length_m": _Length}),
+    "end_turn": _Form(commands.EndTurn, {}),
+}
+EDITS = {
+    "figure": _Form(edits.PutFigure, {"figure": _FigureInFight}),
+    "remove": _Form(edits.RemoveFigure, {"mark": Text}),
+    "door": _DOOR,
+    "paint": _Form(edits.Paint, {"squares": _many(At), "terrain": _numbered(Terrain)}),
+    "walls": _Form(edits.ChangeWalls, {"remove": _Walls, "add": _Walls}),
+    "lamps": _Form(edits.SetLamps, {"lamps": _many(_reading(_LAMP.read))}),
+    "settings": _Form(
+        edits.Configure,
+        {
+            "title": OneLine,
+            "rules": Annotated[str, word_of(games())],
+            "light": _numbered(Light),
+            "metres_per_square": _Length,
+            "options": _reading(_OPTIONS.read),
+        },
+    ),
+    "refresh": _Form(edits.Refresh, {}),
+    "review": _Form(edits.Review, {"undone": Count}),
+}
+
+
+def plain(value: Any) -> Any:
+    """Any part of an order, as JSON holds it."""
+    match value:
+        case Figure():
+            sheet = {key: t.of(value) for key, t in traits().items()}
+            given = {key: plain(item) for key, item in sheet.items() if item is not None}
+            return {"mark": value.mark, "at": list(value.at), **given, "course": list(value.course)}
+        case Enum():
+            return value.value if isinstance(value, StrEnum) else value.name.lower()
+        case Fraction():
+            return str(value)
+        case Decimal():
+            return f"{value.normalize():f}"  # 6.0 and 6 are one speed
+        case tuple() | frozenset():
+            return [plain(item) for item in (value if isinstance(value, tuple) else sorted(value))]
+    return _PARTS[type(value)].written(value) if type(value) in _PARTS else value
+
+
+def written(order: commands.Order) -> dict[str, Any]:
+    key, forms, value = "do", ORDERS, object()
+    value = order.edit if isinstance(order, commands.Intervene) else order
+    if value is not order:
+        key, forms = "game_master", EDITS
+    name = next(name for name, form in forms.items() if form.kind is type(value))
+    return {key: name, **forms[name].written(value)}
+
+
+def _figure(scene: Scene, table: Table) -> Figure:
+    values = table.model_dump(exclude_none=True)
+    if "weapon" in values:
+        values["weapon"] = pick(values["weapon"], scene.weapons)
+    return changed(scene.stand_in(values["at"]), values)
+
+
+def _read(data: dict[str, Any], view: View) -> commands.Order:
+    if "game_master" in data:
+        edit = EDITS[pick(data.pop("game_master"), EDITS)].read(data)
+        if isinstance(edit, edits.PutFigure):
+            edit = edits.PutFigure(_figure(view.scene, vars(edit)["figure"]))
+        return commands.Intervene(edit)
+    if "do" not in data:
+        raise ValueError(_("the key {key} is missing.").format(key=shown("do")))
+    form, goal = ORDERS[pick(data.pop("do"), ORDERS)], None
+    if "shooter" in form.keys:
+        data.setdefault("shooter", view.active.mark if view.active else "")
+    if form.kind is commands.Move and "to" in data and "path" not in data:
+        goal, data["path"] = _SQUARE.validate_python(data.pop("to")), []
+    order: commands.Order = form.read(data)
+    if goal and isinstance(order, commands.Move):
+        return commands.Move(movement.way_to(view, goal, zigzag=order.zigzag), order.zigzag)
+    return order
+
+
+def as_json(value: object) -> Any:
+    """A script may use tuples, fractions and numpy's numbers. Raises MalformedError."""
+    try:
+        text = json.dumps(
+            value, default=lambda v: str(v) if isinstance(v, Fraction | Decimal) else v.tolist()
+        )
+        return json.loads(text)
+    except (AttributeError, TypeError, ValueError, RecursionError):
+        raise MalformedError(_("it holds something other than plain data.")) from None
+
+
+def fault_in(error: ValueError) -> MalformedError:
+    if not isinstance(error, ValidationError):
+        return MalformedError(str(error))
+    first = error.errors()[0]
+    keys = [str(key) for key in first["loc"] if isinstance(key, str)]
+    if first["type"] == "missing":
+        return MalformedError(_("the key {key} is missing.").format(key=shown(keys[-1])))
+    cause = first.get("ctx", {}).get("error") or _("this must be a list, in [square brackets].")
+    return MalformedError(": ".join([*keys, str(cause)]))
+
+
+def read(data: object, view: View) -> commands.Order:
+    """`view` is that of the side to act, for what may be left out. Raises MalformedError."""
+    if not isinstance(data, dict):
+        raise MalformedError(_("{value} is not a table of keys.").format(value=shown(data)))
+    try:
+        return _read(dict(data), view)
+    except ValueError as error:
+        raise fault_in(error) from None

@@ -1,0 +1,73 @@
+"""One order in a fight's history, and the dice that it is played with."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from tactics.engine.skirmish.commands import EndTurn, Order
+from tactics.engine.skirmish.execute import Frame
+from tactics.engine.skirmish.report import Why
+from tactics.model.dice import CountedDice, Die, RealDice
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    order: Order
+    seat: str | None  # the side that gave it; None for the game master
+    side: str | None  # the side that it was given for; None for an edit
+    frames: tuple[Frame, ...]
+    dice: tuple[int, ...] = ()  # the program's faces
+    real_dice: tuple[int | None, ...] = ()  # every face in turn, with None for the program's
+    rolled: int = 0  # by the program, from the start of the fight
+    why: Why | None = None
+
+    @cached_property
+    def forms(self) -> dict[object, Any]:
+        """What seats have been told of it."""
+        return {}
+
+    @property
+    def sealed(self) -> bool:
+        """Whether dice were rolled or something was discovered, which no player may take back."""
+        before, after = self.frames[0].before.knowledge, self.frames[-1].after.knowledge
+        side = self.side or ""
+        # In fog, being able to take back the end of a turn would tell that nobody came between.
+        found = side in before and (
+            isinstance(self.order, EndTurn) or after[side].discoveries != before[side].discoveries
+        )
+        return bool(self.dice or self.real_dice) or found
+
+
+class TableDice:
+    """Typed faces where there are any, and the program's for the rest.
+
+    `takes` is for rolls that the seat cannot foresee: it says which dice may have a typed face.
+    No face is then demanded or refused, since that would give a hidden figure away.
+    """
+
+    def __init__(
+        self,
+        program: CountedDice,
+        faces: Sequence[int | None] | None,
+        takes: Callable[[Die], bool] | None = None,
+    ) -> None:
+        self._program, self._takes, self._all_real = program, takes, faces is not None
+        self._left = list(reversed(faces or ()))
+        self.dice: list[int] = []
+        self.real_dice: list[int | None] = []
+
+    def _typed(self, die: Die) -> int | None:
+        left = self._left
+        if self._takes:
+            face = left.pop() if left and self._takes(die) else None
+            return face if face and 1 <= face <= die.sides else None
+        if not self._all_real or (left and left[-1] is None and left.pop() is None):
+            return None
+        return RealDice([left.pop() or 0] if left else []).roll(die)
+
+    def roll(self, die: Die) -> int:
+        self.real_dice.append(face := self._typed(die))
+        if face is None:
+            self.dice.append(face := self._program.roll(die))
+        return face

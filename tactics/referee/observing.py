@@ -1,0 +1,145 @@
+"""A seat's view and its reports as JSON. Nothing here can reach the truth of the fight."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from tactics.engine.events import Attacked, Edited, Outcome
+from tactics.engine.skirmish import commands, events, report
+from tactics.engine.skirmish.view import View
+from tactics.formats.orders import plain, written
+from tactics.model.board import Board
+from tactics.model.figure import Figure
+from tactics.model.terrain import Terrain
+from tactics.rules import game_of
+from tactics.rules.common import carried, rounds_left
+from tactics.words import fights
+
+# For each kind of news, its name and the fields that are told.
+_NEWS: dict[type, tuple[str, ...]] = {
+    events.Deployed: ("deploy", "mark", "at"),
+    events.Readied: ("ready", "side"),
+    events.Ranked: ("initiative", "initiative"),
+    events.RoundBegan: ("round",),
+    events.RoundEnded: ("round_ended",),
+    events.TurnBegan: ("turn", "mark"),
+    events.TurnEnded: ("turn_ended", "mark"),
+    events.Spent: ("spent", "halves"),
+    events.Stepped: ("step", "mark", "to", "zigzag"),
+    events.Acted: ("deed", "mark"),
+    events.Reacted: ("reaction", "mark"),
+    events.Escaped: ("escaped", "mark"),
+    events.Ended: ("ended",),
+    Attacked: ("attack", "total"),
+    Edited: ("edit",),
+    report.Why: ("thought", "key"),
+    report.AttackedFromHiding: ("attack_from_hiding",),
+    report.AttackedSomething: ("attack_on_unseen", "mark"),
+    report.DoorSwung: ("door", "spot"),
+    report.Intervened: ("edit",),
+    report.Noticed: ("noticed",),
+}
+_GLYPHS = np.array([ord(terrain.glyph) for terrain in sorted(Terrain)], np.uint8)
+
+
+def _rows(characters: Any) -> list[str]:
+    return [row.tobytes().decode() for row in characters]
+
+
+def _outcome(outcome: Outcome) -> dict[str, Any]:
+    target = outcome.defender.target
+    return {
+        "target": target.mark if isinstance(target, Figure) else plain(target.spot),
+        "hit": outcome.hit,
+        "damage": outcome.damage,
+        "down": outcome.felled,
+    }
+
+
+def _update(told: report.Report) -> dict[str, Any]:
+    event = told.event
+    name, *keys = _NEWS[type(event)]
+    data = {"event": name, "round": told.after.round}
+    data |= {key: plain(getattr(event, key)) for key in keys}
+    match event:
+        case events.Acted(deed=deed):
+            data["order"] = written(deed)
+        case Edited(edit):
+            data["order"] = written(commands.Intervene(edit))
+        case events.Ended(result):
+            data |= {"winner": result.winner, "ending": result.why.value}
+        case Attacked(attack, roll):
+            data |= {"mark": attack.shooter.mark, "faces": list(roll.faces)}
+    if isinstance(event, Attacked | report.AttackedFromHiding):
+        data["results"] = [_outcome(outcome) for outcome in event.outcomes]
+    for key, figures in (("spotted", told.spotted), ("lost", told.lost)):
+        if figures:
+            data[key] = {figure.mark: figure.at for figure in figures}
+    return data | {"text": [note.text for note in fights.notes(told)]}
+
+
+def updates(reports: list[report.Report]) -> list[str]:
+    return [json.dumps(_update(told)) for told in reports]
+
+
+def _figure(view: View, figure: Figure, told: Collection[str] | None) -> dict[str, Any]:
+    weapon = carried(view.scene, figure)
+    sheet = {trait.key: plain(trait.of(figure)) for trait in game_of(view.scene).sheet}
+    sheet |= {"weapon": weapon.name, "ammo": rounds_left(figure, weapon)}
+    sheet["speed_m"] = float(figure.speed_m)
+    if told is not None and figure.side != view.side:
+        sheet = {key: value for key, value in sheet.items() if key in told}
+    health = {"health_left": figure.health_left} if "health" in sheet else {}
+    return sheet | health | {"at": figure.at, "side": figure.side, "down": figure.down}
+
+
+def _map(board: Board) -> dict[str, Any]:
+    return {
+        "width": board.width,
+        "height": board.height,
+        "metres_per_square": float(board.metres_per_square),
+        "light": board.light.key,
+        "grid": _rows(_GLYPHS[board.terrain]),
+        "walls": plain(board.walls),
+        "lamps": plain(board.lamps),
+    }
+
+
+def _objectives(view: View) -> list[dict[str, Any]]:
+    return [
+        {"side": goal.side, "kind": goal.kind, "zone": goal.zone, "target": goal.target}
+        | dict(zip(("done", "needed"), view.progress(n, score, view.rounds_done), strict=True))
+        for n, (goal, score) in enumerate(
+            zip(view.scene.mission.objectives, view.scores, strict=True)
+        )
+    ]
+
+
+def observation(view: View, told: Collection[str] | None) -> dict[str, Any]:
+    """`told` are the traits that the seat learns of other sides' figures; None for all."""
+    scene, result = view.scene, view.result
+    return {
+        "side": view.side,
+        "rules": scene.rules,
+        "round": view.round,
+        "round_limit": view.round_limit,
+        "deploying": bool(view.deploying),
+        "active": view.active and view.active.mark,
+        "halves": view.turn.halves if view.turn else 0,
+        "finished": result is not None,
+        "winner": result and result.winner,
+        "initiative": view.initiative,
+        "figures": {figure.mark: _figure(view, figure, told) for figure in scene.figures},
+        "last_seen": {
+            ghost.figure.mark: _figure(view, ghost.figure, told) | {"round": ghost.round}
+            for ghost in view.ghosts
+        },
+        "watching": {mark: cone.aim for mark, cone in view.watches.items()},
+        "objectives": _objectives(view),
+        "zones": {name: {"at": z.at, "size": z.size} for name, z in scene.mission.zones.items()},
+        "deploy": dict(scene.mission.deploy),
+        "map": _map(scene.board),
+        "in_sight": _rows(view.visible + np.uint8(ord("0"))),
+    }

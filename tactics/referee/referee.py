@@ -1,0 +1,221 @@
+"""The referee. Orders go in through `submit`; knowledge comes out through `view` and `reports`."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TypeAlias, TypeVar
+
+from tactics.engine.check import IllegalOrderError
+from tactics.engine.commands import Review
+from tactics.engine.events import Attacked
+from tactics.engine.skirmish import setup
+from tactics.engine.skirmish.check import Ruling, check
+from tactics.engine.skirmish.commands import Intervene, Order
+from tactics.engine.skirmish.execute import execute
+from tactics.engine.skirmish.objectives import begin
+from tactics.engine.skirmish.report import Report, Why
+from tactics.engine.skirmish.state import Fight
+from tactics.engine.skirmish.telling import open_traits, view_of
+from tactics.engine.skirmish.view import Result, View
+from tactics.errors import RefusedError, TacticsError, shown, suggestion
+from tactics.i18n import _, language, speaking
+from tactics.model.copying import replace
+from tactics.model.dice import CountedDice, Die
+from tactics.model.figure import Figure
+from tactics.model.scene import LATEST, Edition, Scene
+from tactics.referee import observing
+from tactics.referee.history import Entry, TableDice
+from tactics.referee.roles import GAME_MASTER, Role, beyond_rights
+from tactics.referee.witnessing import reports_of
+from tactics.rules.reasons import Reason, Refusal
+from tactics.words import reasons
+
+T = TypeVar("T")
+
+HUMAN = "human"
+
+Choice: TypeAlias = tuple[Order, Why | None]
+Computer: TypeAlias = Callable[[View], Choice]
+
+
+def refused(role: Role, reason: Reason) -> RefusedError:
+    with speaking(role.language):
+        return RefusedError(reasons.sentence(reason), reason.key)
+
+
+class Referee:
+    """Raises TacticsError if the scene cannot be fought."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        players: Mapping[str, str],
+        seed: int,
+        *,
+        fog: bool,
+        edition: Edition = LATEST,
+    ) -> None:
+        self._start = begin(replace(setup.fightable(scene), edition=edition), fog=fog)
+        self.scene, self.seed, self.fog, self.edition = scene, seed, fog, edition
+        self.players = dict(players)  # by name, as a save holds them
+        self.computers: dict[str, Computer] = {}  # for the sides that `advance` plays
+        self.entries: list[Entry] = []
+        self._undone = 0  # by the game master, and not yet in the history
+
+    def _fight(self, position: int | None = None) -> Fight:
+        count = len(self.entries) if position is None else position
+        return self.entries[count - 1].frames[-1].after if count else self._start
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return self._fight().scene.sides
+
+    @property
+    def to_act(self) -> str | None:
+        return self._fight().side_to_act
+
+    @property
+    def round(self) -> int:
+        return self._fight().round
+
+    @property
+    def result(self) -> Result | None:
+        return self._fight().result
+
+    @property
+    def rolled(self) -> int:
+        return self.entries[-1].rolled if self.entries else 0
+
+    def view(self, role: Role, position: int | None = None) -> View:
+        """What a seat knows now, or knew after so many entries."""
+        if role.side is not None and role.side not in self.sides:
+            cause = _("there is no side {word}. {hint}")
+            hint = suggestion(str(role.side), self.sides)
+            raise TacticsError(cause.format(word=shown(role.side), hint=hint))
+        fight = self._fight(position)
+        if role.side not in (None, *fight.scene.sides):  # it joined later
+            return self.view(role, (position or 0) + 1)
+        return view_of(fight, role.side, role.told)
+
+    def view_for_orders(self, role: Role) -> View:
+        """The game master sees more than the side to act, but may not order for it on that."""
+        return self.view(Role(self.to_act) if role.side is None else role)
+
+    def reports(self, role: Role, index: int) -> list[Report]:
+        """What a seat is told of one entry; nothing, if it made no difference to it."""
+        return reports_of(self.entries[index], role)
+
+    def told(self, role: Role, index: int, form: Callable[[list[Report]], T]) -> T:
+        """Those reports in some form, in the seat's language. Only the form is kept."""
+        with speaking(role.language):
+            forms, key = self.entries[index].forms, (role, language(), form)
+            if key not in forms:
+                forms[key] = form(self.reports(role, index))
+        found: T = forms[key]
+        return found
+
+    def observation(self, role: Role) -> str:
+        """As JSON. Its number counts only what this seat was told."""
+        view, count = self.view(role), len(self.entries)
+        updates = [text for n in range(count) for text in self.told(role, n, observing.updates)]
+        told = open_traits() if role.told is None and view.trail else role.told
+        state = json.dumps({"number": len(updates), **observing.observation(view, told)})
+        return f'{state[:-1]}, "events": [{", ".join(updates)}]}}'
+
+    def attacks(self) -> Iterator[Attacked]:
+        """As they truly were, for the figures of a finished fight."""
+        events = (frame.event for entry in self.entries for frame in entry.frames)
+        return (event for event in events if isinstance(event, Attacked))
+
+    def judge(self, role: Role, order: Order) -> Ruling:
+        """What `submit` would say, on no more than the seat knows."""
+        fight = self._fight()
+        if refusal := beyond_rights(role, order, fight.side_to_act):
+            return Ruling(refusal)
+        side = None if isinstance(order, Intervene) else fight.side_to_act
+        return check(view_of(fight, side, role.told), order)
+
+    def _dice(self, role: Role, ruling: Ruling, faces: Sequence[int | None] | None) -> TableDice:
+        program = CountedDice(self.seed, self.rolled)
+        if faces is None or role.side is None or not self.fog:
+            return TableDice(program, faces)
+        known, attack = self.view(role).scene.by_mark, ruling.attack
+        targets = [defender.target for defender in attack.defenders] if attack else []
+        if attack and all(t.mark in known for t in targets if isinstance(t, Figure)):
+            return TableDice(program, faces)
+
+        def takes(die: Die) -> bool:
+            return die.side in (None, role.side)
+
+        return TableDice(program, faces, takes)
+
+    def _entry(self, role: Role, order: Order, dice: TableDice, ruling: Ruling) -> Entry:
+        fight = self._fight()
+        try:
+            with speaking(role.language):
+                frames = tuple(execute(fight, order, ruling, dice))
+        except IllegalOrderError as error:
+            raise refused(role, error.reason) from None
+        side = None if isinstance(order, Intervene) else fight.side_to_act
+        real = tuple(dice.real_dice) if any(dice.real_dice) else ()
+        rolled = self.rolled + len(dice.dice)
+        return Entry(order, role.side, side, frames, tuple(dice.dice), real, rolled)
+
+    def submit(
+        self,
+        role: Role,
+        order: Order,
+        faces: Sequence[int | None] | None = None,
+        why: Why | None = None,
+        *,
+        as_recorded: bool = False,
+    ) -> Entry:
+        """Raises RefusedError, or a TacticsError about the faces; nothing has then changed.
+
+        `as_recorded` faces have a place for every die, with None where the program rolled.
+        """
+        ruling = self.judge(role, order)
+        dice = self._dice(GAME_MASTER if as_recorded else role, ruling, faces)
+        entry = self._entry(role, order, dice, ruling)
+        self.record_undoing()
+        self.entries.append(replace(entry, why=why) if why else entry)
+        return self.entries[-1]
+
+    def advance(
+        self, ask: Callable[[Computer, View], Choice | None] = lambda think, view: think(view)
+    ) -> None:
+        """Let computers play until a person must act or the fight ends, or `ask` has no answer."""
+        while (side := self.to_act) in self.computers:
+            role = Role(side)
+            if (choice := ask(self.computers[side or ""], self.view(role))) is None:
+                return
+            self.submit(role, choice[0], why=choice[1])
+
+    def can_undo(self, role: Role) -> bool:
+        """The game master can always go back."""
+        last = self.entries[-1] if self.entries else None
+        if last is None or role.side is None:
+            return last is not None
+        return last.seat == role.side == self.to_act and not last.sealed
+
+    def undo(self, role: Role) -> None:
+        if not self.can_undo(role):
+            raise refused(role, Reason(Refusal.CANNOT_UNDO))
+        while self.entries:
+            order = self.entries.pop().order
+            if not (isinstance(order, Intervene) and isinstance(order.edit, Review)):
+                self._undone += role.side is None
+                return
+            self._undone += order.edit.undone  # the note itself is no order, and comes back
+
+    def record_undoing(self, *, looked: bool = False) -> None:
+        """Put it on record that the game master took orders back, or `looked` behind the fog."""
+        undone, self._undone = self._undone, 0
+        if (undone or (looked and self.fog)) and not self.result:
+            self.submit(GAME_MASTER, Intervene(Review(undone)))
+
+    def branch(self, position: int) -> "Referee":
+        """The same fight, taken up after so many entries."""
+        other = Referee(self.scene, self.players, self.seed, fog=self.fog, edition=self.edition)
+        other._start, other.entries = self._start, self.entries[:position]
+        other.computers = dict(self.computers)
+        return other

@@ -1,0 +1,30 @@
+"""What a seat may order, and what it may be told."""
+
+from dataclasses import dataclass
+
+from tactics.engine.skirmish.commands import AreaFire, Fire, Intervene, Order
+from tactics.rules.reasons import Reason, Refusal
+from tactics.rules.verdict import Call
+
+
+@dataclass(frozen=True)
+class Role:
+    side: str | None  # None: the game master, who may order for any side
+    language: str | None = None  # None: the program's
+    told: frozenset[str] | None = None  # the traits of others that it learns; None: all that show
+
+
+GAME_MASTER = Role(None)
+
+
+def call_in(order: Order | None) -> Call | None:
+    return order.call if isinstance(order, Fire | AreaFire) and order.call != Call() else None
+
+
+def beyond_rights(role: Role, order: Order, to_act: str | None) -> Reason | None:
+    """The one test of rights, for clicks, files and scripts alike."""
+    if role.side is None:
+        return None
+    if isinstance(order, Intervene) or call_in(order):
+        return Reason(Refusal.GAME_MASTER_ONLY)
+    return None if to_act in (role.side, None) else Reason(Refusal.NOT_YOUR_TURN)

@@ -1,0 +1,156 @@
+"""What a seat is told of an order. Each kind of news is built anew from what the seat may know."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tactics.engine.commands import Configure, Review
+from tactics.engine.events import Attacked, Edited, Outcome, dodge_total
+from tactics.engine.skirmish import commands, events, report
+from tactics.engine.skirmish.check import judge
+from tactics.engine.skirmish.execute import Frame
+from tactics.engine.skirmish.report import News, Report
+from tactics.engine.skirmish.state import Fight
+from tactics.engine.skirmish.telling import view_of
+from tactics.engine.skirmish.view import View
+from tactics.model.figure import Figure
+from tactics.model.scene import Object
+from tactics.referee.history import Entry
+from tactics.referee.roles import Role, call_in
+from tactics.rules.verdict import BurstVerdict, Defender
+from tactics.sight.line import spot_in_view
+
+
+def _in_sight(fight: Fight, side: str | None, mark: str) -> bool:
+    """Unlike a view's figures, this leaves out bodies that are only remembered."""
+    if side is None or not fight.fog:
+        return True
+    figure = fight.scene.by_mark.get(mark)
+    return mark in fight.knowledge[side].in_sight or (figure is not None and figure.side == side)
+
+
+def _effects(fight: Fight, view: View, event: Attacked) -> list[Outcome]:
+    """The outcomes in sight, with nothing of the attack that caused them."""
+    eyes = [f.at for f in view.scene.figures if f.side == view.side and not f.down]
+    effects = []
+    for outcome in event.outcomes:
+        true, target = outcome.defender, outcome.defender.target
+        if isinstance(target, Figure) and _in_sight(fight, view.side, target.mark):
+            target = view.scene.by_mark[target.mark]
+        elif isinstance(target, Figure) or (
+            view.trail and not spot_in_view(fight.scene.board, eyes, target.spot)
+        ):
+            continue
+        damage = min(outcome.damage, target.health_left)
+        defender = Defender(target, true.dodge, explicit=true.explicit)
+        effects.append(Outcome(defender, outcome.hit, damage, outcome.dodge))
+    return effects
+
+
+def _key(defender: Defender) -> object:
+    return defender.target.spot if isinstance(defender.target, Object) else defender.target.mark
+
+
+def _attack(fight: Fight, view: View, event: Attacked) -> News | None:
+    """It is judged again on the view: a true sum would tell of whoever stood in the line unseen."""
+    effects, mark, order = _effects(fight, view, event), event.attack.shooter.mark, event.order
+    if not _in_sight(fight, view.side, mark):
+        return report.AttackedFromHiding(tuple(effects)) if effects else None
+    if isinstance(order, commands.AreaFire):
+        named = tuple(each for each in order.targets if _in_sight(fight, view.side, each))
+        order = replace(order, targets=named)
+    elif isinstance(order, commands.Fire):
+        order = replace(order, blind=True)
+    shooter = view.scene.by_mark[mark]
+    attack = judge(view.scene, shooter, order) if order else None
+    open_to_it = not view.trail or shooter.side == view.side or isinstance(attack, BurstVerdict)
+    if attack is None or not (effects or open_to_it):
+        return report.AttackedSomething(mark)
+    told = Attacked(attack, event.roll, ())
+    expected = {_key(defender): defender for defender in attack.defenders}
+    truths, outcomes = {_key(o.defender): o for o in event.outcomes}, []
+    for effect in effects:
+        true = truths[_key(effect.defender)]
+        defender = expected.get(_key(effect.defender), effect.defender)
+        hits = attack.contest.hits(told.total, dodge_total(defender, effect.dodge))
+        if (hits or not defender.explicit) == true.hit and (
+            not true.hit or defender.armour == true.defender.armour
+        ):
+            outcomes.append(replace(true, defender=defender))
+        else:
+            outcomes.append(replace(effect, surprise=True))
+    return replace(told, outcomes=tuple(outcomes))
+
+
+def _news(frame: Frame, role: Role) -> News | None:
+    fight, event, side = frame.before, frame.event, role.side
+    everything = side is None or not fight.fog
+    match event:
+        case Attacked():
+            return _attack(fight, view_of(fight, side, role.told), event)
+        case events.Stepped(mark, to, zigzag):
+            seen = _in_sight(fight, side, mark) and _in_sight(frame.after, side, mark)
+            return events.Stepped(mark, to, zigzag) if seen else None
+        case _ if everything:
+            return event
+        case events.Readied() | events.RoundBegan() | events.Ended() | Edited(Configure()):
+            return event
+        case Edited(edit) if fight.scene.options.announce_edits:
+            return event if isinstance(edit, Review) else report.Intervened()
+        case events.Ranked():
+            return events.Ranked(view_of(frame.after, side, role.told).initiative)
+        case events.Acted(mark, commands.UseDoor(spot)):
+            known = (each.knowledge[side or ""].board for each in (fight, frame.after))
+            if next(known) != next(known):
+                return event if _in_sight(fight, side, mark) else report.DoorSwung(spot)
+        case events.Spent() | events.Acted(deed=commands.Watch()):
+            return event if fight.side_to_act == side else None
+        case (
+            events.Deployed(mark)
+            | events.TurnBegan(mark)
+            | events.TurnEnded(mark)
+            | events.Acted(mark)
+            | events.Reacted(mark)
+            | events.Escaped(mark)
+        ):
+            return event if _in_sight(fight, side, mark) else None
+    return None
+
+
+def _same(one: View, other: View) -> bool:
+    def facts(view: View) -> object:
+        scene = view.scene
+        ground = (scene.board, scene.wounds, scene.figures, view.ghosts)
+        return (*ground, view.active, view.initiative, view.scores, view.held, view.watches)
+
+    return facts(one) == facts(other) and np.array_equal(one.visible, other.visible)
+
+
+def _surely_unnoticed(frame: Frame, side: str) -> bool:
+    """Saves building two views for each step that is taken out of sight."""
+    before, after = frame.before, frame.after
+    quiet = isinstance(frame.event, events.Stepped | events.Spent | events.TurnBegan)
+    return quiet and before.knowledge[side] is after.knowledge[side]
+
+
+def reports_of(entry: Entry, role: Role) -> list[Report]:
+    """Nothing at all, if the order made no difference to the seat."""
+    side, found, first = role.side, [], entry.frames[0].before
+    if side is not None and side not in first.scene.sides:
+        return []  # it has only joined the fight since
+    # A reason tells what its side knows, so no other side may read it.
+    if entry.why and (side in (None, entry.side) or not first.fog):
+        view = view_of(first, side, role.told)
+        found.append(Report(view, view, entry.why))
+    for frame in entry.frames:
+        news = _news(frame, role)
+        if news is None and _surely_unnoticed(frame, side or ""):
+            continue
+        before, after = (view_of(fight, side, role.told) for fight in (frame.before, frame.after))
+        if isinstance(news, Attacked) and isinstance(frame.event, Attacked):
+            found.append(
+                Report(before, after, news, bool(entry.real_dice), call_in(frame.event.order))
+            )
+        elif news or not _same(before, after):
+            found.append(Report(before, after, news or report.Noticed()))
+    return found

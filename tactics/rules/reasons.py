@@ -1,0 +1,62 @@
+"""Why something is so, as a value. `words` fills the sentence in, in the reader's language."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from tactics.i18n import N_
+
+
+class Phrase(Enum):
+    """The name, in small letters, is the key that scripts get. The value is the English text."""
+
+
+@dataclass(frozen=True)
+class Reason:
+    phrase: Phrase
+    facts: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def key(self) -> str:
+        return self.phrase.name.lower()
+
+
+class Refusal(Phrase):
+    """Those that every game shares."""
+
+    FULL_COVER = N_("There is no aimed shot at {target} behind full cover.")
+    DARK = N_("It is too dark to see {target}.")
+    INVISIBLE = N_("{target} is invisible.")
+    SHOOTER_DOWN = N_("{shooter} is down and cannot fire.")
+    TARGET_DOWN = N_("{target} is down already.")
+    OWN_SQUARE = N_("That is the square that {shooter} stands on.")
+    NOT_RANGED = N_("The {weapon} is no ranged weapon and cannot be thrown.")
+    NO_AMMUNITION = N_("{shooter} has too little ammunition: {left} left, {needed} needed.")
+    NO_TARGET = N_("There is nothing there that a shot can harm.")
+    CANNOT_STAND = N_("Nobody can stand there.")
+    OCCUPIED = N_("{figure} is standing there.")
+    NO_DOOR = N_("There is no door there.")
+    OWN_COVER = N_("{shooter} has taken cover, and cannot fire across it.")
+    NOT_ENGAGED = N_("{target} is not within reach of a blow.")
+    NO_WAY = N_("There is no way there.")
+    TOO_FAR = N_("That is too far for this turn.")
+    NOT_IN_THIS_GAME = N_("That makes no difference in this game.")
+    NOT_YOUR_TURN = N_("That figure cannot act now.")
+    LOADED = N_("The weapon needs no reloading.")
+    NO_RELOADS = N_("{figure} has no spare ammunition.")
+    NO_CHANGE = N_("That would change nothing.")
+    NO_COVER = N_("There is no low cover next to this square.")
+    DOOR_TOO_FAR = N_("A door is used from a square next to it.")
+    NO_CONE = N_("That is no cone to watch.")
+    OUTSIDE_ZONE = N_("That is outside the deployment zone.")
+    ALREADY_DEPLOYED = N_("The fight has begun.")
+    FIGHT_OVER = N_("The fight is over.")
+    NEEDS_FULL_ACTION = N_("That takes a whole turn.")
+    NO_ACTIONS = N_("No action is left in this turn.")
+    CUT_OFF = N_("{figure} would be off the map.")
+    ZONE_CUT_OFF = N_("The zone {zone} would be off the map.")
+    OVER_LIMIT = N_("That would be over the limit of {limit:,}.")
+    NO_AREA_FIRE = N_("This game has no area fire.")
+    GAME_MASTER_ONLY = N_("Only the game master may do that.")
+    CANNOT_UNDO = N_("That cannot be taken back.")
+    MALFORMED = N_("That is no order: {cause}")

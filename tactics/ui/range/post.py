@@ -1,0 +1,78 @@
+"""The range as a place to aim from: anybody may shoot at any time, and figures can be dragged."""
+
+import pygame
+
+from tactics.engine.commands import AreaFire, Fire
+from tactics.i18n import _
+from tactics.model.figure import Figure
+from tactics.model.scene import Scene
+from tactics.picture.shapes import Layer
+from tactics.picture.view import Composer, Picture
+from tactics.rules.common import carried
+from tactics.rules.verdict import BurstVerdict, Verdict
+from tactics.ui.aiming.post import Post
+from tactics.ui.board.calls import Calls
+from tactics.ui.board.cards import card
+from tactics.ui.board.viewport import Viewport
+from tactics.ui.editing.tool import EditingTool
+from tactics.ui.editing.workbench import Workbench
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.widgets import Widgets
+from tactics.words import names
+
+
+class RangePost(EditingTool, Post):
+    def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
+        super().__init__(bench, view, composer)
+        self.shell = bench.shell
+
+    @property
+    def scene(self) -> Scene:
+        return self.bench.scene
+
+    @property
+    def shooter(self) -> Figure | None:
+        return self.bench.shooter
+
+    @property
+    def calls(self) -> Calls:
+        return self.bench.calls
+
+    def fire(self, order: Fire | AreaFire) -> None:
+        self.bench.fire(order)
+
+    def actions(self) -> list[Action]:
+        return self.bench.shooter_actions()
+
+    def hint(self) -> str:
+        return _("Click a figure to make it the shooter.")
+
+    def unarmed(self) -> str:
+        text = _("Area fire needs an automatic weapon. Edit the shooter to hand one over.")
+        if able := [f.label for f in self.scene.figures if carried(self.scene, f).area]:
+            more = _("Or right-click somebody who has one: {who}.")
+            text += " " + more.format(who=names.listed(able))
+        return text
+
+    def shown(self, attack: Verdict | BurstVerdict | None, shading: Layer | None = None) -> Picture:
+        return self.composer.compose(self.scene, self.shooter, attack)
+
+    def frame(
+        self,
+        ui: Widgets,
+        rect: pygame.Rect,
+        main: Action,
+        options: list[Action],
+        aside: Action | None = None,
+    ) -> pygame.Rect:
+        top, bottom = Column(rect), Column(rect.move_to(top=rect.bottom - Calls.HEIGHT - 44))
+        card(ui, top, self.scene, _("Shooter"), self.shooter, self.actions(), armed=True)
+        room = top.take(bottom.y - top.y - 4)
+        self.calls.draw(ui, bottom, self.scene, *options)
+        row = bottom.take(44)
+        if aside:
+            ui.button(aside, row.move_to(width=80), face="stacked")
+            row = row.inflate(-86, 0).move_to(right=row.right)
+        ui.button(main, row, "primary", "keyed")
+        return room

@@ -1,0 +1,134 @@
+"""A person's place at a fight: what the side to act knows, and the way that its orders go in."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import pygame
+
+from tactics.engine.commands import AreaFire, Fire
+from tactics.engine.skirmish import commands
+from tactics.engine.skirmish.check import Ruling
+from tactics.engine.skirmish.view import HALVES, View
+from tactics.errors import RefusedError
+from tactics.i18n import _
+from tactics.model.figure import Figure
+from tactics.model.scene import Scene
+from tactics.picture import palette
+from tactics.picture.shapes import Layer
+from tactics.picture.view import Picture
+from tactics.rules.reasons import Reason
+from tactics.rules.verdict import BurstVerdict, Verdict
+from tactics.ui.aiming.post import Post
+from tactics.ui.board import forms
+from tactics.ui.board.calls import Calls
+from tactics.ui.board.cards import card
+from tactics.ui.skirmish.stage import Stage
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.canvas import Column, split
+from tactics.ui.toolkit.widgets import Widgets
+from tactics.words import reasons
+
+
+class FightPost(Post):
+    def __init__(self, stage: Stage, calls: Calls) -> None:
+        self.stage, self._calls = stage, calls
+        self.shell, self.view, self.composer = stage.shell, stage.view, stage.composer
+        self.mastering = False
+
+    @property
+    def known(self) -> View:
+        return self.stage.referee.view_for_orders(self.stage.role)
+
+    @property
+    def scene(self) -> Scene:
+        return self.known.scene
+
+    @property
+    def shooter(self) -> Figure | None:
+        return self.known.active
+
+    @property
+    def calls(self) -> Calls | None:
+        return self._calls if self.mastering else None
+
+    @property
+    def ready(self) -> bool:
+        return bool(self.known.turn and self.known.turn.halves)
+
+    def judge(self, order: commands.Order) -> Ruling:
+        return self.stage.referee.judge(self.stage.role, order)
+
+    def objection(self, order: commands.Order) -> Reason | None:
+        return self.judge(order).refusal
+
+    def give(self, order: commands.Order, faces: Sequence[int] | None = None) -> None:
+        role = self.stage.role
+        try:
+            self.stage.referee.submit(role, order, faces)
+        except RefusedError as refused:
+            self.shell.toast(str(refused))
+        else:
+            self._calls.next_shot()
+            self.stage.show_latest(role)
+
+    def order(self, order: commands.Order) -> None:
+        if self._calls.real_dice:
+            forms.ask_for_dice(self.shell, partial(self.give, order))
+        else:
+            self.give(order)
+
+    def fire(self, order: Fire | AreaFire) -> None:
+        self.order(order)
+
+    def button(
+        self,
+        name: str,
+        label: str,
+        order: commands.Order | None,
+        keys: str,
+        icon: str,
+        lacking: str = "",
+    ) -> Action:
+        """`lacking` says why there is no order to give."""
+        refusal = self.objection(order) if order else None
+        why_not = reasons.sentence(refusal) if refusal else "" if order else lacking
+        give = partial(self.order, order or commands.EndTurn())
+        return Action(name, label, give, keys, icon, bool(order and not refusal), why_not=why_not)
+
+    def actions(self) -> list[Action]:
+        return [self.button("end", _("End turn"), commands.EndTurn(), "e", "end_turn")]
+
+    def shown(self, attack: Verdict | BurstVerdict | None, shading: Layer | None = None) -> Picture:
+        return self.stage.picture(attack, shading)
+
+    def frame(
+        self,
+        ui: Widgets,
+        rect: pygame.Rect,
+        main: Action,
+        options: list[Action],
+        aside: Action | None = None,
+    ) -> pygame.Rect:
+        known, top, others = self.known, Column(rect), [*options, *filter(None, [aside])]
+        card(ui, top, known.scene, _("To act"), known.active, [], armed=True)
+        assert known.turn is not None
+        for n in range(HALVES):
+            pip = pygame.Rect(rect.right - 26 * (HALVES - n) + 4, rect.y + 17, 22, 10)
+            ui.plate(pip, palette.ACCENT if n < known.turn.halves else palette.RAISED, 5)
+        ui.text(_("half actions"), (rect.right, rect.y + 6), 10, palette.MUTED, anchor="midright")
+        height = 44 + 33 * -(-len(others) // 2) + Calls.HEIGHT * self.mastering
+        bottom = Column(rect.move_to(top=rect.bottom - height))
+        middle = top.take(bottom.y - top.y - 4)
+        if self.calls:
+            self.calls.draw(ui, bottom, known.scene)
+        for first in range(0, len(others), 2):
+            for action, cell in zip(others[first:], split(bottom.take(28, 5), 2), strict=False):
+                ui.button(action, cell, face="keyed")
+        row, spent = bottom.take(44), not (known.turn.halves or known.turn.stride)
+        ui.button(main, row.move_to(width=row.width - 140), "primary", "keyed")
+        end = row.move_to(width=134).move_to(right=row.right)
+        ui.button(
+            replace(self.actions()[0], icon=""), end, "primary" if spent else "plain", "keyed"
+        )
+        return middle
