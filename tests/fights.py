@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+import tactics
 from tactics.engine import commands as edits
 from tactics.engine.skirmish import commands as do
 from tactics.engine.skirmish import movement
@@ -60,6 +61,18 @@ def started(board, *, fog=False):
 
 def fight(grid, more="", rules="entaria", *, fog=False, **figures):
     return started(sided(grid, more, rules, **figures), fog=fog)
+
+
+def ready(board, **how):
+    """The public `Skirmish`, past deployment, with the figures acting in their order."""
+    game = tactics.Skirmish(tactics.Scenario(board), **how)
+    while game.game_master().observe()["deploying"]:
+        game.game_master().play({"do": "ready"}, range(20, 0, -1))
+    return game
+
+
+def skirmish(grid, more="", rules="entaria", *, fog=False, **figures):
+    return ready(sided(grid, more, rules, **figures), seed=1, fog=fog)
 
 
 def hit(damage_face=1):

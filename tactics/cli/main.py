@@ -1,5 +1,6 @@
 """The `tactics` program: its commands, and how errors become an exit status."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -58,6 +59,7 @@ def _program(arguments: list[str]) -> click.Group:
 
 
 def main() -> None:
+    gc.set_threshold(10_000)  # a fight's history is many small objects, and none is garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -41,6 +41,8 @@ class Game(ABC):
     name: str
     blind_fire = False
     area_fire = False
+    figures_hide = False
+    """Whether somebody in the line can make `sees` false."""
     traits: tuple[Trait[Any], ...] = ()
     """Its own, and the optional ones of `SHEET` that it reads."""
     options: tuple[str, ...] = ()

@@ -8,7 +8,7 @@ import pytest
 
 from tactics.engine.events import Attacked
 from tactics.engine.skirmish import commands as do
-from tactics.engine.skirmish import movement
+from tactics.engine.skirmish import knowledge, movement
 from tactics.engine.skirmish.check import check
 from tactics.engine.skirmish.report import (
     AttackedFromHiding,
@@ -237,3 +237,13 @@ def test_no_view_or_ruling_depends_on_where_an_unseen_enemy_stands(seed):
         orders = fights.some_orders(view, random.Random(seed))
         shown.append(plain([view, [check(view, order) for order in orders]]))
     assert shown[0] == shown[1]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_looking_again_only_where_a_step_matters_misses_nothing(seed):
+    rng, match = random.Random(seed), fight("S.=.+..A .T..#=.. ..%.U*h. G...+..B")
+    while match.fight.round < 5 and not match.result:
+        now = match.do(fights.some_order(match, rng)).frames[-1].after
+        for side, known in now.knowledge.items():
+            anew = knowledge.updated(known, now.scene, now.scene, side, now.round, None)
+            assert plain(replace(anew, seen_by={})) == plain(replace(known, seen_by={}))

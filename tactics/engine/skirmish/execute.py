@@ -153,14 +153,10 @@ class _Run:
     def _draws_fire(self) -> bool:
         """The one rule for watchers: an enemy who steps from or onto a square of the cone."""
         mark, fired = self._figure.mark, False
-        for watcher_mark, _total in self.fight.initiative if self.fight.watches else ():
+        for watcher_mark in [m for m, _total in self.fight.initiative if m in self.fight.watches]:
             scene, cone = self.fight.scene, self.fight.watches.get(watcher_mark)
-            mover = scene.by_mark[mark]
-            if (
-                cone
-                and cone.holds(centre(mover.at))
-                and mover.opposes(watcher := scene.by_mark[watcher_mark])
-            ):
+            mover, watcher = scene.by_mark[mark], scene.by_mark[watcher_mark]
+            if cone and mover.opposes(watcher) and cone.holds(centre(mover.at)):
                 verdict = game_of(scene).assess(scene, Shot(watcher, mover))
                 if verdict.allowed:
                     self.emit(events.Reacted(watcher_mark))
@@ -169,10 +165,9 @@ class _Run:
                     fired = True
         return fired
 
-    def _hop(self, path: tuple[Square, ...]) -> tuple[Square, ...]:
+    def _hop(self, path: tuple[Square, ...], barred: list[Square]) -> tuple[Square, ...]:
         """The steps up to the next free square; none, if the truth bars the way."""
         scene, figure = self.fight.scene, self._figure
-        barred = movement.blockers(scene, figure)
         for count, (start, end) in enumerate(pairwise((figure.at, *path)), 1):
             if not movement.can_step(scene.board, start, end) or end in barred:
                 break
@@ -190,8 +185,8 @@ class _Run:
         scene, figure, turn = self.fight.scene, self._figure, self.fight.turn
         assert turn is not None
         known, rest, walked = self._enemies_in_sight(figure.side), move.path, 0.0
-        stopped = self._draws_fire()
-        while rest and not stopped and (hop := self._hop(rest)):
+        barred, stopped = movement.blockers(scene, figure), self._draws_fire()
+        while rest and not stopped and (hop := self._hop(rest, barred)):
             walked += movement.length_of(self._figure.at, hop)
             rest = rest[len(hop) :]
             for square in hop:

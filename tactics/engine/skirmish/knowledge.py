@@ -1,6 +1,6 @@
 """Bringing a side's knowledge up to date with what its figures see."""
 
-from functools import reduce
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,61 +18,78 @@ from tactics.sight.taken import behind_cover_of
 _AROUND = ((0, 0), *STEPS)
 
 
+@lru_cache(maxsize=32)
+def _around(posts: frozenset[Square]) -> set[Square]:
+    return {(x + dx, y + dy) for x, y in posts for dx, dy in _AROUND}
+
+
 class _Lookout:
     """The figures of one side that are on their feet."""
 
     def __init__(self, scene: Scene, side: str, mover: str | None) -> None:
         self.scene, self.game = scene, game_of(scene)
         self.watchers = {f.mark: f for f in scene.figures if f.side == side and not f.down}
-        self.posts = {watcher.at for watcher in self.watchers.values()}
+        self.posts = frozenset([watcher.at for watcher in self.watchers.values()])
+        self.others = [figure for figure in scene.figures if figure.side != side]
         self.mover = self.watchers.get(mover or "")
+        moving = frozenset([self.mover.at] if self.mover else [])
+        self.near = _around(self.posts - moving) | _around(moving)
 
     def _sight(self, watcher: Figure) -> Mask:
         sight = self.game.sight(self.scene, watcher.at)
-        sight = (
-            sight & ~behind_cover_of(self.scene, watcher.at) if watcher.ducking else sight.copy()
-        )
-        sight[watcher.at[1], watcher.at[0]] = True
-        return sight
+        return sight & ~behind_cover_of(self.scene, watcher.at) if watcher.ducking else sight
+
+    def _with(self, seen: Mask, watchers: list[Figure]) -> Mask:
+        for watcher in watchers:
+            seen |= self._sight(watcher)
+            seen[watcher.at[1], watcher.at[0]] = True
+        return seen
 
     def visible(self) -> Mask:
         scene, still = self.scene, [w for w in self.watchers.values() if w is not self.mover]
 
         def together() -> Mask:
-            nothing = np.zeros(scene.board.terrain.shape, bool)
-            return reduce(np.logical_or, map(self._sight, still), nothing)
+            return self._with(np.zeros(scene.board.terrain.shape, bool), still)
 
         # Those who stand still see the same at every step of a move.
         key = (scene.rules, scene.house.key, *((w.at, w.in_cover) for w in still))
         seen = remembered(scene.board, key, together)
-        return seen | self._sight(self.mover) if self.mover else seen
+        return self._with(seen.copy(), [self.mover]) if self.mover else seen
 
-    def beside(self, square: Square, posts: set[Square]) -> bool:
+    def beside(self, square: Square, posts: frozenset[Square]) -> bool:
         x, y = square
         near = posts.intersection([(x + dx, y + dy) for dx, dy in _AROUND])
         return any(not is_blocked(self.scene.board, at, square) for at in near)
 
-    def felt(self, others: list[Figure]) -> set[str]:
+    def felt(self) -> set[str]:
         """Whoever could be walked into is noticed even in the dark, and even behind a body."""
-        felt, links = set[str](), self.posts
+        felt, links, around = set[str](), self.posts, self.near
         while links:
-            columns, rows = ({at[n] + d for at in links for d in (-1, 0, 1)} for n in (0, 1))
-            near = [f for f in others if f.at[0] in columns and f.at[1] in rows]
+            near = [figure for figure in self.others if figure.at in around]
             found = [f for f in near if f.mark not in felt and self.beside(f.at, links)]
             felt.update(f.mark for f in found)
-            links = {f.at for f in found if f.down or f.side is None}
+            links = frozenset(f.at for f in found if f.down or f.side is None)
+            around = _around(links)
         return felt
 
 
-def _ground(old: Knowledge, scene: Scene, eyes: list[Square]) -> Knowledge:
+def _ground(
+    old: Knowledge, last: Scene, scene: Scene, side: str, posts: frozenset[Square]
+) -> Knowledge:
     """A door that swings is noticed from wherever there is a line to it, light or no light."""
     truth, board, wounds = scene.board, old.board, old.wounds
+    if board is truth and wounds == scene.wounds:
+        return old
+    # Whoever has not moved has already looked at all that has not changed.
+    looked = last is not scene and last.board is truth
+    moved = posts - {f.at for f in last.figures if looked and f.side == side and not f.down}
 
     def in_view(spot: Spot) -> bool:
         # A door is taken as it stands, so that it is not its own obstacle.
         if isinstance(spot, Wall) and spot.kind == WallKind.DOOR and spot not in truth.walls:
             spot = replace(spot, open=not spot.open)
-        return spot_in_view(truth, eyes, spot)
+        eyes = moved if last.wounds.get(spot) == scene.wounds.get(spot) else posts
+        return bool(eyes) and spot_in_view(truth, [*eyes], spot)
 
     if board is not truth:
         changed = np.flatnonzero(board.terrain != truth.terrain).tolist()
@@ -115,30 +132,62 @@ def _as_witnessed(figure: Figure, old: Knowledge, last: Scene, mover: str | None
     return figure if figure.course == (x, y) else replace(figure, course=(x, y))
 
 
+def _witnesses(
+    old: Knowledge, lookout: _Lookout, visible: Mask, mover: str | None
+) -> dict[str, str]:
+    """For each figure of another side that is seen, somebody who sees it."""
+    scene, watchers, sees = lookout.scene, lookout.watchers, lookout.game.sees
+    # Where figures hide nobody, a step changes only who sees the mover, and whom it sees.
+    steady = mover is not None and not lookout.game.figures_hide
+    seen_by, others = dict(old.seen_by if steady else {}), lookout.others
+    if mover and steady and not lookout.mover:
+        others = [scene.by_mark[mover]]
+    for figure in others:
+        before = old.seen_by.get(figure.mark, "")
+        if steady and before and mover not in (before, figure.mark):
+            continue
+        seen_by.pop(figure.mark, None)
+        if steady and lookout.mover and not before:
+            able = [lookout.mover]
+        else:
+            able = [*filter(None, [watchers.get(before)]), *watchers.values()]
+        # Nobody is seen on ground that is out of sight; but for who ducks, `visible` is only rough.
+        if not visible.item(figure.at[1], figure.at[0]):
+            able = [watcher for watcher in able if watcher.in_cover]
+        if able and (witness := next((w for w in able if sees(scene, w, figure)), None)):
+            seen_by[figure.mark] = witness.mark
+    return seen_by
+
+
+def _unnoticed(old: Knowledge, scene: Scene, side: str, mover: Figure) -> bool:
+    """A quick test that spares most steps of other sides the whole look round."""
+    (x, y), game = mover.at, game_of(scene)
+    if mover.side == side or mover.mark in old.in_sight or game.figures_hide:
+        return False
+    if old.trail.visible.item(y, x):
+        return False
+    return not any(
+        (f.side == side and f.in_cover and game.sees(scene, f, mover))
+        or (-2 < f.at[0] - x < 2 and -2 < f.at[1] - y < 2)
+        for f in scene.figures
+        if f.side == side or f.mark in old.in_sight
+    )
+
+
 def updated(
     old: Knowledge, last: Scene, scene: Scene, side: str, round_: int, mover: str | None
 ) -> Knowledge:
     """`old` was up to date with `last`. With a `mover`, one step of it is all that has changed."""
+    if mover and _unnoticed(old, scene, side, scene.by_mark[mover]):
+        return old
     lookout, trail, news, ground = _Lookout(scene, side, mover), old.trail, False, old
-    watchers, sees = lookout.watchers, lookout.game.sees
     if lookout.mover or not mover:
-        ground = _ground(old, scene, [lookout.mover.at] if lookout.mover else [*lookout.posts])
+        ground = _ground(old, last, scene, side, lookout.posts)
         trail, news = trail.seeing(lookout.visible(), round_)
-    others = [figure for figure in scene.figures if figure.side != side]
-    visible, felt, seen_by = trail.visible, lookout.felt(others), {}
-    # Nobody is seen on ground that is out of sight; but for who ducks, `visible` is only rough.
-    ducking = [watcher for watcher in watchers.values() if watcher.in_cover]
-    for figure in others:
-        able = watchers.values() if visible.item(figure.at[1], figure.at[0]) else ducking
-        likely = able and (watchers.get(old.seen_by.get(figure.mark, "")) or lookout.mover)
-        if likely and sees(scene, likely, figure):
-            seen_by[figure.mark] = likely.mark
-        elif able and (witness := next((w for w in able if sees(scene, w, figure)), None)):
-            seen_by[figure.mark] = witness.mark
+    seen_by = _witnesses(old, lookout, trail.visible, mover)
+    noticed = lookout.felt().union(seen_by)
     in_sight = {
-        f.mark: _as_witnessed(f, old, last, mover)
-        for f in others
-        if f.mark in seen_by or f.mark in felt
+        f.mark: _as_witnessed(f, old, last, mover) for f in lookout.others if f.mark in noticed
     }
     # Whoever was seen to leave the board, or has joined this side, leaves no last position.
     lost = [f for m, f in old.in_sight.items() if m not in in_sight and m in scene.by_mark]
@@ -148,7 +197,7 @@ def updated(
         for mark, sighting in sightings.items()
         if not (mark in in_sight or (mark in scene.by_mark and scene.by_mark[mark].side == side))
         # A last known position holds until somebody has gone there to look.
-        and not lookout.beside(sighting.figure.at, lookout.posts)
+        and not ((at := sighting.figure.at) in lookout.near and lookout.beside(at, lookout.posts))
     }
     # Somebody who falls while in sight is seen to fall, whatever hides the body.
     for figure in (scene.by_mark[each.mark] for each in lost):

@@ -247,6 +247,7 @@ def _outlook(scene: Scene, origin: Square) -> _Outlook:
 
 class Steps(Game):
     key = "steps"
+    figures_hide = True
     name = N_("Steps")
     traits = (SHEET["stance"], SHEET["moving"], SIZE, SHIELD, DAZZLED)
     names = _NAMES

@@ -1,0 +1,184 @@
+"""What a seat is told, byte for byte, depends on nothing that it may not know."""
+
+import gc
+import json
+from types import FunctionType, ModuleType
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import tactics
+from tactics.engine.skirmish.state import Fight
+from tactics.model.dice import CountedDice
+from tactics.referee.referee import Referee
+from tactics.referee.roles import Role
+from tests import fights
+from tests.fights import skirmish
+
+YARD = "S..=..#..+.. .T..+.#..#.. ..%..A#.=#.. ......#..+.."
+BEYOND = [(x, y) for x in (7, 10, 11) for y in range(4)]
+QUIET = "[options]\nannounce_edits = false\n"
+DARK = 'light = "dark"\n'
+END = {"do": "end_turn"}
+PICKS = st.lists(st.integers(0, 999), min_size=12, max_size=12)
+SECRETS = st.fixed_dictionaries(
+    {
+        "seed": st.integers(0, 99),
+        "places": st.lists(st.sampled_from(BEYOND), min_size=1, max_size=3, unique=True),
+        "weapon": st.sampled_from(["pistol", "submachine_gun", "bow"]),
+        "health": st.integers(1, 30),
+        "ammo": st.integers(15, 30),
+        "picks": PICKS,
+    }
+)
+# Asked at every turn of blue's; most are refused, and some are about what it cannot see.
+PROBES = [
+    *({"do": "fire", "target": target} for target in ("A", "h", "B", "G", "nobody")),
+    *({"do": "fire", "target": square, "blind": True} for square in ([7, 0], [10, 1], [9, 0])),
+    *({"do": "move", "to": square} for square in ([7, 1], [3, 3], [5, 0])),
+    {"do": "strike", "target": "h"},
+    {"do": "door", "spot": [9, 0]},
+    {"do": "area_fire", "aim": [7, 1], "length_m": 12, "targets": ["B"]},
+    {"game_master": "remove", "mark": "h"},
+]
+
+
+def refusal(seat, order):
+    with pytest.raises(tactics.RefusedError) as refused:
+        seat.play(order)
+    return [refused.value.reason, str(refused.value)]
+
+
+def hidden_turn(game, picks):
+    """Some orders behind the wall, and perhaps an edit there."""
+    red, pick = game.seat("red"), next(picks, 0)
+    if pick % 3 == 1:
+        terrain = ("floor", "wall", "door")[pick // 3 % 3]
+        game.game_master().play({"game_master": "paint", "squares": [[8, 3]], "terrain": terrain})
+    for _ in range(pick % 4):
+        orders = [o for o in red.orders() if o != END and o.get("to") != [8, 3]]
+        if orders:
+            red.play(orders[next(picks, 0) % len(orders)])
+    red.play(END)
+
+
+def told_to_blue(rules, picks, secret):
+    hidden = dict(zip("hBG", secret["places"], strict=False))
+    figures = {mark: {"weapon": "assault_rifle", "health": 200} for mark in "STA"}
+    figures["A"] |= {"ammo": secret["ammo"], "reloads": secret["seed"]}
+    scene = fights.sided(YARD, QUIET, rules, **figures)
+    for mark, at in hidden.items():
+        sheet = {"side": "red", "weapon": secret["weapon"], "health": secret["health"]}
+        scene = scene.with_figure(fights.changed(scene.stand_in(at, mark), sheet))
+    game = fights.ready(scene, seed=secret["seed"], fog=True)
+    blue, master, told, own = game.seat("blue"), game.game_master(), [], iter(secret["picks"])
+    for pick in picks:
+        while master.observe()["active"] in hidden:
+            hidden_turn(game, own)
+        previews = [blue.preview(order) for order in PROBES]
+        refused = [o for o, found in zip(PROBES, previews, strict=True) if not found["allowed"]]
+        told += [blue.observe(), blue.orders(), previews, [refusal(blue, o) for o in refused]]
+        seat = game.seat(game.to_act)
+        kinds = ("move", "fire", "end_turn", "take_cover", "door", "stance")
+        orders = [order for order in seat.orders() if order["do"] in kinds]
+        orders = [order for order in orders if order["do"] == kinds[pick % 6]] or [END]
+        seat.play(orders[pick // 6 % len(orders)], [pick % 20 + 1, pick // 50 + 1, pick % 6 + 1])
+    return json.dumps([*told, blue.observe()["events"]])
+
+
+@settings(max_examples=12, deadline=None, derandomize=True, database=None)
+@given(st.sampled_from(["entaria", "steps"]), PICKS, SECRETS, SECRETS)
+def test_fights_that_differ_only_in_secrets_tell_a_seat_the_same_bytes(rules, picks, one, other):
+    assert told_to_blue(rules, picks, one) == told_to_blue(rules, picks, other)
+
+
+def news(game, order, rolls=None):
+    """What blue is told of an order of red's."""
+    before = game.seat("blue").observe()["number"]
+    game.seat("red").play(order, rolls)
+    return game.seat("blue").observe()["events"][before:]
+
+
+def reds_turn(*arguments, **figures):
+    game = skirmish(*arguments, fog=True, **figures)
+    game.seat("blue").play(END)
+    return game
+
+
+@pytest.mark.parametrize("to", [3, 6])
+def test_an_unseen_walk_tells_nothing(to):
+    assert news(reds_turn("S#h...."), {"do": "move", "to": [to, 0]}) == []
+
+
+def test_an_unseen_attack_tells_only_its_effect():
+    game = reds_turn("S..h.", DARK + "lamps = [{ at = [0, 0], radius_m = 0.5 }]")
+    (event,) = news(game, {"do": "fire", "target": "S"}, fights.hit())
+    assert event.keys() == {"event", "round", "results", "text"}
+    assert event["results"] == [{"target": "S", "hit": True, "damage": 5, "down": False}]
+    assert "rifle" not in json.dumps(event)
+
+
+def test_a_walk_through_an_unseen_friend_does_not_give_it_away():
+    def walk(grid):
+        return news(reds_turn(grid, h={"invisible": True}), {"do": "move", "to": [6, 0]})
+
+    assert [event["to"] for event in walk("S..A.h..")] == [[4, 0], [5, 0], [6, 0]]
+    assert walk("S..A.h..") == walk("S..A...h")
+
+
+def test_whoever_walks_into_view_shows_neither_where_it_hid_nor_its_ammunition():
+    def seen(grid, ammo):
+        game = reds_turn(grid, rules="steps", h={"weapon": "rifle", "ammo": ammo})
+        game.seat("red").play({"do": "move", "to": [3, 0]})
+        blue = game.seat("blue")
+        return blue.observe(), blue.scenario._scene.by_mark["h"]
+
+    near, far = seen("S.... ###.# ###h# ###.#", 1), seen("S.... ###.# ###.# ###h#", 2)
+    assert near == far
+    assert (near[1].course, "ammo" in near[0]["figures"]["h"]) == ((0, 0), False)
+
+
+@pytest.mark.parametrize(("options", "told"), [("", ["edit"]), (QUIET, [])])
+def test_hidden_edits_are_announced_unless_that_is_turned_off(options, told):
+    game = skirmish("S#h.B", options, fog=True)
+    before = game.seat("blue").observe()["number"]
+    game.game_master().play({"game_master": "remove", "mark": "B"})
+    assert [event["event"] for event in game.seat("blue").observe()["events"][before:]] == told
+
+
+def test_a_seat_can_have_a_shorter_list_of_what_it_is_told():
+    match = fights.fight("S..A", fog=True, A={"name": "Ada", "skill": 9})
+    role = Role("blue", told=frozenset({"name"}))
+    assert match.view(role).scene.by_mark["A"].skill == 0
+    figures = json.loads(match.observation(role))["figures"]
+    assert (figures["A"].keys(), "skill" in figures["S"]) == ({"name", "at", "side", "down"}, True)
+
+
+def test_an_unknown_side_has_no_view():
+    with pytest.raises(tactics.TacticsError, match="no side"):
+        fights.fight("S#h", fog=True).view(Role("green"))
+
+
+def reachable(root):
+    found, waiting = {}, [root]
+    while waiting:
+        item = waiting.pop()
+        if id(item) not in found and not isinstance(item, type | ModuleType | FunctionType):
+            found[id(item)] = item
+            waiting += gc.get_referents(item)
+    return found.values()
+
+
+@pytest.mark.parametrize("rules", ["entaria", "steps"])
+def test_nothing_in_a_computers_view_leads_to_the_seed_or_a_hidden_square(rules):
+    grid = "S.........#......." + " ..........#......." * 12 + " ..........#......h"
+    match = fights.Table(fights.sided(grid, rules=rules), {}, 987654321, fog=True)
+    match.do(fights.do.Ready(), [1, 20])
+    match.do(fights.do.Move(((16, 13),)))
+    fights.end_turns(match)
+    held = reachable(match.view(Role("blue")))
+    assert not [item for item in held if isinstance(item, Referee | Fight | CountedDice)]
+    plain = {repr(item) for item in held if isinstance(item, int | tuple)}
+    assert "(0, 0)" in plain
+    assert not plain & {"987654321", "(17, 13)", "(16, 13)"}
