@@ -3,9 +3,13 @@
 The names in `__all__` are the whole public API. Every submodule is private.
 """
 
+from typing import TYPE_CHECKING
+
 from tactics.api.sight import Scenario, SightLine, cone, exposure, field_of_fire, load, sight_line
-from tactics.api.skirmish import Seat, Skirmish
 from tactics.errors import RefusedError, TacticsError
+
+if TYPE_CHECKING:
+    from tactics.api.skirmish import Seat, Skirmish
 
 __all__ = [
     "RefusedError",
@@ -20,3 +24,16 @@ __all__ = [
     "load",
     "sight_line",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Fights are imported when they are first asked for; a question of cover needs none."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from tactics.api import skirmish  # noqa: PLC0415
+
+    return getattr(skirmish, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

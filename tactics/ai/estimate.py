@@ -2,16 +2,17 @@
 
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from tactics.model.board import Board, remembered
 from tactics.model.copying import replace
 from tactics.model.derived import derived
-from tactics.model.figure import Figure
+from tactics.model.figure import SHEET, Figure
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.rules import game_of, traits
+from tactics.rules import game_of
 from tactics.rules.common import carried, rounds_left
 from tactics.rules.contest import Contest
 from tactics.rules.melee import assess_blow
@@ -20,7 +21,7 @@ from tactics.rules.verdict import Shot
 from tactics.sight.directions import Array
 
 DOWN = 6.0  # in points of health: what downing somebody is worth beyond the damage
-_BESIDE_THE_POINT = ("name", "side", "ammo", "reloads", "wounds", "initiative")
+_ASIDE = ("name", "side", "ammo", "reloads", "wounds", "initiative", "invisible", "in_cover")
 _MARKS = (1, 2, 3, 4, 6, 9, 11, 14, 17, 21, 25, 30, 40, 60, 90)
 _DISTANCES = np.array([1.5, *_MARKS[1:]])  # a diagonal neighbour is adjacent too
 
@@ -34,12 +35,20 @@ def _hit_worth(contest: Contest, damage: int, armour: int, health: int) -> float
     return worth(given_chance(Fraction(1), contest, damage, armour, health))
 
 
+def _bare(figure: Figure, *more: str) -> Figure:
+    """Without what a trial leaves aside. It is run on this and kept by it, so none is stale."""
+    usual: dict[str, Any] = {key: SHEET[key].default for key in (*_ASIDE, *more)}
+    return replace(figure, mark="", at=(0, 0), course=(0, 0), **usual)
+
+
 @derived
-def _sheet(figure: Figure) -> tuple[object, ...]:
-    """Every trait that may bear on a chance to hit, whatever the game."""
-    return tuple(
-        trait.of(figure) for key, trait in traits().items() if key not in _BESIDE_THE_POINT
-    )
+def _as_attacker(figure: Figure) -> Figure:
+    return replace(_bare(figure, "dodge", "armour", "health", "stance", "moving"), mark="attacker")
+
+
+@derived
+def _as_target(figure: Figure) -> Figure:
+    return _bare(figure, "weapon", "skill", "melee", "speed_m", "armour", "health")
 
 
 @lru_cache(maxsize=8)
@@ -52,16 +61,15 @@ def _lane(scale: Fraction, first: Terrain) -> Board:
 def _chances(scene: Scene, shooter: Figure, target: Figure, first: Terrain) -> Array:
     """Trial shots down an empty lane, so that no rule of any game is repeated here."""
     lane = _lane(scene.board.metres_per_square, first)
+    shooter, target = _as_attacker(shooter), _as_target(target)
 
     def trials() -> Array:
         empty, game = replace(scene, board=lane, figures=(), wounds={}), game_of(scene)
-        dummy = replace(target, at=(0, 0), course=(0, 0), invisible=False, in_cover=False)
-        dummy = replace(dummy, wounds=0)
-        shots = (Shot(replace(shooter, at=(x, 0), ammo=None, wounds=0), dummy) for x in _MARKS)
+        shots = (Shot(replace(shooter, at=(x, 0)), target) for x in _MARKS)
         return np.array([float(odds(game.assess(empty, shot)).hit) for shot in shots])
 
     game = (scene.rules, scene.edition, scene.house.key, scene.options)
-    key = (game, carried(scene, shooter), _sheet(shooter), _sheet(target))
+    key = (game, carried(scene, shooter), shooter, target)
     return remembered(lane, key, trials)
 
 
@@ -85,7 +93,7 @@ def blow_worth(scene: Scene, attacker: Figure, target: Figure) -> float:
         return worth(odds(assess_blow(replace(scene, board=lane, figures=pair), *pair)))
 
     game = (scene.rules, scene.house.key, carried(scene, attacker))
-    key = (game, _sheet(attacker), _sheet(target), target.wounds)
+    key = (game, _as_attacker(attacker), _as_target(target), target.armour, target.health_left)
     return remembered(lane, key, trial)
 
 

@@ -1,4 +1,4 @@
-"""The visible width of every square at once, in floats, for shading the board.
+"""The visible width of every square at once, in floats, for shading and for fog under Steps.
 
 The view is cut into sectors that each end on one straight wall; a square's width is what those
 sectors leave of its segment. A shot is never decided here, but by `share`.

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -64,3 +66,9 @@ def test_the_wheel_renders_a_picture(unpacked, tmp_path):
     command = ["render", "house-corner", "-o", "out.png", "--from", "S", "--to", "B"]
     python(unpacked, tmp_path, "-m", "tactics", *command)
     assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_class_name_has_one_meaning():
+    sources = (path.read_text(encoding="utf-8") for path in ROOT.glob("tactics/**/*.py"))
+    names = Counter(name for text in sources for name in re.findall(r"(?m)^class ([A-Z]\w*)", text))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -1,4 +1,4 @@
-"""Fights that were saved in format 1 play out as they did then.
+"""Fights that were saved in any format play out as they did then.
 
 Beside each sample stands what the program that wrote it made of it. Neither is ever rewritten.
 """
@@ -12,7 +12,7 @@ from tactics.referee.roles import GAME_MASTER
 from tactics.referee.saves import load_fight
 from tests.places import SAMPLES
 
-FIGHTS = sorted((SAMPLES / "fights-1").glob("*.fight"))
+FIGHTS = sorted(SAMPLES.glob("fights-*/*.fight"))
 
 
 def brief(fight):
@@ -35,7 +35,7 @@ def outcome(referee):
     }
 
 
-@pytest.mark.parametrize("path", FIGHTS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", FIGHTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_every_order_leads_where_it_led(path):
     assert outcome(load_fight(path)) == json.loads(path.with_suffix(".json").read_bytes())
 

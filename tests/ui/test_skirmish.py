@@ -16,6 +16,7 @@ from tactics.ui.skirmish.tool import Waiting
 from tactics.ui.toolkit import sounds
 from tests import boards
 from tests.fights import Table
+from tests.places import SAMPLES
 from tests.ui.driver import Driver
 
 PEOPLE = {"blue": "human", "red": "human"}
@@ -341,3 +342,34 @@ def test_the_arrows_step_through_a_replay_as_its_help_says():
     assert w.screen.position == 1
     assert ("Right", "Step on") in w.dialog.keys
     assert "Arrows" not in dict(w.screen.gestures())
+
+
+@pytest.mark.parametrize("cancel", [False, True])
+def test_the_window_shows_progress_while_a_fight_opens(monkeypatch, cancel):
+    go_on = threading.Event()
+
+    def slowly(path, progress):
+        progress(1, 4)
+        go_on.wait(30)
+        return load_fight(path, progress)
+
+    monkeypatch.setattr("tactics.ui.app.load_fight", slowly)
+    w = Driver()
+    w.patient, start = False, w.screen
+    w.drop(SAMPLES / "fight-1.fight")
+    assert (w.dialog.title, w.dialog._job.share) == ("Opening fight-1.fight", 0.25)
+    if cancel:
+        w.click("cancel")
+    go_on.set()
+    w.patient = True
+    w.frame()
+    assert (w.screen is start) == cancel
+
+
+def test_the_houses_dice_are_asked_for_one_by_one():
+    w = fight("S.....a", fog=False, more='[house]\nentaria.roll = "2d8"', a={"health": 40})
+    w.click("master", "tool:act", "dice", "fire")
+    w.type("8 7 1 2 3")
+    w.keys("return")
+    settle(w)
+    assert all(text in w.log for text in ("15 (2d8: 8, 7)", "3 (2d8: 1, 2)", "3 (d6)"))
