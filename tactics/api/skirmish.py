@@ -55,6 +55,8 @@ class Skirmish:
 
     def _take(self, referee: Referee, players: Mapping[str, str | Bot] | None) -> None:
         self._referee = referee
+        if not isinstance(players, Mapping | None):
+            raise TacticsError(_("players must be a dict from sides to levels or bots."))
         for side, player in (players or {}).items():
             self.seat(side)
             if callable(player):
@@ -104,11 +106,11 @@ class Skirmish:
             _known(language, tuple(LANGUAGES), _("there is no language {word}. {hint}"))
         return Seat(self._referee, Role(side, language))
 
-    def seat(self, side: str, *, language: str | None = None) -> Seat:
+    def seat(self, side: str, language: str | None = None) -> Seat:
         """Its sentences are in `language`, "en" or "de"; by default in the program's."""
         cause = _("there is no side {word}. {hint}")
         return self._seat(_known(side, self._referee.sides, cause), language)
 
-    def game_master(self, *, language: str | None = None) -> Seat:
+    def game_master(self, language: str | None = None) -> Seat:
         """It knows everything, may order for any side, and may make calls and edits."""
         return self._seat(None, language)

@@ -56,11 +56,11 @@ def check_edit(scene: Scene, edit: commands.Edit) -> Reason | None:
             if figure.mark not in scene.by_mark and len(scene.figures) >= limits.FIGURES:
                 return Reason(Refusal.OVER_LIMIT, {"limit": limits.FIGURES})
         case commands.RemoveFigure(mark) if mark not in scene.by_mark:
-            return Reason(Refusal.NO_TARGET)
+            return Reason(Refusal.NO_FIGURE, {"mark": mark})
         case commands.UseDoor(spot) if not _is_door(scene.board, spot):
             return Reason(Refusal.NO_DOOR)
         case commands.Paint(squares) if not all(map(scene.board.holds, squares)):
-            return Reason(Refusal.NO_TARGET)
+            return Reason(Refusal.OFF_THE_MAP)
         case commands.SetLamps(lamps) if len(lamps) > limits.LAMPS:
             return Reason(Refusal.OVER_LIMIT, {"limit": limits.LAMPS})
         case commands.Resize():

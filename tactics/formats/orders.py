@@ -21,13 +21,24 @@ from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.view import View
 from tactics.errors import TacticsError, shown
 from tactics.formats.schema import FigureTable
-from tactics.formats.values import At, Count, OneLine, Place, Switch, Table, Text, number, pick
+from tactics.formats.values import (
+    At,
+    Count,
+    OneLine,
+    Place,
+    Switch,
+    Table,
+    Text,
+    folded,
+    number,
+    pick,
+)
 from tactics.formats.values import one_of as word_of
 from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.board import Lamp, Light, Wall, WallKind
 from tactics.model.figure import Figure, Stance
-from tactics.model.geometry import Point, snapped
+from tactics.model.geometry import Point, centre, snapped
 from tactics.model.scene import Options, Scene
 from tactics.model.terrain import Terrain
 from tactics.rules import changed, games, traits
@@ -99,6 +110,14 @@ def _spot(value: object) -> object:
     return _WALL.read(value) if isinstance(value, dict) else _SQUARE.validate_python(value)
 
 
+def _lamp(value: object) -> object:
+    """As in a scenario, it may be put on a square."""
+    if isinstance(value, dict) and "at" in value and "point" not in value:
+        value = dict(value)
+        value["point"] = centre(_SQUARE.validate_python(value.pop("at")))
+    return _LAMP.read(value)
+
+
 _SHORTEST, _LONGEST = Fraction(1, 10**6), limits.METRES**2  # a house value can multiply a range
 _DECIMAL: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, number(0, _LONGEST)])
 _SQUARE: TypeAdapter[tuple[int, int]] = TypeAdapter(At)
@@ -122,7 +141,7 @@ _OPTIONS = _Form(
     Options,
     {"vacuum": Switch, "adjacent_shots": Switch, "situation": _Signed, "announce_edits": Switch},
 )
-_PARTS = {form.kind: form for form in (_WALL, _LAMP, _CALL, _OPTIONS)}
+_PARTS = {form.kind: form for form in (_WALL, _LAMP, _CALL)}
 _Walls, _Call = _many(_reading(_WALL.read)), _reading(_CALL.read)
 _Target = _reading(lambda value: value if isinstance(value, str) else _spot(value))
 _DOOR = _Form(edits.UseDoor, {"spot": _reading(_spot)})
@@ -163,7 +182,7 @@ EDITS = {
     "door": _DOOR,
     "paint": _Form(edits.Paint, {"squares": _many(At), "terrain": _numbered(Terrain)}),
     "walls": _Form(edits.ChangeWalls, {"remove": _Walls, "add": _Walls}),
-    "lamps": _Form(edits.SetLamps, {"lamps": _many(_reading(_LAMP.read))}),
+    "lamps": _Form(edits.SetLamps, {"lamps": _many(_reading(_lamp))}),
     "settings": _Form(
         edits.Configure,
         {
@@ -194,6 +213,8 @@ def plain(value: Any) -> Any:
             return f"{value.normalize():f}"  # 6.0 and 6 are one speed
         case tuple() | frozenset():
             return [plain(item) for item in (value if isinstance(value, tuple) else sorted(value))]
+        case Options():
+            return dict(vars(value))  # in full, since what is left out stays as it is
     return _PARTS[type(value)].written(value) if type(value) in _PARTS else value
 
 
@@ -213,9 +234,20 @@ def _figure(scene: Scene, table: Table) -> Figure:
     return changed(scene.stand_in(values["at"]), values)
 
 
+def _as_it_stands(scene: Scene, settings: dict[str, Any]) -> dict[str, Any]:
+    """What a change of settings does not name stays as it is."""
+    board, options = scene.board, settings.get("options", {})
+    now = {"title": scene.title, "rules": scene.rules, "light": plain(board.light)}
+    now["metres_per_square"] = plain(board.metres_per_square)
+    if isinstance(options, dict):
+        options = plain(scene.options) | {folded(key): value for key, value in options.items()}
+    return now | settings | {"options": options}
+
+
 def _read(data: dict[str, Any], view: View) -> commands.Order:
     if "game_master" in data:
-        edit = EDITS[pick(data.pop("game_master"), EDITS)].read(data)
+        form = EDITS[pick(data.pop("game_master"), EDITS)]
+        edit = form.read(_as_it_stands(view.scene, data) if form.kind is edits.Configure else data)
         if isinstance(edit, edits.PutFigure):
             edit = edits.PutFigure(_figure(view.scene, vars(edit)["figure"]))
         return commands.Intervene(edit)
@@ -224,7 +256,9 @@ def _read(data: dict[str, Any], view: View) -> commands.Order:
     form, goal = ORDERS[pick(data.pop("do"), ORDERS)], None
     if "shooter" in form.keys:
         data.setdefault("shooter", view.active.mark if view.active else "")
-    if form.kind is commands.Move and "to" in data and "path" not in data:
+    if form.kind is commands.Move and "to" in data:
+        if "path" in data:
+            raise ValueError(_("give either to or path."))
         goal, data["path"] = _SQUARE.validate_python(data.pop("to")), []
     order: commands.Order = form.read(data)
     if goal and isinstance(order, commands.Move):

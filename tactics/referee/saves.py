@@ -10,6 +10,7 @@ from tactics.formats import fight, orders
 from tactics.formats.files import FileError, read_text, write_atomically
 from tactics.i18n import _
 from tactics.model.derived import derived
+from tactics.model.scene import Options
 from tactics.referee.history import Entry
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role, call_in
@@ -47,6 +48,12 @@ def save_fight(referee: Referee, path: Path) -> None:
 
 def _replay(referee: Referee, record: Mapping[str, Any], version: int) -> None:
     how, data = fight.Circumstances.split(record)
+    if (
+        version == 1
+        and data.get("game_master") == "settings"
+        and isinstance(data.get("options"), dict)
+    ):
+        data["options"] = orders.plain(Options()) | data["options"]  # it left out the defaults
     order = orders.read(data, referee.view_for_orders(GAME_MASTER))
     # Format 1 names no seats: only the game master could have made a call.
     mastered = how.by or isinstance(order, Intervene) or (version == 1 and call_in(order))

@@ -205,3 +205,22 @@ def test_the_manuals_bot_plays_alone_and_in_a_batch(files):
     assert output("game.py").strip() == tactics.Skirmish.load("hunter.fight").winner
     found = json.loads(output("-m", *shlex.split(batch), "--games", "2", "--jobs", "2", "--json"))
     assert found["games"] == 2
+
+
+def test_a_change_of_settings_leaves_alone_what_it_does_not_name(tmp_path):
+    game = skirmish("S...A", "[options]\nvacuum = true\nsituation = 2")
+    game.game_master().play({"game_master": "settings", "light": "dark"})
+    game.game_master().play({"game_master": "settings", "options": {"situation": 0}})
+    game.game_master().play({"game_master": "lamps", "lamps": [{"at": [1, 0], "radius_m": 3}]})
+    game.save(tmp_path / "a.fight")
+    scene = tactics.Skirmish.load(tmp_path / "a.fight").game_master().scenario._scene
+    assert (scene.options.vacuum, scene.options.situation, scene.board.light.key) == (
+        True,
+        0,
+        "dark",
+    )
+    assert scene.board.lamps[0].point == (1.5, 0.5)
+
+
+def test_whoever_forgets_to_say_ready_is_told_so():
+    assert "ready" in duel().seat("blue").preview(END)["message"]

@@ -355,7 +355,7 @@ def test_a_side_deploys_its_own_figures_in_its_own_zone():
     match.do(do.Deploy("S", (2, 0)))
     orders = do.Deploy("T", (4, 0)), do.Deploy("T", (2, 0)), do.Deploy("A", (3, 0)), do.EndTurn()
     found = [refusal(match, order) for order in orders]
-    assert found == ["outside_zone", "occupied", "not_your_turn", "not_your_turn"]
+    assert found == ["outside_zone", "occupied", "not_your_turn", "still_deploying"]
     put(match, "A", at=(3, 0))
     with pytest.raises(RefusedError):
         match.do(do.Deploy("T", (3, 0)))

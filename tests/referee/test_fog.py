@@ -47,7 +47,7 @@ def test_an_enemy_never_seen_is_in_no_list_and_cannot_be_named():
     match = fight("S#h")
     view = blue(match)
     assert (list(view.scene.by_mark), view.initiative, view.ghosts) == (["S"], (("S", 20),), ())
-    assert refusal(match, do.Fire("S", "h", blind=True)) == "no_target"
+    assert refusal(match, do.Fire("S", "h", blind=True)) == "no_figure"
     end_turns(match)
     assert blue(match).turn is None
 

@@ -79,6 +79,9 @@ def _move(scene: Scene, figure: Figure, turn: Turn, move: commands.Move) -> Ruli
 def _attack(scene: Scene, figure: Figure, order: commands.AttackOrder) -> Ruling:
     if not isinstance(order, commands.Strike) and order.shooter != figure.mark:
         return Ruling(Reason(Refusal.NOT_YOUR_TURN))
+    named = order.targets if isinstance(order, commands.AreaFire) else [order.target]
+    if unknown := [mark for mark in named if isinstance(mark, str) and mark not in scene.by_mark]:
+        return Ruling(Reason(Refusal.NO_FIGURE, {"mark": unknown[0]}))
     attack = judge(scene, figure, order)
     if attack is None:
         return Ruling(Reason(Refusal.NO_TARGET))
@@ -138,6 +141,8 @@ def check(view: View, order: commands.Order) -> Ruling:
         if not view.deploying:
             return Ruling(Reason(Refusal.ALREADY_DEPLOYED))
         return Ruling(_deploy(view, order) if isinstance(order, commands.Deploy) else None)
+    if view.deploying:
+        return Ruling(Reason(Refusal.STILL_DEPLOYING))
     scene, figure, turn = view.scene, view.active, view.turn
     if figure is None or turn is None or figure.side != view.side:
         return Ruling(Reason(Refusal.NOT_YOUR_TURN))
