@@ -1,8 +1,12 @@
 """The `tactics` program: its commands, and how errors become an exit status."""
 
+import errno
 import gc
 import io
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 import click
@@ -10,6 +14,7 @@ import click
 from tactics.cli.common import INTERRUPTED
 from tactics.cli.languages import translate_click, translated, without_lang
 from tactics.errors import TacticsError
+from tactics.formats.files import unwritable
 from tactics.i18n import _
 
 # In the order of the help. Each is the function of that name in the module of that name.
@@ -17,15 +22,42 @@ COMMANDS = (
     *("play", "learn", "sight", "odds", "fire", "area"),
     *("render", "check", "convert", "analyze", "simulate", "replay"),
 )
+# Windows answers a closed pipe with EINVAL.
+_NO_OUTPUT = ("ENOSPC", "EDQUOT", "EFBIG", "EIO", "EBADF", "EPIPE", "EINVAL")
+
+
+@contextmanager
+def _output_checked() -> Iterator[None]:
+    """Inside Click, which would answer a closed pipe with status 1: a refusal, here."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename or errno.errorcode.get(error.errno or 0) not in _NO_OUTPUT:
+            raise
+        raise unwritable(_("standard output"), error) from None
+
+
+def _drop_unwritten() -> None:
+    """Python would try again on its way out, and complain."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class _Program(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _output_checked():  # the help is written here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with _output_checked():
+                return super().invoke(ctx)
         except KeyboardInterrupt:  # Click would exit with 1, which means a refusal here
             sys.exit(INTERRUPTED)
 
@@ -66,7 +98,11 @@ def main() -> None:
     translate_click()
     try:
         arguments = without_lang(sys.argv[1:])
-        _program(arguments)(arguments, prog_name="tactics")
+        with _output_checked():
+            _program(arguments)(arguments, prog_name="tactics")
     except TacticsError as error:
-        click.echo(f"tactics: {error}", err=True)
+        with suppress(OSError):
+            click.echo(f"tactics: {error}", err=True)
         sys.exit(2)
+    finally:
+        _drop_unwritten()

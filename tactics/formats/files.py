@@ -3,16 +3,14 @@
 import errno
 import json
 import logging
-import os
 import re
-import secrets
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from unicodedata import normalize
 
+from tactics.disk import is_protected, replace_file
 from tactics.errors import TacticsError
 from tactics.i18n import N_, _
 from tactics.model import limits
@@ -23,6 +21,9 @@ _CAUSES: dict[int | None, str] = {
     errno.ENOENT: N_("its folder does not exist"),
     errno.EACCES: N_("permission is denied"),
     errno.ENOSPC: N_("the disk is full"),
+    errno.EEXIST: N_("a file stands where a folder should be"),
+    errno.ENOTDIR: N_("a file stands where a folder should be"),
+    errno.EPIPE: N_("the program that read it has stopped"),
     errno.EROFS: N_("the disk is read-only"),
 }
 _asked_for: ContextVar[list[Path] | None] = ContextVar("asked_for", default=None)
@@ -100,24 +101,18 @@ def read_text(path: Path) -> str:
     return re.sub(r"(?m)^```\w*[ \t]*$", "", text) if text.lstrip().startswith("```") else text
 
 
+def unwritable(path: Path | str, error: Exception) -> FileError:
+    return FileError(path, "", _("it cannot be written: {cause}.").format(cause=cause_of(error)))
+
+
 def write_atomically(path: Path, content: bytes | str) -> None:
     """Either the whole new file is there afterwards, or the old one is untouched."""
     raw = content.encode("utf-8", "replace") if isinstance(content, str) else content
     try:
-        real = path.resolve()
-        draft = real.with_name(f".{secrets.token_hex(6)}.tmp")
-        try:
-            with draft.open("xb") as file:
-                file.write(raw)
-                file.flush()
-                os.fsync(file.fileno())
-            if real.is_file():
-                shutil.copymode(real, draft)
-            elif real.exists():
-                raise FileError(path, "", _("this is not an ordinary file."))
-            draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
+        if path.exists() and not path.is_file():
+            raise FileError(path, "", _("this is not an ordinary file."))
+        if is_protected(path):
+            raise FileError(path, "", _("it is write-protected; choose another name."))
+        replace_file(path, raw)
     except (OSError, ValueError) as error:
-        cause = cause_of(error)
-        raise FileError(path, "", _("it cannot be written: {cause}.").format(cause=cause)) from None
+        raise unwritable(path, error) from None

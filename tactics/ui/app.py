@@ -1,15 +1,19 @@
 """The window's loop: one screen, the dialogs over it, and a short notice."""
 
+import signal
+import sys
 import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import wait
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 import pygame
 
+from tactics import settings
 from tactics.errors import TacticsError
 from tactics.formats import fight
 from tactics.formats.files import write_atomically
@@ -20,6 +24,7 @@ from tactics.picture import palette
 from tactics.referee.referee import Referee
 from tactics.referee.saves import load_fight
 from tactics.school import lessons
+from tactics.ui import ending
 from tactics.ui.range.screen import RangeScreen
 from tactics.ui.school.card import explain
 from tactics.ui.school.lesson import screen_for
@@ -28,6 +33,7 @@ from tactics.ui.skirmish.screen import SkirmishScreen, replay_of
 from tactics.ui.start.screen import StartScreen
 from tactics.ui.storage import folders, preferences
 from tactics.ui.toolkit.actions import Action, key_of
+from tactics.ui.toolkit.backlog import Backlog
 from tactics.ui.toolkit.canvas import scale_for
 from tactics.ui.toolkit.dialogs import Help, Message, Working
 from tactics.ui.toolkit.file_dialog import FileDialog
@@ -44,6 +50,8 @@ class App:
     def __init__(self, opened: Opened | None = None) -> None:
         self.running = True
         self.dialogs: list[Page] = []
+        self.backlog = Backlog()
+        self._problems: list[str] = []
         self.screen: Screen = RangeScreen(self, opened) if opened else StartScreen(self)
         self.notice = ""
         self._notice_left = 0.0
@@ -156,11 +164,16 @@ class App:
     def _quit(self) -> None:
         self.running = False
 
+    def _ask_to_quit(self) -> None:
+        self.dialogs.clear()
+        self.screen.leave(self._quit)
+
     def _handle(self, event: pygame.Event) -> None:
         page = self.dialogs[-1] if self.dialogs else self.screen
+        if event.type in (pygame.QUIT, pygame.WINDOWFOCUSLOST):
+            self.screen.rescue()  # at a logout, the display may go and take the process with it
         if event.type == pygame.QUIT:
-            self.dialogs.clear()
-            self.screen.leave(self._quit)
+            self._ask_to_quit()
         elif event.type == pygame.DROPFILE:
             self.dialogs.clear()
             self.open(Path(event.file))
@@ -189,6 +202,8 @@ class App:
             self._over.begin(surface, seconds)
             self.dialogs[-1].draw(self._over)
             self._over.end()
+        if self._problems:
+            self._draw_problems()
         self.ui.draw_tip()
         if self._notice_left > 0:
             self._draw_notice()
@@ -208,6 +223,15 @@ class App:
         for n, line in enumerate(lines):
             ui.text(line, (rect.centerx, rect.top + 18 + 20 * n), anchor="center")
 
+    def _draw_problems(self) -> None:
+        ui = self.ui
+        lines = [line for text in self._problems for line in ui.wrap(text, 760)[:3]]
+        rect = pygame.Rect(0, 0, max(map(ui.width_of, lines)) + 32, 20 * len(lines) + 16)
+        rect.midbottom = ui.rect.centerx - 130, ui.rect.bottom - 8
+        ui.plate(rect, palette.INK, 8, palette.BLOCKED)
+        for n, line in enumerate(lines):
+            ui.text(line, (rect.left + 16, rect.top + 18 + 20 * n))
+
     def frame(self, events: list[pygame.Event], seconds: float) -> None:
         for event in events:
             # Clicks and keys must meet the controls as the last one left them.
@@ -216,6 +240,9 @@ class App:
             self._handle(event)
             self._stale |= event.type in (*_INPUT, pygame.DROPFILE, pygame.QUIT)
         moving = sum(page.advance(seconds) for page in (self.screen, *self.dialogs[-1:]))
+        self.backlog.tick(seconds)
+        shown, self._problems = self._problems, self.backlog.problems
+        moving += shown != self._problems
         expired = 0 < self._notice_left <= seconds
         self._notice_left -= seconds
         self._busy_for = _SETTLING if events or moving or expired else self._busy_for - seconds
@@ -224,8 +251,27 @@ class App:
             pygame.display.flip()
 
     def run(self) -> None:
+        """After a signal the work is autosaved, and the process exits as shells expect."""
+        with ending.watched() as end:
+            while self.running:
+                with suppress(KeyboardInterrupt):
+                    self._loop(end)
+                end.saving = True
+                saved = self.screen.rescue() if self.running else None
+                if not (self.running and self.backlog.work_at_risk and end.unheard):
+                    break
+                self._ask_to_quit()  # only the window is left to tell of it
+                end.signal, end.saving, self._busy_for = 0, False, _SETTLING
+            if settings.failure():
+                settings.store()
+            told = [_("Your work is saved as {path}.").format(path=saved)] if saved else []
+            ending.say(told + self.backlog.problems)
+        if self.running:
+            sys.exit(128 + (end.signal or signal.SIGINT))
+
+    def _loop(self, end: ending.Ending) -> None:
         clock = pygame.Clock()
-        while self.running:
+        while self.running and not end.signal:
             # An idle window sleeps. pygame's own wait would wake a thousand times a second.
             events = pygame.event.get()
             for _nap in range(10 * (self._busy_for <= 0)):
@@ -241,13 +287,15 @@ class App:
         """Keep the window and the work after a fault in the program itself."""
         text = _("This is a fault in tactics, not in your file.")
         try:
-            folder = folders.data("errors")
-            path = folder / f"error-{datetime.now():%Y%m%d-%H%M%S}.txt"
-            write_atomically(path, report)
-            text += " " + _("The details are in {path}.").format(path=path)
             if saved := self.screen.rescue():
                 text += " " + _("Your work is saved as {path}.").format(path=saved)
         except Exception as error:  # the fault may lie in saving, too
+            text += f" {error}"
+        try:
+            path = folders.data("errors") / f"error-{datetime.now():%Y%m%d-%H%M%S}.txt"
+            write_atomically(path, report)
+            text += " " + _("The details are in {path}.").format(path=path)
+        except (TacticsError, OSError) as error:
             text += f" {error}"
         self.dialogs.clear()
         _window().set_clip(None)

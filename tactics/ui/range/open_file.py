@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from tactics.disk import is_protected
 from tactics.engine.commands import Reread
 from tactics.engine.history import History
 from tactics.errors import TacticsError
@@ -112,14 +113,14 @@ class OpenFile:
             self.shell.toast(text.format(name=self.opened.path.name))
         return True
 
-    def catch_up(self) -> None:
-        """Autosave what has changed since the last time."""
-        if self._drafted is not self._history.scene:
-            self._drafted = self._history.scene
-            try:
-                self.autosave()
-            except (TacticsError, OSError) as error:
-                self.shell.toast(_("The autosave failed: {cause}").format(cause=error))
+    def catch_up(self) -> Path | None:
+        """Autosave what has changed since the last time. Gives the file that holds unsaved work."""
+        changed = self._drafted is not self._history.scene
+        self._since_change = 0
+        if changed and not self.shell.backlog.attempt(self, self._autosave):
+            return None
+        self.shell.backlog.drop(self)
+        return self._drafts.newest if self.unsaved else None
 
     def tick(self, seconds: float) -> bool:
         """True if something on show may have changed."""
@@ -135,11 +136,17 @@ class OpenFile:
         self._since_look = 0
         return self._follow_the_file()
 
-    def autosave(self) -> Path | None:
-        if not self.unsaved:
+    def _autosave(self) -> None:
+        if self.unsaved:
+            self._drafts.write(self._history.scene, self.opened)
+        else:
             self._drafts.settle()
-            return None
-        return self._drafts.write(self._history.scene, self.opened)
+        self._drafted = self._history.scene
+
+    def _settle(self) -> None:
+        self._drafts.settle()
+        self.shell.backlog.drop(self)
+        self._drafted = self.opened.scene
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
         try:
@@ -149,15 +156,15 @@ class OpenFile:
             return
         self._recovered, self._layers, self._wall_layers, self.problem = False, (), (), ""
         self._own_stamp, self._seen = _stamp(path), self._stamps()
-        self._drafts.settle()
+        self._settle()
         preferences.remember(path)
         self.shell.toast(_("Saved as {path}").format(path=path))
         then()
 
     def save(self, then: Callable[[], object] = _nothing) -> None:
-        """A bundled scenario, an autosave, or a map in another format is never written over."""
+        """Never over a bundled or protected scenario, an autosave, or a map in another format."""
         path = self.opened.path
-        if self.opened.text is None or folders.is_ours(path):
+        if self.opened.text is None or folders.is_ours(path) or is_protected(path):
             self.save_as(then)
         elif _stamp(path) in (self._own_stamp, None):
             self._write(path, then)
@@ -180,12 +187,13 @@ class OpenFile:
             lambda chosen: self._write(chosen, then),
             f"{name}.toml",
         )
+        if self.opened.text is not None and not folders.is_ours(path) and is_protected(path):
+            dialog.refuse_protected(path)
         self.shell.ask(dialog)
 
     def leave(self, then: Callable[[], object]) -> None:
         def go() -> None:
-            self._drafts.settle()
-            self._drafted = self.opened.scene
+            self._settle()
             then()
 
         if not self.unsaved:

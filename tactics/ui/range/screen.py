@@ -242,4 +242,4 @@ class RangeScreen(TableScreen):
         self.document.leave(then)
 
     def rescue(self) -> Path | None:
-        return self.document.autosave()
+        return self.document.catch_up()

@@ -84,7 +84,7 @@ class SkirmishScreen(Stage):
         self._seated = seated or next(iter(self._people), None)  # whose knowledge is on the screen
         self._unsure = len(self._people) > 1 and not seated  # of who sits there, until asked
         self._turn: object = None
-        self._saved_round, self._summed_up = referee.round, False
+        self._autosaver, self._summed_up = session.Autosaver(referee, shell.backlog), False
         self.tool = self._waiting
 
     @property
@@ -164,9 +164,6 @@ class SkirmishScreen(Stage):
     def _carry_on(self) -> bool:
         """Do whatever needs no person. True while there is more of that."""
         referee, side = self.referee, self.referee.to_act
-        if referee.round > self._saved_round:
-            self._saved_round = referee.round
-            self.autosave()
         if referee.result and not self._summed_up:
             self.autosave()
             self.sum_up()
@@ -198,6 +195,8 @@ class SkirmishScreen(Stage):
             if self.playback.report or self.shell.asking or not self._carry_on():
                 break
             moving = True
+        if self._kept:
+            self._autosaver.tick(seconds)
         self.tool = self._tool_now()
         return (not self.shell.asking and self.tool.advance(seconds)) or moving
 
@@ -214,15 +213,9 @@ class SkirmishScreen(Stage):
         return self.bench.preview or super().scene
 
     def autosave(self) -> bool:
-        try:
-            if self._kept:
-                session.autosave(self.referee)
-        except (TacticsError, OSError) as error:
-            self.shell.toast(_("The autosave failed: {cause}").format(cause=error))
-            return False
-        return True
+        return not self._kept or self._autosaver.catch_up()
 
-    def _save(self) -> None:
+    def _save(self, then: Callable[[], object] = lambda: None) -> None:
         def write(path: Path) -> None:
             self.referee.record_undoing(looked=self.mastering)
             try:
@@ -230,27 +223,33 @@ class SkirmishScreen(Stage):
             except TacticsError as error:
                 self.shell.ask(Message(self.shell, _("The fight is not saved"), str(error)))
             else:
+                self._autosaver.saved_by_hand()
                 self.shell.toast(_("Saved as {path}").format(path=path))
+                then()
 
         name = folders.file_name(self.title) + SUFFIX
         self.shell.ask(FileDialog(self.shell, _("Save the fight"), [SUFFIX], write, name))
 
     def leave(self, then: Callable[[], object]) -> None:
-        self.referee.record_undoing(looked=self.mastering)
-        if not self.referee.entries or self.referee.result or self.autosave():
+        def go() -> None:
+            self._autosaver.close()
             then()
+
+        self.referee.record_undoing(looked=self.mastering)
+        if self.autosave():
+            go()
             return
         text = _(
             "The fight could not be saved automatically. Save it under a name first, or it is lost."
         )
         answers = [
-            Action("discard", _("Leave anyway"), then, "n"),
-            Action("save", _("Save"), self._save, "return"),
+            Action("discard", _("Leave anyway"), go, "n"),
+            Action("save", _("Save"), partial(self._save, go), "return"),
         ]
         self.shell.ask(Message(self.shell, _("Leave the fight?"), text, answers))
 
     def rescue(self) -> Path | None:
-        return session.autosave(self.referee)
+        return self._autosaver.path if self.autosave() else None
 
     def _undo(self) -> None:
         self.referee.undo(self.role)
@@ -260,6 +259,7 @@ class SkirmishScreen(Stage):
         self.tool.abandon()
         self.referee.record_undoing(looked=self.mastering)
         self.post.mastering, self._chosen = not self.mastering, self.turn_tools[0]
+        self._autosaver.looking = self.mastering and self.referee.fog
         self._unsure = len(self._people) > 1 and self.persons_turn
         self.playback.stop()
 

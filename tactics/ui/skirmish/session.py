@@ -1,40 +1,132 @@
 """A fight being played: the computer's turns, and the autosaves."""
 
+import secrets
+from concurrent.futures import wait
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 
+from tactics.engine.skirmish.commands import EndTurn, Ready
 from tactics.engine.skirmish.view import View
 from tactics.formats.fight import SUFFIX
 from tactics.i18n import _
 from tactics.referee.referee import Choice, Computer, Referee
 from tactics.referee.saves import save_fight
-from tactics.ui.storage import folders
+from tactics.settings import data_folder
+from tactics.ui.storage import folders, sittings
+from tactics.ui.toolkit.backlog import Backlog
 from tactics.ui.toolkit.jobs import Job
 
 _KEPT_OF_ONE_FIGHT, _KEPT = 5, 60
+_WITHIN_A_TURN = 2  # seconds until an order that ends no turn is saved
+_WINDOW = secrets.token_hex(3)  # two windows may play on from the same file
 
 
 def autosaves() -> list[Path]:
-    """Newest first."""
+    """Newest first, without those that another window is playing."""
     try:
-        return sorted(folders.data("fights").glob(f"*{SUFFIX}"), reverse=True)
+        return sittings.free(folders.data("fights").glob(f"*{SUFFIX}"))
     except OSError:
         return []
 
 
-def autosave(referee: Referee) -> Path:
-    """Each is a new file, so that no autosave can spoil the ones before it."""
-    tag = f"-{referee.seed:x}{SUFFIX}"
-    about = (referee.scene.title, _("Round {round}").format(round=referee.round))
-    name = "-".join([folders.stamp(), *map(folders.file_name, about)])
-    path = folders.data("fights") / f"{name}{tag}"
-    save_fight(referee, path)
-    every = autosaves()
-    own = [old for old in every if old.name.endswith(tag)]
-    for old in (*own[_KEPT_OF_ONE_FIGHT:], *every[_KEPT:]):
+def _prune(newest: Path) -> None:
+    """A fight's last state outlives the earlier rounds of other fights."""
+    every, tag = sittings.free(newest.parent.glob(f"*{SUFFIX}")), sittings.tag_of(newest)
+    own = [path for path in every if sittings.tag_of(path) == tag and path != newest]
+    last = sorted({sittings.tag_of(path): path for path in reversed(every)}.values())[-_KEPT:]
+    for old in {*own[_KEPT_OF_ONE_FIGHT - 1 :], *set(every[_KEPT:]).difference(last)} - {newest}:
         with suppress(OSError):
             old.unlink()
-    return path
+
+
+class Autosaver:
+    """Writes on another thread. Each save is a new file, which then stands for its round."""
+
+    def __init__(self, referee: Referee, backlog: Backlog) -> None:
+        self._referee, self._backlog = referee, backlog
+        self._tag = f"{referee.seed:x}_{_WINDOW}"
+        self.looking = False  # whether the game master is behind the fog, which a save must tell
+        self._taken, self._waited = self._copy(), 0.0
+        self._taken_looking = False
+        self._job: Job[None] | None = None
+        self._last: tuple[int, Path] | None = None  # the round and its file
+        self._safe = not referee.entries  # whether what was last taken is on disk
+
+    def _copy(self) -> Referee:
+        taken = copy(self._referee)
+        taken.entries = list(taken.entries)
+        return taken
+
+    @property
+    def _changed(self) -> bool:
+        now, then = self._referee.entries, self._taken.entries
+        same = len(now) == len(then) and (not now or now[-1] is then[-1])
+        return not same or (self.looking and not self._taken_looking)
+
+    def _take(self) -> None:
+        self._taken, self._taken_looking, self._waited = self._copy(), self.looking, 0
+
+    def _start(self) -> None:
+        if self._job:
+            return
+        self._take()
+        fight, last = self._copy(), self._last
+        fight.record_undoing(looked=self.looking)
+        about = (fight.scene.title, _("Round {round}").format(round=fight.round))
+        name = "-".join([folders.stamp(), *map(folders.file_name, about), self._tag])
+        path = data_folder() / "fights" / f"{name}{SUFFIX}"
+        sittings.claim(self._tag)
+
+        def write(_progress: object) -> None:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            save_fight(fight, path)
+            self._last = fight.round, path
+            with suppress(OSError):
+                if last and last[0] == fight.round:
+                    last[1].unlink(missing_ok=True)
+                _prune(path)
+
+        self._job, self._safe = Job(write), False
+
+    def _finish(self) -> None:
+        if job := self._job:
+            wait([job.future])
+            self._job = None
+            self._safe = self._backlog.attempt(self, job.future.result, again=self._start)
+
+    def tick(self, seconds: float) -> None:
+        if self._job and not self._job.running:
+            self._finish()
+        if self._changed:
+            self._waited += seconds
+            new = self._referee.entries[len(self._taken.entries) :]
+            turn_over = any(isinstance(entry.order, EndTurn | Ready) for entry in new)
+            if turn_over or self._waited >= _WITHIN_A_TURN:
+                self._start()
+
+    def catch_up(self) -> bool:
+        """Wait until the fight as it stands is on disk. False if that fails."""
+        self._finish()
+        if self._changed or not self._safe:
+            self._start()
+            self._finish()
+        return self._safe
+
+    @property
+    def path(self) -> Path | None:
+        return self._last[1] if self._last else None
+
+    def saved_by_hand(self) -> None:
+        """Then it does not matter if no autosave can be made."""
+        if not self.catch_up():
+            self._safe, self._last = True, None
+            self._backlog.drop(self)
+
+    def close(self) -> None:
+        self._finish()
+        self._backlog.drop(self)
+        sittings.release(self._tag)
 
 
 class Thinker:

@@ -8,7 +8,7 @@ from tactics.formats.load import Opened
 from tactics.formats.save import save
 from tactics.i18n import _
 from tactics.model.scene import Scene
-from tactics.ui.storage import folders
+from tactics.ui.storage import folders, sittings
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Choose, Message, Option
 from tactics.ui.toolkit.shell import Shell
@@ -18,16 +18,17 @@ _UNSETTLED = ".unsaved"  # an empty file beside the newest autosave of work that
 
 
 def every() -> list[Path]:
-    """Newest first."""
+    """Newest first, without those of another open window."""
     try:
-        return sorted(folders.data("autosaves").glob("*.toml"), reverse=True)
+        return sittings.free(folders.data("autosaves").glob("*.toml"))
     except OSError:
         return []
 
 
 def settle(draft: Path) -> None:
-    with suppress(OSError):
-        draft.with_suffix(_UNSETTLED).unlink()
+    if not sittings.is_elsewhere(sittings.tag_of(draft)):
+        with suppress(OSError):
+            draft.with_suffix(_UNSETTLED).unlink()
 
 
 class Drafts:
@@ -35,25 +36,35 @@ class Drafts:
 
     def __init__(self, recovered: Path | None = None) -> None:
         self._tag = f"-{secrets.token_hex(3)}.toml"
-        self._newest = recovered
+        self.newest = recovered
+        if recovered:
+            sittings.claim(sittings.tag_of(recovered))
 
     def write(self, scene: Scene, source: Opened) -> Path:
         title = folders.file_name(scene.title or folders.told(source.path)[0])
         name = f"{folders.stamp()}-{title}"
+        sittings.claim(sittings.tag_of(Path(self._tag)))
         path = save(scene, folders.data("autosaves") / f"{name}{self._tag}", source).path
         path.with_suffix(_UNSETTLED).touch()
-        self.settle()
-        self._newest, drafts = path, every()
+        self._settle_newest()
+        self.newest, drafts = path, every()
         own = [draft for draft in drafts if draft.name.endswith(self._tag)]
         for old in (*own[_KEPT_OF_ONE_SCENE:], *drafts[_KEPT:]):
             if not old.with_suffix(_UNSETTLED).exists():
-                old.unlink(missing_ok=True)
+                with suppress(OSError):
+                    old.unlink()
         return path
+
+    def _settle_newest(self) -> None:
+        if self.newest:
+            settle(self.newest)
+            if not self.newest.name.endswith(self._tag):
+                sittings.release(sittings.tag_of(self.newest))
 
     def settle(self) -> None:
         """The work is saved or given up. Its autosaves stay, but are not offered."""
-        if self._newest:
-            settle(self._newest)
+        self._settle_newest()
+        sittings.release(sittings.tag_of(Path(self._tag)))
 
 
 def browse(shell: Shell, autosaves: list[Path]) -> None:

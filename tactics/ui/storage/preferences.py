@@ -10,8 +10,6 @@ from tactics.ui.toolkit.dialogs import Choose, Option
 from tactics.ui.toolkit.form import Field, Form
 from tactics.ui.toolkit.shell import Shell
 
-_RECENT = 12
-
 
 def edit(shell: Shell) -> None:
     current = settings.current()
@@ -36,7 +34,7 @@ def edit(shell: Shell) -> None:
 def remember(path: Path) -> None:
     if not folders.is_ours(path) and path.is_file():
         current = settings.current()
-        current.recent = list(dict.fromkeys([str(path.resolve()), *current.recent]))[:_RECENT]
+        current.recent = list(dict.fromkeys([str(path.resolve()), *current.recent]))
         settings.store()
 
 

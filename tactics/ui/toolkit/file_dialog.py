@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pygame
 
+from tactics.disk import is_protected
 from tactics.formats.files import cause_of
 from tactics.i18n import _
 from tactics.picture import palette
@@ -76,6 +77,9 @@ class FileDialog(Dialog):
         else:
             self.problem = _("There is no such file.")
 
+    def refuse_protected(self, path: Path) -> None:
+        self.problem = _("{name} is write-protected. Choose another name.").format(name=path.name)
+
     def _save(self, path: Path) -> None:
         def write() -> None:
             self.close()
@@ -83,7 +87,9 @@ class FileDialog(Dialog):
                 self.shell.folder = path.parent
             self._chosen(path)
 
-        if os.path.exists(path):  # noqa: PTH110
+        if is_protected(path):
+            self.refuse_protected(path)
+        elif os.path.exists(path):  # noqa: PTH110
             text = _("{name} exists already. Replace it?").format(name=path.name)
             answer = Action("replace", _("Replace"), write, "r")
             self.shell.ask(Message(self.shell, _("Replace the file?"), text, [answer]))

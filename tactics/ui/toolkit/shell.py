@@ -10,6 +10,7 @@ from tactics.formats.load import Opened
 from tactics.i18n import _
 from tactics.model.scene import Scene
 from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.backlog import Backlog
 from tactics.ui.toolkit.widgets import Widgets
 
 
@@ -57,13 +58,14 @@ class Screen(Page):
             then()
 
     def rescue(self) -> Path | None:
-        """Save whatever is unsaved, after an unexpected error."""
+        """Autosave now whatever is unsaved. A failure goes to the shell's backlog."""
         return self.behind.rescue() if self.behind else None
 
 
 class Shell(Protocol):
     folder: Path  # where a file was last opened or saved
     export_choices: dict[str, object]
+    backlog: Backlog
 
     @property
     def asking(self) -> bool:
