@@ -197,13 +197,13 @@ class App:
         self._under.begin(surface, seconds)
         self.screen.draw(self._under)
         self._under.end()
+        if self._problems:
+            self._draw_problems()
         if self.dialogs:
             surface.fill((110, 110, 120), special_flags=pygame.BLEND_RGB_MULT)
             self._over.begin(surface, seconds)
             self.dialogs[-1].draw(self._over)
             self._over.end()
-        if self._problems:
-            self._draw_problems()
         self.ui.draw_tip()
         if self._notice_left > 0:
             self._draw_notice()
@@ -224,10 +224,11 @@ class App:
             ui.text(line, (rect.centerx, rect.top + 18 + 20 * n), anchor="center")
 
     def _draw_problems(self) -> None:
-        ui = self.ui
+        """Above the log and under any dialog, since they may stay for long."""
+        ui = self._under
         lines = [line for text in self._problems for line in ui.wrap(text, 760)[:3]]
         rect = pygame.Rect(0, 0, max(map(ui.width_of, lines)) + 32, 20 * len(lines) + 16)
-        rect.midbottom = ui.rect.centerx - 130, ui.rect.bottom - 8
+        rect.midbottom = ui.rect.centerx - 130, ui.rect.bottom - 140
         ui.plate(rect, palette.INK, 8, palette.BLOCKED)
         for n, line in enumerate(lines):
             ui.text(line, (rect.left + 16, rect.top + 18 + 20 * n))

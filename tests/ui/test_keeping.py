@@ -20,7 +20,7 @@ from tactics.ui.storage import drafts
 from tactics.ui.toolkit.file_dialog import FileDialog
 from tests.places import ROOT
 from tests.ui.driver import Driver
-from tests.ui.test_skirmish import PEOPLE, fight, give
+from tests.ui.test_skirmish import PEOPLE, fight, give, settle
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
@@ -55,6 +55,11 @@ def block(name):
     path.parent.mkdir(exist_ok=True)
     path.write_text("in the way")
     return path
+
+
+def end_turn(w):
+    give(w, EndTurn())
+    settle(w)
 
 
 def until(w, done):
@@ -120,7 +125,7 @@ def test_two_windows_on_one_fight_leave_each_others_autosaves(other):
     assert not session.autosaves()
     w = fight("A....b", PEOPLE, fog=False)
     for _turn in range(14):
-        give(w, EndTurn())
+        end_turn(w)
         w.screen.rescue()
     process.kill()
     process.wait()
@@ -148,8 +153,8 @@ def test_the_window_goes_on_while_a_fight_is_written(monkeypatch):
     slow, sync = threading.Event(), os.fsync
     monkeypatch.setattr(os, "fsync", lambda file: slow.wait(30) and sync(file))
     before = session.autosaves()
-    give(w, EndTurn())
-    give(w, EndTurn())
+    end_turn(w)
+    end_turn(w)
     assert (w.screen.referee.round, session.autosaves()) == (2, before)
     slow.set()
     assert load_fight(w.screen.rescue()).round == 2
@@ -173,7 +178,7 @@ def test_a_fight_is_retried_too_and_can_be_saved_by_hand_meanwhile(tmp_path):
     w = fight("A....b", PEOPLE, fog=False)
     w.screen.rescue()
     obstacle = block("fights")
-    give(w, EndTurn())
+    end_turn(w)
     until(w, lambda: w.app.backlog.problems)
     obstacle.unlink()
     w.frame(4)
@@ -181,7 +186,7 @@ def test_a_fight_is_retried_too_and_can_be_saved_by_hand_meanwhile(tmp_path):
     assert load_fight(w.screen.rescue()).to_act == "red"
 
     block("fights")
-    give(w, EndTurn())
+    end_turn(w)
     w.post(pygame.QUIT)
     w.click("save")
     w.fill("name", str(tmp_path / "mine"))

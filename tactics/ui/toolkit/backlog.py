@@ -51,7 +51,8 @@ class Backlog:
         ]
         if error := settings.failure():
             text = _("Settings and finished lessons are not saved: {cause}")
-            found.append(text.format(cause=unwritable(settings.data_folder(), error)))
+            path = settings.data_folder() / "settings.json"
+            found.append(text.format(cause=unwritable(path, error)))
         return found
 
 
