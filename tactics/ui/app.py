@@ -270,7 +270,7 @@ class App:
         if self.running:
             sys.exit(128 + (end.signal or signal.SIGINT))
 
-    def _loop(self, end: ending.Ending) -> None:
+    def _loop(self, end: ending.EndRequest) -> None:
         clock = pygame.Clock()
         while self.running and not end.signal:
             # An idle window sleeps. pygame's own wait would wake a thousand times a second.

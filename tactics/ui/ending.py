@@ -12,7 +12,7 @@ _STUCK = 2  # seconds without an answer, after which another Ctrl-C interrupts t
 _console_handlers: list[object] = []  # kept alive, since Windows may call one at any time
 
 
-class Ending:
+class EndRequest:
     """A handler only takes note, so that the work is saved between two frames."""
 
     def __init__(self) -> None:
@@ -35,8 +35,8 @@ class Ending:
 
 
 @contextmanager
-def watched() -> Iterator[Ending]:
-    ending = Ending()
+def watched() -> Iterator[EndRequest]:
+    ending = EndRequest()
     with ExitStack() as stack:
         for number in (getattr(signal, name) for name in _NAMES if hasattr(signal, name)):
             if (before := signal.getsignal(number)) != signal.SIG_IGN:  # as under nohup
@@ -47,7 +47,7 @@ def watched() -> Iterator[Ending]:
 
 
 @contextmanager
-def _console_held(ending: Ending) -> Iterator[None]:
+def _console_held(ending: EndRequest) -> Iterator[None]:
     """Windows ends a process as soon as the handler for its closing console returns."""
     done = threading.Event()
     if sys.platform == "win32":
