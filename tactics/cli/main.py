@@ -1,7 +1,6 @@
 """The `tactics` program: its commands, and how errors become an exit status."""
 
 import gc
-import io
 import sys
 from importlib import import_module
 
@@ -9,6 +8,7 @@ import click
 
 from tactics.cli.common import INTERRUPTED
 from tactics.cli.languages import translate_click, translated, without_lang
+from tactics.cli.streams import keep_legible
 from tactics.errors import TacticsError
 from tactics.i18n import _
 
@@ -60,9 +60,7 @@ def _program(arguments: list[str]) -> click.Group:
 
 def main() -> None:
     gc.set_threshold(10_000)  # a fight's history is many small objects, and none is garbage
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    keep_legible()
     translate_click()
     try:
         arguments = without_lang(sys.argv[1:])

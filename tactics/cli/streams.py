@@ -1,0 +1,56 @@
+"""Output that stays legible where it is not Unicode, as when Windows redirects it."""
+
+import codecs
+import io
+import sys
+from unicodedata import combining, normalize
+
+_PLAIN = {
+    **dict.fromkeys("−–—·", "-"),
+    **dict.fromkeys("‘’‚", "'"),
+    **dict.fromkeys("“”„", '"'),
+    "×": "x",
+    "•": "*",
+    "→": "->",
+    "°": " deg",
+    "±": "+/-",
+    "≤": "<=",
+    "≥": ">=",
+    "ä": "ae",
+    "ö": "oe",
+    "ü": "ue",
+    "Ä": "Ae",
+    "Ö": "Oe",
+    "Ü": "Ue",
+    "ß": "ss",
+}
+# Click takes a stream named "ascii" for a mistake, and writes UTF-8 to it.
+_SEVEN_BITS = "seven_bits"
+
+
+def _spelled(char: str) -> str:
+    """An escape as the last resort, so that two names never become the same question marks."""
+    bare = "".join(part for part in normalize("NFKD", char) if not combining(part))
+    plain = _PLAIN.get(char, bare if bare.isascii() else char)
+    return plain.encode("ascii", "backslashreplace").decode()
+
+
+def _respell(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(_spelled, error.object[error.start : error.end])), error.end
+
+
+def _codec(name: str) -> codecs.CodecInfo | None:
+    same = codecs.lookup("ascii") if name == _SEVEN_BITS else None
+    return same and codecs.CodecInfo(
+        same.encode, same.decode, None, None, same.incrementalencoder, same.incrementaldecoder, name
+    )
+
+
+def keep_legible() -> None:
+    codecs.register_error("respell", _respell)
+    codecs.register(_codec)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            narrow = codecs.lookup(stream.encoding).name == "ascii"
+            stream.reconfigure(encoding=_SEVEN_BITS if narrow else None, errors="respell")
