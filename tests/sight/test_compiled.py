@@ -82,6 +82,8 @@ def zeroed(data):
         pytest.param("*.nbc", zeroed, id="code zeroed"),
         pytest.param("*.nbc", lambda data: data[:99], id="code truncated", marks=thorough),
         pytest.param("*.nbi", lambda data: b"", id="index emptied", marks=thorough),
+        pytest.param("*.nb[ci]", lambda data: data[::-1], id="garbage", marks=thorough),
+        pytest.param("*.sha256", lambda data: b"", id="seal emptied", marks=thorough),
     ],
 )
 def test_a_damaged_cache_is_made_anew(cache, expected, pattern, damage):
@@ -91,6 +93,18 @@ def test_a_damaged_cache_is_made_anew(cache, expected, pattern, damage):
         file.write_bytes(damage(file.read_bytes()))
     assert ask(cache) == [expected, "0"]
     assert ask(cache) == [expected, "3"]
+
+
+@thorough
+def test_a_damaged_cache_that_cannot_be_cleared_is_not_used(cache, expected):
+    for file in list(cache.rglob("*.nbc")):
+        file.write_bytes(zeroed(file.read_bytes()))
+    (file.parent / "a folder.nbc").mkdir()
+    assert ask(cache) == [expected, "0"]
+
+
+def test_a_numba_that_is_switched_off_changes_nothing(tmp_path, expected):
+    assert ask(tmp_path, NUMBA_DISABLE_JIT="1") == [expected, "plain"]
 
 
 @thorough
