@@ -32,6 +32,7 @@ from tactics.ui.toolkit.canvas import scale_for
 from tactics.ui.toolkit.dialogs import Help, Message, Working
 from tactics.ui.toolkit.file_dialog import FileDialog
 from tactics.ui.toolkit.jobs import Job
+from tactics.ui.toolkit.repeating import Repeater
 from tactics.ui.toolkit.shell import Page, Screen
 from tactics.ui.toolkit.widgets import Widgets
 
@@ -49,6 +50,7 @@ class App:
         self._notice_left = 0.0
         self._busy_for = _SETTLING
         self._stale = True
+        self._repeater = Repeater()
         self.folder = folders.beside(opened.path, folders.first()) if opened else folders.first()
         self.export_choices: dict[str, object] = {}
         self._make_widgets()
@@ -209,6 +211,7 @@ class App:
             ui.text(line, (rect.centerx, rect.top + 18 + 20 * n), anchor="center")
 
     def frame(self, events: list[pygame.Event], seconds: float) -> None:
+        events = events + self._repeater.presses(events, seconds, typing=self.ui.typing)
         for event in events:
             # Clicks and keys must meet the controls as the last one left them.
             if self._stale and event.type in _INPUT:
@@ -228,7 +231,7 @@ class App:
         while self.running:
             # An idle window sleeps. pygame's own wait would wake a thousand times a second.
             events = pygame.event.get()
-            for _nap in range(10 * (self._busy_for <= 0)):
+            for _nap in range(10 * (self._busy_for <= 0 and not self._repeater.held)):
                 if not events:
                     time.sleep(0.025)
                     events = pygame.event.get()

@@ -1,10 +1,8 @@
-"""Tiles, tokens, icons and text, each drawn afresh at the size asked for so that it is crisp."""
+"""Tiles, tokens and icons, each drawn afresh at the size asked for so that it is crisp."""
 
 import io
 import math
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 
 import pygame
 
@@ -13,29 +11,6 @@ from tactics.picture import palette
 from tactics.picture.shapes import Colour, Fill, Tile
 
 _PLACEHOLDER = "#FF00FF"  # the art's stand-in for a side's or an icon's colour
-
-
-def font_file(*, bold: bool = False) -> Path:
-    """Noto Sans, which pygame_gui ships; found without the cost of importing that."""
-    spec = find_spec("pygame_gui")
-    assert spec is not None and spec.origin is not None
-    return Path(spec.origin).parent / "data" / f"NotoSans-{'Bold' if bold else 'Regular'}.ttf"
-
-
-@cache
-def font(size: int, bold: bool = False) -> pygame.Font:
-    pygame.font.init()
-    return pygame.Font(font_file(bold=bold), size)
-
-
-@lru_cache(maxsize=2048)
-def text(words: str, size: int, colour: Colour, bold: bool = False) -> pygame.Surface:
-    face = font(size, bold)
-    words = "".join(char if char.isprintable() else " " for char in words)
-    words = words.replace("−", "–")  # this font's minus is no longer than a hyphen
-    if not face.size(words)[0]:
-        return pygame.Surface((0, face.get_height()), pygame.SRCALPHA)
-    return face.render(words, True, colour)
 
 
 @cache

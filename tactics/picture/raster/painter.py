@@ -10,7 +10,7 @@ import pygame
 from tactics.model.geometry import Point
 from tactics.picture import palette
 from tactics.picture.camera import SMALLEST_TILE, Camera
-from tactics.picture.raster import art
+from tactics.picture.raster import art, lettering
 from tactics.picture.raster.backdrop import paint_sheet
 from tactics.picture.raster.strokes import paint_range_ring, paint_strokes
 from tactics.picture.shapes import (
@@ -176,7 +176,7 @@ def _tag(surface: pygame.Surface, camera: Camera, shape: Tag) -> None:
     at = (x + shape.offset[0] * camera.scale, y + shape.offset[1] * camera.scale)
     parts = [art.drawing(f"icons/{shape.icon}", size, shape.ink)] if shape.icon else []
     if shape.text:
-        parts.append(art.text(shape.text, size, shape.ink, shape.plate is not None))
+        parts.append(lettering.line(shape.text, size, shape.ink, shape.plate is not None))
     width, height = sum(part.width for part in parts), round(size * 1.3) + 3
     if shape.plate:
         edge = palette.INK if shape.plate != palette.INK else None

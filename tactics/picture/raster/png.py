@@ -8,7 +8,7 @@ import pygame
 from tactics.model.geometry import Point
 from tactics.picture.camera import Camera, usable_zoom
 from tactics.picture.poster import MARGIN, Poster
-from tactics.picture.raster import art
+from tactics.picture.raster import art, lettering
 from tactics.picture.raster.painter import Painter, paint
 from tactics.picture.shapes import Fill, Sheet, Tile
 from tactics.picture.view import Picture
@@ -23,10 +23,10 @@ def swatch(look: Fill | Tile, size: int) -> pygame.Surface:
 def png(poster: Poster) -> bytes:
     width, height = poster.frame
     lines = [
-        art.font(16 if n else 20, not n).render(
-            line.replace("−", "–") or " ", True, poster.ink(strong=not n), None, width - 2 * MARGIN
-        )
-        for n, line in enumerate(poster.caption)
+        lettering.line(row, size, poster.ink(strong=strong), strong)
+        for n, text in enumerate(poster.caption)
+        for size, strong in [(16, False) if n else (20, True)]
+        for row in lettering.wrapped(text, size, strong, width - 2 * MARGIN)
     ]
     below = sum(line.height + 4 for line in lines) + 34 * bool(poster.legend) + 16
     surface = pygame.Surface((width, height + below), 0, 32)
@@ -39,7 +39,8 @@ def png(poster: Poster) -> bytes:
     for fill, name in poster.legend:
         box = surface.blit(art.square(fill, 22) if poster.grey else swatch(fill, 22), (x, y + 6))
         pygame.draw.rect(surface, (128, 128, 128), box, 1)
-        x = surface.blit(art.text(name, 14, poster.ink(strong=False)), (x + 28, y + 7)).right + 18
+        label = lettering.line(name, 14, poster.ink(strong=False))
+        x = surface.blit(label, (x + 28, y + 7)).right + 18
     return _encoded(pygame.transform.grayscale(surface) if poster.grey else surface)
 
 

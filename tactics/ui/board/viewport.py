@@ -51,7 +51,7 @@ class Viewport:
 
     def actions(self) -> list[Action]:
         return [
-            Action("zoom_out", _("Zoom out"), lambda: self.zoom(-1), "-", "zoom_out"),
+            Action("zoom_out", _("Zoom out"), lambda: self.zoom(-1), "- )", "zoom_out"),
             Action("zoom_in", _("Zoom in"), lambda: self.zoom(1), "+ =", "zoom_in"),
             Action("fit", _("Fit the map"), self.fit, "0 home", "fit"),
         ]

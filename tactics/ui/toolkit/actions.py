@@ -1,8 +1,10 @@
 """Something that the user can do. The one value feeds its button, its key and the help page."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from string import ascii_lowercase
 from typing import TypeVar
 
 import pygame
@@ -24,6 +26,13 @@ _KEY_NAMES = {
     "page_up": N_("PgUp"),
     "page_down": N_("PgDn"),
 }
+_US_KEYS = {
+    **dict(enumerate(ascii_lowercase + "1234567890", pygame.KSCAN_A)),
+    **dict(enumerate("-=[]", pygame.KSCAN_MINUS)),
+    **dict(enumerate(",./", pygame.KSCAN_COMMA)),
+}
+_US_SHIFTED = dict(zip("=,./", "+<>?", strict=True))
+_LAST_LATIN = 0x2FF
 
 
 @dataclass(frozen=True)
@@ -46,8 +55,22 @@ class Action:
         return "+".join(_(_KEY_NAMES[p]) if p in _KEY_NAMES else p.capitalize() for p in parts)
 
 
+def in_latin(event: pygame.Event) -> pygame.Event:
+    """The press as a US keyboard would give it, where this one has no such letter or digit."""
+    place, mod = getattr(event, "scancode", 0), getattr(event, "mod", 0)
+    bare = not mod & (pygame.KMOD_SHIFT | pygame.KMOD_ALT | pygame.KMOD_MODE)
+    foreign = _LAST_LATIN < event.key <= sys.maxunicode
+    foreign |= (place, event.key) == (pygame.KSCAN_W, pygame.K_QUOTE)  # Hebrew has no letter there
+    char = _US_KEYS.get(place, "")
+    if not char or not (bare if char.isdigit() else foreign):
+        return event
+    typed = char if bare else _US_SHIFTED.get(char, "") if mod & pygame.KMOD_SHIFT else ""
+    return pygame.Event(event.type, event.dict | {"key": ord(char), "unicode": typed})
+
+
 def key_of(event: pygame.Event) -> str:
     """A key press in the notation of `Action.keys`."""
+    event = in_latin(event)
     mod, typed = getattr(event, "mod", 0), getattr(event, "unicode", "")
     # Windows reports AltGr as Ctrl+Alt.
     ctrl = mod & (pygame.KMOD_CTRL | pygame.KMOD_META) and not mod & pygame.KMOD_ALT

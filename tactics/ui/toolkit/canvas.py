@@ -1,6 +1,5 @@
 """Drawing text and plates. Sizes are in interface units, which one scale turns into pixels."""
 
-import re
 from functools import lru_cache
 
 import pygame
@@ -8,7 +7,7 @@ import pygame
 from tactics import settings
 from tactics.model.geometry import Point
 from tactics.picture import palette
-from tactics.picture.raster import art
+from tactics.picture.raster import art, lettering
 from tactics.picture.shapes import Colour
 
 DESIGN_SIZE = (1280, 720)
@@ -23,31 +22,12 @@ def scale_for(size: tuple[int, int]) -> float:
 
 @lru_cache(maxsize=2048)
 def _shortened(text: str, size: int, bold: bool, width: int) -> str:
-    font = art.font(size, bold)
     text = "".join(char if char.isprintable() else " " for char in text[:400])
-    if font.size(text)[0] <= width:
+    if lettering.width(text, size, bold) <= width:
         return text
-    while text and font.size(text + "…")[0] > width:
+    while text and lettering.width(text + "…", size, bold) > width:
         text = text[: -1 - len(text) // 40]
     return text.rstrip() + "…"
-
-
-@lru_cache(maxsize=1024)
-def _wrapped(text: str, size: int, bold: bool, width: int) -> tuple[str, ...]:
-    font, lines = art.font(size, bold), []
-    for paragraph in text.replace("\0", " ").split("\n"):
-        line = ""
-        for word in re.split(r"(?<!\d,) |(?<=\d,) (?!\d)", paragraph):  # (4, 4) stays whole
-            if line and font.size(f"{line} {word}")[0] > width:
-                lines.append(line)
-                line = ""
-            line = f"{line} {word}" if line else word
-            while len(line) > 1 and font.size(line)[0] > width:
-                fits = max(1, len(line) * width // font.size(line)[0] - 2)
-                lines.append(line[:fits])
-                line = line[fits:]
-        lines.append(line)
-    return tuple(lines)
 
 
 class Column:
@@ -106,7 +86,7 @@ class Canvas:
         self.image(art.drawing(f"icons/{name}", self.px(size), colour), at)
 
     def width_of(self, text: str, size: int = 14, bold: bool = False) -> int:
-        return round(art.text(text[:400], self.px(size), palette.TEXT, bold).width / self.scale)
+        return round(lettering.width(text[:400], self.px(size), bold) / self.scale)
 
     def text(
         self,
@@ -121,10 +101,10 @@ class Canvas:
     ) -> pygame.Rect:
         """One line, shortened with an ellipsis if it is wider than `width`."""
         fitted = _shortened(text, self.px(size), bold, self.px(width))
-        return self.image(art.text(fitted, self.px(size), colour, bold), at, anchor)
+        return self.image(lettering.line(fitted, self.px(size), colour, bold), at, anchor)
 
     def wrap(self, text: str, width: int, size: int = 14, bold: bool = False) -> tuple[str, ...]:
-        return _wrapped(text, self.px(size), bold, self.px(max(width, 20)))
+        return lettering.wrapped(text, self.px(size), bold, self.px(max(width, 20)))
 
     def paragraph(
         self, text: str, column: Column, size: int = 14, colour: Colour = palette.TEXT, gap: int = 6

@@ -3,8 +3,10 @@
 from typing import Any
 
 from tactics.picture import palette
-from tactics.picture.raster.art import font_file
+from tactics.picture.raster.lettering import font_file
 from tactics.picture.shapes import Colour
+
+SELECTED = (92, 74, 38)
 
 
 def _hex(colour: Colour) -> str:
@@ -36,13 +38,13 @@ def theme(scale: float) -> dict[str, Any]:
         "@plain": _button(palette.RAISED, hover, idle, scale),
         "@flat": _button(palette.PANEL, palette.RAISED, palette.PANEL, scale),
         "@primary": _button(palette.ACCENT, (255, 204, 108), idle, scale),
-        "@on": _button((92, 74, 38), (112, 90, 44), idle, scale),
+        "@on": _button(SELECTED, (112, 90, 44), idle, scale),
         "text_entry_line": {
             "colours": {
                 "dark_bg": _hex(palette.BACKDROP),
                 "normal_border": _hex(palette.EDGE),
                 "normal_text": _hex(palette.TEXT),
-                "selected_bg": "#5c4a26",
+                "selected_bg": _hex(SELECTED),
                 "selected_text": _hex(palette.TEXT),
                 "text_cursor": _hex(palette.ACCENT),
             },

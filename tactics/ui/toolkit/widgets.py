@@ -8,20 +8,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
-from unicodedata import normalize
 
 import pygame
 from pygame_gui import UIManager
 from pygame_gui.core import ObjectID
-from pygame_gui.elements import UIButton, UITextEntryLine
+from pygame_gui.elements import UIButton
 
 from tactics.model.scene import Scene
 from tactics.picture import palette
-from tactics.picture.raster import art
 from tactics.picture.shapes import Colour
 from tactics.rules.verdict import Modifier
-from tactics.ui.toolkit.actions import Action, key_of
+from tactics.ui.toolkit.actions import Action, in_latin, key_of
 from tactics.ui.toolkit.canvas import Canvas, Column, split
+from tactics.ui.toolkit.entry import Entry, showable
 from tactics.ui.toolkit.theme import theme
 
 Style: TypeAlias = Literal["plain", "flat", "primary"]
@@ -37,7 +36,7 @@ class _Button:
 
 @dataclass
 class _TextEntry:
-    element: UITextEntryLine
+    element: Entry
     text: str  # as its owner has it
     shown: str
     changed: Callable[[str], object]
@@ -48,12 +47,6 @@ class _Scroll:
     rect: pygame.Rect
     offset: int = 0
     content: int = 0
-
-
-def _showable(text: str) -> str:
-    """Without characters of no width, on which pygame_gui fails wherever one stands alone."""
-    font = art.font(14)
-    return "".join(c for c in normalize("NFC", text) if c.isprintable() and font.size(c)[0])
 
 
 class Widgets(Canvas):
@@ -129,7 +122,7 @@ class Widgets(Canvas):
     def typing(self) -> bool:
         return self.focus in self._entries
 
-    def _show(self, name: str, element: UIButton | UITextEntryLine, place: pygame.Rect) -> None:
+    def _show(self, name: str, element: UIButton | Entry, place: pygame.Rect) -> None:
         if element.rect.topleft != place.topleft:
             element.set_position(place.topleft)
         self.places[name] = place.clip(self.surface.get_clip())
@@ -231,11 +224,11 @@ class Widgets(Canvas):
         if kept is None or kept.element.rect.size != place.size:
             if kept:
                 kept.element.kill()
-            element = UITextEntryLine(place, self._manager, initial_text=_showable(text))
+            element = Entry(place, self._manager, initial_text=showable(text))
             element.set_text_length_limit(max(1000, len(text)))
             kept = self._entries[name] = _TextEntry(element, text, element.get_text(), changed)
         if kept.text != text:
-            kept.shown = _showable(text)
+            kept.shown = showable(text)
             kept.element.set_text(kept.shown)
         kept.text, kept.changed = text, changed
         if self.focus == name and not kept.element.is_focused:
@@ -245,6 +238,7 @@ class Widgets(Canvas):
         elif self.focus != name and kept.element.is_focused:
             self._manager.set_focus_set(None)
         self._show(name, kept.element, place)
+        kept.element.draw(self.surface)
         if self.focus == name:
             pygame.draw.rect(self.surface, palette.ACCENT, place, 1)
 
@@ -325,12 +319,13 @@ class Widgets(Canvas):
             key = key_of(event)
             used = self._key(key)
             if not used and self.typing and key not in ("return", "escape", "up", "down"):
-                used = self._typed(event)
+                used = self._typed(in_latin(event))
         elif event.type == pygame.TEXTINPUT and self.typing:
             used = self._typed(event)
         for entry in self._entries.values():
+            entry.element.follow(event)
             if (typed := entry.element.get_text()) != entry.shown:
-                entry.text = entry.shown = _showable(typed)
+                entry.text = entry.shown = showable(typed)
                 if entry.shown != typed:
                     entry.element.set_text(entry.shown)
                 entry.changed(entry.text)
