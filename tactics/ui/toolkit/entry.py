@@ -15,7 +15,7 @@ def showable(text: str) -> str:
     return "".join(c for c in normalize("NFC", text) if c.isprintable() and lettering.width(c, 14))
 
 
-class Entry(UITextEntryLine):
+class TypedLine(UITextEntryLine):
     _shift = 0  # how far a long text has slid to the left
     _held_at: int | None = None  # where a selection by mouse began
 

@@ -20,7 +20,7 @@ from tactics.picture.shapes import Colour
 from tactics.rules.verdict import Modifier
 from tactics.ui.toolkit.actions import Action, in_latin, key_of
 from tactics.ui.toolkit.canvas import Canvas, Column, split
-from tactics.ui.toolkit.entry import Entry, showable
+from tactics.ui.toolkit.entry import TypedLine, showable
 from tactics.ui.toolkit.theme import theme
 
 Style: TypeAlias = Literal["plain", "flat", "primary"]
@@ -36,7 +36,7 @@ class _Button:
 
 @dataclass
 class _TextEntry:
-    element: Entry
+    element: TypedLine
     text: str  # as its owner has it
     shown: str
     changed: Callable[[str], object]
@@ -122,7 +122,7 @@ class Widgets(Canvas):
     def typing(self) -> bool:
         return self.focus in self._entries
 
-    def _show(self, name: str, element: UIButton | Entry, place: pygame.Rect) -> None:
+    def _show(self, name: str, element: UIButton | TypedLine, place: pygame.Rect) -> None:
         if element.rect.topleft != place.topleft:
             element.set_position(place.topleft)
         self.places[name] = place.clip(self.surface.get_clip())
@@ -224,7 +224,7 @@ class Widgets(Canvas):
         if kept is None or kept.element.rect.size != place.size:
             if kept:
                 kept.element.kill()
-            element = Entry(place, self._manager, initial_text=showable(text))
+            element = TypedLine(place, self._manager, initial_text=showable(text))
             element.set_text_length_limit(max(1000, len(text)))
             kept = self._entries[name] = _TextEntry(element, text, element.get_text(), changed)
         if kept.text != text:
