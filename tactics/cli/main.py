@@ -2,7 +2,6 @@
 
 import errno
 import gc
-import io
 import os
 import sys
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ import click
 
 from tactics.cli.common import INTERRUPTED
 from tactics.cli.languages import translate_click, translated, without_lang
+from tactics.cli.streams import keep_legible
 from tactics.errors import TacticsError
 from tactics.formats.files import unwritable
 from tactics.i18n import _
@@ -92,9 +92,7 @@ def _program(arguments: list[str]) -> click.Group:
 
 def main() -> None:
     gc.set_threshold(10_000)  # a fight's history is many small objects, and none is garbage
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    keep_legible()
     translate_click()
     try:
         arguments = without_lang(sys.argv[1:])
