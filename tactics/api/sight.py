@@ -2,6 +2,7 @@
 
 import operator
 import os
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,10 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tactics.errors import TacticsError, shown
+from tactics.formats import naming
 from tactics.formats.load import open_file
 from tactics.formats.lookup import on_the_map
 from tactics.i18n import _
 from tactics.model.geometry import Square
+from tactics.model.named import outside
 from tactics.model.scene import Scene
 from tactics.sight import field
 from tactics.sight.cone import Cone
@@ -84,9 +87,19 @@ def _square(scenario: Scenario, value: Sequence[int]) -> Square:
     return on_the_map(scenario._scene, _pair(value))
 
 
+def warn_of_outside(path: str | os.PathLike[str], scene: Scene) -> None:
+    if files := outside(scene.named):
+        warnings.warn(f"{os.fspath(path)}: {naming.warning(files)}", stacklevel=3)
+
+
 def load(path: str | os.PathLike[str]) -> Scenario:
-    """Read a scenario or a map. Raises `TacticsError` on bad input."""
-    return Scenario(open_file(path).scene)
+    """Read a scenario or a map. Raises `TacticsError` on bad input.
+
+    One that uses a file outside its own folder gives a `UserWarning`.
+    """
+    scene = open_file(path).scene
+    warn_of_outside(path, scene)
+    return Scenario(scene)
 
 
 def sight_line(scenario: Scenario, origin: Sequence[int], target: Sequence[int]) -> SightLine:

@@ -9,7 +9,7 @@ from pathlib import Path
 from tactics import ai
 from tactics.api.bots import Bot, BotPlayer
 from tactics.api.seat import Seat
-from tactics.api.sight import Scenario
+from tactics.api.sight import Scenario, warn_of_outside
 from tactics.errors import TacticsError, shown, suggestion
 from tactics.i18n import LANGUAGES, _
 from tactics.referee import saves
@@ -73,6 +73,7 @@ class Skirmish:
         """Levels play on. A side that a bot played is the caller's, unless `players` seats one."""
         skirmish = cls.__new__(cls)
         skirmish._take(saves.load_fight(Path(path)), players)
+        warn_of_outside(path, skirmish._referee.scene)
         return skirmish
 
     def save(self, path: str | os.PathLike[str]) -> None:

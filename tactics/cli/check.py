@@ -10,8 +10,9 @@ from typing import TypeAlias
 import click
 
 from tactics.cli.check_reports import Checked, junit_xml, pngs, tell
-from tactics.cli.common import JSON, opened, protect
+from tactics.cli.common import JSON, opened, protect, warn
 from tactics.errors import TacticsError
+from tactics.formats import naming
 from tactics.formats.files import FileError, cause_of, write_atomically
 from tactics.formats.load import open_file
 from tactics.i18n import N_, _
@@ -36,6 +37,14 @@ def _inside(folder: Path) -> list[Path]:
 def _files(paths: Sequence[Path]) -> list[Path]:
     """A folder with no scenario stays in the list, to be reported."""
     return list(dict.fromkeys(file for path in paths for file in _inside(path) or [path]))
+
+
+def _warn_of_links(paths: Sequence[Path]) -> None:
+    """The user chose a folder, but not where the links in it lead."""
+    for folder in paths:
+        for file in _inside(folder):
+            if naming.lies_outside(file, folder):
+                warn(file, naming.warning([naming.real(file)]))
 
 
 def _stamps(paths: Iterable[Path]) -> _Stamps:
@@ -128,6 +137,7 @@ def check(
     paths: Sequence[Path], junit: Path | None, pictures: Path | None, watch: bool, json: bool
 ) -> None:
     def report(files: list[Checked]) -> None:
+        _warn_of_links(paths)
         _write(files, junit, pictures)
         # For one bad file alone, the error is the whole answer.
         if len(files) > 1 or not files[0].error:

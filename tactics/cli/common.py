@@ -13,10 +13,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from tactics import bundled
 from tactics.errors import TacticsError, shown, suggestion
+from tactics.formats import naming
 from tactics.formats.files import FileError
 from tactics.formats.load import Opened, open_file
 from tactics.formats.values import pick
 from tactics.i18n import N_, _
+from tactics.model.named import outside
+from tactics.model.scene import Scene
 from tactics.rules import games
 
 INTERRUPTED = 130  # the status that shells expect after Ctrl-C
@@ -45,6 +48,17 @@ def blaming(path: Path, argument: str) -> Iterator[None]:
         raise FileError(path, argument, str(error)) from None
 
 
+def warn(path: Path, text: str) -> None:
+    warning = _("{path}: warning: {text}").format(path=path, text=text)
+    click.echo(f"tactics: {warning}", err=True)
+
+
+def warn_of_outside(path: Path, scene: Scene) -> None:
+    """For a fight or a lesson; `opened` does it for all else."""
+    if files := outside(scene.named):
+        warn(path, naming.warning(files))
+
+
 def opened(path: Path, rules: str | None = None, *, wall_layers: Iterable[str] = ()) -> Opened:
     known = {scenario.stem: scenario for scenario in bundled.scenarios()}
     if str(path) in known and not path.is_file():
@@ -54,8 +68,7 @@ def opened(path: Path, rules: str | None = None, *, wall_layers: Iterable[str] =
     found = open_file(path, wall_layers=wall_layers)
     for remark in found.remarks:
         if remark.kind == "warning":
-            warning = _("{path}: warning: {text}").format(path=path, text=remark.text)
-            click.echo(f"tactics: {warning}", err=True)
+            warn(path, remark.text)
     if rules is None:
         return found
     with blaming(path, "--rules"):

@@ -1,13 +1,18 @@
 """`learn`. pygame is imported only once the lesson has been read."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from tactics.cli.common import warn_of_outside
 from tactics.errors import TacticsError, shown
 from tactics.formats.values import folded
 from tactics.i18n import N_, _
 from tactics.school.lessons import Lesson, bundled_lessons, first_unfinished, load_lesson
+
+if TYPE_CHECKING:
+    from tactics.ui.toolkit.shell import Shell
 
 
 def chosen(name: str | None) -> Lesson:
@@ -34,7 +39,13 @@ def chosen(name: str | None) -> Lesson:
 )
 def learn(name: str | None) -> None:
     lesson = chosen(name)
+    warn_of_outside(lesson.document.path, lesson.scene)
+    from tactics.ui.board.outside import warn  # noqa: PLC0415
     from tactics.ui.launch import launch  # noqa: PLC0415
     from tactics.ui.school.lesson import screen_for  # noqa: PLC0415
 
-    launch(lambda shell: shell.show(screen_for(shell, lesson)))
+    def begin(shell: "Shell") -> None:
+        shell.show(screen_for(shell, lesson))
+        warn(shell, lesson.scene.named)
+
+    launch(begin)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tactics.cli.common import opened
+from tactics.cli.common import opened, warn_of_outside
 from tactics.formats import fight
 from tactics.formats.files import read_text
 from tactics.i18n import N_
@@ -15,7 +15,8 @@ from tactics.i18n import N_
 def play(file: Path | None) -> None:
     saved = file if file and file.suffix.lower() == fight.SUFFIX else None
     if saved:
-        fight.parse(read_text(saved), saved)  # a bad save is told of here, with no window
+        # A bad save is told of here, with no window.
+        warn_of_outside(saved, fight.parse(read_text(saved), saved).scene)
     found = opened(file) if file and not saved else None
     from tactics.ui.launch import launch  # noqa: PLC0415
 

@@ -11,7 +11,7 @@ from unicodedata import is_normalized
 from pydantic import BaseModel, ConfigDict, Field
 
 from tactics.engine.skirmish.report import Why
-from tactics.formats import pictures
+from tactics.formats import naming, pictures
 from tactics.formats.files import FileError
 from tactics.formats.load import open_text
 from tactics.formats.orders import MalformedError
@@ -19,6 +19,7 @@ from tactics.formats.save import as_text, tables
 from tactics.i18n import _
 from tactics.model.derived import derived
 from tactics.model.house import House
+from tactics.model.named import Named
 from tactics.model.scene import LATEST, Edition, Scene
 
 SUFFIX = ".fight"
@@ -108,9 +109,17 @@ def _line(value: object) -> str:
     return plain if plain.isprintable() and is_normalized("NFC", plain) else json.dumps(value)
 
 
-def as_file(saved: SavedFight, path: Path) -> str:
+def taken_along(scene: Scene, path: Path) -> list[Named]:
+    """The files that a fight would hold, or bring beside it. It always holds its board."""
+    copied = pictures.needs_a_copy(scene.board.backdrop, path)
+    return [each for each in scene.named if each.use == "board" or copied]
+
+
+def as_file(saved: SavedFight, path: Path, *, copy: bool = False) -> str:
+    """With `copy`, the picture is put beside the file."""
     scenario = _scenario(saved.scene)
     if backdrop := saved.scene.board.backdrop:
+        backdrop = pictures.kept_beside(backdrop, path) if copy else backdrop
         picture = as_text({"map": {"picture": pictures.reference(backdrop, path)}}).strip()
         at = scenario.index("[map]")
         scenario = [*scenario[:at], *picture.split("\n"), *scenario[at + 1 :]]
@@ -121,7 +130,7 @@ def as_file(saved: SavedFight, path: Path) -> str:
         "fog": saved.fog,
         "seed": saved.seed,
         "rolled": saved.rolled,
-        "scenario": scenario,
+        "scenario": naming.with_record("\n".join(scenario), saved.scene, path).split("\n"),
         "orders": list(saved.orders),
     }
     data["checksum"] = _checksum(data)

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tactics.errors import shown
-from tactics.formats import movingai, scenario, sheet, tiled, uvtt
+from tactics.formats import movingai, naming, scenario, sheet, tiled, uvtt
 from tactics.formats.files import FileError, files_read, read_bytes, read_text
 from tactics.formats.survey import Reading, Remark, Survey
 from tactics.formats.typed_toml import Document
 from tactics.i18n import _
+from tactics.model.named import outside
 from tactics.model.scene import Scene
 from tactics.words import names
 
@@ -61,25 +62,29 @@ def is_scenario(path: Path) -> bool:
 
 def _opened(scene: Scene, survey: Survey, text: str | None, files: list[Path]) -> Opened:
     remarks, sources = tuple(survey.remarks), tuple(dict.fromkeys(files))
+    if elsewhere := outside(scene.named):
+        remarks += (Remark("warning", naming.warning(elsewhere)),)
     return Opened(scene, files[0], text, remarks, survey.layers, sources)
 
 
 def open_text(text: str, path: Path, *, wall_layers: Iterable[str] = ()) -> Opened:
+    text, recorded = naming.without_record(text, path)
     document = scenario.parse(text, path)
-    with files_read() as files:
+    with files_read() as files, naming.opening(path, recorded) as named:
         scene, survey = scenario.read(document, _read_map, tuple(wall_layers))
-    return _opened(scene, survey, document.text, [path, *files])
+    return _opened(named.onto(scene), survey, document.text, [path, *files])
 
 
 def scene_of(document: Document) -> Scene:
     """For a file of another kind that holds a scenario."""
-    return scenario.read(document, _read_map)[0]
+    with naming.opening(document.path) as named:
+        return named.onto(scenario.read(document, _read_map)[0])
 
 
 def open_file(name: str | os.PathLike[str], *, wall_layers: Iterable[str] = ()) -> Opened:
     path = Path(name)
     if is_scenario(path):
         return open_text(read_text(path), path, wall_layers=wall_layers)
-    with files_read() as files:
+    with files_read() as files, naming.opening(path) as named:
         survey = _read_map(path, Reading(wall_layers=tuple(wall_layers)))
-    return _opened(scenario.bare(survey, path), survey, None, [path, *files])
+    return _opened(named.onto(scenario.bare(survey, path)), survey, None, [path, *files])

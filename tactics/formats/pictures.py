@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from tactics.formats.files import FileError, read_bytes, same_file, write_atomically
+from tactics.formats.naming import relative
 from tactics.formats.survey import Survey
 from tactics.i18n import _
 from tactics.model.backdrop import Backdrop, Image, Placed, Stamp
@@ -86,18 +87,6 @@ def whole_image(backdrop: Backdrop) -> Stamp | None:
     return first.stamp if isinstance(first, Placed) else None
 
 
-def located(name: str, scenario: Path) -> Path:
-    return scenario.parent / name.strip().replace("\\", "/")
-
-
-def relative(target: Path, scenario: Path) -> str:
-    """How a scenario names another file."""
-    try:
-        return Path(os.path.relpath(target.resolve(), scenario.parent.resolve())).as_posix()
-    except (OSError, ValueError):  # on another drive
-        return target.absolute().as_posix()
-
-
 def reference(backdrop: Backdrop, scenario: Path) -> dict[str, object]:
     """The `picture` of a scenario."""
     table: dict[str, object] = {"file": relative(backdrop.source, scenario)}
@@ -115,20 +104,31 @@ def _holds(path: Path, data: bytes) -> bool:
         return False
 
 
-def kept_beside(backdrop: Backdrop, scenario: Path) -> Backdrop:
-    """The same picture, from a file in the scenario's folder. Tiles stay with their own map.
+def place_beside(backdrop: Backdrop, scenario: Path) -> Path:
+    """The file beside the scenario that holds the picture, or would. Tiles stay with their map.
 
-    The copy is named after its source, so that all scenarios in a folder share one.
+    A copy is named after its source, so that all scenarios in a folder share one.
     """
-    stamp, folder = whole_image(backdrop), scenario.parent
+    stamp, source, folder = whole_image(backdrop), backdrop.source, scenario.parent
     if stamp is None:
-        return backdrop
-    data, source = stamp.image.data, backdrop.source
+        return source
+    data = stamp.image.data
     if same_file(source.parent, folder) and _holds(source, data):
-        return backdrop
+        return source
     stem, suffix = source.stem[:60].strip(), header(data)[0]
     names = (folder / (f"{stem}-{n}{suffix}" if n > 1 else stem + suffix) for n in count(1))
-    copy = next(name for name in names if not os.path.lexists(name) or _holds(name, data))
-    if not os.path.lexists(copy):
-        write_atomically(copy, data)
-    return replace(backdrop, source=copy)
+    return next(name for name in names if not os.path.lexists(name) or _holds(name, data))
+
+
+def needs_a_copy(backdrop: Backdrop | None, scenario: Path) -> bool:
+    if backdrop is None or whole_image(backdrop) is None:
+        return False
+    return not os.path.lexists(place_beside(backdrop, scenario))
+
+
+def kept_beside(backdrop: Backdrop, scenario: Path) -> Backdrop:
+    """The same picture, from its place beside the scenario."""
+    place, stamp = place_beside(backdrop, scenario), whole_image(backdrop)
+    if stamp and not os.path.lexists(place):
+        write_atomically(place, stamp.image.data)
+    return replace(backdrop, source=place)

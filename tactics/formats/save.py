@@ -17,12 +17,13 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from tactics.errors import TacticsError
-from tactics.formats import grid, pictures
+from tactics.formats import grid, naming, pictures
 from tactics.formats.expectations import expect_tables
 from tactics.formats.files import FileError, same_file, write_atomically
 from tactics.formats.load import SUFFIXES, Opened, is_scenario, open_text
 from tactics.formats.schema import FORMAT
 from tactics.formats.toml_lines import comments
+from tactics.formats.typed_toml import Document
 from tactics.formats.values import folded
 from tactics.i18n import _
 from tactics.model.backdrop import Backdrop
@@ -31,11 +32,13 @@ from tactics.model.dice import Roll
 from tactics.model.figure import Figure
 from tactics.model.geometry import is_centre, square_at
 from tactics.model.mission import Mission
+from tactics.model.named import Named, outside
 from tactics.model.scene import Scene
 from tactics.rules import traits
 
 _SECTIONS = ("weapons", "figures", "house")  # their members get a [header] each
 _MOST_POINTS = 10_000  # with more, keeping the layout of a typed file takes too long
+_Keep = Callable[[Backdrop, Path], Backdrop]  # a picture as the scenario at a path is to name it
 
 
 def _unusual(value: Any, **defaults: object) -> dict[str, Any]:
@@ -213,7 +216,7 @@ def _moved(table: MutableMapping[str, Any], key: str, old: Path, new: Path) -> N
     if isinstance(named := table.get(key), MutableMapping):
         _moved(named, "file", old, new)
     elif isinstance(named, str):
-        table[key] = pictures.relative(pictures.located(named, old), new)
+        table[key] = naming.relative(naming.located(named, old), new)
 
 
 def _edited(
@@ -252,12 +255,12 @@ def _edited(
 
 
 def _written(
-    scene: Scene, path: Path, source: Opened | None, *, copy: bool, standalone: bool = False
+    scene: Scene, path: Path, source: Opened | None, keep: _Keep, *, standalone: bool = False
 ) -> Opened:
     @cache
     def backdrop() -> Backdrop | None:
         found = scene.board.backdrop
-        return pictures.kept_beside(found, path) if found and copy else found
+        return found and keep(found, path)
 
     def picture() -> object:
         return (found := backdrop()) and pictures.reference(found, path)
@@ -274,17 +277,50 @@ def _written(
     return Opened(scene, path, text, sources=(path, kept.source) if kept else (path,))
 
 
+def _where_it_lies(backdrop: Backdrop, _scenario: Path) -> Backdrop:
+    return backdrop
+
+
+def _holds_its_board(opened: Opened) -> bool:
+    data = Document.parse(opened.text or "", opened.path).data
+    table = data.get(_spelt(data, "map"), {})
+    return _spelt(table, "grid") in table
+
+
+def taken_along(scene: Scene, path: Path, source: Opened) -> list[Named]:
+    """The files from outside that `save` would copy, or write into the scenario."""
+    if not outside(scene.named):
+        return []
+    uses = set()
+
+    def keep(backdrop: Backdrop, scenario: Path) -> Backdrop:
+        if pictures.needs_a_copy(backdrop, scenario):
+            uses.add("picture")
+        return backdrop
+
+    held_already = same_file(path, source.path) and _holds_its_board(source)
+    if _holds_its_board(_written(scene, path, source, keep)) and not held_already:
+        uses.add("board")
+    return [each for each in scene.named if each.outside and each.use in uses]
+
+
 def scenario_text(scene: Scene, path: Path, source: Opened | None = None) -> str:
     """Writes nothing, so a picture is named where it lies."""
-    return _written(scene, path, source, copy=False).text or ""
+    return _written(scene, path, source, _where_it_lies).text or ""
 
 
 def save(
-    scene: Scene, path: Path, source: Opened | None = None, *, standalone: bool = False
+    scene: Scene,
+    path: Path,
+    source: Opened | None = None,
+    *,
+    standalone: bool = False,
+    copy: bool = True,
 ) -> Opened:
     """Write a scene, keeping the comments and layout of the scenario that it came from.
 
     A map that it took from a file stays there while it is unchanged, unless `standalone`.
+    Its picture is copied beside it if `copy`, but an autosave never copies one from outside.
     """
     read = (source.path, *source.sources) if source else ()
     a_map = path.suffix.lower() in (*SUFFIXES, *pictures.SUFFIXES) and not is_scenario(path)
@@ -293,6 +329,9 @@ def save(
             "a scenario is not saved in place of a map; choose another name, ending in .toml."
         )
         raise FileError(path, "", cause)
-    written = _written(scene, path, source, copy=True, standalone=standalone)
-    write_atomically(path, written.text or "")
+    if naming.is_autosave(path) and outside(scene.named, "picture"):
+        copy = False
+    keep = pictures.kept_beside if copy else _where_it_lies
+    written = _written(scene, path, source, keep, standalone=standalone)
+    write_atomically(path, naming.with_record(written.text or "", scene, path))
     return written

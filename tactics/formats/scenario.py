@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tactics.errors import shown
-from tactics.formats import grid, pictures, schema
+from tactics.formats import grid, naming, pictures, schema
 from tactics.formats import survey as surveys
 from tactics.formats.expectations import read_expectations
 from tactics.formats.files import FileError
@@ -62,10 +62,11 @@ def read(
     reader = _ScenarioReader(document)
     survey = reader.survey(read_map, wall_layers)
     if table := reader.table.map.picture:
-        source = pictures.located(table.file, document.path)
         width, height = map(float, table.size or survey.terrain.shape[::-1])
         try:
-            found = pictures.read(source, (width, height), lambda: read_map(source, Reading()))
+            source = naming.follow(table.file, document.path, "picture")
+            reading = Reading(use="picture")
+            found = pictures.read(source, (width, height), lambda: read_map(source, reading))
             survey.backdrop = replace(found, at=(float(table.at[0]), float(table.at[1])))
         except FileError as error:
             warning = _("The picture is left out: {cause}").format(cause=error)
@@ -106,7 +107,7 @@ class _ScenarioReader:
         if table.file is None or table.grid is not None:
             raise self.error(["map"], _("give either grid or file."))
         try:
-            return read_map(pictures.located(table.file, path), reading)
+            return read_map(naming.follow(table.file, path, "board"), reading)
         except FileError as error:
             raise self.error(["map", "file"], str(error)) from None
 

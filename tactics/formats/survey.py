@@ -15,6 +15,7 @@ from tactics.model import limits
 from tactics.model.backdrop import Backdrop
 from tactics.model.board import Lamp, Wall
 from tactics.model.geometry import Square
+from tactics.model.named import Use
 from tactics.model.terrain import Terrain
 
 
@@ -25,6 +26,7 @@ class Reading:
     legend: Mapping[str, Terrain] = field(default_factory=dict)
     wall_layers: tuple[str, ...] = ()
     open_portals: str = "window"
+    use: Use = "board"  # or only its picture is wanted
 
 
 @dataclass(frozen=True)

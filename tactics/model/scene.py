@@ -15,6 +15,7 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import Point, Square
 from tactics.model.house import House
 from tactics.model.mission import Mission
+from tactics.model.named import Named
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
 
@@ -90,6 +91,7 @@ class Scene(Sendable):
     roster: tuple[str, ...] = ()  # a skirmish's sides, whether or not their figures are in view
     claims: tuple[Claim, ...] = ()  # expectations of more than one shot
     edition: Edition = LATEST
+    named: tuple[Named, ...] = field(default=(), compare=False)
 
     @cached_property
     def sides(self) -> tuple[str, ...]:
@@ -114,6 +116,9 @@ class Scene(Sendable):
             return None
         wounds = self.wounds.get(wound_key(spot), 0)
         return Object(spot, terrain, self.house.armour(terrain), health, wounds)
+
+    def without_picture(self) -> "Scene":
+        return replace(self, board=self.board.changed(backdrop=None))
 
     def stand_in(self, at: Square, mark: str | None = None) -> Figure:
         """A figure with default values, not yet on the board."""

@@ -27,7 +27,7 @@ def _record(entry: Entry) -> dict[str, Any]:
     )
 
 
-def fight_text(referee: Referee, path: Path = Path("here")) -> str:
+def fight_text(referee: Referee, path: Path = Path("here"), *, copy: bool = False) -> str:
     saved = fight.SavedFight(
         referee.scene,
         referee.players,
@@ -37,12 +37,12 @@ def fight_text(referee: Referee, path: Path = Path("here")) -> str:
         referee.edition,
         [_record(entry) for entry in referee.entries],
     )
-    return fight.as_file(saved, path)
+    return fight.as_file(saved, path, copy=copy)
 
 
-def save_fight(referee: Referee, path: Path) -> None:
+def save_fight(referee: Referee, path: Path, *, copy: bool = False) -> None:
     referee.record_undoing()
-    write_atomically(path, fight_text(referee, path))
+    write_atomically(path, fight_text(referee, path, copy=copy))
 
 
 def _replay(referee: Referee, record: Mapping[str, Any], version: int) -> None:

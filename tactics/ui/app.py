@@ -20,6 +20,7 @@ from tactics.picture import palette
 from tactics.referee.referee import Referee
 from tactics.referee.saves import load_fight
 from tactics.school import lessons
+from tactics.ui.board import outside
 from tactics.ui.range.screen import RangeScreen
 from tactics.ui.school.card import explain
 from tactics.ui.school.lesson import screen_for
@@ -122,6 +123,8 @@ class App:
         else:
             self.folder = folders.beside(path, self.folder)
             preferences.remember(path)
+            if not isinstance(self.screen, RangeScreen):  # whose import report says it
+                outside.warn(self, self.screen.named)
 
     def edit(self, opened: Opened) -> None:
         preferences.remember(opened.path)

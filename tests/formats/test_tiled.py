@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from tactics.errors import TacticsError
-from tactics.formats import tiled
+from tactics.formats import naming, tiled
 from tactics.formats.survey import Reading
 from tactics.formats.tiled.cells import zstd
 from tactics.model.terrain import Terrain
@@ -25,6 +25,11 @@ PNG = png(64, 64)
 ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd.compress}
 LISTS = {"tilesets": "tileset", "tiles": "tile", "objects": "object", "chunks": "chunk"}
+
+
+def surveyed(path, reading):
+    with naming.opening(path):
+        return tiled.read(path, reading)
 
 
 def xml(tag, data):
@@ -69,7 +74,7 @@ class Desk:
         return self.save("map" + self.suffix, "map", {**data, "layers": list(layers), **more})
 
     def read(self, *layers, chosen=(), **more):
-        return tiled.read(self.map(*layers, **more), Reading(wall_layers=chosen))
+        return surveyed(self.map(*layers, **more), Reading(wall_layers=chosen))
 
 
 @pytest.fixture(params=[".tmx", ".tmj"])
@@ -139,7 +144,7 @@ def test_tile_elements_under_an_old_doctype(tmp_path):
         '<!DOCTYPE map SYSTEM "map.dtd"><map width="2" height="1" tilewidth="8" tileheight="8">'
         '<layer name="walls"><data><tile/><tile gid="1"/></data></layer></map>'
     )
-    assert glyphs(tiled.read(tmp_path / "a.tmx", Reading())) == ".#"
+    assert glyphs(surveyed(tmp_path / "a.tmx", Reading())) == ".#"
 
 
 @pytest.mark.parametrize(
@@ -268,7 +273,7 @@ def test_however_windows_saved_it(desk, encoding):
     plain = desk.read(tiles("Wände"))
     path = desk.map(tiles("Wände"), tilesets=[{"firstgid": 1, "source": "Sets\\GRÜN.tsx"}])
     path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
-    survey = tiled.read(path, Reading())
+    survey = surveyed(path, Reading())
     assert (glyphs(survey), survey.backdrop) == (glyphs(plain), plain.backdrop)
 
 
@@ -312,7 +317,7 @@ def test_refusals(desk):
 def test_files_that_are_no_maps(tmp_path, cause, text):
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(TacticsError, match=cause):
-        tiled.read(tmp_path / "a.json", Reading())
+        surveyed(tmp_path / "a.json", Reading())
 
 
 @pytest.mark.filterwarnings("error")
@@ -334,11 +339,11 @@ def test_fuzz(desk, rounds=600):
             changed[dice.randrange(1, len(words), 2)] = dice.choice(dice.choice([odd, words[1::2]]))
         path.write_text("".join(changed))
         with contextlib.suppress(TacticsError):
-            tiled.read(path, Reading())
+            surveyed(path, Reading())
 
 
 @pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public maps are not beside this checkout")
 def test_public_maps(capsys):
     for path in [*PUBLIC.rglob("*.tm[xj]"), *PUBLIC.rglob("map.json")]:
-        assert tiled.read(path, Reading()).terrain.size
+        assert surveyed(path, Reading()).terrain.size
     assert capsys.readouterr() == ("", "")

@@ -20,7 +20,7 @@ def read(path: Path, reading: Reading) -> Survey:
     root = document.read(path, "map")
     _check_orientation(root)
     notes = Notes()
-    images = Images(notes)
+    images = Images(notes, document.Finder(reading.use))
     plan = layers.read(root, Library(root, images, notes))
     cover = Obstacles(plan, notes)
     chosen = _chosen(plan, reading, path)

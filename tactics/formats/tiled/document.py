@@ -6,10 +6,12 @@ from typing import Any
 from xml.parsers import expat
 
 from tactics.errors import shown
+from tactics.formats import naming
 from tactics.formats.files import FileError, read_text
 from tactics.formats.tiled.node import LINE, Node
 from tactics.formats.values import folded
 from tactics.i18n import N_, _
+from tactics.model.named import Use
 
 DEPTH = 100
 _Element = dict[str, Any]
@@ -144,7 +146,8 @@ def _append(parent: _Element, key: str, item: object) -> None:
 class Finder:
     """Finds files whose paths were written on another system."""
 
-    def __init__(self) -> None:
+    def __init__(self, use: Use) -> None:
+        self._use = use
         self._folders: dict[Path, dict[str, Path]] = {}
         self._found: dict[tuple[Path, str], Path | None] = {}
 
@@ -153,9 +156,10 @@ class Finder:
         if (node.path, name) not in self._found:
             folder = node.path.parent
             # Opening a map must not call on another computer, as //server/share would.
-            found = None if name.startswith("//") else self._walk(folder, name)
+            found = None if naming.on_a_share(name) else self._walk(folder, name)
             self._found[node.path, name] = found or self._walk(folder, name.rpartition("/")[2])
-        return self._found[node.path, name]
+        path = self._found[node.path, name]
+        return path and naming.used(path, "picture" if key == "image" else self._use)
 
     def need(self, node: Node, key: str) -> Path:
         if found := self.find(node, key):

@@ -25,8 +25,8 @@ class TileImage:
 
 
 class Images:
-    def __init__(self, notes: Notes) -> None:
-        self.notes, self.finder = notes, Finder()
+    def __init__(self, notes: Notes, finder: Finder) -> None:
+        self.notes, self.finder = notes, finder
         self._sheets: dict[Node, TileImage | None] = {}
         self._images: dict[tuple[bytes, object], Image] = {}
         self._files: dict[Path, bytes] = {}

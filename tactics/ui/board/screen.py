@@ -1,12 +1,14 @@
 """The frame that every screen with a board shares: bar, tools, board, side panel and log."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 import pygame
 
 from tactics.i18n import _
 from tactics.model.geometry import Square
+from tactics.model.named import Named
 from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
 from tactics.picture.poster import Poster
@@ -15,6 +17,7 @@ from tactics.picture.shapes import Colour, Fill
 from tactics.picture.view import Composer, Picture, legend
 from tactics.sight.field import speed_up
 from tactics.ui.board.exporting import export
+from tactics.ui.board.outside import ask_first
 from tactics.ui.board.pointer import Pointer, gestures
 from tactics.ui.board.tool import Tool
 from tactics.ui.board.viewport import Viewport
@@ -59,6 +62,10 @@ class BoardScreen(Screen):
         raise NotImplementedError
 
     @property
+    def named(self) -> tuple[Named, ...]:
+        return self.scene.named
+
+    @property
     def title(self) -> str:
         return self.header.title if self.header else ""
 
@@ -80,7 +87,13 @@ class BoardScreen(Screen):
         return self.tool.caption() or [self.title]
 
     def _export(self) -> None:
+        ask_first(self.shell, self.named, self._export_with)
+
+    def _export_with(self, backdrop: bool) -> None:
         picture, (corner, size) = self.tool.picture(), self.view.shown
+        if not backdrop:
+            bare = Composer().compose(self.scene.without_picture())
+            picture = replace(picture, ground=bare.ground, walls=bare.walls)
         key = self.legend(picture)
         export(self.shell, Poster(picture, size, self.caption(), key, corner), self.title)
 

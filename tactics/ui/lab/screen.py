@@ -13,6 +13,7 @@ from tactics.picture.heat import by_day
 from tactics.picture.shapes import Fill
 from tactics.picture.view import Picture
 from tactics.sight.exposure import Progress
+from tactics.ui.board.outside import ask_first
 from tactics.ui.board.screen import BoardScreen
 from tactics.ui.board.tool import rail_of
 from tactics.ui.lab.batch import Simulating
@@ -35,6 +36,7 @@ class LabScreen(BoardScreen):
         self._maps = self.tool = HeatMaps(self, scene)
         self.tools = [self._maps, Findings(self, scene), Simulating(self, scene)]
         self._report: tuple[Path, Job[report.Analysis]] | None = None
+        self._reported = scene
         self._language = language()
 
     @property
@@ -81,6 +83,10 @@ class LabScreen(BoardScreen):
             )
 
         def chosen(path: Path) -> None:
+            ask_first(self.shell, self.named, partial(begin, path))
+
+        def begin(path: Path, backdrop: bool) -> None:
+            self._reported = self.subject if backdrop else self.subject.without_picture()
             self._report = path, Job(analysis)
             self.shell.toast(_("The report is being worked out…"))
 
@@ -97,7 +103,7 @@ class LabScreen(BoardScreen):
             try:
                 # Drawn here, since pygame's fonts must stay with the window's thread.
                 write_atomically(
-                    path, report.page(self.subject, self.subject.title, job.future.result())
+                    path, report.page(self._reported, self.subject.title, job.future.result())
                 )
                 self.shell.toast(_("Saved as {path}").format(path=path))
             except TacticsError as error:

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tactics.engine.commands import Reread
 from tactics.engine.history import History
 from tactics.errors import TacticsError
 from tactics.formats.load import Opened, open_file
-from tactics.formats.save import save
+from tactics.formats.save import save, taken_along
 from tactics.i18n import _
 from tactics.model.dice import SeededDice
 from tactics.model.scene import Scene
+from tactics.ui.board import outside
 from tactics.ui.range.import_report import ImportReport, remarks_on
 from tactics.ui.storage import folders, preferences
 from tactics.ui.storage.drafts import Drafts
@@ -91,6 +93,8 @@ class OpenFile:
         except TacticsError as error:
             self.problem = _("The board is left as it was. {error}").format(error=error)
             return
+        known = self._history.scene.named
+        outside.warn(self.shell, [each for each in opened.scene.named if each not in known])
         self._history.do(Reread(opened.scene), SeededDice())
         self._as_read = self._history.scene
         self.opened, self.problem = replace(opened, scene=self._history.scene), ""
@@ -142,8 +146,12 @@ class OpenFile:
         return self._drafts.write(self._history.scene, self.opened)
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
+        named = taken_along(self._history.scene, path, self.opened)
+        outside.ask_first(self.shell, named, partial(self._store, path, then), refers=True)
+
+    def _store(self, path: Path, then: Callable[[], object], copy: bool) -> None:
         try:
-            self.opened = save(self._history.scene, path, self.opened)
+            self.opened = save(self._history.scene, path, self.opened, copy=copy)
         except TacticsError as error:
             self.shell.ask(Message(self.shell, _("The scenario is not saved"), str(error)))
             return

@@ -3,6 +3,7 @@
 import pygame
 
 from tactics.i18n import _
+from tactics.model.named import Named
 from tactics.referee.roles import GAME_MASTER
 from tactics.school.lesson_schema import LessonMove
 from tactics.school.lessons import Lesson
@@ -27,6 +28,10 @@ class LessonScreen(Screen):
             else LessonRange(guide.shell, guide.step, practice)
         )
         self.board.header = guide
+
+    @property
+    def named(self) -> tuple[Named, ...]:
+        return self.board.named
 
     @property
     def title(self) -> str:

@@ -10,7 +10,7 @@ from tactics.engine.commands import AreaFire, Command, Fire
 from tactics.engine.events import Edited, Event
 from tactics.engine.skirmish import commands
 from tactics.errors import TacticsError
-from tactics.formats.fight import SUFFIX
+from tactics.formats.fight import SUFFIX, taken_along
 from tactics.i18n import _
 from tactics.model.dice import Dice
 from tactics.model.scene import Scene
@@ -21,6 +21,7 @@ from tactics.referee.saves import save_fight
 from tactics.ui.aiming.bursting import Bursting
 from tactics.ui.aiming.shooting import Shooting
 from tactics.ui.board import forms
+from tactics.ui.board.outside import ask_first
 from tactics.ui.board.tool import Tool, rail_of
 from tactics.ui.editing.painting import Brush, Eraser
 from tactics.ui.editing.placing import Doors, Lighting, Placing
@@ -223,17 +224,21 @@ class SkirmishScreen(Stage):
         return True
 
     def _save(self) -> None:
-        def write(path: Path) -> None:
+        def chosen(path: Path) -> None:
+            named = taken_along(self.referee.scene, path)
+            ask_first(self.shell, named, partial(write, path), refers=True)
+
+        def write(path: Path, copy: bool) -> None:
             self.referee.record_undoing(looked=self.mastering)
             try:
-                save_fight(self.referee, path)
+                save_fight(self.referee, path, copy=copy)
             except TacticsError as error:
                 self.shell.ask(Message(self.shell, _("The fight is not saved"), str(error)))
             else:
                 self.shell.toast(_("Saved as {path}").format(path=path))
 
         name = folders.file_name(self.title) + SUFFIX
-        self.shell.ask(FileDialog(self.shell, _("Save the fight"), [SUFFIX], write, name))
+        self.shell.ask(FileDialog(self.shell, _("Save the fight"), [SUFFIX], chosen, name))
 
     def leave(self, then: Callable[[], object]) -> None:
         self.referee.record_undoing(looked=self.mastering)

@@ -11,6 +11,7 @@ from tactics.engine.skirmish.view import View
 from tactics.i18n import _, language
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square, centre
+from tactics.model.named import Named
 from tactics.model.scene import Scene
 from tactics.picture import fights as shapes
 from tactics.picture import palette
@@ -77,6 +78,10 @@ class Stage(BoardScreen):
     @property
     def scene(self) -> Scene:
         return self.known.scene
+
+    @property
+    def named(self) -> tuple[Named, ...]:
+        return self.referee.scene.named
 
     @property
     def title(self) -> str:

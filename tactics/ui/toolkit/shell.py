@@ -8,6 +8,7 @@ import pygame
 
 from tactics.formats.load import Opened
 from tactics.i18n import _
+from tactics.model.named import Named
 from tactics.model.scene import Scene
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.widgets import Widgets
@@ -33,6 +34,11 @@ class Page:
 class Screen(Page):
     behind: "Screen | None" = None  # the screen that this one returns to, with its unsaved work
     tab = "range"  # of the start screen, where this one is found
+
+    @property
+    def named(self) -> tuple[Named, ...]:
+        """The files that what it shows was read from."""
+        return ()
 
     @property
     def title(self) -> str:

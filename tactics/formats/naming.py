@@ -1,0 +1,142 @@
+"""One file naming another: where the name leads, and whether that is outside its folder.
+
+A reader calls `follow` inside `opening`. What it found goes with the scene, as `Scene.named`.
+"""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from tactics import bundled
+from tactics.formats.files import FileError
+from tactics.i18n import _, ngettext
+from tactics.model.named import Named, Use
+from tactics.model.scene import Scene
+from tactics.settings import data_folder
+
+_RECORD = "\n# autosave 1, named files: "
+_WINDOWS = os.name == "nt"
+_Rows = list[tuple[str, Use, bool]]
+
+
+def real(path: Path) -> Path:
+    """Unlike `Path.resolve`, this takes a loop of links."""
+    return Path(os.path.realpath(path))
+
+
+def lies_outside(path: Path, folder: Path) -> bool:
+    homes = (folder, bundled.MAPS, bundled.ASSETS)
+    return not any(real(path).is_relative_to(real(home)) for home in homes)
+
+
+def on_a_share(name: str) -> bool:
+    """Whether Windows would take it for another computer or a device."""
+    return name.replace("\\", "/").startswith(("//", "/??/"))
+
+
+class Opening:
+    """What is named while one file is read, by it or by the files that it names."""
+
+    def __init__(self, path: Path, recorded: Sequence[Named]) -> None:
+        self._path, self._before = path, {each.path: each.outside for each in recorded}
+        # An autosave may hold a board itself, and no longer name the map that it came from.
+        self._named = {each: None for each in recorded if each.outside and each.use == "board"}
+
+    def add(self, path: Path, use: Use) -> None:
+        if os.path.isfile(path):  # noqa: PTH113 - nothing else is read, and this never raises
+            outside = self._before.get(real(path), lies_outside(path, self._path.parent))
+            self._named[Named(real(path), use, outside)] = None
+
+    def may_call(self, share: Path) -> bool:
+        return share in self._before or share.anchor == real(self._path).anchor
+
+    def onto(self, scene: Scene) -> Scene:
+        named, backdrop = list(self._named), scene.board.backdrop
+        maps = [each for each in named if each.use == "board"]
+        if backdrop and real(backdrop.source) in (real(self._path), *(m.path for m in maps)):
+            named += [replace(each, use="picture") for each in maps]
+        return replace(scene, named=tuple(dict.fromkeys(named)))
+
+
+_opening: ContextVar[Opening] = ContextVar("opening")
+
+
+@contextmanager
+def opening(path: Path, recorded: Sequence[Named] = ()) -> Iterator[Opening]:
+    token = _opening.set(found := Opening(path, recorded))
+    try:
+        yield found
+    finally:
+        _opening.reset(token)
+
+
+def located(name: str, naming: Path) -> Path:
+    """Where a name in the file `naming` leads. The disk is not touched."""
+    return naming.parent / name.strip().replace("\\", "/")
+
+
+def used(path: Path, use: Use) -> Path:
+    """For a reader that searches for the file itself."""
+    _opening.get().add(path, use)
+    return path
+
+
+def follow(name: str, naming: Path, use: Use) -> Path:
+    path = located(name, naming)
+    # Merely looking there would give the user's login to whatever computer is named.
+    if _WINDOWS and on_a_share(name.strip()) and not _opening.get().may_call(path):
+        raise FileError(path, "", _("it is on another computer; copy it into this folder."))
+    return used(path, use)
+
+
+def relative(target: Path, naming: Path) -> str:
+    """The name by which the file `naming` finds another."""
+    try:
+        return Path(os.path.relpath(real(target), real(naming.parent))).as_posix()
+    except (OSError, ValueError):  # on another drive
+        return target.absolute().as_posix()
+
+
+def listed(paths: Iterable[Path], between: str = ", ") -> str:
+    """In full, and with nothing that could steer a terminal."""
+    return between.join(text if text.isprintable() else repr(text) for text in map(str, paths))
+
+
+def warning(paths: Sequence[Path]) -> str:
+    text = ngettext(
+        "It uses a file outside its own folder: {files}",
+        "It uses files outside its own folder: {files}",
+        len(paths),
+    )
+    return text.format(files=listed(paths))
+
+
+def is_autosave(path: Path) -> bool:
+    return any(real(path).is_relative_to(real(data_folder() / n)) for n in ("autosaves", "fights"))
+
+
+def with_record(text: str, scene: Scene, path: Path) -> str:
+    """An autosave lies far from the original, so its last line keeps how each file was judged."""
+    if not is_autosave(path):
+        return text
+    rows = [(str(each.path), each.use, each.outside) for each in scene.named]
+    return text + _RECORD + json.dumps(rows)
+
+
+def without_record(text: str, path: Path) -> tuple[str, list[Named]]:
+    """Anybody can type that line, so it is believed only among the user's own autosaves."""
+    body, found, record = text.rpartition(_RECORD)
+    if not found:
+        return text, []
+    try:
+        rows = TypeAdapter(_Rows).validate_python(json.loads(record))
+    except (ValueError, RecursionError):
+        return text, []
+    named = [Named(Path(name), use, outside) for name, use, outside in rows]
+    return body, named if is_autosave(path) else []

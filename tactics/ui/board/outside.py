@@ -1,0 +1,38 @@
+"""Files from outside a scenario's folder: the warning, and the question before one is passed on."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from tactics.formats.naming import listed, warning
+from tactics.i18n import _
+from tactics.model.named import Named, outside
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.dialogs import Message
+from tactics.ui.toolkit.shell import Shell
+
+
+def warn(shell: Shell, named: Sequence[Named]) -> None:
+    if files := outside(named):
+        shell.ask(Message(shell, _("Take care with this file"), warning(files)))
+
+
+def ask_first(
+    shell: Shell, named: Sequence[Named], then: Callable[[bool], object], *, refers: bool = False
+) -> None:
+    """Call `then` with whether the picture may go along: at once, if nothing is from outside.
+
+    With `refers`, what is written can name the picture instead of holding it.
+    """
+    if not outside(named):
+        then(True)
+        return
+    lines = [_("This comes from outside the folder of the file that you opened:")]
+    lines += [listed(outside(named), "\n"), ""]
+    if outside(named, "board"):
+        lines.append(_("The board was read from there, and is always included."))
+    lines.append(_("Whoever gets the new file can see what it includes."))
+    answers = [Action("include", _("Include"), partial(then, True), "i")]
+    if outside(named, "picture"):
+        without = _("Only refer to it") if refers else _("Without the picture")
+        answers.append(Action("without", without, partial(then, False), "return"))
+    shell.ask(Message(shell, _("Include a file from elsewhere?"), "\n".join(lines), answers))
