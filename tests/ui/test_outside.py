@@ -7,6 +7,7 @@ from tactics.referee.saves import load_fight, save_fight
 from tactics.ui.storage import drafts
 from tests.formats.test_naming import fight_of, lay_out, lesson_in, mapped, pictured
 from tests.ui.driver import Driver
+from tests.ui.test_lab import until
 
 SECRET = "../got-private/secret.png"
 
@@ -107,3 +108,16 @@ def test_a_recovered_draft_still_warns(got):
     w = Driver()
     w.click("recover")
     assert "secret.png" in w.dialog.remarks[-1].text
+
+
+def test_the_labs_report_asks(got, out):
+    def report(answer):
+        w.click("report")
+        name(w, out / f"{answer}.html")
+        w.click(answer)
+        until(w, (out / f"{answer}.html").exists)
+        return (out / f"{answer}.html").read_bytes()
+
+    w = warned(pictured(got, SECRET))
+    w.click("lab")
+    assert report("include") != report("without")
