@@ -10,7 +10,7 @@ from tactics.engine.commands import AreaFire, Command, Fire
 from tactics.engine.events import Edited, Event
 from tactics.engine.skirmish import commands
 from tactics.errors import TacticsError
-from tactics.formats.fight import SUFFIX
+from tactics.formats.fight import SUFFIX, taken_along
 from tactics.i18n import _
 from tactics.model.dice import Dice
 from tactics.model.scene import Scene
@@ -21,6 +21,7 @@ from tactics.referee.saves import save_fight
 from tactics.ui.aiming.bursting import Bursting
 from tactics.ui.aiming.shooting import Shooting
 from tactics.ui.board import forms
+from tactics.ui.board.outside import ask_first
 from tactics.ui.board.tool import Tool, rail_of
 from tactics.ui.editing.painting import Brush, Eraser
 from tactics.ui.editing.placing import Doors, Lighting, Placing
@@ -216,10 +217,14 @@ class SkirmishScreen(Stage):
         return not self._kept or self._autosaver.catch_up()
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
-        def write(path: Path) -> None:
+        def chosen(path: Path) -> None:
+            named = taken_along(self.referee.scene, path)
+            ask_first(self.shell, named, partial(write, path), refers=True)
+
+        def write(path: Path, copy: bool) -> None:
             self.referee.record_undoing(looked=self.mastering)
             try:
-                save_fight(self.referee, path)
+                save_fight(self.referee, path, copy=copy)
             except TacticsError as error:
                 self.shell.ask(Message(self.shell, _("The fight is not saved"), str(error)))
             else:
@@ -228,7 +233,7 @@ class SkirmishScreen(Stage):
                 then()
 
         name = folders.file_name(self.title) + SUFFIX
-        self.shell.ask(FileDialog(self.shell, _("Save the fight"), [SUFFIX], write, name))
+        self.shell.ask(FileDialog(self.shell, _("Save the fight"), [SUFFIX], chosen, name))
 
     def leave(self, then: Callable[[], object]) -> None:
         def go() -> None:
