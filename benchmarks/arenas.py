@@ -112,7 +112,9 @@ def anything(seed: int) -> Scene:
         figure = replace(
             scene.stand_in(at, "ABCDEF"[n]),
             side=sides[n % len(sides)],
-            weapon=rng.choice(sorted(scene.weapons)),
+            weapon=rng.choice(
+                sorted(name for name, weapon in scene.weapons.items() if not weapon.effect)
+            ),
             armour=rng.choice((0, 0, 2)),
             reloads=rng.choice((None, 0, 1)),
             invisible=rng.random() < 0.03,

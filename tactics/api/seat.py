@@ -3,6 +3,7 @@
 import json
 import operator
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from tactics.api.sight import Scenario
@@ -68,7 +69,9 @@ class Seat:
         return [*moves, *map(orders.written, choices(view))]
 
     def _read(self, order: object) -> commands.Order:
-        return orders.read(orders.as_json(order), self._referee.view_for_orders(self._role))
+        return orders.read(
+            orders.as_json(order), partial(self._referee.view_for_orders, self._role)
+        )
 
     def _outlook(self, move: commands.Move | None) -> dict[str, Any]:
         view = self._referee.view_for_orders(self._role)
@@ -91,7 +94,11 @@ class Seat:
             except orders.MalformedError as error:
                 return {**permission(_malformed(error)), "halves": 0}
             ruling = self._referee.judge(self._role, read)
-            data = odds_data(ruling.attack) if isinstance(read, commands.AttackOrder) else {}
+            data = (
+                odds_data(ruling.attack)
+                if isinstance(read, commands.AttackOrder | commands.Throw)
+                else {}
+            )
             if isinstance(read, commands.Move):
                 data = self._outlook(None if ruling.refusal else read)
             return data | permission(ruling.refusal) | {"halves": ruling.halves}

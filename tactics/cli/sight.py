@@ -14,7 +14,7 @@ from tactics.cli.shots import (
     shot_in,
 )
 from tactics.i18n import N_, _
-from tactics.rules.common import line_of
+from tactics.rules import game_of
 from tactics.words import names, shots
 
 
@@ -26,7 +26,7 @@ from tactics.words import names, shots
 def sight(file: Path, shooter: str, target: str, json: bool) -> None:
     scene = opened(file).scene
     shot = shot_in(file, scene, shooter, target, anywhere=True)
-    line = line_of(scene, shot)
+    line = game_of(scene).line(scene, shot)
     cover, metres = _(shots.COVER[line.cover]), names.decimal(line.distance, 2)
     first = heading(shot.shooter, names.target_name(shot.target), cover, metres)
     answer(json, asdict(report_of(line)), [first, shots.about_line(scene, line)])

@@ -1,22 +1,27 @@
 """From a scene and an event to the next scene."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import assert_never
 
 from tactics.engine import commands
-from tactics.engine.events import Attacked, Event
+from tactics.engine.events import Attacked, Event, Outcome, Thrown
 from tactics.engine.resize import resized
 from tactics.model.board import Board, Spot, Wall
 from tactics.model.copying import replace
 from tactics.model.expectations import followed
 from tactics.model.figure import Figure
+from tactics.model.kit import Burning
 from tactics.model.scene import Object, Scene, wound_key
 from tactics.model.terrain import Terrain
+from tactics.model.weapon import GrenadeEffect
 from tactics.rules import games
 from tactics.rules.common import rounds_left
 
 
 def apply(scene: Scene, event: Event) -> Scene:
+    if isinstance(event, Thrown):
+        return _thrown(scene, event)
     return _attacked(scene, event) if isinstance(event, Attacked) else edited(scene, event.edit)
 
 
@@ -25,7 +30,22 @@ def _attacked(scene: Scene, event: Attacked) -> Scene:
     left = rounds_left(shooter, event.attack.weapon)
     if left is not None and event.attack.shots:
         scene = scene.with_figure(replace(shooter, ammo=left - event.attack.shots))
-    for outcome in event.outcomes:
+    return _harmed(scene, event.outcomes)
+
+
+def _thrown(scene: Scene, event: Thrown) -> Scene:
+    thrower, grenade = scene.by_mark[event.mark or ""], event.grenade
+    belt = list(thrower.carries)
+    del belt[[stowed.weapon for stowed in belt].index(grenade.name)]
+    scene = scene.with_figure(replace(thrower, carries=tuple(belt)))
+    if grenade.effect and grenade.effect is not GrenadeEffect.BLAST:
+        left = Burning(grenade.effect, event.at, grenade.radius_m, grenade.rounds, thrower.mark)
+        scene = replace(scene, burning=(*scene.burning, left))
+    return _harmed(scene, event.outcomes)
+
+
+def _harmed(scene: Scene, outcomes: Iterable[Outcome]) -> Scene:
+    for outcome in outcomes:
         target = outcome.defender.target
         if isinstance(target, Figure):
             figure = scene.by_mark[target.mark]
@@ -59,6 +79,11 @@ def swung(board: Board, door: Spot) -> Board:
     return board.painted({door: Terrain.OPEN_DOOR if closed else Terrain.DOOR})
 
 
+def _refreshed(figure: Figure) -> Figure:
+    carries = tuple(replace(stowed, ammo=None) for stowed in figure.carries)
+    return replace(figure, wounds=0, ammo=None, carries=carries)
+
+
 def edited(scene: Scene, edit: commands.Edit) -> Scene:
     board = scene.board
     match edit:
@@ -75,6 +100,15 @@ def edited(scene: Scene, edit: commands.Edit) -> Scene:
                 ),
                 claims=followed(scene.claims, lambda end: None if end == mark else end),
             )
+        case commands.ChangeFigures(put, gone, weapons):
+            scene = reduce(edited, map(commands.RemoveFigure, gone), scene)
+            scene = edited(scene, commands.ChangeWeapons(weapons)) if weapons else scene
+            return reduce(Scene.with_figure, put, scene)
+        case commands.ChangeWeapons(weapons, gone):
+            own = {name: w for name, w in scene.own_weapons.items() if name not in gone}
+            return replace(scene, own_weapons=own | {weapon.name: weapon for weapon in weapons})
+        case commands.ClearAir():
+            return replace(scene, burning=())
         case commands.UseDoor(spot):
             return replace(scene, board=swung(board, spot))
         case commands.Paint(squares, terrain):
@@ -94,8 +128,7 @@ def edited(scene: Scene, edit: commands.Edit) -> Scene:
                 options=replace(options, situation=max(-limit, min(limit, options.situation))),
             )
         case commands.Refresh():
-            figures = tuple(replace(figure, wounds=0, ammo=None) for figure in scene.figures)
-            return replace(scene, figures=figures)
+            return replace(scene, figures=tuple(map(_refreshed, scene.figures)))
         case commands.SetMission(mission):
             return replace(scene, mission=mission)
         case commands.Pin(new):

@@ -2,13 +2,16 @@
 
 from tactics.engine import commands
 from tactics.engine.apply import edited
+from tactics.engine.footing import fits, misfit
 from tactics.model import limits
 from tactics.model.board import Board, Spot, Wall
+from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.rules import game_of
+from tactics.rules import game_of, games
+from tactics.rules.common import carried
+from tactics.rules.grenades import assess_throw
 from tactics.rules.reasons import Reason, Refusal
-from tactics.rules.verdict import Burst, BurstVerdict, Shot, Verdict
-from tactics.sight.index import can_stand
+from tactics.rules.verdict import Burst, BurstVerdict, Shot, ThrowVerdict, Verdict
 
 
 class IllegalOrderError(Exception):
@@ -30,10 +33,62 @@ def assess_fire(scene: Scene, fire: commands.Fire) -> Verdict:
 
 def assess_area(scene: Scene, area: commands.AreaFire) -> BurstVerdict:
     shooter = scene.by_mark[area.shooter]
-    if area.aim == shooter.at:
+    if shooter.body.holds(area.aim):
         raise IllegalOrderError(Reason(Refusal.OWN_SQUARE, {"shooter": shooter}))
     burst = Burst(shooter, area.aim, area.length_m, area.targets, area.sustained, area.call)
     return game_of(scene).assess_burst(scene, burst)
+
+
+def assess_grenade(scene: Scene, throw: commands.Throw) -> ThrowVerdict:
+    if throw.weapon not in scene.weapons:
+        raise IllegalOrderError(Reason(Refusal.NO_WEAPON, {"weapon": throw.weapon}))
+    return assess_throw(scene, scene.by_mark[throw.shooter], scene.weapons[throw.weapon], throw.at)
+
+
+def _cannot_stand(scene: Scene, figure: Figure) -> Reason | None:
+    if square := misfit(scene.board, figure.body):
+        facts = {"figure": figure, "x": square[0], "y": square[1]}
+        return (
+            Reason(Refusal.DOES_NOT_FIT, facts)
+            if figure.squares > 1
+            else Reason(Refusal.CANNOT_STAND)
+        )
+    other = scene.in_the_way(figure, figure.at)
+    return Reason(Refusal.OCCUPIED, {"figure": other}) if other else None
+
+
+def _cannot_hold(scene: Scene, figure: Figure) -> Reason | None:
+    for name in filter(None, (figure.weapon, *(stowed.weapon for stowed in figure.carries))):
+        if name not in scene.weapons:
+            return Reason(Refusal.WEAPON_IN_USE, {"figure": figure, "weapon": name})
+    if max(len(figure.carries), len(figure.conditions)) > limits.KIT:
+        return Reason(Refusal.OVER_LIMIT, {"limit": limits.KIT})
+    return Reason(Refusal.GRENADE_IN_HAND) if carried(scene, figure).effect else None
+
+
+def _check_figures(scene: Scene, edit: commands.ChangeFigures) -> Reason | None:
+    if unknown := [mark for mark in edit.remove if mark not in scene.by_mark]:
+        return Reason(Refusal.NO_FIGURE, {"mark": unknown[0]})
+    marks = {figure.mark for figure in edit.put}
+    if len(marks.union(scene.by_mark.keys() - edit.remove)) > limits.FIGURES:
+        return Reason(Refusal.OVER_LIMIT, {"limit": limits.FIGURES})
+    if edit.weapons and (refusal := check_edit(scene, commands.ChangeWeapons(edit.weapons))):
+        return refusal
+    lifted = (*edit.remove, *(marks & scene.by_mark.keys()))
+    scene = edited(scene, commands.ChangeFigures((), lifted, edit.weapons))
+    for figure in edit.put:
+        if refusal := _cannot_stand(scene, figure) or _cannot_hold(scene, figure):
+            return refusal
+        scene = scene.with_figure(figure)
+    return None
+
+
+def _check_weapons(scene: Scene) -> Reason | None:
+    for game in games():
+        name = scene.house.tables[game]["weapon"]
+        if name not in scene.weapons or scene.weapons[name].effect:
+            return Reason(Refusal.DEFAULT_WEAPON, {"weapon": name})
+    return next(filter(None, (_cannot_hold(scene, figure) for figure in scene.figures)), None)
 
 
 def _segments(walls: tuple[Wall, ...]) -> int:
@@ -48,13 +103,13 @@ def _is_door(board: Board, spot: Spot) -> bool:
 def check_edit(scene: Scene, edit: commands.Edit) -> Reason | None:
     match edit:
         case commands.PutFigure(figure):
-            other = scene.by_square.get(figure.at)
-            if not can_stand(scene.board, figure.at):
-                return Reason(Refusal.CANNOT_STAND)
-            if other and other.mark != figure.mark:
-                return Reason(Refusal.OCCUPIED, {"figure": other})
             if figure.mark not in scene.by_mark and len(scene.figures) >= limits.FIGURES:
                 return Reason(Refusal.OVER_LIMIT, {"limit": limits.FIGURES})
+            return _cannot_stand(scene, figure) or _cannot_hold(scene, figure)
+        case commands.ChangeFigures():
+            return _check_figures(scene, edit)
+        case commands.ChangeWeapons():
+            return _check_weapons(edited(scene, edit))
         case commands.RemoveFigure(mark) if mark not in scene.by_mark:
             return Reason(Refusal.NO_FIGURE, {"mark": mark})
         case commands.UseDoor(spot) if not _is_door(scene.board, spot):
@@ -66,7 +121,7 @@ def check_edit(scene: Scene, edit: commands.Edit) -> Reason | None:
         case commands.Resize():
             after = edited(scene, edit)
             for figure in after.figures:
-                if not after.board.holds(figure.at):
+                if not all(map(after.board.holds, figure.body.squares)):
                     return Reason(Refusal.CUT_OFF, {"figure": figure})
             if lost := scene.mission.zones.keys() - after.mission.zones.keys():
                 return Reason(Refusal.ZONE_CUT_OFF, {"zone": min(lost)})
@@ -77,6 +132,6 @@ def check_edit(scene: Scene, edit: commands.Edit) -> Reason | None:
         case commands.UseDoor() | commands.Paint() | commands.ChangeWalls():
             after = edited(scene, edit)
             for figure in after.figures:
-                if not can_stand(after.board, figure.at):
+                if not fits(after.board, figure.body):
                     return Reason(Refusal.OCCUPIED, {"figure": figure})
     return None

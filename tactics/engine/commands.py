@@ -10,6 +10,7 @@ from tactics.model.geometry import Square
 from tactics.model.mission import Mission
 from tactics.model.scene import Expectation, Options, Scene
 from tactics.model.terrain import Terrain
+from tactics.model.weapon import Weapon
 from tactics.rules.verdict import Call
 
 
@@ -37,6 +38,13 @@ class Strike:
 
 
 @dataclass(frozen=True)
+class Throw:
+    shooter: str
+    weapon: str
+    at: Square
+
+
+@dataclass(frozen=True)
 class PutFigure:
     """Place a new figure, or move or change the one with that mark."""
 
@@ -46,6 +54,28 @@ class PutFigure:
 @dataclass(frozen=True)
 class RemoveFigure:
     mark: str
+
+
+@dataclass(frozen=True)
+class ChangeFigures:
+    """Several at once, as one step. `weapons` are those that they bring along."""
+
+    put: tuple[Figure, ...] = ()
+    remove: tuple[str, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+
+
+@dataclass(frozen=True)
+class ChangeWeapons:
+    """The scene's own weapons. Removing one that replaced the catalogue's brings that back."""
+
+    put: tuple[Weapon, ...] = ()
+    remove: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ClearAir:
+    """Put out every flare, and blow the grenades' smoke away."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +151,9 @@ class Review:
 Edit: TypeAlias = (
     PutFigure
     | RemoveFigure
+    | ChangeFigures
+    | ChangeWeapons
+    | ClearAir
     | UseDoor
     | Paint
     | ChangeWalls
@@ -134,4 +167,4 @@ Edit: TypeAlias = (
     | Review
 )
 AttackOrder: TypeAlias = Fire | AreaFire | Strike
-Command: TypeAlias = Fire | AreaFire | Edit
+Command: TypeAlias = Fire | AreaFire | Throw | Edit

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tactics.engine.commands import ChangeWalls
-from tactics.engine.skirmish.paths import exits
+from tactics.engine.footing import exits
 from tactics.model.board import Board, Wall
 from tactics.model.geometry import STEPS, Point, Square, whole
 from tactics.sight.nearby import walls_near

@@ -5,6 +5,8 @@ from typing import TypeAlias
 
 from tactics.engine.commands import AttackOrder, Edit
 from tactics.model.dice import Rolled
+from tactics.model.geometry import Square
+from tactics.model.weapon import Weapon
 from tactics.rules.verdict import Attack, Defender
 
 
@@ -39,10 +41,18 @@ class Attacked:
 
 
 @dataclass(frozen=True)
+class Thrown:
+    mark: str | None  # None in a report, if the thrower is not seen
+    grenade: Weapon
+    at: Square
+    outcomes: tuple[Outcome, ...] = ()
+
+
+@dataclass(frozen=True)
 class Edited:
     """An edit leaves nothing to chance, so the command is its own record."""
 
     edit: Edit
 
 
-Event: TypeAlias = Attacked | Edited
+Event: TypeAlias = Attacked | Thrown | Edited

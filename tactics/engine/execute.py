@@ -1,12 +1,18 @@
 """From a command to its events. The dice of an attack are rolled here."""
 
 from tactics.engine import commands
-from tactics.engine.check import IllegalOrderError, assess_area, assess_fire, check_edit
-from tactics.engine.events import Attacked, Edited, Event, Outcome, dodge_total
+from tactics.engine.check import (
+    IllegalOrderError,
+    assess_area,
+    assess_fire,
+    assess_grenade,
+    check_edit,
+)
+from tactics.engine.events import Attacked, Edited, Event, Outcome, Thrown, dodge_total
 from tactics.model.dice import Dice
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.rules.verdict import Attack, Defender
+from tactics.rules.verdict import Attack, Defender, ThrowVerdict
 
 
 def _who(defender: Defender) -> str:
@@ -39,12 +45,24 @@ def resolve(attack: Attack, dice: Dice) -> Attacked:
     return Attacked(attack, roll, tuple(outcomes))
 
 
+def landed(throw: ThrowVerdict) -> Thrown:
+    if throw.refusal:
+        raise IllegalOrderError(throw.refusal)
+    harms = (
+        (each, throw.contest.harm(throw.weapon.damage, each.armour)) for each in throw.defenders
+    )
+    outcomes = tuple(Outcome(defender, True, harm) for defender, harm in harms)
+    return Thrown(throw.shooter.mark, throw.weapon, throw.at, outcomes)
+
+
 def execute(scene: Scene, command: commands.Command, dice: Dice) -> Event:
     """Raises IllegalOrderError if the rules do not allow the command."""
     if isinstance(command, commands.Fire):
         return resolve(assess_fire(scene, command), dice)
     if isinstance(command, commands.AreaFire):
         return resolve(assess_area(scene, command), dice)
+    if isinstance(command, commands.Throw):
+        return landed(assess_grenade(scene, command))
     if refusal := check_edit(scene, command):
         raise IllegalOrderError(refusal)
     return Edited(command)

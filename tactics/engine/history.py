@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tactics.engine.apply import apply
 from tactics.engine.commands import Command
-from tactics.engine.events import Attacked, Event
+from tactics.engine.events import Edited, Event
 from tactics.engine.execute import execute
 from tactics.model.dice import Dice
 from tactics.model.scene import Scene
@@ -31,7 +31,7 @@ class History:
         """A command that changes nothing and rolls nothing leaves no step to undo."""
         event = execute(self.scene, command, dice)
         after = apply(self.scene, event)
-        if isinstance(event, Attacked) or after != self.scene:
+        if not isinstance(event, Edited) or after != self.scene:
             self.done.append(Change(self.scene, event, after))
             self.undone.clear()
         return event

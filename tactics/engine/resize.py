@@ -88,6 +88,11 @@ def resized(scene: Scene, size: tuple[int, int], shift: tuple[int, int]) -> Scen
         board=board,
         figures=tuple(replace(figure, at=square(figure.at)) for figure in scene.figures),
         wounds=wounds,
+        burning=tuple(
+            replace(each, at=square(each.at))
+            for each in scene.burning
+            if board.holds(square(each.at))
+        ),
         expectations=tuple(expectations),
         claims=followed(scene.claims, moved),
         mission=replace(scene.mission, zones={name: zone for name, zone in zones.items() if zone}),

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from tactics.model.figure import Figure
 from tactics.rules.odds import NO_CHANCE, odds
 from tactics.rules.reasons import Reason
-from tactics.rules.verdict import Attack, BurstVerdict, Verdict
+from tactics.rules.verdict import Attack, BurstVerdict, ThrowVerdict, Verdict
 from tactics.words import reasons
 
 
@@ -25,13 +27,14 @@ def terms_of(attack: Attack) -> dict[str, Any]:
 def odds_data(attack: Attack | None) -> dict[str, Any]:
     """None: there is nothing to attack."""
     data = terms_of(attack) if attack else {"modifiers": {}, "total": 0}
-    if isinstance(attack, BurstVerdict):
+    if isinstance(attack, BurstVerdict | ThrowVerdict):
         caught = ((defender.target, odds(attack, defender)) for defender in attack.defenders)
         data["targets"] = {
             target.mark: {"hit_chance": float(chances.hit), "down_chance": float(chances.down)}
             for target, chances in caught
             if isinstance(target, Figure)
         }
+        data["squares"] = np.argwhere(attack.squares)[:, ::-1].tolist()
         return data
     chances = odds(attack) if attack else NO_CHANCE
     data |= {"hit_chance": float(chances.hit), "down_chance": float(chances.down)}

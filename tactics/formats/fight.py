@@ -35,6 +35,7 @@ class SavedFight:
     rolled: int
     edition: Edition
     orders: Sequence[Mapping[str, Any]]
+    free: bool = False  # it began with free play
     version: int = FORMAT
 
 
@@ -46,6 +47,7 @@ class _File(BaseModel):
     scenario: list[str]
     players: dict[str, str]
     fog: bool
+    free: bool = False
     seed: int
     rolled: int
     orders: list[dict[str, Any]]
@@ -128,6 +130,7 @@ def as_file(saved: SavedFight, path: Path, *, copy: bool = False) -> str:
         "edition": int(saved.edition),
         "players": dict(saved.players),
         "fog": saved.fog,
+        "free": saved.free,
         "seed": saved.seed,
         "rolled": saved.rolled,
         "scenario": naming.with_record("\n".join(scenario), saved.scene, path).split("\n"),
@@ -169,5 +172,13 @@ def parse(text: str, path: Path) -> SavedFight:
         raise FileError(path, "", _("it was played under the rules of a newer tactics."))
     scene, edition = open_text("\n".join(file.scenario), path).scene, Edition(file.edition)
     return SavedFight(
-        scene, file.players, file.fog, file.seed, file.rolled, edition, file.orders, file.fight
+        scene,
+        file.players,
+        file.fog,
+        file.seed,
+        file.rolled,
+        edition,
+        file.orders,
+        file.free,
+        file.fight,
     )

@@ -6,21 +6,23 @@ The names and keys in these tables are the stored format, whatever becomes of th
 import json
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import MISSING, dataclass
+from dataclasses import MISSING, dataclass, replace
 from decimal import Decimal
 from enum import Enum, StrEnum
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import AfterValidator, PlainValidator, TypeAdapter, ValidationError, create_model
 
 from tactics.engine import commands as edits
+from tactics.engine.apply import edited
 from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.view import View
 from tactics.errors import TacticsError, shown
-from tactics.formats.schema import FigureTable
+from tactics.formats import figures
+from tactics.formats.schema import FigureTable, WeaponTable
 from tactics.formats.values import (
     At,
     Count,
@@ -41,9 +43,13 @@ from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import Point, centre, snapped
 from tactics.model.scene import Options, Scene
 from tactics.model.terrain import Terrain
-from tactics.rules import changed, games, traits
+from tactics.model.weapon import Weapon
+from tactics.rules import games, traits
 from tactics.rules.verdict import Call
 from tactics.sight.line import Cover
+
+Views: TypeAlias = Callable[[str | None], View]
+"""For what an order leaves out: the view of the side to act, or in free play of one figure."""
 
 
 class MalformedError(TacticsError):
@@ -110,6 +116,11 @@ def _spot(value: object) -> object:
     return _WALL.read(value) if isinstance(value, dict) else _SQUARE.validate_python(value)
 
 
+def _weapon(table: Table) -> Weapon:
+    values = table.model_dump()
+    return Weapon.from_table(values.pop("name"), values)
+
+
 def _lamp(value: object) -> object:
     """As in a scenario, it may be put on a square."""
     if isinstance(value, dict) and "at" in value and "point" not in value:
@@ -121,6 +132,7 @@ def _lamp(value: object) -> object:
 _SHORTEST, _LONGEST = Fraction(1, 10**6), limits.METRES**2  # a house value can multiply a range
 _DECIMAL: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, number(0, _LONGEST)])
 _SQUARE: TypeAdapter[tuple[int, int]] = TypeAdapter(At)
+_TEXT: TypeAdapter[str] = TypeAdapter(Text)
 _Signed: Any = Annotated[int, number(-limits.VALUE, limits.VALUE, whole=True)]
 _Length = _reading(_metres)
 _Point: Any = Annotated[Place, AfterValidator(lambda point: snapped(*map(Fraction, point)))]
@@ -139,7 +151,13 @@ _CALL = _Form(
 )
 _OPTIONS = _Form(
     Options,
-    {"vacuum": Switch, "adjacent_shots": Switch, "situation": _Signed, "announce_edits": Switch},
+    {
+        "vacuum": Switch,
+        "adjacent_shots": Switch,
+        "situation": _Signed,
+        "announce_edits": Switch,
+        "muzzle_flash": Switch,
+    },
 )
 _PARTS = {form.kind: form for form in (_WALL, _LAMP, _CALL)}
 _Walls, _Call = _many(_reading(_WALL.read)), _reading(_CALL.read)
@@ -148,6 +166,9 @@ _DOOR = _Form(edits.UseDoor, {"spot": _reading(_spot)})
 _FigureInFight = create_model(
     "FigureInFight", __base__=FigureTable, mark=(Text, ...), at=(At, ...), course=(At, (0, 0))
 )
+_NamedWeapon = create_model("NamedWeapon", __base__=WeaponTable, name=(OneLine, ...))
+_Weapons = _many(Annotated[_NamedWeapon, AfterValidator(_weapon)])
+_Totals = _many(tuple[Text, Annotated[int, number(-(10**6), 10**6, whole=True)]])
 
 ORDERS = {
     "deploy": _Form(commands.Deploy, {"mark": Text, "at": At}),
@@ -168,6 +189,8 @@ ORDERS = {
         },
     ),
     "strike": _Form(commands.Strike, {"target": Text}),
+    "throw": _Form(commands.Throw, {"shooter": Text, "weapon": Text, "at": At}),
+    "draw": _Form(commands.Draw, {"weapon": Text}),
     "reload": _Form(commands.Reload, {}),
     "stance": _Form(commands.ChangeStance, {"stance": Annotated[Stance, word_of(Stance)]}),
     "take_cover": _Form(commands.TakeCover, {}),
@@ -179,6 +202,18 @@ ORDERS = {
 EDITS = {
     "figure": _Form(edits.PutFigure, {"figure": _FigureInFight}),
     "remove": _Form(edits.RemoveFigure, {"mark": Text}),
+    "figures": _Form(
+        edits.ChangeFigures,
+        {"put": _many(_FigureInFight), "remove": _many(Text), "weapons": _Weapons},
+    ),
+    "weapons": _Form(edits.ChangeWeapons, {"put": _Weapons, "remove": _many(Text)}),
+    "clear_air": _Form(edits.ClearAir, {}),
+    "begin_fight": _Form(commands.BeginFight, {"initiative": _Totals}),
+    "end_fight": _Form(commands.EndFight, {}),
+    "initiative": _Form(commands.SetInitiative, {"initiative": _Totals}),
+    "delay": _Form(commands.Delay, {"after": Text}),
+    "skip": _Form(commands.Skip, {"mark": Text}),
+    "fresh_dice": _Form(commands.FreshDice, {}),
     "door": _DOOR,
     "paint": _Form(edits.Paint, {"squares": _many(At), "terrain": _numbered(Terrain)}),
     "walls": _Form(edits.ChangeWalls, {"remove": _Walls, "add": _Walls}),
@@ -203,8 +238,15 @@ def plain(value: Any) -> Any:
     match value:
         case Figure():
             sheet = {key: t.of(value) for key, t in traits().items()}
+            sheet |= figures.kit_of(value)
             given = {key: plain(item) for key, item in sheet.items() if item is not None}
             return {"mark": value.mark, "at": list(value.at), **given, "course": list(value.course)}
+        case Weapon():
+            return {"name": value.name, **plain(figures.weapon_table(value))}
+        case dict():
+            return {key: plain(item) for key, item in value.items()}
+        case list():
+            return list(map(plain, value))
         case Enum():
             return value.value if isinstance(value, StrEnum) else value.name.lower()
         case Fraction():
@@ -219,6 +261,8 @@ def plain(value: Any) -> Any:
 
 
 def written(order: commands.Order) -> dict[str, Any]:
+    if isinstance(order, commands.Freely):
+        return written(order.order) | {"mark": order.mark}
     key, forms, value = "do", ORDERS, object()
     value = order.edit if isinstance(order, commands.Intervene) else order
     if value is not order:
@@ -229,9 +273,7 @@ def written(order: commands.Order) -> dict[str, Any]:
 
 def _figure(scene: Scene, table: Table) -> Figure:
     values = table.model_dump(exclude_none=True)
-    if "weapon" in values:
-        values["weapon"] = pick(values["weapon"], scene.weapons)
-    return changed(scene.stand_in(values["at"]), values)
+    return figures.dressed(scene, scene.stand_in(values["at"]), values)
 
 
 def _as_it_stands(scene: Scene, settings: dict[str, Any]) -> dict[str, Any]:
@@ -244,16 +286,27 @@ def _as_it_stands(scene: Scene, settings: dict[str, Any]) -> dict[str, Any]:
     return now | settings | {"options": options}
 
 
-def _read(data: dict[str, Any], view: View) -> commands.Order:
+def _read(data: dict[str, Any], views: Views) -> commands.Order:
+    view = views(None)
     if "game_master" in data:
         form = EDITS[pick(data.pop("game_master"), EDITS)]
         edit = form.read(_as_it_stands(view.scene, data) if form.kind is edits.Configure else data)
         if isinstance(edit, edits.PutFigure):
             edit = edits.PutFigure(_figure(view.scene, vars(edit)["figure"]))
+        if isinstance(edit, edits.ChangeFigures):
+            armed = edited(view.scene, edits.ChangeWeapons(edit.weapons))
+            edit = replace(edit, put=tuple(_figure(armed, table) for table in vars(edit)["put"]))
         return commands.Intervene(edit)
     if "do" not in data:
         raise ValueError(_("the key {key} is missing.").format(key=shown("do")))
-    form, goal = ORDERS[pick(data.pop("do"), ORDERS)], None
+    form, goal = ORDERS[name := pick(data.pop("do"), ORDERS)], None
+    if "mark" in data and issubclass(form.kind, commands.Move | commands.Deed):
+        mark = _TEXT.validate_python(data.pop("mark"))
+        deed = _read({"do": name, **data}, lambda _mark: views(mark))
+        assert isinstance(deed, commands.Move | commands.Deed)
+        return commands.Freely(mark, deed)
+    if "weapon" in form.keys and isinstance(data.get("weapon"), str):
+        data["weapon"] = pick(data["weapon"], view.scene.weapons)
     if "shooter" in form.keys:
         data.setdefault("shooter", view.active.mark if view.active else "")
     if form.kind is commands.Move and "to" in data:
@@ -288,11 +341,11 @@ def fault_in(error: ValueError) -> MalformedError:
     return MalformedError(": ".join([*keys, str(cause)]))
 
 
-def read(data: object, view: View) -> commands.Order:
-    """`view` is that of the side to act, for what may be left out. Raises MalformedError."""
+def read(data: object, views: Views) -> commands.Order:
+    """Raises MalformedError."""
     if not isinstance(data, dict):
         raise MalformedError(_("{value} is not a table of keys.").format(value=shown(data)))
     try:
-        return _read(dict(data), view)
+        return _read(dict(data), views)
     except ValueError as error:
         raise fault_in(error) from None

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Mapping, MutableMapping
 from contextlib import suppress
-from dataclasses import MISSING, asdict, fields, replace
-from decimal import Context, Decimal
+from dataclasses import asdict, replace
+from decimal import Decimal
 from difflib import SequenceMatcher
 from enum import StrEnum
 from fractions import Fraction
@@ -19,6 +19,7 @@ from tomlkit.exceptions import TOMLKitError
 from tactics.errors import TacticsError
 from tactics.formats import grid, naming, pictures
 from tactics.formats.expectations import expect_tables
+from tactics.formats.figures import as_decimal, sheet_of, unusual, weapon_table
 from tactics.formats.files import FileError, same_file, write_atomically
 from tactics.formats.load import SUFFIXES, Opened, is_scenario, open_text
 from tactics.formats.schema import FORMAT
@@ -29,32 +30,18 @@ from tactics.i18n import _
 from tactics.model.backdrop import Backdrop
 from tactics.model.board import Board, Lamp, Light, Spot, Wall
 from tactics.model.dice import Roll
-from tactics.model.figure import Figure
 from tactics.model.geometry import is_centre, square_at
 from tactics.model.mission import Mission
 from tactics.model.named import Named, outside
 from tactics.model.scene import Scene
-from tactics.rules import traits
 
 _SECTIONS = ("weapons", "figures", "house")  # their members get a [header] each
 _MOST_POINTS = 10_000  # with more, keeping the layout of a typed file takes too long
 _Keep = Callable[[Backdrop, Path], Backdrop]  # a picture as the scenario at a path is to name it
 
 
-def _unusual(value: Any, **defaults: object) -> dict[str, Any]:
-    """The fields of a dataclass that differ from their defaults."""
-    usual = {f.name: f.default for f in fields(value) if f.default is not MISSING} | defaults
-    return {k: v for k, v in asdict(value).items() if k not in usual or v != usual[k]}
-
-
-def sheet_of(figure: Figure, usual: Mapping[str, Any]) -> dict[str, Any]:
-    """The traits that differ from what is usual, or else from their defaults."""
-    values = ((key, trait.of(figure), trait.default) for key, trait in traits().items())
-    return {key: value for key, value, default in values if value != usual.get(key, default)}
-
-
 def _lamp(lamp: Lamp, board: Board) -> dict[str, Any]:
-    table = _unusual(lamp)
+    table = unusual(lamp)
     if is_centre(lamp.point) and board.holds(square_at(lamp.point)):
         return {"at": square_at(table.pop("point")), **table}
     return table
@@ -66,9 +53,9 @@ def _damage(spot: Spot, wounds: int) -> dict[str, Any]:
 
 
 def _mission(mission: Mission) -> dict[str, Any]:
-    table = _unusual(mission, zones={}, deploy={})
+    table = unusual(mission, zones={}, deploy={})
     if mission.objectives:
-        table["objectives"] = [_unusual(objective) for objective in mission.objectives]
+        table["objectives"] = [unusual(objective) for objective in mission.objectives]
     return table
 
 
@@ -90,15 +77,16 @@ def tables(scene: Scene, picture: object = None, *, with_grid: bool = True) -> d
             "picture": picture,
             "metres_per_square": board.metres_per_square,
             "light": board.light.key if board.light is not Light.BRIGHT else "",
-            "walls": [_unusual(wall) for wall in board.walls],
+            "walls": [unusual(wall) for wall in board.walls],
             "lamps": [_lamp(lamp, board) for lamp in board.lamps],
             "floors": [asdict(floor) for floor in board.floors],
+            "burning": [unusual(replace(each, thrower=None)) for each in scene.burning],
             "damaged": [_damage(spot, wounds) for spot, wounds in scene.wounds.items()],
         }),
-        "options": _unusual(scene.options),
+        "options": unusual(scene.options),
         "skirmish": _mission(scene.mission),
         "house": dict(scene.house.overrides),
-        "weapons": {name: _unusual(w, name=name) for name, w in scene.own_weapons.items()},
+        "weapons": {name: weapon_table(w) for name, w in scene.own_weapons.items()},
         "figures": _filled(figures),
         "expect": expect_tables(scene),
     })  # fmt: skip
@@ -127,8 +115,7 @@ def _inline(value: Any) -> str:
         case list() | tuple():
             return "[" + ", ".join(map(_inline, value)) + "]"
         case Fraction():
-            digits = value.numerator.bit_length() + value.denominator.bit_length()
-            value = Context(prec=digits).divide(value.numerator, value.denominator)
+            value = as_decimal(value)
         case float():
             value = Decimal(repr(value))
     return str(int(value)) if value == int(value) else format(Decimal(value), "f")

@@ -8,26 +8,29 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
+from tactics.engine.footing import misfit
 from tactics.errors import shown
 from tactics.formats import grid, naming, pictures, schema
 from tactics.formats import survey as surveys
 from tactics.formats.expectations import read_expectations
+from tactics.formats.figures import dressed
 from tactics.formats.files import FileError
 from tactics.formats.mission import read_mission
 from tactics.formats.survey import Reading, Remark, SquareError, Survey, row_and_column
 from tactics.formats.toml_lines import Keys, line_of
 from tactics.formats.typed_toml import Document
-from tactics.formats.values import Table, folded, pick
+from tactics.formats.values import BadKeyError, Table, folded, pick
 from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.board import Board, Floor, Lamp, Light, Spot, Wall, WallKind
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square, centre, snapped
 from tactics.model.house import DEFAULTS, House, merged
+from tactics.model.kit import Burning
 from tactics.model.scene import Options, Scene, wound_key
 from tactics.model.terrain import WALKABLE, Terrain
 from tactics.model.weapon import Weapon
-from tactics.rules import changed, games
+from tactics.rules import games
 from tactics.sight.index import can_stand
 from tactics.words.names import terrain_name
 
@@ -72,6 +75,11 @@ def read(
             warning = _("The picture is left out: {cause}").format(cause=error)
             survey.remarks.append(Remark("warning", warning))
     return reader.scene(survey), survey
+
+
+def _in_the_way(board: Board, square: Square) -> str:
+    terrain = board.terrain_at(square)
+    return _("thin wall") if WALKABLE[terrain] else terrain_name(terrain)
 
 
 class _ScenarioReader:
@@ -140,7 +148,11 @@ class _ScenarioReader:
         for game in games().keys() & house.overrides.keys():
             if "weapon" in house.overrides[game]:
                 name = house.overrides[game]["weapon"]
-                known = self._pick(["house", game, "weapon"], name, scene.weapons)
+                known = self._pick(
+                    ["house", game, "weapon"],
+                    name,
+                    [n for n, w in scene.weapons.items() if not w.effect],
+                )
                 house = House(merged(house.overrides, {game: {"weapon": known}}))
         scene = replace(scene, house=house)
         figures = self._figures(scene, survey)
@@ -149,6 +161,15 @@ class _ScenarioReader:
             scene,
             figures=figures,
             wounds=self._wounds(scene),
+            burning=tuple(
+                Burning(
+                    each.effect,
+                    self._on_the_map(scene.board, each.at, ["map", "burning", number, "at"]),
+                    Fraction(each.radius_m),
+                    each.rounds,
+                )
+                for number, each in enumerate(table.map.burning)
+            ),
             mission=read_mission(self.document, table.skirmish, replace(scene, figures=figures)),
             expectations=expectations,
             claims=claims,
@@ -241,22 +262,33 @@ class _ScenarioReader:
             misspelt = mark not in marks and other in marks and other not in tables
             if misspelt and "at" not in table.model_fields_set:
                 tables[other] = tables.pop(mark)
-        placed: dict[Square, Figure] = {}
+        figures, placed = list[Figure](), dict[Square, Figure]()
         sides: dict[str, str] = {}
         for mark in dict.fromkeys([*tables, *marks]):
             values: dict[str, Any] = {}
             for said in filter(None, (mapped.get(mark), tables.get(mark))):
                 values |= said.model_dump(exclude_none=True)
             at = self._square_of(scene, survey, mark, values.pop("at", None))
-            if at in placed:
-                cause = _("{other} already stands on that square.")
-                raise self.error(["figures", mark], cause.format(other=shown(placed[at].mark)))
-            if weapon := values.pop("weapon", ""):
-                values["weapon"] = self._pick(["figures", mark, "weapon"], weapon, scene.weapons)
             if side := values.pop("side", ""):
                 values["side"] = sides.setdefault(side.casefold(), side)
-            placed[at] = changed(scene.stand_in(at, mark), values)
-        return tuple(placed.values())
+            try:
+                figures.append(figure := dressed(scene, scene.stand_in(at, mark), values))
+            except BadKeyError as error:
+                raise self.error(["figures", mark, error.key], str(error)) from None
+            self._must_fit(scene.board, figure, placed)
+            placed |= dict.fromkeys(figure.body.squares, figure)
+        return tuple(figures)
+
+    def _must_fit(self, board: Board, figure: Figure, placed: dict[Square, Figure]) -> None:
+        keys = ["figures", figure.mark]
+        if square := misfit(board, figure.body):
+            cause = _("{mark} does not fit at {place} (square {x},{y}): {what}.")
+            what = _in_the_way(board, square) if board.holds(square) else _("the edge of the map")
+            facts = {"place": row_and_column(square), "x": square[0], "y": square[1], "what": what}
+            raise self.error([*keys, "squares"], cause.format(mark=shown(figure.mark), **facts))
+        for x, y in filter(placed.__contains__, figure.body.squares):
+            cause = _("{other} already stands on the square {x},{y}.")
+            raise self.error(keys, cause.format(other=shown(placed[x, y].mark), x=x, y=y))
 
     def _square_of(self, scene: Scene, survey: Survey, mark: str, at: Square | None) -> Square:
         keys, drawn = ["figures", mark], survey.marks.get(mark)
@@ -269,8 +301,7 @@ class _ScenarioReader:
             raise self.error([*keys, "at"], _("the grid has this figure on another square."))
         square = self._on_the_map(scene.board, at or drawn or (0, 0), [*keys, "at"])
         if not can_stand(scene.board, square):
-            terrain = scene.board.terrain_at(square)
-            what = _("thin wall") if WALKABLE[terrain] else terrain_name(terrain)
+            what = _in_the_way(scene.board, square)
             cause = _("{mark} cannot stand in {place} (square {x},{y}): {what}.")
             cause = cause.format(
                 mark=shown(mark), place=row_and_column(square), x=square[0], y=square[1], what=what

@@ -29,6 +29,7 @@ from tactics.formats.values import (
     Text,
     Who,
     at_least_two,
+    folded,
     number,
     one_of,
     type_of,
@@ -36,12 +37,22 @@ from tactics.formats.values import (
 from tactics.i18n import _
 from tactics.model import house, limits
 from tactics.model.board import FLOOR_LOOKS, Light, WallKind
+from tactics.model.figure import Movement
 from tactics.model.mission import ObjectiveKind
 from tactics.model.terrain import Terrain
-from tactics.model.weapon import TARGETING, WeaponKind
+from tactics.model.weapon import TARGETING, GrenadeEffect, WeaponKind
 from tactics.rules import traits
 
 FORMAT = 1
+
+
+def _few(items: list[Any]) -> list[Any]:
+    if len(items) > limits.KIT:
+        raise ValueError(_("this list is over the limit of {limit:,}.").format(limit=limits.KIT))
+    return items
+
+
+_NotTooMany = AfterValidator(_few)
 
 
 class WallTable(Table):
@@ -67,6 +78,13 @@ class DamagedTable(Table):
     at: At | None = None
     middle: Place | None = None
     wounds: Count
+
+
+class BurningTable(Table):
+    effect: Annotated[GrenadeEffect, one_of(("smoke", "flare"))]
+    at: At
+    radius_m: Metres
+    rounds: Positive = 3
 
 
 class PictureTable(Table):
@@ -98,6 +116,7 @@ class MapTable(Table):
     walls: Annotated[list[WallTable], Listed] = Field(default_factory=list)
     lamps: Annotated[list[LampTable], Listed] = Field(default_factory=list)
     floors: Annotated[list[FloorTable], Listed] = Field(default_factory=list)
+    burning: Annotated[list[BurningTable], Listed, _NotTooMany] = Field(default_factory=list)
     damaged: Annotated[list[DamagedTable], Listed] = Field(default_factory=list)
 
 
@@ -105,6 +124,7 @@ class OptionsTable(Table):
     vacuum: Switch = False
     adjacent_shots: Switch = True
     situation: Signed = 0
+    muzzle_flash: Switch = True
     announce_edits: Switch = True
 
 
@@ -129,6 +149,35 @@ class WeaponTable(Table):
     attack: Signed = 0
     delay: Annotated[int, number(1, 100, whole=True)] = 1
     damage_roll: DiceText | None = None
+    effect: Annotated[GrenadeEffect, one_of(GrenadeEffect)] | None = None
+    radius_m: Metres | None = None
+    rounds: Positive | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_grenades_go(cls, value: object) -> object:
+        """What a grenade leaves out is as for the catalogue's grenade of its effect."""
+        given = (
+            {folded(str(k)): folded(str(v)) for k, v in value.items()}
+            if isinstance(value, dict)
+            else {}
+        )
+        if not (isinstance(value, dict) and given.get("kind") == WeaponKind.GRENADE):
+            return value
+        effect = given.get("effect", GrenadeEffect.BLAST.value)
+        like: dict[str, Any] = next(
+            (w for w in house.DEFAULTS["weapons"].values() if w.get("effect") == effect), {}
+        )
+        usual = {key: item for key, item in like.items() if key != "damage"}
+        usual |= {} if effect == GrenadeEffect.BLAST else {"damage": 0}
+        return {key: item for key, item in usual.items() if key not in given} | value
+
+    @model_validator(mode="after")
+    def _only_grenades_have_effects(self) -> "WeaponTable":
+        for key in ("effect", "radius_m", "rounds"):
+            if getattr(self, key) and self.kind != WeaponKind.GRENADE:
+                raise BadKeyError(key, _('only a weapon of kind = "grenade" has this.'))
+        return self
 
     @model_validator(mode="after")
     def _ranges_in_order(self) -> "WeaponTable":
@@ -138,7 +187,34 @@ class WeaponTable(Table):
         return self
 
 
+def _or_just(key: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: value if isinstance(value, dict) else {key: value})
+
+
+class StowedTable(Table):
+    weapon: OneLine
+    ammo: Count | None = None
+    reloads: Count | None = None
+
+
+class ConditionTable(Table):
+    name: OneLine
+    rounds: Positive | None = None
+    attack: Signed = 0
+    dodge: Signed = 0
+    speed_m: Annotated[Decimal, number(-limits.METRES, limits.METRES)] = Decimal(0)
+
+
+def _moving(value: object) -> object:
+    """The Steps text names two more cases, which both count as still."""
+    return "still" if isinstance(value, str) and folded(value) in ("towards", "away") else value
+
+
+_Carries = Annotated[list[Annotated[StowedTable, _or_just("weapon")]], Listed, _NotTooMany]
+_Conditions = Annotated[list[Annotated[ConditionTable, _or_just("name")]], Listed, _NotTooMany]
 _TRAITS: dict[str, Any] = {key: (type_of(trait) | None, None) for key, trait in traits().items()}
+_TRAITS["moving"] = Annotated[Movement, one_of(Movement), BeforeValidator(_moving)] | None, None
+_TRAITS |= {"carries": (_Carries | None, None), "conditions": (_Conditions | None, None)}
 FigureTable: type[Table] = create_model(
     "FigureTable", __base__=Table, at=(At | None, None), **_TRAITS
 )

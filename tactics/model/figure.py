@@ -11,7 +11,8 @@ from typing import Annotated, Any, Generic, TypeVar, get_args
 
 from tactics.i18n import N_
 from tactics.model import limits
-from tactics.model.geometry import Square
+from tactics.model.geometry import Body, Square
+from tactics.model.kit import Condition, Stowed
 
 T = TypeVar("T")
 
@@ -50,6 +51,9 @@ def _trait(label: str, **more: object) -> dict[str, object]:
     return {"label": label, **more}
 
 
+_LARGE = {"low": 1, "high": limits.FIGURE_SQUARES, "shows": True}
+
+
 @dataclass(frozen=True)
 class Figure:
     """The numbers of a figure that leaves them out are house values: see `Scene.stand_in`."""
@@ -73,12 +77,30 @@ class Figure:
     in_cover: Annotated[bool, _trait(N_("In cover"), shows=True)] = False
     stance: Annotated[Stance, _trait(N_("Stance"), shows=True, optional=True)] = Stance.STANDING
     moving: Annotated[Movement, _trait(N_("Movement"), shows=True, optional=True)] = Movement.STILL
+    squares: Annotated[int, _trait(N_("Squares across"), **_LARGE)] = 1
+    lamp_m: Annotated[Decimal | None, _trait(N_("Lamp, in metres"), shows=True)] = None
+    hidden: Annotated[bool, _trait(N_("Hidden"))] = False
+    notes: Annotated[str, _trait(N_("Notes"))] = ""  # the game master's; no side is told them
+    carries: tuple[Stowed, ...] = ()
+    conditions: tuple[Condition, ...] = ()
     course: tuple[int, int] = (0, 0)  # the net move of its latest turn in a skirmish
     traits: tuple[tuple[str, Any], ...] = ()  # of single games: sorted, and none at its default
 
     @property
     def label(self) -> str:
         return self.name or self.mark
+
+    @property
+    def body(self) -> Body:
+        return Body(self.at, self.squares)
+
+    @property
+    def speed_now_m(self) -> Decimal:
+        return sum((condition.speed_m for condition in self.conditions), self.speed_m)
+
+    @property
+    def dodge_change(self) -> int:
+        return sum(condition.dodge for condition in self.conditions)
 
     @property
     def health_left(self) -> int:
@@ -94,6 +116,10 @@ class Figure:
 
     def opposes(self, other: "Figure") -> bool:
         return self.side is not None and other.side is not None and self.side != other.side
+
+    def hidden_from(self, side: str | None) -> bool:
+        """None is the game master."""
+        return self.hidden and side not in (None, self.side)
 
     def sides_with(self, other: "Figure") -> bool:
         return self.side is not None and self.side == other.side

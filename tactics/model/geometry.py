@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 Square: TypeAlias = tuple[int, int]
 Point: TypeAlias = tuple[float, float]
@@ -40,6 +40,50 @@ def adjacent(a: Square, b: Square) -> bool:
 
 def between(a: Point, b: Point, share: float | Fraction) -> Point:
     return a[0] + float(share) * (b[0] - a[0]), a[1] + float(share) * (b[1] - a[1])
+
+
+class Body(NamedTuple):
+    """The squares that a figure covers: `size` by `size`, with `at` the top left one."""
+
+    at: Square
+    size: int = 1
+
+    @property
+    def squares(self) -> list[Square]:
+        (x, y), size = self
+        return [(x, y)] if size == 1 else [(x + n % size, y + n // size) for n in range(size**2)]
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """Its part of an array indexed [y, x]."""
+        (x, y), size = self
+        return slice(y, y + size), slice(x, x + size)
+
+    @property
+    def middle(self) -> Point:
+        return self.at[0] + self.size / 2, self.at[1] + self.size / 2
+
+    def holds(self, square: Square) -> bool:
+        (x, y), size = self
+        return x <= square[0] < x + size and y <= square[1] < y + size
+
+    def nearest(self, square: Square) -> Square:
+        (x, y), size = self
+        return max(x, min(x + size - 1, square[0])), max(y, min(y + size - 1, square[1]))
+
+    def beside(self, square: Square) -> bool:
+        return adjacent(self.nearest(square), square)
+
+    def touches(self, other: "Body") -> bool:
+        return self.beside(other.nearest(self.at))
+
+    def near(self, start: Point, end: Point, share: Fraction, reach: Fraction) -> bool:
+        """Whether a point on a line is within reach of the block that its centres span."""
+        squared = Fraction(0)
+        for a, b, low in zip(start, end, centre(self.at), strict=True):
+            offset = Fraction(a - low) + share * Fraction(b - a)
+            squared += max(Fraction(0), -offset, offset - (self.size - 1)) ** 2
+        return squared <= reach**2
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 SQUARES = 1024
 SEGMENTS = 200_000
 FIGURES = 1_000
+FIGURE_SQUARES = 4  # along one side of a large figure
+KIT = 100  # the weapons that one figure carries, or its conditions
 LAMPS = 1_000
 FILE_BYTES = 256 * 1024 * 1024
 COORDINATE = 2048  # a thin wall may overhang the map, but its products must fit 64 bits

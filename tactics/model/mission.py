@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from tactics.model.geometry import Square
+from tactics.model.geometry import Body, Square
 
 
 class ObjectiveKind(StrEnum):
@@ -26,6 +26,12 @@ class Zone:
     def holds(self, square: Square) -> bool:
         (x, y), (width, height) = self.at, self.size
         return x <= square[0] < x + width and y <= square[1] < y + height
+
+    def meets(self, body: Body) -> bool:
+        return any(map(self.holds, body.squares))
+
+    def contains(self, body: Body) -> bool:
+        return all(map(self.holds, body.squares))
 
     @property
     def squares(self) -> list[Square]:

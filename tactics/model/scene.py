@@ -1,23 +1,25 @@
 """A scene: a board with figures on it, and the rules and values that they are judged by."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from fractions import Fraction
 from functools import cached_property
 from itertools import chain, count
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from tactics.model.board import Board, Spot, Wall, middle
+from tactics.model.board import Board, Lamp, Light, Spot, Wall, middle
 from tactics.model.copying import replace
 from tactics.model.derived import Sendable
 from tactics.model.expectations import Claim
 from tactics.model.figure import Figure
-from tactics.model.geometry import Point, Square
+from tactics.model.geometry import Body, Point, Square, centre, square_at
 from tactics.model.house import House
+from tactics.model.kit import Burning
 from tactics.model.mission import Mission
 from tactics.model.named import Named
 from tactics.model.terrain import Terrain
-from tactics.model.weapon import Weapon
+from tactics.model.weapon import GrenadeEffect, Weapon
 
 
 class Edition(IntEnum):
@@ -25,6 +27,7 @@ class Edition(IntEnum):
 
     FIRST = 1
     BLIND_FIRE_KEEPS_COVER = 2
+    MUZZLE_FLASH = 3
 
 
 LATEST = max(Edition)
@@ -35,6 +38,7 @@ class Options:
     vacuum: bool = False
     adjacent_shots: bool = True
     situation: int = 0
+    muzzle_flash: bool = True
     announce_edits: bool = True  # in fog, whether sides hear of edits that they cannot see
 
 
@@ -92,6 +96,9 @@ class Scene(Sendable):
     claims: tuple[Claim, ...] = ()  # expectations of more than one shot
     edition: Edition = LATEST
     named: tuple[Named, ...] = field(default=(), compare=False)
+    burning: tuple[Burning, ...] = ()
+    # In a side's view: squares that it sees lit by a lamp that it does not see.
+    glow: frozenset[tuple[Square, Light]] = frozenset()
 
     @cached_property
     def sides(self) -> tuple[str, ...]:
@@ -107,7 +114,39 @@ class Scene(Sendable):
 
     @cached_property
     def by_square(self) -> dict[Square, Figure]:
-        return {figure.at: figure for figure in self.figures}
+        found = {figure.at: figure for figure in self.figures}
+        return found | {at: f for f in self.figures if f.squares > 1 for at in f.body.squares}
+
+    def body_at(self, square: Square) -> Body:
+        """That of whoever is on a square, or else the square alone."""
+        figure = self.by_square.get(square)
+        return figure.body if figure else Body(square)
+
+    def in_the_way(self, figure: Figure, at: Square) -> Figure | None:
+        """Whoever else is on the squares that a figure would cover."""
+        there = map(self.by_square.get, Body(at, figure.squares).squares)
+        return next((other for other in there if other and other.mark != figure.mark), None)
+
+    @cached_property
+    def loose_lamps(self) -> tuple[Lamp, ...]:
+        """Flares, and the lamps that figures carry. A hidden figure keeps its lamp shut."""
+        flares = [(b.at, b.radius_m) for b in self.burning if b.effect is GrenadeEffect.FLARE]
+        held = [
+            (f.body.nearest(square_at(f.body.middle)), Fraction(f.lamp_m))
+            for f in self.figures
+            if f.lamp_m and not f.hidden
+        ]
+        return tuple(Lamp(centre(at), radius_m) for at, radius_m in (*flares, *held))
+
+    @cached_property
+    def smokes(self) -> tuple[tuple[Square, Fraction], ...]:
+        return tuple((b.at, b.radius_m) for b in self.burning if b.effect is GrenadeEffect.SMOKE)
+
+    @cached_property
+    def air(self) -> Hashable:
+        """All that bears on sight besides the board and the figures, for a cache's key."""
+        lights = () if self.board.light is Light.BRIGHT else (self.loose_lamps, self.glow)
+        return self.house.key, lights, self.smokes
 
     def object_at(self, spot: Spot) -> Object | None:
         terrain = self.board.terrain_at(spot)

@@ -18,6 +18,13 @@ class WeaponKind(StrEnum):
     BOW = "bow"
     FIREARM = "firearm"
     MELEE = "melee"
+    GRENADE = "grenade"
+
+
+class GrenadeEffect(StrEnum):
+    BLAST = "blast"
+    SMOKE = "smoke"
+    FLARE = "flare"
 
 
 @dataclass(frozen=True)
@@ -42,23 +49,28 @@ class Weapon:
     attack: int = 0
     delay: int = 1
     damage_roll: Roll | None = None  # None: the game's
+    effect: GrenadeEffect | None = None  # a grenade has one, and nothing else does
+    radius_m: Fraction = Fraction(0)
+    rounds: int = 0  # for which smoke or a flare lasts
 
     @classmethod
     def from_table(cls, name: str, table: Mapping[str, Any]) -> "Weapon":
         values = {key: value for key, value in table.items() if value is not None}
-        for key in values.keys() & {"normal_m", "extreme_m", "range_m"}:
+        for key in values.keys() & {"normal_m", "extreme_m", "range_m", "radius_m"}:
             values[key] = Fraction(values[key])
         for key in values.keys() & {"area", "sustained"}:
             values[key] = AreaValue(**values[key])
-        for key, kind in (("kind", WeaponKind), ("damage_roll", Roll.parse)):
+        readers = {"kind": WeaponKind, "effect": GrenadeEffect, "damage_roll": Roll.parse}
+        for key, kind in readers.items():
             if key in values:
                 values[key] = kind(values[key])
         values["targeting"] = tuple(values.get("targeting", ()))
-        return cls(name, **values)
+        return cls(name, **{"damage": 0, **values})
 
     @property
     def ranged(self) -> bool:
-        return self.kind != WeaponKind.MELEE or self.throwable
+        """Whether it can be fired; a grenade is thrown from the belt instead."""
+        return self.throwable if self.kind == WeaponKind.MELEE else not self.effect
 
     @property
     def improvised(self) -> bool:

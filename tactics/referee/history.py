@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from tactics.engine.events import Thrown
 from tactics.engine.skirmish.commands import EndTurn, Order
+from tactics.engine.skirmish.events import Revealed
 from tactics.engine.skirmish.execute import Frame
 from tactics.engine.skirmish.report import Why
 from tactics.model.dice import CountedDice, Die, RealDice
@@ -36,6 +38,7 @@ class Entry:
         found = side in before and (
             isinstance(self.order, EndTurn) or after[side].discoveries != before[side].discoveries
         )
+        found |= any(isinstance(frame.event, Revealed | Thrown) for frame in self.frames)
         return bool(self.dice or self.real_dice) or found
 
 

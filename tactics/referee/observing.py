@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from tactics.engine.events import Attacked, Edited, Outcome
+from tactics.engine.events import Attacked, Edited, Outcome, Thrown
 from tactics.engine.skirmish import commands, events, report
-from tactics.engine.skirmish.view import View
+from tactics.engine.skirmish.view import Sighting, View
 from tactics.formats.orders import plain, written
 from tactics.model.board import Board
 from tactics.model.figure import Figure
+from tactics.model.kit import Stowed
 from tactics.model.terrain import Terrain
 from tactics.rules import game_of
 from tactics.rules.common import carried, rounds_left
@@ -31,6 +32,9 @@ _NEWS: dict[type, tuple[str, ...]] = {
     events.Acted: ("deed", "mark"),
     events.Reacted: ("reaction", "mark"),
     events.Escaped: ("escaped", "mark"),
+    events.Revealed: ("revealed", "mark"),
+    events.Directed: ("edit",),
+    Thrown: ("throw", "mark", "at"),
     events.Ended: ("ended",),
     Attacked: ("attack", "total"),
     Edited: ("edit",),
@@ -66,15 +70,17 @@ def _update(told: report.Report) -> dict[str, Any]:
     match event:
         case events.Acted(deed=deed):
             data["order"] = written(deed)
-        case Edited(edit):
+        case Thrown(grenade=grenade):
+            data |= {"weapon": grenade.name, "effect": grenade.effect}
+        case Edited(edit) | events.Directed(edit):
             data["order"] = written(commands.Intervene(edit))
         case events.Ended(result):
             data |= {"winner": result.winner, "ending": result.why.value}
         case Attacked(attack, roll):
             data |= {"mark": attack.shooter.mark, "faces": list(roll.faces)}
-    if isinstance(event, Attacked | report.AttackedFromHiding):
+    if isinstance(event, Attacked | Thrown | report.AttackedFromHiding):
         data["results"] = [_outcome(outcome) for outcome in event.outcomes]
-    for key, figures in (("spotted", told.spotted), ("lost", told.lost)):
+    for key, figures in (("spotted", told.spotted), ("lost", told.lost), ("flashes", told.flashes)):
         if figures:
             data[key] = {figure.mark: figure.at for figure in figures}
     return data | {"text": [note.text for note in fights.notes(told)]}
@@ -84,11 +90,26 @@ def updates(reports: list[report.Report]) -> list[str]:
     return [json.dumps(_update(told)) for told in reports]
 
 
+def _stowed(view: View, stowed: Stowed) -> dict[str, Any]:
+    full = view.scene.weapons[stowed.weapon].magazine
+    return vars(stowed) | {"ammo": full if stowed.ammo is None else stowed.ammo}
+
+
+def _ghost(view: View, ghost: Sighting, told: Collection[str] | None) -> dict[str, Any]:
+    figure = ghost.figure
+    known = {"at": figure.at, "side": figure.side} if ghost.flash else _figure(view, figure, told)
+    return known | {"round": ghost.round, "flash": ghost.flash}
+
+
 def _figure(view: View, figure: Figure, told: Collection[str] | None) -> dict[str, Any]:
     weapon = carried(view.scene, figure)
     sheet = {trait.key: plain(trait.of(figure)) for trait in game_of(view.scene).sheet}
     sheet |= {"weapon": weapon.name, "ammo": rounds_left(figure, weapon)}
-    sheet["speed_m"] = float(figure.speed_m)
+    sheet |= {"speed_m": float(figure.speed_m), "lamp_m": figure.lamp_m and float(figure.lamp_m)}
+    sheet |= {"carries": [_stowed(view, each) for each in figure.carries]}
+    sheet |= {"conditions": [vars(c) | {"speed_m": float(c.speed_m)} for c in figure.conditions]}
+    if view.side is not None:
+        del sheet["notes"]
     if told is not None and figure.side != view.side:
         sheet = {key: value for key, value in sheet.items() if key in told}
     health = {"health_left": figure.health_left} if "health" in sheet else {}
@@ -125,6 +146,7 @@ def observation(view: View, told: Collection[str] | None) -> dict[str, Any]:
         "rules": scene.rules,
         "round": view.round,
         "round_limit": view.round_limit,
+        "free_play": view.free,
         "deploying": bool(view.deploying),
         "active": view.active and view.active.mark,
         "halves": view.turn.halves if view.turn else 0,
@@ -132,10 +154,11 @@ def observation(view: View, told: Collection[str] | None) -> dict[str, Any]:
         "winner": result and result.winner,
         "initiative": view.initiative,
         "figures": {figure.mark: _figure(view, figure, told) for figure in scene.figures},
-        "last_seen": {
-            ghost.figure.mark: _figure(view, ghost.figure, told) | {"round": ghost.round}
-            for ghost in view.ghosts
-        },
+        "last_seen": {ghost.figure.mark: _ghost(view, ghost, told) for ghost in view.ghosts},
+        "burning": [
+            {"effect": b.effect, "at": b.at, "radius_m": float(b.radius_m), "rounds": b.rounds}
+            for b in scene.burning
+        ],
         "watching": {mark: cone.aim for mark, cone in view.watches.items()},
         "objectives": _objectives(view),
         "zones": {name: {"at": z.at, "size": z.size} for name, z in scene.mission.zones.items()},

@@ -9,7 +9,7 @@ from tactics.engine.commands import Review
 from tactics.engine.events import Attacked
 from tactics.engine.skirmish import setup
 from tactics.engine.skirmish.check import Ruling, check
-from tactics.engine.skirmish.commands import Intervene, Order
+from tactics.engine.skirmish.commands import Freely, FreshDice, Intervene, Order
 from tactics.engine.skirmish.execute import execute
 from tactics.engine.skirmish.objectives import begin
 from tactics.engine.skirmish.report import Report, Why
@@ -32,6 +32,7 @@ from tactics.words import reasons
 T = TypeVar("T")
 
 HUMAN = "human"
+_SKIPPED = 10_000  # of the seed's dice, for a fresh roll: more than any order rolls
 
 Choice: TypeAlias = tuple[Order, Why | None]
 Computer: TypeAlias = Callable[[View], Choice]
@@ -43,7 +44,7 @@ def refused(role: Role, reason: Reason) -> RefusedError:
 
 
 class Referee:
-    """Raises TacticsError if the scene cannot be fought."""
+    """Raises TacticsError if the scene cannot be fought. `free` begins with free play."""
 
     def __init__(
         self,
@@ -53,8 +54,12 @@ class Referee:
         *,
         fog: bool,
         edition: Edition = LATEST,
+        free: bool = False,
     ) -> None:
-        self._start = begin(replace(setup.fightable(scene), edition=edition), fog=fog)
+        self._start = begin(
+            replace(setup.fightable(scene, free=free), edition=edition), fog=fog, free=free
+        )
+        self.began_free = free
         self.scene, self.seed, self.fog, self.edition = scene, seed, fog, edition
         self.players = dict(players)  # by name, as a save holds them
         self.computers: dict[str, Computer] = {}  # for the sides that `advance` plays
@@ -78,6 +83,11 @@ class Referee:
         return self._fight().round
 
     @property
+    def free(self) -> bool:
+        """Whether it is free play, in which no side is to act and any may."""
+        return self._fight().free
+
+    @property
     def result(self) -> Result | None:
         return self._fight().result
 
@@ -96,9 +106,21 @@ class Referee:
             return self.view(role, (position or 0) + 1)
         return view_of(fight, role.side, role.told)
 
-    def view_for_orders(self, role: Role) -> View:
-        """The game master sees more than the side to act, but may not order for it on that."""
-        return self.view(Role(self.to_act) if role.side is None else role)
+    def view_for_orders(self, role: Role, mark: str | None = None) -> View:
+        """The game master sees more than the side to act, but may not order for it on that.
+
+        In free play it is as if the figure with that `mark` had a turn.
+        """
+        figure = self._fight().scene.by_mark.get(mark or "") if self.free else None
+        view = self.view(role if role.side else Role(figure.side if figure else self.to_act))
+        return view.acting(figure.mark) if figure and figure.side == view.side else view
+
+    def side_of(self, order: Order) -> str | None:
+        """The side that an order is for; None for the game master's own."""
+        if isinstance(order, Freely):
+            figure = self._fight().scene.by_mark.get(order.mark)
+            return figure.side if figure else None
+        return None if isinstance(order, Intervene) else self.to_act
 
     def reports(self, role: Role, index: int) -> list[Report]:
         """What a seat is told of one entry; nothing, if it made no difference to it."""
@@ -129,14 +151,14 @@ class Referee:
     def judge(self, role: Role, order: Order) -> Ruling:
         """What `submit` would say, on no more than the seat knows."""
         fight = self._fight()
-        if refusal := beyond_rights(role, order, fight.side_to_act):
+        if refusal := beyond_rights(role, order, side := self.side_of(order)):
             return Ruling(refusal)
-        side = None if isinstance(order, Intervene) else fight.side_to_act
         return check(view_of(fight, side, role.told), order)
 
     def _dice(self, role: Role, ruling: Ruling, faces: Sequence[int | None] | None) -> TableDice:
         program = CountedDice(self.seed, self.rolled)
-        if faces is None or role.side is None or not self.fog:
+        secrets = self.fog or any(figure.hidden for figure in self._fight().scene.figures)
+        if faces is None or role.side is None or not secrets:
             return TableDice(program, faces)
         known, attack = self.view(role).scene.by_mark, ruling.attack
         targets = [defender.target for defender in attack.defenders] if attack else []
@@ -155,9 +177,9 @@ class Referee:
                 frames = tuple(execute(fight, order, ruling, dice))
         except IllegalOrderError as error:
             raise refused(role, error.reason) from None
-        side = None if isinstance(order, Intervene) else fight.side_to_act
+        side = self.side_of(order)
         real = tuple(dice.real_dice) if any(dice.real_dice) else ()
-        rolled = self.rolled + len(dice.dice)
+        rolled = self.rolled + len(dice.dice) + _SKIPPED * (order == Intervene(FreshDice()))
         return Entry(order, role.side, side, frames, tuple(dice.dice), real, rolled)
 
     def submit(
@@ -195,7 +217,9 @@ class Referee:
         last = self.entries[-1] if self.entries else None
         if last is None or role.side is None:
             return last is not None
-        return last.seat == role.side == self.to_act and not last.sealed
+        return (
+            last.seat == role.side and (self.free or role.side == self.to_act) and not last.sealed
+        )
 
     def undo(self, role: Role) -> None:
         if not self.can_undo(role):
@@ -207,6 +231,34 @@ class Referee:
                 return
             self._undone += order.edit.undone  # the note itself is no order, and comes back
 
+    @property
+    def last_roll(self) -> int | None:
+        """The entry of this fight's latest attack."""
+        for index, entry in reversed(list(enumerate(self.entries))):
+            if entry.frames[0].before.free or not entry.frames[0].before.round:
+                break
+            if any(isinstance(frame.event, Attacked) for frame in entry.frames):
+                return index
+        return None
+
+    def roll_again(self, role: Role, faces: Sequence[int] | None = None) -> None:
+        """Take back the latest attack, and all since, and play it again with other dice."""
+        if role.side is not None or (index := self.last_roll) is None:
+            raise refused(
+                role, Reason(Refusal.GAME_MASTER_ONLY if role.side else Refusal.CANNOT_UNDO)
+            )
+        entries, undone, attack = list(self.entries), self._undone, self.entries[index]
+        try:
+            while len(self.entries) > index:
+                self.undo(role)
+            self.submit(role, Intervene(FreshDice()))
+            self.submit(
+                Role(attack.seat) if faces is None else role, attack.order, faces, attack.why
+            )
+        except TacticsError:
+            self.entries, self._undone = entries, undone
+            raise
+
     def record_undoing(self, *, looked: bool = False) -> None:
         """Put it on record that the game master took orders back, or `looked` behind the fog."""
         undone, self._undone = self._undone, 0
@@ -215,7 +267,14 @@ class Referee:
 
     def branch(self, position: int) -> "Referee":
         """The same fight, taken up after so many entries."""
-        other = Referee(self.scene, self.players, self.seed, fog=self.fog, edition=self.edition)
+        other = Referee(
+            self.scene,
+            self.players,
+            self.seed,
+            fog=self.fog,
+            edition=self.edition,
+            free=self.began_free,
+        )
         other._start, other.entries = self._start, self.entries[:position]
         other.computers = dict(self.computers)
         return other

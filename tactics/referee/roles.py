@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tactics.engine.skirmish.commands import AreaFire, Fire, Intervene, Order
+from tactics.engine.skirmish.commands import AreaFire, Fire, Freely, Intervene, Order
 from tactics.rules.reasons import Reason, Refusal
 from tactics.rules.verdict import Call
 
@@ -27,4 +27,6 @@ def beyond_rights(role: Role, order: Order, to_act: str | None) -> Reason | None
         return None
     if isinstance(order, Intervene) or call_in(order):
         return Reason(Refusal.GAME_MASTER_ONLY)
+    if isinstance(order, Freely):  # `to_act` is then the figure's side
+        return None if to_act == role.side else Reason(Refusal.NOT_YOUR_FIGURE)
     return None if to_act in (role.side, None) else Reason(Refusal.NOT_YOUR_TURN)

@@ -1,6 +1,7 @@
 """Saving a fight, and loading one by giving its orders again, so that no forgery is believed."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,7 @@ def fight_text(referee: Referee, path: Path = Path("here"), *, copy: bool = Fals
         referee.rolled,
         referee.edition,
         [_record(entry) for entry in referee.entries],
+        referee.began_free,
     )
     return fight.as_file(saved, path, copy=copy)
 
@@ -54,10 +56,10 @@ def _replay(referee: Referee, record: Mapping[str, Any], version: int) -> None:
         and isinstance(data.get("options"), dict)
     ):
         data["options"] = orders.plain(Options()) | data["options"]  # it left out the defaults
-    order = orders.read(data, referee.view_for_orders(GAME_MASTER))
+    order = orders.read(data, partial(referee.view_for_orders, GAME_MASTER))
     # Format 1 names no seats: only the game master could have made a call.
     mastered = how.by or isinstance(order, Intervene) or (version == 1 and call_in(order))
-    role = GAME_MASTER if mastered else Role(referee.to_act)
+    role = GAME_MASTER if mastered else Role(referee.side_of(order))
     entry = referee.submit(role, order, how.real_dice or None, how.reason, as_recorded=True)
     if (list(entry.dice), list(entry.real_dice)) != (how.dice, how.real_dice):
         raise TacticsError(_("the dice are not those that the seed gives."))
@@ -69,7 +71,12 @@ def read_fight(text: str, path: Path, progress: Progress | None = None) -> Refer
         speed_up(saved.scene.board, wait=True)
     try:
         referee = Referee(
-            saved.scene, saved.players, saved.seed, fog=saved.fog, edition=saved.edition
+            saved.scene,
+            saved.players,
+            saved.seed,
+            fog=saved.fog,
+            edition=saved.edition,
+            free=saved.free,
         )
         for number, record in enumerate(saved.orders, 1):
             place = _("order {number}").format(number=number)

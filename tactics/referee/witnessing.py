@@ -4,16 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from tactics.engine.commands import Configure, Review
-from tactics.engine.events import Attacked, Edited, Outcome, dodge_total
+from tactics.engine.commands import ChangeFigures, Configure, Edit, PutFigure, RemoveFigure, Review
+from tactics.engine.events import Attacked, Edited, Outcome, Thrown, dodge_total
 from tactics.engine.skirmish import commands, events, report
 from tactics.engine.skirmish.check import judge
 from tactics.engine.skirmish.execute import Frame
+from tactics.engine.skirmish.lookout import squares_of
 from tactics.engine.skirmish.report import News, Report
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.telling import view_of
 from tactics.engine.skirmish.view import View
 from tactics.model.figure import Figure
+from tactics.model.geometry import Square
 from tactics.model.scene import Object
 from tactics.referee.history import Entry
 from tactics.referee.roles import Role, call_in
@@ -23,16 +25,19 @@ from tactics.sight.line import spot_in_view
 
 def _in_sight(fight: Fight, side: str | None, mark: str) -> bool:
     """Unlike a view's figures, this leaves out bodies that are only remembered."""
-    if side is None or not fight.fog:
-        return True
     figure = fight.scene.by_mark.get(mark)
+    if side is None or not fight.fog:
+        return not (figure and figure.hidden_from(side))
     return mark in fight.knowledge[side].in_sight or (figure is not None and figure.side == side)
 
 
-def _effects(fight: Fight, view: View, event: Attacked) -> list[Outcome]:
+def _eyes(view: View) -> list[Square]:
+    return [*squares_of(f for f in view.scene.figures if f.side == view.side and not f.down)]
+
+
+def _effects(fight: Fight, view: View, event: Attacked | Thrown) -> list[Outcome]:
     """The outcomes in sight, with nothing of the attack that caused them."""
-    eyes = [f.at for f in view.scene.figures if f.side == view.side and not f.down]
-    effects = []
+    eyes, effects = _eyes(view), []
     for outcome in event.outcomes:
         true, target = outcome.defender, outcome.defender.target
         if isinstance(target, Figure) and _in_sight(fight, view.side, target.mark):
@@ -63,7 +68,10 @@ def _attack(fight: Fight, view: View, event: Attacked) -> News | None:
         order = replace(order, blind=True)
     shooter = view.scene.by_mark[mark]
     attack = judge(view.scene, shooter, order) if order else None
-    open_to_it = not view.trail or shooter.side == view.side or isinstance(attack, BurstVerdict)
+    aimed = (each.target for each in event.attack.defenders)
+    lurking = any(isinstance(each, Figure) and each.hidden_from(view.side) for each in aimed)
+    open_to_it = shooter.side == view.side or isinstance(attack, BurstVerdict)
+    open_to_it |= not (view.trail or lurking)
     if attack is None or not (effects or open_to_it):
         return report.AttackedSomething(mark)
     told = Attacked(attack, event.roll, ())
@@ -82,23 +90,79 @@ def _attack(fight: Fight, view: View, event: Attacked) -> News | None:
     return replace(told, outcomes=tuple(outcomes))
 
 
+def _throw(fight: Fight, view: View, event: Thrown) -> News | None:
+    effects, mark = tuple(_effects(fight, view, event)), event.mark or ""
+    seen = _in_sight(fight, view.side, mark)
+    own = seen and view.scene.by_mark[mark].side == view.side
+    if own or not view.trail or spot_in_view(fight.scene.board, _eyes(view), event.at):
+        return Thrown(mark if seen else None, event.grenade, event.at, effects)
+    if effects:
+        return report.AttackedFromHiding(effects)
+    return report.AttackedSomething(mark) if seen else None
+
+
+def _open_edit(frame: Frame, role: Role, edit: Edit) -> News | None:
+    """Without fog an edit is told as it shows: with no notes, and nothing of hidden figures."""
+    before, after = (view_of(f, role.side, role.told).scene for f in (frame.before, frame.after))
+    if not isinstance(edit, PutFigure | RemoveFigure | ChangeFigures):
+        return Edited(edit)
+    put = tuple(f for f in after.figures if before.by_mark.get(f.mark) != f)
+    gone = tuple(mark for mark in before.by_mark if mark not in after.by_mark)
+    if len(put) + len(gone) == 1:
+        return Edited(PutFigure(*put) if put else RemoveFigure(*gone))
+    if put or gone:
+        return Edited(ChangeFigures(put, gone))
+    return report.Intervened() if before.options.announce_edits else None
+
+
+def _direction(frame: Frame, role: Role, direction: commands.Direction) -> News | None:
+    fight = frame.before
+    match direction:
+        case commands.BeginFight():
+            return events.Directed(commands.BeginFight())  # `Ranked` tells the totals
+        case commands.SetInitiative() | commands.Delay():
+            old, new = (view_of(f, role.side, role.told).initiative for f in (fight, frame.after))
+            if old != new:
+                return events.Directed(commands.SetInitiative(new))
+        case commands.Skip(mark) if not _in_sight(fight, role.side, mark):
+            pass
+        case _:
+            return events.Directed(direction)
+    return report.Intervened() if fight.scene.options.announce_edits else None
+
+
 def _news(frame: Frame, role: Role) -> News | None:
     fight, event, side = frame.before, frame.event, role.side
-    everything = side is None or not fight.fog
     match event:
         case Attacked():
             return _attack(fight, view_of(fight, side, role.told), event)
         case events.Stepped(mark, to, zigzag):
             seen = _in_sight(fight, side, mark) and _in_sight(frame.after, side, mark)
             return events.Stepped(mark, to, zigzag) if seen else None
-        case _ if everything:
+        case Thrown():
+            return _throw(fight, view_of(fight, side, role.told), event)
+        case events.BurntDown() | events.TurnDeferred() | events.TurnLost():
+            return None  # what they change is noticed
+        case _ if side is None:
             return event
+        case events.Directed(direction):
+            return _direction(frame, role, direction)
+        case events.Revealed(mark):
+            return event if _in_sight(frame.after, side, mark) else None
+        case events.Ranked():
+            return events.Ranked(view_of(frame.after, side, role.told).initiative)
+        case Edited(edit) if not fight.fog:
+            return _open_edit(frame, role, edit)
+        case _ if not fight.fog:
+            actor = fight.turn.mark if fight.turn and isinstance(event, events.Spent) else ""
+            if _in_sight(fight, side, getattr(event, "mark", actor)):
+                return event
+            deed = getattr(event, "deed", None)
+            return report.DoorSwung(deed.spot) if isinstance(deed, commands.UseDoor) else None
         case events.Readied() | events.RoundBegan() | events.Ended() | Edited(Configure()):
             return event
         case Edited(edit) if fight.scene.options.announce_edits:
             return event if isinstance(edit, Review) else report.Intervened()
-        case events.Ranked():
-            return events.Ranked(view_of(frame.after, side, role.told).initiative)
         case events.Acted(mark, commands.UseDoor(spot)):
             known = (each.knowledge[side or ""].board for each in (fight, frame.after))
             if next(known) != next(known):
@@ -120,7 +184,7 @@ def _news(frame: Frame, role: Role) -> News | None:
 def _same(one: View, other: View) -> bool:
     def facts(view: View) -> object:
         scene = view.scene
-        ground = (scene.board, scene.wounds, scene.figures, view.ghosts)
+        ground = (scene.board, scene.wounds, scene.figures, scene.burning, scene.glow, view.ghosts)
         return (*ground, view.active, view.initiative, view.scores, view.held, view.watches)
 
     return facts(one) == facts(other) and np.array_equal(one.visible, other.visible)
@@ -130,7 +194,7 @@ def _surely_unnoticed(frame: Frame, side: str) -> bool:
     """Saves building two views for each step that is taken out of sight."""
     before, after = frame.before, frame.after
     quiet = isinstance(frame.event, events.Stepped | events.Spent | events.TurnBegan)
-    return quiet and before.knowledge[side] is after.knowledge[side]
+    return quiet and side in before.knowledge and before.knowledge[side] is after.knowledge[side]
 
 
 def reports_of(entry: Entry, role: Role) -> list[Report]:
@@ -139,7 +203,8 @@ def reports_of(entry: Entry, role: Role) -> list[Report]:
     if side is not None and side not in first.scene.sides:
         return []  # it has only joined the fight since
     # A reason tells what its side knows, so no other side may read it.
-    if entry.why and (side in (None, entry.side) or not first.fog):
+    secrets = first.fog or any(figure.hidden for figure in first.scene.figures)
+    if entry.why and (side in (None, entry.side) or not secrets):
         view = view_of(first, side, role.told)
         found.append(Report(view, view, entry.why))
     for frame in entry.frames:

@@ -1,17 +1,20 @@
 """What the games have in common: weapons and ammunition, the game master's call, and melee."""
 
+import math
 from collections.abc import Iterable
+from itertools import product
 
 from tactics.model.board import Light
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
-from tactics.model.geometry import adjacent
+from tactics.model.geometry import Body, Square, square_at
+from tactics.model.kit import Stowed
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
 from tactics.rules.reasons import Reason, Refusal
-from tactics.rules.verdict import Call, Modifier, Shot
+from tactics.rules.verdict import Call, Modifier, Shot, Standing
 from tactics.sight.light import light_at
-from tactics.sight.line import Line, is_blocked, line_of_fire
+from tactics.sight.line import Line, is_blocked
 
 MINUS = "\N{MINUS SIGN}"
 
@@ -40,7 +43,7 @@ def cannot_fire(shooter: Figure, weapon: Weapon, shots: int) -> Reason | None:
 
 
 def cannot_be_shot(shot: Shot) -> Reason | None:
-    if shot.spot == shot.shooter.at:
+    if isinstance(shot.spot, tuple) and shot.shooter.body.holds(shot.spot):
         return Reason(Refusal.OWN_SQUARE, {"shooter": shot.shooter})
     if isinstance(shot.target, Figure) and shot.target.down:
         return Reason(Refusal.TARGET_DOWN, {"target": shot.target})
@@ -53,9 +56,25 @@ def unlit_or_invisible(target: Figure | Object, light: Light) -> Reason | None:
     return Reason(Refusal.DARK, {"target": target}) if light is Light.DARK else None
 
 
-def line_of(scene: Scene, shot: Shot) -> Line:
-    at_object = not isinstance(shot.target, Figure)
-    return line_of_fire(scene, shot.shooter.at, shot.spot, at_object=at_object)
+def hides(target: Figure | Object, line: Line, light: Light) -> Reason | None:
+    """Why the target is not seen along a line that cover leaves open."""
+    veiled = Reason(Refusal.VEILED, {"target": target}) if line.veiled else None
+    return unlit_or_invisible(target, light) or veiled
+
+
+def pairs_of(one: Figure, other: Figure) -> list[tuple[Square, Square]]:
+    """Each square of the one with each of the other, the nearest first."""
+    return sorted(product(one.body.squares, other.body.squares), key=lambda ends: math.dist(*ends))
+
+
+def conditions_of(attacker: Figure) -> Modifier:
+    bearing = [condition for condition in attacker.conditions if condition.attack]
+    facts = {"names": tuple(condition.name for condition in bearing)}
+    return Modifier("condition", sum(c.attack for c in bearing), Standing.HOUSE, facts)
+
+
+def dodge_of(target: Figure | Object) -> int | None:
+    return target.dodge + target.dodge_change if isinstance(target, Figure) else None
 
 
 def behind_own_cover(shot: Shot, line: Line) -> Reason | None:
@@ -67,8 +86,11 @@ def behind_own_cover(shot: Shot, line: Line) -> Reason | None:
     )
 
 
-def light_on(scene: Scene, shot: Shot) -> Light:
-    return light_at(scene, shot.spot, at_object=not isinstance(shot.target, Figure))
+def light_on(scene: Scene, shot: Shot, line: Line) -> Light:
+    """At the line's end, which for a large figure is one of its squares."""
+    if isinstance(shot.target, Figure):
+        return light_at(scene, square_at(line.end))
+    return light_at(scene, shot.spot, at_object=True)
 
 
 def settled(
@@ -82,10 +104,10 @@ def settled(
 
 def engaged(scene: Scene, one: Figure, other: Figure) -> bool:
     return (
-        adjacent(one.at, other.at)
+        one.body.touches(other.body)
         and one.opposes(other)
         and not (one.down or other.down)
-        and not is_blocked(scene.board, one.at, other.at)
+        and not all(is_blocked(scene.board, *ends) for ends in pairs_of(one, other))
     )
 
 
@@ -93,9 +115,23 @@ def melee_of(scene: Scene, figure: Figure) -> list[Figure]:
     """The group that engagements link a figure to, itself first."""
     group = [figure]
     for member in group:
-        x, y = member.at
-        for square in ((x + dx, y + dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)):
+        (x, y), size = member.body
+        for square in Body((x - 1, y - 1), size + 2).squares:
             other = scene.by_square.get(square)
             if other and other not in group and engaged(scene, member, other):
                 group.append(other)
     return group
+
+
+def drawn(scene: Scene, figure: Figure, weapon: str) -> Figure | None:
+    """With a carried weapon in hand, and the other stowed; None if it has none to draw."""
+    spare = [stowed for stowed in figure.carries if stowed.weapon == weapon]
+    if not spare or scene.weapons[weapon].effect:
+        return None
+    # Of two alike, the fuller one.
+    taken = max(spare, key=lambda stowed: math.inf if stowed.ammo is None else stowed.ammo)
+    carries = list(figure.carries)
+    carries[carries.index(taken)] = Stowed(carried(scene, figure).name, figure.ammo, figure.reloads)
+    return replace(
+        figure, weapon=weapon, ammo=taken.ammo, reloads=taken.reloads, carries=tuple(carries)
+    )

@@ -13,6 +13,8 @@ def length_to(
     scene: Scene, shooter: Figure, aim: Square, wanted: Fraction | None = None
 ) -> Fraction:
     """Unless another is wanted, up to the next tenth of a metre, so that the aim is inside."""
-    distance = Distance.of(centre(shooter.at), centre(aim), scene.board.metres_per_square)
+    distance = Distance.of(
+        centre(shooter.body.nearest(aim)), centre(aim), scene.board.metres_per_square
+    )
     length = wanted or Fraction(math.isqrt(math.ceil(distance.squared * 100) - 1) + 1, 10)
     return min(length, game_of(scene).reach(scene, shooter) or length)

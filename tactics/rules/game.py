@@ -2,30 +2,45 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
+from operator import itemgetter, or_
 from typing import Any
 
 import numpy as np
 
-from tactics.model.board import Light, Mask, remembered
+from tactics.i18n import N_
+from tactics.model.board import Light, Mask, Spot, remembered
 from tactics.model.dice import Roll
 from tactics.model.figure import SHEET, Figure, Trait
-from tactics.model.geometry import Square
+from tactics.model.geometry import Square, centre, square_at
 from tactics.model.house import House
-from tactics.model.scene import Scene
+from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
 from tactics.rules import common
 from tactics.rules.contest import Contest
-from tactics.rules.reasons import Reason, Refusal
+from tactics.rules.reasons import Phrase, Reason, Refusal
 from tactics.rules.verdict import Band, Burst, BurstVerdict, Grade, Shot, Verdict
 from tactics.sight import index, partial, taken
 from tactics.sight.cone import Cone
 from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire
 from tactics.sight.light import light_levels
-from tactics.sight.line import line_of_fire
+from tactics.sight.line import Cover, Line, line_of_fire
+
+_BEST_FIRST = np.array(
+    [Grade.NOBODY, Grade.FREE, Grade.PARTIAL, Grade.UNSEEN, Grade.OUT_OF_RANGE, Grade.BLOCKED],
+    np.uint8,
+)
+
+
+class Remarks(Phrase):
+    DODGE_CHANGED = N_("The dodge of {target} is changed by {change:+d}: {names}.")
+    BEST_LINE = N_(
+        "The best line between their squares counts: from ({x}, {y}) to ({to_x}, {to_y})."
+    )
 
 
 @dataclass(frozen=True)
@@ -42,7 +57,7 @@ class Game(ABC):
     blind_fire = False
     area_fire = False
     figures_hide = False
-    """Whether somebody in the line can make `sees` false."""
+    """Whether sight depends on where other figures stand."""
     traits: tuple[Trait[Any], ...] = ()
     """Its own, and the optional ones of `SHEET` that it reads."""
     options: tuple[str, ...] = ()
@@ -92,21 +107,82 @@ class Game(ABC):
         """The half actions that one attack takes."""
         return 1
 
+    def points(self, scene: Scene, value: int) -> int:
+        """What a modifier adds to a roll."""
+        return value
+
+    def line(self, scene: Scene, shot: Shot) -> Line:
+        """Between large figures, the best of the lines between their squares."""
+        shooter, target = shot.shooter, shot.target
+        large = isinstance(target, Figure) and target.squares > 1
+        if shooter.squares == 1 and not large:
+            return line_of_fire(scene, shooter.at, shot.spot, at_object=isinstance(target, Object))
+        ends: Sequence[tuple[Square, Spot]]
+        if isinstance(target, Figure):
+            ends = common.pairs_of(shooter, target)
+        else:
+            near = sorted(shooter.body.squares, key=lambda s: math.dist(centre(s), target.middle))
+            ends = [(origin, target.spot) for origin in near]
+        for figure in (shooter, target):
+            if isinstance(figure, Figure) and scene.by_mark.get(figure.mark) is not figure:
+                scene = scene.with_figure(figure)  # the line asks the scene whose squares are whose
+        found = []
+        for origin, end in ends:
+            line = line_of_fire(scene, origin, end, at_object=isinstance(target, Object))
+            found.append((self.hindrance(scene, shot, line), line))
+            if not any(found[-1][0]):
+                break
+        return min(found, key=itemgetter(0))[1]
+
+    def hindrance(self, scene: Scene, shot: Shot, line: Line) -> tuple[float, ...]:
+        """Ranks lines; all zero for one that cannot be bettered."""
+        if line.cover is Cover.FULL:
+            return (1,)
+        reach, light = self.reach(scene, shot.shooter), common.light_on(scene, shot, line)
+        beyond = reach is not None and not line.distance.within(reach)
+        return 0, beyond, line.veiled or light is Light.DARK, line.cover is Cover.PARTIAL
+
+    def shows(self, scene: Scene, origin: Square) -> Mask:
+        """Where an ordinary figure would show past cover, in full light and clear air."""
+        return field_of_fire(scene.board, origin)
+
     def sight(self, scene: Scene, origin: Square) -> Mask:
         """Where an ordinary figure would be seen, with nobody in the line and no cover taken."""
 
-        def lit_field() -> Mask:
-            seen: Mask = field_of_fire(scene.board, origin) & (light_levels(scene) != Light.DARK)
-            return seen
+        def lit() -> Mask:
+            shows = self.shows(scene, origin)
+            return shows & ~self.murky(scene, origin, shows)
 
-        return remembered(scene.board, (self.key, scene.house.key, origin), lit_field)
+        key = self.key, scene.air, origin, self.figures_hide and scene.body_at(origin)
+        return remembered(scene.board, key, lit)
+
+    def sight_of(self, scene: Scene, figure: Figure) -> Mask:
+        """`sight`, from all of a figure's squares."""
+        if figure.squares == 1:
+            return self.sight(scene, figure.at)
+        return reduce(or_, (self.sight(scene, square) for square in figure.body.squares))
 
     def sees(self, scene: Scene, watcher: Figure, figure: Figure) -> bool:
         """Exactly when `assess` would not refuse an aimed shot for want of sight."""
-        if figure.invisible or not self.sight(scene, watcher.at)[figure.at[1], figure.at[0]]:
+        sight, (x, y) = self.sight_of(scene, watcher), figure.at
+        some = sight[y, x] if figure.squares == 1 else sight[figure.body.slices].any()
+        if figure.invisible or not some:
             return False
-        ducking = watcher.ducking or figure.ducking
-        return not (ducking and line_of_fire(scene, watcher.at, figure.at).trace.blocked)
+        if not self.in_doubt(scene, watcher, figure):
+            return True
+        shot = Shot(watcher, figure)
+        return any(
+            self.seen_along(scene, shot, line_of_fire(scene, *ends))
+            for ends in common.pairs_of(watcher, figure)
+        )
+
+    def in_doubt(self, scene: Scene, watcher: Figure, figure: Figure) -> bool:
+        """Whether a figure may be unseen though it stands on ground that is in sight."""
+        return watcher.ducking or figure.ducking
+
+    def seen_along(self, scene: Scene, shot: Shot, line: Line) -> bool:
+        blocked = line.trace.blocked or line.veiled
+        return not blocked and common.light_on(scene, shot, line) is not Light.DARK
 
     def assess_burst(self, scene: Scene, burst: Burst) -> BurstVerdict:
         weapon = common.carried(scene, burst.shooter)
@@ -115,17 +191,33 @@ class Game(ABC):
             weapon=weapon,
             contest=self.contest(scene, weapon),
             refusal=Reason(Refusal.NO_AREA_FIRE),
-            cone=Cone(burst.shooter.at, burst.aim, Fraction(0)),
+            cone=Cone(burst.shooter.body.nearest(burst.aim), burst.aim, Fraction(0)),
             squares=np.zeros(scene.board.terrain.shape, bool),
         )
 
     def remarks(self, scene: Scene, verdict: Verdict) -> list[Reason]:
-        """What is worth knowing about a shot, but changes no number."""
-        return []
+        """What is worth knowing about a shot, but is no modifier."""
+        target, found = verdict.target, []
+        if isinstance(target, Figure) and target.dodge_change and verdict.allowed:
+            names = tuple(condition.name for condition in target.conditions if condition.dodge)
+            facts = {"target": target, "names": names, "change": target.dodge_change}
+            found.append(Reason(Remarks.DODGE_CHANGED, facts))
+        if verdict.shooter.squares > 1 or (isinstance(target, Figure) and target.squares > 1):
+            (x, y), (to_x, to_y) = verdict.origin, square_at(verdict.line.end)
+            found.append(Reason(Remarks.BEST_LINE, {"x": x, "y": y, "to_x": to_x, "to_y": to_y}))
+        return found
 
     def grades(self, scene: Scene, shooter: Figure) -> Array:
         """The `Grade` of every square, as `assess` would find for an ordinary figure there."""
-        board, origin = scene.board, shooter.at
+        if shooter.squares == 1:
+            return self.grades_from(scene, shooter, shooter.at)
+        scene = scene if scene.by_mark.get(shooter.mark) is shooter else scene.with_figure(shooter)
+        each = (self.grades_from(scene, shooter, origin) for origin in shooter.body.squares)
+        best: Array = _BEST_FIRST.take(reduce(np.minimum, map(_BEST_FIRST.argsort().take, each)))
+        return best
+
+    def grades_from(self, scene: Scene, shooter: Figure, origin: Square) -> Array:
+        board = scene.board
         ground = index.standable(board)
         field = field_of_fire(board, origin) & ground & ~taken.cut_off(scene, origin)
         hampered = partial.behind_figures(scene, origin, field)
@@ -138,11 +230,15 @@ class Game(ABC):
         beyond = (x - origin[0]) ** 2 + (y - origin[1]) ** 2 > min(farthest, 2**62)
         grades = ground * np.uint8(Grade.BLOCKED)
         grades[y, x] = np.select(
-            [beyond, light_levels(scene)[y, x] == Light.DARK, hampered[y, x]],
+            [beyond, self.murky(scene, origin, field)[y, x], hampered[y, x]],
             [Grade.OUT_OF_RANGE, Grade.UNSEEN, Grade.PARTIAL],
             Grade.FREE,
         )
         return grades
+
+    def murky(self, scene: Scene, origin: Square, targets: Mask) -> Mask:
+        dark: Mask = light_levels(scene) == Light.DARK.value
+        return dark | partial.veiled(scene, origin, targets) if scene.smokes else dark
 
     def bands(self, scene: Scene, shooter: Figure) -> list[Band]:
         return []

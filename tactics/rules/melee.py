@@ -5,7 +5,7 @@ from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.model.weapon import WeaponKind
 from tactics.rules import game_of
-from tactics.rules.common import carried, engaged
+from tactics.rules.common import carried, conditions_of, dodge_of, engaged
 from tactics.rules.reasons import Reason, Refusal
 from tactics.rules.verdict import Blow, Defender
 
@@ -15,13 +15,15 @@ def assess_blow(scene: Scene, attacker: Figure, target: Figure) -> Blow:
     if weapon.kind != WeaponKind.MELEE:
         unarmed = scene.house.skirmish.unarmed_damage
         weapon = replace(weapon, damage=unarmed, delay=1, damage_roll=None)
-    near = engaged(scene, attacker, target)
+    near, conditions = engaged(scene, attacker, target), conditions_of(attacker)
+    points = game_of(scene).points(scene, conditions.value)
     return Blow(
         shooter=attacker,
         weapon=weapon,
         contest=game_of(scene).contest(scene, weapon),
         target=target,
         refusal=None if near else Reason(Refusal.NOT_ENGAGED, {"target": target}),
-        addends=(("melee_skill", attacker.melee),),
-        defenders=(Defender(target, target.dodge),),
+        modifiers=(conditions,) * bool(points),
+        addends=(("melee_skill", attacker.melee), *[("condition", points)] * bool(points)),
+        defenders=(Defender(target, dodge_of(target)),),
     )

@@ -106,6 +106,11 @@ class Attack:
         return self.refusal is None
 
     @property
+    def origin(self) -> Square:
+        """The square that it is made from, which for a large figure is one of several."""
+        return self.shooter.at
+
+    @property
     def total(self) -> int:
         return sum(modifier.value for modifier in self.modifiers if not modifier.struck)
 
@@ -132,12 +137,31 @@ class Verdict(Attack):
     blind: bool = False
     glimpse: Glimpse | None = None
 
+    @property
+    def origin(self) -> Square:
+        return self.line.origin
+
 
 @dataclass(frozen=True, kw_only=True)
 class BurstVerdict(Attack):
     cone: Cone
     squares: Mask
     most_targets: int = 0
+
+    @property
+    def origin(self) -> Square:
+        return self.cone.origin
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThrowVerdict(Attack):
+    start: Square
+    at: Square
+    squares: Mask
+
+    @property
+    def origin(self) -> Square:
+        return self.start
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -206,4 +206,5 @@ class FightPractice(Practice):
         command = self.prepare(move)
         if command is None or isinstance(command, Fire | AreaFire | commands.UseDoor):
             return command
+        assert not isinstance(command, commands.Throw)
         return orders.Intervene(command)

@@ -1,6 +1,7 @@
 """The cone of area fire: a triangle as wide at its end as it is long."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tactics.model.board import Board, Mask, Spot, middle
-from tactics.model.geometry import UNIT, Point, Square, centre, whole
+from tactics.model.geometry import UNIT, Body, Point, Square, centre, whole
 from tactics.model.scene import Object, Scene
 from tactics.model.terrain import Terrain
 from tactics.sight.field import field_of_fire
@@ -56,6 +57,9 @@ class Cone:
         (x, y), (ox, oy) = whole(point), whole(centre(self.origin))
         return bool(self._holds(x - ox, y - oy))
 
+    def meets(self, body: Body) -> bool:
+        return any(self.holds(centre(square)) for square in body.squares)
+
     def triangle(self, board: Board) -> Mask:
         """The squares inside, walls or no walls."""
         x, y = board.coordinates
@@ -66,15 +70,21 @@ class Cone:
         return self.triangle(board) & field_of_fire(board, self.origin)
 
     def objects(self, scene: Scene) -> list[Object]:
-        """The objects whose middle is inside, with nothing but themselves in the way."""
-        board = scene.board
-        breakable = np.array([scene.house.health(terrain) > 0 for terrain in Terrain])
-        y, x = np.nonzero(self.triangle(board) & breakable[board.terrain])
-        spots: list[Spot] = list(zip(x.tolist(), y.tolist(), strict=True))
-        spots += [w for w in board.walls if breakable[w.terrain] and self.holds(w.middle)]
-        found = (
-            scene.object_at(spot)
-            for spot in spots
-            if not trace(board.full_cover, centre(self.origin), middle(spot), spot).blocked
-        )
-        return [thing for thing in found if thing]
+        return objects_reached(scene, self.origin, self.triangle(scene.board), self.holds)
+
+
+def objects_reached(
+    scene: Scene, origin: Square, area: Mask, holds: Callable[[Point], bool]
+) -> list[Object]:
+    """The objects whose middle is in an area, with nothing but themselves in the way."""
+    board = scene.board
+    breakable = np.array([scene.house.health(terrain) > 0 for terrain in Terrain])
+    y, x = np.nonzero(area & breakable[board.terrain])
+    spots: list[Spot] = list(zip(x.tolist(), y.tolist(), strict=True))
+    spots += [w for w in board.walls if breakable[w.terrain] and holds(w.middle)]
+    found = (
+        scene.object_at(spot)
+        for spot in spots
+        if not trace(board.full_cover, centre(origin), middle(spot), spot).blocked
+    )
+    return [thing for thing in found if thing]

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from tactics.model.board import Mask
-from tactics.model.geometry import UNIT
+from tactics.model.geometry import UNIT, Body, Square
 from tactics.sight.directions import Array
 
 _Lengths: TypeAlias = Array | float
@@ -32,3 +32,18 @@ def across_walls(
     margin = np.minimum(along - first, last - along)
     sure = meets & (margin > _DOUBT) & (a != 0) & (b != 0)
     return sure, meets & (margin > -_DOUBT) & ~sure
+
+
+def leaving(body: Body, origin: Square, dx: Any, dy: Any, reach: float) -> Any:
+    """How far each line from a body's square runs before it is out of reach of the body."""
+    if body.size == 1:
+        return reach
+    length = np.maximum(np.hypot(dx, dy), 1)
+    ux, uy = np.abs(dx) / length, np.abs(dy) / length
+    x, y = origin[0] - body.at[0], origin[1] - body.at[1]
+    # To the farthest centre ahead; the edge is that block's two sides and its rounded corner.
+    a, b = np.where(dx < 0, x, body.size - 1 - x), np.where(dy < 0, y, body.size - 1 - y)
+    side = np.minimum((a + reach) / np.maximum(ux, 1e-12), (b + reach) / np.maximum(uy, 1e-12))
+    along = a * ux + b * uy
+    corner = along + np.sqrt(np.maximum(0, along**2 - a**2 - b**2 + reach**2))
+    return np.where((side * ux > a) & (side * uy > b), corner, side)

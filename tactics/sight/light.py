@@ -1,17 +1,16 @@
 """How bright each square is: the map's own level, raised by every lamp with a free line to it."""
 
-import math
 from fractions import Fraction
 
 import numpy as np
 
-from tactics.model.board import Board, Lamp, Light, Mask, Spot, middle
+from tactics.model.board import Board, Lamp, Light, Mask, Spot, middle, remembered
 from tactics.model.derived import derived
-from tactics.model.geometry import UNIT, Distance, is_centre, square_at, whole
+from tactics.model.geometry import Distance, is_centre, square_at
 from tactics.model.scene import Scene
 from tactics.sight import index
 from tactics.sight.directions import Array
-from tactics.sight.field import field_of_fire
+from tactics.sight.field import field_of_fire, within
 from tactics.sight.trace import trace
 
 
@@ -34,8 +33,9 @@ def light_at(scene: Scene, square: Spot, *, at_object: bool = False) -> Light:
     board = scene.board
     if board.light is Light.BRIGHT:
         return board.light
-    lit = (light_from(scene, lamp, square, at_object=at_object) for lamp in board.lamps)
-    return max([board.light, *lit])
+    lamps = (*board.lamps, *scene.loose_lamps)
+    lit = (light_from(scene, lamp, square, at_object=at_object) for lamp in lamps)
+    return max([board.light, *lit, *(level for level in Light if (square, level) in scene.glow)])
 
 
 @derived
@@ -48,21 +48,27 @@ def light_levels(scene: Scene) -> Array:
     board, spread = scene.board, scene.house.board.dim_radius
     known = _worked_out(board)
     if spread not in known:
-        levels = np.full(board.terrain.shape, board.light, np.uint8)
-        for lamp in board.lamps if board.light is not Light.BRIGHT else ():
-            bright = _around(board, lamp, lamp.radius_m)
-            lit = _lit(board, lamp, bright | _around(board, lamp, lamp.radius_m * spread))
-            levels[lit] = np.maximum(levels[lit], np.where(bright[lit], Light.BRIGHT, Light.DIM))
-        known[spread] = levels
-    return known[spread]
+        everywhere = np.full(board.terrain.shape, board.light, np.uint8)
+        known[spread] = _raised(scene, everywhere, board.lamps)
+    if board.light is Light.BRIGHT or not (scene.loose_lamps or scene.glow):
+        return known[spread]
+
+    def with_loose_lamps() -> Array:
+        levels = _raised(scene, known[spread].copy(), scene.loose_lamps)
+        for (x, y), level in scene.glow:
+            levels[y, x] = max(levels[y, x], level)
+        return levels
+
+    return remembered(board, ("light", scene.air), with_loose_lamps)
 
 
-def _around(board: Board, lamp: Lamp, metres: Fraction) -> Mask:
-    x, y = board.coordinates
-    lamp_x, lamp_y = whole(lamp.point)
-    squared = (x * UNIT + UNIT // 2 - lamp_x) ** 2 + (y * UNIT + UNIT // 2 - lamp_y) ** 2
-    near: Mask = squared <= min(math.floor((metres / board.metres_per_square * UNIT) ** 2), 2**62)
-    return near
+def _raised(scene: Scene, levels: Array, lamps: tuple[Lamp, ...]) -> Array:
+    board, spread = scene.board, scene.house.board.dim_radius
+    for lamp in lamps if board.light is not Light.BRIGHT else ():
+        bright = within(board, lamp.point, lamp.radius_m)
+        lit = _lit(board, lamp, bright | within(board, lamp.point, lamp.radius_m * spread))
+        levels[lit] = np.maximum(levels[lit], np.where(bright[lit], Light.BRIGHT, Light.DIM))
+    return levels
 
 
 def _lit(board: Board, lamp: Lamp, near: Mask) -> Mask:

@@ -14,10 +14,10 @@ from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.geometry import (
     UNIT,
+    Body,
     Distance,
     Point,
     Square,
-    adjacent,
     between,
     centre,
     square_at,
@@ -26,6 +26,7 @@ from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight import index
 from tactics.sight.crossing import across_walls, in_line
+from tactics.sight.smoke import veils
 from tactics.sight.taken import is_beside
 from tactics.sight.trace import Crossing, Trace, squares_crossed, trace
 
@@ -57,6 +58,11 @@ class Line:
     shelters: tuple[Shelter, ...]
     smoke: tuple[Square, ...]
     ducking: tuple[Figure, ...] = ()  # those at its ends whose taken cover it crosses
+    veiled: bool = False  # by a grenade's smoke
+
+    @property
+    def origin(self) -> Square:
+        return square_at(self.start)
 
     @property
     def cover(self) -> Cover:
@@ -80,16 +86,26 @@ def is_blocked(board: Board, origin: Square, target: Square) -> bool:
 
 
 def low_wall_shelters(
-    board: Board, start: Point, end: Point, reach: Fraction, ignoring: Spot | None = None
+    scene: Scene, origin: Square, end: Point, target: Body | None, ignoring: Spot | None = None
 ) -> list[Shelter]:
+    """Without a `target`, they are judged by the line's end."""
+    board, start, reach = scene.board, centre(origin), scene.house.board.low_wall_reach
     if not board.low.walls:
         return []
-    length = Distance.of(start, end, Fraction(1)).squared
+    length, shooter = Distance.of(start, end, Fraction(1)).squared, scene.body_at(origin)
+
+    def shelters(share: Fraction) -> bool:
+        near = (
+            target.near(start, end, share, reach)
+            if target
+            else (1 - share) ** 2 * length <= reach**2
+        )
+        return near and not shooter.near(start, end, share, reach)
+
     return [
         Shelter(crossing.spots[0], board.terrain_at(crossing.spots[0]), crossing.at)
         for crossing in trace([board.low], start, end, ignoring).crossings
-        if crossing.through
-        and (1 - crossing.enter) ** 2 * length <= reach**2 < crossing.enter**2 * length
+        if crossing.through and shelters(crossing.enter)
     ]
 
 
@@ -99,16 +115,15 @@ def _with_taken_cover(
     shooter = scene.by_square.get(origin)
     other = None if isinstance(target, Wall) else scene.by_square.get(target)
     start, end = centre(origin), middle(target)
-    ends = [(f, far) for f, far in ((shooter, end), (other, start)) if f and f.ducking]
+    ends = [figure for figure in (shooter, other) if figure and figure.ducking]
     if not ends:
         return found, ()
     low = trace([scene.board.low], start, end, ignoring).crossings
     crossings, ducking = set(found.crossings), []
-    for figure, far in ends:
+    for figure in ends:
         # A wall beside the shooter counts too: who has ducked cannot fire through it blind.
         candidates = (*low, *found.crossings) if figure is shooter else low
-        at_end = figure is not shooter
-        if own := [c for c in candidates if is_beside(scene, c, figure.at, far, at_end=at_end)]:
+        if own := [c for c in candidates if is_beside(scene, c, figure.body, start, end)]:
             crossings.update(own)
             ducking.append(figure)
     ordered = sorted(crossings, key=lambda crossing: (crossing.enter, crossing.thin))
@@ -127,25 +142,30 @@ def line_of_fire(scene: Scene, origin: Square, target: Spot, *, at_object: bool 
     while crossed and not board.holds(crossed[-1]):  # a thin door may overhang the map
         crossed.pop()
     last = (crossed or [square_at(end)])[-1] if isinstance(target, Wall) else target
-    standing = (figure for figure in map(scene.by_square.get, crossed) if figure)
+    thin, there = isinstance(target, Wall), scene.by_square.get
+    ends = there(origin), None if isinstance(target, Wall) else there(target)
+    standing = {
+        f.mark: f for f in map(there, crossed) if f and f is not ends[0] and f is not ends[1]
+    }
+    near, far = scene.body_at(origin), Body(last) if thin else scene.body_at(last)
     smoke = _smoke(board)
     shelters = [
         Shelter(square, board.terrain_at(square), centre(square))
-        for square in crossed[-4:]
+        for square in crossed[-4 * far.size :]
         if board.low.squares[square[1], square[0]]
-        and adjacent(square, last)
-        and not adjacent(square, origin)
+        and far.beside(square)
+        and not near.beside(square)
     ]
-    reach = scene.house.board.low_wall_reach
     return Line(
         start,
         end,
         Distance.of(start, end, board.metres_per_square),
         found,
-        tuple(figure for figure in standing if figure.at != target and not figure.down),
-        (*shelters, *low_wall_shelters(board, start, end, reach, ignoring)),
+        tuple(figure for figure in standing.values() if not figure.down),
+        (*shelters, *low_wall_shelters(scene, origin, end, None if thin else far, ignoring)),
         tuple(filter(smoke.__contains__, crossed)) if smoke else (),
         ducking,
+        veils(scene, origin, target),
     )
 
 

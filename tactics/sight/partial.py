@@ -1,7 +1,5 @@
 """What hampers the lines from one origin to many squares at once: figures, smoke and low cover."""
 
-from fractions import Fraction
-
 import numpy as np
 
 from tactics.model.board import Board, Mask
@@ -10,9 +8,10 @@ from tactics.model.geometry import STEPS, UNIT, Square, centre, whole
 from tactics.model.scene import Scene
 from tactics.model.terrain import LOW, Terrain
 from tactics.sight import directions, index
-from tactics.sight.crossing import across_walls, in_line
+from tactics.sight.crossing import across_walls, in_line, leaving
 from tactics.sight.directions import Array, pairs
 from tactics.sight.line import low_wall_shelters
+from tactics.sight.smoke import smoke
 
 _LOW = [terrain for terrain in Terrain if LOW[terrain]]
 
@@ -44,8 +43,18 @@ def times_crossed(
 def behind_figures(scene: Scene, origin: Square, targets: Mask) -> Mask:
     standing = np.zeros_like(targets)
     for figure in scene.figures:
-        standing[figure.at[1], figure.at[0]] = not figure.down and figure.at != origin
+        standing[figure.body.slices] = not (figure.down or figure.body.holds(origin))
     return times_crossed(scene.board, origin, standing, targets, own_square=False) > 0
+
+
+def veiled(scene: Scene, origin: Square, targets: Mask) -> Mask:
+    """`smoke.veils` for each target."""
+    (x, y), mask = origin, smoke(scene)
+    hidden = targets.copy()
+    if not mask[y, x]:
+        hidden = times_crossed(scene.board, origin, mask, targets, own_square=True) > 0
+    hidden[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2] = False
+    return hidden
 
 
 @derived
@@ -65,20 +74,20 @@ def sheltered(scene: Scene, origin: Square, targets: Mask) -> dict[Terrain, Mask
     neighbours = _beside_low_cover(board)
     low_x, low_y, x, y, kind = neighbours[:, targets[neighbours[3], neighbours[2]]]
     dx, dy, tx, ty = low_x - origin[0], low_y - origin[1], x - origin[0], y - origin[1]
-    hit = (np.maximum(np.abs(dx), np.abs(dy)) > 1) & in_line(tx, ty, dx, dy)
+    (left, top), size = scene.body_at(origin)
+    apart = (low_x < left - 1) | (low_x > left + size) | (low_y < top - 1) | (low_y > top + size)
+    hit = apart & in_line(tx, ty, dx, dy)
     hit &= np.abs(dx) + np.abs(dy) < np.abs(tx) + np.abs(ty)
     for terrain, mask in kinds.items():
         these = hit & (kind == terrain.value)
         mask[y[these], x[these]] = True
     if board.low.walls:
-        reach = scene.house.board.low_wall_reach
-        _behind_low_walls(kinds[Terrain.WAIST_HIGH], board, origin, targets, reach)
+        _behind_low_walls(kinds[Terrain.WAIST_HIGH], scene, origin, targets)
     return kinds
 
 
-def _behind_low_walls(
-    mask: Mask, board: Board, origin: Square, targets: Mask, reach: Fraction
-) -> None:
+def _behind_low_walls(mask: Mask, scene: Scene, origin: Square, targets: Mask) -> None:
+    board, reach, body = scene.board, scene.house.board.low_wall_reach, scene.body_at(origin)
     ends = index.segments(board.low).ends
     corners = ends.reshape(-1, 2, 2) / UNIT
     size = (board.width, board.height)
@@ -90,10 +99,10 @@ def _behind_low_walls(
         wall, x, y = (values[targets[y, x]] for values in (owner, x, y))
         dx, dy = x - origin[0], y - origin[1]
         length, near = np.hypot(dx, dy), (ends[wall] - np.tile(whole(centre(origin)), 2)).T
-        first = np.maximum(float(reach), length - float(reach))
+        first = np.maximum(leaving(body, origin, dx, dy, float(reach)), length - float(reach))
         sure, close = across_walls(dx, dy, length, near, first, length)
         mask[y[sure], x[sure]] = True
         doubtful.update(zip(x[close].tolist(), y[close].tolist(), strict=True))
     for square in doubtful:
-        if low_wall_shelters(board, centre(origin), centre(square), reach):
+        if low_wall_shelters(scene, origin, centre(square), None):
             mask[square[1], square[0]] = True

@@ -6,10 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from tactics.model.board import Board, Mask, Spot, WallKind
-from tactics.model.geometry import UNIT, Distance, Point, Square, adjacent, centre, whole
+from tactics.model.geometry import UNIT, Body, Point, Square, centre, whole
 from tactics.model.scene import Scene
 from tactics.sight import index
-from tactics.sight.crossing import across_walls, in_line
+from tactics.sight.crossing import across_walls, in_line, leaving
 from tactics.sight.nearby import walls_near
 from tactics.sight.trace import Crossing, trace
 
@@ -18,49 +18,49 @@ def _reach(scene: Scene) -> Fraction:
     return scene.house.board.low_wall_reach
 
 
-def _low_squares(board: Board, at: Square) -> Iterator[Square]:
-    for y in range(max(0, at[1] - 1), min(board.height, at[1] + 2)):
-        for x in range(max(0, at[0] - 1), min(board.width, at[0] + 2)):
+def _low_squares(board: Board, body: Body) -> Iterator[Square]:
+    (left, top), size = body
+    for y in range(max(0, top - 1), min(board.height, top + size + 1)):
+        for x in range(max(0, left - 1), min(board.width, left + size + 1)):
             if board.low.squares[y, x]:
                 yield x, y
 
 
 def cover_beside(scene: Scene, at: Square) -> list[Spot]:
     """The low cover that a figure on this square could take."""
-    board = scene.board
-    thin = walls_near(board, centre(at), float(_reach(scene))) if board.low.walls else []
-    return [*_low_squares(board, at), *(wall for wall in thin if wall.kind == WallKind.LOW)]
+    board, body, reach = scene.board, scene.body_at(at), float(_reach(scene))
+    squares = body.squares if board.low.walls else []
+    thin = dict.fromkeys(w for own in squares for w in walls_near(board, centre(own), reach))
+    return [*_low_squares(board, body), *(wall for wall in thin if wall.kind == WallKind.LOW)]
 
 
-def is_beside(scene: Scene, crossing: Crossing, at: Square, far: Point, *, at_end: bool) -> bool:
-    """Whether a crossing on the line between a figure and `far` is next to that figure."""
+def is_beside(scene: Scene, crossing: Crossing, body: Body, start: Point, end: Point) -> bool:
+    """Whether a crossing on a line is next to the figure at one of its ends."""
     spot = crossing.spots[0]
     if isinstance(spot, tuple):
-        return adjacent(spot, at)
-    share = 1 - crossing.enter if at_end else crossing.enter
-    length = Distance.of(centre(at), far, Fraction(1)).squared
-    return crossing.through and share**2 * length <= _reach(scene) ** 2
+        return body.beside(spot)
+    return crossing.through and body.near(start, end, crossing.enter, _reach(scene))
 
 
 def crosses_cover_of(scene: Scene, at: Square, far: Point) -> bool:
-    crossings = trace([scene.board.low], centre(at), far).crossings
-    return any(is_beside(scene, crossing, at, far, at_end=False) for crossing in crossings)
+    crossings, body = trace([scene.board.low], centre(at), far).crossings, scene.body_at(at)
+    return any(is_beside(scene, crossing, body, centre(at), far) for crossing in crossings)
 
 
 def behind_cover_of(scene: Scene, at: Square) -> Mask:
     """`crosses_cover_of` for every square."""
-    board = scene.board
+    board, body = scene.board, scene.body_at(at)
     x, y = board.coordinates
     dx, dy = x - at[0], y - at[1]
-    behind = np.zeros(board.terrain.shape, bool)
-    for low_x, low_y in _low_squares(board, at):
+    behind, steps = np.zeros(board.terrain.shape, bool), np.abs(dx) + np.abs(dy)
+    for low_x, low_y in _low_squares(board, body):
         ux, uy = low_x - at[0], low_y - at[1]
-        behind |= in_line(dx, dy, ux, uy) & (dx * ux > -dy * uy)
-    doubtful, length, reach = np.zeros_like(behind), np.hypot(dx, dy), float(_reach(scene))
+        behind |= in_line(dx, dy, ux, uy) & (dx * ux > -dy * uy) & (steps >= abs(ux) + abs(uy))
+    doubtful, length = np.zeros_like(behind), np.hypot(dx, dy)
     ends = index.segments(board.low).ends - np.tile(whole(centre(at)), 2)
-    corners = ends.reshape(-1, 2, 2) / UNIT
-    near = ((corners.min(axis=1) <= reach) & (corners.max(axis=1) >= -reach)).all(axis=1)
-    last = np.minimum(reach, length)
+    corners, span = ends.reshape(-1, 2, 2) / UNIT, float(_reach(scene)) + body.size - 1
+    near = ((corners.min(axis=1) <= span) & (corners.max(axis=1) >= -span)).all(axis=1)
+    last = np.minimum(leaving(body, at, dx, dy, float(_reach(scene))), length)
     for segment in ends[near]:
         sure, close = across_walls(dx, dy, length, segment, 0, last)
         behind |= sure
@@ -70,12 +70,16 @@ def behind_cover_of(scene: Scene, at: Square) -> Mask:
     return behind
 
 
+def sheltering(scene: Scene, origin: Square) -> Mask:
+    """The squares of figures whose taken cover lies between them and `origin`."""
+    mask = np.zeros(scene.board.terrain.shape, bool)
+    for figure in scene.figures:
+        for x, y in figure.body.squares if figure.ducking else ():
+            mask[y, x] = crosses_cover_of(scene, (x, y), centre(origin))
+    return mask
+
+
 def cut_off(scene: Scene, origin: Square) -> Mask:
     """The squares to which the line from `origin` crosses cover that has been taken."""
-    own = scene.by_square.get(origin)
-    ducking = own is not None and own.ducking
-    mask = behind_cover_of(scene, origin) if ducking else np.zeros(scene.board.terrain.shape, bool)
-    for figure in scene.figures:
-        if figure.ducking and crosses_cover_of(scene, figure.at, centre(origin)):
-            mask[figure.at[1], figure.at[0]] = True
-    return mask
+    own, mask = scene.by_square.get(origin), sheltering(scene, origin)
+    return mask | behind_cover_of(scene, origin) if own and own.ducking else mask

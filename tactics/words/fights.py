@@ -1,10 +1,10 @@
 """A skirmish in words: its log as one side may read it, its objectives and its result."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from tactics.engine.events import Attacked, Edited
+from tactics.engine.events import Attacked, Edited, Thrown
 from tactics.engine.skirmish import commands, events
 from tactics.engine.skirmish.report import (
     AttackedFromHiding,
@@ -18,6 +18,7 @@ from tactics.engine.skirmish.view import Ending, Result
 from tactics.i18n import N_, _, ngettext
 from tactics.model.mission import Objective, ObjectiveKind
 from tactics.model.scene import Scene
+from tactics.model.weapon import GrenadeEffect
 from tactics.rules import game_of
 from tactics.words import log, names
 from tactics.words.thoughts import thought
@@ -84,6 +85,10 @@ def _deed(scene: Scene, who: str, deed: commands.Deed) -> str:
     match deed:
         case commands.Reload():
             return _("{who} reloads.").format(who=who)
+        case commands.Draw(weapon):
+            return _("{who} draws the {weapon}.").format(
+                who=who, weapon=names.weapon_called(weapon)
+            )
         case commands.ChangeStance(stance):
             return _("{who} is now {stance}.").format(who=who, stance=names.keyword(stance))
         case commands.TakeCover():
@@ -93,6 +98,44 @@ def _deed(scene: Scene, who: str, deed: commands.Deed) -> str:
         case commands.UseDoor():
             return f"{who}: {log.edit_line(scene, deed)}"
     return _("{who} watches a cone.").format(who=who)
+
+
+def _direction(report: Report, direction: commands.Direction) -> str:
+    known = report.after.scene.by_mark
+    match direction:
+        case commands.BeginFight():
+            return _("The fight begins.")
+        case commands.EndFight():
+            return (
+                _("Free play.") if report.before.result else _("The fight ends without a winner.")
+            )
+        case commands.SetInitiative(order):
+            return _ranking(report, order)
+        case commands.Delay(after):
+            who = report.before.active.label if report.before.active else ""
+            return _("{who} waits until after {other}.").format(who=who, other=known[after].label)
+        case commands.Skip(mark):
+            return _("{who} loses this turn.").format(who=known[mark].label)
+    return _("A fresh roll is granted.")
+
+
+def _ranking(report: Report, ranking: Iterable[tuple[str, int]]) -> str:
+    known = report.after.scene.by_mark
+    order = ", ".join(f"{known[mark].label} {total}" for mark, total in ranking if mark in known)
+    return _("Initiative: {order}.").format(order=order)
+
+
+def _worn_off(report: Report) -> Iterator[Note]:
+    before, after = report.before.scene, report.after.scene
+    if isinstance(report.event, Edited | events.Directed):
+        return
+    for old in (figure for figure in before.figures if figure.conditions):
+        yield from map(Note, log.conditions_lost(old, after.by_mark.get(old.mark, old)))
+    left = {burning.source for burning in after.burning}
+    for burning in (each for each in before.burning if each.source not in left):
+        smoke = burning.effect is GrenadeEffect.SMOKE
+        text = _("The smoke at {square} clears.") if smoke else _("The flare at {square} goes out.")
+        yield Note(text.format(square=names.spot(burning.at)))
 
 
 def _attack(report: Report, event: Attacked) -> Iterator[Note]:
@@ -130,9 +173,14 @@ def _about(report: Report) -> Iterator[Note]:
             thinker = active.label if active else names.side_name(sides[0])
             yield Note(f"{thinker}: {thought(event)}", "thought")
         case events.Ranked(ranking):
-            known = report.after.scene.by_mark
-            order = ", ".join(f"{known[m].label} {total}" for m, total in ranking if m in known)
-            yield Note(_("Initiative: {order}.").format(order=order))
+            yield Note(_ranking(report, ranking))
+        case events.Directed(direction):
+            yield Note(f"{_('The game master steps in.')} {_direction(report, direction)}", "alert")
+        case Thrown():
+            yield from (Note(line, "attack") for line in log.throw_lines(scene, event))
+        case events.Revealed(mark) if mark in scene.by_mark or not report.after.trail:
+            label = report.after.scene.by_mark[mark].label
+            yield Note(_("{who} is revealed.").format(who=label), "alert")
         case events.RoundBegan(number):
             yield Note(_("Round {round}").format(round=number), "alert")
         case events.Stepped(mark, to, zigzag):
@@ -149,7 +197,11 @@ def _about(report: Report) -> Iterator[Note]:
 
 
 def notes(report: Report) -> list[Note]:
-    found = list(_about(report))
+    found = [*_about(report), *_worn_off(report)]
+    for figure in report.flashes:
+        found.append(
+            Note(_("A muzzle flash at {square}.").format(square=names.spot(figure.at)), "alert")
+        )
     for figure in report.spotted:
         text = _("{who} is spotted at {square}.")
         found.append(Note(text.format(who=figure.label, square=names.spot(figure.at)), "alert"))

@@ -1,10 +1,11 @@
 """Events as lines of a log, with every sum shown."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import assert_never
 
 from tactics.engine import commands
-from tactics.engine.events import Attacked, Event, Outcome, dodge_total
+from tactics.engine.events import Attacked, Event, Outcome, Thrown, dodge_total
 from tactics.i18n import _, ngettext
 from tactics.model.dice import Rolled
 from tactics.model.figure import Figure
@@ -124,15 +125,72 @@ def attack_lines(scene: Scene, event: Attacked, *, fog: bool = False) -> list[st
     ]
 
 
+def throw_lines(scene: Scene, event: Thrown) -> list[str]:
+    facts = {"weapon": names.weapon_name(event.grenade), "square": names.spot(event.at)}
+    opening = _("A {weapon} lands at {square}.").format(**facts)
+    if event.mark:
+        text = _("{who} throws a {weapon} to {square}.")
+        opening = text.format(who=scene.by_mark[event.mark].label, **facts)
+    return [opening, *(outcome_line(None, o) for o in filter(_worth_telling, event.outcomes))]
+
+
+def _changes(old: Figure, new: Figure) -> Iterator[str]:
+    who, change = new.label, new.health_left - old.health_left
+    if old.at != new.at:
+        yield _("{who} moves to {square}.").format(who=who, square=names.spot(new.at))
+    if change and old.health == new.health:
+        text = (
+            _("{who} is healed by {n}: {left}.")
+            if change > 0
+            else _("{who} is wounded by {n}: {left}.")
+        )
+        left = _("down") if new.down else _("{left} health left").format(left=new.health_left)
+        yield text.format(who=who, n=abs(change), left=left)
+    for condition in (c for c in new.conditions if c not in old.conditions):
+        yield _("{who} gains a condition: {what}.").format(
+            who=who, what=reasons.condition(condition)
+        )
+    yield from conditions_lost(old, new)
+    if old.hidden != new.hidden:
+        yield (_("{who} is hidden.") if new.hidden else _("{who} is revealed.")).format(who=who)
+    if old.weapon != new.weapon and new.weapon:
+        yield _("{who} now holds the {weapon}.").format(
+            who=who, weapon=names.weapon_called(new.weapon)
+        )
+    elif old.ammo is not None and new.ammo is None:
+        yield _("{who} reloads.").format(who=who)
+
+
+def conditions_lost(old: Figure, new: Figure) -> list[str]:
+    left, text = (
+        {condition.name for condition in new.conditions},
+        _("{who} loses a condition: {what}."),
+    )
+    gone = (condition.name for condition in old.conditions if condition.name not in left)
+    return [text.format(who=new.label, what=names.keyword(name)) for name in gone]
+
+
+def _about_figures(scene: Scene, edit: commands.ChangeFigures) -> str:
+    if len(edit.put) + len(edit.remove) == 1:
+        one = commands.PutFigure(*edit.put) if edit.put else commands.RemoveFigure(*edit.remove)
+        return edit_line(scene, one)
+    groups = {
+        _("Placed: {who}."): [f for f in edit.put if f.mark not in scene.by_mark],
+        _("Changed: {who}."): [f for f in edit.put if f.mark in scene.by_mark],
+        _("Removed: {who}."): [scene.by_mark[mark] for mark in edit.remove],
+    }
+    return " ".join(
+        text.format(who=names.listed([f.label for f in group]))
+        for text, group in groups.items()
+        if group
+    )
+
+
 def _about_figure(old: Figure | None, new: Figure) -> str:
     facts = {"who": new.label, "square": names.spot(new.at)}
     if old is None:
         return _("{who} is placed at {square}.").format(**facts)
-    if old.at != new.at:
-        return _("{who} moves to {square}.").format(**facts)
-    if old.ammo is not None and new.ammo is None and old.weapon == new.weapon:
-        return _("{who} reloads.").format(**facts)
-    return _("{who} is changed.").format(**facts)
+    return " ".join(_changes(old, new)) or _("{who} is changed.").format(**facts)
 
 
 def _about_rules(scene: Scene) -> str:
@@ -149,6 +207,12 @@ def edit_line(scene: Scene, edit: commands.Edit) -> str:
             return _about_figure(scene.by_mark.get(figure.mark), figure)
         case commands.RemoveFigure(mark):
             return _("{who} is removed.").format(who=scene.by_mark[mark].label)
+        case commands.ChangeFigures():
+            return _about_figures(scene, edit)
+        case commands.ChangeWeapons():
+            return _("The weapons are changed.")
+        case commands.ClearAir():
+            return _("The smoke clears, and the flares go out.")
         case commands.UseDoor(spot):
             closed = scene.board.terrain_at(spot) is Terrain.DOOR
             text = _("The door at {place} opens.") if closed else _("The door at {place} closes.")
@@ -193,4 +257,6 @@ def lines(scene: Scene, event: Event) -> list[str]:
     """`scene` is the one that the event happened in."""
     if isinstance(event, Attacked):
         return attack_lines(scene, event)
-    return [edit_line(scene, event.edit)]
+    return (
+        throw_lines(scene, event) if isinstance(event, Thrown) else [edit_line(scene, event.edit)]
+    )

@@ -5,9 +5,10 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
-from tactics.i18n import N_, _
+from tactics.i18n import N_, _, ngettext
 from tactics.model.figure import Figure, Trait
 from tactics.model.geometry import Distance
+from tactics.model.kit import Condition
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
 from tactics.rules import game_of
@@ -17,9 +18,15 @@ from tactics.rules.verdict import Modifier
 from tactics.sight.share import Share
 from tactics.words import names
 
-_NAMES = {"situation": N_("Situation"), "skill": N_("Skill"), "melee_skill": N_("Melee")}
+_NAMES = {
+    "situation": N_("Situation"),
+    "skill": N_("Skill"),
+    "melee_skill": N_("Melee"),
+    "condition": N_("Condition"),
+}
 _PHRASES = {
     "situation": N_("the game master's call"),
+    "condition": N_("{names}"),
     "contest": N_("{attack} must beat {dodge}"),
 }
 
@@ -103,4 +110,17 @@ def bearing(scene: Scene, figure: Figure) -> list[str]:
     """Whatever about a figure is out of the ordinary, and matters in this game."""
     told = [_trait(trait, trait.of(figure)) for trait in game_of(scene).traits]
     told = [text for text in told if text]
+    told += [*map(condition, figure.conditions), *[_("hidden")] * figure.hidden]
     return told + [_("invisible")] * figure.invisible + [_("in cover")] * figure.ducking
+
+
+def condition(it: Condition) -> str:
+    """Its name, with what it does and for how long."""
+    changes = {_("attack"): it.attack, _("dodge"): it.dodge}
+    parts = [f"{what} {names.signed(value)}" for what, value in changes.items() if value]
+    if it.speed_m:
+        metres = "+−"[it.speed_m < 0] + names.decimal(abs(it.speed_m))
+        parts.append(_("speed {metres} m").format(metres=metres))
+    if it.rounds:
+        parts.append(ngettext("{n} round", "{n} rounds", it.rounds).format(n=it.rounds))
+    return names.keyword(it.name) + (f" ({', '.join(parts)})" if parts else "")

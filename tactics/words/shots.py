@@ -74,7 +74,7 @@ def about_line(scene: Scene, line: Line) -> str:
     if touches:
         text = _("The line touches one corner, at {place}; one touch does not block.")
         parts.append(text.format(place=names.place(touches[0].at)))
-    if line.smoke:
+    if line.smoke or line.veiled:
         parts.append(_("The line passes through smoke."))
     return " ".join(parts or _passed_over(scene, line)) or _("Nothing is in the line.")
 

@@ -104,10 +104,15 @@ def test_odd_interventions_leave_a_sound_fight(seed):
     assert match.fight.result or match.to_act
 
 
-def test_the_stored_sample_has_every_order_and_plays_as_it_always_did():
-    orders = json.loads(SAMPLE.read_text(encoding="utf-8"))["orders"]
+def test_the_stored_samples_have_every_order():
+    orders = [
+        o for path in SAMPLES.rglob("*.fight") for o in json.loads(path.read_bytes())["orders"]
+    ]
     assert {order.get("do") for order in orders} - {None} == set(forms.ORDERS)
     assert {order.get("game_master") for order in orders} - {None} == set(forms.EDITS)
+
+
+def test_the_stored_sample_plays_as_it_always_did():
     match = opened_up(load_fight(SAMPLE))
     found = [(f.mark, f.at, f.wounds) for f in match.fight.scene.figures]
     assert (match.fight.round, match.rolled) == (7, 34)

@@ -103,7 +103,8 @@ def test_a_burst_tells_nothing_of_whom_it_strikes_unseen():
 
 def test_a_hidden_shooter_is_not_given_away():
     def shot_from(grid):
-        match = fight(grid, DARK + "lamps = [{ at = [0, 0], radius_m = 0.5 }]")
+        lamp = "lamps = [{ at = [0, 0], radius_m = 0.5 }]"
+        match = fight(grid, DARK + lamp, h={"weapon": "bow"})
         end_turns(match)
         return told(match.do(do.Fire("h", "S"), hit()), "blue")
 

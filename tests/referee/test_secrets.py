@@ -19,6 +19,7 @@ from tests.fights import skirmish
 YARD = "S..=..#..+.. .T..+.#..#.. ..%..A#.=#.. ......#..+.."
 BEYOND = [(x, y) for x in (7, 10, 11) for y in range(4)]
 QUIET = "[options]\nannounce_edits = false\n"
+NO_FLASH = "\n[options]\nmuzzle_flash = false"
 DARK = 'light = "dark"\n'
 END = {"do": "end_turn"}
 PICKS = st.lists(st.integers(0, 999), min_size=12, max_size=12)
@@ -112,7 +113,7 @@ def test_an_unseen_walk_tells_nothing(to):
 
 
 def test_an_unseen_attack_tells_only_its_effect():
-    game = reds_turn("S..h.", DARK + "lamps = [{ at = [0, 0], radius_m = 0.5 }]")
+    game = reds_turn("S..h.", DARK + "lamps = [{ at = [0, 0], radius_m = 0.5 }]" + NO_FLASH)
     (event,) = news(game, {"do": "fire", "target": "S"}, fights.hit())
     assert event.keys() == {"event", "round", "results", "text"}
     assert event["results"] == [{"target": "S", "hit": True, "damage": 5, "down": False}]

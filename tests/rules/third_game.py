@@ -31,7 +31,7 @@ class Nerves(Game):
 
     def assess(self, scene, shot):
         shooter, target = shot.shooter, shot.target
-        weapon, line = common.carried(scene, shooter), common.line_of(scene, shot)
+        weapon, line = common.carried(scene, shooter), self.line(scene, shot)
         walled = line.cover is Cover.FULL
         verdict = Verdict(
             shooter=shooter,
@@ -43,7 +43,7 @@ class Nerves(Game):
             refusal=common.cannot_be_shot(shot)
             or common.cannot_fire(shooter, weapon, 1)
             or (Reason(Refusal.FULL_COVER, {"target": target}) if walled else None)
-            or common.unlit_or_invisible(target, common.light_on(scene, shot)),
+            or common.hides(target, line, common.light_on(scene, shot, line)),
         )
         if verdict.refusal:
             return verdict

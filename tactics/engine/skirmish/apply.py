@@ -4,8 +4,8 @@ from typing import assert_never
 
 from tactics.engine import apply as scenes
 from tactics.engine.commands import Review
-from tactics.engine.events import Attacked, Edited
-from tactics.engine.skirmish import commands, events, knowledge
+from tactics.engine.events import Attacked, Edited, Thrown
+from tactics.engine.skirmish import commands, directing, events, knowledge
 from tactics.engine.skirmish.check import watched_cone
 from tactics.engine.skirmish.movement import stepped
 from tactics.engine.skirmish.state import Fight, briefed
@@ -15,6 +15,7 @@ from tactics.model.copying import replace
 from tactics.model.figure import Figure, Movement
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
+from tactics.rules.common import drawn
 from tactics.sight.cone import Cone
 
 
@@ -28,13 +29,20 @@ def apply(fight: Fight, event: events.FightEvent) -> Fight:
     if not (after.fog and looking) or after.deploying or isinstance(event, events.TurnBegan):
         return after if scene is after.scene else replace(after, scene=scene)
     step = event if isinstance(event, events.Stepped) else None
-    mover = step.mark if step else None
+    mover, last = (
+        step.mark if step and not fight.free else None,
+        scene if fight.deploying else fight.scene,
+    )
     known = {
         side: old
         if step and step.passing and scene.by_mark[step.mark].side == side
-        else knowledge.updated(old, fight.scene, scene, side, after.round, mover)
+        else knowledge.updated(old, last, scene, side, after.round, mover)
         for side, old in after.knowledge.items()
     }
+    if isinstance(event, Attacked):
+        known = {
+            s: knowledge.flashed(k, fight.scene, s, event, after.round) for s, k in known.items()
+        }
     return replace(after, scene=scene, knowledge=known)
 
 
@@ -48,7 +56,8 @@ def _at_rest(figure: Figure) -> Figure:
 
 
 def _turn_began(fight: Fight, mark: str) -> Fight:
-    due = fight.halves_due.get(mark, 0)
+    due, marks = fight.halves_due.get(mark, 0), [each for each, _total in fight.initiative]
+    passed = set(marks[: marks.index(mark)])  # those who were down when their turn came
     known = {
         side: replace(old, in_sight={**old.in_sight, mark: _at_rest(old.in_sight[mark])})
         for side, old in fight.knowledge.items()
@@ -59,9 +68,20 @@ def _turn_began(fight: Fight, mark: str) -> Fight:
         scene=fight.scene.with_figure(_at_rest(fight.scene.by_mark[mark])),
         knowledge={**fight.knowledge, **known},
         turn=Turn(mark, max(0, HALVES - due)),
+        acted=fight.acted | passed | {mark},
         halves_due={**fight.halves_due, mark: max(0, due - HALVES)} if due else fight.halves_due,
         watches=_without(fight, mark),
     )
+
+
+def _a_round_older(scene: Scene, mark: str) -> Scene:
+    figure = scene.by_mark.get(mark)
+    if figure is None or not any(condition.rounds for condition in figure.conditions):
+        return scene
+    left = (
+        replace(c, rounds=c.rounds and c.rounds - 1) for c in figure.conditions if c.rounds != 1
+    )
+    return scene.with_figure(replace(figure, conditions=tuple(left)))
 
 
 def _acted(scene: Scene, figure: Figure, deed: commands.Deed) -> Scene:
@@ -69,6 +89,8 @@ def _acted(scene: Scene, figure: Figure, deed: commands.Deed) -> Scene:
         case commands.Reload():
             spare = None if figure.reloads is None else figure.reloads - 1
             return scene.with_figure(replace(figure, ammo=None, reloads=spare))
+        case commands.Draw(weapon):
+            return scene.with_figure(drawn(scene, figure, weapon) or figure)
         case commands.ChangeStance(stance):
             return scene.with_figure(replace(figure, stance=stance, in_cover=False))
         case commands.TakeCover() | commands.Rise():
@@ -78,8 +100,13 @@ def _acted(scene: Scene, figure: Figure, deed: commands.Deed) -> Scene:
     return scene
 
 
-def _attacked_unseen(fight: Fight, event: Attacked) -> dict[str, tuple[int, Square]]:
-    attacked_unseen, shooter = dict(fight.attacked_unseen), event.attack.shooter
+def _attacked_unseen(fight: Fight, event: Attacked | Thrown) -> dict[str, tuple[int, Square]]:
+    attacked_unseen = dict(fight.attacked_unseen)
+    shooter = (
+        event.attack.shooter
+        if isinstance(event, Attacked)
+        else fight.scene.by_mark[event.mark or ""]
+    )
     for target in (outcome.defender.target for outcome in event.outcomes):
         if isinstance(target, Figure) and not shooter.sides_with(target):
             known = fight.knowledge.get(target.side or "")
@@ -121,19 +148,45 @@ def _changed(fight: Fight, event: events.FightEvent) -> Fight:
         case events.RoundEnded(held):
             return replace(fight, held=held)
         case events.RoundBegan(number):
-            return replace(fight, round=number)
+            return replace(fight, round=number, acted=frozenset())
         case events.TurnBegan(mark):
             return _turn_began(fight, mark)
-        case events.TurnEnded():
-            return replace(fight, turn=None)
+        case events.TurnEnded(mark):
+            return replace(fight, scene=_a_round_older(scene, mark), turn=None)
+        case events.TurnLost(mark):
+            return replace(fight, scene=_a_round_older(scene, mark))
+        case events.TurnDeferred(mark):
+            assert fight.turn is not None
+            due = {
+                **fight.halves_due,
+                mark: fight.halves_due.get(mark, 0) + HALVES - fight.turn.halves,
+            }
+            back = (replace(b, rounds=b.rounds + (b.thrower == mark)) for b in scene.burning)
+            scene = replace(scene, burning=tuple(back))  # or they would burn down twice
+            return replace(
+                fight, scene=scene, turn=None, acted=fight.acted - {mark}, halves_due=due
+            )
+        case events.Revealed(mark):
+            return replace(
+                fight, scene=scene.with_figure(replace(scene.by_mark[mark], hidden=False))
+            )
+        case events.BurntDown(thrower):
+            older = (replace(b, rounds=b.rounds - (b.thrower == thrower)) for b in scene.burning)
+            return replace(
+                fight, scene=replace(scene, burning=tuple(b for b in older if b.rounds > 0))
+            )
+        case events.Directed(direction):
+            return directing.applied(fight, direction)
         case events.Spent(halves, stride):
             assert fight.turn is not None
             mark, left = fight.turn.mark, fight.turn.halves - halves
             halves_due = {**fight.halves_due, mark: -left} if left < 0 else fight.halves_due
-            return replace(fight, turn=Turn(mark, max(0, left), stride), halves_due=halves_due)
+            return replace(
+                fight, turn=Turn(mark, max(0, left), stride, begun=True), halves_due=halves_due
+            )
         case events.Stepped(mark, to, zigzag):
             mover = stepped(scene.by_mark[mark], to, zigzag=zigzag)
-            return replace(fight, scene=scene.with_figure(mover))
+            return replace(fight, scene=scene.with_figure(_at_rest(mover) if fight.free else mover))
         case events.Acted(mark, commands.Watch() as watch):
             cone = watched_cone(scene, scene.by_mark[mark], watch)
             return replace(fight, watches={**fight.watches, mark: cone})
@@ -141,7 +194,7 @@ def _changed(fight: Fight, event: events.FightEvent) -> Fight:
             return replace(fight, scene=_acted(scene, scene.by_mark[mark], deed))
         case events.Reacted(mark):
             return replace(fight, watches=_without(fight, mark))
-        case Attacked():
+        case Attacked() | Thrown():
             after = scenes.apply(scene, event)
             watches = {m: cone for m, cone in fight.watches.items() if not after.by_mark[m].down}
             return replace(

@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tactics.engine.check import assess_area, check_edit
+from tactics.engine.check import assess_area, assess_grenade, check_edit
 from tactics.engine.commands import PutFigure
-from tactics.engine.skirmish import commands, movement
+from tactics.engine.skirmish import commands, directing, movement
 from tactics.engine.skirmish.view import HALVES, Turn, View
 from tactics.model.board import Wall
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
+from tactics.model.geometry import Body
 from tactics.model.scene import Object, Scene
 from tactics.rules import game_of
-from tactics.rules.common import cannot_fire, carried, rounds_left
+from tactics.rules.common import cannot_fire, carried, drawn, rounds_left
 from tactics.rules.melee import assess_blow
 from tactics.rules.reasons import Reason, Refusal
 from tactics.rules.verdict import Attack, Shot
@@ -52,22 +53,25 @@ def judge(scene: Scene, figure: Figure, order: commands.AttackOrder) -> Attack |
         target = scene.by_mark.get(order.target)
         return assess_blow(scene, figure, target) if target else None
     known = scene.by_mark.keys() >= set(order.targets)
-    return assess_area(scene, order) if known and order.aim != figure.at else None
+    return assess_area(scene, order) if known and not figure.body.holds(order.aim) else None
 
 
 def watched_cone(scene: Scene, figure: Figure, watch: commands.Watch) -> Cone:
     scale, reach = scene.board.metres_per_square, game_of(scene).reach(scene, figure)
-    return Cone(figure.at, watch.aim, watch.length_m / scale, reach / scale if reach else None)
+    origin = figure.body.nearest(watch.aim)
+    return Cone(origin, watch.aim, watch.length_m / scale, reach / scale if reach else None)
 
 
 def _move(scene: Scene, figure: Figure, turn: Turn, move: commands.Move) -> Ruling:
+    if movement.pinned(figure):
+        return Ruling(Reason(Refusal.PINNED, {"figure": figure}))
     barred = movement.blockers(scene, figure)
     steps = pairwise((figure.at, *move.path))
     if not move.path or not all(
-        movement.can_step(scene.board, a, b) and b not in barred for a, b in steps
+        movement.can_step(scene.board, a, b, figure.squares) and b not in barred for a, b in steps
     ):
         return Ruling(Reason(Refusal.NO_WAY))
-    if other := scene.by_square.get(move.path[-1]):
+    if other := figure if move.path[-1] == figure.at else scene.in_the_way(figure, move.path[-1]):
         return Ruling(Reason(Refusal.OCCUPIED, {"figure": other}))
     if move.zigzag and not game_of(scene).has("moving"):
         return Ruling(Reason(Refusal.NOT_IN_THIS_GAME))
@@ -89,6 +93,15 @@ def _attack(scene: Scene, figure: Figure, order: commands.AttackOrder) -> Ruling
     return Ruling(attack.refusal, halves, attack)
 
 
+def _throw(scene: Scene, figure: Figure, throw: commands.Throw) -> Ruling:
+    if throw.shooter != figure.mark:
+        return Ruling(Reason(Refusal.NOT_YOUR_TURN))
+    if throw.weapon not in scene.weapons:
+        return Ruling(Reason(Refusal.NO_WEAPON, {"weapon": throw.weapon}))
+    verdict = assess_grenade(scene, throw)
+    return Ruling(verdict.refusal, 1, verdict)
+
+
 def _deed(scene: Scene, figure: Figure, deed: commands.Deed) -> Reason | None:
     weapon, game = carried(scene, figure), game_of(scene)
     match deed:
@@ -96,6 +109,9 @@ def _deed(scene: Scene, figure: Figure, deed: commands.Deed) -> Reason | None:
             return Reason(Refusal.LOADED)
         case commands.Reload() if figure.reloads == 0:
             return Reason(Refusal.NO_RELOADS, {"figure": figure})
+        case commands.Draw(name) if not drawn(scene, figure, name):
+            facts = {"figure": figure, "weapon": scene.weapons.get(name, name)}
+            return Reason(Refusal.NOT_CARRIED, facts)
         case commands.ChangeStance() if not game.has("stance"):
             return Reason(Refusal.NOT_IN_THIS_GAME)
         case commands.ChangeStance(stance) if stance == figure.stance:
@@ -107,12 +123,12 @@ def _deed(scene: Scene, figure: Figure, deed: commands.Deed) -> Reason | None:
         case commands.TakeCover() if not cover_beside(scene, figure.at):
             return Reason(Refusal.NO_COVER)
         case commands.UseDoor(spot):
-            near = movement.can_use(scene.board, figure.at, spot)
+            near = movement.reaches(scene.board, figure, spot)
             return check_edit(scene, deed) if near else Reason(Refusal.DOOR_TOO_FAR)
         case commands.Watch(aim, metres):
             reach = game.reach(scene, figure)
             if (
-                aim == figure.at
+                figure.body.holds(aim)
                 or not scene.board.holds(aim)
                 or not 0 < metres <= (reach or metres)
             ):
@@ -126,17 +142,36 @@ def _deploy(view: View, order: commands.Deploy) -> Reason | None:
     figure, name = scene.by_mark.get(order.mark), scene.mission.deploy.get(view.side or "")
     if figure is None or figure.side != view.side or name is None:
         return Reason(Refusal.NOT_YOUR_TURN)
-    if not scene.mission.zones[name].holds(order.at):
+    if not scene.mission.zones[name].contains(Body(order.at, figure.squares)):
         return Reason(Refusal.OUTSIDE_ZONE)
     return check_edit(scene, PutFigure(replace(figure, at=order.at)))
 
 
+def _freely(view: View, order: commands.Freely) -> Ruling:
+    figure = view.scene.by_mark.get(order.mark)
+    if not view.free:
+        return Ruling(Reason(Refusal.FIGHT_GOING_ON))
+    if figure is None:
+        return Ruling(Reason(Refusal.NO_FIGURE, {"mark": order.mark}))
+    if figure.down or figure.side is None:
+        return Ruling(Reason(Refusal.NOT_YOUR_TURN))
+    if isinstance(order.order, commands.Watch):
+        return Ruling(Reason(Refusal.FREE_PLAY))
+    return Ruling(check(view.acting(order.mark), order.order).refusal)
+
+
 def check(view: View, order: commands.Order) -> Ruling:
     """`view` is that of the side to act, or the game master's for an intervention."""
-    if view.result:
+    if view.result and order != commands.Intervene(commands.EndFight()):
         return Ruling(Reason(Refusal.FIGHT_OVER))
     if isinstance(order, commands.Intervene):
+        if isinstance(order.edit, commands.Direction):
+            return Ruling(directing.check(view, order.edit))
         return Ruling(check_edit(view.scene, order.edit))
+    if isinstance(order, commands.Freely):
+        return _freely(view, order)
+    if view.free and not view.turn:
+        return Ruling(Reason(Refusal.FREE_PLAY))
     if isinstance(order, commands.Deploy | commands.Ready):
         if not view.deploying:
             return Ruling(Reason(Refusal.ALREADY_DEPLOYED))
@@ -153,6 +188,8 @@ def check(view: View, order: commands.Order) -> Ruling:
     full = isinstance(order, commands.AreaFire | commands.Watch)
     if isinstance(order, commands.AttackOrder):
         ruling = _attack(scene, figure, order)
+    elif isinstance(order, commands.Throw):
+        ruling = _throw(scene, figure, order)
     else:
         ruling = Ruling(_deed(scene, figure, order), HALVES if full else 1)
     # A slow weapon needs only one half action now; the rest is owed.

@@ -15,17 +15,16 @@ def _candidates(view: View) -> Iterator[commands.Order]:
     if view.deploying:
         yield commands.Ready()
         name = scene.mission.deploy.get(view.side or "")
-        free = (
-            [s for s in scene.mission.zones[name].squares if s not in scene.by_square]
-            if name
-            else []
+        zone = scene.mission.zones[name].squares if name else []
+        own = (figure for figure in scene.figures if figure.side == view.side)
+        yield from (
+            commands.Deploy(f.mark, square) for f in own for square in zone if square != f.at
         )
-        own = (figure.mark for figure in scene.figures if figure.side == view.side)
-        yield from (commands.Deploy(mark, square) for mark in own for square in free)
     elif figure:
         yield from (commands.Fire(figure.mark, enemy.mark) for enemy in view.enemies)
         yield from (commands.Strike(enemy.mark) for enemy in view.enemies)
-        yield from map(commands.UseDoor, movement.doors_at(scene.board, figure.at))
+        yield from map(commands.UseDoor, movement.doors_of(scene.board, figure))
+        yield from map(commands.Draw, dict.fromkeys(stowed.weapon for stowed in figure.carries))
         yield from map(commands.ChangeStance, Stance)
         yield from (commands.Reload(), commands.TakeCover(), commands.Rise(), commands.EndTurn())
 
@@ -40,4 +39,5 @@ def destinations(view: View) -> Iterator[tuple[Square, bool]]:
     for zigzag in (False, True)[: 1 + game_of(scene).has("moving")]:
         if figure and turn:
             squares = movement.reach(scene, figure, turn, zigzag=zigzag).squares
-            yield from ((square, zigzag) for square in squares if square not in scene.by_square)
+            taken = movement.occupied(scene, figure)
+            yield from ((square, zigzag) for square in squares if square not in taken)

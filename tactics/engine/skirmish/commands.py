@@ -1,14 +1,14 @@
-"""What a side can order. All but the first two and the last are done by the active figure."""
+"""What a side can order. Most orders are for the active figure."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from tactics.engine.commands import AreaFire, AttackOrder, Edit, Fire, Strike, UseDoor
+from tactics.engine.commands import AreaFire, AttackOrder, Edit, Fire, Strike, Throw, UseDoor
 from tactics.model.figure import Stance
 from tactics.model.geometry import Square
 
-__all__ = ["AreaFire", "AttackOrder", "Fire", "Strike", "UseDoor"]
+__all__ = ["AreaFire", "AttackOrder", "Fire", "Strike", "Throw", "UseDoor"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,11 @@ class Move:
 @dataclass(frozen=True)
 class Reload:
     pass
+
+
+@dataclass(frozen=True)
+class Draw:
+    weapon: str
 
 
 @dataclass(frozen=True)
@@ -59,12 +64,63 @@ class EndTurn:
     pass
 
 
+Deed: TypeAlias = Reload | Draw | ChangeStance | TakeCover | Rise | UseDoor | Watch
+
+
+@dataclass(frozen=True)
+class Freely:
+    """In free play, where any figure may act at any time."""
+
+    mark: str
+    order: Move | Deed
+
+
+@dataclass(frozen=True)
+class BeginFight:
+    """From free play. Those whose total of initiative is not given roll for it."""
+
+    initiative: tuple[tuple[str, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class EndFight:
+    """On to free play; if the fight is not over, it ends without a winner."""
+
+
+@dataclass(frozen=True)
+class SetInitiative:
+    """Marks with their totals, in the order of play. Nobody acts twice in a round."""
+
+    initiative: tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True)
+class Delay:
+    """The active figure takes its place after another, for this round and those to come."""
+
+    after: str
+
+
+@dataclass(frozen=True)
+class Skip:
+    """A figure loses its turn in this round, or what is left of it."""
+
+    mark: str
+
+
+@dataclass(frozen=True)
+class FreshDice:
+    """The seed's dice move on, so that an order that was taken back rolls anew."""
+
+
+Direction: TypeAlias = BeginFight | EndFight | SetInitiative | Delay | Skip | FreshDice
+
+
 @dataclass(frozen=True)
 class Intervene:
-    """The game master changes the scene, at any time and at no cost."""
+    """The game master changes the scene or directs the fight, at any time and at no cost."""
 
-    edit: Edit
+    edit: Edit | Direction
 
 
-Deed: TypeAlias = Reload | ChangeStance | TakeCover | Rise | UseDoor | Watch
-Order: TypeAlias = Deploy | Ready | Move | AttackOrder | Deed | EndTurn | Intervene
+Order: TypeAlias = Deploy | Ready | Move | AttackOrder | Throw | Deed | EndTurn | Freely | Intervene

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from tactics.engine.events import Attacked, Edited
-from tactics.engine.skirmish.commands import Deed
+from tactics.engine.events import Attacked, Edited, Thrown
+from tactics.engine.skirmish.commands import Deed, Direction
 from tactics.engine.skirmish.view import Result
 from tactics.model.geometry import Square
 
@@ -73,6 +73,37 @@ class Reacted:
 
 
 @dataclass(frozen=True)
+class Revealed:
+    """A hidden figure is hidden no longer."""
+
+    mark: str
+
+
+@dataclass(frozen=True)
+class BurntDown:
+    """A round has passed for the smoke and flares of one thrower, or for those of nobody."""
+
+    thrower: str | None
+
+
+@dataclass(frozen=True)
+class Directed:
+    direction: Direction
+
+
+@dataclass(frozen=True)
+class TurnDeferred:
+    """It was not begun, and will come again."""
+
+    mark: str
+
+
+@dataclass(frozen=True)
+class TurnLost:
+    mark: str
+
+
+@dataclass(frozen=True)
 class Escaped:
     mark: str
 
@@ -95,6 +126,12 @@ FightEvent: TypeAlias = (
     | Acted
     | Reacted
     | Attacked
+    | Thrown
+    | Revealed
+    | BurntDown
+    | Directed
+    | TurnDeferred
+    | TurnLost
     | Escaped
     | Edited
     | Ended

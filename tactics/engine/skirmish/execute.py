@@ -1,14 +1,15 @@
 """From an order to its events: checked on what its side knows, and played on the truth."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 import numpy as np
 
-from tactics.engine.check import IllegalOrderError, check_edit
+from tactics.engine.check import IllegalOrderError, assess_grenade, check_edit
 from tactics.engine.commands import PutFigure
 from tactics.engine.events import Edited
-from tactics.engine.execute import resolve
+from tactics.engine.execute import landed, resolve
 from tactics.engine.skirmish import commands, events, movement, objectives
 from tactics.engine.skirmish.apply import apply
 from tactics.engine.skirmish.check import Ruling, judge
@@ -16,7 +17,7 @@ from tactics.engine.skirmish.state import Fight
 from tactics.model.copying import replace
 from tactics.model.dice import Dice, Roll
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square, centre
+from tactics.model.geometry import Body, Square
 from tactics.rules import game_of
 from tactics.rules.reasons import Reason, Refusal
 from tactics.rules.verdict import Attack, BurstVerdict, Shot
@@ -40,17 +41,24 @@ def execute(fight: Fight, order: commands.Order, ruling: Ruling, dice: Dice) -> 
     return run.frames
 
 
-def _ranked(figures: list[Figure], roll: Roll, dice: Dice) -> list[tuple[str, int]]:
+def _ranked(
+    figures: list[Figure], roll: Roll, dice: Dice, given: Mapping[str, int]
+) -> list[tuple[str, int]]:
     """Highest total first, then the higher value; whoever is still level rolls again."""
-    rolls = {f.mark: roll.rolled(dice, "initiative", f.label, f.side).total for f in figures}
+    totals = {
+        f.mark: given[f.mark]
+        if f.mark in given
+        else roll.rolled(dice, "initiative", f.label, f.side).total + f.initiative
+        for f in figures
+    }
 
     def rank(figure: Figure) -> tuple[int, int]:
-        return -rolls[figure.mark] - figure.initiative, -figure.initiative
+        return -totals[figure.mark], -figure.initiative
 
     order = []
     for (total, _value), group in groupby(sorted(figures, key=rank), rank):
         level = list(group)
-        again = _ranked(level, roll, dice) if level[1:] else [(level[0].mark, 0)]
+        again = _ranked(level, roll, dice, {}) if level[1:] else [(level[0].mark, 0)]
         order += [(mark, -total) for mark, _roll in again]
     return order
 
@@ -59,6 +67,7 @@ class _Run:
     def __init__(self, fight: Fight, dice: Dice) -> None:
         self.fight, self.dice = fight, dice
         self.frames: list[Frame] = []
+        self._walker: str | None = None  # in free play
 
     def emit(self, event: events.FightEvent) -> None:
         self.frames.append(Frame(self.fight, event, apply(self.fight, event)))
@@ -73,9 +82,17 @@ class _Run:
                     raise IllegalOrderError(Reason(Refusal.CANNOT_STAND))
                 self.emit(events.Deployed(mark, at))
             case commands.Ready():
-                self._ready()
+                self.emit(events.Readied(self.fight.deploying[0]))
+                if not self.fight.deploying:
+                    self._rank({})
+            case commands.Intervene(edit) if isinstance(edit, commands.Direction):
+                self._direct(edit)
             case commands.Intervene(edit):
+                assert not isinstance(edit, commands.Direction)
                 self.emit(Edited(edit))
+            case commands.Freely(mark, deed):
+                self._walker = mark
+                self._move(deed) if isinstance(deed, commands.Move) else self._do(deed)
             case commands.EndTurn():
                 self._next_turn()
             case commands.Move():
@@ -83,60 +100,100 @@ class _Run:
             case commands.Fire() | commands.AreaFire() | commands.Strike():
                 assert ruling.attack is not None
                 self.emit(events.Spent(ruling.halves))
+                self._reveal(self._figure)
                 self._attack(order, ruling.attack)
+            case commands.Throw():
+                self.emit(events.Spent(ruling.halves))
+                self._reveal(self._figure)
+                self._throw(order)
             case _:
                 self.emit(events.Spent(ruling.halves))
                 self._do(order)
-        if not (self.fight.deploying or self.fight.result or self._ends(round_over=False)):
+        paused = self.fight.free or self.fight.deploying or self.fight.result
+        if not (paused or self._ends(round_over=False)):
             active = self.fight.active
             if active is None or active.down or active.side is None:
                 self._next_turn()
 
     @property
     def _figure(self) -> Figure:
-        assert self.fight.active is not None
-        return self.fight.active
+        figure = self.fight.scene.by_mark[self._walker] if self._walker else self.fight.active
+        assert figure is not None
+        return figure
 
-    def _ready(self) -> None:
-        self.emit(events.Readied(self.fight.deploying[0]))
-        if not self.fight.deploying:
-            figures = [figure for figure in self.fight.scene.figures if figure.side]
-            roll = self.fight.scene.house.skirmish.initiative_roll
-            self.emit(events.Ranked(tuple(_ranked(figures, roll, self.dice))))
+    def _rank(self, given: Mapping[str, int]) -> None:
+        figures = [figure for figure in self.fight.scene.figures if figure.side]
+        roll = self.fight.scene.house.skirmish.initiative_roll
+        self.emit(events.Ranked(tuple(_ranked(figures, roll, self.dice, given))))
+
+    def _direct(self, direction: commands.Direction) -> None:
+        self.emit(events.Directed(direction))
+        fight, turn = self.fight, self.fight.turn
+        match direction:
+            case commands.BeginFight(given):
+                self._rank(dict(given))
+            case commands.Skip(mark) if turn and turn.mark == mark:
+                self._next_turn()
+            case commands.Skip(mark):
+                self._burn(mark)
+                self.emit(events.TurnLost(mark))
+            case commands.SetInitiative() | commands.Delay() if turn and not turn.begun:
+                waiting = (
+                    m for m, _n in fight.initiative if m == turn.mark or m not in fight.acted
+                )
+                if next(filter(self._able, waiting)) != turn.mark:
+                    self.emit(events.TurnDeferred(turn.mark))
 
     def _ends(self, *, round_over: bool) -> bool:
         if result := objectives.outcome(self.fight, round_over=round_over):
             self.emit(events.Ended(result))
         return result is not None
 
+    def _able(self, mark: str) -> bool:
+        figure = self.fight.scene.by_mark.get(mark)
+        return bool(figure and figure.side and not figure.down)
+
+    def _burn(self, thrower: str | None) -> None:
+        if any(burning.thrower == thrower for burning in self.fight.scene.burning):
+            self.emit(events.BurntDown(thrower))
+
     def _next_turn(self) -> None:
-        marks, turn = [mark for mark, _total in self.fight.initiative], self.fight.turn
-        waiting = marks[marks.index(turn.mark) + 1 :] if turn else marks
-        self.emit(events.TurnEnded(turn.mark) if turn else events.RoundBegan(1))
+        if self.fight.turn:
+            self.emit(events.TurnEnded(self.fight.turn.mark))
+        if not self.fight.round:
+            self.emit(events.RoundBegan(1))
         while True:
-            for mark in waiting:
-                figure = self.fight.scene.by_mark.get(mark)
-                if figure and figure.side and not figure.down:
+            for mark in [m for m, _total in self.fight.initiative if m not in self.fight.acted]:
+                self._burn(mark)
+                if self._able(mark):
                     self.emit(events.TurnBegan(mark))
                     return
+            self._burn(None)
             self.emit(events.RoundEnded(objectives.held_after_round(self.fight)))
             if self._ends(round_over=True):
                 return
             self.emit(events.RoundBegan(self.fight.round + 1))
-            waiting = marks
 
     def _do(self, deed: commands.Deed) -> None:
         scene, figure = self.fight.scene, self._figure
         door = deed if isinstance(deed, commands.UseDoor) else None
         if not door or (
-            movement.can_use(scene.board, figure.at, door.spot) and not check_edit(scene, door)
+            movement.reaches(scene.board, figure, door.spot) and not check_edit(scene, door)
         ):
             self.emit(events.Acted(figure.mark, deed))
+
+    def _reveal(self, figure: Figure) -> None:
+        if figure.hidden:
+            self.emit(events.Revealed(figure.mark))
+
+    def _throw(self, throw: commands.Throw) -> None:
+        truth = assess_grenade(self.fight.scene, throw)
+        self.emit(landed(replace(truth, refusal=None)))  # it is on its way, whatever it meets
 
     def _attack(self, order: commands.AttackOrder, expected: Attack) -> None:
         scene, figure = self.fight.scene, self._figure
         truth: Attack | None = expected
-        if self.fight.fog:
+        if self.fight.fog or any(other.hidden for other in scene.figures):
             # The shot is on its way: if the truth hides the target after all, it goes blind.
             order = replace(order, blind=True) if isinstance(order, commands.Fire) else order
             truth = judge(scene, figure, order)
@@ -156,9 +213,10 @@ class _Run:
         for watcher_mark in [m for m, _total in self.fight.initiative if m in self.fight.watches]:
             scene, cone = self.fight.scene, self.fight.watches.get(watcher_mark)
             mover, watcher = scene.by_mark[mark], scene.by_mark[watcher_mark]
-            if cone and mover.opposes(watcher) and cone.holds(centre(mover.at)):
+            if cone and mover.opposes(watcher) and not mover.hidden and cone.meets(mover.body):
                 verdict = game_of(scene).assess(scene, Shot(watcher, mover))
                 if verdict.allowed:
+                    self._reveal(watcher)
                     self.emit(events.Reacted(watcher_mark))
                     shot = commands.Fire(watcher_mark, mark)
                     self.emit(replace(resolve(verdict, self.dice), order=shot))
@@ -169,9 +227,15 @@ class _Run:
         """The steps up to the next free square; none, if the truth bars the way."""
         scene, figure = self.fight.scene, self._figure
         for count, (start, end) in enumerate(pairwise((figure.at, *path)), 1):
-            if not movement.can_step(scene.board, start, end) or end in barred:
+            if not movement.can_step(scene.board, start, end, figure.squares):
                 break
-            if end not in scene.by_square:
+            there = filter(None, map(scene.by_square.get, Body(end, figure.squares).squares))
+            if lurker := next((f for f in there if f.hidden_from(figure.side)), None):
+                self._reveal(lurker)
+                break
+            if end in barred:
+                break
+            if end != figure.at and not scene.in_the_way(figure, end):
                 return path[:count]
         return ()
 
@@ -183,7 +247,6 @@ class _Run:
 
     def _move(self, move: commands.Move) -> None:
         scene, figure, turn = self.fight.scene, self._figure, self.fight.turn
-        assert turn is not None
         known, rest, walked = self._enemies_in_sight(figure.side), move.path, 0.0
         barred, stopped = movement.blockers(scene, figure), self._draws_fire()
         while rest and not stopped and (hop := self._hop(rest, barred)):
@@ -192,7 +255,10 @@ class _Run:
             for square in hop:
                 self.emit(events.Stepped(figure.mark, square, move.zigzag, square != hop[-1]))
             stopped = self._draws_fire() or bool(self._enemies_in_sight(figure.side) - known)
-            stopped |= objectives.leaves(scene, self._figure)
+            stopped |= not self.fight.free and objectives.leaves(scene, self._figure)
+        if turn is None:
+            return
+        stopped |= any(isinstance(frame.event, events.Revealed) for frame in self.frames)
         # A move that is cut short keeps its unwalked part. One that got nowhere is lost,
         # or the same order could be given for ever.
         blocked = not walked and not stopped

@@ -1,76 +1,21 @@
 """Bringing a side's knowledge up to date with what its figures see."""
 
-from functools import lru_cache
-
 import numpy as np
 
+from tactics.engine.events import Attacked
+from tactics.engine.skirmish.lookout import Lookout, squares_of
 from tactics.engine.skirmish.state import Knowledge
 from tactics.engine.skirmish.view import Sighting
-from tactics.model.board import Board, Mask, Spot, Wall, WallKind, interned, remembered
+from tactics.model.board import Board, Mask, Spot, Wall, WallKind, interned
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
-from tactics.model.geometry import STEPS, Square
-from tactics.model.scene import Scene, wound_key
+from tactics.model.geometry import Square
+from tactics.model.scene import Edition, Scene, wound_key
+from tactics.model.weapon import WeaponKind
 from tactics.rules import game_of
-from tactics.sight.line import is_blocked, spot_in_view
-from tactics.sight.taken import behind_cover_of
-
-_AROUND = ((0, 0), *STEPS)
-
-
-@lru_cache(maxsize=32)
-def _around(posts: frozenset[Square]) -> set[Square]:
-    return {(x + dx, y + dy) for x, y in posts for dx, dy in _AROUND}
-
-
-class _Lookout:
-    """The figures of one side that are on their feet."""
-
-    def __init__(self, scene: Scene, side: str, mover: str | None) -> None:
-        self.scene, self.game = scene, game_of(scene)
-        self.watchers = {f.mark: f for f in scene.figures if f.side == side and not f.down}
-        self.posts = frozenset([watcher.at for watcher in self.watchers.values()])
-        self.others = [figure for figure in scene.figures if figure.side != side]
-        self.mover = self.watchers.get(mover or "")
-        moving = frozenset([self.mover.at] if self.mover else [])
-        self.near = _around(self.posts - moving) | _around(moving)
-
-    def _sight(self, watcher: Figure) -> Mask:
-        sight = self.game.sight(self.scene, watcher.at)
-        return sight & ~behind_cover_of(self.scene, watcher.at) if watcher.ducking else sight
-
-    def _with(self, seen: Mask, watchers: list[Figure]) -> Mask:
-        for watcher in watchers:
-            seen |= self._sight(watcher)
-            seen[watcher.at[1], watcher.at[0]] = True
-        return seen
-
-    def visible(self) -> Mask:
-        scene, still = self.scene, [w for w in self.watchers.values() if w is not self.mover]
-
-        def together() -> Mask:
-            return self._with(np.zeros(scene.board.terrain.shape, bool), still)
-
-        # Those who stand still see the same at every step of a move.
-        key = (scene.rules, scene.house.key, *((w.at, w.in_cover) for w in still))
-        seen = remembered(scene.board, key, together)
-        return self._with(seen.copy(), [self.mover]) if self.mover else seen
-
-    def beside(self, square: Square, posts: frozenset[Square]) -> bool:
-        x, y = square
-        near = posts.intersection([(x + dx, y + dy) for dx, dy in _AROUND])
-        return any(not is_blocked(self.scene.board, at, square) for at in near)
-
-    def felt(self) -> set[str]:
-        """Whoever could be walked into is noticed even in the dark, and even behind a body."""
-        felt, links, around = set[str](), self.posts, self.near
-        while links:
-            near = [figure for figure in self.others if figure.at in around]
-            found = [f for f in near if f.mark not in felt and self.beside(f.at, links)]
-            felt.update(f.mark for f in found)
-            links = frozenset(f.at for f in found if f.down or f.side is None)
-            around = _around(links)
-        return felt
+from tactics.rules.verdict import Blow
+from tactics.sight.field import field_of_fire
+from tactics.sight.line import spot_in_view
 
 
 def _ground(
@@ -82,7 +27,7 @@ def _ground(
         return old
     # Whoever has not moved has already looked at all that has not changed.
     looked = last is not scene and last.board is truth
-    moved = posts - {f.at for f in last.figures if looked and f.side == side and not f.down}
+    moved = posts - squares_of(f for f in last.figures if looked and f.side == side and not f.down)
 
     def in_view(spot: Spot) -> bool:
         # A door is taken as it stands, so that it is not its own obstacle.
@@ -133,7 +78,7 @@ def _as_witnessed(figure: Figure, old: Knowledge, last: Scene, mover: str | None
 
 
 def _witnesses(
-    old: Knowledge, lookout: _Lookout, visible: Mask, mover: str | None
+    old: Knowledge, lookout: Lookout, visible: Mask, mover: str | None
 ) -> dict[str, str]:
     """For each figure of another side that is seen, somebody who sees it."""
     scene, watchers, sees = lookout.scene, lookout.watchers, lookout.game.sees
@@ -141,7 +86,7 @@ def _witnesses(
     steady = mover is not None and not lookout.game.figures_hide
     seen_by, others = dict(old.seen_by if steady else {}), lookout.others
     if mover and steady and not lookout.mover:
-        others = [scene.by_mark[mover]]
+        others = [] if scene.by_mark[mover].hidden else [scene.by_mark[mover]]
     for figure in others:
         before = old.seen_by.get(figure.mark, "")
         if steady and before and mover not in (before, figure.mark):
@@ -152,7 +97,7 @@ def _witnesses(
         else:
             able = [*filter(None, [watchers.get(before)]), *watchers.values()]
         # Nobody is seen on ground that is out of sight; but for who ducks, `visible` is only rough.
-        if not visible.item(figure.at[1], figure.at[0]):
+        if figure.squares == 1 and not visible.item(figure.at[1], figure.at[0]):
             able = [watcher for watcher in able if watcher.in_cover]
         if able and (witness := next((w for w in able if sees(scene, w, figure)), None)):
             seen_by[figure.mark] = witness.mark
@@ -164,11 +109,12 @@ def _unnoticed(old: Knowledge, scene: Scene, side: str, mover: Figure) -> bool:
     (x, y), game = mover.at, game_of(scene)
     if mover.side == side or mover.mark in old.in_sight or game.figures_hide:
         return False
-    if old.trail.visible.item(y, x):
+    if mover.squares > 1 or old.trail.visible.item(y, x):
         return False
     return not any(
         (f.side == side and f.in_cover and game.sees(scene, f, mover))
         or (-2 < f.at[0] - x < 2 and -2 < f.at[1] - y < 2)
+        or f.squares > 1
         for f in scene.figures
         if f.side == side or f.mark in old.in_sight
     )
@@ -178,32 +124,47 @@ def updated(
     old: Knowledge, last: Scene, scene: Scene, side: str, round_: int, mover: str | None
 ) -> Knowledge:
     """`old` was up to date with `last`. With a `mover`, one step of it is all that has changed."""
+    walker = mover
+    if mover and scene.by_mark[mover].lamp_m:
+        mover = None  # its light changes what everybody sees
     if mover and _unnoticed(old, scene, side, scene.by_mark[mover]):
         return old
-    lookout, trail, news, ground = _Lookout(scene, side, mover), old.trail, False, old
+    lookout, trail, news, ground = Lookout(scene, side, mover), old.trail, False, old
     if lookout.mover or not mover:
         ground = _ground(old, last, scene, side, lookout.posts)
         trail, news = trail.seeing(lookout.visible(), round_)
     seen_by = _witnesses(old, lookout, trail.visible, mover)
     noticed = lookout.felt().union(seen_by)
     in_sight = {
-        f.mark: _as_witnessed(f, old, last, mover) for f in lookout.others if f.mark in noticed
+        f.mark: _as_witnessed(f, old, last, walker) for f in lookout.others if f.mark in noticed
     }
-    # Whoever was seen to leave the board, or has joined this side, leaves no last position.
+    # Whoever left the board in sight, was hidden or has joined this side leaves no last position.
     lost = [f for m, f in old.in_sight.items() if m not in in_sight and m in scene.by_mark]
+    lost = [figure for figure in lost if not scene.by_mark[figure.mark].hidden]
     sightings = {**old.last_seen, **{figure.mark: Sighting(figure, round_) for figure in lost}}
     last_seen = {
         mark: sighting
         for mark, sighting in sightings.items()
         if not (mark in in_sight or (mark in scene.by_mark and scene.by_mark[mark].side == side))
         # A last known position holds until somebody has gone there to look.
-        and not ((at := sighting.figure.at) in lookout.near and lookout.beside(at, lookout.posts))
+        and not lookout.next_to(sighting.figure)
     }
     # Somebody who falls while in sight is seen to fall, whatever hides the body.
     for figure in (scene.by_mark[each.mark] for each in lost):
         if figure.down and figure.side != side:
-            last_seen[figure.mark] = Sighting(_as_witnessed(figure, old, last, mover), round_)
-    unchanged = ground is old and trail is old.trail and seen_by == old.seen_by
+            last_seen[figure.mark] = Sighting(_as_witnessed(figure, old, last, walker), round_)
+    burning = frozenset(
+        each.source
+        for each in scene.burning
+        if each.source in old.burning or ((lookout.mover or not mover) and lookout.notices(each))
+    )
+    glow = lookout.glow(trail.visible, noticed, burning)
+    unchanged = (
+        (burning, glow) == (old.burning, old.glow)
+        and ground is old
+        and trail is old.trail
+        and seen_by == old.seen_by
+    )
     if unchanged and in_sight == old.in_sight and last_seen == old.last_seen:
         return old
     spotted = in_sight.keys() - old.in_sight.keys()
@@ -220,4 +181,25 @@ def updated(
         old.met | spotted if spotted else old.met,
         old.discoveries + bool(news or spotted or forgotten),
         old.seen_by if seen_by == old.seen_by else seen_by,
+        burning,
+        old.glow if glow == old.glow else glow,
     )
+
+
+def flashed(known: Knowledge, scene: Scene, side: str, event: Attacked, round_: int) -> Knowledge:
+    """A firearm gives its square away to whoever has a line to it, whatever the light or smoke."""
+    attack, shooter = event.attack, event.attack.shooter
+    ruled = scene.options.muzzle_flash and scene.edition >= Edition.MUZZLE_FLASH
+    fired = attack.weapon.kind is WeaponKind.FIREARM and not isinstance(attack, Blow)
+    if not (ruled and fired) or shooter.side == side or shooter.mark in known.in_sight:
+        return known
+    origin = attack.origin
+    field = field_of_fire(scene.board, origin)
+    if not any(field[y, x] for x, y in Lookout(scene, side, None).posts):
+        return known
+    earlier = known.last_seen.get(shooter.mark)
+    guess = replace(scene.stand_in(origin, shooter.mark), side=shooter.side)
+    if earlier and not earlier.figure.down:
+        guess = replace(earlier.figure, at=origin, squares=1)
+    last_seen = {**known.last_seen, shooter.mark: Sighting(guess, round_, flash=True)}
+    return replace(known, last_seen=last_seen, discoveries=known.discoveries + 1)

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from tactics.engine.skirmish.paths import SLACK, Ways, exits, ways
+from tactics.engine.footing import exits
+from tactics.engine.skirmish.paths import SLACK, Ways, ways
 from tactics.engine.skirmish.view import Turn, View
 from tactics.model.board import Board, Spot, Wall, WallKind, interned, middle
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import Figure, Movement, Stance
-from tactics.model.geometry import STEPS, Square, adjacent, centre
+from tactics.model.geometry import STEPS, Body, Square, adjacent, centre
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight.nearby import walls_between, walls_near
@@ -28,15 +29,30 @@ def with_doors_open(board: Board) -> Board:
     return interned(board.changed(terrain=terrain, walls=walls))
 
 
-def can_step(board: Board, start: Square, end: Square) -> bool:
+def can_step(board: Board, start: Square, end: Square, size: int = 1) -> bool:
     step = (end[0] - start[0], end[1] - start[1])
     return step in STEPS and bool(
-        exits(board)[start[1] * board.width + start[0]] >> STEPS.index(step) & 1
+        exits(board, size)[start[1] * board.width + start[0]] >> STEPS.index(step) & 1
     )
 
 
 def blockers(scene: Scene, figure: Figure) -> list[Square]:
-    return [other.at for other in scene.figures if figure.opposes(other) and not other.down]
+    """Where it cannot go for enemies."""
+    return _overlapping(figure, (f for f in scene.figures if figure.opposes(f) and not f.down))
+
+
+def occupied(scene: Scene, figure: Figure) -> set[Square]:
+    """Where it cannot stop: where it is, and where anybody else is."""
+    others = (other for other in scene.figures if other.mark != figure.mark)
+    return {figure.at, *_overlapping(figure, others)}
+
+
+def _overlapping(figure: Figure, others: Iterable[Figure]) -> list[Square]:
+    back, found = figure.squares - 1, []
+    for other in others:
+        around = Body((other.at[0] - back, other.at[1] - back), other.squares + back)
+        found += [(x, y) for x, y in around.squares if x >= 0 and y >= 0]
+    return found
 
 
 @derived
@@ -46,14 +62,20 @@ def _metres(board: Board) -> float:
 
 def pace(scene: Scene, figure: Figure, *, zigzag: bool = False) -> float:
     """Squares to a half action; never less than one step, however large a square is."""
-    squares = float(figure.speed_m) / _metres(scene.board)
+    squares = float(figure.speed_now_m) / _metres(scene.board)
     return max(math.sqrt(2), squares / 2 if zigzag else squares)
+
+
+def pinned(figure: Figure) -> bool:
+    """Conditions have taken all of its speed."""
+    return figure.speed_now_m <= 0
 
 
 def reach(scene: Scene, figure: Figure, turn: Turn, *, zigzag: bool = False) -> Ways:
     """Everywhere that a figure can get to this turn. It cannot stop where another is."""
     limit = stride(turn, zigzag=zigzag) + turn.halves * pace(scene, figure, zigzag=zigzag)
-    return ways(scene.board, [figure.at], limit, blockers(scene, figure))
+    limit *= not pinned(figure)
+    return ways(scene.board, [figure.at], limit, blockers(scene, figure), size=figure.squares)
 
 
 def way_to(view: View, goal: Square, *, zigzag: bool) -> tuple[Square, ...]:
@@ -63,7 +85,8 @@ def way_to(view: View, goal: Square, *, zigzag: bool) -> tuple[Square, ...]:
         return ()
     if path := reach(scene, figure, view.turn, zigzag=zigzag).path(goal):
         return path
-    return ways(scene.board, [figure.at], barred=blockers(scene, figure), most=5000).path(goal)
+    barred = blockers(scene, figure)
+    return ways(scene.board, [figure.at], barred=barred, most=5000, size=figure.squares).path(goal)
 
 
 def stepped(figure: Figure, to: Square, *, zigzag: bool) -> Figure:
@@ -110,3 +133,12 @@ def doors_at(board: Board, at: Square) -> list[Spot]:
     near: list[Spot] = [(at[0] + dx, at[1] + dy) for dx, dy in STEPS]
     near += walls_near(board, centre(at), 2.2) if board.walls else []
     return [spot for spot in near if can_use(board, at, spot)]
+
+
+def doors_of(board: Board, figure: Figure) -> list[Spot]:
+    """Those that it can use from any of its squares."""
+    return list(dict.fromkeys(door for at in figure.body.squares for door in doors_at(board, at)))
+
+
+def reaches(board: Board, figure: Figure, door: Spot) -> bool:
+    return any(can_use(board, at, door) for at in figure.body.squares)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tactics.engine.skirmish.knowledge import updated
 from tactics.engine.skirmish.state import Fight, briefed
 from tactics.engine.skirmish.view import Ending, Result
 from tactics.model.board import interned
@@ -10,15 +11,19 @@ from tactics.model.mission import Objective, ObjectiveKind
 from tactics.model.scene import Scene
 
 
-def begin(scene: Scene, *, fog: bool) -> Fight:
+def begin(scene: Scene, *, fog: bool, free: bool = False) -> Fight:
     scene = replace(scene, board=interned(scene.board))
     deploying = tuple(side for side in scene.sides if side in scene.mission.deploy)
+    known = {side: briefed(scene) for side in scene.sides if fog}
+    if free:
+        known = {side: updated(old, scene, scene, side, 0, None) for side, old in known.items()}
     return Fight(
         scene=scene,
         fog=fog,
-        deploying=deploying or scene.sides[:1],
+        free=free,
+        deploying=() if free else deploying or scene.sides[:1],
         held=(0,) * len(scene.mission.objectives),
-        knowledge={side: briefed(scene) for side in scene.sides} if fog else {},
+        knowledge=known,
     )
 
 
@@ -31,7 +36,7 @@ def leaves(scene: Scene, figure: Figure) -> bool:
     return any(
         goal.kind == ObjectiveKind.EXIT
         and goal.side == figure.side
-        and scene.mission.zones[goal.zone or ""].holds(figure.at)
+        and scene.mission.zones[goal.zone or ""].meets(figure.body)
         for goal in scene.mission.objectives
     )
 
@@ -42,7 +47,7 @@ def held_after_round(fight: Fight) -> tuple[int, ...]:
 
     def holds(goal: Objective) -> bool:
         zone = mission.zones[goal.zone or ""]
-        return {f.side for f in _standing(fight.scene) if zone.holds(f.at)} == {goal.side}
+        return {f.side for f in _standing(fight.scene) if zone.meets(f.body)} == {goal.side}
 
     return tuple(
         rounds + 1 if goal.kind == ObjectiveKind.HOLD and holds(goal) else 0

@@ -8,37 +8,16 @@ from functools import lru_cache
 
 import numpy as np
 
+from tactics.engine.footing import exits
 from tactics.model.board import Board, Mask
-from tactics.model.derived import derived
 from tactics.model.geometry import STEPS, Square
-from tactics.model.terrain import WALKABLE
 from tactics.sight import compiled, flooding
 from tactics.sight.directions import Array
-from tactics.sight.nearby import steps_meeting
 
 SLACK = flooding.SLACK
 
 _NO_GOALS = np.zeros(0, bool)
 _HASTE = 1.5  # how much the distance left counts, for a search that makes for one square
-
-
-@derived
-def exits(board: Board) -> bytes:
-    """For each square, row by row, a bit for each of STEPS that is allowed from it."""
-    ground = np.pad(WALKABLE[board.terrain], 1)
-    height, width = board.terrain.shape
-
-    def beside(dx: int, dy: int) -> Mask:
-        return ground[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
-
-    allowed = np.array(
-        [beside(0, 0) & beside(dx, dy) & beside(dx, 0) & beside(0, dy) for dx, dy in STEPS]
-    )
-    if met := [steps_meeting(wall) for wall in board.walls if not wall.open]:
-        x, y, way = np.concatenate(met).T
-        inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-        allowed[way[inside], y[inside], x[inside]] = False
-    return np.packbits(allowed, axis=0, bitorder="little").tobytes()
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,21 +62,23 @@ def ways(
     goals: Mask = _NO_GOALS,
     most: int = 1 << 62,
     towards: Square | None = None,
+    size: int = 1,
 ) -> Ways:
     """With `goals` it is a search, which ends at the nearest of them, even a barred one.
 
     It goes on from `most` squares at most. `towards` makes a search quick, but not the shortest.
+    For a figure of some `size`, every square is the one that its top left is on.
     """
-    width, size = board.width, board.terrain.size
+    width, area = board.width, board.terrain.size
     first = list(dict.fromkeys(y * width + x for x, y in starts))
     closed = [y * width + x for x, y in barred]
     pull = (_HASTE, *towards, width) if towards else (0.0, 0, 0, width)
-    task = exits(board), _steps(width), goals.tobytes(), float(limit), most, pull
+    task = exits(board, size), _steps(width), goals.tobytes(), float(limit), most, pull
     # Compiled code checks no bounds.
-    if compiled.kernels and all(0 <= key < size for key in first):
-        arrays = np.empty(size, np.int64), np.empty(size), np.empty(size, np.int64)
+    if compiled.kernels and all(0 <= key < area for key in first):
+        arrays = np.empty(area, np.int64), np.empty(area), np.empty(area, np.int64)
         ends = np.array(first, np.int64), np.array(closed, np.int64)
-        count, goal = compiled.kernels.flood(*task, *ends, (np.zeros(size, np.int32), *arrays))
+        count, goal = compiled.kernels.flood(*task, *ends, (np.zeros(area, np.int32), *arrays))
         keys, lengths, previous = (array[:count].copy() for array in arrays)
     else:
         dicts: tuple[dict[int, float], dict[int, float], dict[int, float]] = {}, {}, {}

@@ -23,7 +23,11 @@ def prospects(view: View, figure: Figure, move: Move | None = None) -> list[Pros
     if move:
         figure = stepped(figure, move.path[-1], zigzag=move.zigzag)
     scene, game, found = view.scene.with_figure(figure), game_of(view.scene), []
-    ghosts = [g.figure for g in view.ghosts if g.figure.side and g.figure.at not in scene.by_square]
+    ghosts = [
+        g.figure
+        for g in view.ghosts
+        if g.figure.side and not scene.in_the_way(g.figure, g.figure.at)
+    ]
     for enemy in (*filter(figure.opposes, view.enemies), *ghosts):
         there = scene.with_figure(enemy)
         mine = game.assess(there, Shot(figure, enemy))

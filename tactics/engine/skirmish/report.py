@@ -69,6 +69,11 @@ class Report:
         return [f for f in self.after.enemies if f.mark not in known] if self.after.trail else []
 
     @property
+    def flashes(self) -> list[Figure]:
+        """Those whose muzzle flash has just shown where they are."""
+        return [g.figure for g in self.after.ghosts if g.flash and g not in self.before.ghosts]
+
+    @property
     def lost(self) -> list[Figure]:
         known = self.after.scene.by_mark
         return [f for f in self.before.enemies if f.mark not in known] if self.after.trail else []

@@ -23,7 +23,7 @@ def _deployment_problem(scene: Scene) -> str | None:
             )
     for side, name in mission.deploy.items():
         zone = mission.zones[name]
-        foreign = [figure.at for figure in scene.figures if figure.side != side]
+        foreign = [at for at, figure in scene.by_square.items() if figure.side != side]
         foreign += [
             s
             for other, n in mission.deploy.items()
@@ -36,11 +36,16 @@ def _deployment_problem(scene: Scene) -> str | None:
     return None
 
 
-def fightable(scene: Scene) -> Scene:
-    """Raises TacticsError if the scene cannot be fought."""
+def opposed(scene: Scene) -> bool:
+    return len({figure.side for figure in scene.figures if figure.side and not figure.down}) > 1
+
+
+def fightable(scene: Scene, *, free: bool = False) -> Scene:
+    """Raises TacticsError if the scene cannot be fought. `free` play needs nobody to fight."""
     scene = with_sides(scene)
-    if len({figure.side for figure in scene.figures if figure.side and not figure.down}) < 2:
+    if not (free or opposed(scene)):
         raise TacticsError(_("a skirmish needs figures on at least two sides."))
-    if problem := _deployment_problem(scene):
+    if not free and (problem := _deployment_problem(scene)):
         raise TacticsError(problem)
-    return replace(scene, roster=scene.sides, expectations=(), claims=())
+    burning = tuple(replace(each, thrower=None) for each in scene.burning)
+    return replace(scene, burning=burning, roster=scene.sides, expectations=(), claims=())

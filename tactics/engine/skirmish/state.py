@@ -6,8 +6,9 @@ from functools import cached_property
 
 from tactics.engine.skirmish.trail import Trail
 from tactics.engine.skirmish.view import Sighting, Situation
-from tactics.model.board import Board, Spot
+from tactics.model.board import Board, Light, Spot
 from tactics.model.figure import Figure
+from tactics.model.geometry import Square
 from tactics.model.mission import Objective, ObjectiveKind
 from tactics.model.scene import Scene
 
@@ -25,6 +26,8 @@ class Knowledge:
     met: frozenset[str] = frozenset()
     discoveries: int = 0
     seen_by: Mapping[str, str] = field(default_factory=dict)  # whom to ask first next time
+    burning: frozenset[object] = frozenset()  # the sources of the smoke and flares that it knows
+    glow: frozenset[tuple[Square, Light]] = frozenset()
 
 
 def briefed(scene: Scene) -> Knowledge:

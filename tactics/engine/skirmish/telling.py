@@ -1,22 +1,25 @@
 """A side's view, built up from what may be told. Nothing is copied whole and then blanked."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
+from tactics.engine.skirmish.lookout import squares_of
 from tactics.engine.skirmish.state import Fight
-from tactics.engine.skirmish.view import Sighting, Situation, View
+from tactics.engine.skirmish.view import Situation, View
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import SHEET, Figure
+from tactics.model.kit import Burning
 from tactics.model.scene import Scene
 from tactics.rules import traits
 
-_ALWAYS = ("side", "wounds", "health")  # without these, nobody could tell an enemy from a body
+_ALWAYS = ("side", "wounds", "health", "squares", "lamp_m")  # enemy or body, its room, its light
 
 
 @cache
 def open_traits() -> frozenset[str]:
     """What a side may learn of another's figure, unless its seat has a shorter list."""
-    return frozenset(key for key, trait in traits().items() if trait.shows)
+    return frozenset(["conditions", *(key for key, trait in traits().items() if trait.shows)])
 
 
 @derived
@@ -29,8 +32,29 @@ def _outwardly(figure: Figure, told: frozenset[str]) -> Figure:
     if told not in copies:
         fields = {key: getattr(figure, key) for key in (*_ALWAYS, *told & SHEET.keys())}
         own = tuple(item for item in figure.traits if item[0] in told)
+        fields["conditions"] = figure.conditions if "conditions" in told else ()
         copies[told] = Figure(figure.mark, figure.at, course=figure.course, traits=own, **fields)
     return copies[told]
+
+
+@derived
+def _without_notes(figure: Figure) -> Figure:
+    return replace(figure, notes="")
+
+
+def as_told(figure: Figure, side: str | None, told: frozenset[str] | None) -> Figure:
+    """`told` is None where the sheets lie open. Notes are the game master's even then."""
+    if side is not None and told is not None and figure.side != side:
+        return _outwardly(figure, told)
+    return _without_notes(figure) if side is not None and figure.notes else figure
+
+
+def _secretive(fight: Fight) -> bool:
+    return any(figure.hidden or figure.notes for figure in (*fight.scene.figures, *fight.escaped))
+
+
+def _unsigned(burning: Iterable[Burning]) -> tuple[Burning, ...]:
+    return tuple(replace(each, thrower=None) for each in burning)
 
 
 def view_of(fight: Fight, side: str | None, told: frozenset[str] | None = None) -> View:
@@ -44,9 +68,20 @@ def _view(fight: Fight, side: str | None, told: frozenset[str] | None) -> View:
         return _in_fog(fight, side, open_traits() if told is None else told)
     public = {name: getattr(fight, name) for name in Situation.__dataclass_fields__}
     scene = fight.scene
-    if told is not None:
-        figures = (f if f.side == side else _outwardly(f, told) for f in scene.figures)
-        scene = public["scene"] = replace(scene, figures=tuple(figures))
+    if side is not None and (told is not None or _secretive(fight)):
+        unknown = {figure.mark for figure in scene.figures if figure.hidden_from(side)}
+        figures = (as_told(f, side, told) for f in scene.figures if f.mark not in unknown)
+        scene = replace(scene, figures=tuple(figures), burning=_unsigned(scene.burning))
+        public |= {
+            "scene": scene,
+            "initiative": tuple(i for i in fight.initiative if i[0] in scene.by_mark),
+            "acted": fight.acted - unknown,
+            "turn": None if fight.turn and fight.turn.mark in unknown else fight.turn,
+            "watches": {mark: cone for mark, cone in fight.watches.items() if mark not in unknown},
+            "escaped": tuple(
+                as_told(f, side, told) for f in fight.escaped if not f.hidden_from(side)
+            ),
+        }
     active = scene.by_mark.get(fight.turn.mark) if fight.turn else None
     return View(**public, side=side, active=active, scores=fight.scores)
 
@@ -54,16 +89,18 @@ def _view(fight: Fight, side: str | None, told: frozenset[str] | None) -> View:
 def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
     truth, known = fight.scene, fight.knowledge[side]
     figures = [
-        f if f.side == side else _outwardly(known.in_sight[f.mark], told)
+        as_told(known.in_sight.get(f.mark, f), side, told)
         for f in truth.figures
         if f.side == side or f.mark in known.in_sight
     ]
     acting = fight.turn.mark if fight.turn else None
-    active, taken = next((f for f in figures if f.mark == acting), None), {f.at for f in figures}
-    escaped = tuple(figure for figure in fight.escaped if figure.side == side)
+    active, taken = next((f for f in figures if f.mark == acting), None), squares_of(figures)
+    escaped = tuple(as_told(f, side, told) for f in fight.escaped if f.side == side)
     own = {figure.mark for figure in (*figures, *escaped) if figure.side == side}
-    last_seen = [Sighting(_outwardly(s.figure, told), s.round) for s in known.last_seen.values()]
-    bodies = (s.figure for s in last_seen if s.figure.down and s.figure.at not in taken)
+    last_seen = [replace(s, figure=_outwardly(s.figure, told)) for s in known.last_seen.values()]
+    bodies = (
+        s.figure for s in last_seen if s.figure.down and taken.isdisjoint(s.figure.body.squares)
+    )
     scene = Scene(
         known.board,
         (*figures, *bodies),
@@ -77,12 +114,15 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
         own_weapons=truth.own_weapons,
         house=truth.house,
         mission=truth.mission,
+        burning=_unsigned(each for each in truth.burning if each.source in known.burning),
+        glow=known.glow,
     )
     return View(
         scene=scene,
         side=side,
         fog=True,
         deploying=fight.deploying,
+        free=fight.free,
         round=fight.round,
         initiative=tuple(i for i in fight.initiative if i[0] in own or i[0] in known.met),
         active=active,

@@ -10,6 +10,7 @@ import numpy as np
 from tactics.engine.skirmish.trail import Trail
 from tactics.model import limits
 from tactics.model.board import Mask
+from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.mission import ObjectiveKind
@@ -18,6 +19,7 @@ from tactics.sight.cone import Cone
 from tactics.sight.directions import Array
 
 HALVES = 2
+FREE_HALVES = 100  # what one order may take in free play
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Turn:
     mark: str
     halves: int = HALVES
     stride: float = 0  # what is left, in squares, of a move that was interrupted
+    begun: bool = False
 
 
 class Ending(StrEnum):
@@ -48,6 +51,7 @@ class Result:
 class Sighting:
     figure: Figure
     round: int
+    flash: bool = False  # known only by its muzzle flash: the numbers are a guess
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -57,8 +61,10 @@ class Situation:
     scene: Scene
     fog: bool
     deploying: tuple[str, ...]  # the sides that have yet to say Ready
+    free: bool = False  # free play: no fight is going on, and there are no turns
     round: int = 0
     initiative: tuple[tuple[str, int], ...] = ()
+    acted: frozenset[str] = frozenset()  # those whose turn in this round has come, or is lost
     turn: Turn | None = None
     watches: Mapping[str, Cone] = field(default_factory=dict)
     # The round and the square in which each figure was last attacked by somebody unseen.
@@ -106,6 +112,10 @@ class View(Situation):
     def rounds_done(self) -> int:
         lasted = self.result and self.result.why in (Ending.SURVIVE, Ending.ROUND_LIMIT)
         return self.round if lasted else max(0, self.round - 1)
+
+    def acting(self, mark: str) -> "View":
+        """Free play, as if it were one figure's turn and that had no end."""
+        return replace(self, active=self.scene.by_mark[mark], turn=Turn(mark, FREE_HALVES))
 
     @cached_property
     def enemies(self) -> list[Figure]:

@@ -9,7 +9,6 @@ from tactics.model.board import Light, Spot
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
-from tactics.model.geometry import adjacent
 from tactics.model.house import House
 from tactics.model.scene import Edition, Object, Scene
 from tactics.model.weapon import Weapon
@@ -29,8 +28,7 @@ from tactics.rules.verdict import (
 )
 from tactics.sight import taken
 from tactics.sight.cone import Cone
-from tactics.sight.light import light_at
-from tactics.sight.line import Cover, Line
+from tactics.sight.line import Cover, Line, line_of_fire
 from tactics.sight.trace import Trace
 
 _NORMAL_CAP_M = Fraction(100)
@@ -137,6 +135,7 @@ def _settled(
     scene: Scene, shooter: Figure, weapon: Weapon, modifiers: list[Modifier], call: Call
 ) -> tuple[tuple[Modifier, ...], tuple[tuple[str, int], ...]]:
     listed = [*modifiers, Modifier("targeting", 1 if weapon.targeting else 0)]
+    listed.append(common.conditions_of(shooter))
     limit = GAME.situation_limit(scene.house)
     final = common.settled(scene, listed, call, Modifier("situation", 0), limit)
     return final, (("skill", shooter.skill), *((m.key, m.value) for m in final if not m.struck))
@@ -163,10 +162,10 @@ class Entaria(Game):
 
     def assess(self, scene: Scene, shot: Shot) -> Verdict:
         shooter, target = shot.shooter, shot.target
-        weapon, line = common.carried(scene, shooter), common.line_of(scene, shot)
-        cover, light = shot.call.cover or line.cover, common.light_on(scene, shot)
+        weapon, line = common.carried(scene, shooter), self.line(scene, shot)
+        cover, light = shot.call.cover or line.cover, common.light_on(scene, shot, line)
         shots = scene.house.rounds_per_shot
-        hidden = common.unlit_or_invisible(target, light)
+        hidden = common.hides(target, line, light)
         if cover is Cover.FULL:
             hidden = Reason(Refusal.FULL_COVER, {"target": target})
         refusal = (
@@ -195,7 +194,7 @@ class Entaria(Game):
         modifiers, addends = _settled(scene, shooter, weapon, listed, shot.call)
         defender = Defender(
             target,
-            target.dodge if isinstance(target, Figure) else None,
+            common.dodge_of(target),
             _cover_armour(scene, line.trace) if cover is Cover.FULL else 0,
         )
         return replace(
@@ -219,8 +218,10 @@ class Entaria(Game):
         shooter, scale = burst.shooter, scene.board.metres_per_square
         weapon, extreme = common.carried(scene, shooter), self.reach(scene, shooter)
         value = weapon.sustained if burst.sustained else weapon.area
-        cone = Cone(shooter.at, burst.aim, burst.length_m / scale, extreme / scale)
-        squares = cone.squares(scene.board) & ~taken.cut_off(scene, shooter.at)
+        origin = shooter.body.nearest(burst.aim)
+        cone = Cone(origin, burst.aim, burst.length_m / scale, extreme / scale)
+        squares = cone.squares(scene.board) & ~taken.cut_off(scene, origin)
+        squares[shooter.body.slices] = False
         verdict = BurstVerdict(
             shooter=shooter,
             weapon=weapon,
@@ -231,7 +232,7 @@ class Entaria(Game):
         if value is None:
             key = EntariaSays.NO_SUSTAINED_VALUE if burst.sustained else EntariaSays.NO_AREA_VALUE
             return replace(verdict, refusal=Reason(key, {"weapon": weapon}))
-        inside = [f for f in scene.figures if squares[f.at[1], f.at[0]] and not f.down]
+        inside = [f for f in scene.figures if squares[f.body.slices].any() and not f.down]
         named = [scene.by_mark[mark] for mark in dict.fromkeys(burst.targets)]
         refusals = [common.cannot_fire(shooter, weapon, value.shots)]
         if burst.length_m > extreme:
@@ -249,7 +250,9 @@ class Entaria(Game):
         others += [
             thing
             for thing in cone.objects(scene)
-            if not (shooter.ducking and common.line_of(scene, Shot(shooter, thing)).ducking)
+            if not (
+                shooter.ducking and line_of_fire(scene, origin, thing.spot, at_object=True).ducking
+            )
         ]
         return replace(
             verdict,
@@ -257,7 +260,7 @@ class Entaria(Game):
             modifiers=modifiers,
             addends=addends,
             defenders=(
-                *(Defender(figure, figure.dodge) for figure in named),
+                *(Defender(figure, common.dodge_of(figure)) for figure in named),
                 *(Defender(other, explicit=False) for other in others),
             ),
             shots=value.shots,
@@ -266,7 +269,7 @@ class Entaria(Game):
 
     def remarks(self, scene: Scene, verdict: Verdict) -> list[Reason]:
         weapon = verdict.weapon
-        found = [
+        found = super().remarks(scene, verdict) + [
             Reason(
                 EntariaSays.COVER_ARMOUR,
                 {"armour": defender.cover_armour, "target": defender.target},
@@ -288,8 +291,10 @@ class Entaria(Game):
 
 def _next_to(shot: Shot, line: Line) -> bool:
     """Whether the target is adjacent; a thin door is, when its middle is in or on such a square."""
+    if isinstance(shot.target, Figure):
+        return shot.shooter.body.touches(shot.target.body)
     if isinstance(shot.spot, tuple):
-        return adjacent(shot.shooter.at, shot.spot)
+        return shot.shooter.body.beside(shot.spot)
     return max(abs(line.end[0] - line.start[0]), abs(line.end[1] - line.start[1])) <= 1.5
 
 
@@ -324,7 +329,9 @@ def _cannot_be_named(
         )
     if shooter.sides_with(figure):
         return Reason(EntariaSays.FRIEND, {"target": figure})
-    return common.unlit_or_invisible(figure, light_at(scene, figure.at))
+    shot = Shot(shooter, figure)
+    line = GAME.line(scene, shot)
+    return common.hides(figure, line, common.light_on(scene, shot, line))
 
 
 GAME = Entaria()

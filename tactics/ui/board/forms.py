@@ -47,7 +47,11 @@ def weapons(scene: Scene) -> list[Option]:
         name, _dot, detail = reasons.weapon_line(scene, holder).partition(" · ")
         return Option(key, name if key else _("{name} (default)").format(name=name), detail)
 
-    return [option(key) for key in dict.fromkeys([None, *scene.own_weapons, *scene.weapons])]
+    return [
+        option(key)
+        for key in dict.fromkeys([None, *scene.own_weapons, *scene.weapons])
+        if not (key and scene.weapons[key].effect)
+    ]
 
 
 def _field(trait: Trait[Any], figure: Figure) -> Field:
@@ -72,6 +76,7 @@ def figure_form(
         "wounds": Field("left", _("Health left"), figure.health_left, Count),
         "reloads": None,
         "in_cover": None,
+        "lamp_m": None,
     }
     sheet = game_of(scene).sheet
     fields = list(filter(None, (special.get(t.key, _field(t, figure)) for t in sheet)))

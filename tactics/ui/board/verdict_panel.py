@@ -55,7 +55,7 @@ def _inset(ui: Canvas, rect: pygame.Rect, scene: Scene, verdict: Verdict, glimps
         view.blit(art.drawing(f"tokens/front_{target.stance}", size, colour), (0, 0))
     else:
         view.blit(art.drawing(f"tiles/{target.terrain.key}", size), (0, 0))
-    light = light_on(scene, Shot(verdict.shooter, target))
+    light = light_on(scene, Shot(verdict.shooter, target), verdict.line)
     view.fill(_LIT[light], special_flags=pygame.BLEND_RGB_MULT)
     shade = pygame.Surface((size, size), pygame.SRCALPHA)
     shade.fill((24, 28, 40, 205))

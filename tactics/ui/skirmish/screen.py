@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from tactics import ai
-from tactics.engine.commands import AreaFire, Command, Fire
+from tactics.engine.commands import AreaFire, Command, Fire, Throw
 from tactics.engine.events import Edited, Event
 from tactics.engine.skirmish import commands
 from tactics.errors import TacticsError
@@ -54,7 +54,7 @@ class _Interventions:
         return self._stage.referee.view(GAME_MASTER).scene
 
     def do(self, command: Command, dice: Dice) -> Event:
-        assert not isinstance(command, Fire | AreaFire)
+        assert not isinstance(command, Fire | AreaFire | Throw)
         self._stage.referee.submit(self._stage.role, commands.Intervene(command))
         return Edited(command)
 

@@ -2,21 +2,20 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from tactics.i18n import N_
-from tactics.model.board import Light, Mask, remembered
+from tactics.model.board import Light, Mask
 from tactics.model.copying import replace
 from tactics.model.figure import SHEET, Figure, Movement, Stance, Trait
 from tactics.model.geometry import Square
 from tactics.model.house import House
 from tactics.model.scene import Scene
-from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
 from tactics.rules import common
+from tactics.rules.books.steps.outlook import outlook_from, too_little, values_of
 from tactics.rules.game import Game
 from tactics.rules.reasons import Phrase, Reason, Refusal
 from tactics.rules.verdict import (
@@ -31,10 +30,9 @@ from tactics.rules.verdict import (
 )
 from tactics.sight import index, partial, taken
 from tactics.sight.directions import Array
-from tactics.sight.light import light_from, light_levels
+from tactics.sight.light import light_from
 from tactics.sight.line import Cover, Line
 from tactics.sight.share import Share, Width, visible_width
-from tactics.sight.widths import visible_widths
 
 SIZE = Trait("size", N_("Size class"), int, 0, low=-20, high=20, shows=True)
 SHIELD = Trait("shield", N_("Shield"), int, 0, shows=True)
@@ -82,36 +80,15 @@ class StepsSays(Phrase):
     BAND = N_("{steps} from {metres} m")
 
 
-@dataclass(frozen=True)
-class StepsValues:
-    per_step: int
-    situation_limit: int
-    point_blank_m: Fraction
-    figure_hides: Fraction
-    least_visible: Fraction
-    crossing: int
-    zigzag: int
-    dim_light: int
-    smoke: int
-    thick_smoke: int
-    glare: int
-    glare_degrees: Fraction
-    entaria_factor: Fraction
-
-
-def _values(house: House) -> StepsValues:
-    return house.table("steps", StepsValues)
-
-
 def _range(scene: Scene, weapon: Weapon) -> Fraction:
     house = scene.house
     if weapon.plain_range_m is not None:
         return weapon.plain_range_m
     if weapon.normal_m is not None:
-        return weapon.normal_m * _values(house).entaria_factor
+        return weapon.normal_m * values_of(house).entaria_factor
     if weapon.extreme_m is not None:
         normal = weapon.extreme_m / house.named("entaria.extreme_factor")
-        return normal * _values(house).entaria_factor
+        return normal * values_of(house).entaria_factor
     return _range(scene, house.weapons["bow"])
 
 
@@ -120,7 +97,7 @@ def _glimpse(scene: Scene, shot: Shot, line: Line) -> Glimpse:
     width = visible_width(scene.board.full_cover, line.start, line.end, ignoring)
     hidden = [scene.house.hides(shelter.terrain) for shelter in line.shelters]
     if line.figures:
-        hidden.append(_values(scene.house).figure_hides)
+        hidden.append(values_of(scene.house).figure_hides)
     if line.ducking:
         hidden.append(Fraction(1))
     height = 1 - max(hidden, default=Fraction(0))
@@ -130,31 +107,36 @@ def _glimpse(scene: Scene, shot: Shot, line: Line) -> Glimpse:
 def _seen_in_return(scene: Scene, line: Line, reply: Shot) -> Share:
     # The width alone settles most blocked lines, at a fraction of the cost.
     width = visible_width(scene.board.full_cover, line.end, line.start)
-    return _glimpse(scene, reply, common.line_of(scene, reply)).share if width.open else width.share
+    large = max(reply.shooter.squares, scene.body_at(line.origin).size) > 1
+    return (
+        _glimpse(scene, reply, GAME.line(scene, reply)).share
+        if width.open or large
+        else width.share
+    )
 
 
 def _cover_steps(house: House, share: Share) -> int | None:
     """None when too little shows for the target to be seen."""
-    if share.compare(_values(house).least_visible) < 0 or share.compare(Fraction(0)) == 0:
+    if share.compare(values_of(house).least_visible) < 0 or share.compare(Fraction(0)) == 0:
         return None
     return -(share.compare(_HALF) <= 0) - (share.compare(_QUARTER) <= 0)
 
 
 def _dazzled(scene: Scene, shooter: Figure, line: Line) -> bool:
-    (x, y), limit = line.start, float(_values(scene.house).glare_degrees)
+    (x, y), limit = line.start, float(values_of(scene.house).glare_degrees)
     dx, dy = line.end[0] - x, line.end[1] - y
     for lamp in scene.board.lamps:
         lx, ly = lamp.point[0] - x, lamp.point[1] - y
         if lamp.glare and (lx or ly):
             angle = math.degrees(math.atan2(abs(dx * ly - dy * lx), dx * lx + dy * ly))
-            if angle <= limit and light_from(scene, lamp, shooter.at) is not Light.DARK:
+            if angle <= limit and light_from(scene, lamp, line.origin) is not Light.DARK:
                 return True
     return DAZZLED.of(shooter)
 
 
-def _movement(shooter: Figure, target: Figure) -> Movement:
+def _movement(line: Line, target: Figure) -> Movement:
     """Crossing is a course at 45° to 135° to the line, both included."""
-    (cx, cy), dx, dy = target.course, target.at[0] - shooter.at[0], target.at[1] - shooter.at[1]
+    (cx, cy), dx, dy = target.course, line.end[0] - line.start[0], line.end[1] - line.start[1]
     across = (cx or cy) and abs(cx * dy - cy * dx) >= abs(cx * dx + cy * dy)
     return Movement.CROSSING if across and target.moving == Movement.STILL else target.moving
 
@@ -167,7 +149,7 @@ def _of_the_target(scene: Scene, shot: Shot, line: Line, cover: Modifier) -> Ite
     if not isinstance(target, Figure):
         yield cover
         return
-    point_blank = line.distance.within(_values(house).point_blank_m)
+    point_blank = line.distance.within(values_of(house).point_blank_m)
     low = 0 if point_blank else _STANCES[target.stance]
     # Only the greater counts, unless the game master strikes it: then the other has its turn.
     stance = Modifier("stance", low, facts={"stance": target.stance})
@@ -175,9 +157,9 @@ def _of_the_target(scene: Scene, shot: Shot, line: Line, cover: Modifier) -> Ite
     yield greater
     if greater.key in shot.call.struck:
         yield lesser
-    moving = _movement(shot.shooter, target)
+    moving = _movement(line, target)
     if moving != Movement.STILL:
-        value = _values(house).zigzag if moving == Movement.ZIGZAG else _values(house).crossing
+        value = values_of(house).zigzag if moving == Movement.ZIGZAG else values_of(house).crossing
         yield Modifier("movement", value, Standing.HOUSE, {"moving": moving})
 
 
@@ -186,13 +168,14 @@ def _of_the_line(scene: Scene, shot: Shot, line: Line, light: Light) -> Iterator
     metres, smoke = _range(scene, weapon), len(line.smoke)
     yield Modifier("distance", -line.distance.multiples_of(metres), facts={"range": metres})
     if light is Light.DIM:
-        yield Modifier("light", _values(house).dim_light, Standing.HOUSE)
-    value = smoke * _values(house).smoke
+        yield Modifier("light", values_of(house).dim_light, Standing.HOUSE)
+    value = smoke * values_of(house).smoke
     yield Modifier("obscured", value, Standing.HOUSE, {"squares": smoke})
     if _dazzled(scene, shot.shooter, line):
-        yield Modifier("glare", _values(house).glare, Standing.HOUSE)
+        yield Modifier("glare", values_of(house).glare, Standing.HOUSE)
     if weapon.improvised:
         yield Modifier("improvised", -1)
+    yield common.conditions_of(shot.shooter)
 
 
 def _unseen(scene: Scene, shot: Shot, line: Line, share: Share, light: Light) -> Reason | None:
@@ -200,49 +183,11 @@ def _unseen(scene: Scene, shot: Shot, line: Line, share: Share, light: Light) ->
     if share.compare(Fraction(0)) == 0:
         return Reason(Refusal.FULL_COVER, {"target": target})
     if _cover_steps(house, share) is None:
-        least = Share(_values(house).least_visible)
+        least = Share(values_of(house).least_visible)
         return Reason(StepsSays.UNSEEN, {"target": target, "least": least})
-    if len(line.smoke) >= _values(house).thick_smoke:
+    if len(line.smoke) >= values_of(house).thick_smoke:
         return Reason(StepsSays.THICK_SMOKE, {"squares": len(line.smoke)})
-    return common.unlit_or_invisible(target, light)
-
-
-@dataclass(frozen=True)
-class _Outlook:
-    """The board from one square, before any figure is counted."""
-
-    width: Array
-    seen: Mask
-    # The squares of which anything shows, which on a large map are few, and for each of those:
-    showing: Array  # flat positions
-    hidden: Array  # the share of the height behind low cover
-    murky: Mask  # dark, or behind too much smoke
-
-
-def _too_little(house: House, share: Array) -> Mask:
-    # Rounded, so that an exact eighth falls on the same side as it does in `assess`.
-    rounded = np.round(share, 9)
-    little: Mask = (rounded < float(_values(house).least_visible)) | (rounded == 0)
-    return little
-
-
-def _outlook(scene: Scene, origin: Square) -> _Outlook:
-    def survey() -> _Outlook:
-        house, board = scene.house, scene.board
-        width = visible_widths(board, origin, index.clear(board))
-        some = width > 0
-        showing = np.flatnonzero(some)
-        hidden, seen = np.zeros(len(showing)), np.zeros_like(some)
-        for terrain, mask in partial.sheltered(scene, origin, some).items():
-            hidden = np.maximum(hidden, mask.take(showing) * float(house.hides(terrain)))
-        smoke = board.terrain == Terrain.SMOKE.value
-        thick = partial.times_crossed(board, origin, smoke, some, own_square=True).take(showing)
-        murky = thick >= _values(house).thick_smoke
-        murky |= light_levels(scene).take(showing) == Light.DARK.value
-        seen.put(showing, ~(murky | _too_little(house, width.take(showing) * (1 - hidden))))
-        return _Outlook(width, seen, showing, hidden, murky)
-
-    return remembered(scene.board, (Steps.key, scene.house.key, origin), survey)
+    return common.hides(target, line, light)
 
 
 class Steps(Game):
@@ -254,7 +199,7 @@ class Steps(Game):
     phrases = _PHRASES
 
     def situation_limit(self, house: House) -> int:
-        return _values(house).situation_limit
+        return values_of(house).situation_limit
 
     def written(self, value: int) -> str:
         sign, rest, numeral = "+" if value > 0 else common.MINUS, abs(value), ""
@@ -277,24 +222,30 @@ class Steps(Game):
     def delay(self, weapon: Weapon) -> int:
         return weapon.delay
 
-    def sight(self, scene: Scene, origin: Square) -> Mask:
-        return _outlook(scene, origin).seen
+    def points(self, scene: Scene, value: int) -> int:
+        return value * values_of(scene.house).per_step
 
-    def sees(self, scene: Scene, watcher: Figure, figure: Figure) -> bool:
-        outlook, (x, y) = _outlook(scene, watcher.at), figure.at
-        if figure.invisible or not outlook.seen[y, x]:
-            return False
-        behind_another = outlook.width[y, x] * float(1 - _values(scene.house).figure_hides)
-        if not (watcher.ducking or figure.ducking or _too_little(scene.house, behind_another)):
+    def hindrance(self, scene: Scene, shot: Shot, line: Line) -> tuple[float, ...]:
+        share, light = _glimpse(scene, shot, line).share, common.light_on(scene, shot, line)
+        unseen = _unseen(scene, shot, line, share, light)
+        return bool(unseen and unseen.phrase is not Refusal.INVISIBLE), 1 - round(float(share), 12)
+
+    def shows(self, scene: Scene, origin: Square) -> Mask:
+        return outlook_from(scene, origin).seen
+
+    def in_doubt(self, scene: Scene, watcher: Figure, figure: Figure) -> bool:
+        if watcher.ducking or figure.ducking or max(watcher.squares, figure.squares) > 1:
             return True
-        shot = Shot(watcher, figure)
-        share = _glimpse(scene, shot, common.line_of(scene, shot)).share
-        return _cover_steps(scene.house, share) is not None
+        width = outlook_from(scene, watcher.at).width[figure.at[1], figure.at[0]]
+        return bool(too_little(scene.house, width * float(1 - values_of(scene.house).figure_hides)))
+
+    def seen_along(self, scene: Scene, shot: Shot, line: Line) -> bool:
+        return not self.hindrance(scene, shot, line)[0]
 
     def assess(self, scene: Scene, shot: Shot) -> Verdict:
         house, shooter, target = scene.house, shot.shooter, shot.target
-        weapon, line = common.carried(scene, shooter), common.line_of(scene, shot)
-        glimpse, light = _glimpse(scene, shot, line), common.light_on(scene, shot)
+        weapon, line = common.carried(scene, shooter), self.line(scene, shot)
+        glimpse, light = _glimpse(scene, shot, line), common.light_on(scene, shot, line)
         cover = _as_cover(_cover_steps(house, glimpse.share))
         overruled = shot.call.cover not in (None, cover)
         if overruled and shot.call.cover:
@@ -327,10 +278,10 @@ class Steps(Game):
         situation = Modifier("situation", 0, Standing.HOUSE)
         modifiers = common.settled(scene, listed, shot.call, situation, self.situation_limit(house))
         total = sum(modifier.value for modifier in modifiers if not modifier.struck)
-        extras = (("attack", weapon.attack), ("steps", total * _values(house).per_step))
+        extras = (("attack", weapon.attack), ("steps", self.points(scene, total)))
         # No shield is no defence, rather than one of 0 that would lift a negative dodge.
         dodge = (
-            max(target.dodge, SHIELD.of(target) or target.dodge)
+            max(target.dodge, SHIELD.of(target) or target.dodge) + target.dodge_change
             if isinstance(target, Figure)
             else None
         )
@@ -344,7 +295,7 @@ class Steps(Game):
 
     def remarks(self, scene: Scene, verdict: Verdict) -> list[Reason]:
         shooter, target, weapon = verdict.shooter, verdict.target, verdict.weapon
-        found = []
+        found = super().remarks(scene, verdict)
         if isinstance(target, Figure) and verdict.glimpse and not verdict.overruled:
             share, back = (
                 verdict.glimpse.share,
@@ -365,16 +316,17 @@ class Steps(Game):
             )
         return found
 
-    def grades(self, scene: Scene, shooter: Figure) -> Array:
-        house, origin, ground = scene.house, shooter.at, index.standable(scene.board)
-        outlook = _outlook(scene, origin)
+    def grades_from(self, scene: Scene, shooter: Figure, origin: Square) -> Array:
+        house, ground = scene.house, index.standable(scene.board)
+        outlook = outlook_from(scene, origin)
         showing, grades = outlook.showing, ground * np.uint8(Grade.BLOCKED)
         behind = partial.behind_figures(scene, origin, outlook.width > 0).take(showing)
-        hidden = np.maximum(outlook.hidden, behind * float(_values(house).figure_hides))
+        hidden = np.maximum(outlook.hidden, behind * float(values_of(house).figure_hides))
         share = outlook.width.take(showing) * (1 - hidden)
-        blocked = _too_little(house, share) | taken.cut_off(scene, origin).take(showing)
+        blocked = too_little(house, share) | taken.cut_off(scene, origin).take(showing)
+        murky = outlook.murky | self.murky(scene, origin, outlook.seen).take(showing)
         found = np.select(
-            [~ground.take(showing), blocked, outlook.murky, np.round(share, 9) <= 0.5],
+            [~ground.take(showing), blocked, murky, np.round(share, 9) <= 0.5],
             [Grade.NOBODY, Grade.BLOCKED, Grade.UNSEEN, Grade.PARTIAL],
             Grade.FREE,
         )
