@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 
@@ -10,9 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.towns import CRATES, town
+from tactics.engine.check import check_edit
+from tactics.engine.commands import PutFigure
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.engine.skirmish.paths import ways
 from tactics.model.board import Board, Lamp, Light, Wall, WallKind
+from tactics.model.kit import Condition, Stowed
 from tactics.model.mission import Mission, Objective, ObjectiveKind, Zone
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
@@ -102,6 +106,24 @@ def _any_board(rng: random.Random) -> Board:
     )
 
 
+def _with_kit(scene: Scene, rng: random.Random) -> Scene:
+    for figure in scene.figures:
+        carries = tuple(map(Stowed, rng.sample(sorted(scene.weapons), rng.choice((0, 0, 8)))))
+        slowed = Condition("slowed", 2, -1, -1, Decimal(rng.choice((-3, -9))))
+        kitted = replace(
+            figure,
+            carries=carries,
+            squares=rng.choice((1, 1, 2, 3)),
+            lamp_m=rng.choice((None, None, Decimal(3))),
+            hidden=rng.random() < 0.1,
+            conditions=(slowed,) * (rng.random() < 0.1),
+        )
+        if check_edit(scene, PutFigure(kitted)):
+            kitted = replace(kitted, squares=1)
+        scene = scene.with_figure(kitted)
+    return scene
+
+
 def anything(seed: int) -> Scene:
     """Either game, two or three sides, any weapon, ground, light and objective. Not fair."""
     rng = random.Random(seed)
@@ -120,6 +142,7 @@ def anything(seed: int) -> Scene:
             invisible=rng.random() < 0.03,
         )
         scene = scene.with_figure(figure)
+    scene = _with_kit(scene, random.Random(f"kit {seed}"))
     x, y = rng.choice(free)
     size = min(2, scene.board.width - x), min(2, scene.board.height - y)
     zones = {"goal": Zone((x, y), size), "start": Zone(scene.figures[0].at)}

@@ -112,7 +112,7 @@ def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> 
         if goal.zone is None:
             continue
         zone, ours = mission.zones[goal.zone], goal.side == view.side
-        guards = sum(zone.holds(f.at) for f in friends if f.mark != figure.mark)
+        guards = sum(zone.meets(f.body) for f in friends if f.mark != figure.mark)
         if goal.kind == ObjectiveKind.EXIT and ours:
             if len(friends) + sum(f.side == view.side for f in view.escaped) >= goal.count:
                 wishes.append((0.45 + haste, 20.0, "exit", zone))
@@ -129,13 +129,15 @@ def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> 
         return None
     drive, prize, key, zone = max(wishes, key=lambda wish: wish[0])
     rank = np.full(view.scene.board.terrain.shape, np.inf)
-    rank[zone.slices] = 0
+    rank[zone.for_size(figure.squares).slices] = 0
     path = routes.route(view.scene, figure, rank, or_near=True)
     # Keeping the enemy out wins nothing by itself, nor does a zone that both sides stand in.
-    idle = zone.holds(figure.at) and not haste < 1 and not any(view.held)
-    if (idle and not view.enemies and key == "deny") or not (path or zone.holds(figure.at)):
+    idle = zone.meets(figure.body) and not haste < 1 and not any(view.held)
+    if (idle and not view.enemies and key == "deny") or not (path or zone.meets(figure.body)):
         return None
-    return replace(aim, key=key, path=path, drive=drive, zone=zone, prize=prize)
+    return replace(
+        aim, key=key, path=path, drive=drive, zone=zone.for_size(figure.squares), prize=prize
+    )
 
 
 def aim_of(view: View, figure: Figure) -> Aim:
@@ -157,7 +159,7 @@ def aim_of(view: View, figure: Figure) -> Aim:
     return _hunt(view, figure, friends, aim)
 
 
-def remoteness(view: View, aim: Aim, keys: Array) -> Array:
+def remoteness(view: View, aim: Aim, keys: Array, size: int) -> Array:
     """How far each square is from the aim, with all doors open. Keys are those of `Ways`."""
     board, zone = movement.with_doors_open(view.scene.board), aim.zone
     if not (aim.path or zone):
@@ -169,9 +171,12 @@ def remoteness(view: View, aim: Aim, keys: Array) -> Array:
         starts = aim.path[:_LOOK_AHEAD][-1:]
 
     def flood() -> Array:
-        ways, field = paths.ways(board, starts, limit), np.full(board.terrain.size, limit)
+        ways, field = (
+            paths.ways(board, starts, limit, size=size),
+            np.full(board.terrain.size, limit),
+        )
         field[ways.keys] = ways.lengths
         return field
 
-    found: Array = remembered(board, ("remoteness", starts), flood)[keys]
+    found: Array = remembered(board, ("remoteness", starts, size), flood)[keys]
     return found

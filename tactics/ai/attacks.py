@@ -10,7 +10,6 @@ from tactics.engine.skirmish import commands
 from tactics.engine.skirmish.report import Why
 from tactics.engine.skirmish.view import HALVES
 from tactics.model.figure import Figure
-from tactics.model.geometry import adjacent, centre
 from tactics.model.scene import Scene
 from tactics.rules import game_of
 from tactics.rules.common import cannot_fire, carried
@@ -62,7 +61,7 @@ def _option(order: commands.AttackOrder, halves: int, attack: Attack) -> Iterato
 def _cones(scene: Scene, figure: Figure, targets: list[Figure]) -> list[Cone]:
     """The few cones that hold most enemies and fewest others, each as short as it can be."""
     board, (x, y) = scene.board, figure.at
-    sight = game_of(scene).sight(scene, figure.at)
+    sight = game_of(scene).sight_of(scene, figure)
     friends = [f for f in scene.figures if not (f.down or figure.opposes(f))]
     friends = nearest(figure, [f for f in friends if sight[f.at[1], f.at[0]]], _MOST_TARGETS)
     reach = game_of(scene).reach(scene, figure)
@@ -73,12 +72,12 @@ def _cones(scene: Scene, figure: Figure, targets: list[Figure]) -> list[Cone]:
         # Swung to either side, a cone can take in a second enemy or pass a friend.
         for swing in (0, 0.4, -0.4):
             aim = (round(x + dx - swing * dy), round(y + dy + swing * dx))
-            if aim == figure.at or not board.holds(aim):
+            if figure.body.holds(aim) or not board.holds(aim):
                 continue
             for far in (target, targets[-1]):
                 length = min(longest, Fraction(math.ceil(math.dist(figure.at, far.at))))
-                cone = Cone(figure.at, aim, length)
-                inside = tuple(cone.holds(centre(f.at)) for f in (*targets, *friends))
+                cone = Cone(figure.body.nearest(aim), aim, length)
+                inside = tuple(cone.meets(f.body) for f in (*targets, *friends))
                 if hit := sum(inside[: len(targets)]):
                     best.setdefault(inside, (hit - 2 * sum(inside[len(targets) :]), cone))
     return [cone for _n, cone in sorted(best.values(), key=lambda pair: -pair[0])[:_MOST_CONES]]
@@ -93,7 +92,7 @@ def _bursts(scene: Scene, figure: Figure, targets: list[Figure]) -> Iterator[Att
     ]
     for cone in _cones(scene, figure, targets) if values else ():
         metres = cone.length * scene.board.metres_per_square
-        inside = [target for target in targets if cone.holds(centre(target.at))]
+        inside = [target for target in targets if cone.meets(target.body)]
         # Whoever the sure damage would down anyway is not given the chance to dodge.
         marks = [f.mark for f in inside if weapon.damage - f.armour < f.health_left]
         for sustained, value in values:
@@ -110,7 +109,7 @@ def options(scene: Scene, figure: Figure, enemies: list[Figure], halves: int) ->
         return []
     game, found = game_of(scene), list[AttackOption]()
     seen = nearest(figure, [e for e in enemies if game.sees(scene, figure, e)], _MOST_TARGETS)
-    near = [enemy for enemy in enemies if adjacent(figure.at, enemy.at)]
+    near = [enemy for enemy in enemies if figure.body.touches(enemy.body)]
     for enemy in near:
         blow = assess_blow(scene, figure, enemy)
         found += _option(commands.Strike(enemy.mark), game.delay(blow.weapon), blow)

@@ -14,12 +14,14 @@ from tactics.engine.skirmish.view import Turn, View
 from tactics.model.figure import Figure, Stance
 from tactics.referee.referee import Choice
 from tactics.rules import game_of
+from tactics.rules.grenades import on_belt
 
 
 def _moves(view: View, figure: Figure, turn: Turn, chance: Random) -> Iterator[Order]:
     zigzag = game_of(view.scene).has("moving") and chance.random() < 0.5
     reach = movement.reach(view.scene, figure, turn, zigzag=zigzag)
-    if free := [square for square in reach.squares if square not in view.scene.by_square]:
+    taken = movement.occupied(view.scene, figure)
+    if free := [square for square in reach.squares if square not in taken]:
         yield commands.Move(reach.path(chance.choice(free)), zigzag)
 
 
@@ -41,7 +43,13 @@ def at_random(view: View, figure: Figure, turn: Turn) -> Choice:
         (commands.Strike(enemy.mark) for enemy in view.enemies),
         (commands.AreaFire(figure.mark, e.at, metres, (e.mark,)) for e in view.enemies[:8]),
         (commands.ChangeStance(stance) for stance in Stance),
-        (commands.UseDoor(door) for door in movement.doors_at(board, figure.at)),
+        (commands.UseDoor(door) for door in movement.doors_of(board, figure)),
+        (commands.Draw(stowed.weapon) for stowed in figure.carries),
+        (
+            commands.Throw(figure.mark, g.name, e.at)
+            for g in on_belt(scene, figure)
+            for e in view.enemies[:8]
+        ),
         iter([commands.TakeCover(), commands.Rise()]),
         iter([commands.Reload()]),
         iter([commands.Watch(aim, metres)]),

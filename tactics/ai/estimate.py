@@ -22,6 +22,7 @@ from tactics.sight.directions import Array
 
 DOWN = 6.0  # in points of health: what downing somebody is worth beyond the damage
 _ASIDE = ("name", "side", "ammo", "reloads", "wounds", "initiative", "invisible", "in_cover")
+_ASIDE_TOO = ("squares", "lamp_m", "hidden", "notes")
 _MARKS = (1, 2, 3, 4, 6, 9, 11, 14, 17, 21, 25, 30, 40, 60, 90)
 _DISTANCES = np.array([1.5, *_MARKS[1:]])  # a diagonal neighbour is adjacent too
 
@@ -37,8 +38,8 @@ def _hit_worth(contest: Contest, damage: int, armour: int, health: int) -> float
 
 def _bare(figure: Figure, *more: str) -> Figure:
     """Without what a trial leaves aside. It is run on this and kept by it, so none is stale."""
-    usual: dict[str, Any] = {key: SHEET[key].default for key in (*_ASIDE, *more)}
-    return replace(figure, mark="", at=(0, 0), course=(0, 0), **usual)
+    usual: dict[str, Any] = {key: SHEET[key].default for key in (*_ASIDE, *_ASIDE_TOO, *more)}
+    return replace(figure, mark="", at=(0, 0), course=(0, 0), carries=(), **usual)
 
 
 @derived
@@ -64,7 +65,7 @@ def _chances(scene: Scene, shooter: Figure, target: Figure, first: Terrain) -> A
     shooter, target = _as_attacker(shooter), _as_target(target)
 
     def trials() -> Array:
-        empty, game = replace(scene, board=lane, figures=(), wounds={}), game_of(scene)
+        empty, game = replace(scene, board=lane, figures=(), wounds={}, burning=()), game_of(scene)
         shots = (Shot(replace(shooter, at=(x, 0)), target) for x in _MARKS)
         return np.array([float(odds(game.assess(empty, shot)).hit) for shot in shots])
 
@@ -89,7 +90,7 @@ def blow_worth(scene: Scene, attacker: Figure, target: Figure) -> float:
     lane = _lane(scene.board.metres_per_square, Terrain.FLOOR)
 
     def trial() -> float:
-        pair = replace(attacker, at=(0, 0)), replace(target, at=(1, 0))
+        pair = replace(attacker, at=(0, 0), squares=1), replace(target, at=(1, 0), squares=1)
         return worth(odds(assess_blow(replace(scene, board=lane, figures=pair), *pair)))
 
     game = (scene.rules, scene.house.key, carried(scene, attacker))

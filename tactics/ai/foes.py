@@ -65,7 +65,7 @@ def _after_a_move(scene: Scene, foe: Figure) -> Mask:
     board, pace = scene.board, min(LONGEST_MOVE, movement.pace(scene, foe))
 
     def survey() -> Mask:
-        squares = np.array(paths.ways(board, [foe.at], pace).squares)
+        squares = np.array(paths.ways(board, [foe.at], pace, size=foe.squares).squares)
         ways = np.array(STEPS[:4] if board.terrain.size > _LARGE else STEPS)
         ends = squares[np.unique((squares @ ways.T).argmax(axis=0))].tolist()
         look = _field if board.terrain.size > _LARGE else game_of(scene).sight
@@ -73,13 +73,23 @@ def _after_a_move(scene: Scene, foe: Figure) -> Mask:
         seen: Mask = np.logical_or.reduce(sights)
         return seen
 
-    return remembered(board, ("after a move", scene.rules, scene.house.key, foe.at, pace), survey)
+    return remembered(board, ("after a move", scene.rules, scene.air, foe.body, pace), survey)
+
+
+def _apart(figure: Figure, x: Array, y: Array, other: Figure) -> Array:
+    """Between their nearest squares, with the figure on each of these."""
+    dx, dy = (
+        np.maximum(0, np.maximum(own - (at + other.squares - 1), at - (own + figure.squares - 1)))
+        for own, at in zip((x, y), other.at, strict=True)
+    )
+    distance: Array = np.hypot(dx, dy)
+    return distance
 
 
 def _drawn(scene: Scene, foe: Figure, target: Figure, x: Array, y: Array) -> Array:
     """What one enemy's next turn would do to a target on each of these squares."""
-    distance, pace = np.hypot(x - foe.at[0], y - foe.at[1]), movement.pace(scene, foe)
-    direct = game_of(scene).sight(scene, foe.at)[y, x] & (not foe.ducking)
+    distance, pace = _apart(target, x, y, foe), movement.pace(scene, foe)
+    direct = game_of(scene).sight_of(scene, foe)[y, x] & (not foe.ducking)
     later = _AFTER_A_MOVE * estimate.shots_in(scene, foe, 1) * _after_a_move(scene, foe)[y, x]
     if target.ducking and across_cover(scene, target.at)[foe.at[1], foe.at[0]]:
         direct, later = direct & False, later * (distance < 2 * pace) * 0.7
@@ -130,7 +140,7 @@ def openings(view: View, foe: Foe, figure: Figure, x: Array, y: Array) -> Array:
     gone = foe.belief < 1 and view.visible[ey, ex]
     if gone or not (line := _field(scene, enemy.at)[y, x]).any():
         return np.zeros(len(x))
-    distance, covered = np.hypot(x - ex, y - ey), across_cover(scene, enemy.at)[y, x]
+    distance, covered = _apart(figure, x, y, enemy), across_cover(scene, enemy.at)[y, x]
     value = np.zeros(len(x))
     if estimate.shots_in(scene, figure, 1) and light_levels(scene)[ey, ex] != Light.DARK:
         value = estimate.shot_worth(scene, figure, enemy, distance, covered)

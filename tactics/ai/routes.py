@@ -11,7 +11,7 @@ from tactics.engine.skirmish.view import Turn
 from tactics.model.board import Board, Spot, middle
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
-from tactics.model.geometry import STEPS, Square, between, centre
+from tactics.model.geometry import STEPS, Body, Square, between
 from tactics.model.scene import Scene
 from tactics.model.terrain import WALKABLE, Terrain
 from tactics.sight.directions import Array
@@ -38,14 +38,22 @@ def route(scene: Scene, figure: Figure, rank: Array, *, or_near: bool = False) -
     if (lowest := rank.min()) == math.inf:
         return ()
     goals, barred = rank == lowest, movement.blockers(scene, figure)
-    found = ways(board, [figure.at], barred=barred, goals=goals, most=_NEARBY)
+    found = ways(board, [figure.at], barred=barred, goals=goals, most=_NEARBY, size=figure.squares)
     if found.goal >= 0:
         return found.path_of(found.goal)
     rows, columns = np.nonzero(goals)
     n = np.hypot(columns - x, rows - y).argmin()
     goal = int(columns[n]), int(rows[n])
     if far := len(found.keys) >= _NEARBY:
-        found = ways(board, [figure.at], barred=barred, goals=goals, most=_FARTHEST, towards=goal)
+        found = ways(
+            board,
+            [figure.at],
+            barred=barred,
+            goals=goals,
+            most=_FARTHEST,
+            towards=goal,
+            size=figure.squares,
+        )
         if found.goal >= 0:
             return found.path_of(found.goal)
         far = len(found.keys) >= _FARTHEST
@@ -61,11 +69,14 @@ def ranked(board: Board, squares: Iterable[Square]) -> Array:
     return rank
 
 
-def door_in_the_way(board: Board, at: Square, step: Square) -> Spot | None:
-    if (step[0] - at[0], step[1] - at[1]) not in STEPS or movement.can_step(board, at, step):
+def door_in_the_way(board: Board, figure: Figure, step: Square) -> Spot | None:
+    at = figure.at
+    if (step[0] - at[0], step[1] - at[1]) not in STEPS or movement.can_step(
+        board, at, step, figure.squares
+    ):
         return None
-    shut = [d for d in movement.doors_at(board, at) if board.terrain_at(d) is Terrain.DOOR]
-    halfway = between(centre(at), centre(step), 0.5)
+    shut = [d for d in movement.doors_of(board, figure) if board.terrain_at(d) is Terrain.DOOR]
+    halfway = between(figure.body.middle, Body(step, figure.squares).middle, 0.5)
     return min(shut, key=lambda door: math.dist(middle(door), halfway), default=None)
 
 
@@ -73,16 +84,20 @@ def follow(
     scene: Scene, figure: Figure, turn: Turn, path: Route
 ) -> commands.Move | commands.UseDoor | None:
     """As little of the turn as gets anywhere along a path, or the door that bars it."""
-    if path and turn.halves and (door := door_in_the_way(scene.board, figure.at, path[0])):
+    if path and turn.halves and (door := door_in_the_way(scene.board, figure, path[0])):
         return commands.UseDoor(door)
     barred, at, length = movement.blockers(scene, figure), figure.at, 0.0
     stops: list[tuple[int, int]] = []
     for count, step in enumerate(path, 1):
         length += math.dist(at, step)
         halves = movement.halves_for(scene, figure, turn, length, zigzag=False)
-        if halves > turn.halves or step in barred or not movement.can_step(scene.board, at, step):
+        if (
+            halves > turn.halves
+            or step in barred
+            or not movement.can_step(scene.board, at, step, figure.squares)
+        ):
             break
-        if step not in scene.by_square:
+        if not scene.in_the_way(figure, step):
             stops.append((halves, -count))
         at = step
     return commands.Move(path[: -min(stops)[1]]) if stops else None

@@ -56,16 +56,22 @@ class _Planner:
         limit = min(foes.LONGEST_MOVE, turn.stride + turn.halves * self.pace)
         self.aim, self.foes = aims.aim_of(view, figure), foes.known_foes(view, figure)
         barred = movement.blockers(scene, figure)
-        self.ways = paths.ways(scene.board, [figure.at], limit, barred)
+        self.ways = paths.ways(
+            scene.board,
+            [figure.at],
+            limit * (not movement.pinned(figure)),
+            barred,
+            size=figure.squares,
+        )
         taken = np.zeros(scene.board.terrain.size, bool)
-        taken[[y * scene.board.width + x for x, y in scene.by_square]] = True
+        taken[[y * scene.board.width + x for x, y in movement.occupied(scene, figure)]] = True
         free = ~taken[self.ways.keys]
         free[0] = True
         self.entries = free.nonzero()[0]
         keys, self.length = self.ways.keys[free], self.ways.lengths[free]
         self.y, self.x = np.divmod(keys, scene.board.width)
         self.cost = self._halves(turn.stride, self.pace)
-        self.ground = self._ground(aims.remoteness(view, self.aim, keys))
+        self.ground = self._ground(aims.remoteness(view, self.aim, keys, figure.squares))
         self.moved = replace(figure, stance=Stance.STANDING, in_cover=False, invisible=False)
         self.danger = self._danger(self.moved)
         if figure.stance != Stance.STANDING or figure.in_cover or figure.invisible:
@@ -190,7 +196,7 @@ class _Planner:
         if n := int(self.rest.argmax()):
             key = self.aim.key
             if drawn[0] - drawn[n] > self.ground[n] - self.ground[0]:
-                sights = (self.game.sight(self.scene, foe.figure.at) for foe in self.foes)
+                sights = (self.game.sight_of(self.scene, foe.figure) for foe in self.foes)
                 key = "cover" if any(sight[self.y[n], self.x[n]] for sight in sights) else "hide"
             yield _Plan(self.rest[n], self._move(n), because(key))
         if self.game.has("moving") and drawn.any():
@@ -222,7 +228,7 @@ class _Planner:
                     yield _Plan(self.rest[n] + need + _EFFORT, self._move(n), because("hide"))
             why = because("reload_hidden" if hidden else "reload")
             yield _Plan(self.rest[n] + need, commands.Reload(), why)
-        if aim.path and (door := routes.door_in_the_way(scene.board, figure.at, aim.path[0])):
+        if aim.path and (door := routes.door_in_the_way(scene.board, figure, aim.path[0])):
             # With the last half action, a door is opened for whoever is behind it.
             rash = aim.caution * aim.patience * (halves < HALVES and bool(self.foes))
             value = self.rest[0] + aim.drive * self.pace * halves - rash
@@ -240,7 +246,7 @@ class _Planner:
         scene, figure, aim = self.scene, self.figure, self.aim
         if self.turn.halves < HALVES or figure.in_cover or not attacks.loaded(scene, figure):
             return
-        sight = self.game.sight(scene, figure.at)
+        sight = self.game.sight_of(scene, figure)
         # An enemy who has a shot already has no need to move.
         waiting = [
             foe

@@ -30,6 +30,12 @@ class Zone:
     def meets(self, body: Body) -> bool:
         return any(map(self.holds, body.squares))
 
+    def for_size(self, size: int) -> "Zone":
+        """Where a figure of some size has its top left square, if it is to meet this zone."""
+        (x, y), (width, height) = self.at, self.size
+        left, top = max(0, x - size + 1), max(0, y - size + 1)
+        return Zone((left, top), (x + width - left, y + height - top))
+
     def contains(self, body: Body) -> bool:
         return all(map(self.holds, body.squares))
 

@@ -207,3 +207,11 @@ def test_it_leaves_the_light_when_it_is_shot_at_from_the_dark():
         match.do(order)
     turn(match)
     assert "S" not in match.view(Role("red")).scene.by_mark
+
+
+@pytest.mark.parametrize("level", ["greedy", "tactical"])
+def test_a_large_figure_takes_the_way_that_it_fits_through(level):
+    grid = "S...#...A ......... ....#.... ....#.... ......... ........."
+    ogre = {"side": "blue", "squares": 2, "weapon": "sword", "health": 99}
+    board = scene(grid, S=ogre, A={"side": "red", "speed_m": 1, "ammo": 0, "reloads": 0})
+    assert play(board, {"blue": level, "red": "greedy"}, 1).result.winner == "blue"
