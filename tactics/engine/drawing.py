@@ -1,15 +1,16 @@
 """From the editor's gestures to the squares and walls that they mean."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from tactics.engine.commands import ChangeWalls
 from tactics.engine.footing import exits
-from tactics.model.board import Board, Wall
-from tactics.model.geometry import STEPS, Point, Square, whole
-from tactics.sight.nearby import walls_near
+from tactics.model.board import Board, Wall, WallKind
+from tactics.model.geometry import STEPS, Point, Square, between, snapped, whole
+from tactics.sight.nearby import nearest_on, walls_near
 
 
 def line(start: Square, end: Square) -> list[Square]:
@@ -65,6 +66,16 @@ def _outside(a: Point, b: Point, new: Wall) -> Iterator[tuple[Point, Point]]:
         yield along[-1][1], b
 
 
+def _runs(wall: Wall, pieces: Iterable[tuple[Point, Point]]) -> list[Wall]:
+    runs: list[list[Point]] = []
+    for a, b in pieces:
+        if runs and runs[-1][-1] == a:
+            runs[-1].append(b)
+        else:
+            runs.append([a, b])
+    return [replace(wall, points=tuple(run)) for run in runs]
+
+
 def laying(board: Board, new: Wall) -> ChangeWalls:
     """A door drawn along a wall takes that stretch's place; on top of it, it would be no door."""
     (ax, ay), (bx, by) = new.points
@@ -72,12 +83,39 @@ def laying(board: Board, new: Wall) -> ChangeWalls:
     for wall in walls_near(board, new.middle, abs(bx - ax) + abs(by - ay)):
         pieces = [piece for a, b in wall.segments for piece in _outside(a, b, new)]
         if pieces != wall.segments:
-            runs: list[list[Point]] = []
-            for a, b in pieces:
-                if runs and runs[-1][-1] == a:
-                    runs[-1].append(b)
-                else:
-                    runs.append([a, b])
             removed.append(wall)
-            added += [replace(wall, points=tuple(run)) for run in runs]
+            added += _runs(wall, pieces)
     return ChangeWalls(tuple(removed), (*added, new))
+
+
+def _beyond(a: Point, b: Point, middle: Point, radius: float) -> list[tuple[Point, Point]]:
+    """What is left of a segment outside a circle."""
+    length = math.dist(a, b) or 1
+    foot = ((middle[0] - a[0]) * (b[0] - a[0]) + (middle[1] - a[1]) * (b[1] - a[1])) / length
+    half = math.sqrt(max(0, radius**2 - math.dist(a, middle) ** 2 + foot**2))
+    enters, leaves = max(0, foot - half) / length, min(length, foot + half) / length
+    if leaves <= enters:
+        return [(a, b)]
+    pieces = (a, snapped(*between(a, b, enters))), (snapped(*between(a, b, leaves)), b)
+    return [(start, end) for start, end in pieces if start != end]
+
+
+def breach(board: Board, wall: Wall, point: Point) -> ChangeWalls:
+    """A gap to walk through: one square's edge on a grid line, else wider. A door goes whole."""
+    if wall.kind is WallKind.DOOR:
+        return ChangeWalls((wall,))
+    (x, y), radius = nearest_on(wall, point), 0.75
+    for (ax, ay), (bx, by) in wall.segments:
+        if ax == bx == round(x) == round(x, 6) and min(ay, by) <= y <= max(ay, by):
+            y, radius = min(math.floor(y), math.ceil(max(ay, by)) - 1) + 0.5, 0.5
+            break
+        if ay == by == round(y) == round(y, 6) and min(ax, bx) <= x <= max(ax, bx):
+            x, radius = min(math.floor(x), math.ceil(max(ax, bx)) - 1) + 0.5, 0.5
+            break
+    removed, added = [], []
+    for other in walls_near(board, (x, y), radius):
+        pieces = [piece for a, b in other.segments for piece in _beyond(a, b, (x, y), radius)]
+        if other.kind is wall.kind and pieces != other.segments:
+            removed.append(other)
+            added += _runs(other, pieces)
+    return ChangeWalls(tuple(removed), tuple(added))

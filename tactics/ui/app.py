@@ -14,6 +14,7 @@ from pathlib import Path
 import pygame
 
 from tactics import settings
+from tactics.engine.commands import ChangeFigures
 from tactics.errors import TacticsError
 from tactics.formats import fight
 from tactics.formats.files import write_atomically
@@ -53,6 +54,7 @@ class App:
         self.running = True
         self.dialogs: list[Page] = []
         self.backlog = Backlog()
+        self.clipboard = ChangeFigures()
         self._problems: list[str] = []
         self.screen: Screen = RangeScreen(self, opened) if opened else StartScreen(self)
         self.notice = ""

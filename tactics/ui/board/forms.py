@@ -1,31 +1,35 @@
-"""The forms for a figure, for a scene's settings, and for real dice."""
+"""The forms for a scene's settings and for real dice, and the choices that forms share."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated, Any
 
 import numpy as np
 
-from tactics import rules
 from tactics.engine.commands import Configure, Resize
 from tactics.errors import TacticsError
-from tactics.formats.values import Count, Metres, OneLine, Positive, number, type_of
-from tactics.i18n import _
+from tactics.formats.values import Metres, OneLine, number
+from tactics.i18n import N_, _
 from tactics.model import limits
 from tactics.model.board import Board, Light
 from tactics.model.dice import TooFewFacesError, read_faces
-from tactics.model.figure import Figure, Trait
 from tactics.model.scene import Scene
+from tactics.model.weapon import GrenadeEffect
 from tactics.picture import palette
 from tactics.rules import game_of, games
-from tactics.rules.common import carried, rounds_left
+from tactics.rules.common import carried
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Option
 from tactics.ui.toolkit.form import Field, Form
 from tactics.ui.toolkit.shell import Shell
 from tactics.words import names, reasons
+
+EFFECTS = {
+    GrenadeEffect.BLAST: N_("Blast"),
+    GrenadeEffect.SMOKE: N_("Smoke"),
+    GrenadeEffect.FLARE: N_("Flare"),
+}
 
 
 def keywords(keys: Iterable[str]) -> list[Option]:
@@ -41,56 +45,23 @@ def sides(scene: Scene) -> list[Option]:
     ]
 
 
-def weapons(scene: Scene) -> list[Option]:
-    def option(key: str | None) -> Option:
-        holder = replace(scene.stand_in((0, 0)), weapon=key)
-        name, _dot, detail = reasons.weapon_line(scene, holder).partition(" · ")
-        return Option(key, name if key else _("{name} (default)").format(name=name), detail)
+def weapon_option(scene: Scene, key: str | None) -> Option:
+    holder = replace(scene.stand_in((0, 0)), weapon=key)
+    name, _dot, detail = reasons.weapon_line(scene, holder).partition(" · ")
+    if (weapon := carried(scene, holder)).effect:
+        radius = _("Radius {metres} m").format(metres=names.decimal(weapon.radius_m))
+        harm = _("damage {value}").format(value=weapon.damage) if weapon.damage else ""
+        detail = " · ".join(filter(None, [_(EFFECTS[weapon.effect]), harm, radius]))
+    return Option(key, name if key else _("{name} (default)").format(name=name), detail)
 
+
+def weapons(scene: Scene) -> list[Option]:
+    """Those that can be held."""
     return [
-        option(key)
+        weapon_option(scene, key)
         for key in dict.fromkeys([None, *scene.own_weapons, *scene.weapons])
         if not (key and scene.weapons[key].effect)
     ]
-
-
-def _field(trait: Trait[Any], figure: Figure) -> Field:
-    options = keywords(trait.kind) if issubclass(trait.kind, StrEnum) else []
-    span = 2 if issubclass(trait.kind, str) else 1
-    return Field(trait.key, _(trait.label), trait.of(figure), type_of(trait), options, span)
-
-
-def figure_form(
-    shell: Shell,
-    scene: Scene,
-    figure: Figure,
-    done: Callable[[Figure], object],
-    extra: Sequence[Action],
-) -> Form:
-    left = rounds_left(figure, carried(scene, figure))
-    special = {
-        "side": Field("side", _("Side"), figure.side, options=sides(scene), span=2),
-        "weapon": Field("weapon", _("Weapon"), figure.weapon, options=weapons(scene), span=2),
-        "ammo": None if left is None else Field("ammo", _("Ammunition"), left, Count),
-        "health": Field("health", _("Full health"), max(1, figure.health), Positive),
-        "wounds": Field("left", _("Health left"), figure.health_left, Count),
-        "reloads": None,
-        "in_cover": None,
-        "lamp_m": None,
-    }
-    sheet = game_of(scene).sheet
-    fields = list(filter(None, (special.get(t.key, _field(t, figure)) for t in sheet)))
-
-    def changed(values: dict[str, Any]) -> None:
-        health_left = values.pop("left")
-        # Raising full health alone should not wound the figure.
-        untouched = health_left == figure.health_left and figure.health
-        values["wounds"] = figure.wounds if untouched else max(0, values["health"] - health_left)
-        if values.get("ammo", left) == left:
-            values["ammo"] = figure.ammo if values["weapon"] == figure.weapon else None
-        done(rules.changed(figure, values))
-
-    return Form(shell, _("Figure {mark}").format(mark=figure.mark), fields, changed, extra=extra)
 
 
 def settings(scene: Scene) -> Configure:
@@ -129,6 +100,7 @@ def settings_form(
         ),
         Field("situation", _("Standing situation modifier"), options.situation, situation, span=2),
         *(field for field in switches if field.key in game.options),
+        Field("muzzle_flash", _("Muzzle flash gives a shooter away"), options.muzzle_flash, span=4),
         Field(
             "announce_edits",
             _("Announce the game master's hidden edits"),

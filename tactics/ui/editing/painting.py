@@ -154,23 +154,33 @@ class Eraser(Brush):
         return []
 
     def hint(self) -> str:
-        return _("Click a figure, lamp or thin wall to remove it. Drag to clear terrain.")
+        return _(
+            "Click to remove a figure or lamp, or to breach a thin wall. Drag to clear terrain."
+        )
 
     def click(self, point: Point) -> None:
         bench, lamps = self.bench, self.bench.scene.board.lamps
         others = tuple(lamp for lamp in lamps if math.dist(lamp.point, point) > 0.5)
-        walls = [spot for spot in bench.spots_at(point) if isinstance(spot, Wall)]
         if figure := bench.figure_at(point):
             bench.remove(figure)
         elif others != lamps:
             bench.do(SetLamps(others))
-        elif walls:
-            bench.do(ChangeWalls(remove=(walls[0],)))
+        elif wall := self._wall(point):
+            bench.do(drawing.breach(bench.scene.board, wall, point))
         else:
             super().click(point)
 
     def other_click(self, point: Point) -> None:
-        """The eraser takes up nothing."""
+        if wall := self._wall(point):
+            self.bench.do(ChangeWalls(remove=(wall,)))
+
+    def _wall(self, point: Point | None) -> Wall | None:
+        return next((spot for spot in self.bench.spots_at(point) if isinstance(spot, Wall)), None)
+
+    def picture(self) -> Picture:
+        wall = self._wall(self.view.point)
+        return super().picture().plus(evidence.highlight(wall, palette.COOL) if wall else ())
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
-        self.intro(ui, rect, _("Erase"), self.hint())
+        text = _("A right click removes the whole of a thin wall.")
+        self.intro(ui, rect, _("Erase"), f"{self.hint()} {text}")

@@ -8,18 +8,20 @@ from functools import partial
 import pygame
 
 from tactics.engine.commands import PutFigure, Refresh, SetLamps, UseDoor
-from tactics.i18n import N_, _
+from tactics.engine.footing import fits
+from tactics.i18n import N_, _, ngettext
+from tactics.model import limits
 from tactics.model.board import Lamp, Light, Spot
 from tactics.model.figure import Figure
-from tactics.model.geometry import Point, Square, centre
+from tactics.model.geometry import Point, centre, square_at
 from tactics.picture import evidence, palette
 from tactics.picture.shapes import Ring, Shape, Sprite
 from tactics.picture.tokens import token
 from tactics.picture.view import Composer, Picture
-from tactics.sight.index import can_stand
 from tactics.ui.board import forms
 from tactics.ui.board.cards import card
 from tactics.ui.board.viewport import Viewport
+from tactics.ui.editing.selecting import Selecting
 from tactics.ui.editing.tool import EditingTool
 from tactics.ui.editing.workbench import Workbench
 from tactics.ui.toolkit.actions import Action, cycling
@@ -29,19 +31,26 @@ from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
 
 
-class Placing(EditingTool):
+class Placing(Selecting):
     id, label, icon = "figure", N_("Figure"), "figure"
 
     def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
         super().__init__(bench, view, composer)
         self.side: str | None = "blue"
         self.weapon: str | None = None
+        self.squares = 1
 
-    def _new(self, square: Square) -> Figure:
-        scene = self.bench.scene
-        return replace(
-            scene.stand_in(square, scene.free_mark()), side=self.side, weapon=self.weapon
-        )
+    @property
+    def _weapon(self) -> str | None:
+        """The chosen one may since have been removed, or made a grenade."""
+        weapon = self.bench.scene.weapons.get(self.weapon or "")
+        return self.weapon if weapon and not weapon.effect else None
+
+    def _new(self, point: Point) -> Figure:
+        """With its middle as near to the point as it can be."""
+        scene, back = self.bench.scene, (self.squares - 1) / 2
+        figure = scene.stand_in(square_at((point[0] - back, point[1] - back)), scene.free_mark())
+        return replace(figure, side=self.side, weapon=self._weapon, squares=self.squares)
 
     def _sides(self) -> list[Action]:
         return [
@@ -54,19 +63,30 @@ class Placing(EditingTool):
             for o in forms.sides(self.bench.scene)[-9:]
         ]
 
+    def _choose_weapon(self) -> None:
+        shell, options = self.bench.shell, forms.weapons(self.bench.scene)
+        chosen = partial(setattr, self, "weapon")
+        shell.ask(Choose(shell, _("Weapon"), options, self._weapon, chosen))
+
     def actions(self) -> list[Action]:
-        bench, shell, sides = self.bench, self.bench.shell, self._sides()
-        options = forms.weapons(bench.scene)
-        weapon = next(o.label for o in options if o.value == self.weapon)
-        choose = Choose(shell, _("Weapon"), options, self.weapon, partial(setattr, self, "weapon"))
-        figure = bench.handled
+        bench, figure, size = self.bench, self._only, self.squares
+        weapon = forms.weapon_option(bench.scene, self._weapon).label
+        resize = partial(setattr, self, "squares")
         return [
             Action(
-                "weapon",
-                f"{weapon} …",
-                lambda: shell.ask(choose),
-                "w",
-                told=_("New figures' weapon"),
+                "weapon", f"{weapon} …", self._choose_weapon, "w", told=_("New figures' weapon")
+            ),
+            Action("armoury", _("Make and change weapons"), bench.armoury.show, "shift+w", "edit"),
+            Action(
+                "smaller", _("Smaller figures"), partial(resize, size - 1), "[ <", "minus", size > 1
+            ),
+            Action(
+                "larger",
+                _("Larger figures"),
+                partial(resize, size + 1),
+                "] >",
+                "plus",
+                size < limits.FIGURE_SQUARES,
             ),
             Action(
                 "edit_figure",
@@ -76,28 +96,17 @@ class Placing(EditingTool):
                 "edit",
                 bool(figure),
             ),
-            Action(
-                "remove",
-                _("Remove the figure"),
-                lambda: bench.remove(figure),
-                "delete",
-                "remove",
-                bool(figure),
-            ),
+            *super().actions(),
             Action("refresh", _("Heal and reload all"), lambda: bench.do(Refresh()), "h", "heart"),
-            cycling("side", _("New figures' side"), "n", sides),
+            cycling("side", _("New figures' side"), "n", self._sides()),
         ]
 
     def hint(self) -> str:
-        return _("Click a square to place a figure. Click a figure to edit it, or drag it.")
+        return _("Click a square to place a figure. Click a figure to select it, again to edit it.")
 
-    def click(self, point: Point) -> None:
-        bench = self.bench
-        if figure := bench.figure_at(point):
-            bench.handle(figure)
-            bench.edit(figure)
-        elif (square := bench.square(point)) and bench.do(PutFigure(self._new(square))):
-            figure = bench.scene.by_square[square]
+    def click_ground(self, point: Point) -> None:
+        bench, figure = self.bench, self._new(point)
+        if bench.square(point) and bench.do(PutFigure(figure)):
             bench.handle(figure)
             if bench.shooter is None:
                 bench.select(figure)
@@ -105,26 +114,44 @@ class Placing(EditingTool):
                 bench.aim_at(figure)
 
     def picture(self) -> Picture:
-        scene, square = self.bench.scene, self.view.square
-        if not square or not can_stand(scene.board, square) or square in scene.by_square:
-            return super().picture()
-        return super().picture().plus([replace(token(scene, self._new(square)), faded=True)])
+        scene, point = self.bench.scene, self.view.point
+        if point and self.clicks_ground:
+            figure = self._new(point)
+            if fits(scene.board, figure.body) and not scene.in_the_way(figure, figure.at):
+                return super().picture().plus([replace(token(scene, figure), faded=True)])
+        return super().picture()
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
-        scene, sides = self.bench.scene, self._sides()
-        weapon, edit, remove, refresh, _side = self.actions()
-        column = self.intro(ui, rect, _("Place figures"), self.hint())
+        scene, sides, named = self.bench.scene, self._sides(), {a.id: a for a in self.actions()}
+        text = _("Drag a frame round several figures, or Shift-click them. Right-drag pans.")
+        column = self.intro(ui, rect, _("Place figures"), text)
         ui.heading(_("Side") + " (N)", column)
         for first in range(0, len(sides), 3):
-            for action, cell in zip(sides[first:], split(column.take(32, 6), 3), strict=False):
+            for action, cell in zip(sides[first:], split(column.take(30, 5), 3), strict=False):
                 ui.button(action, cell)
                 side = action.id.removeprefix("side:")
                 colour = palette.side_colour(scene, None if action is sides[-1] else side)
-                ui.plate(pygame.Rect(cell.x + 6, cell.y + 8, 5, 16), colour, 2)
-        ui.heading(_("Weapon"), column)
-        ui.button(weapon, column.take(34, 24), face="keyed")
-        card(ui, column, scene, _("Last figure"), self.bench.handled, [edit, remove], armed=True)
-        ui.button(refresh, rect.move_to(height=34, bottom=rect.bottom), face="keyed")
+                ui.plate(pygame.Rect(cell.x + 6, cell.y + 7, 5, 16), colour, 2)
+        ui.heading(_("Weapon and size"), column)
+        row = column.take(32, 5)
+        ui.button(named["weapon"], row.move_to(width=row.width - 116), face="keyed")
+        size, place = f"{self.squares} × {self.squares}", row.move_to(x=row.right - 108, width=108)
+        ui.stepper(place, named["smaller"], size, named["larger"])
+        ui.button(named["armoury"], column.take(32, 14), face="keyed")
+        count, buttons = len(self.bench.selection), [named["edit_figure"], named["remove"]]
+        if count > 1:
+            top = column.take(30)
+            text = ngettext("{n} figure selected", "{n} figures selected", count).format(n=count)
+            ui.text(text, top.midleft, 15, bold=True, width=top.width - 34)
+            ui.button(buttons[1], pygame.Rect(top.right - 28, top.y + 1, 28, 28), face="icon")
+            who = ", ".join(figure.label for figure in self.bench.selected)
+            ui.text(who, column.take(20, 22).midleft, 12, palette.MUTED, width=top.width)
+        else:
+            card(ui, column, scene, _("Selected"), self._only, buttons, armed=True)
+        for pair in (("duplicate", "copy"), ("cut", "paste")):
+            for name, cell in zip(pair, split(column.take(30, 5), 2), strict=True):
+                ui.button(named[name], cell, face="keyed")
+        ui.button(named["refresh"], rect.move_to(height=34, bottom=rect.bottom), face="keyed")
 
 
 class Doors(EditingTool):

@@ -1,10 +1,9 @@
 """What the range's tools share."""
 
-from dataclasses import replace
-
 import pygame
 
-from tactics.engine.commands import PutFigure
+from tactics.engine.casting import shifted
+from tactics.engine.commands import ChangeFigures, PutFigure
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, square_at
 from tactics.picture import palette
@@ -21,7 +20,8 @@ class EditingTool(Tool):
 
     def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
         self.bench, self.view, self.composer = bench, view, composer
-        self._carried: Figure | None = None
+        self._carried: list[Figure] = []  # as they stood when they were picked up
+        self._move: PutFigure | ChangeFigures | None = None
 
     def picture(self) -> Picture:
         return self.composer.compose(self.bench.scene, self.bench.shooter)
@@ -33,22 +33,25 @@ class EditingTool(Tool):
         return column
 
     def grabs(self, point: Point) -> bool:
-        self._carried = self.bench.figure_at(point)
-        return self._carried is not None
+        self._carried = list(filter(None, [self.bench.figure_at(point)]))
+        return bool(self._carried)
 
     def drag(self, start: Point, point: Point) -> None:
-        if self._carried and self._carried.at != square_at(point):
-            moved = replace(self._carried, at=square_at(point))
-            if self.bench.try_out(PutFigure(moved)):
-                self._carried = moved
+        moved = shifted(self._carried, square_at(start), square_at(point))
+        if list(moved) == self._carried:
+            self._move = self.bench.preview = None
+            return
+        move = ChangeFigures(moved) if len(moved) > 1 else PutFigure(moved[0])
+        if move != self._move and self.bench.try_out(move):
+            self._move = move
 
     def drop(self) -> None:
-        if self._carried:
-            self.bench.do(PutFigure(self._carried))
+        if self._move:
+            self.bench.do(self._move)
         self.abandon()
 
     def abandon(self) -> None:
-        self._carried = self.bench.preview = None
+        self._carried, self._move, self.bench.preview = [], None, None
 
     def other_click(self, point: Point) -> None:
         if figure := self.bench.figure_at(point):

@@ -113,7 +113,11 @@ class Walling(EditingTool):
 
     def other_click(self, point: Point) -> None:
         if not self._from and (near := walls_near(self._board, point, _SNAP)):
-            self.bench.do(ChangeWalls(remove=(near[0],)))
+            wall = near[0]
+            outline = len(wall.points) > 2  # which may be all of a building's walls
+            self.bench.do(
+                drawing.breach(self._board, wall, point) if outline else ChangeWalls((wall,))
+            )
         self.abandon()
 
     def picture(self) -> Picture:

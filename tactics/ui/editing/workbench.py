@@ -1,12 +1,13 @@
 """The state of the range: the scene with its history, and who is aiming at whom."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Protocol
 
 from tactics.engine.apply import edited
 from tactics.engine.check import IllegalOrderError, check_edit
-from tactics.engine.commands import AreaFire, Command, Edit, Fire, PutFigure, RemoveFigure
+from tactics.engine.commands import AreaFire, Command, Edit, Fire, PutFigure, Refresh, RemoveFigure
 from tactics.engine.events import Attacked, Event
 from tactics.errors import RefusedError, TacticsError
 from tactics.i18n import _
@@ -14,12 +15,15 @@ from tactics.model.board import Spot, Wall
 from tactics.model.dice import Dice, RealDice, SeededDice
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, Square, square_at
+from tactics.model.kit import Stowed
 from tactics.model.scene import Object, Scene
 from tactics.sight.field import field_of_fire
 from tactics.sight.nearby import walls_near
 from tactics.ui.board import forms
 from tactics.ui.board.calls import Calls
 from tactics.ui.board.effects import Volley
+from tactics.ui.editing.armoury import Armoury
+from tactics.ui.editing.figure_form import FigureForm
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.shell import Shell
 from tactics.words import reasons
@@ -46,6 +50,9 @@ class Workbench:
         self._shooter = first.mark if first else None
         self._target: str | Spot | None = self._first_target()
         self._handled = self._shooter
+        self._selection: set[str] = set()
+        self.armoury = Armoury(shell, lambda: history.scene, self.insist)
+        self._put_down: dict[str, dict[str, Stowed]] = {}  # by mark: weapons changed for others
 
     def _first_target(self) -> str | None:
         """A scene without sides is a diagram, and opens on the shot that it is about."""
@@ -80,8 +87,21 @@ class Workbench:
         """The figure that was last clicked or moved."""
         return self.scene.by_mark.get(self._handled or "")
 
+    @property
+    def selected(self) -> list[Figure]:
+        return [figure for figure in self.scene.figures if figure.mark in self._selection]
+
+    @property
+    def selection(self) -> tuple[str, ...]:
+        """The marks of the selected figures, in the scene's order."""
+        return tuple(figure.mark for figure in self.selected)
+
+    @selection.setter
+    def selection(self, marks: Iterable[str]) -> None:
+        self._selection = set(marks)
+
     def handle(self, figure: Figure) -> None:
-        self._handled = figure.mark
+        self._handled, self._selection = figure.mark, {figure.mark}
 
     def select(self, figure: Figure) -> None:
         if figure.mark == self._target:
@@ -98,13 +118,13 @@ class Workbench:
         """Targets for the shooter: enemies first, then those in sight, then the nearest."""
         if (shooter := self.shooter) is None:
             return []
-        field = field_of_fire(self.scene.board, shooter.at)
+        fields = [field_of_fire(self.scene.board, square) for square in shooter.body.squares]
         return sorted(
             (figure for figure in self.scene.figures if figure is not shooter and not figure.down),
             key=lambda f: (
                 shooter.sides_with(f),
-                not field[f.at[1], f.at[0]],
-                math.dist(f.at, shooter.at),
+                not any(field[f.body.slices].any() for field in fields),
+                math.dist(f.body.middle, shooter.body.middle),
             ),
         )
 
@@ -136,6 +156,11 @@ class Workbench:
         except RefusedError as refused:
             self.shell.toast(str(refused))
             return False
+        self._put_down = {
+            mark: weapons
+            for mark, weapons in self._put_down.items()
+            if mark in self.scene.by_mark and not isinstance(command, Refresh)
+        }
         if isinstance(event, Attacked):
             self.volley = Volley(event, before)
             self.calls.next_shot()
@@ -147,7 +172,8 @@ class Workbench:
         """For a form, which shows a refusal itself and stays open."""
         if refusal := check_edit(self.history.scene, edit):
             raise TacticsError(reasons.sentence(refusal))
-        self.do(edit)
+        self.history.do(edit, self.dice)
+        self.volley = None
 
     def try_out(self, edit: Edit) -> bool:
         """Show an edit without making it."""
@@ -173,11 +199,8 @@ class Workbench:
     def edit(self, figure: Figure | None) -> None:
         if figure:
             remove = Action("remove", _("Remove"), lambda: self.remove(figure))
-            form = forms.figure_form(self.shell, self.scene, figure, self._put, [remove])
-            self.shell.ask(form)
-
-    def _put(self, figure: Figure) -> None:
-        self.do(PutFigure(figure))
+            put_down = self._put_down.setdefault(figure.mark, {})
+            self.shell.ask(FigureForm(self.armoury, figure, put_down, [remove]))
 
     def next_shooter(self) -> None:
         figures = self.scene.figures

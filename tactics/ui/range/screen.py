@@ -43,8 +43,9 @@ class RangeScreen(TableScreen):
         parts = (self.bench, self.view, self.composer)
         post = RangePost(*parts)
         self.aiming = self.tool = Aiming(post)
-        others = (Placing, Doors, Brush, Eraser, Lighting, Walling, Zoning, Ruler)
-        self.tools = [self.aiming, Bursting(post), *(tool(*parts) for tool in others)]
+        self.placing = Placing(*parts)
+        others = (Doors, Brush, Eraser, Lighting, Walling, Zoning, Ruler)
+        self.tools = [self.aiming, Bursting(post), self.placing, *(tool(*parts) for tool in others)]
         if not opened.scene.figures:
             empty = not (opened.scene.board.terrain.any() or opened.remarks)
             self.tool = next(t for t in self.tools if isinstance(t, Brush if empty else Placing))
@@ -174,11 +175,21 @@ class RangeScreen(TableScreen):
             helping,
         ]
 
+    def _with_figures(self, action: Action) -> None:
+        """From another tool, it is about the figure pointed at, or else the last one handled."""
+        if figure := self.bench.figure_at(self.view.point) or self.bench.handled:
+            self.bench.handle(figure)
+        self.use(self.placing)
+        action.run()
+
     def _anywhere(self) -> list[Action]:
         def remove() -> None:
-            self.bench.remove(self.bench.figure_at(self.view.point) or self.bench.handled)
+            last = None if self.tool is self.placing else self.bench.handled
+            self.bench.remove(self.bench.figure_at(self.view.point) or last)
 
+        copying = [] if self.tool is self.placing else self.placing.copying()
         return [
+            *(replace(a, run=partial(self._with_figures, a), enabled=True) for a in copying),
             Action("remove", _("Remove the figure"), remove, "delete"),
             Action("back", _("Back to aiming"), partial(self.use, self.aiming), "escape"),
         ]
@@ -190,7 +201,8 @@ class RangeScreen(TableScreen):
     def action_groups(self) -> dict[str, list[Action]]:
         left, right = self.buttons()
         tools = {_(tool.label): tool.actions() for tool in self.tools if tool.offered}
-        return {_("Tools"): self.rail() + self._anywhere(), **tools, _("Scene"): left + right}
+        anywhere = self._anywhere()[-2:]  # the rest are listed with the figure tool
+        return {_("Tools"): self.rail() + anywhere, **tools, _("Scene"): left + right}
 
     def gestures(self) -> list[tuple[str, str]]:
         return [

@@ -1,5 +1,6 @@
 """A line to type in. pygame_gui edits it, but can show only one font, from left to right."""
 
+import re
 from unicodedata import normalize
 
 import pygame
@@ -24,6 +25,11 @@ class TypedLine(UITextEntryLine):
         pygame.key.set_repeat(0)  # pygame_gui has just made every key repeat
 
     @property
+    def replaced_on_click(self) -> bool:
+        """A number is typed afresh; a text is added to."""
+        return not self.is_focused and bool(re.fullmatch(r"[-+−]?[\d.,]+", self.text))
+
+    @property
     def _size(self) -> int:
         assert self.font is not None
         return self.font.get_point_size()
@@ -32,12 +38,17 @@ class TypedLine(UITextEntryLine):
         spans = lettering.spans(self.text, self._size)
         return [spans[0][0], *(end for _start, end in spans)]
 
+    def _index_at(self, pixel: tuple[int, int]) -> int | None:
+        """None where pygame_gui knows it."""
+        if lettering.is_plain(self.text):
+            return None
+        carets, x = self._carets(), pixel[0] - self.rect.x - self.padding[0] + self._shift
+        return min(range(len(carets)), key=lambda n: abs(carets[n] - x))
+
     def follow(self, event: pygame.Event) -> None:
         """Put the caret where the mouse is in the text as `draw` shows it."""
-        if lettering.is_plain(self.text) or not hasattr(event, "pos"):
+        if not hasattr(event, "pos") or (at := self._index_at(event.pos)) is None:
             return
-        carets, x = self._carets(), event.pos[0] - self.rect.x - self.padding[0] + self._shift
-        at = min(range(len(carets)), key=lambda n: abs(carets[n] - x))
         if event.type == pygame.MOUSEBUTTONDOWN:
             self._held_at = at if self.selection_in_progress else None
             self.selection_in_progress = False
@@ -63,4 +74,68 @@ class TypedLine(UITextEntryLine):
         box.blit(text, text.get_rect(midleft=(left, box.height // 2)))
         if self.is_focused and self.cursor_on:
             pygame.draw.rect(box, palette.ACCENT, (left + caret, top, 1, height))
+        surface.blit(box, self.rect.move(1, 1))
+
+
+class TypedParagraph(TypedLine):
+    """One long line, shown wrapped. `_shift` counts the rows that have slid out at the top."""
+
+    @property
+    def _row_height(self) -> int:
+        return round(self._size * 1.4)
+
+    def _rows(self) -> list[tuple[int, str]]:
+        """Each with the place in the text where it begins."""
+        room, rows = self.rect.width - 2 * self.padding[0], [(0, "")]
+        for word in re.finditer(r"\S{1,30} ?| ", self.text):
+            start, row = rows[-1]
+            if row and lettering.width(row + word[0].rstrip(), self._size) > room:
+                rows.append((word.start(), word[0]))
+            else:
+                rows[-1] = start, row + word[0]
+        return rows
+
+    def _carets_of(self, row: str) -> list[int]:
+        spans = lettering.spans(row, self._size)
+        return [spans[0][0], *(end for _start, end in spans)] if row else [0]
+
+    def _caret(self) -> tuple[int, int]:
+        """How far right it is, and in which row."""
+        rows, at = self._rows(), min(self.edit_position, len(self.text))
+        n = sum(start <= at for start, _row in rows) - 1
+        return self._carets_of(rows[n][1])[at - rows[n][0]], n
+
+    def _index_in(self, x: int, n: int) -> int:
+        rows = self._rows()
+        start, row = rows[max(0, min(len(rows) - 1, n))]
+        carets = self._carets_of(row if start == rows[-1][0] else row[:-1])
+        return start + min(range(len(carets)), key=lambda n: abs(carets[n] - x))
+
+    def _index_at(self, pixel: tuple[int, int]) -> int:
+        x, y = pixel[0] - self.rect.x - self.padding[0], pixel[1] - self.rect.y - 4
+        return self._index_in(x, y // self._row_height + self._shift)
+
+    def follow(self, event: pygame.Event) -> None:
+        super().follow(event)
+        key = event.key if event.type == pygame.KEYDOWN and self.is_focused else None
+        if key in (pygame.K_UP, pygame.K_DOWN):
+            x, n = self._caret()
+            self.edit_position = self._index_in(x, n + (1 if key == pygame.K_DOWN else -1))
+            self.select_range, self.cursor_has_moved_recently = [0, 0], True
+
+    def draw(self, surface: pygame.Surface) -> None:
+        box, height = pygame.Surface(self.rect.inflate(-2, -2).size), self._row_height
+        box.fill(palette.BACKDROP)
+        (x, current), shown = self._caret(), (box.height - 4) // height
+        self._shift = max(min(self._shift, current), current + 1 - shown) * self.is_focused
+        left, (first, last) = self.padding[0], sorted(self.select_range)
+        for n, (start, row) in enumerate(self._rows()[self._shift :][:shown]):
+            top, spans = 4 + n * height, lettering.spans(row, self._size)
+            for a, b in map(sorted, spans[max(0, first - start) : max(0, last - start)]):
+                pygame.draw.rect(box, SELECTED, (left + a, top, b - a, height))
+            text = lettering.line(row, self._size, palette.TEXT)
+            box.blit(text, text.get_rect(midleft=(left, top + height // 2)))
+        if self.is_focused and self.cursor_on:
+            top = 4 + (current - self._shift) * height
+            pygame.draw.rect(box, palette.ACCENT, (left + x, top, 1, height))
         surface.blit(box, self.rect.move(1, 1))

@@ -1,6 +1,6 @@
 """A dialog of labelled fields, checked as a scenario file's values are."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -12,7 +12,7 @@ from tactics.errors import TacticsError
 from tactics.i18n import _
 from tactics.picture import palette
 from tactics.ui.toolkit.actions import Action
-from tactics.ui.toolkit.canvas import split
+from tactics.ui.toolkit.canvas import Column, split
 from tactics.ui.toolkit.dialogs import Choose, Dialog, Option
 from tactics.ui.toolkit.shell import Shell
 from tactics.ui.toolkit.widgets import Widgets
@@ -29,10 +29,14 @@ class Field:
     options: Sequence[Option] = ()
     span: int = 1  # of the four columns
     applies: Callable[[Mapping[str, Any]], bool] = lambda _values: True  # else it is left out
+    blank: str = ""  # if it may be left empty, which gives None: what that means
+    heading: str = ""  # begins a section
 
 
 class Form(Dialog):
     """`done` may raise TacticsError, which is shown and keeps the form open."""
+
+    width = 620
 
     def __init__(
         self,
@@ -46,7 +50,9 @@ class Form(Dialog):
         verb: str = "",
     ) -> None:
         super().__init__(shell, title)
-        self.values = {field.key: field.value for field in fields}
+        self.values: dict[str, Any] = {
+            f.key: "" if f.blank and f.value is None else f.value for f in fields
+        }
         self.problem, self.note, self._verb = "", note, verb or _("OK")
         self._done, self._extra, self._fields = done, extra, fields
         self._focus: str | None = next((f.key for f in self._shown if self._typed(f)), None)
@@ -55,11 +61,11 @@ class Form(Dialog):
     def _shown(self) -> list[Field]:
         return [field for field in self._fields if field.applies(self.values)]
 
-    @property
-    def _rows(self) -> list[list[Field]]:
+    @staticmethod
+    def _in_rows(fields: Iterable[Field]) -> list[list[Field]]:
         rows: list[list[Field]] = []
-        for field in self._shown:
-            if not rows or sum(f.span for f in rows[-1]) + field.span > 4:
+        for field in fields:
+            if not rows or field.heading or sum(f.span for f in rows[-1]) + field.span > 4:
                 rows.append([])
             rows[-1].append(field)
         return rows
@@ -71,8 +77,10 @@ class Form(Dialog):
     def _submit(self) -> None:
         values = {field.key: self.values[field.key] for field in self._shown}
         for field in filter(self._typed, self._shown):
+            text = str(values[field.key])
             try:
-                values[field.key] = TypeAdapter(field.kind).validate_python(str(values[field.key]))
+                empty = field.blank and not text.strip()
+                values[field.key] = None if empty else TypeAdapter(field.kind).validate_python(text)
             except ValidationError as error:
                 cause = error.errors()[0].get("ctx", {}).get("error", "")
                 self.problem, self._focus = f"{field.label}: {cause}", field.key
@@ -88,6 +96,22 @@ class Form(Dialog):
         extra = [replace(action, run=self.closing(action.run)) for action in self._extra]
         return [*extra, self.cancel(), Action("ok", self._verb, self._submit, "return")]
 
+    def _entry(self, ui: Widgets, field: Field, rect: pygame.Rect) -> None:
+        text = str(self.values[field.key])
+        ui.entry(field.key, rect, text, partial(self.values.__setitem__, field.key))
+        if field.blank and not text:
+            at = (rect.x + 10, rect.y + min(32, rect.height) // 2)
+            ui.text(field.blank, at, 13, palette.FAINT, width=rect.width - 14)
+
+    def _row(self, ui: Widgets, row: Sequence[Field], column: Column) -> None:
+        if row[0].heading:
+            column.y += 5
+            ui.heading(row[0].heading, column)
+        cells = split(column.take(60), 4, 10)
+        for field in row:
+            self._field(ui, field, cells[0].union(cells[field.span - 1]))
+            del cells[: field.span]
+
     def _field(self, ui: Widgets, field: Field, cell: pygame.Rect) -> None:
         value, put = self.values[field.key], partial(self.values.__setitem__, field.key)
         rect = pygame.Rect(cell.x, cell.y + 20, cell.width, 32)
@@ -100,7 +124,7 @@ class Form(Dialog):
             return
         ui.text(field.label, (cell.x, cell.y + 9), 12, palette.MUTED, width=cell.width)
         if not field.options:
-            ui.entry(field.key, rect, str(value), put)
+            self._entry(ui, field, rect)
         elif len(field.options) * 72 <= cell.width:
             for option, part in zip(field.options, split(rect, len(field.options), 3), strict=True):
                 name, on = f"{field.key}:{option.value}", option.value == value
@@ -117,16 +141,14 @@ class Form(Dialog):
         if self._focus:
             ui.focus, self._focus = self._focus, None
         notes = [(self.note, palette.MUTED), (self.problem, palette.BLOCKED)]
-        below = sum(19 * len(ui.wrap(text, 572)) + 6 for text, _colour in notes if text)
-        body = self.box(ui, 620, 60 * len(self._rows) + below)
+        below = sum(19 * len(ui.wrap(text, self.width - 48)) + 6 for text, _ink in notes if text)
+        rows = self._in_rows(self._shown)
+        body = self.box(ui, self.width, sum(86 if row[0].heading else 60 for row in rows) + below)
         with ui.scrolling("form", body) as column:
             if self.note:
                 ui.paragraph(self.note, column, colour=palette.MUTED)
-            for row in self._rows:
-                cells = split(column.take(60), 4, 10)
-                for field in row:
-                    self._field(ui, field, cells[0].union(cells[field.span - 1]))
-                    del cells[: field.span]
+            for row in rows:
+                self._row(ui, row, column)
             if self.problem:
                 ui.paragraph(self.problem, column, colour=palette.BLOCKED)
         self.footer(ui, body)

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import pygame
 
+from tactics.engine.commands import ChangeFigures
 from tactics.formats.load import Opened
 from tactics.i18n import _
 from tactics.model.named import Named
@@ -72,6 +73,7 @@ class Shell(Protocol):
     folder: Path  # where a file was last opened or saved
     export_choices: dict[str, object]
     backlog: Backlog
+    clipboard: ChangeFigures  # the figures last copied, with their weapons
 
     @property
     def asking(self) -> bool:

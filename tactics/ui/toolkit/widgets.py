@@ -20,7 +20,7 @@ from tactics.picture.shapes import Colour
 from tactics.rules.verdict import Modifier
 from tactics.ui.toolkit.actions import Action, in_latin, key_of
 from tactics.ui.toolkit.canvas import Canvas, Column, split
-from tactics.ui.toolkit.entry import TypedLine, showable
+from tactics.ui.toolkit.entry import TypedLine, TypedParagraph, showable
 from tactics.ui.toolkit.theme import theme
 
 Style: TypeAlias = Literal["plain", "flat", "primary"]
@@ -218,13 +218,15 @@ class Widgets(Canvas):
     def entry(
         self, name: str, rect: pygame.Rect, text: str, changed: Callable[[str], object]
     ) -> None:
+        """With room for several rows, the text is wrapped."""
         place, kept = self.pixels(rect), self._entries.get(name)
         if not place.colliderect(self.surface.get_clip()):
             return
         if kept is None or kept.element.rect.size != place.size:
             if kept:
                 kept.element.kill()
-            element = TypedLine(place, self._manager, initial_text=showable(text))
+            kind = TypedParagraph if rect.height > 56 else TypedLine
+            element = kind(place, self._manager, initial_text=showable(text))
             element.set_text_length_limit(max(1000, len(text)))
             kept = self._entries[name] = _TextEntry(element, text, element.get_text(), changed)
         if kept.text != text:
@@ -313,6 +315,8 @@ class Widgets(Canvas):
             under = next((n for n, p in self.places.items() if p.collidepoint(event.pos)), None)
             if event.type == pygame.MOUSEBUTTONDOWN:
                 self.focus, used = under if under in self._entries else None, under is not None
+                if self.focus and self._entries[self.focus].element.replaced_on_click:
+                    return True  # `entry` selects all of it, as after Tab
             if used or event.type == pygame.MOUSEBUTTONUP:
                 self._manager.process_events(event)
         elif event.type == pygame.KEYDOWN:
