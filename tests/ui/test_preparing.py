@@ -13,6 +13,7 @@ from tactics.formats.load import open_file
 from tactics.model.dice import Roll
 from tactics.model.kit import Stowed
 from tactics.model.weapon import AreaValue, GrenadeEffect, Weapon
+from tactics.referee.roles import GAME_MASTER
 from tactics.referee.saves import load_fight, save_fight
 from tactics.ui.editing.weapon_form import weapon_form
 
@@ -213,7 +214,7 @@ def test_the_game_master_prepares_during_a_fight(w, tmp_path):
     w.click("ok", "ok")
     w.keys("ctrl+d")
     save_fight(w.screen.referee, tmp_path / "evening.fight")
-    scene = load_fight(tmp_path / "evening.fight").scene
+    scene = load_fight(tmp_path / "evening.fight").view(GAME_MASTER).scene
     pot = scene.weapons["Fog pot"]
     assert (pot.effect, pot.radius_m) == (GrenadeEffect.SMOKE, Fraction(3, 2))
     assert [f.carries for f in scene.figures if f.name == "Guard 2"] == [(Stowed("Fog pot"),)]

@@ -40,7 +40,7 @@ _SHEET, _KIT, _NOTES = 580, 500, 132
 def _field(trait: Trait[Any], figure: Figure) -> Field:
     options = forms.keywords(trait.kind) if issubclass(trait.kind, StrEnum) else []
     span = 2 if issubclass(trait.kind, str) else 1
-    blank = _("none") if trait.default is None else ""
+    blank = "–" if trait.default is None else ""
     value, kind = trait.of(figure), type_of(trait)
     return Field(trait.key, _(trait.label), value, kind, options, span, blank=blank)
 

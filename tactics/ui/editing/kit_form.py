@@ -207,4 +207,4 @@ class KitForm:
             remove = Action(f"lift:{n}", _("Remove"), lift, icon="remove")
             ui.button(remove, rect.move_to(x=rect.right - 30, width=30), face="icon")
         if not self.conditions:
-            ui.text(_("none"), column.take(24, 4).midleft, 13, palette.FAINT)
+            ui.text("–", column.take(24, 4).midleft, 13, palette.FAINT)

@@ -181,7 +181,7 @@ class Selecting(EditingTool):
     def picture(self) -> Picture:
         shapes: list[Shape] = []
         for (x, y), size in (figure.body for figure in self._framed()):
-            shapes += evidence.path(_outline((x, y), (x + size, y + size)), palette.COOL, 2)
+            shapes += evidence.path(_outline((x, y), (x + size, y + size)), palette.TEXT, 3)
         if self._band and self._band[0] != self._band[1]:
             frame = _outline(*self._band)
             shapes += [Area(frame, palette.faded(palette.COOL, 40))]

@@ -48,7 +48,7 @@ def _harms(values: Mapping[str, Any]) -> bool:
 
 
 def _fields(weapon: Weapon) -> list[Field]:
-    table, none, usual = weapon_table(weapon), _("none"), _("as usual")
+    table, none, usual = weapon_table(weapon), "–", _("as usual")
 
     def spare(key: str, label: str, kind: object, blank: str, **more: Any) -> Field:
         return Field(key, label, table.get(key), kind, blank=blank, **{"applies": _held, **more})
