@@ -1,28 +1,31 @@
 """Scenarios, and the public functions about lines, fields of fire and cones."""
 
+import math
 import operator
 import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from dataclasses import field as attribute
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tactics.errors import TacticsError, shown
-from tactics.formats import naming
+from tactics.formats import lookup, naming
 from tactics.formats.load import open_file
-from tactics.formats.lookup import on_the_map
 from tactics.i18n import _
-from tactics.model.geometry import Square
+from tactics.model.geometry import Body, Square, square_at
 from tactics.model.named import outside
 from tactics.model.scene import Scene
 from tactics.sight import field
 from tactics.sight.cone import Cone
 from tactics.sight.exposure import exposure as counted
-from tactics.sight.line import Line, line_of_fire
+from tactics.sight.line import Cover, Line, line_of_fire
 
 
 class Scenario:
@@ -45,8 +48,13 @@ class Scenario:
 
     @property
     def figures(self) -> dict[str, tuple[int, int]]:
-        """The square of each figure, by its mark."""
+        """The square of each figure, by its mark; of a large one, the top left square."""
         return {figure.mark: figure.at for figure in self._scene.figures}
+
+    @property
+    def squares(self) -> dict[str, tuple[tuple[int, int], ...]]:
+        """All the squares that each figure covers, by its mark."""
+        return {figure.mark: tuple(figure.body.squares) for figure in self._scene.figures}
 
     def __repr__(self) -> str:
         return f"<Scenario {self.title!r}, {self.width} x {self.height}>"
@@ -62,6 +70,9 @@ class SightLine:
     figures: tuple[str, ...]
     """The marks of the figures in the line."""
     blocked_at: tuple[float, float] | None
+    from_square: tuple[int, int] | None = attribute(default=None, compare=False)
+    """With `to_square`, the line that was used: a large figure has several."""
+    to_square: tuple[int, int] | None = attribute(default=None, compare=False)
 
 
 def report_of(line: Line) -> SightLine:
@@ -71,10 +82,12 @@ def report_of(line: Line) -> SightLine:
         tuple(touch.at for touch in line.trace.touches),
         tuple(figure.mark for figure in line.figures),
         line.blocked_at,
+        line.origin,
+        square_at(line.end),
     )
 
 
-def _pair(value: Sequence[int]) -> Square:
+def _pair(value: Sequence[Any]) -> Square:
     try:
         x, y = map(operator.index, value)
     except (TypeError, ValueError):
@@ -83,8 +96,14 @@ def _pair(value: Sequence[int]) -> Square:
     return x, y
 
 
-def _square(scenario: Scenario, value: Sequence[int]) -> Square:
-    return on_the_map(scenario._scene, _pair(value))
+def _square(scenario: Scenario, value: Sequence[Any]) -> Square:
+    return lookup.on_the_map(scenario._scene, _pair(value))
+
+
+def _body(scenario: Scenario, who: Sequence[int] | str) -> Body:
+    if isinstance(who, str) and who in scenario._scene.by_mark:
+        return scenario._scene.by_mark[who].body
+    return Body(_square(scenario, who))
 
 
 def warn_of_outside(path: str | os.PathLike[str], scene: Scene) -> None:
@@ -102,27 +121,41 @@ def load(path: str | os.PathLike[str]) -> Scenario:
     return Scenario(scene)
 
 
-def sight_line(scenario: Scenario, origin: Sequence[int], target: Sequence[int]) -> SightLine:
-    """The cover on the line between the centres of two squares."""
-    start, end = _square(scenario, origin), _square(scenario, target)
-    return report_of(line_of_fire(scenario._scene, start, end))
+def sight_line(
+    scenario: Scenario, origin: Sequence[int] | str, target: Sequence[int] | str
+) -> SightLine:
+    """The cover on the line between the centres of two squares.
+
+    A mark stands for all of that figure's squares: the least cover counts, then the shortest line.
+    """
+    pairs = product(_body(scenario, origin).squares, _body(scenario, target).squares)
+    nearest_first = sorted(pairs, key=lambda ends: math.dist(*ends))
+    lines = (line_of_fire(scenario._scene, *ends) for ends in nearest_first)
+    return report_of(min(lines, key=lambda line: list(Cover).index(line.cover)))
 
 
-def field_of_fire(scenario: Scenario, origin: Sequence[int]) -> NDArray[np.bool_]:
-    """True, at [y, x], for every square to which full cover does not block the line."""
-    board, at = scenario._scene.board, _square(scenario, origin)
+def field_of_fire(scenario: Scenario, origin: Sequence[int] | str) -> NDArray[np.bool_]:
+    """True, at [y, x], for every square to which full cover does not block the line.
+
+    From a mark, the line may start on any of that figure's squares.
+    """
+    board, (first, *others) = scenario._scene.board, _body(scenario, origin).squares
     field.speed_up(board, wait=True)
-    return field.field_of_fire(board, at)
+    found = field.field_of_fire(board, first)
+    for square in others:
+        found = found | field.field_of_fire(board, square)
+    return found
 
 
 def cone(
     scenario: Scenario,
-    origin: Sequence[int],
+    origin: Sequence[int] | str,
     aim: Sequence[int],
     metres: float | Decimal | Fraction,
 ) -> NDArray[np.bool_]:
     """The part of the field of fire inside a triangle that is as wide as it is long."""
-    board, start, toward = scenario._scene.board, _square(scenario, origin), _square(scenario, aim)
+    board, body, toward = scenario._scene.board, _body(scenario, origin), _square(scenario, aim)
+    start = body.nearest(toward)
     if start == toward:
         raise TacticsError(_("the aim must be another square than the origin."))
     try:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tactics.cli.common import FILE, JSON, RULES, blaming, opened
-from tactics.cli.shots import MODIFIER, ROLLS, SEED, SHOOTER, call_in, cone_in, roll
+from tactics.cli.shots import MODIFIER, ROLLS, SEED, SHOOTER, WEAPON, armed, call_in, cone_in, roll
 from tactics.errors import TacticsError
 from tactics.formats import lookup
 from tactics.i18n import N_, _
@@ -20,6 +20,7 @@ from tactics.rules.verdict import Burst
 @click.option("--length", required=True, metavar="METRES", help=N_("The length of the cone."))
 @click.option("--targets", default="", metavar="A,B", help=N_("The explicit targets."))
 @click.option("--sustained", is_flag=True, help=N_("Sustained fire."))
+@WEAPON
 @MODIFIER
 @SEED
 @ROLLS
@@ -32,13 +33,14 @@ def area(
     length: str,
     targets: str,
     sustained: bool,
+    weapon: str | None,
     modifier: int | None,
     seed: int | None,
     rolls: str | None,
     rules: str | None,
     json: bool,
 ) -> None:
-    scene = opened(file, rules).scene
+    scene = armed(file, opened(file, rules).scene, shooter, weapon)
     with blaming(file, _("the shooter")):
         figure = lookup.figure(scene, shooter)
     toward, metres = cone_in(file, scene, figure, aim, length)

@@ -5,7 +5,18 @@ from pathlib import Path
 import click
 
 from tactics.cli.common import FILE, JSON, RULES, opened
-from tactics.cli.shots import BLIND, MODIFIER, ROLLS, SEED, SHOOTER, TARGET, roll, verdict_in
+from tactics.cli.shots import (
+    BLIND,
+    MODIFIER,
+    ROLLS,
+    SEED,
+    SHOOTER,
+    TARGET,
+    WEAPON,
+    armed,
+    roll,
+    verdict_in,
+)
 from tactics.i18n import N_
 
 
@@ -14,6 +25,7 @@ from tactics.i18n import N_
 @SHOOTER
 @TARGET
 @BLIND
+@WEAPON
 @MODIFIER
 @SEED
 @ROLLS
@@ -24,11 +36,12 @@ def fire(
     shooter: str,
     target: str,
     blind: bool,
+    weapon: str | None,
     modifier: int | None,
     seed: int | None,
     rolls: str | None,
     rules: str | None,
     json: bool,
 ) -> None:
-    scene = opened(file, rules).scene
+    scene = armed(file, opened(file, rules).scene, shooter, weapon)
     roll(file, scene, verdict_in(file, scene, shooter, target, blind, modifier), seed, rolls, json)

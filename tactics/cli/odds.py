@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tactics.cli.common import FILE, JSON, RULES, answer, opened
-from tactics.cli.shots import BLIND, MODIFIER, SHOOTER, TARGET, heading, verdict_in
+from tactics.cli.shots import BLIND, MODIFIER, SHOOTER, TARGET, WEAPON, armed, heading, verdict_in
 from tactics.formats.answers import odds_data
 from tactics.i18n import N_, _
 from tactics.model.scene import Scene
@@ -44,6 +44,7 @@ def _odds_lines(scene: Scene, verdict: Verdict) -> list[str]:
 @SHOOTER
 @TARGET
 @BLIND
+@WEAPON
 @MODIFIER
 @RULES
 @JSON
@@ -52,10 +53,11 @@ def odds(
     shooter: str,
     target: str,
     blind: bool,
+    weapon: str | None,
     modifier: int | None,
     rules: str | None,
     json: bool,
 ) -> None:
-    scene = opened(file, rules).scene
+    scene = armed(file, opened(file, rules).scene, shooter, weapon)
     verdict = verdict_in(file, scene, shooter, target, blind, modifier)
     answer(json, odds_data(verdict), _odds_lines(scene, verdict))

@@ -17,7 +17,7 @@ from tactics.picture.poster import Poster
 from tactics.picture.view import Composer, legend
 from tactics.rules import game_of
 from tactics.rules.verdict import Burst, BurstVerdict, Shot, Verdict
-from tactics.words import captions
+from tactics.words import captions, shots
 
 
 def _attack(
@@ -75,6 +75,8 @@ def render(
         caption = captions.of_shot(scene, attack)
     elif attack:
         caption = captions.of_burst(scene, attack)
+    if attack:
+        caption += shots.which_line(attack)
     picture = Composer().compose(scene, shooter, attack)
     poster = Poster(picture, (scene.board.width, scene.board.height), caption, legend(picture))
     write_atomically(output, encoded(poster.for_print() if grey else poster, output))

@@ -17,9 +17,12 @@ def replay(save: Path, json: bool) -> None:
     fight = load_fight(save)
     warn_of_outside(save, fight.scene)
     winner = fight.result.winner if fight.result else None
-    if fight.result is None:
+    if fight.free:
+        line = _("No fight is going on; the figures are in free play.")
+    elif fight.result is None:
         line = _("The fight is not over; it stands in round {round}.")
     else:
         line = _("{side} won in round {round}.") if winner else _("A draw in round {round}.")
     data = {"winner": winner, "rounds": fight.round, "finished": fight.result is not None}
+    data["free_play"] = fight.free
     answer(json, data, [line.format(side=names.side_name(winner or ""), round=fight.round)])

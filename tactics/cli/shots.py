@@ -14,7 +14,7 @@ from tactics.engine.execute import resolve
 from tactics.errors import TacticsError, shown
 from tactics.formats import lookup
 from tactics.formats.answers import terms_of
-from tactics.formats.values import Metres
+from tactics.formats.values import Metres, pick
 from tactics.i18n import N_, _
 from tactics.model.board import Wall
 from tactics.model.dice import Dice, RealDice, SeededDice, read_faces
@@ -22,14 +22,16 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.rules import game_of
+from tactics.rules.common import carried, drawn
 from tactics.rules.verdict import Attack, Call, Shot, Verdict
-from tactics.words import log, names
+from tactics.words import log, names, shots
 
 _WHO = N_("A mark, a name or X,Y.")
 SHOOTER = click.argument("shooter", help=_WHO)
 TARGET = click.argument("target", help=_WHO)
 BLIND = click.option("--blind", is_flag=True, help=N_("Fire blind if the target is not seen."))
 MODIFIER = click.option("--modifier", type=whole, metavar="N", help=N_("The situation modifier."))
+WEAPON = click.option("--weapon", metavar="NAME", help=N_("Use a weapon that the shooter carries."))
 SEED = click.option("--seed", type=whole, metavar="N", help=N_("Roll repeatably."))
 ROLLS = click.option(
     "--rolls", metavar="LIST", help=N_("Real dice: the attack, each dodge, then each damage die.")
@@ -43,6 +45,29 @@ def call_in(file: Path, scene: Scene, situation: int | None) -> Call:
             cause = _("{value} is not between {low} and {high}.")
             raise TacticsError(cause.format(value=situation, low=-limit, high=limit))
     return Call(situation)
+
+
+def armed(file: Path, scene: Scene, shooter: str, weapon: str | None) -> Scene:
+    """The scene once the shooter has that weapon in hand."""
+    if weapon is None:
+        return scene
+    with blaming(file, _("the shooter")):
+        figure = lookup.figure(scene, shooter)
+    with blaming(file, "--weapon"):
+        name, in_hand = pick(weapon, scene.weapons), carried(scene, figure).name
+        if name == in_hand:
+            return scene
+        if scene.weapons[name].effect:
+            raise TacticsError(
+                _("{weapon} is a grenade, and is not fired.").format(weapon=shown(name))
+            )
+        if changed := drawn(scene, figure, name):
+            return scene.with_figure(changed)
+        own = dict.fromkeys([in_hand, *(stowed.weapon for stowed in figure.carries)])
+        cause = _("{who} carries no {weapon}, only {weapons}.")
+        weapons = names.listed([shown(each) for each in own])
+        who = names.target_name(figure)
+        raise TacticsError(cause.format(who=who, weapon=shown(name), weapons=weapons))
 
 
 def shot_in(file: Path, scene: Scene, shooter: str, target: str, *, anywhere: bool = False) -> Shot:
@@ -106,7 +131,8 @@ def roll(
             answer(json, terms, [])
         click.echo(_("No shot. {reason}").format(reason=terms["message"]), err=True)
         sys.exit(1)
-    answer(json, {**terms, **_results(event)}, log.attack_lines(scene, event))
+    lines = [*log.attack_lines(scene, event), *shots.which_line(attack)]
+    answer(json, {**terms, **_results(event)}, lines)
 
 
 def metres_in(text: str) -> Fraction:
@@ -123,7 +149,7 @@ def cone_in(
 ) -> tuple[Square, Fraction]:
     with blaming(file, "--aim"):
         toward = lookup.square(scene, aim)
-        if toward == figure.at:
+        if figure.body.holds(toward):
             raise TacticsError(_("the aim must be another square than the origin."))
     with blaming(file, "--length"):
         metres = metres_in(length)

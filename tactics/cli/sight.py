@@ -15,7 +15,8 @@ from tactics.cli.shots import (
 )
 from tactics.i18n import N_, _
 from tactics.rules import game_of
-from tactics.words import names, shots
+from tactics.rules.game import choice_of_line
+from tactics.words import names, reasons, shots
 
 
 @click.command(help=N_("Say what is in the line between two figures or squares."))
@@ -26,7 +27,8 @@ from tactics.words import names, shots
 def sight(file: Path, shooter: str, target: str, json: bool) -> None:
     scene = opened(file).scene
     shot = shot_in(file, scene, shooter, target, anywhere=True)
-    line = game_of(scene).line(scene, shot)
+    line = game_of(scene).line(scene, shot, by_cover=True)
     cover, metres = _(shots.COVER[line.cover]), names.decimal(line.distance, 2)
     first = heading(shot.shooter, names.target_name(shot.target), cover, metres)
-    answer(json, asdict(report_of(line)), [first, shots.about_line(scene, line)])
+    choice = map(reasons.sentence, choice_of_line(shot.shooter, shot.target, line))
+    answer(json, asdict(report_of(line)), [first, shots.about_line(scene, line), *choice])

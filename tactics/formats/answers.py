@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from tactics.model.figure import Figure
+from tactics.model.geometry import square_at
 from tactics.rules.odds import NO_CHANCE, odds
 from tactics.rules.reasons import Reason
 from tactics.rules.verdict import Attack, BurstVerdict, ThrowVerdict, Verdict
@@ -21,7 +22,11 @@ def permission(refusal: Reason | None) -> dict[str, Any]:
 
 def terms_of(attack: Attack) -> dict[str, Any]:
     modifiers = {modifier.key: modifier.value for modifier in attack.modifiers}
-    return {**permission(attack.refusal), "modifiers": modifiers, "total": attack.total}
+    data = {**permission(attack.refusal), "modifiers": modifiers, "total": attack.total}
+    data |= {"weapon": attack.weapon.name, "from_square": list(attack.origin)}
+    if isinstance(attack, Verdict):
+        data["to_square"] = list(square_at(attack.line.end))
+    return data
 
 
 def odds_data(attack: Attack | None) -> dict[str, Any]:

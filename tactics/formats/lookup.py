@@ -33,6 +33,10 @@ def _point(who: str | Square) -> Point | None:
     return (float(found[1]), float(found[2])) if found else None
 
 
+def names_a_figure(scene: Scene, who: str | Square) -> bool:
+    return who in scene.by_mark or _point(who) is None
+
+
 def square(scene: Scene, who: str | Square) -> Square:
     point = None if who in scene.by_mark else _point(who)
     if point is None:

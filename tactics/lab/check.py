@@ -56,11 +56,12 @@ def _shot(scene: Scene, expected: Expectation) -> Judged:
         for problem in differs(key, value, getattr(expected, key))
     )
     explanation = shots.about_line(scene, verdict.line)
+    explanation = " ".join([explanation, *shots.which_line(verdict)])
     if verdict.refusal:
         explanation += " " + reasons.sentence(verdict.refusal)
     name = _("{shooter} to {target}")
     name = name.format(shooter=written(expected.shooter), target=written(expected.target))
-    places = (Zone(shooter.at), Zone(square_at(verdict.line.end)))
+    places = (Zone(verdict.origin), Zone(square_at(verdict.line.end)))
     return Judged(name, problems, explanation, Exhibit(scene, places, verdict.line, verdict))
 
 

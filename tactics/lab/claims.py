@@ -15,7 +15,7 @@ from tactics.lab import routes
 from tactics.lab.simulate import Batch
 from tactics.model.expectations import ConeClaim, End, LineClaim, RouteClaim, WinClaim
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square, square_at
+from tactics.model.geometry import Body, Square, square_at
 from tactics.model.mission import Zone
 from tactics.model.scene import Scene
 from tactics.picture.exhibit import Exhibit
@@ -45,17 +45,27 @@ def differs(key: str, found: object, expected: object) -> tuple[str, ...]:
     return () if found == expected else (problem,)
 
 
+def _body(scene: Scene, end: End) -> Body:
+    """X,Y is that square alone, whoever stands on it."""
+    at = lookup.square(scene, end)
+    return scene.body_at(at) if lookup.names_a_figure(scene, end) else Body(at)
+
+
+def _is_zone(scene: Scene, end: str) -> bool:
+    return end not in scene.by_mark and folded(end) in map(folded, scene.mission.zones)
+
+
 def _zone(scene: Scene, end: End) -> Zone:
-    """A zone by its name, or the one square of whoever else is meant."""
+    """A zone by its name, or the squares of whoever else is meant."""
     zones = scene.mission.zones
     if not isinstance(end, str):
         return Zone(lookup.square(scene, end))
     if end in zones and end in scene.by_mark:
         raise TacticsError(_("{who} is both a zone and a mark; rename one.").format(who=shown(end)))
-    if end not in scene.by_mark and folded(end) in map(folded, zones):
+    if _is_zone(scene, end):
         return zones[pick(end, zones)]
     try:
-        return Zone(lookup.square(scene, end))
+        return Zone.of(_body(scene, end))
     except TacticsError:
         if not zones or "," in end or any(f.name == end for f in scene.figures):
             raise
@@ -72,11 +82,12 @@ def _ground(scene: Scene, end: End) -> list[Square]:
     return squares
 
 
-def _caught(scene: Scene, burst: BurstVerdict, end: End) -> tuple[Square, bool]:
+def _caught(scene: Scene, burst: BurstVerdict, end: End) -> tuple[Zone, bool]:
     target = lookup.target(scene, end, anywhere=True)
     if isinstance(target, Figure):
-        return target.at, bool(burst.squares[target.at[1], target.at[0]])
-    return square_at(target.middle), target in burst.cone.objects(scene)
+        body = _body(scene, end)
+        return Zone.of(body), bool(burst.squares[body.slices].any())
+    return Zone(square_at(target.middle)), target in burst.cone.objects(scene)
 
 
 def cone(scene: Scene, claim: ConeClaim) -> Judged:
@@ -84,21 +95,22 @@ def cone(scene: Scene, claim: ConeClaim) -> Judged:
     if not game.area_fire:
         raise TacticsError(_("{game} has no area fire, and so no cones.").format(game=game.name))
     aim = lookup.square(scene, claim.aim)
-    if aim == shooter.at:
+    if shooter.body.holds(aim):
         raise TacticsError(_("the aim must be another square than the origin."))
     burst = game.assess_burst(scene, Burst(shooter, aim, claim.length_m))
-    problems, places = [], [Zone(shooter.at)]
+    problems, places = [], [Zone(burst.origin)]
     for ends, expected, problem in (
         (claim.inside, True, _("{who} is outside, not inside")),
         (claim.outside, False, _("{who} is inside, not outside")),
     ):
         for end in ends:
-            at, caught = _caught(scene, burst, end)
+            place, caught = _caught(scene, burst, end)
             if caught != expected:
                 problems.append(problem.format(who=written(end)))
-                places.append(Zone(at))
-    held = [f.label for f in scene.figures if burst.squares[f.at[1], f.at[0]]]
+                places.append(place)
+    held = [f.label for f in scene.figures if burst.squares[f.body.slices].any()]
     explanation = _("The cone holds {figures}.").format(figures=names.listed(held) or _("nobody"))
+    explanation = " ".join([explanation, *shots.which_line(burst)])
     name = _("cone from {origin} to {aim}, {length} m").format(
         origin=written(claim.origin),
         aim=written(claim.aim),
@@ -110,8 +122,11 @@ def cone(scene: Scene, claim: ConeClaim) -> Judged:
 
 def route(scene: Scene, claim: RouteClaim) -> Judged:
     opened = replace(scene, board=with_doors_open(scene.board))
-    ground = routes.reachable(scene, _ground(opened, claim.origin))
+    squares = _ground(opened, claim.origin)
     start, goal = _zone(scene, claim.origin), _zone(scene, claim.target)
+    zone = isinstance(claim.origin, str) and _is_zone(scene, claim.origin)
+    size = 1 if zone else start.size[0]
+    ground = routes.reachable(scene, squares if zone else [start.at], size)
     found = bool(ground[goal.slices].any())
     ends = {"origin": written(claim.origin), "target": written(claim.target)}
     explanation = (
@@ -119,6 +134,8 @@ def route(scene: Scene, claim: RouteClaim) -> Judged:
         if found
         else _("No way leads from {origin} to {target}, even through doors.")
     )
+    if size > 1:
+        explanation += " " + _("That is for a figure of {n} × {n} squares.").format(n=size)
     return Judged(
         _("{origin} to {target} on foot").format(**ends),
         differs("reachable", found, claim.reachable),

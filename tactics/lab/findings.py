@@ -7,6 +7,7 @@ from itertools import combinations, islice
 
 import numpy as np
 
+from tactics.engine.footing import fits
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.errors import TacticsError
 from tactics.i18n import _, ngettext
@@ -14,12 +15,14 @@ from tactics.lab.check import judged
 from tactics.lab.routes import lines_between, reachable
 from tactics.model.board import Mask
 from tactics.model.expectations import WinClaim
-from tactics.model.geometry import Point, Square, between, centre
+from tactics.model.figure import Figure
+from tactics.model.geometry import Body, Point, Square, between, centre
 from tactics.model.mission import Zone
 from tactics.model.scene import Expectation, Scene
+from tactics.rules.common import pairs_of
 from tactics.sight import gaps
 from tactics.sight.index import standable, where
-from tactics.sight.trace import trace
+from tactics.sight.trace import Trace, trace
 from tactics.words import names
 
 MOST_OF_A_KIND = 12
@@ -40,7 +43,7 @@ def _starts(scene: Scene, side: str) -> list[Zone]:
     """Where a side may stand when the fight begins."""
     if side in scene.mission.deploy:
         return [scene.mission.zones[scene.mission.deploy[side]]]
-    return [Zone(figure.at) for figure in scene.figures if figure.side == side]
+    return [Zone.of(figure.body) for figure in scene.figures if figure.side == side]
 
 
 def _opening_shots(scene: Scene) -> Iterator[Finding]:
@@ -119,22 +122,50 @@ def _cut_off(scene: Scene) -> Iterator[Finding]:
             )
 
 
+def _large_figures(scene: Scene) -> Iterator[tuple[Figure, Mask]]:
+    """Each with the ground that it can get to, from where it stands or may be deployed."""
+    for figure in scene.figures:
+        if figure.squares > 1 and not figure.down:
+            starts = [figure.at]
+            if zone := scene.mission.zones.get(scene.mission.deploy.get(figure.side or "", "")):
+                bodies = (Body(at, figure.squares) for at in zone.squares)
+                starts += [b.at for b in bodies if zone.contains(b) and fits(scene.board, b)]
+            yield figure, reachable(scene, starts, figure.squares)
+
+
+def _too_large(scene: Scene) -> Iterator[Finding]:
+    for figure, area in _large_figures(scene):
+        own, usual = int(area.sum()), int(reachable(scene, [figure.at]).sum())
+        if 2 * own < usual:
+            text = _(
+                "{who} is too large to get out: it can reach {own} squares, "
+                "and a figure of one square {usual}."
+            ).format(who=figure.label, own=own, usual=usual)
+            yield Finding("shut_in", figure.body.middle, text, area=area)
+
+
 def _objectives(scene: Scene) -> Iterator[Finding]:
+    large = list(_large_figures(scene)) if scene.mission.objectives else []
     for goal in scene.mission.objectives:
         starts = [square for zone in _starts(scene, goal.side) for square in zone.squares]
         target = scene.by_mark.get(goal.target or "")
-        zone = scene.mission.zones[goal.zone] if goal.zone else target and Zone(target.at)
+        zone = scene.mission.zones[goal.zone] if goal.zone else target and Zone.of(target.body)
         if not zone:
             continue
         ground = standable(scene.board)
         area = reachable(scene, [(x, y) for x, y in starts if ground[y, x]])
+        what = names.zone_name(goal.zone or "") or (target.label if target else "")
+        middle = (zone.at[0] + zone.size[0] / 2, zone.at[1] + zone.size[1] / 2)
         if not area[zone.slices].any():
-            what = names.zone_name(goal.zone or "") or (target.label if target else "")
-            text = _("{side} cannot walk to its objective, {what}.").format(
-                side=names.side_title(goal.side), what=what
-            )
-            middle = (zone.at[0] + zone.size[0] / 2, zone.at[1] + zone.size[1] / 2)
+            text = _("{side} cannot walk to its objective, {what}.")
+            text = text.format(side=names.side_title(goal.side), what=what)
             yield Finding("unreachable_objective", middle, text, area=area)
+            continue
+        for figure, own in large:
+            if figure.side == goal.side and not own[zone.slices].any():
+                text = _("{who} is too large to walk to its side's objective, {what}.")
+                text = text.format(who=figure.label, what=what)
+                yield Finding("unreachable_objective", middle, text, area=own)
 
 
 def _gaps(scene: Scene) -> Iterator[Finding]:
@@ -149,10 +180,21 @@ def _gaps(scene: Scene) -> Iterator[Finding]:
         yield Finding("gap", centre(square), text.format(place=names.spot(square)), serious=False)
 
 
+def _clearest(scene: Scene, one: Figure, other: Figure) -> tuple[Trace, tuple[Square, Square]]:
+    """Of the lines between their squares, the one that full cover hinders least."""
+    found = []
+    for start, end in pairs_of(one, other):
+        line = trace(scene.board.full_cover, centre(start), centre(end))
+        found.append((line, (start, end)))
+        if not (line.touches or line.crossings):
+            break
+    return min(found, key=lambda each: (bool(each[0].crossings), len(each[0].touches)))
+
+
 def _corner_shots(scene: Scene) -> Iterator[Finding]:
     pairs = (pair for pair in combinations(scene.figures, 2) if not pair[0].sides_with(pair[1]))
     for one, other in islice(pairs, _MOST_PAIRS):
-        found = trace(scene.board.full_cover, centre(one.at), centre(other.at))
+        found, ends = _clearest(scene, one, other)
         if found.touches and not found.crossings:
             text = (
                 _("Between {one} and {other}, only the two-corner rule blocks the line.")
@@ -160,7 +202,7 @@ def _corner_shots(scene: Scene) -> Iterator[Finding]:
                 else _("Between {one} and {other}, the line is free, but touches one corner.")
             )
             text = text.format(one=one.label, other=other.label)
-            yield Finding("two_corners", found.touches[-1].at, text, False, (one.at, other.at))
+            yield Finding("two_corners", found.touches[-1].at, text, False, ends)
     for start, end in gaps.pinches(scene.board):
         at = between(centre(start), centre(end), 0.5)
         text = _(
@@ -193,6 +235,7 @@ def findings(scene: Scene) -> tuple[list[Finding], int]:
         _opening_shots,
         _objectives,
         _cut_off,
+        _too_large,
         _gaps,
         _corner_shots,
     ):

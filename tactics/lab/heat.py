@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tactics.engine.footing import fits
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.i18n import N_, _
 from tactics.model.board import Board, WallKind
@@ -57,8 +58,7 @@ def with_doors(scene: Scene, doors: str) -> Scene:
             terrain=terrain, walls=tuple(replace(w, open=False) for w in board.walls)
         )
     # Somebody in a doorway cannot stay there once it is closed.
-    ground = standable(board)
-    figures = tuple(figure for figure in scene.figures if ground[figure.at[1], figure.at[0]])
+    figures = tuple(figure for figure in scene.figures if fits(board, figure.body))
     return replace(scene, board=board, figures=figures)
 
 
@@ -127,6 +127,7 @@ def _threat(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
 
 
 def _positions(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
+    scene = replace(scene, figures=())  # a large one would lend its cover to all of its squares
     board, ground = scene.board, standable(scene.board)
     values = (
         exposure(board, question.sample, lambda done, total: progress(done, 2 * total)) * ground

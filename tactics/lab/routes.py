@@ -6,18 +6,23 @@ import numpy as np
 
 from tactics.engine.skirmish import movement, paths
 from tactics.model.board import Mask
-from tactics.model.geometry import Square
+from tactics.model.geometry import Body, Square
 from tactics.model.mission import Zone
 from tactics.model.scene import Scene
 from tactics.sight.field import field_of_fire, speed_up
 from tactics.sight.index import standable, where
 
 
-def reachable(scene: Scene, starts: Iterable[Square]) -> Mask:
-    """On foot, opening doors on the way. Figures are no obstacle."""
+def reachable(scene: Scene, starts: Iterable[Square], size: int = 1) -> Mask:
+    """On foot, opening doors on the way. Figures are no obstacle.
+
+    A figure of some `size` starts with its top left on `starts`, and reaches all that it covers.
+    """
     board = movement.with_doors_open(scene.board)
     mask = np.zeros(board.terrain.shape, bool)
-    mask.flat[paths.ways(board, starts).keys] = True
+    corners = paths.ways(board, starts, size=size).keys
+    for x, y in Body((0, 0), size).squares:
+        mask.flat[corners + y * board.width + x] = True
     return mask
 
 

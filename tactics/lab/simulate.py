@@ -14,7 +14,7 @@ from tactics.formats.fight import SUFFIX
 from tactics.formats.files import write_atomically
 from tactics.lab import bots, workers
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square
+from tactics.model.geometry import Square, square_at
 from tactics.model.scene import Scene
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
@@ -63,15 +63,18 @@ def replayed(scene: Scene, players: Mapping[str, str], game: PlayedGame) -> Refe
 def _record(referee: Referee, variant: _Variant) -> PlayedGame:
     end, attacks = referee.view(GAME_MASTER), list(referee.attacks())
     assert end.result is not None
-    felled = (o.defender.target for event in attacks for o in event.outcomes if o.felled)
+    harms = [*(e.outcomes for e in attacks), *(e.outcomes for e in referee.throws())]
+    felled = (o.defender.target for outcomes in harms for o in outcomes if o.felled)
     return PlayedGame(
         seed=referee.seed,
         swapped=variant[0],
         winner=end.result.winner,
         rounds=end.round,
         survivors=tuple(f.mark for f in (*end.scene.figures, *end.escaped) if not f.down),
-        fell=tuple(f.at for f in felled if isinstance(f, Figure) and not f.down),
-        fired=tuple(event.attack.shooter.at for event in attacks if event.attack.shots),
+        fell=tuple(
+            square_at(f.body.middle) for f in felled if isinstance(f, Figure) and not f.down
+        ),
+        fired=tuple(event.attack.origin for event in attacks if event.attack.shots),
         second=variant[1],
     )
 

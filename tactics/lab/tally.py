@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tactics.model.figure import Figure
+from tactics.model.weapon import GrenadeEffect
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
 
@@ -21,14 +22,20 @@ def tally(referee: Referee) -> list[Record]:
     fight = referee.view(GAME_MASTER)
     records = {f.mark: Record(f) for f in fight.scene.figures if f.side}
     records |= {f.mark: Record(f, escaped=True) for f in fight.escaped}
-    for event in referee.attacks():
-        if record := records.get(event.attack.shooter.mark):
+    deeds = [(e.attack.shooter, e.outcomes) for e in referee.attacks()]
+    deeds += [
+        (thrower.figure, e.outcomes)
+        for e in referee.throws()
+        if e.grenade.effect is GrenadeEffect.BLAST and (thrower := records.get(e.mark or ""))
+    ]
+    for attacker, outcomes in deeds:
+        if record := records.get(attacker.mark):
             struck = [
                 outcome
-                for outcome in event.outcomes
+                for outcome in outcomes
                 if isinstance(target := outcome.defender.target, Figure)
                 and outcome.hit
-                and event.attack.shooter.opposes(target)
+                and attacker.opposes(target)
             ]
             record.attacks += 1
             record.hits += bool(struck)

@@ -27,6 +27,10 @@ class Zone:
         (x, y), (width, height) = self.at, self.size
         return x <= square[0] < x + width and y <= square[1] < y + height
 
+    @classmethod
+    def of(cls, body: Body) -> "Zone":
+        return cls(body.at, (body.size, body.size))
+
     def meets(self, body: Body) -> bool:
         return any(map(self.holds, body.squares))
 

@@ -154,10 +154,11 @@ def _pieces(sheet: _Sheet, exhibit: Exhibit) -> None:
                 column, at = sheet.cell(centre((edge, row)))
                 sheet.put((column + side, at), char, over=' .@,#|_"+/:')
     for figure in exhibit.scene.figures:
-        if sheet.window.holds(figure.at):
+        if sheet.window.meets(figure.body):
             plain = figure.mark[0].isascii() and figure.mark[0].isalnum()
             char = figure.mark[0] if plain else "?"
-            sheet.put(sheet.cell(centre(figure.at)), char)
+            for square in filter(sheet.window.holds, figure.body.squares):
+                sheet.put(sheet.cell(centre(square)), char)
             if figure.label != char:
                 sheet.key[char] = ", ".join(filter(None, (sheet.key.get(char), figure.label)))
 

@@ -6,7 +6,7 @@ from typing import TypeAlias, TypeVar
 
 from tactics.engine.check import IllegalOrderError
 from tactics.engine.commands import Review
-from tactics.engine.events import Attacked
+from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import setup
 from tactics.engine.skirmish.check import Ruling, check
 from tactics.engine.skirmish.commands import Freely, FreshDice, Intervene, Order
@@ -147,6 +147,10 @@ class Referee:
         """As they truly were, for the figures of a finished fight."""
         events = (frame.event for entry in self.entries for frame in entry.frames)
         return (event for event in events if isinstance(event, Attacked))
+
+    def throws(self) -> Iterator[Thrown]:
+        events = (frame.event for entry in self.entries for frame in entry.frames)
+        return (event for event in events if isinstance(event, Thrown))
 
     def judge(self, role: Role, order: Order) -> Ruling:
         """What `submit` would say, on no more than the seat knows."""

@@ -43,6 +43,14 @@ class Remarks(Phrase):
     )
 
 
+def choice_of_line(shooter: Figure, target: Figure | Object, line: Line) -> list[Reason]:
+    """Nothing, unless a large figure leaves a choice."""
+    if shooter.squares == 1 and not (isinstance(target, Figure) and target.squares > 1):
+        return []
+    (x, y), (to_x, to_y) = line.origin, square_at(line.end)
+    return [Reason(Remarks.BEST_LINE, {"x": x, "y": y, "to_x": to_x, "to_y": to_y})]
+
+
 @dataclass(frozen=True)
 class Rolls:
     roll: Roll
@@ -111,8 +119,11 @@ class Game(ABC):
         """What a modifier adds to a roll."""
         return value
 
-    def line(self, scene: Scene, shot: Shot) -> Line:
-        """Between large figures, the best of the lines between their squares."""
+    def line(self, scene: Scene, shot: Shot, *, by_cover: bool = False) -> Line:
+        """Between large figures, the best of the lines between their squares.
+
+        `by_cover` leaves weapon, light and game out of the choice.
+        """
         shooter, target = shot.shooter, shot.target
         large = isinstance(target, Figure) and target.squares > 1
         if shooter.squares == 1 and not large:
@@ -129,7 +140,8 @@ class Game(ABC):
         found = []
         for origin, end in ends:
             line = line_of_fire(scene, origin, end, at_object=isinstance(target, Object))
-            found.append((self.hindrance(scene, shot, line), line))
+            plain = (list(Cover).index(line.cover),)
+            found.append((plain if by_cover else self.hindrance(scene, shot, line), line))
             if not any(found[-1][0]):
                 break
         return min(found, key=itemgetter(0))[1]
@@ -202,10 +214,7 @@ class Game(ABC):
             names = tuple(condition.name for condition in target.conditions if condition.dodge)
             facts = {"target": target, "names": names, "change": target.dodge_change}
             found.append(Reason(Remarks.DODGE_CHANGED, facts))
-        if verdict.shooter.squares > 1 or (isinstance(target, Figure) and target.squares > 1):
-            (x, y), (to_x, to_y) = verdict.origin, square_at(verdict.line.end)
-            found.append(Reason(Remarks.BEST_LINE, {"x": x, "y": y, "to_x": to_x, "to_y": to_y}))
-        return found
+        return found + choice_of_line(verdict.shooter, target, verdict.line)
 
     def grades(self, scene: Scene, shooter: Figure) -> Array:
         """The `Grade` of every square, as `assess` would find for an ordinary figure there."""

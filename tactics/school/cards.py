@@ -42,7 +42,7 @@ def deck(game: str) -> Mapping[str, Mapping[str, Any]]:
         return {}
 
 
-def _diagram(game: str, scenario: str) -> Scene:
+def diagram(game: str, scenario: str) -> Scene:
     scene = open_text(f'rules = "{game}"\n{scenario}', Path(f"{game}.toml")).scene
     sided = (replace(f, side=f.side or ("blue" if f.mark == "S" else "red")) for f in scene.figures)
     return replace(scene, figures=tuple(sided))
@@ -77,13 +77,18 @@ def _filled(text: str, scene: Scene, examples: tuple[Example, ...]) -> str:
             known[f"{example.mark}.share"] = names.share(share)
         if metres := example.attack.weapon.plain_range_m:
             known["range"] = names.decimal(metres, 2)
+    return filled(text, scene, known)
+
+
+def filled(text: str, scene: Scene, known: Mapping[str, str]) -> str:
+    """A placeholder that is not `known` names a house value."""
 
     def figure(match: re.Match[str]) -> str:
         name, form = match.groups()
         if name in known:
             return known[name]
         if form == "modifier":
-            return game.written(int(scene.house.named(name)))
+            return game_of(scene).written(int(scene.house.named(name)))
         value = scene.house.named(name)
         return names.share(Share(value)) if form == "share" else names.decimal(value, 2)
 
@@ -95,7 +100,7 @@ def card_for(scene: Scene, key: str, tongue: str | None = None) -> Card | None:
     table = deck(scene.rules).get(key)
     if table is None:
         return None
-    plain = _diagram(scene.rules, table["scenario"])
+    plain = diagram(scene.rules, table["scenario"])
     # The game's own figures are read off the plain diagram, where no house value can bend them.
     official, tongue = _examples(plain, key, table), tongue or language()
     paragraphs = tuple(

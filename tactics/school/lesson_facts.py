@@ -8,6 +8,7 @@ from typing import Any
 from tactics.model.figure import Figure
 from tactics.rules import game_of
 from tactics.rules.common import carried
+from tactics.rules.grenades import on_belt
 from tactics.rules.odds import odds
 from tactics.rules.verdict import Attack, BurstVerdict, Verdict
 from tactics.school.lesson_schema import Goal
@@ -29,6 +30,10 @@ def _pinched(verdict: Verdict) -> bool:
 def _caught(burst: BurstVerdict) -> dict[str, bool]:
     """The marks of those in the cone, and whether each is named."""
     return {s.target.mark: s.explicit for s in burst.defenders if isinstance(s.target, Figure)}
+
+
+def _wounded(practice: Practice) -> set[str]:
+    return {figure.mark for figure in practice.scene.figures if figure.wounds}
 
 
 _OF_A_SHOT: dict[str, Callable[[Verdict, Any], bool]] = {
@@ -58,6 +63,8 @@ _OF_EITHER: dict[str, Callable[[Attack, Any], bool]] = {
 }
 _OF_THE_BOARD: dict[str, Callable[[Practice, Any], bool]] = {
     "did": lambda practice, deeds: practice.deeds.issuperset(deeds),
+    "hurt": lambda practice, marks: _wounded(practice).issuperset(marks),
+    "unhurt": lambda practice, marks: _wounded(practice).isdisjoint(marks),
     "halves": lambda practice, wanted: practice.halves == wanted,
     "at": lambda practice, places: (
         places.items() <= {figure.mark: figure.at for figure in practice.scene.figures}.items()
@@ -94,6 +101,11 @@ def _of_the_shooter(practice: Practice, shooter: Figure) -> dict[str, str]:
     for reason in game_of(scene).describe(scene, weapon):
         for key in reason.facts.keys() & {"normal", "extreme", "range"}:
             found[key if key == "range" else f"{key}_range"] = _metres(reason.facts[key])
+    if grenade := practice.thrown or next(iter(on_belt(scene, shooter)), None):
+        found |= {"grenade_damage": str(grenade.damage), "radius": _metres(grenade.radius_m)}
+        found["rounds"] = str(grenade.rounds)
+        if grenade.range_m:
+            found["throwing_range"] = _metres(grenade.range_m)
     if weapon.area:
         found |= {"area_targets": str(weapon.area.targets), "area_shots": str(weapon.area.shots)}
     return found

@@ -44,6 +44,11 @@ class Wording(Table):
 Said = Annotated[Wording, BeforeValidator(lambda v: {"en": v} if isinstance(v, str) else v)]
 
 
+class LessonThrow(Table):
+    weapon: OneLine
+    at: At
+
+
 class LessonMove(Table):
     """One thing done on the board, to set a step up or to solve it."""
 
@@ -60,6 +65,7 @@ class LessonMove(Table):
     blind: Switch | None = None
     cone: At | None = None
     name: OneLine | None = None
+    throw: LessonThrow | None = None
     do: Annotated[str, one_of(DEEDS)] | None = None
 
     @property
@@ -96,7 +102,9 @@ class Goal(Table):
     inside: _Words | None = None
     outside: _Words | None = None
     named: _Words | None = None
-    did: Annotated[list[Annotated[str, one_of(("move", *DEEDS))]], Listed] | None = None
+    hurt: _Words | None = None
+    unhurt: _Words | None = None
+    did: Annotated[list[Annotated[str, one_of(("move", "throw", *DEEDS))]], Listed] | None = None
     halves: Count | None = None
     at: dict[OneLine, At] | None = None
 
@@ -116,8 +124,8 @@ class Step(Table):
     setup: Annotated[list[LessonMove], Listed] = Field(default_factory=list)
     shooter: OneLine | None = None
     target: OneLine | None = None
-    tools: Annotated[list[Annotated[str, one_of(("aim", "area", "door"))]], Listed] = Field(
-        default_factory=list
+    tools: Annotated[list[Annotated[str, one_of(("aim", "area", "door", "throw"))]], Listed] = (
+        Field(default_factory=list)
     )
 
 

@@ -84,6 +84,7 @@ def _prove(lesson: Lesson, number: int) -> None:
     step, here, error = lesson.steps[number], ("steps", number), lesson.document.error
     start, solved, goal = lesson.start(number), lesson.solved(number), step.goal
     marks = {"inside": goal.inside, "outside": goal.outside, "named": goal.named, "at": goal.at}
+    marks |= {"hurt": goal.hurt, "unhurt": goal.unhurt}
     for key, given in marks.items():
         for mark in given or ():
             if mark not in lesson.scene.by_mark:

@@ -6,7 +6,7 @@ from tactics import ai
 from tactics.engine import commands
 from tactics.engine.check import IllegalOrderError, assess_area
 from tactics.engine.commands import AreaFire, Command, Fire
-from tactics.engine.events import Attacked
+from tactics.engine.events import Attacked, Thrown
 from tactics.engine.history import History
 from tactics.engine.skirmish import commands as orders
 from tactics.engine.skirmish import movement
@@ -18,6 +18,7 @@ from tactics.model.dice import SeededDice
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
+from tactics.model.weapon import Weapon
 from tactics.referee.referee import HUMAN, Referee
 from tactics.referee.roles import GAME_MASTER
 from tactics.rules import changed, game_of
@@ -30,6 +31,7 @@ SEED = 1  # a step starts the same every time
 _DEEDS = {
     Fire: "fire",
     AreaFire: "fire",
+    commands.Throw: "throw",
     orders.Move: "move",
     orders.TakeCover: "take_cover",
     orders.EndTurn: "end_turn",
@@ -69,8 +71,14 @@ class Practice:
         return [entry.event for entry in self.history.done if isinstance(entry.event, Attacked)]
 
     @property
+    def thrown(self) -> Weapon | None:
+        """The latest grenade."""
+        events = (entry.event for entry in reversed(self.history.done))
+        return next((event.grenade for event in events if isinstance(event, Thrown)), None)
+
+    @property
     def deeds(self) -> set[str]:
-        return {"fire"} if self._attacks() else set()
+        return {deed for deed, did in (("fire", self._attacks()), ("throw", self.thrown)) if did}
 
     @property
     def halves(self) -> int | None:
@@ -122,7 +130,7 @@ class Practice:
             self.blind = move.blind
         elif move.cone:
             shooter = self.figure(self.shooter)
-            if self._on_the_map(move.cone) == shooter.at:
+            if shooter.body.holds(self._on_the_map(move.cone)):
                 raise TacticsError(_("a cone cannot be aimed at the shooter's own square."))
             length = length_to(scene, shooter, move.cone)
             self.cone = AreaFire(self.shooter, move.cone, length)
@@ -144,6 +152,9 @@ class Practice:
             return commands.PutFigure(changed(self.figure(move.figure), changes))
         if move.remove is not None:
             return commands.RemoveFigure(self.figure(move.remove).mark)
+        if move.throw:
+            weapon = _known(move.throw.weapon, list(scene.weapons))
+            return commands.Throw(self.shooter, weapon, self._on_the_map(move.throw.at))
         if move.door:
             return commands.UseDoor(self._on_the_map(move.door))
         if move.game or move.light:
@@ -204,7 +215,8 @@ class FightPractice(Practice):
                 raise TacticsError(_("the figure cannot reach that square in this turn."))
             return orders.Move(ways.path(move.to))
         command = self.prepare(move)
-        if command is None or isinstance(command, Fire | AreaFire | commands.UseDoor):
+        if command is None or isinstance(
+            command, Fire | AreaFire | commands.Throw | commands.UseDoor
+        ):
             return command
-        assert not isinstance(command, commands.Throw)
         return orders.Intervene(command)

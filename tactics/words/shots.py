@@ -7,11 +7,12 @@ from tactics.i18n import N_, _, ngettext
 from tactics.model.board import Spot, middle
 from tactics.model.scene import Scene
 from tactics.rules import game_of
+from tactics.rules.game import choice_of_line
 from tactics.rules.odds import odds
-from tactics.rules.verdict import Glimpse, Shot, Verdict
+from tactics.rules.verdict import Attack, Glimpse, Shot, Verdict
 from tactics.sight.line import Cover, Line
 from tactics.sight.trace import Crossing, trace
-from tactics.words import names
+from tactics.words import names, reasons
 
 COVER = {
     Cover.NONE: N_("Free line"),
@@ -96,6 +97,16 @@ def _about_glimpse(scene: Scene, verdict: Verdict, glimpse: Glimpse) -> str:
     if glimpse.height < 1:
         parts.append(_("That leaves {share} visible.").format(share=names.share(glimpse.share)))
     return " ".join(parts)
+
+
+def which_line(attack: Attack) -> list[str]:
+    """For a large figure, which of its squares was used."""
+    if isinstance(attack, Verdict):
+        choice = choice_of_line(attack.shooter, attack.target, attack.line)
+        return [reasons.sentence(reason) for reason in choice]
+    text = _("It starts from ({x}, {y}), the square of {who} that is nearest the aim.")
+    x, y = attack.origin
+    return [text.format(x=x, y=y, who=attack.shooter.label)] * (attack.shooter.squares > 1)
 
 
 def headline(verdict: Verdict) -> str:

@@ -2,23 +2,64 @@
 
 from dataclasses import replace
 
+from tactics.engine.footing import fits
 from tactics.engine.skirmish import paths
 from tactics.engine.skirmish.setup import with_sides
 from tactics.errors import TacticsError
 from tactics.i18n import _
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square
+from tactics.model.geometry import Body, Square
 from tactics.model.scene import Scene
 
 
-def _room_beside(scene: Scene, squad: list[Figure], taken: set[Square]) -> list[Square]:
-    """Free squares, nearest first, with no door or wall between them and the squad."""
-    mission = scene.mission
-    zones = [mission.zones[name] for side, name in mission.deploy.items() if side != squad[0].side]
-    near = paths.ways(scene.board, [figure.at for figure in squad])
-    lengths = dict(zip(near.squares, near.lengths.tolist(), strict=True))
-    free = [s for s in lengths if s not in taken and not any(z.holds(s) for z in zones)]
-    return sorted(free, key=lengths.__getitem__)
+def _room_beside(
+    scene: Scene, figure: Figure, near: list[Figure], taken: set[Square]
+) -> Body | None:
+    """The nearest free place that fits, with no door or wall between it and those `near`."""
+    mission, size = scene.mission, figure.squares
+    zones = {side: mission.zones[name] for side, name in mission.deploy.items()}
+    home = zones.pop(near[0].side or "", None)
+    ways = paths.ways(scene.board, [square for other in near for square in other.body.squares])
+    lengths = dict(zip(ways.squares, ways.lengths.tolist(), strict=True))
+    for x, y in sorted(lengths, key=lengths.__getitem__):
+        bodies = (Body((x - dx, y - dy), size) for dx, dy in Body((0, 0), size).squares)
+        free = [
+            body
+            for body in bodies
+            if fits(scene.board, body)
+            and taken.isdisjoint(body.squares)
+            and not any(zone.meets(body) for zone in zones.values())
+        ]
+        if free:
+            return max(free, key=lambda body: bool(home and home.contains(body)))
+    return None
+
+
+def _moved(scene: Scene, squads: list[list[Figure]]) -> dict[str, Figure]:
+    moved: dict[str, Figure] = {}
+    waiting: list[tuple[Figure, list[Figure]]] = []
+    taken = set(scene.by_square)
+    for own, others in (squads, squads[::-1]):
+        for figure, other in zip(own, others, strict=False):
+            taken.difference_update(other.body.squares)
+            if figure.squares > other.squares:
+                waiting.append((figure, [other]))
+                continue
+            in_cover = other.in_cover and figure.squares == other.squares
+            moved[figure.mark] = replace(figure, at=other.at, in_cover=in_cover)
+            taken.update(moved[figure.mark].body.squares)
+        waiting += [(figure, others) for figure in own[len(others) :]]
+    for figure, near in sorted(waiting, key=lambda each: -each[0].squares):
+        if (body := _room_beside(scene, figure, near, taken)) is None:
+            cause = _("the larger squad has no room in the smaller one's place.")
+            if figure.squares > 1:
+                cause = _("{who} is too large for the other squad's place.").format(
+                    who=figure.label
+                )
+            raise TacticsError(cause)
+        moved[figure.mark] = replace(figure, at=body.at, in_cover=False)
+        taken.update(body.squares)
+    return moved
 
 
 def swapped(scene: Scene) -> Scene:
@@ -30,17 +71,12 @@ def swapped(scene: Scene) -> Scene:
         sorted((f for f in scene.figures if f.side == side), key=lambda f: f.down)
         for side in scene.sides
     ]
-    moved: dict[str, Figure] = {}
-    twins: dict[str | None, str] = {}
-    for own, others in (squads, squads[::-1]):
-        places = [(other.at, other.in_cover) for other in others]
-        if len(own) > len(others):
-            places += [(at, False) for at in _room_beside(scene, others, set(scene.by_square))]
-        if len(own) > len(places):
-            raise TacticsError(_("the larger squad has no room in the smaller one's place."))
-        for n, (figure, (at, in_cover)) in enumerate(zip(own, places, strict=False)):
-            moved[figure.mark] = replace(figure, at=at, in_cover=in_cover)
-            twins[figure.mark] = others[n % len(others)].mark
+    moved = _moved(scene, squads)
+    twins: dict[str | None, str] = {
+        figure.mark: others[n % len(others)].mark
+        for own, others in (squads, squads[::-1])
+        for n, figure in enumerate(own)
+    }
     other_side = dict(zip(scene.sides, scene.sides[::-1], strict=True))
     mission = replace(
         scene.mission,

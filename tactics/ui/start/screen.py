@@ -21,6 +21,7 @@ from tactics.picture.view import Composer
 from tactics.rules import game_of
 from tactics.school.lessons import Lesson, bundled_lessons
 from tactics.ui.board.forms import new_map_form
+from tactics.ui.school.card import CardIndex
 from tactics.ui.school.lesson import screen_for
 from tactics.ui.school.quiz import QuizScreen
 from tactics.ui.skirmish.session import autosaves
@@ -36,6 +37,8 @@ _TABS = {
     "skirmishes": (N_("Skirmishes"), "s", "melee"),
     "school": (N_("Cover school"), "l", "rules"),
 }
+
+_KEYS = {"quiz": "q", "cards": "c"}
 
 
 @dataclass(frozen=True)
@@ -155,6 +158,12 @@ class StartScreen(Screen):
                     for each in bundled_lessons()
                 ),
                 _Card("quiz", _("Quiz"), quiz, lambda: shell.show(QuizScreen(shell))),
+                _Card(
+                    "cards",
+                    _("Rule cards"),
+                    _("Every modifier and house rule, each with an example."),
+                    lambda: shell.ask(CardIndex(shell, bundled_lessons()[0].scene)),
+                ),
             ]
         return [
             _Card(
@@ -173,9 +182,7 @@ class StartScreen(Screen):
         return [
             (
                 card,
-                Action(
-                    card.id, card.title, card.run, "q" if card.id == "quiz" else str(n) * (n < 10)
-                ),
+                Action(card.id, card.title, card.run, _KEYS.get(card.id, str(n) * (n < 10))),
             )
             for n, card in enumerate(self._cards(), 1)
         ]
@@ -235,7 +242,8 @@ class StartScreen(Screen):
         ):
             ui.button(action, slot, face="keyed")
         grid = pygame.Rect(page.x, page.y + 120, page.width, page.height - 134)
-        across, rows = 4 if len(cards) > 6 else 3, 3 if len(cards) > 8 else 2
+        across = 5 if len(cards) > 12 else 4 if len(cards) > 6 else 3
+        rows = 3 if len(cards) > 8 else 2
         height = min(340, (grid.height + 12) // rows - 12)
         with ui.scrolling("cards", grid) as column:
             for first in range(0, len(cards), across):
