@@ -154,11 +154,10 @@ def _pieces(sheet: _Sheet, exhibit: Exhibit) -> None:
                 column, at = sheet.cell(centre((edge, row)))
                 sheet.put((column + side, at), char, over=' .@,#|_"+/:')
     for figure in exhibit.scene.figures:
-        if sheet.window.meets(figure.body):
+        if sheet.window.holds(figure.at):
             plain = figure.mark[0].isascii() and figure.mark[0].isalnum()
             char = figure.mark[0] if plain else "?"
-            for square in filter(sheet.window.holds, figure.body.squares):
-                sheet.put(sheet.cell(centre(square)), char)
+            sheet.put(sheet.cell(centre(figure.at)), char)
             if figure.label != char:
                 sheet.key[char] = ", ".join(filter(None, (sheet.key.get(char), figure.label)))
 

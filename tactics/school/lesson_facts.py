@@ -101,7 +101,8 @@ def _of_the_shooter(practice: Practice, shooter: Figure) -> dict[str, str]:
     for reason in game_of(scene).describe(scene, weapon):
         for key in reason.facts.keys() & {"normal", "extreme", "range"}:
             found[key if key == "range" else f"{key}_range"] = _metres(reason.facts[key])
-    if grenade := practice.thrown or next(iter(on_belt(scene, shooter)), None):
+    ready = (each for each in on_belt(scene, shooter) if practice.grenade in (None, each.name))
+    if grenade := practice.thrown or next(ready, None):
         found |= {"grenade_damage": str(grenade.damage), "radius": _metres(grenade.radius_m)}
         found["rounds"] = str(grenade.rounds)
         if grenade.range_m:

@@ -124,6 +124,7 @@ class Step(Table):
     setup: Annotated[list[LessonMove], Listed] = Field(default_factory=list)
     shooter: OneLine | None = None
     target: OneLine | None = None
+    grenade: OneLine | None = None
     tools: Annotated[list[Annotated[str, one_of(("aim", "area", "door", "throw"))]], Listed] = (
         Field(default_factory=list)
     )

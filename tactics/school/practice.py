@@ -23,6 +23,7 @@ from tactics.referee.referee import HUMAN, Referee
 from tactics.referee.roles import GAME_MASTER
 from tactics.rules import changed, game_of
 from tactics.rules.cones import length_to
+from tactics.rules.grenades import on_belt
 from tactics.rules.verdict import BurstVerdict, Shot, Verdict
 from tactics.school.lesson_schema import LessonMove, Step
 from tactics.words import reasons
@@ -56,6 +57,9 @@ class Practice:
         marks.remove(self.shooter)
         self.target = _known(step.target or marks[0], marks)
         self.history = History(scene)
+        self.grenade = step.grenade and _known(
+            step.grenade, [each.name for each in on_belt(scene, scene.by_mark[self.shooter])]
+        )
         self.blind = False
         self.cone: AreaFire | None = None
 

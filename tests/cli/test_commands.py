@@ -32,7 +32,8 @@ def tactics(run, tmp_path, monkeypatch):
 
 def test_sight(tactics):
     assert tactics("sight row.txt S A --json").json == {
-        "cover": "partial", "distance_m": 4, "touches": [], "figures": ["B"], "blocked_at": None
+        "cover": "partial", "distance_m": 4, "touches": [], "figures": ["B"], "blocked_at": None,
+        "from_square": [0, 0], "to_square": [4, 0],
     }  # fmt: skip
     pinch = tactics("sight pinch.txt 0,0 1,1 --json").json
     assert (pinch["touches"], pinch["blocked_at"]) == ([[1, 1], [1, 1]], [1, 1])

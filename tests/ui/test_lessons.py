@@ -82,7 +82,7 @@ def test_the_first_turn_is_done_by_hand_and_leaves_no_save():
     assert window.screen.guide.praise
     assert settings.current().lessons_done == ["first-turn"]
     window.keys("n")
-    assert isinstance(window.screen, StartScreen)
+    assert window.screen.title == "Large figures"
     assert not list(settings.data_folder().rglob("*.fight"))
 
 

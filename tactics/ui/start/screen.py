@@ -38,7 +38,7 @@ _TABS = {
     "school": (N_("Cover school"), "l", "rules"),
 }
 
-_KEYS = {"quiz": "q", "cards": "c"}
+_KEYS = {"quiz": "q", "cards": "k"}
 
 
 @dataclass(frozen=True)
