@@ -10,8 +10,10 @@ from tactics.model.board import WallKind
 from tactics.model.geometry import Point, Square, centre, square_at
 from tactics.model.mission import Zone
 from tactics.model.terrain import Terrain
+from tactics.model.weapon import GrenadeEffect
 from tactics.picture.exhibit import Exhibit
 from tactics.sight.line import Line
+from tactics.sight.smoke import smoke
 from tactics.sight.trace import Crossing
 from tactics.words import names
 
@@ -94,11 +96,13 @@ class _Sheet:
 
 
 def _ground(sheet: _Sheet, exhibit: Exhibit) -> None:
-    board = exhibit.scene.board
+    board, clouded = exhibit.scene.board, smoke(exhibit.scene)
     for x, y in sheet.window.squares:
         terrain, (column, row) = board.terrain_at((x, y)), sheet.cell(centre((x, y)))
         if terrain is Terrain.FLOOR and exhibit.shaded is not None and exhibit.shaded[y, x]:
             sheet.put((column, row), "^", exhibit.shade_name)
+        elif terrain is Terrain.FLOOR and clouded[y, x]:
+            sheet.put((column, row), ";", _("a grenade's smoke"))
         elif terrain is Terrain.FLOOR:
             sheet.put((column, row), terrain.glyph)
         else:
@@ -153,13 +157,17 @@ def _pieces(sheet: _Sheet, exhibit: Exhibit) -> None:
             for edge, side, char in ((x, -1, "["), (x + width - 1, 1, "]")):
                 column, at = sheet.cell(centre((edge, row)))
                 sheet.put((column + side, at), char, over=' .@,#|_"+/:')
+    for burning in exhibit.scene.burning:
+        if burning.effect is GrenadeEffect.FLARE and sheet.window.holds(burning.at):
+            sheet.put(sheet.cell(centre(burning.at)), "$", names.weapon_called("flare"))
     for figure in exhibit.scene.figures:
-        if sheet.window.holds(figure.at):
-            plain = figure.mark[0].isascii() and figure.mark[0].isalnum()
-            char = figure.mark[0] if plain else "?"
-            sheet.put(sheet.cell(centre(figure.at)), char)
-            if figure.label != char:
-                sheet.key[char] = ", ".join(filter(None, (sheet.key.get(char), figure.label)))
+        plain = figure.mark[0].isascii() and figure.mark[0].isalnum()
+        char, squares = figure.mark[0] if plain else "?", figure.body.squares
+        label = figure.label + f" ({_('hidden')})" * figure.hidden
+        for square in filter(sheet.window.holds, squares):
+            sheet.put(sheet.cell(centre(square)), char)
+        if label != char and any(map(sheet.window.holds, squares)):
+            sheet.key[char] = ", ".join(filter(None, (sheet.key.get(char), label)))
 
 
 def drawing(exhibit: Exhibit) -> list[str]:
@@ -169,6 +177,10 @@ def drawing(exhibit: Exhibit) -> list[str]:
     _ground(sheet, exhibit)
     notes = _line(sheet, exhibit.line) if exhibit.line else []
     _pieces(sheet, exhibit)
+    ends = [square_at(end) for end in (line.start, line.end)] if (line := exhibit.line) else []
+    if any(exhibit.scene.body_at(end).size > 1 for end in ends):
+        text = _("The line runs from {start} to {end}.")
+        notes.insert(0, text.format(start=names.spot(ends[0]), end=names.spot(ends[1])))
     shown = set(sheet.cells.values())
     key = [f"{char} {meaning}" for char, meaning in sheet.key.items() if char in shown]
     if shown & set("[]"):

@@ -8,7 +8,7 @@ import numpy as np
 
 from tactics.model.board import Spot, Wall
 from tactics.model.figure import Figure
-from tactics.model.geometry import Point, centre
+from tactics.model.geometry import Body, Point, Square, between, centre, square_at
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.picture.ground import outline, segments_of
@@ -47,22 +47,33 @@ def highlight(spot: Spot, colour: Colour) -> Iterator[Shape]:
     if isinstance(spot, Wall):
         yield Strokes(segments_of([spot]), colour, 3, 0.07)
     else:
-        x, y = spot
-        yield from path([(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)], colour, 2)
+        yield from framed(Body(spot), colour)
+
+
+def framed(body: Body, colour: Colour) -> Iterator[Shape]:
+    (x, y), size = body
+    corners = [(x, y), (x + size, y), (x + size, y + size), (x, y + size), (x, y)]
+    yield from path(corners, colour, 2)
+
+
+def top_of(figure: Figure) -> Point:
+    return figure.body.middle[0], figure.at[1]
 
 
 def halo(figure: Figure, colour: Colour) -> Iterator[Shape]:
-    yield Ring(centre(figure.at), 0.5, palette.INK, 5)
-    yield Ring(centre(figure.at), 0.5, colour, 3.5)
+    yield Ring(figure.body.middle, figure.squares / 2, palette.INK, 5)
+    yield Ring(figure.body.middle, figure.squares / 2, colour, 3.5)
 
 
-def bands(scene: Scene, shooter: Figure) -> Iterator[Shape]:
-    board, (x, y) = scene.board, centre(shooter.at)
+def bands(scene: Scene, shooter: Figure, origin: Square | None = None) -> Iterator[Shape]:
+    """Round the square that an attack is made from, or else round the whole figure."""
+    body = Body(origin) if origin else shooter.body
+    board, (x, y) = scene.board, body.middle
     corners = [(cx, cy) for cx in (0.7, board.width - 0.7) for cy in (0.3, board.height - 0.3)]
     far = max(corners, key=lambda corner: math.dist(corner, (x, y)))
     room = math.dist(far, (x, y))
     for band in game_of(scene).bands(scene, shooter):
-        radius = float(band.metres / board.metres_per_square)
+        radius = float(band.metres / board.metres_per_square) + (body.size - 1) / 2
         if radius < room:
             yield RangeRing((x, y), radius, palette.COOL, (board.width, board.height))
             at = (x + (far[0] - x) * radius / room, y + (far[1] - y) * radius / room)
@@ -74,7 +85,9 @@ def field(scene: Scene, shooter: Figure) -> Layer:
     # Barrels and water in the shadow of a wall would otherwise shine out of it.
     furniture = clear(scene.board) & (grades == Grade.NOBODY.value)
     if furniture.any():
-        grades[furniture & ~field_of_fire(scene.board, shooter.at)] = Grade.BLOCKED
+        for origin in shooter.body.squares:
+            furniture &= ~field_of_fire(scene.board, origin)
+        grades[furniture] = Grade.BLOCKED
     return (Squares(grades, palette.GRADES),)
 
 
@@ -122,8 +135,10 @@ def line_of_fire(line: Line, colour: Colour, glimpse: Glimpse | None = None) -> 
         yield from _wedge(line, glimpse)
     for square in line.smoke:
         yield from highlight(square, palette.MUTED)
-    for spot in [*(figure.at for figure in line.figures), *(s.spot for s in line.shelters)]:
-        yield from highlight(spot, palette.PARTIAL)
+    for figure in line.figures:
+        yield from framed(figure.body, palette.PARTIAL)
+    for shelter in line.shelters:
+        yield from highlight(shelter.spot, palette.PARTIAL)
     if isinstance(stop, Crossing):
         for spot in stop.spots:
             yield from highlight(spot, palette.BLOCKED)
@@ -148,15 +163,35 @@ def marks(line: Line) -> Iterator[Shape]:
         yield Tag(stop.at, "", palette.INK, palette.BLOCKED, icon="close")
 
 
+def line_end(figure: Figure, own: Point, far: Point, colour: Colour) -> Iterator[Shape]:
+    """Which of a large figure's squares a line uses, and the part of it that the token covers."""
+    if figure.squares == 1 or own == far:
+        return
+    inside = min(
+        (low + figure.squares * (b > a) - a) / (b - a)
+        for low, a, b in zip(figure.at, own, far, strict=True)
+        if a != b
+    )
+    yield from highlight(square_at(own), colour)
+    yield from path([own, between(own, far, min(1, inside))], colour)
+    yield Tag(own, "", palette.INK, colour, size=6)
+
+
 def over_tokens(verdict: Verdict) -> Iterator[Shape]:
-    line, colour = verdict.line, colour_of(verdict)
+    line, colour, target = verdict.line, colour_of(verdict), verdict.target
+    yield from line_end(verdict.shooter, line.start, line.end, colour)
+    if isinstance(target, Figure):
+        yield from line_end(target, line.end, line.start, colour)
     if verdict.glimpse and line.start != line.end and float(verdict.glimpse.width.share) < 1:
         yield from _width_bar(line, verdict.glimpse)
     if not verdict.overruled:
         yield from marks(line)
     if verdict.allowed:
         below = line.end[1] > line.start[1]
-        at = (line.end[0], line.end[1] + (0.56 if below else -0.56))
+        (x, y), reach = line.end, 0.56
+        if isinstance(target, Figure):
+            (x, y), reach = target.body.middle, target.squares / 2 + 0.06
+        at = (x, y + (reach if below else -reach))
         chance = names.percent(odds(verdict).hit)
         yield Tag(at, chance, colour, palette.INK, (0, 12 if below else -12), 12)
 
@@ -176,11 +211,12 @@ def cone(burst: BurstVerdict) -> Iterator[Shape]:
 
 
 def in_the_cone(burst: BurstVerdict) -> Iterator[Shape]:
+    yield from line_end(burst.shooter, centre(burst.origin), centre(burst.cone.aim), palette.WHITE)
     for number, defender in enumerate(burst.defenders, 1):
         target = defender.target
         if not isinstance(target, Figure):
             continue
-        at = (target.at[0] + 0.5, target.at[1])
+        at = top_of(target)
         if burst.shooter.sides_with(target):
             yield Tag(at, "", palette.INK, palette.PARTIAL, (0, -12), 16, "warning")
         elif defender.explicit:

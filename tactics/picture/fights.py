@@ -7,17 +7,28 @@ import numpy as np
 
 from tactics.engine.skirmish.paths import SLACK, Ways
 from tactics.engine.skirmish.preview import Prospect
-from tactics.engine.skirmish.view import View
+from tactics.engine.skirmish.view import Sighting, View
 from tactics.i18n import _
 from tactics.model.board import Mask
 from tactics.model.derived import derived
-from tactics.model.geometry import centre
+from tactics.model.geometry import Body
 from tactics.model.mission import Zone
 from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
 from tactics.picture.ground import outline
-from tactics.picture.shapes import Area, Colour, Fill, Layer, Shape, Squares, Strokes, Tag
-from tactics.picture.tokens import token
+from tactics.picture.shapes import (
+    Area,
+    Colour,
+    Fill,
+    Layer,
+    Ring,
+    Shape,
+    Sprite,
+    Squares,
+    Strokes,
+    Tag,
+)
+from tactics.picture.tokens import ghost, token
 from tactics.rules.odds import odds
 from tactics.sight.cone import Cone
 from tactics.sight.index import clear
@@ -81,17 +92,29 @@ def marks(view: View) -> Layer:
     shapes = [*zones(scene, deploying=bool(view.deploying))]
     for cone in view.watches.values():
         shapes += watched(scene, cone)
-    for ghost in view.ghosts:
-        if ghost.figure.at not in scene.by_square:
-            x, y = ghost.figure.at
-            shapes.append(replace(token(scene, ghost.figure), faded=True, health=None))
-            shapes.append(Tag((x + 0.9, y + 0.85), "?", palette.INK, palette.MUTED, size=10))
+    for sighting in view.ghosts:
+        if not scene.in_the_way(sighting.figure, sighting.figure.at):
+            shapes += _last_known(scene, sighting)
     return tuple(shapes)
 
 
-def reachable(scene: Scene, ways: Ways, one_half: float) -> Layer:
+def _last_known(scene: Scene, sighting: Sighting) -> Iterator[Shape]:
+    figure = sighting.figure
+    if sighting.flash:  # nothing was seen of the figure, so no token may suggest what it is
+        yield Ring(figure.body.middle, 0.44, palette.side_colour(scene, figure.side), 3)
+        yield Sprite("tiles/flash", figure.body.middle)
+    else:
+        yield replace(ghost(scene, figure), mark=token(scene, figure).mark)
+    corner = (figure.at[0] + figure.squares - 0.1, figure.at[1] + figure.squares - 0.15)
+    yield Tag(corner, "?", palette.INK, palette.MUTED, size=10)
+
+
+def reachable(scene: Scene, ways: Ways, one_half: float, size: int = 1) -> Layer:
+    """Every square that a figure of this size can get to cover."""
     values = np.zeros(scene.board.terrain.shape, np.uint8)
-    values.flat[ways.keys] = np.where(ways.lengths <= one_half + SLACK, 1, 2)
+    for halves, keys in ((2, ways.keys), (1, ways.keys[ways.lengths <= one_half + SLACK])):
+        for x, y in Body((0, 0), size).squares:
+            values.flat[keys + y * ways.width + x] = halves
     return (
         Squares(values, {1: ONE_HALF, 2: BOTH_HALVES}),
         Strokes(outline(values > 0), palette.PARTIAL, 1.5),
@@ -100,16 +123,16 @@ def reachable(scene: Scene, ways: Ways, one_half: float) -> Layer:
 
 
 def prospect(found: Prospect) -> Iterator[Shape]:
-    here, there = centre(found.mine.shooter.at), centre(found.enemy.at)
+    mine, theirs, (x, top) = found.mine.line, found.theirs.line, evidence.top_of(found.enemy)
     if found.mine.allowed and not found.remembered:
         colour = evidence.colour_of(found.mine)
-        yield from evidence.path([here, there], colour, 1.5)
+        yield from evidence.path([mine.start, mine.end], colour, 1.5)
         chance = names.percent(odds(found.mine).hit)
-        yield Tag((there[0], there[1] - 0.5), chance, colour, palette.INK, (0, -11), 12)
+        yield Tag((x, top), chance, colour, palette.INK, (0, -11), 12)
     elif found.theirs.allowed:
-        yield from evidence.path([there, here], palette.BLOCKED, 1.5, dashed=True)
+        yield from evidence.path([theirs.start, theirs.end], palette.BLOCKED, 1.5, dashed=True)
     if found.theirs.allowed:
-        at = (there[0], there[1] + 0.5)
+        at = (x, top + found.enemy.squares)
         yield Tag(at, "", palette.INK, palette.BLOCKED, (0, 10), 11, "eye")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from tactics.model.backdrop import Backdrop
 from tactics.model.geometry import Point
@@ -88,6 +88,12 @@ class Sprite:
     size: float = 1
 
 
+class Badge(NamedTuple):
+    icon: str
+    text: str
+    plate: Colour
+
+
 @dataclass(frozen=True)
 class Token:
     at: Point
@@ -99,6 +105,10 @@ class Token:
     size: float = 1
     health: float | None = 1
     faded: bool = False
+    squares: int = 1
+    hidden: bool = False
+    badges: tuple[Badge, ...] = ()
+    name: str = ""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 
 from tactics import bundled
 from tactics.model.geometry import Point
-from tactics.picture import palette
+from tactics.picture import palette, trimmings
 from tactics.picture.poster import MARGIN, Poster
 from tactics.picture.shapes import (
     Area,
@@ -148,16 +148,10 @@ class _Writer:
         if standing:
             yield self.art(f"tokens/weapon_{shape.weapon}", (x, y), size, turn=shape.facing)
         yield "</g>"
-        if shape.health is not None and self.camera.zoom >= 14:
+        if shape.health is not None and self.camera.zoom * shape.squares >= trimmings.LEGIBLE:
             for share, colour, width in ((1, palette.INK, 6), (shape.health, palette.FREE, 4)):
                 bar = f"M{x - size * 0.4:.1f} {y + size * 0.45:.1f}h{size * 0.8 * share:.1f}"
                 yield f'<path d="{bar}" {_pen(colour, width)}/>'
-        if shape.mark and self.camera.zoom >= 14:
-            letters = max(8, min(15, round(self.camera.zoom * 0.3)))
-            offset = (-size * 0.38, -size * 0.36)
-            yield from self._tag(
-                Tag(shape.at, shape.mark, palette.WHITE, palette.INK, offset, letters)
-            )
 
     def _tag(self, shape: Tag) -> Iterator[str]:
         x, y = (a + b for a, b in zip(self.camera.pixel(shape.at), shape.offset, strict=True))
@@ -218,7 +212,8 @@ def _greyed(colour: re.Match[str]) -> str:
 def svg(poster: Poster) -> str:
     writer, (width, y), picture = _Writer(poster), poster.frame, poster.picture
     shapes = (*picture.ground, *picture.shading, *picture.walls, *picture.rest)
-    board = [part for shape in shapes for part in writer.shape(shape, grey=poster.grey)]
+    trimmed = trimmings.trimmed(shapes, poster.zoom)
+    board = [part for shape in trimmed for part in writer.shape(shape, grey=poster.grey)]
     body = [f'<svg width="{width}" height="{y}">', *board, "</svg>"]
     for n, paragraph in enumerate(poster.caption):
         size, bold = (16, "") if n else (20, 'font-weight="bold"')

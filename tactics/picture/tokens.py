@@ -2,26 +2,48 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from tactics.model.board import middle
 from tactics.model.figure import Figure, Stance
-from tactics.model.geometry import Point, centre
+from tactics.model.geometry import Point
+from tactics.model.kit import Condition
 from tactics.model.scene import Scene
 from tactics.model.weapon import WeaponKind
 from tactics.picture import palette
-from tactics.picture.shapes import Shape, Strokes, Tag, Token
+from tactics.picture.shapes import Badge, Shape, Strokes, Token
 from tactics.rules import game_of
 from tactics.rules.common import carried
+from tactics.words import names
+
+_NAME = 16  # letters
 
 
-def _heading(start: Point, end: Point) -> int:
+def heading(start: Point, end: Point) -> int:
     return round(math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) / 5) * 5
 
 
+def _marker(condition: Condition) -> Badge:
+    changes = (condition.attack, condition.dodge, condition.speed_m)
+    plate = palette.PARTIAL if min(changes) < 0 else palette.FREE if any(changes) else palette.TEXT
+    letters = names.capital(names.keyword(condition.name).strip()[:2])
+    return Badge("", f"{letters} {condition.rounds or ''}".strip(), plate)
+
+
+def _badges(figure: Figure) -> tuple[Badge, ...]:
+    lamp = palette.MUTED if figure.hidden else palette.ACCENT  # a hidden figure keeps it shut
+    return (
+        *[Badge("hidden", "", palette.SECRET)] * figure.hidden,
+        *[Badge("shield", "", palette.COOL)] * figure.ducking,
+        *[Badge("lamp", "", lamp)] * bool(figure.lamp_m),
+        *map(_marker, () if figure.down else figure.conditions),
+    )
+
+
 def token(scene: Scene, figure: Figure, looking_at: Point | None = None) -> Token:
-    weapon, at = carried(scene, figure), centre(figure.at)
+    weapon, at = carried(scene, figure), figure.body.middle
     heavy = weapon.kind == WeaponKind.FIREARM and weapon.area is not None
     toward = looking_at or (scene.board.width / 2, scene.board.height / 2)
     return Token(
@@ -30,14 +52,22 @@ def token(scene: Scene, figure: Figure, looking_at: Point | None = None) -> Toke
         figure.mark[:3],
         "down" if figure.down else Stance.CROUCHING if figure.in_cover else figure.stance,
         "heavy" if heavy else weapon.kind,
-        _heading(at, toward),
-        game_of(scene).stature(figure),
+        heading(at, toward),
+        figure.squares if figure.squares > 1 else game_of(scene).stature(figure),
         None if figure.down else figure.health_left / figure.health,
-        figure.invisible,
+        figure.invisible or figure.hidden,
+        squares=figure.squares,
+        hidden=figure.hidden,
+        badges=_badges(figure),
     )
 
 
-def tokens(scene: Scene, looking: Mapping[str, Point]) -> Iterator[Shape]:
+def ghost(scene: Scene, figure: Figure, looking_at: Point | None = None) -> Token:
+    """Where a figure was, or might be."""
+    return replace(token(scene, figure, looking_at), mark="", health=None, faded=True, badges=())
+
+
+def tokens(scene: Scene, looking: Mapping[str, Point], *, named: bool = False) -> Iterator[Shape]:
     for spot in scene.wounds:
         # Damage is filed under a thin door's closed state, whichever way it stands now.
         if thing := scene.object_at(spot):
@@ -47,7 +77,5 @@ def tokens(scene: Scene, looking: Mapping[str, Point]) -> Iterator[Shape]:
             yield Strokes(np.array([[left, y, right, y]]), palette.INK, 5)
             yield Strokes(np.array([[left, y, part, y]]), palette.PARTIAL, 3)
     for figure in scene.figures:
-        yield token(scene, figure, looking.get(figure.mark))
-        if figure.ducking:
-            corner = (figure.at[0] + 0.9, figure.at[1] + 0.15)
-            yield Tag(corner, "", palette.INK, palette.COOL, size=10, icon="shield")
+        name = figure.name if len(figure.name) <= _NAME else figure.name[: _NAME - 1] + "…"
+        yield replace(token(scene, figure, looking.get(figure.mark)), name=name * named)

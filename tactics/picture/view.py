@@ -7,7 +7,7 @@ from tactics.i18n import N_, _
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
-from tactics.picture import evidence, ground, palette, tokens
+from tactics.picture import evidence, grenades, ground, palette, tokens
 from tactics.picture.shapes import Fill, Layer, Shape, Squares
 from tactics.rules.verdict import BurstVerdict, Grade, Verdict
 
@@ -30,24 +30,41 @@ class Picture:
     def plus(self, shapes: Iterable[Shape]) -> "Picture":
         return replace(self, rest=(*self.rest, *shapes))
 
+    def above(self, shapes: Iterable[Shape]) -> "Picture":
+        """With these on the ground, under the figures and all else."""
+        return replace(self, rest=(*shapes, *self.rest))
+
 
 class Composer:
     """Hands back the same layer while its inputs stay the same, so a painter can keep it."""
 
     def __init__(self) -> None:
         self.overlay = True  # whether walls are traced on a map's own picture
-        self._ground: tuple[Scene, Layer, Layer] | None = None
+        self.names = False
+        self._ground: tuple[object, Layer] = None, ()
+        self._walls: tuple[object, Layer] = None, ()
         self._field: tuple[Scene, Figure, Layer] | None = None
 
-    def toggle_overlay(self) -> None:
-        self.overlay, self._ground = not self.overlay, None
+    def _floor(self, scene: Scene) -> Layer:
+        if self._ground[0] != (key := (id(scene.board), scene.board, self.overlay)):
+            self._ground = key, ground.ground(scene, overlay=self.overlay)
+        return self._ground[1]
 
-    def _board(self, scene: Scene) -> tuple[Layer, Layer]:
-        kept = self._ground
-        if not (kept and kept[0].board is scene.board and kept[0].house is scene.house):
-            floor = ground.ground(scene, overlay=self.overlay)
-            kept = self._ground = scene, floor, ground.night_and_walls(scene, overlay=self.overlay)
-        return kept[1:]
+    def walls(self, scene: Scene) -> Layer:
+        """With the night and the smoke."""
+        if self._walls[0] != (key := (id(scene.board), scene.board, self.overlay, scene.air)):
+            walls = ground.night_and_walls(scene, overlay=self.overlay)
+            self._walls = key, (*walls, *grenades.clouds(scene))
+        return self._walls[1]
+
+    def pieces(self, scene: Scene, looking: Mapping[str, Point]) -> Layer:
+        """All that stands or lies on the board."""
+        return (
+            *ground.lamps(scene.board),
+            *grenades.flares(scene),
+            *tokens.tokens(scene, looking, named=self.names),
+            *grenades.rounds_left(scene),
+        )
 
     def field(self, scene: Scene, shooter: Figure) -> Layer:
         kept = self._field
@@ -67,7 +84,11 @@ class Composer:
         """`shading` takes the place of the field of fire; `beneath` goes under the figures."""
         under = [*beneath]
         if shooter:
-            under += evidence.bands(scene, shooter) if shading is None else ()
+            under += (
+                evidence.bands(scene, shooter, attack.origin if attack else None)
+                if shading is None
+                else ()
+            )
             under += evidence.halo(shooter, palette.WHITE)
         over: list[Shape] = []
         looking: dict[str, Point] = {}
@@ -84,22 +105,22 @@ class Composer:
             over += evidence.in_the_cone(attack)
             looking[attack.shooter.mark] = centre(attack.cone.aim)
         ghosts = [
-            replace(tokens.token(scene, f, looking.get(f.mark)), mark="", health=None, faded=True)
+            tokens.ghost(scene, f, looking.get(f.mark))
             for f in stand_ins
             if f.mark not in scene.by_mark
         ]
-        figures = [*ground.lamps(scene.board), *tokens.tokens(scene, looking), *ghosts]
+        figures = [*self.pieces(scene, looking), *ghosts]
         if shading is None:
             shading = self.field(scene, shooter) if shooter else ()
-        floor, walls = self._board(scene)
-        return Picture(floor, shading, walls, (*under, *figures, *over))
+        return Picture(self._floor(scene), shading, self.walls(scene), (*under, *figures, *over))
 
 
 def legend(picture: Picture) -> list[tuple[Fill, str]]:
     """The three main grades, and whichever others are on the board."""
     shading = next(iter(picture.shading), None)
     if not isinstance(shading, Squares) or shading.looks is not palette.GRADES:
-        return []
+        fills = [s.looks.get(1) for s in picture.rest if isinstance(s, Squares)]
+        return [(fill, _(name)) for fill, name in grenades.LEGEND.items() if fill in fills]
     cones = (s for s in picture.rest if isinstance(s, Squares) and palette.CONE in s.looks.values())
     return [(palette.CONE, _("hit by the burst"))] * any(cones) + [
         (palette.GRADES[grade], _(name))

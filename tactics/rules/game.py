@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from itertools import compress
 from operator import itemgetter, or_
 from typing import Any
 
@@ -29,11 +30,13 @@ from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire
 from tactics.sight.light import light_levels
 from tactics.sight.line import Cover, Line, line_of_fire
+from tactics.sight.walled import walled_off
 
 _BEST_FIRST = np.array(
     [Grade.NOBODY, Grade.FREE, Grade.PARTIAL, Grade.UNSEEN, Grade.OUT_OF_RANGE, Grade.BLOCKED],
     np.uint8,
 )
+_RANKS = _BEST_FIRST.argsort().astype(np.uint8)
 
 
 class Remarks(Phrase):
@@ -119,7 +122,9 @@ class Game(ABC):
             return line_of_fire(scene, shooter.at, shot.spot, at_object=isinstance(target, Object))
         ends: Sequence[tuple[Square, Spot]]
         if isinstance(target, Figure):
-            ends = common.pairs_of(shooter, target)
+            # Nothing is worse than a wall, so of such lines only the shortest of all can be chosen.
+            first, *others = common.pairs_of(shooter, target)
+            ends = [first, *compress(others, ~walled_off(scene.board, others))]
         else:
             near = sorted(shooter.body.squares, key=lambda s: math.dist(centre(s), target.middle))
             ends = [(origin, target.spot) for origin in near]
@@ -213,7 +218,7 @@ class Game(ABC):
             return self.grades_from(scene, shooter, shooter.at)
         scene = scene if scene.by_mark.get(shooter.mark) is shooter else scene.with_figure(shooter)
         each = (self.grades_from(scene, shooter, origin) for origin in shooter.body.squares)
-        best: Array = _BEST_FIRST.take(reduce(np.minimum, map(_BEST_FIRST.argsort().take, each)))
+        best: Array = _BEST_FIRST.take(reduce(np.minimum, map(_RANKS.take, each)))
         return best
 
     def grades_from(self, scene: Scene, shooter: Figure, origin: Square) -> Array:

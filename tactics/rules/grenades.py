@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tactics.model.board import Mask
 from tactics.model.figure import Figure
 from tactics.model.geometry import Distance, Point, Square, centre
 from tactics.model.scene import Object, Scene
@@ -11,7 +12,7 @@ from tactics.rules.reasons import Reason, Refusal
 from tactics.rules.verdict import Defender, ThrowVerdict
 from tactics.sight import index, taken
 from tactics.sight.cone import objects_reached
-from tactics.sight.field import within
+from tactics.sight.field import field_of_fire, within
 from tactics.sight.line import is_blocked
 from tactics.sight.smoke import reached
 
@@ -46,6 +47,17 @@ def _flight(
         facts = {"distance": distance, "range": grenade.range_m}
         return free[0], Reason(Refusal.THROW_TOO_FAR, facts)
     return free[0], None
+
+
+def landings(scene: Scene, thrower: Figure, grenade: Weapon) -> Mask:
+    """Every square that it can be thrown to."""
+    board, found = scene.board, np.zeros(scene.board.terrain.shape, bool)
+    for own in () if thrower.down else thrower.body.squares:
+        free = field_of_fire(board, own) & index.clear(board)
+        if thrower.ducking:
+            free &= ~taken.behind_cover_of(scene, own)
+        found |= free & within(board, centre(own), grenade.range_m) if grenade.range_m else free
+    return found
 
 
 def assess_throw(scene: Scene, thrower: Figure, grenade: Weapon, at: Square) -> ThrowVerdict:

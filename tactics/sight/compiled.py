@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tactics.model.board import Mask
-from tactics.sight import flooding, shadowcast
+from tactics.sight import flooding, sectors, shadowcast
 from tactics.sight.directions import Array
 
 
@@ -20,6 +20,9 @@ class Kernels(NamedTuple):
     field: Callable[[Mask, int, int], Mask]
     count_watchers: Callable[[Mask, Array, Array], None]
     flood: Callable[..., tuple[int, int]]
+    unhidden: Callable[[Array, float, float, Array, Mask], None]
+    nearest_walls: Callable[[Array, Array, Array, Array, Array], None]
+    widths: Callable[[Array, Array, Array, Mask, int, int], Array]
 
 
 kernels: Kernels | None = None  # until `load` has succeeded
@@ -46,15 +49,26 @@ def load_in_background() -> None:
 def _compile(*, cache: bool) -> Kernels:
     import numba  # noqa: PLC0415 - it is slow to import, and may be missing
 
-    for helper in shadowcast.HELPERS:
+    for helper in (*shadowcast.HELPERS, *sectors.HELPERS):
         numba.extending.register_jitable(helper)
     mask, whole, wholes = numba.bool_[:, ::1], numba.int64, numba.int64[::1]
+    real, reals, rows = numba.float64, numba.float64[::1], numba.float64[:, ::1]
     keys, tables = np.empty(0, "i8"), tuple(np.empty(0, kind) for kind in ("i4", "i8", "f8", "i8"))
     sample = b"", ((0, 0, 0.0),) * 8, b"", 0.0, 0, (0.0, 0, 0, 0), keys, keys, tables
     signatures: dict[Any, tuple[object, ...]] = {
         shadowcast.field: (mask, whole, whole),
         shadowcast.count_watchers: (mask, wholes, wholes),
         flooding.flood: tuple(map(numba.typeof, sample)),
+        sectors.unhidden: (rows, real, real, reals, numba.bool_[::1]),
+        sectors.nearest_walls: (rows, wholes, wholes, reals, wholes),
+        sectors.widths: (
+            reals,
+            rows,
+            reals,
+            numba.types.Array(numba.bool_, 2, "C", readonly=True),
+            whole,
+            whole,
+        ),
     }
     made: list[Any] = [numba.njit(cache=cache, nogil=True)(function) for function in signatures]
     with _sealed(Path(made[0].stats.cache_path)) if cache else nullcontext():

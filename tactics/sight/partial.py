@@ -13,6 +13,7 @@ from tactics.sight.directions import Array, pairs
 from tactics.sight.line import low_wall_shelters
 from tactics.sight.smoke import smoke
 
+_FEW = 8  # squares, up to which trying each on every target is quicker than sorting the targets
 _LOW = [terrain for terrain in Terrain if LOW[terrain]]
 
 
@@ -25,11 +26,15 @@ def times_crossed(
         return counts
     table, places = directions.for_board(board), index.where(targets)
     cells, crossed = (table.cells(origin, x, y) for x, y in (places, index.where(squares)))
-    ranks = table.rank.take(cells)
-    order = np.argsort(ranks)
-    ranks, steps = ranks[order], table.steps.take(cells)[order]
+    ranks, steps = table.rank.take(cells), table.steps.take(cells)
     first, depth = table.first.take(crossed), table.steps.take(crossed) + (not own_square)
     stop = first + table.count.take(crossed)
+    if len(crossed) <= _FEW:
+        turned = ranks + (ranks < first[:, None]) * len(table.bearings)
+        counts[places[::-1]] = ((turned < stop[:, None]) & (steps >= depth[:, None])).sum(axis=0)
+        return counts
+    order = np.argsort(ranks)
+    ranks, steps = ranks[order], steps[order]
     twice = np.concatenate([ranks, ranks + len(table.bearings)])
     low = twice.searchsorted(first)
     found = np.zeros(len(ranks), np.int64)
@@ -59,12 +64,12 @@ def veiled(scene: Scene, origin: Square, targets: Mask) -> Mask:
 
 @derived
 def _beside_low_cover(board: Board) -> Array:
-    """A column for each low square and each square next to it: x and y of both, and the terrain."""
+    """Each low square with each next to it: x and y of both, the terrain, and the second's index."""
     x, y = (np.repeat(values, len(STEPS)) for values in index.where(board.low.squares))
     dx, dy = np.tile(np.array(STEPS).T, len(x) // len(STEPS))
-    columns = np.array([x, y, x + dx, y + dy, board.terrain[y, x]])
+    columns = np.array([x, y, x + dx, y + dy, board.terrain[y, x], (y + dy) * board.width + x + dx])
     inside = (x + dx >= 0) & (x + dx < board.width) & (y + dy >= 0) & (y + dy < board.height)
-    return columns[:, inside]
+    return np.ascontiguousarray(columns[:, inside])
 
 
 def sheltered(scene: Scene, origin: Square, targets: Mask) -> dict[Terrain, Mask]:
@@ -72,7 +77,7 @@ def sheltered(scene: Scene, origin: Square, targets: Mask) -> dict[Terrain, Mask
     board = scene.board
     kinds = {terrain: np.zeros_like(targets) for terrain in _LOW}
     neighbours = _beside_low_cover(board)
-    low_x, low_y, x, y, kind = neighbours[:, targets[neighbours[3], neighbours[2]]]
+    low_x, low_y, x, y, kind, _flat = neighbours.compress(targets.take(neighbours[5]), axis=1)
     dx, dy, tx, ty = low_x - origin[0], low_y - origin[1], x - origin[0], y - origin[1]
     (left, top), size = scene.body_at(origin)
     apart = (low_x < left - 1) | (low_x > left + size) | (low_y < top - 1) | (low_y > top + size)

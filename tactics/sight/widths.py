@@ -10,7 +10,7 @@ import shapely
 from tactics.model.board import Board, Mask
 from tactics.model.derived import derived
 from tactics.model.geometry import UNIT, Square, centre
-from tactics.sight import index
+from tactics.sight import compiled, index, sectors
 from tactics.sight.directions import Array, pairs
 
 
@@ -29,26 +29,40 @@ def _outline(board: Board) -> Array:
     faces = np.concatenate([np.column_stack([x0, y, x1, y]), np.column_stack([x, y0, x, y1])])
     thin = np.concatenate([index.segments(layer).ends for layer in board.full_cover]) / UNIT
     if not len(thin):
-        return faces.astype(np.float64)
+        return np.ascontiguousarray(faces, np.float64)
     lines = shapely.multilinestrings(np.concatenate([faces, thin]).reshape(-1, 2, 2))
     points, part = shapely.get_coordinates(
         shapely.get_parts(shapely.unary_union(lines)), return_index=True
     )
     pieces: Array = np.hstack([points[:-1], points[1:]])[part[:-1] == part[1:]]
-    return pieces
+    return np.ascontiguousarray(pieces)
 
 
-def _sectors(board: Board, origin: Square) -> tuple[Array, Array]:
+def _sectors(faces: Array, origin: Square) -> tuple[Array, Array]:
     """The angles that bound the sectors, and for each the (u, v) of its wall, ux + vy = 1."""
-    ends = (_outline(board) - np.tile(centre(origin), 2)).T
+    ends = (faces - centre(origin) * 2).T
     turn = ends[0] * ends[3] - ends[1] * ends[2]
     ax, ay, bx, by = np.where(turn > 0, ends, ends[[2, 3, 0, 1]])[:, np.abs(turn) > 1e-9]
     walls = np.array([by - ay, ax - bx]) / (ax * by - ay * bx)
     low, high = np.arctan2(ay, ax), np.arctan2(by, bx)
     bounds = np.unique(np.concatenate([low, high, [-np.pi, np.pi]]))
     middle = (bounds[:-1] + bounds[1:]) / 2
+    nearest = np.full(len(middle), -1)
+    if compiled.kernels:
+        stop = middle.searchsorted(high) + (high < low) * len(middle)
+        compiled.kernels.nearest_walls(walls, middle.searchsorted(low), stop, middle, nearest)
+    else:
+        _nearest_walls(walls, (ax, ay, bx, by), low, high, middle, nearest)
+    changes = np.flatnonzero(np.diff(nearest, prepend=-2))
+    open_sky = np.zeros((2, 1))
+    return np.append(bounds[changes], np.pi), np.hstack([walls, open_sky])[:, nearest[changes]]
+
+
+def _nearest_walls(
+    walls: Array, ends: tuple[Array, ...], low: Array, high: Array, middle: Array, nearest: Array
+) -> None:
+    (ax, ay, bx, by), closeness = ends, np.zeros(len(middle))
     cos, sin = np.cos(middle), np.sin(middle)
-    closeness, nearest = np.zeros(len(middle)), np.full(len(middle), -1)
     gap = np.hypot(*(np.maximum(0, np.maximum(np.minimum(a, b), -np.maximum(a, b)))
                      for a, b in ((ax, bx), (ay, by))))  # fmt: skip
     order, live, start = np.argsort(gap), np.arange(len(middle)), 0
@@ -64,9 +78,6 @@ def _sectors(board: Board, origin: Square) -> tuple[Array, Array]:
             np.maximum.at(closeness, sector, close)
             best = close == closeness[sector]
             nearest[sector[best]] = wall[best]
-    changes = np.flatnonzero(np.diff(nearest, prepend=-2))
-    open_sky = np.zeros((2, 1))
-    return np.append(bounds[changes], np.pi), np.hstack([walls, open_sky])[:, nearest[changes]]
 
 
 def _box_round(bounds: Array, walls: Array, origin: Square, shape: tuple[int, ...]) -> Mask:
@@ -86,11 +97,28 @@ def _box_round(bounds: Array, walls: Array, origin: Square, shape: tuple[int, ..
     return box
 
 
+def _thrice(bounds: Array, walls: Array) -> tuple[Array, Array]:
+    """A turn before and a turn after, so that no square's angles wrap round."""
+    turns = [bounds[:-1] - 2 * np.pi, bounds[:-1], bounds + 2 * np.pi]
+    return np.concatenate(turns), np.ascontiguousarray(np.concatenate([walls] * 3, axis=1))
+
+
 def visible_widths(board: Board, origin: Square, targets: Mask) -> Array:
-    bounds, walls = _sectors(board, origin)
+    faces = _outline(board)
+    if kernels := compiled.kernels:
+        horizon, keep = np.empty(sectors.BINS), np.zeros(len(faces), bool)
+        kernels.unhidden(faces, *centre(origin), horizon, keep)
+        bounds, walls = _thrice(*_sectors(faces[keep], origin))
+        widths = kernels.widths(bounds, walls, horizon, np.ascontiguousarray(targets), *origin)
+    else:
+        widths = _swept(*_sectors(faces, origin), origin, targets)
+    widths[origin[1], origin[0]] = 1
+    return widths
+
+
+def _swept(bounds: Array, walls: Array, origin: Square, targets: Mask) -> Array:
     targets = targets & _box_round(bounds, walls, origin, targets.shape)
-    bounds = np.concatenate([bounds[:-1] - 2 * np.pi, bounds[:-1], bounds + 2 * np.pi])
-    walls = np.tile(walls, 3)
+    bounds, walls = _thrice(bounds, walls)
     x, y = index.where(targets)
     dx, dy = x - origin[0], y - origin[1]
     length, angle = np.maximum(np.sqrt(dx * dx + dy * dy), 1), np.arctan2(dy, dx)
@@ -115,5 +143,4 @@ def visible_widths(board: Board, origin: Square, targets: Mask) -> Array:
         seen += np.bincount(target, before * (right - left) * far, len(x))
     widths = np.zeros(targets.shape)
     widths[y, x] = seen
-    widths[origin[1], origin[0]] = 1
     return widths

@@ -5,9 +5,9 @@ from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.rules import game_of
 from tactics.rules.odds import odds
-from tactics.rules.verdict import BurstVerdict, Verdict
+from tactics.rules.verdict import BurstVerdict, ThrowVerdict, Verdict
 from tactics.sight.line import Cover
-from tactics.words import names, reasons, shots
+from tactics.words import kit, names, reasons, shots
 
 
 def of_shot(scene: Scene, verdict: Verdict) -> list[str]:
@@ -23,6 +23,15 @@ def of_shot(scene: Scene, verdict: Verdict) -> list[str]:
     elif verdict.refusal and verdict.cover is not Cover.FULL:
         parts.append(reasons.sentence(verdict.refusal))
     return [f"{ends}: {shots.headline(verdict)}", *parts]
+
+
+def of_throw(throw: ThrowVerdict) -> list[str]:
+    heading = f"{throw.shooter.label}: {names.weapon_name(throw.weapon)}"
+    if throw.refusal:
+        return [heading, reasons.sentence(throw.refusal)]
+    caught = [each.target.label for each in throw.defenders if isinstance(each.target, Figure)]
+    who = [_("In the blast: {who}.").format(who=names.listed(caught))] if caught else []
+    return [heading, kit.effect(throw.weapon), *who]
 
 
 def of_burst(scene: Scene, burst: BurstVerdict) -> list[str]:

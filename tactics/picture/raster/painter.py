@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 
 from tactics.model.geometry import Point
-from tactics.picture import palette
+from tactics.picture import palette, trimmings
 from tactics.picture.camera import SMALLEST_TILE, Camera
 from tactics.picture.raster import art, lettering
 from tactics.picture.raster.backdrop import paint_sheet
@@ -30,7 +30,7 @@ from tactics.picture.view import Picture
 
 
 def paint(surface: pygame.Surface, camera: Camera, shapes: Layer) -> None:
-    for shape in shapes:
+    for shape in trimmings.trimmed(shapes, camera.zoom, camera.scale):
         _paint(surface, camera, shape)
 
 
@@ -45,11 +45,13 @@ class Painter:
 
     def paint(self, surface: pygame.Surface, camera: Camera, picture: Picture) -> None:
         old = self._picture if self._view == (camera, surface.size) else None
-        if not (old and old.ground is picture.ground and old.walls is picture.walls):
+        if not (old and old.ground is picture.ground):
             old = None
             self._ground = pygame.Surface(surface.size, 0, surface)
             self._ground.fill(palette.BACKDROP)
             paint(self._ground, camera, picture.ground)
+        if not (old and old.walls is picture.walls):
+            old = None
             self._walls = pygame.Surface(surface.size, pygame.SRCALPHA)
             paint(self._walls, camera, picture.walls)
             self._walls.set_alpha(255, pygame.RLEACCEL)  # most of it is empty
@@ -157,18 +159,14 @@ def _token(surface: pygame.Surface, camera: Camera, shape: Token) -> None:
         image = image.copy()
         image.set_alpha(135)
     surface.blit(image, rect)
-    if camera.zoom < 14:
-        return
-    if shape.health is not None:
-        bar = pygame.Rect(0, 0, size * 0.8, max(4, size // 10)).move_to(midbottom=rect.midbottom)
+    if shape.health is not None and camera.zoom * shape.squares >= trimmings.LEGIBLE:
+        bar = pygame.Rect(0, 0, size * 0.8, max(4, size // shape.squares // 10)).move_to(
+            midbottom=rect.midbottom
+        )
         colour = (palette.BLOCKED, palette.PARTIAL, palette.FREE)[min(2, int(shape.health * 3))]
         pygame.draw.rect(surface, palette.INK, bar, border_radius=2)
         bar = bar.inflate(-2, -2)
         pygame.draw.rect(surface, colour, bar.move_to(width=max(1, bar.width * shape.health)))
-    if shape.mark:
-        corner = camera.point((rect.left + size * 0.12, rect.top + size * 0.14))
-        letters = max(8, min(15, round(camera.zoom / camera.scale * 0.3)))
-        _tag(surface, camera, Tag(corner, shape.mark, palette.WHITE, palette.INK, size=letters))
 
 
 def _tag(surface: pygame.Surface, camera: Camera, shape: Tag) -> None:

@@ -71,7 +71,7 @@ class Bursting(AimingTool):
         post, square = self.post, square_at(point)
         if post.shooter is None:
             self.other_click(point)
-        elif post.scene.board.holds(square) and square != post.shooter.at:
+        elif post.scene.board.holds(square) and not post.shooter.body.holds(square):
             self.plan.click(post.scene, self.laid, square)
 
     def other_click(self, point: Point) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 
 from tactics.engine.check import assess_area
 from tactics.engine.commands import AreaFire
-from tactics.i18n import _, ngettext, pgettext
+from tactics.i18n import _, pgettext
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
@@ -17,7 +17,7 @@ from tactics.rules.cones import length_to
 from tactics.rules.odds import odds
 from tactics.rules.reasons import Reason
 from tactics.rules.verdict import BurstVerdict, Call, Defender
-from tactics.ui.board.cards import portrait
+from tactics.ui.aiming.caught import certain, figure_row, objects_hit, warn_of
 from tactics.ui.board.verdict_panel import banner, modifiers
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column, split
@@ -43,7 +43,7 @@ class ConePlan:
         self, scene: Scene, shooter: Figure | None, pointed: Square | None, call: Call
     ) -> tuple[AreaFire, BurstVerdict] | None:
         aim = self.held or pointed
-        if shooter is None or aim is None or aim == shooter.at:
+        if shooter is None or aim is None or shooter.body.holds(aim):
             return None
         length = length_to(scene, shooter, aim, self._length)
         sustained = self.sustained and carried(scene, shooter).sustained is not None
@@ -70,7 +70,7 @@ class ConePlan:
         self, scene: Scene, laid: tuple[AreaFire, BurstVerdict] | None, square: Square
     ) -> None:
         figure = scene.by_square.get(square)
-        if self.held and laid and figure and laid[1].squares[square[1], square[0]]:
+        if self.held and laid and figure and laid[1].squares[figure.body.slices].any():
             self.toggle(scene, laid[0], figure.mark)
         else:
             self.held, self._length = square, None
@@ -143,13 +143,7 @@ class ConePlan:
         if burst.refusal:
             ui.paragraph(reasons.sentence(burst.refusal), column, 14, palette.BLOCKED)
             return
-        if friends := [figure.label for figure in friends_in(burst)]:
-            text = ngettext(
-                "{who} is a friend, and will be hit!",
-                "{who} are friends, and will be hit!",
-                len(friends),
-            )
-            ui.paragraph(text.format(who=names.listed(friends)), column, 14, palette.PARTIAL)
+        warn_of(ui, column, friends_in(burst))
         heading = _("Explicit targets: {named} of {most} · {shots} shots")
         ui.heading(
             heading.format(named=len(command.targets), most=burst.most_targets, shots=burst.shots),
@@ -162,12 +156,7 @@ class ConePlan:
                 self._row(ui, column, scene, laid, defenders[figure.mark], figure)
         if not defenders:
             ui.paragraph(_("Nobody is in the cone."), column, 13, palette.MUTED)
-        if things := [s for s in burst.defenders if not isinstance(s.target, Figure)]:
-            text = _("Objects hit: {hit}, destroyed: {destroyed}.")
-            destroyed = sum(odds(burst, defender).down == 1 for defender in things)
-            ui.paragraph(
-                text.format(hit=len(things), destroyed=destroyed), column, 13, palette.MUTED
-            )
+        objects_hit(ui, column, burst)
         modifiers(ui, column, scene, burst, strike)
 
     def _row(
@@ -186,19 +175,12 @@ class ConePlan:
             row,
             face="none",
         )
-        portrait(ui, scene, figure, (row.x + 16, row.centery), 22)
-        chances, friend = odds(burst, defender), burst.shooter.sides_with(figure)
+        text, ink = certain(burst, defender), palette.MUTED
         if defender.explicit:
+            chances, ink = odds(burst, defender), palette.ACCENT
             text = _("{hit} to hit, {down} to down")
             text = text.format(hit=names.percent(chances.hit), down=names.percent(chances.down))
-        else:
-            text = _("takes {damage}, and falls") if chances.down else _("takes {damage} for sure")
-            text = text.format(damage=max(chances.damage))
-        ink = palette.PARTIAL if friend else palette.ACCENT if defender.explicit else palette.MUTED
-        end = ui.text(text, (row.right - 8, row.centery), 12, ink, anchor="midright").left
-        if friend:
-            ui.icon("warning", (end - 12, row.centery), 15, ink)
-        ui.text(figure.label, (row.x + 33, row.centery), 13, width=end - row.x - 56)
+        figure_row(ui, row, scene, figure, text, ink, friend=burst.shooter.sides_with(figure))
 
 
 def _objection(scene: Scene, command: AreaFire, mark: str) -> Reason | None:

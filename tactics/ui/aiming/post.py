@@ -2,7 +2,7 @@
 
 import pygame
 
-from tactics.engine.commands import AreaFire, Fire
+from tactics.engine.commands import AreaFire, Fire, Throw
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point
 from tactics.model.scene import Scene
@@ -44,7 +44,7 @@ class Post(Tool):
         """Whether the shooter has the time to attack."""
         return True
 
-    def objection(self, order: Fire | AreaFire) -> Reason | None:
+    def objection(self, order: Fire | AreaFire | Throw) -> Reason | None:
         """What speaks against the order besides its verdict."""
         return None
 
@@ -52,7 +52,18 @@ class Post(Tool):
         """How a shooter gets a weapon for area fire here, if there is a way."""
         return ""
 
-    def fire(self, order: Fire | AreaFire) -> None:
+    def without_grenades(self) -> str:
+        """How a shooter gets grenades here, if there is a way."""
+        return ""
+
+    def air_actions(self) -> list[Action]:
+        return []
+
+    def unshaded(self) -> Picture:
+        """With no field of fire."""
+        return self.shown(None)
+
+    def fire(self, order: Fire | AreaFire | Throw) -> None:
         raise NotImplementedError
 
     def shown(self, attack: Verdict | BurstVerdict | None, shading: Layer | None = None) -> Picture:

@@ -9,7 +9,7 @@ import pygame
 
 from tactics.i18n import _
 from tactics.model.board import Spot, middle
-from tactics.model.geometry import Point, between, centre
+from tactics.model.geometry import Point, between, centre, square_at
 from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
 from tactics.picture.shapes import Colour, Ring, Shape
@@ -17,7 +17,8 @@ from tactics.picture.view import Composer, Picture
 from tactics.rules.reasons import Refusal
 from tactics.rules.verdict import Verdict
 from tactics.sight.line import Line
-from tactics.sight.trace import Crossing, Trace, trace
+from tactics.sight.smoke import smoke
+from tactics.sight.trace import Crossing, Trace, squares_crossed, trace
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column, split
 from tactics.ui.toolkit.widgets import Widgets
@@ -69,13 +70,17 @@ def _figures(scene: Scene, verdict: Verdict) -> Iterator[Halt]:
     for figure in scene.figures:
         if figure in line.figures:
             text = _("{who} stands in the line, and is cover.").format(who=figure.label)
-            yield Halt(_share(line, centre(figure.at)), text, palette.PARTIAL, (figure.at,))
-        elif not figure.down and centre(figure.at) not in (line.start, line.end):
-            for x, y in product(*((n, n + 1) for n in figure.at)):
+            crossed = tuple(filter(figure.body.holds, squares_crossed(line.origin, line.end)))
+            yield Halt(_share(line, centre(crossed[0])), text, palette.PARTIAL, crossed)
+        elif not (
+            figure.down or any(figure.body.holds(square_at(e)) for e in (line.start, line.end))
+        ):
+            for x, y in product(*((n, n + figure.squares) for n in figure.at)):
                 share = _share(line, (x, y))
                 if 0 < share < 1 and (bx - ax) * (y - ay) == (by - ay) * (x - ax):
                     text = _("The line only grazes the square of {who}: no cover, and no touch.")
-                    yield Halt(share, text.format(who=figure.label), palette.MUTED, (figure.at,))
+                    grazed = (figure.body.nearest((x, y)),)
+                    yield Halt(share, text.format(who=figure.label), palette.MUTED, grazed)
 
 
 def _low_cover_and_smoke(scene: Scene, line: Line) -> Iterator[Halt]:
@@ -91,6 +96,11 @@ def _low_cover_and_smoke(scene: Scene, line: Line) -> Iterator[Halt]:
     if line.smoke:
         text = _("The line passes through smoke.")
         yield Halt(_share(line, centre(line.smoke[0])), text, palette.MUTED, line.smoke)
+    if line.veiled:
+        mask, squares = smoke(scene), (line.origin, *squares_crossed(line.origin, line.end))
+        clouded = tuple(at for at in squares if scene.board.holds(at) and mask[at[1], at[0]])
+        text = _("A grenade's smoke hides all that is in it or behind it.")
+        yield Halt(_share(line, centre(clouded[0])), text, palette.BLOCKED, clouded)
 
 
 def halts(scene: Scene, verdict: Verdict) -> list[Halt]:

@@ -1,6 +1,7 @@
 """A figure or an object in the side panel."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pygame
 
@@ -9,12 +10,12 @@ from tactics.model.figure import Figure
 from tactics.model.scene import Object, Scene
 from tactics.picture import palette
 from tactics.picture.raster import art
-from tactics.picture.shapes import Tile
+from tactics.picture.shapes import Colour, Tile
 from tactics.picture.tokens import token
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.widgets import Widgets
-from tactics.words import names, reasons
+from tactics.words import kit, names, reasons
 
 
 def portrait(
@@ -25,6 +26,16 @@ def portrait(
     else:
         look = token(scene, who)
         ui.image(art.token(ui.px(size), look.colour, look.pose, look.weapon, 0), at)
+
+
+def _row(ui: Widgets, column: Column, icon: str, parts: list[str], ink: Colour) -> None:
+    """Three lines at most, or the card would push the verdict out of the panel."""
+    if parts:
+        ui.icon(icon, (column.x + 7, column.y + 8), 13, ink)
+        room = column.width - 19
+        lines = ui.wrap(" · ".join(parts), room, 12)
+        for line in filter(None, (*lines[:2], " ".join(lines[2:]))):
+            ui.text(line, column.take(16).move(19, 0).midleft, 12, ink, width=room)
 
 
 def card(
@@ -43,7 +54,12 @@ def card(
         ui.button(action, pygame.Rect(top.right - 31 * n + 3, top.y + 1, 28, 28), face="icon")
     left, room = top.x + 48, top.width - 52 - 31 * len(buttons)
     ui.text(role.upper(), (left, top.y + 6), 10, palette.MUTED, bold=True, width=room)
-    facts = column.take(17, 8)
+    facts = column.take(17)
+    if isinstance(who, Figure):
+        _row(ui, column, "draw", kit.stowed(scene, who) if armed else [], palette.MUTED)
+        _row(ui, column, "warning", [*map(reasons.condition, who.conditions)], palette.PARTIAL)
+        _row(ui, column, "hidden", [_("hidden from the other sides")] * who.hidden, palette.SECRET)
+    column.y += 8
     if who is None:
         ui.icon("aim", (top.x + 20, top.centery), 28, palette.FAINT)
         ui.text(_("nobody"), (left, top.y + 22), 15, palette.FAINT)
@@ -65,8 +81,9 @@ def card(
         state += [_("skill {value}").format(value=who.skill), reasons.ammunition(scene, who)]
         parts = [reasons.weapon_line(scene, who)]
     elif isinstance(who, Figure):
+        plain = replace(who, conditions=(), hidden=False)  # those have rows of their own
         state.append(names.side_name(who.side) if who.side else _("no side"))
-        parts = [_("dodge {value}").format(value=who.dodge), *parts, *reasons.bearing(scene, who)]
+        parts = [_("dodge {value}").format(value=who.dodge), *parts, *reasons.bearing(scene, plain)]
     at = (left + 92, top.y + 38)
     ui.text(" · ".join(filter(None, state)), at, 12, palette.MUTED, width=top.right - at[0])
     ui.text(" · ".join(parts), facts.midleft, 12, palette.MUTED, width=facts.width)

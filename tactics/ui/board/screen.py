@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
 import pygame
 
+from tactics import settings
 from tactics.i18n import _
 from tactics.model.geometry import Square
 from tactics.model.named import Named
@@ -100,12 +102,27 @@ class BoardScreen(Screen):
     def _present(self) -> None:
         self.presenting = not self.presenting
 
+    def _switch(self, name: str) -> None:
+        setattr(settings.current(), name, not getattr(settings.current(), name))
+        settings.store()
+
+    def _looks(self) -> list[Action]:
+        chosen, traces = settings.current(), _("Show the walls on the picture")
+        overlay = Action(
+            "overlay", traces, partial(self._switch, "traces"), "v", "eye", on=chosen.traces
+        )
+        named = Action(
+            "names", _("Show names"), partial(self._switch, "names"), "i", "name", on=chosen.names
+        )
+        return [overlay, named] if self.scene.board.backdrop else [named]
+
     def buttons(self) -> tuple[list[Action], list[Action]]:
         """The screen's own bar, with what every board has put in before Help."""
         left, (*right, helping) = self.bar()
         keys = "escape f5" if self.presenting else "f5"
         return left, [
             *right,
+            *self._looks(),
             Action("export", _("Export the picture"), self._export, "ctrl+e", "export"),
             Action("present", _("Presentation mode"), self._present, keys, "present"),
             self.shell.preferences(),
@@ -133,6 +150,8 @@ class BoardScreen(Screen):
     def _draw_board(self, ui: Widgets, board: pygame.Rect) -> Picture:
         speed_up(self.scene.board, wait=False)
         self.view.place(ui, board, self.scene.board, 1.6 if self.presenting else 1)
+        chosen = settings.current()
+        self.composer.overlay, self.composer.names = chosen.traces, chosen.names
         picture = self.tool.picture()
         if self.view.square and self._pointer.by_keys:
             picture = picture.plus(evidence.highlight(self.view.square, palette.COOL))

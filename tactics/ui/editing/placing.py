@@ -208,7 +208,7 @@ class Lighting(EditingTool):
                 "glare",
                 _("Glaring"),
                 partial(setattr, self, "glare", not self.glare),
-                "g",
+                "shift+g",
                 on=self.glare,
             ),
             cycling("daylight", _("The map's light"), "n", levels),

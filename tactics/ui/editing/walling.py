@@ -70,7 +70,12 @@ class Walling(EditingTool):
         snap = partial(setattr, self, "snapping", not self.snapping)
         return [
             Action(
-                "snap", _("Snap to the grid"), snap, "g", "check" * self.snapping, on=self.snapping
+                "snap",
+                _("Snap to the grid"),
+                snap,
+                "shift+g",
+                "check" * self.snapping,
+                on=self.snapping,
             ),
             cycling("kind", _("Next kind of wall"), "n", self._kinds()),
             Action(

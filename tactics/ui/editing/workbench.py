@@ -7,7 +7,7 @@ from typing import Protocol
 from tactics.engine.apply import edited
 from tactics.engine.check import IllegalOrderError, check_edit
 from tactics.engine.commands import AreaFire, Command, Edit, Fire, PutFigure, RemoveFigure
-from tactics.engine.events import Attacked, Event
+from tactics.engine.events import Attacked, Event, Thrown
 from tactics.errors import RefusedError, TacticsError
 from tactics.i18n import _
 from tactics.model.board import Spot, Wall
@@ -136,7 +136,7 @@ class Workbench:
         except RefusedError as refused:
             self.shell.toast(str(refused))
             return False
-        if isinstance(event, Attacked):
+        if isinstance(event, Attacked | Thrown):
             self.volley = Volley(event, before)
             self.calls.next_shot()
         else:

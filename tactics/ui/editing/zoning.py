@@ -173,7 +173,7 @@ class Zoning(EditingTool):
         add = partial(self._edit_objective, len(self._mission.objectives))
         return [
             Action("objective", _("Add an objective"), add, "n", "plus"),
-            Action("limits", _("Rounds and fog"), self._edit_limits, "g", "end_turn"),
+            Action("limits", _("Rounds and fog"), self._edit_limits, "shift+g", "end_turn"),
         ]
 
     def hint(self) -> str:

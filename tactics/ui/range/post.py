@@ -1,15 +1,19 @@
 """The range as a place to aim from: anybody may shoot at any time, and figures can be dragged."""
 
+from functools import partial
+
 import pygame
 
-from tactics.engine.commands import AreaFire, Fire
+from tactics.engine.commands import AreaFire, ClearAir, Fire, PutFigure, Throw
 from tactics.i18n import _
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture.shapes import Layer
 from tactics.picture.view import Composer, Picture
-from tactics.rules.common import carried
+from tactics.rules.common import carried, drawn
+from tactics.rules.grenades import on_belt
 from tactics.rules.verdict import BurstVerdict, Verdict
+from tactics.ui.aiming.drawing import changing
 from tactics.ui.aiming.post import Post
 from tactics.ui.board.calls import Calls
 from tactics.ui.board.cards import card
@@ -39,11 +43,34 @@ class RangePost(EditingTool, Post):
     def calls(self) -> Calls:
         return self.bench.calls
 
-    def fire(self, order: Fire | AreaFire) -> None:
-        self.bench.fire(order)
+    def fire(self, order: Fire | AreaFire | Throw) -> None:
+        if isinstance(order, Throw):
+            self.bench.do(order)
+        else:
+            self.bench.fire(order)
+
+    def _draw(self, weapon: str) -> None:
+        if self.shooter and (armed := drawn(self.scene, self.shooter, weapon)):
+            self.bench.do(PutFigure(armed))
 
     def actions(self) -> list[Action]:
-        return self.bench.shooter_actions()
+        change = changing(self.shell, self.scene, self.shooter, self._draw) if self.shooter else []
+        return [*change, *self.bench.shooter_actions()]
+
+    def air_actions(self) -> list[Action]:
+        clear = partial(self.bench.do, ClearAir())
+        action = Action("clear_air", _("Clear the air"), clear, "shift+c", "smoke")
+        return [action] * bool(self.scene.burning)
+
+    def without_grenades(self) -> str:
+        text = _("The shooter carries no grenade. Edit it to hand some over.")
+        if able := [f.label for f in self.scene.figures if on_belt(self.scene, f)]:
+            more = _("Or right-click somebody who has one: {who}.")
+            text += " " + more.format(who=names.listed(able))
+        return text
+
+    def unshaded(self) -> Picture:
+        return self.composer.compose(self.scene, self.shooter, shading=())
 
     def hint(self) -> str:
         return _("Click a figure to make it the shooter.")

@@ -15,6 +15,7 @@ from tactics.picture import palette
 from tactics.picture.shapes import Colour
 from tactics.rules import game_of, games
 from tactics.ui.aiming.bursting import Bursting
+from tactics.ui.aiming.throwing import Throwing
 from tactics.ui.board import forms
 from tactics.ui.editing.painting import Brush, Eraser
 from tactics.ui.editing.placing import Doors, Lighting, Placing
@@ -44,7 +45,12 @@ class RangeScreen(TableScreen):
         post = RangePost(*parts)
         self.aiming = self.tool = Aiming(post)
         others = (Placing, Doors, Brush, Eraser, Lighting, Walling, Zoning, Ruler)
-        self.tools = [self.aiming, Bursting(post), *(tool(*parts) for tool in others)]
+        self.tools = [
+            self.aiming,
+            Bursting(post),
+            Throwing(post),
+            *(tool(*parts) for tool in others),
+        ]
         if not opened.scene.figures:
             empty = not (opened.scene.board.terrain.any() or opened.remarks)
             self.tool = next(t for t in self.tools if isinstance(t, Brush if empty else Placing))
@@ -99,15 +105,6 @@ class RangeScreen(TableScreen):
         history, document = self.history, self.document
         home, browse, helping = self.shell.common()
         rules = _("Rules: {game}").format(game=_(game_of(self.scene).name))
-        traced = self.composer
-        overlay = Action(
-            "overlay",
-            _("Show the walls on the picture"),
-            traced.toggle_overlay,
-            "v",
-            "eye",
-            on=traced.overlay,
-        )
         comparing = self.aiming.comparing and self.tool is self.aiming
         return [
             home,
@@ -169,7 +166,6 @@ class RangeScreen(TableScreen):
                 told=_("Fight it out in turns"),
             ),
             Action("lab", _("Lab"), self._lab, "ctrl+l", "heat", worded=True),
-            *[overlay] * bool(self.scene.board.backdrop),
             *self.view.actions(),
             helping,
         ]

@@ -32,14 +32,14 @@ class TableScreen(BoardScreen):
 
     def advance(self, seconds: float) -> bool:
         if volley := self.bench.volley:
-            volley.age += seconds
+            volley.advance(seconds)
             self.bench.volley = None if volley.over else volley
         moving = not self.shell.asking and self.tool.advance(seconds)
         return moving or volley is not None
 
     def decorated(self, picture: Picture) -> Picture:
         volley = self.bench.volley
-        return volley.over_picture(picture, self.scene) if volley else picture
+        return volley.over_picture(picture, self.scene, self.composer) if volley else picture
 
     def overlay(self, ui: Widgets, board: pygame.Rect) -> None:
         if self.bench.volley:

@@ -8,30 +8,31 @@ import pygame
 
 from tactics.engine.skirmish import commands, movement, paths
 from tactics.engine.skirmish.preview import Prospect, prospects
-from tactics.engine.skirmish.view import View
 from tactics.i18n import N_, _, ngettext
 from tactics.model.board import Spot, middle
 from tactics.model.figure import Figure, Stance
-from tactics.model.geometry import Point, centre, square_at
+from tactics.model.geometry import Body, Point, square_at
 from tactics.model.terrain import Terrain
 from tactics.picture import evidence, palette
 from tactics.picture import fights as shapes
 from tactics.picture.shapes import Layer, Shape, Tag
-from tactics.picture.tokens import token
+from tactics.picture.tokens import ghost
 from tactics.picture.view import Picture
 from tactics.rules import game_of
 from tactics.rules.common import engaged
 from tactics.rules.odds import odds
 from tactics.rules.verdict import Verdict
+from tactics.ui.aiming.drawing import changing
 from tactics.ui.board import forms
 from tactics.ui.board.cards import card, portrait
+from tactics.ui.board.footprints import footprints
 from tactics.ui.board.verdict_panel import banner, verdict_panel
 from tactics.ui.skirmish.tool import FightTool
 from tactics.ui.toolkit.actions import Action
-from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.canvas import Column, split
 from tactics.ui.toolkit.dialogs import Choose
 from tactics.ui.toolkit.widgets import Widgets
-from tactics.words import names
+from tactics.words import captions, names
 
 
 def cost(halves: int) -> str:
@@ -44,33 +45,39 @@ class Acting(FightTool):
     id, label, icon = "act", N_("Act"), "move"
     zigzag = False
     _picked: str | None = None
-    _reach: tuple[tuple[View, View], bool, paths.Ways, Layer] | None = None
-    _outlook: tuple[View, commands.Move | None, list[Prospect]] | None = None
+    _reach: tuple[object, paths.Ways, Layer] | None = None
+    _outlook: tuple[object, list[Prospect]] | None = None
 
     def reset(self) -> None:
         self.zigzag, self._picked = False, None
 
     def _ways(self) -> tuple[paths.Ways, Layer]:
-        known, zigzag, views = self.known, self.zigzag, (self.known, self.screen.known)
-        if not (self._reach and self._reach[:2] == (views, zigzag)):
+        known, zigzag, figure = self.known, self.zigzag, self.figure
+        key = known.scene, known.turn, self.screen.known, zigzag
+        if not (self._reach and self._reach[0] == key):
             assert known.turn is not None
-            ways = movement.reach(known.scene, self.figure, known.turn, zigzag=zigzag)
-            one = movement.stride(known.turn, zigzag=zigzag) + movement.pace(
-                known.scene, self.figure, zigzag=zigzag
+            ways, area = (
+                movement.reach(known.scene, figure, known.turn, zigzag=zigzag),
+                tuple[Shape, ...](),
             )
-            area = shapes.reachable(known.scene, ways, one) if len(ways.lengths) > 1 else ()
-            self._reach = views, zigzag, ways, (*shapes.fog(self.screen.known), *area)
-        return self._reach[2:]
+            if len(ways.lengths) > 1 and not known.free:
+                one = movement.stride(known.turn, zigzag=zigzag)
+                one += movement.pace(known.scene, figure, zigzag=zigzag)
+                area = shapes.reachable(known.scene, ways, one, figure.squares)
+            self._reach = key, ways, (*shapes.fog(self.screen.known), *area)
+        return self._reach[1:]
 
     def _prospects(self, move: commands.Move | None) -> list[Prospect]:
-        if not (self._outlook and self._outlook[:2] == (self.known, move)):
-            self._outlook = self.known, move, prospects(self.known, self.figure, move)
-        return self._outlook[2]
+        if self.known.free:
+            return []
+        if not (self._outlook and self._outlook[0] == (self.known, move)):
+            self._outlook = (self.known, move), prospects(self.known, self.figure, move)
+        return self._outlook[1]
 
     def _door_at(self, point: Point | None) -> Spot | None:
         """A closed door under the pointer. An open one is ground to walk on."""
         board = self.known.scene.board
-        for door in movement.doors_at(board, self.figure.at) if point else ():
+        for door in movement.doors_of(board, self.figure) if point else ():
             x, y = middle(door)
             near = 0.5 if isinstance(door, tuple) else 0.3
             if (
@@ -82,22 +89,38 @@ class Acting(FightTool):
         return None
 
     def _move_to(self, point: Point | None) -> commands.Move | None:
-        square = square_at(point) if point else None
-        if (
-            square is None
-            or square in self.known.scene.by_square
-            or not self.known.scene.board.holds(square)
-        ):
+        """To the place that covers the point, as well centred on it as there is a way for."""
+        scene, figure = self.known.scene, self.figure
+        if point is None or self._door_at(point):
             return None
-        path = self._ways()[0].path(square)
-        return commands.Move(path, self.zigzag) if path and not self._door_at(point) else None
+        if scene.by_square.get(square_at(point), figure).mark != figure.mark:
+            return None
+        for at in filter(scene.board.holds, footprints(point, figure.body)):
+            if at == figure.at:
+                break
+            if not scene.in_the_way(figure, at) and (path := self._ways()[0].path(at)):
+                return commands.Move(path, self.zigzag)
+        return None
+
+    @property
+    def _enemies(self) -> list[Figure]:
+        """Nobody attacks in free play."""
+        return [] if self.known.free else self.known.enemies
+
+    def _enemy_at(self, point: Point | None) -> Figure | None:
+        return next((e for e in self._enemies if point and e.body.holds(square_at(point))), None)
+
+    @property
+    def _no_way(self) -> str:
+        if self.known.free:
+            return _("There is no way to that square.")
+        return _("That square cannot be reached in this turn.")
 
     @property
     def target(self) -> Figure | None:
         """The enemy pointed at; else the one picked; else the best shot from here."""
-        enemies = self.known.enemies
-        pointed = [enemy for enemy in enemies if enemy.at == self.screen.view.square]
-        picked = [enemy for enemy in enemies if enemy.mark == self._picked]
+        pointed = filter(None, [self._enemy_at(self.screen.view.point)])
+        picked = [enemy for enemy in self._enemies if enemy.mark == self._picked]
         shots = [p for p in self._prospects(None) if not p.remembered]
         shots.sort(
             key=lambda p: (not p.mine.allowed, -odds(p.mine).expected, float(p.mine.line.distance))
@@ -117,6 +140,7 @@ class Acting(FightTool):
         if target:
             self._picked = enemies[(enemies.index(target) + 1) % len(enemies)].mark
             self.screen.view.point = None
+            self.screen.playback.stop()
 
     def _choose_stance(self) -> None:
         others = forms.keywords(stance for stance in Stance if stance != self.figure.stance)
@@ -130,13 +154,13 @@ class Acting(FightTool):
     def _deeds(self) -> list[Action]:
         known, figure, target = self.known, self.figure, self.target
         scene, game = known.scene, game_of(known.scene)
-        near = [e for e in (target, *known.enemies) if e and engaged(scene, figure, e)]
+        near = [e for e in (target, *self._enemies) if e and engaged(scene, figure, e)]
         strike = commands.Strike(near[0].mark) if near else None
         blow = self.post.judge(strike).attack if strike else None
         melee = f"{_('Melee')} {names.percent(odds(blow).hit)}" if blow else _("Melee")
-        point = self.screen.view.point or centre(figure.at)
+        point = self.screen.view.point or figure.body.middle
         doors = sorted(
-            movement.doors_at(scene.board, figure.at),
+            movement.doors_of(scene.board, figure),
             key=lambda door: math.dist(middle(door), point),
         )
         spare = "" if figure.reloads is None else f" ({figure.reloads})"
@@ -163,12 +187,17 @@ class Acting(FightTool):
             self.post.button("use", _("Use door"), use, "u", "door", no_door),
         ]
         able = bool(known.turn and known.turn.halves)
+        for change in changing(self.screen.shell, scene, figure, self._draw):
+            deeds.append(replace(change, enabled=able))
         if game.has("stance"):
             deeds.append(Action("stance", _("Stance"), self._choose_stance, "s", "stance", able))
         if game.has("moving"):
             toggle = partial(setattr, self, "zigzag", not self.zigzag)
             deeds.append(Action("zigzag", _("Zigzag"), toggle, "z", "move", able, self.zigzag))
-        return deeds
+        return [deed for deed in deeds if not (known.free and deed.id in ("melee", "zigzag"))]
+
+    def _draw(self, weapon: str) -> None:
+        self.post.order(commands.Draw(weapon))
 
     def _fire(self) -> Action:
         shot = self._shot()
@@ -188,6 +217,8 @@ class Acting(FightTool):
         )
 
     def actions(self) -> list[Action]:
+        if self.known.free:
+            return self._deeds() + [action for action in self.post.actions() if action.id != "end"]
         shot = self._shot()
         return [
             self._fire(),
@@ -204,14 +235,20 @@ class Acting(FightTool):
         point, square = self.screen.view.point, self.screen.view.square
         free = square and square not in self.known.scene.by_square and not self._door_at(point)
         if free and not self._move_to(point):
-            return _("That square cannot be reached in this turn.")
+            return self._no_way
+        if self.known.free:
+            return _("Click a square to walk there.")
         if turn and turn.stride:
             return _("The move was interrupted; the rest of it is free.")
         return _("Click a square to move. Click an enemy to aim, and again to fire.")
 
+    def caption(self) -> list[str]:
+        shot = None if self._move_to(self.screen.view.point) else self._shot()
+        return captions.of_shot(self.known.scene, shot[1]) if shot else []
+
     def click(self, point: Point) -> None:
         screen, square = self.screen, square_at(point)
-        enemy = next((enemy for enemy in self.known.enemies if enemy.at == square), None)
+        enemy = self._enemy_at(point)
         if enemy and enemy.mark != self._picked:
             self._picked = enemy.mark
         elif enemy and (shot := self._shot()):
@@ -220,28 +257,26 @@ class Acting(FightTool):
             self.post.order(commands.UseDoor(door))
         elif move := self._move_to(point):
             self.post.order(move)
-        elif self.known.scene.board.holds(square) and square != self.figure.at:
+        elif self.known.scene.board.holds(square) and not self.figure.body.holds(square):
             closed = self.known.scene.board.terrain_at(square) is Terrain.DOOR
             screen.shell.toast(
-                _("A door is used from a square next to it.")
-                if closed
-                else _("That square cannot be reached in this turn.")
+                _("A door is used from a square next to it.") if closed else self._no_way
             )
 
     def _route(self, move: commands.Move) -> list[Shape]:
-        scene, end = self.known.scene, move.path[-1]
-        ghost = replace(
-            token(scene, replace(self.figure, at=end)), faded=True, health=None, mark=""
-        )
-        label = f"{self._metres(move)} · {cost(self.post.judge(move).halves)}"
+        figure = self.figure
+        there = replace(figure, at=move.path[-1])
+        label = " · ".join(filter(None, (self._metres(move), self._cost(move))))
+        way = [Body(at, figure.squares).middle for at in (figure.at, *move.path)]
         return [
             *(shape for found in self._prospects(move) for shape in shapes.prospect(found)),
-            *evidence.path(
-                [centre(square) for square in (self.figure.at, *move.path)], palette.WHITE, 2.5
-            ),
-            ghost,
-            Tag((end[0] + 0.5, end[1]), label, palette.WHITE, palette.INK, (0, -12), 11),
+            *evidence.path(way, palette.WHITE, 2.5),
+            ghost(self.known.scene, there),
+            Tag(evidence.top_of(there), label, palette.WHITE, palette.INK, (0, -12), 11),
         ]
+
+    def _cost(self, move: commands.Move) -> str:
+        return "" if self.known.free else cost(self.post.judge(move).halves)
 
     def _metres(self, move: commands.Move) -> str:
         squares = movement.length_of(self.figure.at, move.path)
@@ -289,7 +324,17 @@ class Acting(FightTool):
             column.y += 10
         self.screen.objectives(ui, column)
 
+    def _free_panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        column, deeds = Column(rect), self._deeds()
+        card(ui, column, self.known.scene, _("Picked"), self.figure, [], armed=True)
+        for first in range(0, len(deeds), 2):
+            for deed, cell in zip(deeds[first:], split(column.take(28, 5), 2), strict=False):
+                ui.button(deed, cell, face="keyed")
+
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        if self.known.free:
+            self._free_panel(ui, rect)
+            return
         scene, screen, calls = self.known.scene, self.screen, self.post.calls
         with ui.scrolling(
             "acting", self.post.frame(ui, rect, self._fire(), self._deeds())

@@ -6,7 +6,7 @@ from functools import partial
 
 import pygame
 
-from tactics.engine.commands import AreaFire, Fire
+from tactics.engine.commands import AreaFire, Fire, Throw
 from tactics.engine.skirmish import commands
 from tactics.engine.skirmish.check import Ruling
 from tactics.engine.skirmish.view import HALVES, View
@@ -78,7 +78,7 @@ class FightPost(Post):
         else:
             self.give(order)
 
-    def fire(self, order: Fire | AreaFire) -> None:
+    def fire(self, order: Fire | AreaFire | Throw) -> None:
         self.order(order)
 
     def button(

@@ -20,6 +20,7 @@ from tactics.referee.roles import GAME_MASTER, Role
 from tactics.referee.saves import save_fight
 from tactics.ui.aiming.bursting import Bursting
 from tactics.ui.aiming.shooting import Shooting
+from tactics.ui.aiming.throwing import Throwing
 from tactics.ui.board import forms
 from tactics.ui.board.outside import ask_first
 from tactics.ui.board.tool import Tool, rail_of
@@ -76,7 +77,13 @@ class SkirmishScreen(Stage):
         self.calls = self.bench.calls
         self.calls.stand = self._set_situation
         self.post = post = FightPost(self, self.calls)
-        self.turn_tools = [Acting(post), Shooting(post), Bursting(post), Watching(post)]
+        self.turn_tools = [
+            Acting(post),
+            Shooting(post),
+            Bursting(post),
+            Throwing(post),
+            Watching(post),
+        ]
         parts = (self.bench, self.view, self.composer)
         self._master_tools = [tool(*parts) for tool in (Placing, Doors, Brush, Eraser, Lighting)]
         self._chosen: Tool = self.turn_tools[0]

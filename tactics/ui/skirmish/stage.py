@@ -106,6 +106,9 @@ class Stage(BoardScreen):
             beneath=shapes.marks(known),
         )
 
+    def caption(self) -> list[str]:
+        return self.playback.caption(self.view.square) or super().caption()
+
     def decorated(self, picture: Picture) -> Picture:
         return self.playback.animated(picture)
 
@@ -147,7 +150,9 @@ class Stage(BoardScreen):
             Action(
                 "thoughts", _("The computer's reasons"), think, "y", "computer", on=self.thoughts
             ),
-            Action("speed", speed, faster, "v", "play", worded=True, told=_("Animation speed")),
+            Action(
+                "speed", speed, faster, "shift+v", "play", worded=True, told=_("Animation speed")
+            ),
             Action("mute", _("Sound on or off"), mute, "ctrl+m", "mute" if pace.muted else "sound"),
         ]
 

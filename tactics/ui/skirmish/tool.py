@@ -13,6 +13,7 @@ from tactics.model.geometry import Point, square_at
 from tactics.picture import evidence, palette
 from tactics.picture.view import Picture
 from tactics.ui.board.cards import card
+from tactics.ui.board.footprints import footprints
 from tactics.ui.board.tool import Tool
 from tactics.ui.skirmish.post import FightPost
 from tactics.ui.toolkit.actions import Action
@@ -114,7 +115,11 @@ class Deploying(FightTool):
         return mine
 
     def drag(self, start: Point, point: Point) -> None:
-        wish = self._last = commands.Deploy(self._picked or "", square_at(point))
+        if (figure := self._figure) is None:
+            return
+        (x, y), (from_x, from_y) = square_at(point), square_at(start)
+        at = (figure.at[0] + x - from_x, figure.at[1] + y - from_y)
+        wish = self._last = commands.Deploy(figure.mark, at)
         self._wish = self._wish if self.post.objection(wish) else wish
 
     def drop(self) -> None:
@@ -129,7 +134,8 @@ class Deploying(FightTool):
 
     def click(self, point: Point) -> None:
         if not self.grabs(point) and (figure := self._figure):
-            self.post.order(commands.Deploy(figure.mark, square_at(point)))
+            wishes = [commands.Deploy(figure.mark, at) for at in footprints(point, figure.body)]
+            self.post.order(next((w for w in wishes if not self.post.objection(w)), wishes[0]))
 
     def picture(self) -> Picture:
         scene, figure = self.screen.scene, self._figure
@@ -137,7 +143,7 @@ class Deploying(FightTool):
             scene = scene.with_figure(figure := replace(figure, at=self._wish.at))
         picture = self.screen.picture(scene=scene)
         halo = evidence.halo(figure, palette.WHITE) if figure else ()
-        return replace(picture, rest=(*halo, *picture.rest))
+        return picture.above(halo)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         column, (ready, following) = Column(rect), self.actions()

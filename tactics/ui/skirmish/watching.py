@@ -24,7 +24,8 @@ class Watching(FightTool):
 
     @property
     def offered(self) -> bool:
-        return self.post.ready and carried(self.known.scene, self.figure).ranged
+        known = self.known
+        return self.post.ready and not known.free and carried(known.scene, self.figure).ranged
 
     def reset(self) -> None:
         self._held = None
@@ -32,7 +33,7 @@ class Watching(FightTool):
     @property
     def _watch(self) -> commands.Watch | None:
         aim = self._held or self.screen.view.square
-        if aim is None or aim == self.figure.at:
+        if aim is None or self.figure.body.holds(aim):
             return None
         return commands.Watch(aim, length_to(self.known.scene, self.figure, aim))
 

@@ -1,0 +1,59 @@
+"""What is drawn round a token, for every kind of output. It goes wherever the token does."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tactics.picture import palette
+from tactics.picture.shapes import Area, Layer, Shape, Strokes, Tag, Token
+
+LEGIBLE = 14  # pixels to a square, below which a token goes without letters
+
+
+def _under(token: Token) -> Iterator[Area | Strokes]:
+    """A large figure's base: a round token alone would leave its corner squares looking free."""
+    if token.squares > 1:
+        (x, y), half = token.at, token.squares / 2 - 0.05
+        corners = [
+            (x + dx * half, y + dy * half) for dx, dy in ((-1, -1), (1, -1), (1, 1), (-1, 1))
+        ]
+        faint = token.faded or token.pose == "down"
+        yield Area(tuple(corners), palette.faded(token.colour, 50 if faint else 120))
+        yield Strokes(np.hstack([corners, np.roll(corners, 1, 0)]), token.colour, 2)
+
+
+def _over(token: Token, zoom: float, scale: float) -> Iterator[Strokes | Tag]:
+    (x, y), size = token.at, token.size
+    if token.hidden:
+        angles = np.linspace(0, 2 * np.pi, 20, endpoint=False)
+        dashes = (np.column_stack([np.cos(angles), np.sin(angles)]) * size / 2 + (x, y)).reshape(
+            -1, 4
+        )
+        yield Strokes(dashes, palette.INK, 5)
+        yield Strokes(dashes, palette.SECRET, 3)
+    if zoom * token.squares < LEGIBLE:
+        return
+    letters = max(8, min(15, round(zoom / scale * token.squares * 0.3)))
+    if token.mark:
+        corner = (x - size * 0.38, y - size * 0.36)
+        yield Tag(corner, token.mark, palette.WHITE, palette.INK, size=letters)
+    small = max(8, min(11, letters - 1))
+    for n, (icon, text, plate) in enumerate(token.badges):
+        offset = (len(text) * small * 0.2, n * (small * 1.3 + 3))
+        yield Tag((x + size * 0.42, y - size * 0.36), text, palette.INK, plate, offset, small, icon)
+    if token.name:
+        yield Tag((x, y + size / 2), token.name, palette.WHITE, palette.INK, (0, 9), 11)
+
+
+def trimmed(shapes: Layer, zoom: float, scale: float = 1) -> Iterator[Shape]:
+    """Letters wait for the last of a run of tokens, so that no neighbour covers them."""
+    waiting: list[Shape] = []
+    for shape in shapes:
+        if isinstance(shape, Token):
+            yield from _under(shape)
+            waiting += _over(shape, zoom, scale)
+        else:
+            yield from waiting
+            waiting.clear()
+        yield shape
+    yield from waiting

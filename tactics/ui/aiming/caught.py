@@ -1,0 +1,57 @@
+"""The panel's rows for whoever is caught in a cone or a blast."""
+
+import pygame
+
+from tactics.i18n import _, ngettext
+from tactics.model.figure import Figure
+from tactics.model.scene import Scene
+from tactics.picture import palette
+from tactics.picture.shapes import Colour
+from tactics.rules.odds import odds
+from tactics.rules.verdict import Attack, Defender
+from tactics.ui.board.cards import portrait
+from tactics.ui.toolkit.canvas import Column
+from tactics.ui.toolkit.widgets import Widgets
+from tactics.words import names
+
+
+def warn_of(ui: Widgets, column: Column, friends: list[Figure]) -> None:
+    if friends:
+        text = ngettext(
+            "{who} is a friend, and will be hit!",
+            "{who} are friends, and will be hit!",
+            len(friends),
+        )
+        who = names.listed([figure.label for figure in friends])
+        ui.paragraph(text.format(who=who), column, 14, palette.PARTIAL)
+
+
+def certain(attack: Attack, defender: Defender) -> str:
+    chances = odds(attack, defender)
+    text = _("takes {damage}, and falls") if chances.down else _("takes {damage} for sure")
+    return text.format(damage=max(chances.damage))
+
+
+def figure_row(
+    ui: Widgets,
+    row: pygame.Rect,
+    scene: Scene,
+    figure: Figure,
+    text: str,
+    ink: Colour,
+    *,
+    friend: bool,
+) -> None:
+    portrait(ui, scene, figure, (row.x + 16, row.centery), 22)
+    ink = palette.PARTIAL if friend else ink
+    end = ui.text(text, (row.right - 8, row.centery), 12, ink, anchor="midright").left
+    if friend:
+        ui.icon("warning", (end - 12, row.centery), 15, ink)
+    ui.text(figure.label, (row.x + 33, row.centery), 13, width=end - row.x - 56)
+
+
+def objects_hit(ui: Widgets, column: Column, attack: Attack) -> None:
+    if things := [each for each in attack.defenders if not isinstance(each.target, Figure)]:
+        text = _("Objects hit: {hit}, destroyed: {destroyed}.")
+        destroyed = sum(odds(attack, defender).down == 1 for defender in things)
+        ui.paragraph(text.format(hit=len(things), destroyed=destroyed), column, 13, palette.MUTED)

@@ -1,0 +1,48 @@
+"""What a figure carries, in a few words."""
+
+from collections import Counter
+from dataclasses import replace
+
+from tactics.i18n import _, ngettext
+from tactics.model.figure import Figure
+from tactics.model.scene import Scene
+from tactics.model.weapon import GrenadeEffect, Weapon
+from tactics.rules.common import carried, rounds_left
+from tactics.words import names, reasons
+
+
+def stowed(scene: Scene, figure: Figure) -> list[str]:
+    """Each weapon with its ammunition, those alike counted, and then the lamp."""
+    counts = Counter[str]()
+    for each in figure.carries:
+        weapon = scene.weapons[each.weapon]
+        left = rounds_left(replace(figure, ammo=each.ammo), weapon)
+        counts[names.weapon_name(weapon) + f" {left}/{weapon.magazine}" * (left is not None)] += 1
+    found = [f"{count} × {name}" if count > 1 else name for name, count in counts.items()]
+    if figure.lamp_m:
+        found.append(_("lamp {metres} m").format(metres=names.decimal(figure.lamp_m)))
+    return found
+
+
+def particulars(scene: Scene, figure: Figure) -> str:
+    """Of the weapon in hand."""
+    parts = [_("damage {value}").format(value=carried(scene, figure).damage)]
+    parts.append(reasons.ammunition(scene, figure))
+    if figure.reloads is not None:
+        spare = ngettext("{n} spare magazine", "{n} spare magazines", figure.reloads)
+        parts.append(spare.format(n=figure.reloads))
+    return " · ".join(filter(None, parts))
+
+
+def effect(grenade: Weapon) -> str:
+    if grenade.effect is GrenadeEffect.BLAST:
+        text = _("Does {damage} damage within {radius} m, less armour. There is no roll.")
+    elif grenade.effect is GrenadeEffect.SMOKE:
+        text = _(
+            "Smoke within {radius} m, for {rounds}. "
+            "Nobody is seen in it or through it, except from an adjacent square."
+        )
+    else:
+        text = _("Bright light within {radius} m, for {rounds}.")
+    rounds = ngettext("{n} round", "{n} rounds", grenade.rounds).format(n=grenade.rounds)
+    return text.format(damage=grenade.damage, radius=names.decimal(grenade.radius_m), rounds=rounds)
