@@ -27,6 +27,13 @@ def test_a_condition_in_the_verdict_has_a_card(window):
     assert isinstance(w.dialog, CardIndex)
 
 
+def test_a_rule_without_a_modifier_has_a_button():
+    for lesson, key in (("large-figures", "large_figures"), ("grenades", "grenades")):
+        w = learning(lesson)
+        w.click(f"rule:{key}")
+        assert w.dialog.title.startswith(house_titles()[key])
+
+
 def test_large_figures_are_learnt_by_hand():
     w = learning("large-figures")
     for start, end in (((9, 4), (9, 3)), ((8, 2), (8, 3)), ((8, 2), (5, 5)), ((3, 5), (10, 7))):

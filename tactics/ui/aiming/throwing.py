@@ -18,7 +18,7 @@ from tactics.rules.grenades import assess_throw, landings, on_belt
 from tactics.rules.verdict import ThrowVerdict
 from tactics.ui.aiming.caught import certain, figure_row, objects_hit, warn_of
 from tactics.ui.aiming.post import AimingTool
-from tactics.ui.board.verdict_panel import banner
+from tactics.ui.board.verdict_panel import banner, card_button
 from tactics.ui.toolkit.actions import Action, cycling
 from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.widgets import Widgets
@@ -181,6 +181,7 @@ class Throwing(AimingTool):
             elif verdict:
                 self._outcome(ui, column, verdict)
             ui.paragraph(kit.effect(grenade) if grenade else self.hint(), column, 13, palette.MUTED)
+            card_button(ui, column, post.scene, "grenades")
 
     def _distance(self, grenade: Weapon) -> str:
         parts, scale = [], self.post.scene.board.metres_per_square

@@ -18,6 +18,7 @@ from tactics.picture.shapes import Colour
 from tactics.rules import game_of, games
 from tactics.rules.common import light_on
 from tactics.rules.contest import harms
+from tactics.rules.game import choice_of_line
 from tactics.rules.odds import odds
 from tactics.rules.verdict import Attack, Call, Glimpse, Shot, Standing, Verdict
 from tactics.sight.line import Cover
@@ -137,6 +138,12 @@ def modifiers(
     ui.text(roll, (row.right - 2, row.centery), 12, palette.MUTED, anchor="midright")
 
 
+def card_button(ui: Widgets, column: Column, scene: Scene, key: str) -> None:
+    """For a house rule that has no modifier to click."""
+    rule = Action(f"rule:{key}", _("Show the rule"), partial(ui.explain, scene, key), icon="rules")
+    ui.button(rule, column.take(24, 4))
+
+
 def _chances(ui: Canvas, column: Column, verdict: Verdict) -> None:
     chances = odds(verdict)
     falls = _("to down") if isinstance(verdict.target, Figure) else _("to destroy")
@@ -187,6 +194,10 @@ def verdict_panel(
         modifiers(ui, column, scene, verdict, strike)
     for remark in game_of(scene).remarks(scene, verdict):
         ui.paragraph(reasons.sentence(remark), column, 12, palette.COOL, 4)
+    if verdict.line.veiled:
+        card_button(ui, column, scene, "smoke_grenades")
+    elif choice_of_line(verdict.shooter, verdict.target, verdict.line):
+        card_button(ui, column, scene, "large_figures")
 
 
 def comparison(ui: Canvas, rect: pygame.Rect, scene: Scene, shot: Shot) -> None:

@@ -7,10 +7,9 @@ import pygame
 
 from tactics.i18n import N_, _
 from tactics.model.board import Board
-from tactics.model.geometry import centre
 from tactics.model.scene import Scene
-from tactics.picture import evidence, palette
-from tactics.picture.shapes import Colour, Ring, Shape, Squares
+from tactics.picture import evidence, grenades, palette
+from tactics.picture.shapes import Colour, Shape
 from tactics.picture.view import Composer, Picture
 from tactics.rules import game_of, games
 from tactics.rules.verdict import Modifier, Standing, Verdict
@@ -49,12 +48,9 @@ def _house_diagram(card: HouseCard) -> Picture:
     attack = card.attack
     if isinstance(attack, Verdict):
         return Composer().compose(card.scene, attack.shooter, attack, shading=())
-    under: list[Shape] = [
-        Squares(attack.squares, {1: palette.CONE}),
-        *evidence.path([centre(attack.origin), centre(attack.at)], palette.WHITE, 2, dashed=True),
-        Ring(centre(attack.at), 0.25, palette.WHITE, 3),
-    ]
-    return Composer().compose(card.scene, attack.shooter, shading=(), beneath=under)
+    under = grenades.under_tokens(attack)
+    picture = Composer().compose(card.scene, attack.shooter, shading=(), beneath=under)
+    return picture.plus(grenades.over_tokens(attack))
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from tactics.rules import game_of
 from tactics.school.lesson_schema import LessonMove, Step
 from tactics.school.practice import Practice
 from tactics.ui.aiming.bursting import Bursting
+from tactics.ui.aiming.throwing import Throwing
 from tactics.ui.editing.placing import Doors
 from tactics.ui.editing.workbench import Workbench
 from tactics.ui.range.aiming import Aiming
@@ -56,7 +57,9 @@ class LessonRange(TableScreen):
         parts = (self.bench, self.view, self.composer)
         post = RangePost(*parts)
         self.aiming, self.area = _HeldAiming(post), Bursting(post)
-        known = {tool.id: tool for tool in (self.aiming, self.area, Doors(*parts))}
+        throwing = Throwing(post)
+        throwing.chosen = practice.grenade or ""
+        known = {tool.id: tool for tool in (self.aiming, self.area, throwing, Doors(*parts))}
         self.tools = [known[name] for name in dict.fromkeys(step.tools or ["aim"])]
         self.tool = self.tools[0]
         self._take_aim()

@@ -208,7 +208,7 @@ class StartScreen(Screen):
             ui.image(_thumbnail(card.scene, ui.pixels(picture).size), picture.topleft, "topleft")
         else:
             ui.fill(picture, palette.BACKDROP)
-            ui.icon("help", picture.center, 52, palette.ACCENT)
+            ui.icon("rules" if card.id == "cards" else "help", picture.center, 52, palette.ACCENT)
         if card.done:
             ui.icon("check", (picture.right - 14, picture.top + 14), 20, palette.FREE)
         column = Column(pygame.Rect(rect.x + 12, picture.bottom + 4, rect.width - 24, 0))

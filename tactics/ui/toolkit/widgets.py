@@ -67,7 +67,7 @@ class Widgets(Canvas):
         self.focus: str | None = None
         self.tip: Action | None = None
         # Opens a modifier's rule card. It is kept here so that every panel can reach it.
-        self.explain: Callable[[Scene, Modifier], object] = lambda _scene, _modifier: None
+        self.explain: Callable[[Scene, Modifier | str], object] = lambda _scene, _modifier: None
 
     def begin(self, surface: pygame.Surface, seconds: float) -> None:
         self.surface, self.places, self._scrolling, self.tip = surface, {}, [], None
