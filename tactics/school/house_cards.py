@@ -48,7 +48,7 @@ def house_card(scene: Scene, key: str) -> HouseCard:
         attack = assess_throw(plain, shooter, plain.weapons[throw["weapon"]], tuple(throw["at"]))
     else:
         attack = game.assess(plain, Shot(shooter, plain.by_mark["A"]))
-        rolled = replace(attack, contest=game.contest(scene, attack.weapon))
-        known |= {"A": game.written(attack.total), "A.hit": names.percent(odds(rolled).hit)}
+        attack = replace(attack, contest=game.contest(scene, attack.weapon))
+        known |= {"A": game.written(attack.total), "A.hit": names.percent(odds(attack).hit)}
     text, caption = (filled(_worded(table[part]), scene, known) for part in ("house", "example"))
     return HouseCard(_worded(table["title"]), text, plain, attack, caption)
