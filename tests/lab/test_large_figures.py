@@ -5,12 +5,16 @@ from pathlib import Path
 import pytest
 
 from tactics.engine.footing import fits
+from tactics.engine.skirmish.commands import Ready, Throw
 from tactics.engine.skirmish.swapping import swapped
 from tactics.errors import TacticsError
 from tactics.formats.load import open_text
 from tactics.lab.check import check
 from tactics.lab.findings import findings
 from tactics.lab.heat import HeatQuery, heat, with_doors
+from tactics.lab.tally import tally
+from tactics.referee.referee import HUMAN, Referee
+from tactics.referee.roles import GAME_MASTER
 from tests.boards import source
 
 SIDES = '[figures]\nO = { side = "red", squares = 2 }\nS = { side = "blue" }\n'
@@ -67,3 +71,14 @@ def test_a_swapped_figure_fits():
     assert fits(after.board, after.by_mark["O"].body)
     with pytest.raises(TacticsError, match="O is too large"):
         swapped(opened("O.###\n..+.S").scene)
+
+
+def test_a_blast_counts_in_the_tally():
+    kit = '[figures.T]\nside = "blue"\ninitiative = 99\ncarries = ["frag_grenade"]'
+    referee = Referee(
+        opened("O.....T\n......S", kit).scene, dict.fromkeys(("red", "blue"), HUMAN), 1, fog=False
+    )
+    for order in (Ready(), Throw("T", "frag_grenade", (2, 0))):
+        referee.submit(GAME_MASTER, order)
+    own = next(record for record in tally(referee) if record.figure.mark == "T")
+    assert (own.attacks, own.hits, own.damage) == (1, 1, 6)

@@ -36,7 +36,7 @@ def test_a_rule_without_a_modifier_has_a_button():
 
 def test_large_figures_are_learnt_by_hand():
     w = learning("large-figures")
-    for start, end in (((9, 4), (9, 3)), ((8, 2), (8, 3)), ((8, 2), (5, 5)), ((3, 5), (10, 7))):
+    for start, end in (((8, 3), (8, 2)), ((8, 2), (8, 3)), ((8, 2), (5, 5)), ((3, 5), (10, 7))):
         assert not w.screen.guide.praise
         w.drag(start, end)
         assert w.screen.guide.praise
