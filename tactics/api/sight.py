@@ -10,14 +10,14 @@ from dataclasses import field as attribute
 from decimal import Decimal
 from fractions import Fraction
 from itertools import product
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tactics.errors import TacticsError, shown
-from tactics.formats import lookup, naming
+from tactics.formats import naming
 from tactics.formats.load import open_file
+from tactics.formats.lookup import on_the_map
 from tactics.i18n import _
 from tactics.model.geometry import Body, Square, square_at
 from tactics.model.named import outside
@@ -87,7 +87,7 @@ def report_of(line: Line) -> SightLine:
     )
 
 
-def _pair(value: Sequence[Any]) -> Square:
+def _pair(value: Sequence[int]) -> Square:
     try:
         x, y = map(operator.index, value)
     except (TypeError, ValueError):
@@ -96,14 +96,13 @@ def _pair(value: Sequence[Any]) -> Square:
     return x, y
 
 
-def _square(scenario: Scenario, value: Sequence[Any]) -> Square:
-    return lookup.on_the_map(scenario._scene, _pair(value))
+def _square(scenario: Scenario, value: Sequence[int]) -> Square:
+    return on_the_map(scenario._scene, _pair(value))
 
 
-def _body(scenario: Scenario, who: Sequence[int] | str) -> Body:
-    if isinstance(who, str) and who in scenario._scene.by_mark:
-        return scenario._scene.by_mark[who].body
-    return Body(_square(scenario, who))
+def _body(scenario: Scenario, value: Sequence[int], whole_figures: bool) -> Body:
+    at = _square(scenario, value)
+    return scenario._scene.body_at(at) if whole_figures else Body(at)
 
 
 def warn_of_outside(path: str | os.PathLike[str], scene: Scene) -> None:
@@ -122,24 +121,30 @@ def load(path: str | os.PathLike[str]) -> Scenario:
 
 
 def sight_line(
-    scenario: Scenario, origin: Sequence[int] | str, target: Sequence[int] | str
+    scenario: Scenario, origin: Sequence[int], target: Sequence[int], *, whole_figures: bool = False
 ) -> SightLine:
     """The cover on the line between the centres of two squares.
 
-    A mark stands for all of that figure's squares: the least cover counts, then the shortest line.
+    With `whole_figures`, a square of a large figure stands for all of them: the least cover
+    counts, then the shortest line.
     """
-    pairs = product(_body(scenario, origin).squares, _body(scenario, target).squares)
+    pairs = product(
+        _body(scenario, origin, whole_figures).squares,
+        _body(scenario, target, whole_figures).squares,
+    )
     nearest_first = sorted(pairs, key=lambda ends: math.dist(*ends))
     lines = (line_of_fire(scenario._scene, *ends) for ends in nearest_first)
     return report_of(min(lines, key=lambda line: list(Cover).index(line.cover)))
 
 
-def field_of_fire(scenario: Scenario, origin: Sequence[int] | str) -> NDArray[np.bool_]:
+def field_of_fire(
+    scenario: Scenario, origin: Sequence[int], *, whole_figures: bool = False
+) -> NDArray[np.bool_]:
     """True, at [y, x], for every square to which full cover does not block the line.
 
-    From a mark, the line may start on any of that figure's squares.
+    With `whole_figures`, it may start on any square of the figure that stands on `origin`.
     """
-    board, (first, *others) = scenario._scene.board, _body(scenario, origin).squares
+    board, (first, *others) = scenario._scene.board, _body(scenario, origin, whole_figures).squares
     field.speed_up(board, wait=True)
     found = field.field_of_fire(board, first)
     for square in others:
@@ -149,12 +154,18 @@ def field_of_fire(scenario: Scenario, origin: Sequence[int] | str) -> NDArray[np
 
 def cone(
     scenario: Scenario,
-    origin: Sequence[int] | str,
+    origin: Sequence[int],
     aim: Sequence[int],
     metres: float | Decimal | Fraction,
+    *,
+    whole_figures: bool = False,
 ) -> NDArray[np.bool_]:
     """The part of the field of fire inside a triangle that is as wide as it is long."""
-    board, body, toward = scenario._scene.board, _body(scenario, origin), _square(scenario, aim)
+    board, body, toward = (
+        scenario._scene.board,
+        _body(scenario, origin, whole_figures),
+        _square(scenario, aim),
+    )
     start = body.nearest(toward)
     if start == toward:
         raise TacticsError(_("the aim must be another square than the origin."))

@@ -65,7 +65,7 @@ def armed(file: Path, scene: Scene, shooter: str, weapon: str | None) -> Scene:
             return scene.with_figure(changed)
         own = dict.fromkeys([in_hand, *(stowed.weapon for stowed in figure.carries)])
         cause = _("{who} carries no {weapon}, only {weapons}.")
-        weapons = names.listed([shown(each) for each in own])
+        weapons = ", ".join(map(shown, own))
         who = names.target_name(figure)
         raise TacticsError(cause.format(who=who, weapon=shown(name), weapons=weapons))
 

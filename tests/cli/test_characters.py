@@ -60,15 +60,15 @@ def test_a_cone_starts_from_the_nearest_square(ask):
     assert "another square" in ask("area", "O --aim 6,2 --length 5").err
 
 
-def test_a_mark_is_the_whole_figure_and_a_square_is_not(file):
+def test_a_square_can_stand_for_the_whole_figure(file):
     scenario = tactics.load(file)
     assert (scenario.figures["O"], len(scenario.squares["O"])) == ((5, 1), 9)
     assert tactics.sight_line(scenario, (0, 1), (5, 1)).cover == "full"
-    line = tactics.sight_line(scenario, "S", "O")
+    line = tactics.sight_line(scenario, (0, 1), (5, 1), whole_figures=True)
     assert (line.cover, line.to_square) == ("none", (5, 2))
-    assert tactics.field_of_fire(scenario, "O")[1, 0]
+    assert tactics.field_of_fire(scenario, (5, 1), whole_figures=True)[1, 0]
     assert not tactics.field_of_fire(scenario, (5, 1))[1, 0]
-    assert tactics.cone(scenario, "O", (0, 3), 5)[3, 0]
+    assert tactics.cone(scenario, (5, 1), (0, 3), 5, whole_figures=True)[3, 0]
 
 
 def test_convert_keeps_size_and_kit(ask, run, tmp_path):
