@@ -26,7 +26,7 @@ def heading(start: Point, end: Point) -> int:
 
 
 def _marker(condition: Condition) -> Badge:
-    changes = (condition.attack, condition.dodge, condition.speed_m)
+    changes = (condition.attack, condition.dodge, float(condition.speed_m))
     plate = palette.PARTIAL if min(changes) < 0 else palette.FREE if any(changes) else palette.TEXT
     letters = names.capital(names.keyword(condition.name).strip()[:2])
     return Badge("", f"{letters} {condition.rounds or ''}".strip(), plate)

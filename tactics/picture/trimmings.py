@@ -34,26 +34,27 @@ def _over(token: Token, zoom: float, scale: float) -> Iterator[Strokes | Tag]:
     if zoom * token.squares < LEGIBLE:
         return
     letters = max(8, min(15, round(zoom / scale * token.squares * 0.3)))
+    top = y - size / 2 + 0.14
     if token.mark:
-        corner = (x - size * 0.38, y - size * 0.36)
+        corner = (x - size / 2 + 0.12, top)
         yield Tag(corner, token.mark, palette.WHITE, palette.INK, size=letters)
     small = max(8, min(11, letters - 1))
     for n, (icon, text, plate) in enumerate(token.badges):
-        offset = (len(text) * small * 0.2, n * (small * 1.3 + 3))
-        yield Tag((x + size * 0.42, y - size * 0.36), text, palette.INK, plate, offset, small, icon)
+        offset = (len(text) * small * 0.25, n * (small * 1.3 + 3))
+        yield Tag((x + size / 2 - 0.04, top), text, palette.INK, plate, offset, small, icon)
     if token.name:
         yield Tag((x, y + size / 2), token.name, palette.WHITE, palette.INK, (0, 9), 11)
 
 
 def trimmed(shapes: Layer, zoom: float, scale: float = 1) -> Iterator[Shape]:
-    """Letters wait for the last of a run of tokens, so that no neighbour covers them."""
+    """Letters come last, so that no neighbour and no line covers them."""
     waiting: list[Shape] = []
     for shape in shapes:
         if isinstance(shape, Token):
             yield from _under(shape)
             waiting += _over(shape, zoom, scale)
+        if waiting and isinstance(shape, Tag):
+            waiting.append(shape)
         else:
-            yield from waiting
-            waiting.clear()
-        yield shape
+            yield shape
     yield from waiting

@@ -134,7 +134,7 @@ class Game(ABC):
         found = []
         for origin, end in ends:
             line = line_of_fire(scene, origin, end, at_object=isinstance(target, Object))
-            found.append((self.hindrance(scene, shot, line), line))
+            found.append((self.hindrance(scene, shot, line) if len(ends) > 1 else (), line))
             if not any(found[-1][0]):
                 break
         return min(found, key=itemgetter(0))[1]
@@ -234,11 +234,10 @@ class Game(ABC):
         farthest = math.floor((reach / board.metres_per_square) ** 2) if reach else 2**62
         beyond = (x - origin[0]) ** 2 + (y - origin[1]) ** 2 > min(farthest, 2**62)
         grades = ground * np.uint8(Grade.BLOCKED)
-        grades[y, x] = np.select(
-            [beyond, self.murky(scene, origin, field)[y, x], hampered[y, x]],
-            [Grade.OUT_OF_RANGE, Grade.UNSEEN, Grade.PARTIAL],
-            Grade.FREE,
-        )
+        found = np.where(hampered[y, x], Grade.PARTIAL.value, Grade.FREE.value)
+        found[self.murky(scene, origin, field)[y, x]] = Grade.UNSEEN.value
+        found[beyond] = Grade.OUT_OF_RANGE.value
+        grades[y, x] = found
         return grades
 
     def murky(self, scene: Scene, origin: Square, targets: Mask) -> Mask:

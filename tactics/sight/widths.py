@@ -53,7 +53,7 @@ def _sectors(faces: Array, origin: Square) -> tuple[Array, Array]:
         compiled.kernels.nearest_walls(walls, middle.searchsorted(low), stop, middle, nearest)
     else:
         _nearest_walls(walls, (ax, ay, bx, by), low, high, middle, nearest)
-    changes = np.flatnonzero(np.diff(nearest, prepend=-2))
+    changes = np.flatnonzero(np.concatenate([[True], nearest[1:] != nearest[:-1]]))
     open_sky = np.zeros((2, 1))
     return np.append(bounds[changes], np.pi), np.hstack([walls, open_sky])[:, nearest[changes]]
 

@@ -105,14 +105,12 @@ def _glimpse(scene: Scene, shot: Shot, line: Line) -> Glimpse:
 
 
 def _seen_in_return(scene: Scene, line: Line, reply: Shot) -> Share:
-    # The width alone settles most blocked lines, at a fraction of the cost.
-    width = visible_width(scene.board.full_cover, line.end, line.start)
-    large = max(reply.shooter.squares, scene.body_at(line.origin).size) > 1
-    return (
-        _glimpse(scene, reply, GAME.line(scene, reply)).share
-        if width.open or large
-        else width.share
-    )
+    if max(reply.shooter.squares, scene.body_at(line.origin).size) == 1:
+        # The width alone settles most blocked lines, at a fraction of the cost.
+        width = visible_width(scene.board.full_cover, line.end, line.start)
+        if not width.open:
+            return width.share
+    return _glimpse(scene, reply, GAME.line(scene, reply)).share
 
 
 def _cover_steps(house: House, share: Share) -> int | None:
@@ -325,11 +323,10 @@ class Steps(Game):
         share = outlook.width.take(showing) * (1 - hidden)
         blocked = too_little(house, share) | taken.cut_off(scene, origin).take(showing)
         murky = outlook.murky | self.murky(scene, origin, outlook.seen).take(showing)
-        found = np.select(
-            [~ground.take(showing), blocked, murky, np.round(share, 9) <= 0.5],
-            [Grade.NOBODY, Grade.BLOCKED, Grade.UNSEEN, Grade.PARTIAL],
-            Grade.FREE,
-        )
+        found = np.where(share.round(9) <= 0.5, Grade.PARTIAL.value, Grade.FREE.value)
+        found[murky] = Grade.UNSEEN.value
+        found[blocked] = Grade.BLOCKED.value
+        found[~ground.take(showing)] = Grade.NOBODY.value
         grades.put(showing, found)
         return grades
 

@@ -50,7 +50,7 @@ class Outlook:
 
 def too_little(house: House, share: Array) -> Mask:
     # Rounded, so that an exact eighth falls on the same side as it does in `assess`.
-    rounded = np.round(share, 9)
+    rounded = share.round(9)
     little: Mask = (rounded < float(values_of(house).least_visible)) | (rounded == 0)
     return little
 

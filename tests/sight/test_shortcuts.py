@@ -1,0 +1,57 @@
+"""The quick paths for large figures give the answers of the plain ones."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.towns import offgrid, town
+from tactics.model.geometry import centre
+from tactics.model.kit import Stowed
+from tactics.rules.grenades import assess_throw, landings
+from tactics.sight import compiled, index
+from tactics.sight.line import is_blocked
+from tactics.sight.share import visible_width
+from tactics.sight.walled import walled_off
+from tactics.sight.widths import visible_widths
+
+
+def places(board, count, seed=1):
+    free = np.argwhere(index.standable(board)).tolist()
+    return [(x, y) for y, x in random.Random(seed).choices(free, k=count)]
+
+
+@pytest.mark.parametrize("scene", [lambda: town(24, 2), lambda: town(96, 3), offgrid])
+def test_compiled_widths_equal_those_of_numpy(scene, monkeypatch):
+    if not compiled.load():
+        pytest.skip("numba does not run here")
+    board = scene().board
+    origins, clear = places(board, 30), index.clear(board)
+    quick = [visible_widths(board, origin, clear) for origin in origins]
+    monkeypatch.setattr(compiled, "kernels", None)
+    for origin, found in zip(origins, quick, strict=True):
+        assert np.abs(found - visible_widths(board, origin, clear)).max() < 1e-10, origin
+
+
+def test_nothing_shows_of_a_square_that_is_walled_off():
+    board = town(32, 4).board
+    ends = list(zip(places(board, 500), places(board, 500, 2), strict=True))
+    walled = [pair for pair, found in zip(ends, walled_off(board, ends), strict=True) if found]
+    assert len(walled) > 100
+    for origin, end in walled:
+        assert is_blocked(board, origin, end)
+        assert not visible_width(board.full_cover, centre(origin), centre(end)).open
+
+
+@pytest.mark.parametrize(("squares", "in_cover"), [(1, False), (1, True), (2, False), (2, True)])
+def test_the_range_shown_is_where_a_throw_is_allowed(squares, in_cover):
+    scene = town(24, 2)
+    y, x = np.argwhere(scene.board.low.squares)[0].tolist()
+    kit = {"squares": squares, "in_cover": in_cover, "carries": (Stowed("frag_grenade"),)}
+    thrower = replace(scene.stand_in((x, y + 1), "S"), **kit)
+    scene, grenade = replace(scene, figures=(thrower,)), scene.weapons["frag_grenade"]
+    shown = landings(scene, thrower, grenade)
+    assert shown.any()
+    for y, x in np.ndindex(shown.shape):
+        assert shown[y, x] == assess_throw(scene, thrower, grenade, (x, y)).allowed, (x, y)
