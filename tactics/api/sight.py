@@ -1,12 +1,15 @@
 """Scenarios, and the public functions about lines, fields of fire and cones."""
 
+import math
 import operator
 import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from dataclasses import field as attribute
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +19,13 @@ from tactics.formats import naming
 from tactics.formats.load import open_file
 from tactics.formats.lookup import on_the_map
 from tactics.i18n import _
-from tactics.model.geometry import Square
+from tactics.model.geometry import Body, Square, square_at
 from tactics.model.named import outside
 from tactics.model.scene import Scene
 from tactics.sight import field
 from tactics.sight.cone import Cone
 from tactics.sight.exposure import exposure as counted
-from tactics.sight.line import Line, line_of_fire
+from tactics.sight.line import Cover, Line, line_of_fire
 
 
 class Scenario:
@@ -45,8 +48,13 @@ class Scenario:
 
     @property
     def figures(self) -> dict[str, tuple[int, int]]:
-        """The square of each figure, by its mark."""
+        """The square of each figure, by its mark; of a large one, the top left square."""
         return {figure.mark: figure.at for figure in self._scene.figures}
+
+    @property
+    def squares(self) -> dict[str, tuple[tuple[int, int], ...]]:
+        """All the squares that each figure covers, by its mark."""
+        return {figure.mark: tuple(figure.body.squares) for figure in self._scene.figures}
 
     def __repr__(self) -> str:
         return f"<Scenario {self.title!r}, {self.width} x {self.height}>"
@@ -62,6 +70,9 @@ class SightLine:
     figures: tuple[str, ...]
     """The marks of the figures in the line."""
     blocked_at: tuple[float, float] | None
+    from_square: tuple[int, int] | None = attribute(default=None, compare=False)
+    """With `to_square`, the line that was used: a large figure has several."""
+    to_square: tuple[int, int] | None = attribute(default=None, compare=False)
 
 
 def report_of(line: Line) -> SightLine:
@@ -71,6 +82,8 @@ def report_of(line: Line) -> SightLine:
         tuple(touch.at for touch in line.trace.touches),
         tuple(figure.mark for figure in line.figures),
         line.blocked_at,
+        line.origin,
+        square_at(line.end),
     )
 
 
@@ -85,6 +98,11 @@ def _pair(value: Sequence[int]) -> Square:
 
 def _square(scenario: Scenario, value: Sequence[int]) -> Square:
     return on_the_map(scenario._scene, _pair(value))
+
+
+def _body(scenario: Scenario, value: Sequence[int], whole_figures: bool) -> Body:
+    at = _square(scenario, value)
+    return scenario._scene.body_at(at) if whole_figures else Body(at)
 
 
 def warn_of_outside(path: str | os.PathLike[str], scene: Scene) -> None:
@@ -102,17 +120,36 @@ def load(path: str | os.PathLike[str]) -> Scenario:
     return Scenario(scene)
 
 
-def sight_line(scenario: Scenario, origin: Sequence[int], target: Sequence[int]) -> SightLine:
-    """The cover on the line between the centres of two squares."""
-    start, end = _square(scenario, origin), _square(scenario, target)
-    return report_of(line_of_fire(scenario._scene, start, end))
+def sight_line(
+    scenario: Scenario, origin: Sequence[int], target: Sequence[int], *, whole_figures: bool = False
+) -> SightLine:
+    """The cover on the line between the centres of two squares.
+
+    With `whole_figures`, a square of a large figure stands for all of them: the least cover
+    counts, then the shortest line.
+    """
+    pairs = product(
+        _body(scenario, origin, whole_figures).squares,
+        _body(scenario, target, whole_figures).squares,
+    )
+    nearest_first = sorted(pairs, key=lambda ends: math.dist(*ends))
+    lines = (line_of_fire(scenario._scene, *ends) for ends in nearest_first)
+    return report_of(min(lines, key=lambda line: list(Cover).index(line.cover)))
 
 
-def field_of_fire(scenario: Scenario, origin: Sequence[int]) -> NDArray[np.bool_]:
-    """True, at [y, x], for every square to which full cover does not block the line."""
-    board, at = scenario._scene.board, _square(scenario, origin)
+def field_of_fire(
+    scenario: Scenario, origin: Sequence[int], *, whole_figures: bool = False
+) -> NDArray[np.bool_]:
+    """True, at [y, x], for every square to which full cover does not block the line.
+
+    With `whole_figures`, it may start on any square of the figure that stands on `origin`.
+    """
+    board, (first, *others) = scenario._scene.board, _body(scenario, origin, whole_figures).squares
     field.speed_up(board, wait=True)
-    return field.field_of_fire(board, at)
+    found = field.field_of_fire(board, first)
+    for square in others:
+        found = found | field.field_of_fire(board, square)
+    return found
 
 
 def cone(
@@ -120,9 +157,16 @@ def cone(
     origin: Sequence[int],
     aim: Sequence[int],
     metres: float | Decimal | Fraction,
+    *,
+    whole_figures: bool = False,
 ) -> NDArray[np.bool_]:
     """The part of the field of fire inside a triangle that is as wide as it is long."""
-    board, start, toward = scenario._scene.board, _square(scenario, origin), _square(scenario, aim)
+    board, body, toward = (
+        scenario._scene.board,
+        _body(scenario, origin, whole_figures),
+        _square(scenario, aim),
+    )
+    start = body.nearest(toward)
     if start == toward:
         raise TacticsError(_("the aim must be another square than the origin."))
     try:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from itertools import compress
 from operator import itemgetter, or_
 from typing import Any
 
@@ -29,11 +30,13 @@ from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire
 from tactics.sight.light import light_levels
 from tactics.sight.line import Cover, Line, line_of_fire
+from tactics.sight.walled import walled_off
 
 _BEST_FIRST = np.array(
     [Grade.NOBODY, Grade.FREE, Grade.PARTIAL, Grade.UNSEEN, Grade.OUT_OF_RANGE, Grade.BLOCKED],
     np.uint8,
 )
+_RANKS = _BEST_FIRST.argsort().astype(np.uint8)
 
 
 class Remarks(Phrase):
@@ -41,6 +44,14 @@ class Remarks(Phrase):
     BEST_LINE = N_(
         "The best line between their squares counts: from ({x}, {y}) to ({to_x}, {to_y})."
     )
+
+
+def choice_of_line(shooter: Figure, target: Figure | Object, line: Line) -> list[Reason]:
+    """Nothing, unless a large figure leaves a choice."""
+    if shooter.squares == 1 and not (isinstance(target, Figure) and target.squares > 1):
+        return []
+    (x, y), (to_x, to_y) = line.origin, square_at(line.end)
+    return [Reason(Remarks.BEST_LINE, {"x": x, "y": y, "to_x": to_x, "to_y": to_y})]
 
 
 @dataclass(frozen=True)
@@ -111,15 +122,20 @@ class Game(ABC):
         """What a modifier adds to a roll."""
         return value
 
-    def line(self, scene: Scene, shot: Shot) -> Line:
-        """Between large figures, the best of the lines between their squares."""
+    def line(self, scene: Scene, shot: Shot, *, by_cover: bool = False) -> Line:
+        """Between large figures, the best of the lines between their squares.
+
+        `by_cover` leaves weapon, light and game out of the choice.
+        """
         shooter, target = shot.shooter, shot.target
         large = isinstance(target, Figure) and target.squares > 1
         if shooter.squares == 1 and not large:
             return line_of_fire(scene, shooter.at, shot.spot, at_object=isinstance(target, Object))
         ends: Sequence[tuple[Square, Spot]]
         if isinstance(target, Figure):
-            ends = common.pairs_of(shooter, target)
+            # Nothing is worse than a wall, so of such lines only the shortest of all can be chosen.
+            first, *others = common.pairs_of(shooter, target)
+            ends = [first, *compress(others, ~walled_off(scene.board, others))]
         else:
             near = sorted(shooter.body.squares, key=lambda s: math.dist(centre(s), target.middle))
             ends = [(origin, target.spot) for origin in near]
@@ -129,7 +145,11 @@ class Game(ABC):
         found = []
         for origin, end in ends:
             line = line_of_fire(scene, origin, end, at_object=isinstance(target, Object))
-            found.append((self.hindrance(scene, shot, line), line))
+            by_game = len(ends) > 1 and not by_cover
+            rank = (
+                self.hindrance(scene, shot, line) if by_game else (list(Cover).index(line.cover),)
+            )
+            found.append((rank, line))
             if not any(found[-1][0]):
                 break
         return min(found, key=itemgetter(0))[1]
@@ -202,10 +222,7 @@ class Game(ABC):
             names = tuple(condition.name for condition in target.conditions if condition.dodge)
             facts = {"target": target, "names": names, "change": target.dodge_change}
             found.append(Reason(Remarks.DODGE_CHANGED, facts))
-        if verdict.shooter.squares > 1 or (isinstance(target, Figure) and target.squares > 1):
-            (x, y), (to_x, to_y) = verdict.origin, square_at(verdict.line.end)
-            found.append(Reason(Remarks.BEST_LINE, {"x": x, "y": y, "to_x": to_x, "to_y": to_y}))
-        return found
+        return found + choice_of_line(verdict.shooter, target, verdict.line)
 
     def grades(self, scene: Scene, shooter: Figure) -> Array:
         """The `Grade` of every square, as `assess` would find for an ordinary figure there."""
@@ -213,7 +230,7 @@ class Game(ABC):
             return self.grades_from(scene, shooter, shooter.at)
         scene = scene if scene.by_mark.get(shooter.mark) is shooter else scene.with_figure(shooter)
         each = (self.grades_from(scene, shooter, origin) for origin in shooter.body.squares)
-        best: Array = _BEST_FIRST.take(reduce(np.minimum, map(_BEST_FIRST.argsort().take, each)))
+        best: Array = _BEST_FIRST.take(reduce(np.minimum, map(_RANKS.take, each)))
         return best
 
     def grades_from(self, scene: Scene, shooter: Figure, origin: Square) -> Array:
@@ -229,11 +246,10 @@ class Game(ABC):
         farthest = math.floor((reach / board.metres_per_square) ** 2) if reach else 2**62
         beyond = (x - origin[0]) ** 2 + (y - origin[1]) ** 2 > min(farthest, 2**62)
         grades = ground * np.uint8(Grade.BLOCKED)
-        grades[y, x] = np.select(
-            [beyond, self.murky(scene, origin, field)[y, x], hampered[y, x]],
-            [Grade.OUT_OF_RANGE, Grade.UNSEEN, Grade.PARTIAL],
-            Grade.FREE,
-        )
+        found = np.where(hampered[y, x], Grade.PARTIAL.value, Grade.FREE.value)
+        found[self.murky(scene, origin, field)[y, x]] = Grade.UNSEEN.value
+        found[beyond] = Grade.OUT_OF_RANGE.value
+        grades[y, x] = found
         return grades
 
     def murky(self, scene: Scene, origin: Square, targets: Mask) -> Mask:

@@ -8,7 +8,7 @@ from typing import Protocol
 from tactics.engine.apply import edited
 from tactics.engine.check import IllegalOrderError, check_edit
 from tactics.engine.commands import AreaFire, Command, Edit, Fire, PutFigure, Refresh, RemoveFigure
-from tactics.engine.events import Attacked, Event
+from tactics.engine.events import Attacked, Event, Thrown
 from tactics.errors import RefusedError, TacticsError
 from tactics.i18n import _
 from tactics.model.board import Spot, Wall
@@ -161,7 +161,7 @@ class Workbench:
             for mark, weapons in self._put_down.items()
             if mark in self.scene.by_mark and not isinstance(command, Refresh)
         }
-        if isinstance(event, Attacked):
+        if isinstance(event, Attacked | Thrown):
             self.volley = Volley(event, before)
             self.calls.next_shot()
         else:
