@@ -22,10 +22,10 @@ class Settings:
     scale: float = 1.0  # of the interface, on top of what the window's size gives
     speed: float = 1.0  # of animations
     muted: bool = False
-    names: bool = False  # under the tokens
-    traces: bool = True  # of the walls, on a map that has its own picture
     recent: list[str] = field(default_factory=list)
     lessons_done: list[str] = field(default_factory=list)
+    names: bool = False  # under the tokens
+    traces: bool = True  # of the walls, on a map that has its own picture
 
 
 def data_folder() -> Path:

@@ -64,7 +64,7 @@ def veiled(scene: Scene, origin: Square, targets: Mask) -> Mask:
 
 @derived
 def _beside_low_cover(board: Board) -> Array:
-    """Each low square with each next to it: x and y of both, the terrain, and the second's index."""
+    """Each low square with each next to it: x and y of both, terrain, and the second's index."""
     x, y = (np.repeat(values, len(STEPS)) for values in index.where(board.low.squares))
     dx, dy = np.tile(np.array(STEPS).T, len(x) // len(STEPS))
     columns = np.array([x, y, x + dx, y + dy, board.terrain[y, x], (y + dy) * board.width + x + dx])

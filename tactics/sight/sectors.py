@@ -10,39 +10,40 @@ from tactics.sight.directions import Array
 BINS = 1024  # of directions; one spans between 1/256 and 1/128 of a radian
 _NEAR = 16  # squares; beyond this, half a square's width spans less than `_SPREAD` bins
 _SPREAD = 9
+_LAST = BINS - 1
 
 
 def _bin(x: float, y: float) -> int:
     """Grows with the angle, at the price of one division."""
     share = y / (abs(x) + abs(y))
-    return int((1 + share if x >= 0 else 3 - share) * (BINS // 4)) % BINS
+    return int((1 + share if x >= 0 else 3 - share) * (BINS // 4)) & _LAST
 
 
 def unhidden(faces: Array, x: float, y: float, horizon: Array, keep: Mask) -> None:
-    """Leaves out faces that nearer ones hide, and finds a squared distance that bounds each bin."""
+    """Leaves out faces that nearer ones hide.
+
+    `horizon` gets two squared distances for each bin: up to one all shows, past the other nothing.
+    """
     horizon[:] = np.inf
-    for second in range(2):
-        for n in range(len(faces)):
-            ax, ay, bx, by = faces[n, 0] - x, faces[n, 1] - y, faces[n, 2] - x, faces[n, 3] - y
-            turn = ax * by - ay * bx
-            if abs(turn) <= 1e-9:
-                continue
-            first, last = _bin(ax, ay), _bin(bx, by)
-            if turn < 0:
-                first, last = last, first
-            last += BINS * (last < first)
-            if second:
-                gap = (
-                    max(0, min(ax, bx), -max(ax, bx)) ** 2 + max(0, min(ay, by), -max(ay, by)) ** 2
-                )
-                for each in range(first, last + 1):
-                    if gap <= horizon[each % BINS]:
-                        keep[n] = True
-                        break
-            elif last - first <= BINS // 2:  # more is a face seen edge on, and rounded
-                far = max(ax * ax + ay * ay, bx * bx + by * by)
-                for each in range(first + 1, last):
-                    horizon[each % BINS] = min(horizon[each % BINS], far)
+    spans, gaps = np.zeros((len(faces), 2), np.int64), np.empty(len(faces))
+    for n in range(len(faces)):
+        ax, ay, bx, by = faces[n, 0] - x, faces[n, 1] - y, faces[n, 2] - x, faces[n, 3] - y
+        turn = ax * by - ay * bx
+        if abs(turn) <= 1e-9:
+            continue
+        one, other = _bin(ax, ay), _bin(bx, by)
+        first, last = (one, other) if turn > 0 else (other, one)
+        last += BINS * (last < first)
+        spans[n, 0], spans[n, 1] = first, last + 1
+        across, down = max(0, min(ax, bx), -max(ax, bx)), max(0, min(ay, by), -max(ay, by))
+        gaps[n], far = across * across + down * down, max(ax * ax + ay * ay, bx * bx + by * by)
+        if last - first <= BINS // 2:  # more is a face seen edge on, and rounded
+            for each in range(first + 1, last):
+                horizon[1, each & _LAST] = min(horizon[1, each & _LAST], far)
+    for n in range(len(faces)):
+        for each in range(spans[n, 0], spans[n, 1]):
+            if gaps[n] <= horizon[1, each & _LAST]:
+                keep[n], horizon[0, each & _LAST] = True, min(horizon[0, each & _LAST], gaps[n])
 
 
 def nearest_walls(walls: Array, first: Array, stop: Array, middle: Array, nearest: Array) -> None:
@@ -50,7 +51,7 @@ def nearest_walls(walls: Array, first: Array, stop: Array, middle: Array, neares
     closeness, cos, sin = np.zeros(len(middle)), np.cos(middle), np.sin(middle)
     for wall in range(len(first)):
         for position in range(first[wall], stop[wall]):
-            sector = position % len(middle)
+            sector = position - len(middle) * (position >= len(middle))
             close = walls[0, wall] * cos[sector] + walls[1, wall] * sin[sector]
             if close >= closeness[sector]:
                 closeness[sector], nearest[sector] = close, wall
@@ -79,16 +80,29 @@ def _width(bounds: Array, walls: Array, dx: int, dy: int) -> float:
 
 
 def widths(bounds: Array, walls: Array, horizon: Array, targets: Mask, x: int, y: int) -> Array:
-    reach, found = np.zeros(BINS), np.zeros(targets.shape)
+    clear, reach, found = np.empty(BINS), np.empty(BINS), np.zeros(targets.shape)
     for each in range(BINS):
-        for beside in range(each + BINS - _SPREAD, each + BINS + _SPREAD + 1):
-            reach[each] = max(reach[each], horizon[beside % BINS])
+        least, most = np.inf, 0.0
+        for beside in range(each - _SPREAD, each + _SPREAD + 1):
+            least, most = (
+                min(least, horizon[0, beside & _LAST]),
+                max(most, horizon[1, beside & _LAST]),
+            )
+        clear[each], reach[each] = least, most
     for row in range(targets.shape[0]):
         for column in range(targets.shape[1]):
+            if not targets[row, column]:
+                continue
             dx, dy = column - x, row - y
-            squared = dx * dx + dy * dy  # no point of the segment is nearer than its middle
-            if targets[row, column] and (squared <= _NEAR**2 or squared <= reach[_bin(dx, dy)]):
-                found[row, column] = _width(bounds, walls, dx, dy)
+            squared = dx * dx + dy * dy  # of the segment's middle; its ends have a quarter more
+            if squared > _NEAR * _NEAR:
+                each = _bin(dx, dy)
+                if squared > reach[each]:
+                    continue
+                if squared + 1 < clear[each]:
+                    found[row, column] = 1
+                    continue
+            found[row, column] = _width(bounds, walls, dx, dy)
     return found
 
 

@@ -106,9 +106,9 @@ def _thrice(bounds: Array, walls: Array) -> tuple[Array, Array]:
 def visible_widths(board: Board, origin: Square, targets: Mask) -> Array:
     faces = _outline(board)
     if kernels := compiled.kernels:
-        horizon, keep = np.empty(sectors.BINS), np.zeros(len(faces), bool)
+        horizon, keep = np.empty((2, sectors.BINS)), np.zeros(len(faces), bool)
         kernels.unhidden(faces, *centre(origin), horizon, keep)
-        bounds, walls = _thrice(*_sectors(faces[keep], origin))
+        bounds, walls = _thrice(*_sectors(faces.compress(keep, axis=0), origin))
         widths = kernels.widths(bounds, walls, horizon, np.ascontiguousarray(targets), *origin)
     else:
         widths = _swept(*_sectors(faces, origin), origin, targets)
