@@ -106,8 +106,7 @@ class Throwing(AimingTool):
             own.append(cycling("grenade", _("Next grenade"), "shift+q", choices))
         if self.held:
             own.append(Action("release", _("Aim anew"), self.reset, "escape"))
-        calls = [action for action in self.post.call_actions(None) if action.id != "cover"]
-        return [*own, *self.post.actions(), *calls]
+        return [*own, *self.post.actions(), *self.post.call_actions(None)]
 
     def hint(self) -> str:
         if not self.post.shooter:

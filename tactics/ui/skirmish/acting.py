@@ -29,7 +29,7 @@ from tactics.ui.board.footprints import footprints
 from tactics.ui.board.verdict_panel import banner, verdict_panel
 from tactics.ui.skirmish.tool import FightTool
 from tactics.ui.toolkit.actions import Action
-from tactics.ui.toolkit.canvas import Column, split
+from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.dialogs import Choose
 from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import captions, names
@@ -218,7 +218,7 @@ class Acting(FightTool):
 
     def actions(self) -> list[Action]:
         if self.known.free:
-            return self._deeds() + [action for action in self.post.actions() if action.id != "end"]
+            return [*self._deeds(), *self.post.actions()]
         shot = self._shot()
         return [
             self._fire(),
@@ -324,22 +324,14 @@ class Acting(FightTool):
             column.y += 10
         self.screen.objectives(ui, column)
 
-    def _free_panel(self, ui: Widgets, rect: pygame.Rect) -> None:
-        column, deeds = Column(rect), self._deeds()
-        card(ui, column, self.known.scene, _("Picked"), self.figure, [], armed=True)
-        for first in range(0, len(deeds), 2):
-            for deed, cell in zip(deeds[first:], split(column.take(28, 5), 2), strict=False):
-                ui.button(deed, cell, face="keyed")
-
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
-        if self.known.free:
-            self._free_panel(ui, rect)
-            return
         scene, screen, calls = self.known.scene, self.screen, self.post.calls
         with ui.scrolling(
             "acting", self.post.frame(ui, rect, self._fire(), self._deeds())
         ) as column:
-            if move := self._move_to(screen.view.point):
+            if self.known.free:
+                ui.paragraph(self.hint(), column, 14, palette.MUTED)
+            elif move := self._move_to(screen.view.point):
                 self._from_there(ui, column, move)
             elif shot := self._shot():
                 card(ui, column, scene, _("Target"), shot[1].target, [self._cycle()])
