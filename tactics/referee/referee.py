@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import TypeAlias, TypeVar
 
 from tactics.engine.check import IllegalOrderError
@@ -144,8 +145,9 @@ class Referee:
         return f'{state[:-1]}, "events": [{", ".join(updates)}]}}'
 
     def attacks(self) -> Iterator[Attacked]:
-        """As they truly were, for the figures of a finished fight."""
-        events = (frame.event for entry in self.entries for frame in entry.frames)
+        """As they truly were, for the figures of a finished fight; none from before free play."""
+        since = takewhile(lambda entry: not entry.frames[0].before.free, reversed(self.entries))
+        events = (frame.event for entry in reversed(list(since)) for frame in entry.frames)
         return (event for event in events if isinstance(event, Attacked))
 
     def judge(self, role: Role, order: Order) -> Ruling:

@@ -141,11 +141,13 @@ class App:
         self.folder = folders.beside(opened.path, self.folder)
         self.screen.leave(lambda: self.show(RangeScreen(self, opened)))
 
-    def muster(self, scene: Scene) -> None:
-        def start(referee: Referee) -> None:
-            self.screen.leave(lambda: self.show(SkirmishScreen(self, referee)))
+    def muster(self, scene: Scene, *, free: bool = False) -> None:
+        def start(referee: Referee, typed: bool) -> None:
+            self.screen.leave(
+                lambda: self.show(SkirmishScreen(self, referee, real_initiative=typed))
+            )
 
-        self.ask(muster_dialog(self, scene, start))
+        self.ask(muster_dialog(self, scene, start, free=free))
 
     def preferences(self) -> Action:
         return Action(
@@ -205,7 +207,8 @@ class App:
         if self._problems:
             self._draw_problems()
         if self.dialogs:
-            surface.fill((110, 110, 120), special_flags=pygame.BLEND_RGB_MULT)
+            if self.dialogs[-1].dims:
+                surface.fill((110, 110, 120), special_flags=pygame.BLEND_RGB_MULT)
             self._over.begin(surface, seconds)
             self.dialogs[-1].draw(self._over)
             self._over.end()

@@ -34,6 +34,11 @@ _KEYWORDS = {
     "bright": N_("bright"),
     "dim": N_("dim"),
     "dark": N_("dark"),
+    "stunned": N_("stunned"),
+    "dazzled": N_("dazzled"),
+    "slowed": N_("slowed"),
+    "frightened": N_("frightened"),
+    "inspired": N_("inspired"),
 }
 
 

@@ -125,6 +125,7 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
         free=fight.free,
         round=fight.round,
         initiative=tuple(i for i in fight.initiative if i[0] in own or i[0] in known.met),
+        acted=fight.acted & {f.mark for f in figures if f.side == side and not f.down},
         active=active,
         turn=fight.turn if acting in own else None,
         watches={mark: cone for mark, cone in fight.watches.items() if mark in own},

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from tactics import settings
 from tactics.i18n import N_, _
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
@@ -22,16 +23,30 @@ _COVERS: dict[Cover | None, str] = {
 }
 
 
+def keep_real_dice(on: bool) -> None:
+    if settings.current().real_dice != on:
+        settings.current().real_dice = on
+        settings.store()
+
+
 class Calls:
     HEIGHT = 91
 
     def __init__(self) -> None:
         self.call = Call()
-        self.real_dice = False
+        self._real_dice: bool | None = False  # None: as the settings say
         # In a fight the situation goes into the scene, so that it binds the computer too.
         self.stand: Callable[[int], object] | None = None
         self._shown: object = None
         self._ruled_on: object = None
+
+    def remember_dice(self) -> None:
+        """Real dice then stay on from screen to screen, and from one evening to the next."""
+        self._real_dice = None
+
+    @property
+    def real_dice(self) -> bool:
+        return settings.current().real_dice if self._real_dice is None else self._real_dice
 
     def call_for(self, shooter: Figure, aim: object) -> Call:
         """An overruling holds only for the attack that was on show when it was made."""
@@ -69,8 +84,11 @@ class Calls:
         self.call = replace(self._current, cover=order[order.index(self._current.cover) + 1])
         self._ruled_on = self._shown
 
-    def _swap_dice(self) -> None:
-        self.real_dice = not self.real_dice
+    def swap_dice(self) -> None:
+        if self._real_dice is None:
+            keep_real_dice(not self.real_dice)
+        else:
+            self._real_dice = not self._real_dice
 
     def actions(self, scene: Scene, attack: Attack | None) -> list[Action]:
         value, limit = self._situation(scene), game_of(scene).situation_limit(scene.house)
@@ -82,7 +100,7 @@ class Calls:
         return [
             Action("harder", _("Situation: harder"), less, ",", "minus", value > -limit),
             Action("easier", _("Situation: easier"), more, ".", "plus", value < limit),
-            Action("dice", _("Real dice"), self._swap_dice, "d", "dice", on=self.real_dice),
+            Action("dice", _("Real dice"), self.swap_dice, "d", "dice", on=self.real_dice),
             Action("cover", _(_COVERS[cover]), self._overrule, "o", on=cover is not None,
                    told=_("Overrule the cover")),
             *(

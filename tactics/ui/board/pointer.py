@@ -40,6 +40,8 @@ class Pointer:
         self._dragging = self._panning = self.by_keys = False
         self._key_drag: Point | None = None  # where Shift and an arrow took hold
         self._last_pixel = (0, 0)
+        # Says whether it has opened a menu, in which case the tool gets no right click.
+        self.menu: Callable[[Point], bool] = lambda _point: False
 
     @property
     def dragging(self) -> bool:
@@ -98,7 +100,11 @@ class Pointer:
         elif button == pygame.BUTTON_LEFT and not panned:
             self._tool().click(start)
         elif button == pygame.BUTTON_RIGHT and not panned:
-            self._tool().other_click(start)
+            self._other_click(start)
+
+    def _other_click(self, point: Point) -> None:
+        if not self.menu(point):
+            self._tool().other_click(point)
 
     def _key(self, key: str) -> None:
         view, (held, _plus, name) = self._view, key.rpartition("+")
@@ -123,4 +129,4 @@ class Pointer:
             if self._key_drag and view.point:
                 self._tool().drag(self._key_drag, view.point)
         elif name == "return" and view.point:
-            (self._tool().other_click if held == "shift" else self._tool().click)(view.point)
+            (self._other_click if held == "shift" else self._tool().click)(view.point)

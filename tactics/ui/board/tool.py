@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import count
 from typing import TypeVar
 
 import pygame
@@ -20,7 +21,7 @@ class Tool:
     id: str
     label: str
     icon: str
-    key = ""  # without one, its place on the rail is its key
+    key = ""  # without one, it gets the next digit on the rail
 
     @property
     def offered(self) -> bool:
@@ -85,15 +86,16 @@ def rail_of(
     use: Callable[[T], object],
     offered: Callable[[T], bool] = lambda tool: tool.offered,
 ) -> list[Action]:
+    digits = count(1)
     return [
         Action(
             f"tool:{tool.id}",
             _(tool.label),
             partial(use, tool),
-            tool.key or str(n),
+            tool.key or str(next(digits)),
             tool.icon,
             offered(tool),
             tool is in_hand,
         )
-        for n, tool in enumerate(tools, 1)
+        for tool in tools
     ]

@@ -16,6 +16,7 @@ from tactics.picture.shapes import Colour
 from tactics.rules import game_of, games
 from tactics.ui.aiming.bursting import Bursting
 from tactics.ui.board import forms
+from tactics.ui.board.figure_menu import draw_notes
 from tactics.ui.editing.painting import Brush, Eraser
 from tactics.ui.editing.placing import Doors, Lighting, Placing
 from tactics.ui.editing.ruler import Ruler
@@ -24,6 +25,7 @@ from tactics.ui.editing.workbench import Workbench
 from tactics.ui.editing.zoning import Zoning
 from tactics.ui.lab.screen import LabScreen
 from tactics.ui.range.aiming import Aiming
+from tactics.ui.range.menu import offer_menu
 from tactics.ui.range.open_file import OpenFile
 from tactics.ui.range.post import RangePost
 from tactics.ui.range.table_screen import TableScreen
@@ -49,6 +51,8 @@ class RangeScreen(TableScreen):
             empty = not (opened.scene.board.terrain.any() or opened.remarks)
             self.tool = next(t for t in self.tools if isinstance(t, Brush if empty else Placing))
         self._greeted = False
+        self.bench.calls.remember_dice()
+        self._pointer.menu = partial(offer_menu, self, self.aiming)
         self._log: tuple[object, str, list[tuple[str, Colour]]] | None = None
 
     @property
@@ -73,8 +77,8 @@ class RangeScreen(TableScreen):
         step()
         self.bench.volley = None
 
-    def _fight(self) -> None:
-        self.shell.muster(replace(self.history.scene, title=self.document.title))
+    def _fight(self, free: bool = False) -> None:
+        self.shell.muster(replace(self.history.scene, title=self.document.title), free=free)
 
     def _settings(self) -> None:
         extra = [Action("resize", _("Resize"), self._resize)]
@@ -168,6 +172,14 @@ class RangeScreen(TableScreen):
                 worded=True,
                 told=_("Fight it out in turns"),
             ),
+            Action(
+                "free",
+                _("Free play"),
+                partial(self._fight, True),
+                "ctrl+shift+f",
+                "move",
+                worded=True,
+            ),
             Action("lab", _("Lab"), self._lab, "ctrl+l", "heat", worded=True),
             *[overlay] * bool(self.scene.board.backdrop),
             *self.view.actions(),
@@ -197,7 +209,7 @@ class RangeScreen(TableScreen):
             (_("Point at a figure"), _("See the line, the reason and the odds")),
             (_("Click"), _("Aim at an enemy or an object; take over a friend")),
             (_("Click the ground"), _("Let the target go, and point at any square")),
-            (_("Right-click a figure"), _("Make it the shooter")),
+            (_("Right-click a figure"), _("Shoot with it, wound, heal, hide it")),
             (_("Drag a figure"), _("Move it")),
             (_("Click a modifier"), _("Show its rule")),
             (_("Its ×, Ctrl+1…9"), _("Strike it for one shot")),
@@ -236,6 +248,8 @@ class RangeScreen(TableScreen):
             plate = board.inflate(-16, -16).move_to(height=height)
             ui.plate(plate, palette.INK, 8, palette.BLOCKED)
             ui.paragraph(problem, Column(plate.inflate(-24, -16)))
+        if not (self.presenting or self.shell.asking or self.bench.preview):
+            draw_notes(ui, board, self.view, self.scene)
         super().overlay(ui, board)
 
     def leave(self, then: Callable[[], object]) -> None:

@@ -3,10 +3,12 @@
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pygame
 
+from tactics import settings
 from tactics.engine.apply import edited
 from tactics.engine.skirmish.setup import fightable
 from tactics.errors import TacticsError
@@ -15,9 +17,10 @@ from tactics.lab.tally import Record, tally
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.referee.referee import HUMAN, Referee
-from tactics.referee.roles import GAME_MASTER
+from tactics.referee.roles import Role
 from tactics.rules import games
 from tactics.ui.board import forms
+from tactics.ui.board.calls import keep_real_dice
 from tactics.ui.board.cards import portrait
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Dialog, Message, Option
@@ -34,59 +37,112 @@ PLAYERS = {
 }
 
 
-def muster_dialog(shell: Shell, scene: Scene, start: Callable[[Referee], object]) -> Page:
-    try:
-        ready = fightable(scene)
-    except TacticsError as error:
-        return Message(shell, _("This scene cannot be fought"), names.capital(str(error)))
-    players = [Option(key, _(name)) for key, name in PLAYERS.items()]
+def _player_field(key: str, label: str, player: str) -> Field:
+    """A saved fight may name a bot."""
+    options = [Option(key, _(name)) for key, name in PLAYERS.items()]
+    options += [Option(player, player)] * (player not in PLAYERS)
+    return Field(key, label, player, options=options, span=4)
+
+
+def players_form(shell: Shell, referee: Referee, done: Callable[[dict[str, str]], object]) -> Form:
+    sides = {f"side{n}": side for n, side in enumerate(referee.sides)}
     fields = [
-        Field(
+        _player_field(key, names.side_title(side), referee.players.get(side, HUMAN))
+        for key, side in sides.items()
+    ]
+
+    def chosen(values: dict[str, Any]) -> None:
+        done({side: values[key] for key, side in sides.items()})
+
+    note = _("In game master mode you give the orders for every side that a person plays.")
+    return Form(shell, _("Who plays each side"), fields, chosen, note=note)
+
+
+def muster_dialog(
+    shell: Shell, scene: Scene, start: Callable[[Referee, bool], object], *, free: bool = False
+) -> Page:
+    """`start` is also told whether initiative is typed. `free` play is what Enter then begins."""
+    ready, note, problem = fightable(scene, free=True), names.scenario_text(scene.description), ""
+    try:
+        fightable(scene)
+    except TacticsError as error:
+        problem, free = names.capital(str(error)), True
+        note = f"{problem} {_('Free play can begin all the same.')}"
+    if not scene.figures:
+        return Message(shell, _("This scene cannot be fought"), problem)
+    fields = [
+        _player_field(
             f"side{n}",
             f"{names.side_title(side)}: {fights.aims(ready, side)}",
             "tactical" if n else HUMAN,
-            options=players,
-            span=4,
         )
         for n, side in enumerate(ready.sides)
     ]
     rules = [Option(key, _(game.name)) for key, game in games().items()]
-    fields.append(Field("rules", _("Rules"), scene.rules, options=rules, span=2))
-    fields.append(Field("fog", _("Fog of war"), scene.mission.fog, span=2))
+    fields += [
+        Field("rules", _("Rules"), scene.rules, options=rules, span=2),
+        Field("fog", _("Fog of war"), scene.mission.fog, span=2),
+        Field("real_dice", _("Real dice"), settings.current().real_dice, span=2),
+        *[Field("initiative", _("Type the rolls for initiative"), False, span=2)] * (not problem),
+    ]
 
-    def chosen(values: dict[str, Any]) -> None:
+    def chosen(values: dict[str, Any], free: bool = free) -> None:
         played = edited(scene, replace(forms.settings(scene), rules=values["rules"]))
         who = {side: values[f"side{n}"] for n, side in enumerate(ready.sides)}
-        start(Referee(played, who, secrets.randbits(32), fog=values["fog"]))
+        keep_real_dice(values["real_dice"])
+        referee = Referee(played, who, secrets.randbits(32), fog=values["fog"], free=free)
+        start(referee, values.get("initiative", False))
 
     title = names.scenario_text(scene.title) or _("Skirmish")
-    return Form(
-        shell, title, fields, chosen, note=names.scenario_text(scene.description), verb=_("Fight")
+    verbs = {False: _("Fight"), True: _("Free play")}
+    other = Action(
+        "fight" if free else "free",
+        verbs[not free],
+        lambda: chosen(form.values, not free),
+        "ctrl+f" if free else "ctrl+shift+f",
     )
+    extra = [other] * (not problem)
+    form: Form = Form(shell, title, fields, chosen, note=note, extra=extra, verb=verbs[free])
+    return form
 
 
 class Curtain(Page):
     """Covers the whole window while two people change seats."""
 
-    def __init__(self, shell: Shell, scene: Scene, side: str, lifted: Callable[[], object]) -> None:
-        self.shell, self._scene, self.side, self._lifted = shell, scene, side, lifted
+    def __init__(
+        self, shell: Shell, scene: Scene, sides: Sequence[str], lifted: Callable[[str], object]
+    ) -> None:
+        self.shell, self._scene, self._sides, self._lifted = shell, scene, sides, lifted
+        self.side = sides[0]
 
-    def _lift(self) -> None:
+    def _lift(self, side: str) -> None:
         self.shell.dismiss(self)
-        self._lifted()
+        self._lifted(side)
 
     def actions(self) -> list[Action]:
-        label = _("I am {side}").format(side=names.side_name(self.side))
-        return [Action("ok", label, self._lift, "return space")]
+        return [
+            Action(
+                f"seat:{side}" if n else "ok",
+                _("I am {side}").format(side=names.side_name(side)),
+                partial(self._lift, side),
+                "" if n else "return space",
+            )
+            for n, side in enumerate(self._sides)
+        ]
 
     def draw(self, ui: Widgets) -> None:
         ui.surface.fill(palette.BACKDROP)
         x, y = ui.rect.center
         ui.icon("swap", (x, y - 110), 64, palette.side_colour(self._scene, self.side))
         title = _("Hand the screen to {side}").format(side=names.side_name(self.side))
+        title = _("Who sits at the screen?") if self._sides[1:] else title
         ui.text(title, (x, y - 40), 28, bold=True, anchor="center", width=ui.rect.width - 40)
         ui.text(_("Everybody else, look away."), (x, y), 15, palette.MUTED, anchor="center")
-        ui.button(self.actions()[0], pygame.Rect(x - 130, y + 40, 260, 44), "primary", "keyed")
+        with ui.scrolling("seats", pygame.Rect(x - 130, y + 40, 260, y - 50)) as column:
+            for action in self.actions():
+                ui.button(
+                    action, column.take(44, 8), "primary" if action.keys else "plain", "keyed"
+                )
 
 
 def _fate(record: Record) -> str:
@@ -97,20 +153,23 @@ def _fate(record: Record) -> str:
 
 
 class ResultDialog(Dialog):
-    def __init__(self, shell: Shell, referee: Referee, more: Sequence[Action]) -> None:
-        fight = referee.view(GAME_MASTER)
+    def __init__(self, shell: Shell, referee: Referee, more: Sequence[Action], role: Role) -> None:
+        fight = referee.view(role)
         assert fight.result is not None
         super().__init__(shell, fights.winner(fight.result))
         rounds = ngettext("It took {n} round.", "It took {n} rounds.", fight.round)
         self.text = f"{fights.ending(fight.result)} {rounds.format(n=fight.round)}"
-        self._scene, self._records, self._more = fight.scene, tally(referee), more
+        self._scene, self._more = fight.scene, more
+        known = {figure.mark for figure in (*fight.scene.figures, *fight.escaped)}
+        self._records = [record for record in tally(referee) if record.figure.mark in known]
 
     def actions(self) -> list[Action]:
         more = [replace(action, run=self.closing(action.run)) for action in self._more]
         return [Action("cancel", _("See the board"), self.close, "escape"), *more]
 
     def draw(self, ui: Widgets) -> None:
-        body = self.box(ui, 720, 66 + 32 * len(self._records))
+        buttons = sum(ui.width_of(a.label + a.key_name, 13, True) + 56 for a in self.actions())
+        body = self.box(ui, max(720, buttons + 48), 66 + 32 * len(self._records))
 
         def cells(
             row: pygame.Rect, texts: Sequence[object], size: int, ink: tuple[int, int, int]
@@ -118,7 +177,7 @@ class ResultDialog(Dialog):
             for n, text in enumerate(texts):
                 ui.text(
                     str(text),
-                    (row.x + 300 + n * 90, row.centery),
+                    (row.right - 372 + n * 90, row.centery),
                     size,
                     ink,
                     anchor="midright",
@@ -134,7 +193,7 @@ class ResultDialog(Dialog):
                 ui.plate(row, palette.faded(palette.side_colour(self._scene, figure.side), 36), 6)
                 portrait(ui, self._scene, figure, (row.x + 18, row.centery), 26)
                 who = f"{figure.label} · {names.side_name(figure.side or '')}"
-                ui.text(who, (row.x + 38, row.centery), 14, width=200)
+                ui.text(who, (row.x + 38, row.centery), 14, width=row.width - 472)
                 figures = (record.attacks, record.hits, record.damage, record.downed, _fate(record))
                 cells(row, figures, 14, palette.TEXT)
         self.footer(ui, body)

@@ -23,6 +23,7 @@ from tactics.ui.aiming.post import Post
 from tactics.ui.board import forms
 from tactics.ui.board.calls import Calls
 from tactics.ui.board.cards import card
+from tactics.ui.skirmish.seating import Seating
 from tactics.ui.skirmish.stage import Stage
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column, split
@@ -31,14 +32,49 @@ from tactics.words import reasons
 
 
 class FightPost(Post):
-    def __init__(self, stage: Stage, calls: Calls) -> None:
-        self.stage, self._calls = stage, calls
+    def __init__(self, stage: Stage, calls: Calls, seating: Seating) -> None:
+        self.stage, self._calls, self._seating = stage, calls, seating
         self.shell, self.view, self.composer = stage.shell, stage.view, stage.composer
-        self.mastering = False
+        self._picked: str | None = None  # in free play
+        self._walk: tuple[object, View] | None = None
+
+    @property
+    def mastering(self) -> bool:
+        return self._seating.mastering
+
+    @property
+    def _walkers(self) -> list[Figure]:
+        now = self.stage.referee.view(self.stage.role)
+        able = (f for f in now.scene.figures if now.free and f.side and not f.down)
+        own = (f for f in able if now.side in (None, f.side))
+        return sorted(own, key=lambda figure: figure.side not in self._seating.people)
+
+    @property
+    def walker(self) -> Figure | None:
+        """In free play, the figure that takes the orders."""
+        walkers = self._walkers
+        return next((f for f in walkers if f.mark == self._picked), next(iter(walkers), None))
+
+    def pick(self, mark: str) -> bool:
+        if able := any(figure.mark == mark for figure in self._walkers):
+            self._picked = mark
+        return able
+
+    def _pick_next(self) -> None:
+        if walker := self.walker:
+            walkers = self._walkers
+            self._picked = walkers[(walkers.index(walker) + 1) % len(walkers)].mark
 
     @property
     def known(self) -> View:
-        return self.stage.referee.view_for_orders(self.stage.role)
+        referee, role = self.stage.referee, self.stage.role
+        if not referee.free:
+            return referee.view_for_orders(role)
+        # The tools keep what they derive for as long as the view is the same object.
+        mark = walker.mark if (walker := self.walker) else None
+        if not self._walk or self._walk[0] != (referee.view(role), mark):
+            self._walk = (referee.view(role), mark), referee.view_for_orders(role, mark)
+        return self._walk[1]
 
     @property
     def scene(self) -> Scene:
@@ -54,10 +90,15 @@ class FightPost(Post):
 
     @property
     def ready(self) -> bool:
-        return bool(self.known.turn and self.known.turn.halves)
+        return bool(self.known.turn and self.known.turn.halves and not self.known.free)
+
+    def _addressed(self, order: commands.Order) -> commands.Order:
+        if isinstance(order, commands.Move | commands.Deed) and (walker := self.walker):
+            return commands.Freely(walker.mark, order)
+        return order
 
     def judge(self, order: commands.Order) -> Ruling:
-        return self.stage.referee.judge(self.stage.role, order)
+        return self.stage.referee.judge(self.stage.role, self._addressed(order))
 
     def objection(self, order: commands.Order) -> Reason | None:
         return self.judge(order).refusal
@@ -65,7 +106,7 @@ class FightPost(Post):
     def give(self, order: commands.Order, faces: Sequence[int] | None = None) -> None:
         role = self.stage.role
         try:
-            self.stage.referee.submit(role, order, faces)
+            self.stage.referee.submit(role, self._addressed(order), faces)
         except RefusedError as refused:
             self.shell.toast(str(refused))
         else:
@@ -73,7 +114,7 @@ class FightPost(Post):
             self.stage.show_latest(role)
 
     def order(self, order: commands.Order) -> None:
-        if self._calls.real_dice:
+        if self._calls.real_dice and not isinstance(order, commands.Ready):  # that has its own form
             forms.ask_for_dice(self.shell, partial(self.give, order))
         else:
             self.give(order)
@@ -97,6 +138,9 @@ class FightPost(Post):
         return Action(name, label, give, keys, icon, bool(order and not refusal), why_not=why_not)
 
     def actions(self) -> list[Action]:
+        if self.known.free:
+            more = len(self._walkers) > 1
+            return [Action("next", _("Next figure"), self._pick_next, "j", "next", more)]
         return [self.button("end", _("End turn"), commands.EndTurn(), "e", "end_turn")]
 
     def shown(self, attack: Verdict | BurstVerdict | None, shading: Layer | None = None) -> Picture:
@@ -111,6 +155,8 @@ class FightPost(Post):
         aside: Action | None = None,
     ) -> pygame.Rect:
         known, top, others = self.known, Column(rect), [*options, *filter(None, [aside])]
+        if known.free:
+            return self._free_frame(ui, rect, others)
         card(ui, top, known.scene, _("To act"), known.active, [], armed=True)
         assert known.turn is not None
         for n in range(HALVES):
@@ -122,9 +168,7 @@ class FightPost(Post):
         middle = top.take(bottom.y - top.y - 4)
         if self.calls:
             self.calls.draw(ui, bottom, known.scene)
-        for first in range(0, len(others), 2):
-            for action, cell in zip(others[first:], split(bottom.take(28, 5), 2), strict=False):
-                ui.button(action, cell, face="keyed")
+        _in_pairs(ui, bottom, others)
         row, spent = bottom.take(44), not (known.turn.halves or known.turn.stride)
         ui.button(main, row.move_to(width=row.width - 140), "primary", "keyed")
         end = row.move_to(width=134).move_to(right=row.right)
@@ -132,3 +176,17 @@ class FightPost(Post):
             replace(self.actions()[0], icon=""), end, "primary" if spent else "plain", "keyed"
         )
         return middle
+
+    def _free_frame(self, ui: Widgets, rect: pygame.Rect, options: list[Action]) -> pygame.Rect:
+        top, buttons = Column(rect), [*(a for a in options if a.id != "melee"), *self.actions()]
+        card(ui, top, self.scene, _("Picked"), self.shooter, [], armed=True)
+        bottom = Column(rect.move_to(top=rect.bottom - 33 * -(-len(buttons) // 2)))
+        middle = top.take(bottom.y - top.y - 4)
+        _in_pairs(ui, bottom, buttons)
+        return middle
+
+
+def _in_pairs(ui: Widgets, column: Column, actions: list[Action]) -> None:
+    for first in range(0, len(actions), 2):
+        for action, cell in zip(actions[first:], split(column.take(28, 5), 2), strict=False):
+            ui.button(action, cell, face="keyed")

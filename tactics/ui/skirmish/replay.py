@@ -142,7 +142,8 @@ class _Controls(Tool):
         screen, column = self.screen, Column(rect)
         back, play, step, first, last, *others = self.actions()
         end = screen.end
-        card(ui, column, screen.scene, _("To act"), screen.known.active, [], armed=True)
+        role = _("Free play") if screen.known.free else _("To act")
+        card(ui, column, screen.scene, role, screen.known.active, [], armed=True)
         ui.heading(_("Order {at} of {end}").format(at=screen.position, end=end), column)
         track = column.take(26, 8).inflate(-16, 0)
         ui.slider(track, screen.position / max(1, end), lambda share: screen.seek(share * end))

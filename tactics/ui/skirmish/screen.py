@@ -5,58 +5,44 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import pygame
+
 from tactics import ai
-from tactics.engine.commands import AreaFire, Command, Fire, Throw
-from tactics.engine.events import Edited, Event
 from tactics.engine.skirmish import commands
-from tactics.errors import TacticsError
-from tactics.formats.fight import SUFFIX, taken_along
 from tactics.i18n import _
-from tactics.model.dice import Dice
+from tactics.model.figure import Figure
+from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.referee.referee import Referee
-from tactics.referee.roles import GAME_MASTER, Role
-from tactics.referee.saves import save_fight
+from tactics.referee.roles import Role
 from tactics.ui.aiming.bursting import Bursting
 from tactics.ui.aiming.shooting import Shooting
 from tactics.ui.board import forms
-from tactics.ui.board.outside import ask_first
+from tactics.ui.board.figure_menu import draw_notes, figure_menu
+from tactics.ui.board.pointer import Pointer
 from tactics.ui.board.tool import Tool, rail_of
 from tactics.ui.editing.painting import Brush, Eraser
 from tactics.ui.editing.placing import Doors, Lighting, Placing
 from tactics.ui.editing.tool import EditingTool
+from tactics.ui.editing.walling import Walling
 from tactics.ui.editing.workbench import Workbench
 from tactics.ui.skirmish import session
 from tactics.ui.skirmish.acting import Acting
-from tactics.ui.skirmish.muster import Curtain, ResultDialog
+from tactics.ui.skirmish.desk import Desk
+from tactics.ui.skirmish.directing import Director, Interventions
+from tactics.ui.skirmish.hand import Hand, Pausing
+from tactics.ui.skirmish.keeping import Keeper
+from tactics.ui.skirmish.muster import ResultDialog
 from tactics.ui.skirmish.post import FightPost
 from tactics.ui.skirmish.replay import ReplayScreen
+from tactics.ui.skirmish.seating import Seating
 from tactics.ui.skirmish.stage import Stage
 from tactics.ui.skirmish.tool import Deploying, Waiting
 from tactics.ui.skirmish.watching import Watching
-from tactics.ui.storage import folders
 from tactics.ui.toolkit.actions import Action
-from tactics.ui.toolkit.dialogs import Message
-from tactics.ui.toolkit.file_dialog import FileDialog
 from tactics.ui.toolkit.shell import Shell
 from tactics.ui.toolkit.widgets import Widgets
-
-
-class _Interventions:
-    """Lets the range's tools edit a fight."""
-
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-
-    @property
-    def scene(self) -> Scene:
-        return self._stage.referee.view(GAME_MASTER).scene
-
-    def do(self, command: Command, dice: Dice) -> Event:
-        assert not isinstance(command, Fire | AreaFire | Throw)
-        self._stage.referee.submit(self._stage.role, commands.Intervene(command))
-        return Edited(command)
 
 
 class SkirmishScreen(Stage):
@@ -69,50 +55,56 @@ class SkirmishScreen(Stage):
         seated: str | None = None,
         *,
         practice_from: int | None = None,
+        real_initiative: bool = False,
     ) -> None:
         super().__init__(shell, ai.seat_levels(referee, unknown=ai.DEFAULT))
         self._practice_from, self._kept = practice_from, practice_from is None
-        self.bench = Workbench(shell, _Interventions(self))
+        self.seating = seating = Seating(self, seated)
+        self.bench = Workbench(shell, Interventions(self))
         self.calls = self.bench.calls
         self.calls.stand = self._set_situation
-        self.post = post = FightPost(self, self.calls)
+        if self._kept:
+            self.calls.remember_dice()
+        self.director = Director(self, seating, self.calls)
+        self.post = post = FightPost(self, self.calls, seating)
         self.turn_tools = [Acting(post), Shooting(post), Bursting(post), Watching(post)]
         parts = (self.bench, self.view, self.composer)
-        self._master_tools = [tool(*parts) for tool in (Placing, Doors, Brush, Eraser, Lighting)]
+        walling = Walling(*parts)
+        walling.key = "shift+w"  # the digits have run out
+        editing = (Placing, Doors, Brush, Eraser, Lighting)
+        self._master_tools = [*(tool(*parts) for tool in editing), walling]
         self._chosen: Tool = self.turn_tools[0]
         self._waiting, self._deploying = Waiting(post, self.sum_up), Deploying(post)
+        self._pausing = Pausing(post, self._waiting, seating.take_over)
+        self._hand = Hand(post, self.bench)
+        self._pointer = Pointer(self.view, lambda: self._hand, self.home_square)
+        self._pointer.menu = self._menu_at
+        place = partial(self._use, self._master_tools[0])
+        self._desk = Desk(self, self.director, seating, self._master, place)
         self._thinker = session.Thinker(referee)
-        self._seated = seated or next(iter(self._people), None)  # whose knowledge is on the screen
-        self._unsure = len(self._people) > 1 and not seated  # of who sits there, until asked
+        self._keeper = Keeper(self, seating, kept=self._kept)
         self._turn: object = None
-        self._autosaver, self._summed_up = session.Autosaver(referee, shell.backlog), False
+        self._summed_up = False
+        self._real_initiative, self._deploys = real_initiative, not (referee.round or referee.free)
         self.tool = self._waiting
 
     @property
-    def _people(self) -> list[str]:
-        return [side for side in self.referee.sides if side not in self.referee.computers]
-
-    @property
     def mastering(self) -> bool:
-        return self.post.mastering
-
-    @property
-    def viewer(self) -> str | None:
-        over = self.referee.result and not self.playback.report
-        return None if self.mastering or over else self._seated
-
-    @property
-    def _changing_seats(self) -> bool:
-        other = self._unsure or self.referee.to_act != self._seated
-        return self.persons_turn and other and self.referee.fog and not self.mastering
-
-    @property
-    def _veiled(self) -> bool:
-        return self._unsure and self.referee.fog and not (self.mastering or self.referee.result)
+        return self.seating.mastering
 
     @property
     def persons_turn(self) -> bool:
-        return self.referee.to_act in self._people
+        return self.seating.persons_turn
+
+    @property
+    def viewer(self) -> str | None:
+        """A fight's end lifts the fog, unless it was one scene of an evening."""
+        over = self.referee.result and not (self.playback.report or self.referee.began_free)
+        return None if self.mastering or over else self.seating.seated
+
+    @property
+    def active(self) -> Figure | None:
+        return self.post.walker if self.known.free else super().active
 
     def _set_situation(self, value: int) -> None:
         scene = self.bench.history.scene
@@ -125,13 +117,19 @@ class SkirmishScreen(Stage):
         self.bench.do(replace(forms.settings(scene), options=options))
 
     def _tool_now(self) -> Tool:
+        seating = self.seating
+        if self._hand.carried:
+            return self._hand
         if isinstance(self._chosen, EditingTool) and not self.referee.result:
             return self._chosen
-        if self.playback.report or not self.persons_turn or self._changing_seats:
+        if self.mastering and self.referee.to_act in self.referee.computers:
+            return self._pausing
+        if self.playback.report or not seating.persons_turn or seating.changing:
             return self._waiting
-        if not self.mastering:
-            self._seated = self.referee.to_act
+        seating.follow_the_turn()
         known = self.post.known
+        if known.free and known.active is None:
+            return self._pausing
         if known.deploying or known.active is None:
             return self._deploying
         if self._turn != (turn := (known.round, known.active.mark)):
@@ -169,25 +167,21 @@ class SkirmishScreen(Stage):
             self.autosave()
             self.sum_up()
         self._summed_up = referee.result is not None
-        if side is None or self.mastering:
+        was_deploying, self._deploys = self._deploys, not (referee.round or referee.free)
+        typing = self._real_initiative or self.calls.real_dice or self.mastering
+        if was_deploying and referee.round and typing and self._kept:
+            self.director.ask_for_rolls(beginning=True)
+        elif self._hand.carried or self.order_strip.dragging or self.bench.preview:
             return False
-        if not referee.round and side not in referee.scene.mission.deploy:
+        elif side and not (self.mastering or referee.round or side in referee.scene.mission.deploy):
             self._pass(side)
-        elif not self.persons_turn:
-            self._computer_plays(side)
-        elif self._changing_seats:
-            self.shell.toast("")
-            scene = referee.view(Role(side)).scene
-            self.shell.ask(Curtain(self.shell, scene, side, partial(self._seat, side)))
+        elif side in referee.computers and (self._pausing.running or not self.mastering):
+            self._computer_plays(side or "")
+        elif self.seating.changing:
+            self.seating.hand_over()
         else:
             return False
         return True
-
-    def _seat(self, side: str) -> None:
-        self._seated, self._unsure = side, False
-        self.playback.stop()
-        self.view.point = None
-        self.view.fit()  # where the last player looked says where they are
 
     def advance(self, seconds: float) -> bool:
         moving = super().advance(seconds)
@@ -197,13 +191,13 @@ class SkirmishScreen(Stage):
                 break
             moving = True
         if self._kept:
-            self._autosaver.tick(seconds)
+            self._keeper.autosaver.tick(seconds)
         self.tool = self._tool_now()
         return (not self.shell.asking and self.tool.advance(seconds)) or moving
 
     def draw(self, ui: Widgets) -> None:
         self.tool = self._tool_now()
-        if self._veiled:
+        if self.seating.veiled:
             ui.surface.fill(palette.BACKDROP)
             ui.text(_("One moment…"), ui.rect.center, 18, anchor="center")
         else:
@@ -213,76 +207,78 @@ class SkirmishScreen(Stage):
     def scene(self) -> Scene:
         return self.bench.preview or super().scene
 
+    def overlay(self, ui: Widgets, board: pygame.Rect) -> None:
+        super().overlay(ui, board)
+        if self.mastering and not (self.presenting or self.shell.asking or self.bench.preview):
+            draw_notes(ui, board, self.view, self.scene)
+
+    def _menu(self, mark: str, pixel: tuple[int, int]) -> None:
+        if self.mastering and (figure := self.bench.scene.by_mark.get(mark)):
+            turns = self.director.of_figure(figure)
+            self.shell.ask(figure_menu(self.bench, figure, pixel, turns=turns))
+
+    def _menu_at(self, point: Point) -> bool:
+        if figure := self.bench.figure_at(point) if self.mastering else None:
+            self._menu(figure.mark, self.view.pixel_of(point))
+        return figure is not None
+
+    def _find(self, mark: str) -> None:
+        self.post.pick(mark)
+        if figure := self.scene.by_mark.get(mark):
+            self.view.focus(centre(figure.at))
+
+    def handle(self, event: pygame.Event) -> None:
+        moved = self.director.place if self.mastering and self.referee.round else None
+        if self._pointer.dragging or not self.order_strip.handle(
+            event, self._find, self._menu, moved
+        ):
+            super().handle(event)
+
+    @property
+    def strip_height(self) -> int:
+        return super().strip_height + self._desk.height
+
+    def strip(self, ui: Widgets, rect: pygame.Rect) -> None:
+        if below := self._desk.height:
+            self._desk.draw(ui, rect.move_to(top=rect.bottom - below))
+        super().strip(ui, rect.move_to(height=rect.height - below))
+
     def autosave(self) -> bool:
-        return not self._kept or self._autosaver.catch_up()
-
-    def _save(self, then: Callable[[], object] = lambda: None) -> None:
-        def chosen(path: Path) -> None:
-            named = taken_along(self.referee.scene, path)
-            ask_first(self.shell, named, partial(write, path), refers=True)
-
-        def write(path: Path, copy: bool) -> None:
-            self.referee.record_undoing(looked=self.mastering)
-            try:
-                save_fight(self.referee, path, copy=copy)
-            except TacticsError as error:
-                self.shell.ask(Message(self.shell, _("The fight is not saved"), str(error)))
-            else:
-                self._autosaver.saved_by_hand()
-                self.shell.toast(_("Saved as {path}").format(path=path))
-                then()
-
-        name = folders.file_name(self.title) + SUFFIX
-        self.shell.ask(FileDialog(self.shell, _("Save the fight"), [SUFFIX], chosen, name))
+        return self._keeper.autosave()
 
     def leave(self, then: Callable[[], object]) -> None:
-        def go() -> None:
-            self._autosaver.close()
-            then()
-
-        self.referee.record_undoing(looked=self.mastering)
-        if self.autosave():
-            go()
-            return
-        text = _(
-            "The fight could not be saved automatically. Save it under a name first, or it is lost."
-        )
-        answers = [
-            Action("discard", _("Leave anyway"), go, "n"),
-            Action("save", _("Save"), partial(self._save, go), "return"),
-        ]
-        self.shell.ask(Message(self.shell, _("Leave the fight?"), text, answers))
+        self._keeper.leave(then)
 
     def rescue(self) -> Path | None:
-        return self._autosaver.path if self.autosave() else None
+        return self._keeper.autosaver.path if self.autosave() else None
 
     def _undo(self) -> None:
         self.referee.undo(self.role)
         self.playback.stop()
+        self._pausing.running = False  # or the computer would do it again at once
 
     def _master(self) -> None:
+        seating = self.seating
         self.tool.abandon()
         self.referee.record_undoing(looked=self.mastering)
-        self.post.mastering, self._chosen = not self.mastering, self.turn_tools[0]
-        self._autosaver.looking = self.mastering and self.referee.fog
-        self._unsure = len(self._people) > 1 and self.persons_turn
+        seating.mastering, self._chosen = not self.mastering, self.turn_tools[0]
+        self._keeper.autosaver.looking = self.mastering and self.referee.fog
+        seating.unsure = len(seating.people) > 1 and seating.persons_turn
         self.playback.stop()
 
     def _replay(self) -> None:
         eyes = None if self.viewer is None or not self.referee.fog else [self.viewer]
-        dice = self.calls.real_dice
-        self.leave(
-            lambda: self.shell.show(replay_of(self.shell, self.referee, eyes, real_dice=dice))
-        )
+        self.leave(lambda: self.shell.show(replay_of(self.shell, self.referee, eyes)))
 
     def sum_up(self) -> None:
         more = [
             replace(self.shell.common()[0], keys="h", icon=""),
             Action("replay", _("Replay"), self._replay, "p"),
             Action("again", _("Fight again"), lambda: self.shell.muster(self.referee.scene), "a"),
+            replace(self.director.end(), label=_("Carry on in free play"), keys="return", icon=""),
         ]
         if self._kept:  # a lesson's strip says how it goes on
-            self.shell.ask(ResultDialog(self.shell, self.referee, more))
+            self.shell.ask(ResultDialog(self.shell, self.referee, more, self.role))
 
     def bar(self) -> tuple[list[Action], list[Action]]:
         home, browse, helping = self.shell.common()
@@ -294,7 +290,7 @@ class SkirmishScreen(Stage):
         usual = [*self.pace_actions(), *self.view.actions(), helping]
         if not self._kept:
             return [home, browse, undo], usual
-        save = Action("save", _("Save the fight"), self._save, "ctrl+s", "save")
+        save = Action("save", _("Save the fight"), self._keeper.save, "ctrl+s", "save")
         announce = Action(
             "announce",
             _("Announce the game master's hidden edits"),
@@ -306,18 +302,21 @@ class SkirmishScreen(Stage):
         )
         master = Action("master", _("Game master"), self._master, "ctrl+g", "dice", on=mastering)
         replay = Action("replay", _("Replay"), self._replay, "ctrl+r", "reload", self.happened > 0)
-        worded = [replace(action, worded=True) for action in (master, replay)]
+        dice = Action("real_dice", _("Real dice"), self.calls.swap_dice, "", "d20", on=True)
+        shown = [*[dice] * self.calls.real_dice, master, replay]
+        worded = [replace(action, worded=True) for action in shown]
         return [home, browse, save, undo], [announce] * (mastering and referee.fog) + worded + usual
 
     def _use(self, tool: Tool) -> None:
         self.tool.abandon()
         self._chosen = tool
-        if active := self.known.active:
+        if active := self.active:
             self.bench.select(active)
         self.tool = self._tool_now()
 
     def rail(self) -> list[Action]:
-        acting = self.persons_turn and self.referee.round > 0 and not self.playback.report
+        playing = self.referee.round > 0 or self.post.walker is not None
+        acting = self.seating.persons_turn and playing and not self.playback.report
 
         def offered(tool: Tool) -> bool:
             return acting and tool.offered if tool in self.turn_tools else not self.referee.result
@@ -327,11 +326,14 @@ class SkirmishScreen(Stage):
 
     def actions(self) -> list[Action]:
         self.tool = self._tool_now()
-        if self._veiled:
+        if self.seating.veiled:
             return self.shell.common()
         actions = super().actions()
         back = Action("back", _("Back to acting"), partial(self._use, self.turn_tools[0]), "escape")
-        return actions and [*actions, back]
+        return actions and [*actions, *self._desk.actions(), back] * (not self.order_strip.dragging)
+
+    def action_groups(self) -> dict[str, list[Action]]:
+        return super().action_groups() | {_("Game master"): self._desk.actions()}
 
     def gestures(self) -> list[tuple[str, str]]:
         return [
@@ -339,19 +341,20 @@ class SkirmishScreen(Stage):
             (_("Click a square"), _("Move there")),
             (_("Click an enemy twice"), _("Aim, then fire")),
             (_("Click a closed door"), _("Open it, from a square next to it")),
+            *[
+                (_("Drag a figure"), _("Move it; in the strip, change the order")),
+                (_("Right-click a figure"), _("Wound, heal, hide it, and more")),
+            ]
+            * self.mastering,
             *super().gestures(),
         ]
 
 
-def replay_of(
-    shell: Shell, referee: Referee, eyes: list[str] | None = None, *, real_dice: bool = False
-) -> ReplayScreen:
+def replay_of(shell: Shell, referee: Referee, eyes: list[str] | None = None) -> ReplayScreen:
     """With `eyes`, the fight is still in fog: it can be reviewed, but not taken up earlier."""
 
     def play_on(position: int) -> None:
-        screen = SkirmishScreen(shell, referee.branch(position), eyes[0] if eyes else None)
-        screen.calls.real_dice = real_dice
-        shell.show(screen)
+        shell.show(SkirmishScreen(shell, referee.branch(position), eyes[0] if eyes else None))
 
     def ways_out(position: int) -> list[Action]:
         end = _("The result") if referee.result else _("Back to the fight")

@@ -62,6 +62,7 @@ class Autosaver:
     def _changed(self) -> bool:
         now, then = self._referee.entries, self._taken.entries
         same = len(now) == len(then) and (not now or now[-1] is then[-1])
+        same &= self._referee.players == self._taken.players
         return not same or (self.looking and not self._taken_looking)
 
     def _take(self) -> None:
@@ -73,7 +74,8 @@ class Autosaver:
         self._take()
         fight, last = self._copy(), self._last
         fight.record_undoing(looked=self.looking)
-        about = (fight.scene.title, _("Round {round}").format(round=fight.round))
+        when = _("Free play") if fight.free else _("Round {round}").format(round=fight.round)
+        about = (fight.scene.title, when)
         name = "-".join([folders.stamp(), *map(folders.file_name, about), self._tag])
         path = data_folder() / "fights" / f"{name}{SUFFIX}"
         sittings.claim(self._tag)

@@ -1,6 +1,7 @@
 """What a skirmish and its replay share: one side's picture, the order of play, and the log."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 import pygame
@@ -20,8 +21,8 @@ from tactics.picture.view import Picture
 from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
 from tactics.rules.verdict import BurstVerdict, Verdict
-from tactics.ui.board.cards import portrait
 from tactics.ui.board.screen import LOG_LINES, BoardScreen
+from tactics.ui.skirmish.order_strip import OrderStrip
 from tactics.ui.skirmish.playback import SPEEDS, Playback
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
@@ -51,6 +52,7 @@ class Stage(BoardScreen):
         super().__init__(shell)
         self.referee = referee
         self.playback = Playback()
+        self.order_strip = OrderStrip()
         self.thoughts = False
         self._log: tuple[object, list[tuple[str, Colour]]] = None, []
 
@@ -72,6 +74,10 @@ class Stage(BoardScreen):
     def known(self) -> View:
         return self.playback.view or self.referee.view(self.role, self.happened)
 
+    @property
+    def active(self) -> Figure | None:
+        return self.known.active
+
     def show_latest(self, role: Role) -> None:
         self.playback.start(self.referee.reports(role, self.happened - 1))
 
@@ -88,7 +94,7 @@ class Stage(BoardScreen):
         return super().title or names.scenario_text(self.referee.scene.title) or _("Skirmish")
 
     def home_square(self) -> Square:
-        return self.known.active.at if self.known.active else super().home_square()
+        return self.active.at if self.active else super().home_square()
 
     def picture(
         self,
@@ -100,7 +106,7 @@ class Stage(BoardScreen):
         stepping = self.playback.report is not None
         return self.composer.compose(
             scene or known.scene,
-            None if stepping else known.active,
+            None if stepping else self.active,
             attack,
             shading=shapes.fog(known) if shading is None else shading,
             beneath=shapes.marks(known),
@@ -120,7 +126,7 @@ class Stage(BoardScreen):
     def advance(self, seconds: float) -> bool:
         showing = self.playback.report
         self.playback.advance(seconds)
-        if showing and (active := self.known.active):
+        if showing and (active := self.active):
             self.view.reveal(centre(active.at))
         return bool(showing or self.playback.volley)
 
@@ -173,59 +179,22 @@ class Stage(BoardScreen):
 
     @property
     def strip_height(self) -> int:
-        return 44
+        return self.order_strip.height(self.known)
 
     def strip(self, ui: Widgets, rect: pygame.Rect) -> None:
-        known = self.known
-        text = _("Round {round} of {limit}").format(round=known.round, limit=known.round_limit)
-        x = (
-            ui.text(
-                _("Deployment") if known.deploying else text,
-                (rect.x + 12, rect.centery),
-                14,
-                bold=True,
-            ).right
-            + 16
-        )
-        figures = {ghost.figure.mark: ghost.figure for ghost in known.ghosts} | known.scene.by_mark
-        order = [figures[mark] for mark, _total in known.initiative if mark in figures]
-        order = [figure for figure in order if not figure.down]
-        room = rect.right - x - 8
-        # With more than fit, the order is shown from whoever acts now.
-        start = (
-            order.index(known.active) if known.active in order and len(order) > room // 36 else 0
-        )
-        width = max(36, min(92, room // max(1, len(order))))
-        for figure in (order[start:] + order[:start])[: room // width]:
-            chip = pygame.Rect(x, rect.y + 5, width - 4, rect.height - 10)
-            self._chip(
-                ui,
-                chip,
-                figure,
-                active=figure == known.active,
-                seen=figure.mark in known.scene.by_mark,
-            )
-            x += width
-
-    def _chip(
-        self, ui: Widgets, chip: pygame.Rect, figure: Figure, *, active: bool, seen: bool
-    ) -> None:
-        ui.plate(
-            chip,
-            palette.RAISED if seen else palette.BACKDROP,
-            6,
-            palette.ACCENT if active else None,
-        )
-        portrait(ui, self.scene, figure, (chip.x + 16, chip.centery), 26)
-        if chip.width > 44:
-            ink, room = palette.TEXT if seen else palette.FAINT, chip.width - 36
-            name = figure.label if room > 36 else figure.mark
-            ui.text(name, (chip.x + 32, chip.y + 12), 11, ink, bold=active, width=room + 2)
-            bar = pygame.Rect(chip.x + 32, chip.y + 23, room, 5)
-            ui.bar(bar, figure.health_left / figure.health, palette.FREE if seen else palette.FAINT)
+        self.order_strip.draw(ui, rect, self.known, self.active)
 
     def objectives(self, ui: Widgets, column: Column) -> None:
-        known, scene = self.known, self.referee.view(self.role, 0).scene
+        known = self.known
+        if known.free:
+            ui.heading(_("Free play"), column)
+            about = _("There are no turns and no attacks. Figures walk, use doors and get ready.")
+            ui.paragraph(about, column, 13, palette.MUTED, 12)
+            if not known.scene.mission.objectives:
+                return
+        # An objective keeps its target's name, even if that figure is gone.
+        start = self.referee.view(self.role, 0).scene
+        scene = replace(known.scene, figures=start.figures)
         ui.heading(_("Objectives"), column)
         for side in scene.sides:
             scores = {

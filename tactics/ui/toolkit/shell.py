@@ -18,6 +18,8 @@ from tactics.ui.toolkit.widgets import Widgets
 class Page:
     """A screen or a dialog."""
 
+    dims = True  # whether, as a dialog, it darkens the screen
+
     def actions(self) -> list[Action]:
         return []
 
@@ -91,8 +93,8 @@ class Shell(Protocol):
     def edit(self, opened: Opened) -> None:
         """Show a scene in the range."""
 
-    def muster(self, scene: Scene) -> None:
-        """Ask who plays each side, and start a skirmish."""
+    def muster(self, scene: Scene, *, free: bool = False) -> None:
+        """Ask who plays each side, and start a skirmish or free play."""
 
     def preferences(self) -> Action: ...
 

@@ -1,0 +1,17 @@
+"""The right-click menu on the range."""
+
+from tactics.i18n import _
+from tactics.model.geometry import Point
+from tactics.ui.aiming.post import AimingTool
+from tactics.ui.board.figure_menu import figure_menu
+from tactics.ui.range.table_screen import TableScreen
+from tactics.ui.toolkit.actions import Action
+
+
+def offer_menu(screen: TableScreen, aiming: AimingTool, point: Point) -> bool:
+    if (figure := screen.bench.figure_at(point)) is None:
+        return False
+    tool = screen.tool if isinstance(screen.tool, AimingTool) else aiming
+    shoot = Action("shoot", _("Shoot with this"), lambda: tool.other_click(point), icon="aim")
+    screen.shell.ask(figure_menu(screen.bench, figure, screen.view.pixel_of(point), first=[shoot]))
+    return True
