@@ -186,7 +186,7 @@ def test_the_strip_holds_a_crowd(window, count, shown):
         for n in range(count)
     )
     w = window(("." * 20 + " ") * 4, f"[figures]\n{figures}")
-    w.click("fight", "side1:human", "ok")
+    w.click("fight", "side1:human", "fog", "ok")
     settle(w)
     strip, marks = w.screen.order_strip, list(dict(truth(w).initiative))
     assert list(strip.places) == marks[:shown]
@@ -212,7 +212,7 @@ def test_a_side_is_taken_over_saved_and_handed_back(begun):
     assert truth(w).active.mark == "A"
 
 
-@pytest.mark.parametrize("tool", ["act", "shoot", "door", "brush", "wall"])
+@pytest.mark.parametrize("tool", ["act", "shoot", "door", "paint", "wall"])
 def test_a_token_is_dragged_whatever_the_tool(begun, tool):
     w, board = begun, begun.scene.board
     w.click(f"tool:{tool}")
@@ -306,6 +306,6 @@ def test_real_dice_stay_on_and_visible(window):
 
 def test_thin_walls_are_drawn_during_a_fight():
     w = fight("S....a ......", PEOPLE, fog=False)
-    w.keys("ctrl+g", "shift+w")
+    w.keys("ctrl+g", "f8")
     w.drag((3.0, 0.05), (3.0, 1.0), (3.0, 1.95))
     assert [wall.points for wall in w.scene.board.walls] == [((3, 0), (3, 2))]

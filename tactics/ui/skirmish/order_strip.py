@@ -136,7 +136,7 @@ class OrderStrip:
         at = (rect.x + 12, rect.centery)
         if known.free or known.deploying:
             text = _("Free play") if known.free else _("Deployment")
-            ui.text(text, at, 14, bold=True, width=_LEAD - 12 if known.free else rect.width)
+            ui.text(text, at, 13, bold=True, width=_LEAD - 12 if known.free else rect.width)
             return
         text = _("Round {round}").format(round=known.round)
         ui.text(text, (at[0], at[1] - 8), 14, bold=True, width=_LEAD - 14)
@@ -162,14 +162,16 @@ def _chip(
     ui.plate(chip, ground, 6, palette.ACCENT if active else None)
     portrait(ui, known.scene, figure, (chip.x + 2 + size // 2, chip.centery), size)
     left, y = chip.x + size + 5, chip.centery - 3
+    # A total behind a shortened name would read as the number of a copy.
+    total = not known.free and ui.width_of(figure.label, 11) < chip.right - left - 22
     if acted:
         ui.icon("check", (chip.right - 9, y), 12, palette.MUTED)
-    elif not known.free:
-        total = str(dict(known.initiative)[figure.mark])
-        ui.text(total, (chip.right - 4, y), 10, palette.MUTED, anchor="midright")
+    elif total:
+        rolled = str(dict(known.initiative)[figure.mark])
+        ui.text(rolled, (chip.right - 4, y), 10, palette.MUTED, anchor="midright")
     # A copy's number is what tells it from the others, so it is the name that gets shortened.
     number = found[0] if (found := re.search(r" \d+$", figure.label)) else ""
-    room = chip.right - left - (4 if known.free else 17) - ui.width_of(number, 11)
+    room = chip.right - left - (17 if acted or total else 4) - ui.width_of(number, 11)
     name = ui.text(figure.label.removesuffix(number), (left, y), 11, ink, width=room)
     ui.text(number, (name.right, y), 11, ink)
     bar = pygame.Rect(left, chip.centery + 5, chip.right - left - 5, 4)

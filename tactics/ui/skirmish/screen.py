@@ -70,7 +70,7 @@ class SkirmishScreen(Stage):
         self.turn_tools = [Acting(post), Shooting(post), Bursting(post), Watching(post)]
         parts = (self.bench, self.view, self.composer)
         walling = Walling(*parts)
-        walling.key = "shift+w"  # the digits have run out
+        walling.key = "f8"  # the digits have run out
         editing = (Placing, Doors, Brush, Eraser, Lighting)
         self._master_tools = [*(tool(*parts) for tool in editing), walling]
         self._chosen: Tool = self.turn_tools[0]
