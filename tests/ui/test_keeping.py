@@ -137,7 +137,7 @@ def test_each_turn_is_autosaved_and_earlier_rounds_stay():
     referee = w.screen.referee
 
     def on_disk():
-        path = w.screen._autosaver.path
+        path = w.screen._keeper.autosaver.path
         return path and len(load_fight(path).entries) == len(referee.entries)
 
     while referee.round < 3 or referee.to_act == "blue":
