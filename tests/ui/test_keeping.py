@@ -137,7 +137,8 @@ def test_each_turn_is_autosaved_and_earlier_rounds_stay():
     referee = w.screen.referee
 
     def on_disk():
-        path = w.screen._keeper.autosaver.path
+        saver = w.screen._keeper.autosaver
+        path = None if saver._job else saver.path  # a save under way removes the last one
         return path and len(load_fight(path).entries) == len(referee.entries)
 
     while referee.round < 3 or referee.to_act == "blue":
