@@ -26,6 +26,7 @@ class Settings:
     lessons_done: list[str] = field(default_factory=list)
     names: bool = False  # under the tokens
     traces: bool = True  # of the walls, on a map that has its own picture
+    real_dice: bool = False
 
 
 def data_folder() -> Path:

@@ -21,7 +21,7 @@ class Tool:
     id: str
     label: str
     icon: str
-    key = ""  # without one, it gets the next number on the rail
+    key = ""  # without one, it gets the next digit on the rail
 
     @property
     def offered(self) -> bool:
@@ -86,13 +86,13 @@ def rail_of(
     use: Callable[[T], object],
     offered: Callable[[T], bool] = lambda tool: tool.offered,
 ) -> list[Action]:
-    numbers = count(1)
+    digits = count(1)
     return [
         Action(
             f"tool:{tool.id}",
             _(tool.label),
             partial(use, tool),
-            tool.key or str(next(numbers)),
+            tool.key or str(next(digits)),
             tool.icon,
             offered(tool),
             tool is in_hand,
