@@ -49,7 +49,7 @@ def convert(file: Path, output: Path, wall_layers: str, json: bool) -> None:
         "file": str(output),
         "width": board.width,
         "height": board.height,
-        "picture": next(map(str, written.sources[1:]), None),
+        "picture": next(map(str, written.sources[1:]), None) if board.backdrop else None,
         "backup": backup and str(backup),
         "remarks": [asdict(remark) for remark in found.remarks],
         "layers": found.layers,

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 from unicodedata import is_normalized
@@ -11,7 +11,7 @@ from unicodedata import is_normalized
 from pydantic import BaseModel, ConfigDict, Field
 
 from tactics.engine.skirmish.report import Why
-from tactics.formats import naming, pictures
+from tactics.formats import naming, pictures, portraits
 from tactics.formats.files import FileError
 from tactics.formats.load import open_text
 from tactics.formats.orders import MalformedError
@@ -20,6 +20,7 @@ from tactics.i18n import _
 from tactics.model.derived import derived
 from tactics.model.house import House
 from tactics.model.named import Named
+from tactics.model.portrait import Portrait
 from tactics.model.scene import LATEST, Edition, Scene
 
 SUFFIX = ".fight"
@@ -37,6 +38,7 @@ class SavedFight:
     orders: Sequence[Mapping[str, Any]]
     free: bool = False  # it began with free play
     version: int = FORMAT
+    portraits: Mapping[str, Portrait] = field(default_factory=dict)  # all, by their keys
 
 
 class _File(BaseModel):
@@ -51,6 +53,7 @@ class _File(BaseModel):
     seed: int
     rolled: int
     orders: list[dict[str, Any]]
+    portraits: dict[str, str] = {}
     checksum: str
 
 
@@ -114,7 +117,18 @@ def _line(value: object) -> str:
 def taken_along(scene: Scene, path: Path) -> list[Named]:
     """The files that a fight would hold, or bring beside it. It always holds its board."""
     copied = pictures.needs_a_copy(scene.board.backdrop, path)
-    return [each for each in scene.named if each.use == "board" or copied]
+    return [each for each in scene.files if each.use != "picture" or copied]
+
+
+def _album(saved: SavedFight, path: Path, *, copy: bool) -> dict[str, str]:
+    """Held in the file, but for those from outside that nobody was asked about."""
+    allowed = set(taken_along(saved.scene, path) if copy else ())
+    return {
+        key: portraits.referred_to(each, path)
+        if each.outside and allowed.isdisjoint(each.named)
+        else portraits.held(each)
+        for key, each in saved.portraits.items()
+    }
 
 
 def as_file(saved: SavedFight, path: Path, *, copy: bool = False) -> str:
@@ -136,6 +150,8 @@ def as_file(saved: SavedFight, path: Path, *, copy: bool = False) -> str:
         "scenario": naming.with_record("\n".join(scenario), saved.scene, path).split("\n"),
         "orders": list(saved.orders),
     }
+    if saved.portraits:
+        data["portraits"] = _album(saved, path, copy=copy)
     data["checksum"] = _checksum(data)
 
     def written(value: object) -> str:
@@ -170,9 +186,13 @@ def parse(text: str, path: Path) -> SavedFight:
         raise not_a_save from None
     if file.edition > LATEST:
         raise FileError(path, "", _("it was played under the rules of a newer tactics."))
-    scene, edition = open_text("\n".join(file.scenario), path).scene, Edition(file.edition)
+    with naming.opening(path):
+        album = portraits.Reader(path).album(file.portraits)
+    with portraits.holding(album):
+        scene, edition = open_text("\n".join(file.scenario), path).scene, Edition(file.edition)
+    named = (*scene.named, *(file for each in album.values() for file in each.named))
     return SavedFight(
-        scene,
+        replace(scene, named=named),
         file.players,
         file.fog,
         file.seed,
@@ -181,4 +201,5 @@ def parse(text: str, path: Path) -> SavedFight:
         file.orders,
         file.free,
         file.fight,
+        album,
     )

@@ -33,8 +33,12 @@ def weapon_table(weapon: Weapon) -> dict[str, Any]:
 
 
 def kit_of(figure: Figure) -> dict[str, Any]:
-    """What it carries and its conditions, each by its name alone where that says all."""
-    kit = {}
+    """What it carries and its conditions, each by its name alone where that says all.
+
+    Its portrait goes by its key, in whose place a file may put a name.
+    """
+    links = {"portrait": figure.portrait and figure.portrait.key, "character": figure.character}
+    kit: dict[str, Any] = {key: value for key, value in links.items() if value}
     for key, items in (("carries", figure.carries), ("conditions", figure.conditions)):
         if tables := [unusual(item) for item in items]:
             kit[key] = [table if len(table) > 1 else next(iter(table.values())) for table in tables]
@@ -55,7 +59,10 @@ def _known(scene: Scene, key: str, weapon: str) -> str:
 
 
 def dressed(scene: Scene, figure: Figure, sheet: Mapping[str, Any]) -> Figure:
-    """`sheet` is a checked `FigureTable`, without the keys left out. Raises BadKeyError."""
+    """`sheet` is a checked `FigureTable`, without the keys left out. Raises BadKeyError.
+
+    Its portrait, if it has one, is already a `Portrait`.
+    """
     values = dict(sheet)
     if weapon := values.pop("weapon", ""):
         values["weapon"] = _known(scene, "weapon", weapon)

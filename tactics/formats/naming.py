@@ -46,10 +46,12 @@ class Opening:
         # An autosave may hold a board itself, and no longer name the map that it came from.
         self._named = {each: None for each in recorded if each.outside and each.use == "board"}
 
+    def is_outside(self, path: Path) -> bool:
+        return self._before.get(real(path), lies_outside(path, self._path.parent))
+
     def add(self, path: Path, use: Use) -> None:
         if os.path.isfile(path):  # noqa: PTH113 - nothing else is read, and this never raises
-            outside = self._before.get(real(path), lies_outside(path, self._path.parent))
-            self._named[Named(real(path), use, outside)] = None
+            self._named[Named(real(path), use, self.is_outside(path))] = None
 
     def onto(self, scene: Scene) -> Scene:
         named, backdrop = list(self._named), scene.board.backdrop
@@ -80,6 +82,10 @@ def used(path: Path, use: Use) -> Path:
     """For a reader that searches for the file itself."""
     _opening.get().add(path, use)
     return path
+
+
+def judged_outside(path: Path) -> bool:
+    return os.path.isfile(path) and _opening.get().is_outside(path)  # noqa: PTH113
 
 
 def follow(name: str, naming: Path, use: Use) -> Path:

@@ -21,8 +21,8 @@ from tactics.engine.apply import edited
 from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.view import View
 from tactics.errors import TacticsError, shown
-from tactics.formats import figures
-from tactics.formats.schema import FigureTable, WeaponTable
+from tactics.formats import figures, portraits
+from tactics.formats.schema import FigureTable, NamedWeapon
 from tactics.formats.values import (
     At,
     Count,
@@ -166,8 +166,7 @@ _DOOR = _Form(edits.UseDoor, {"spot": _reading(_spot)})
 _FigureInFight = create_model(
     "FigureInFight", __base__=FigureTable, mark=(Text, ...), at=(At, ...), course=(At, (0, 0))
 )
-_NamedWeapon = create_model("NamedWeapon", __base__=WeaponTable, name=(OneLine, ...))
-_Weapons = _many(Annotated[_NamedWeapon, AfterValidator(_weapon)])
+_Weapons = _many(Annotated[NamedWeapon, AfterValidator(_weapon)])
 _Totals = _many(tuple[Text, Annotated[int, number(-(10**6), 10**6, whole=True)]])
 
 ORDERS = {
@@ -273,6 +272,8 @@ def written(order: commands.Order) -> dict[str, Any]:
 
 def _figure(scene: Scene, table: Table) -> Figure:
     values = table.model_dump(exclude_none=True)
+    if key := values.pop("portrait", ""):
+        values["portrait"] = portraits.known(key, scene.figures)
     return figures.dressed(scene, scene.stand_in(values["at"]), values)
 
 

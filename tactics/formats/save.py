@@ -8,7 +8,7 @@ from decimal import Decimal
 from difflib import SequenceMatcher
 from enum import StrEnum
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from tactics.errors import TacticsError
-from tactics.formats import grid, naming, pictures
+from tactics.formats import grid, naming, pictures, portraits
 from tactics.formats.expectations import expect_tables
 from tactics.formats.figures import as_decimal, sheet_of, unusual, weapon_table
 from tactics.formats.files import FileError, same_file, write_atomically
@@ -30,14 +30,17 @@ from tactics.i18n import _
 from tactics.model.backdrop import Backdrop
 from tactics.model.board import Board, Lamp, Light, Spot, Wall
 from tactics.model.dice import Roll
+from tactics.model.figure import Figure
 from tactics.model.geometry import is_centre, square_at
 from tactics.model.mission import Mission
 from tactics.model.named import Named, outside
+from tactics.model.portrait import Portrait
 from tactics.model.scene import Scene
 
-_SECTIONS = ("weapons", "figures", "house")  # their members get a [header] each
+_SECTIONS = ("weapons", "figures", "house", "characters")  # a [header] for each member
 _MOST_POINTS = 10_000  # with more, keeping the layout of a typed file takes too long
 _Keep = Callable[[Backdrop, Path], Backdrop]  # a picture as the scenario at a path is to name it
+_Name = Callable[[Portrait, Path], str]
 
 
 def _lamp(lamp: Lamp, board: Board) -> dict[str, Any]:
@@ -90,6 +93,15 @@ def tables(scene: Scene, picture: object = None, *, with_grid: bool = True) -> d
         "figures": _filled(figures),
         "expect": expect_tables(scene),
     })  # fmt: skip
+
+
+def _with_portraits(
+    data: dict[str, Any], scene: Scene, name: Callable[[Figure, Portrait], str]
+) -> dict[str, Any]:
+    for figure in scene.figures:
+        if figure.portrait:
+            data["figures"][figure.mark]["portrait"] = name(figure, figure.portrait)
+    return data
 
 
 def _filled(table: dict[str, Any]) -> dict[str, Any]:
@@ -159,7 +171,7 @@ def _patch_list(typed: list[Any], old: list[Any], new: list[Any], fresh: list[An
             typed.insert(start + offset, fresh[first + offset])
 
 
-def _patch(
+def patch(
     typed: MutableMapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any], fresh: Any
 ) -> None:
     """Change in a typed document only what has changed in the scene."""
@@ -172,7 +184,7 @@ def _patch(
         if old.get(key) == new.get(key):
             continue
         if isinstance(new.get(key, old.get(key)), dict) and spelt in typed and key in new:
-            _patch(typed[spelt], old.get(key, {}), new[key], fresh[key])
+            patch(typed[spelt], old.get(key, {}), new[key], fresh[key])
         elif isinstance(items := typed.get(spelt), list) and _in_step(
             items, old.get(key), new.get(key)
         ):
@@ -187,19 +199,19 @@ def _same(one: Scene, other: Scene) -> bool:
     return one.by_mark == other.by_mark and replace(one, figures=()) == replace(other, figures=())
 
 
-def _with_lost_comments(typed: str, text: str) -> str:
+def with_lost_comments(typed: str, text: str) -> str:
     """Comments whose place has gone move to the top: nothing that a person wrote is dropped."""
     kept = set(comments(text))
     return "".join(f"{comment}\n" for comment in comments(typed) if comment not in kept) + text
 
 
-def _spelt(table: Mapping[str, Any], key: str) -> str:
+def spelling(table: Mapping[str, Any], key: str) -> str:
     return next((typed for typed in table if folded(typed) == key), key)
 
 
 def _moved(table: MutableMapping[str, Any], key: str, old: Path, new: Path) -> None:
     """A name of another file must lead there from the new folder too."""
-    key = _spelt(table, key)
+    key = spelling(table, key)
     if isinstance(named := table.get(key), MutableMapping):
         _moved(named, "file", old, new)
     elif isinstance(named, str):
@@ -207,42 +219,60 @@ def _moved(table: MutableMapping[str, Any], key: str, old: Path, new: Path) -> N
 
 
 def _edited(
-    scene: Scene, path: Path, source: Opened, picture: Callable[[], object], *, link: bool
+    scene: Scene,
+    path: Path,
+    source: Opened,
+    picture: Callable[[], object],
+    name: _Name,
+    *,
+    link: bool,
 ) -> str | None:
     """The source's text with the changes made in it. With `link`, its map stays in its own file."""
     document, old, new = tomlkit.parse(source.text or ""), source.scene.board, scene.board
-    typed: Any = document[_spelt(document, "map")]
-    linked = _spelt(typed, "file") in typed
-    own_walls = len(typed.get(_spelt(typed, "walls"), ())) == len(old.walls)
+    typed: Any = document[spelling(document, "map")]
+    linked = spelling(typed, "file") in typed
+    own_walls = len(typed.get(spelling(typed, "walls"), ())) == len(old.walls)
     same_map = np.array_equal(old.terrain, new.terrain) and (own_walls or old.walls == new.walls)
     if link and not (linked and same_map):
         return None
     moved = not same_file(source.path.parent, path.parent)
     for key in ("file", "picture") if moved else ():
         _moved(typed, key, source.path, path)
+    # A portrait that stays keeps the name that was typed: it has its key before and after.
+    stay = set() if moved else {(f.mark, f.portrait) for f in source.scene.figures}
     before = tables(source.scene, with_grid=not linked)
-    after = tables(scene, with_grid=not link)
+    after = _with_portraits(
+        tables(scene, with_grid=not link),
+        scene,
+        lambda f, portrait: portrait.key if (f.mark, portrait) in stay else name(portrait, path),
+    )
     before["format"] = document.get("format")
     if link and old.walls == new.walls:
         for table in (before, after):
             table["map"].pop("walls", None)
     if linked and not link:
         for key in ("file", "wall_layers", "open_portals", "walls", "lamps", "metres_per_square"):
-            typed.pop(_spelt(typed, key), None)
+            typed.pop(spelling(typed, key), None)
             before["map"].pop(key, None)
-    has_one = _spelt(typed, "picture") in typed
+    has_one = spelling(typed, "picture") in typed
     still_right = (not moved or new.backdrop is None) if has_one else link
     if old.backdrop != new.backdrop or not still_right:
-        typed.pop(_spelt(typed, "picture"), None)
+        typed.pop(spelling(typed, "picture"), None)
         after["map"] |= _filled({"picture": picture()})
     if sum(len(wall["points"]) for wall in after["map"].get("walls", ())) > _MOST_POINTS:
         return None
-    _patch(document, before, after, tomlkit.parse(as_text(after)))
+    patch(document, before, after, tomlkit.parse(as_text(after)))
     return tomlkit.dumps(document)
 
 
 def _written(
-    scene: Scene, path: Path, source: Opened | None, keep: _Keep, *, standalone: bool = False
+    scene: Scene,
+    path: Path,
+    source: Opened | None,
+    keep: _Keep,
+    name: _Name,
+    *,
+    standalone: bool = False,
 ) -> Opened:
     @cache
     def backdrop() -> Backdrop | None:
@@ -252,14 +282,16 @@ def _written(
     def picture() -> object:
         return (found := backdrop()) and pictures.reference(found, path)
 
+    name = cache(name)
     typed = source.text or "" if source else ""
     if source and typed and typed.count("[") <= _MOST_POINTS:
         for link in (False,) if standalone else (True, False):
             with suppress(TacticsError, TOMLKitError, ValueError):
-                text = _edited(scene, path, source, picture, link=link)
+                text = _edited(scene, path, source, picture, name, link=link)
                 if text and _same((found := open_text(text, path)).scene, scene):
-                    return replace(found, scene=scene, text=_with_lost_comments(typed, text))
-    text = _with_lost_comments(typed, as_text(tables(scene, picture())))
+                    return replace(found, scene=scene, text=with_lost_comments(typed, text))
+    data = _with_portraits(tables(scene, picture()), scene, lambda _f, each: name(each, path))
+    text = with_lost_comments(typed, as_text(data))
     kept = backdrop()
     return Opened(scene, path, text, sources=(path, kept.source) if kept else (path,))
 
@@ -270,30 +302,35 @@ def _where_it_lies(backdrop: Backdrop, _scenario: Path) -> Backdrop:
 
 def _holds_its_board(opened: Opened) -> bool:
     data = Document.parse(opened.text or "", opened.path).data
-    table = data.get(_spelt(data, "map"), {})
-    return _spelt(table, "grid") in table
+    table = data.get(spelling(data, "map"), {})
+    return spelling(table, "grid") in table
 
 
 def taken_along(scene: Scene, path: Path, source: Opened) -> list[Named]:
     """The files from outside that `save` would copy, or write into the scenario."""
-    if not outside(scene.named):
+    if not outside(scene.files):
         return []
-    uses = set()
+    uses, copied = set(), list[Named]()
 
     def keep(backdrop: Backdrop, scenario: Path) -> Backdrop:
         if pictures.needs_a_copy(backdrop, scenario):
             uses.add("picture")
         return backdrop
 
+    def name(portrait: Portrait, scenario: Path) -> str:
+        if portrait.outside and portraits.needs_a_copy(portrait, scenario):
+            copied.extend(portrait.named)
+        return portraits.referred_to(portrait, scenario)
+
     held_already = same_file(path, source.path) and _holds_its_board(source)
-    if _holds_its_board(_written(scene, path, source, keep)) and not held_already:
+    if _holds_its_board(_written(scene, path, source, keep, name)) and not held_already:
         uses.add("board")
-    return [each for each in scene.named if each.outside and each.use in uses]
+    return [each for each in scene.named if each.outside and each.use in uses] + copied
 
 
 def scenario_text(scene: Scene, path: Path, source: Opened | None = None) -> str:
     """Writes nothing, so a picture is named where it lies."""
-    return _written(scene, path, source, _where_it_lies).text or ""
+    return _written(scene, path, source, _where_it_lies, portraits.referred_to).text or ""
 
 
 def save(
@@ -308,6 +345,7 @@ def save(
 
     A map that it took from a file stays there while it is unchanged, unless `standalone`.
     Its picture is copied beside it if `copy`, but an autosave never copies one from outside.
+    The same goes for portraits from outside; the others are always copied.
     """
     read = (source.path, *source.sources) if source else ()
     a_map = path.suffix.lower() in (*SUFFIXES, *pictures.SUFFIXES) and not is_scenario(path)
@@ -316,9 +354,10 @@ def save(
             "a scenario is not saved in place of a map; choose another name, ending in .toml."
         )
         raise FileError(path, "", cause)
+    name = partial(portraits.kept_beside, from_outside=copy and not naming.is_autosave(path))
     if naming.is_autosave(path) and outside(scene.named, "picture"):
         copy = False
     keep = pictures.kept_beside if copy else _where_it_lies
-    written = _written(scene, path, source, keep, standalone=standalone)
+    written = _written(scene, path, source, keep, name, standalone=standalone)
     write_atomically(path, naming.with_record(written.text or "", scene, path))
     return written

@@ -10,7 +10,7 @@ from typing import Any
 
 from tactics.engine.footing import misfit
 from tactics.errors import shown
-from tactics.formats import grid, naming, pictures, schema
+from tactics.formats import grid, naming, pictures, portraits, schema
 from tactics.formats import survey as surveys
 from tactics.formats.expectations import read_expectations
 from tactics.formats.figures import dressed
@@ -264,6 +264,7 @@ class _ScenarioReader:
                 tables[other] = tables.pop(mark)
         figures, placed = list[Figure](), dict[Square, Figure]()
         sides: dict[str, str] = {}
+        portrait = portraits.Reader(self.document.path)
         for mark in dict.fromkeys([*tables, *marks]):
             values: dict[str, Any] = {}
             for said in filter(None, (mapped.get(mark), tables.get(mark))):
@@ -271,12 +272,14 @@ class _ScenarioReader:
             at = self._square_of(scene, survey, mark, values.pop("at", None))
             if side := values.pop("side", ""):
                 values["side"] = sides.setdefault(side.casefold(), side)
+            values["portrait"] = portrait(values.get("portrait", ""))
             try:
                 figures.append(figure := dressed(scene, scene.stand_in(at, mark), values))
             except BadKeyError as error:
                 raise self.error(["figures", mark, error.key], str(error)) from None
             self._must_fit(scene.board, figure, placed)
             placed |= dict.fromkeys(figure.body.squares, figure)
+        survey.remarks += portrait.remarks
         return tuple(figures)
 
     def _must_fit(self, board: Board, figure: Figure, placed: dict[Square, Figure]) -> None:

@@ -215,9 +215,13 @@ _Conditions = Annotated[list[Annotated[ConditionTable, _or_just("name")]], Liste
 _TRAITS: dict[str, Any] = {key: (type_of(trait) | None, None) for key, trait in traits().items()}
 _TRAITS["moving"] = Annotated[Movement, one_of(Movement), BeforeValidator(_moving)] | None, None
 _TRAITS |= {"carries": (_Carries | None, None), "conditions": (_Conditions | None, None)}
+_TRAITS |= {"portrait": (Text | None, None), "character": (OneLine | None, None)}
 FigureTable: type[Table] = create_model(
     "FigureTable", __base__=Table, at=(At | None, None), **_TRAITS
 )
+
+
+NamedWeapon = create_model("NamedWeapon", __base__=WeaponTable, name=(OneLine, ...))
 
 
 class ZoneTable(Table):

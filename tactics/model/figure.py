@@ -13,6 +13,7 @@ from tactics.i18n import N_
 from tactics.model import limits
 from tactics.model.geometry import Body, Square
 from tactics.model.kit import Condition, Stowed
+from tactics.model.portrait import Portrait
 
 T = TypeVar("T")
 
@@ -83,6 +84,8 @@ class Figure:
     notes: Annotated[str, _trait(N_("Notes"))] = ""  # the game master's; no side is told them
     carries: tuple[Stowed, ...] = ()
     conditions: tuple[Condition, ...] = ()
+    portrait: Portrait | None = None
+    character: str = ""  # the key of the character in a roster that it stands for
     course: tuple[int, int] = (0, 0)  # the net move of its latest turn in a skirmish
     traits: tuple[tuple[str, Any], ...] = ()  # of single games: sorted, and none at its default
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-Use = Literal["board", "picture"]
+Use = Literal["board", "picture", "portrait"]
 
 
 @dataclass(frozen=True)

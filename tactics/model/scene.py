@@ -157,7 +157,19 @@ class Scene(Sendable):
         return Object(spot, terrain, self.house.armour(terrain), health, wounds)
 
     def without_picture(self) -> "Scene":
-        return replace(self, board=self.board.changed(backdrop=None))
+        """And without the portraits that are from outside its folder."""
+        figures = tuple(
+            replace(f, portrait=None) if f.portrait and f.portrait.outside else f
+            for f in self.figures
+        )
+        return replace(self, board=self.board.changed(backdrop=None), figures=figures)
+
+    @property
+    def files(self) -> tuple[Named, ...]:
+        """`named`, with the portraits as they now are: a figure brings its own along."""
+        others = (each for each in self.named if each.use != "portrait")
+        portraits = (each for f in self.figures if f.portrait for each in f.portrait.named)
+        return tuple(dict.fromkeys((*others, *portraits)))
 
     def stand_in(self, at: Square, mark: str | None = None) -> Figure:
         """A figure with default values, not yet on the board."""

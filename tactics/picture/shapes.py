@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from tactics.model.backdrop import Backdrop
 from tactics.model.geometry import Point
+from tactics.model.portrait import Portrait
 from tactics.sight.directions import Array
 
 Colour: TypeAlias = tuple[int, int, int] | tuple[int, int, int, int]
@@ -99,6 +100,7 @@ class Token:
     size: float = 1
     health: float | None = 1
     faded: bool = False
+    portrait: Portrait | None = None
 
 
 @dataclass(frozen=True)

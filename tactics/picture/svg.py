@@ -1,6 +1,7 @@
 """A poster as one SVG file that needs no other."""
 
 import base64
+import io
 import re
 import textwrap
 from collections.abc import Iterator
@@ -11,7 +12,8 @@ import numpy as np
 
 from tactics import bundled
 from tactics.model.geometry import Point
-from tactics.picture import palette
+from tactics.model.portrait import SIDE
+from tactics.picture import faces, palette
 from tactics.picture.poster import MARGIN, Poster
 from tactics.picture.shapes import (
     Area,
@@ -66,6 +68,7 @@ def _text(text: str, at: Point, size: float, ink: Colour, more: str = "") -> str
 class _Writer:
     def __init__(self, poster: Poster) -> None:
         self.camera, self.frame = poster.camera, poster.frame
+        self.grey = poster.grey
         self.names: dict[object, str] = {}
         self.definitions: list[str] = []
 
@@ -134,6 +137,19 @@ class _Writer:
         name = self._define(within, f'<clipPath id="@"><rect {box}/></clipPath>')
         return f'clip-path="url(#{name})"'
 
+    def _portrait(self, shape: Token, image: bytes) -> Iterator[str]:
+        for radius, colour in ((0.49, palette.INK), (0.465, shape.colour)):
+            yield self._circle(shape.at, radius * shape.size, _paint("fill", colour))
+        if (key := (image, down := shape.pose == "down")) not in self.names:
+            faces.disc(image, SIDE, down=down, grey=self.grey).save(file := io.BytesIO(), "png")
+            data = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+            self._define(key, f'<image id="@" {_box(-1, -1, 2, 2)} xlink:href="{data}"/>')
+        (x, y), half = self.camera.pixel(shape.at), faces.RADIUS * shape.size * self.camera.zoom
+        move = f"translate({x:.1f} {y:.1f}) scale({half:.2f})"
+        yield f'<use xlink:href="#{self.names[key]}" transform="{move}"/>'
+        if badge := faces.badge(shape):
+            yield from self._token(badge)
+
     def _token(self, shape: Token) -> Iterator[str]:
         size, (x, y) = shape.size * self.camera.zoom, self.camera.pixel(shape.at)
         yield f'<g opacity="{0.55 if shape.faded else 1}">'
@@ -144,8 +160,11 @@ class _Writer:
                 (0.37, (238, 240, 236)),
             ):
                 yield self._circle(shape.at, radius * shape.size, _paint("fill", colour))
-        yield self.art(f"tokens/{shape.pose}", (x, y), size, shape.colour, shape.facing)
-        if standing:
+        if shape.portrait:
+            yield from self._portrait(shape, shape.portrait.image)
+        else:
+            yield self.art(f"tokens/{shape.pose}", (x, y), size, shape.colour, shape.facing)
+        if standing and not shape.portrait:
             yield self.art(f"tokens/weapon_{shape.weapon}", (x, y), size, turn=shape.facing)
         yield "</g>"
         if shape.health is not None and self.camera.zoom >= 14:

@@ -34,6 +34,7 @@ def token(scene: Scene, figure: Figure, looking_at: Point | None = None) -> Toke
         game_of(scene).stature(figure),
         None if figure.down else figure.health_left / figure.health,
         figure.invisible,
+        portrait=figure.portrait and figure.portrait.told,
     )
 
 

@@ -5,12 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tactics.engine.commands import ChangeFigures, PutFigure
 from tactics.engine.skirmish.commands import Intervene
 from tactics.errors import RefusedError, TacticsError
-from tactics.formats import fight, orders
+from tactics.formats import fight, orders, portraits
 from tactics.formats.files import FileError, read_text, write_atomically
 from tactics.i18n import _
 from tactics.model.derived import derived
+from tactics.model.portrait import Portrait
 from tactics.model.scene import Options
 from tactics.referee.history import Entry
 from tactics.referee.referee import Referee
@@ -29,6 +31,17 @@ def _record(entry: Entry) -> dict[str, Any]:
     )
 
 
+def _portraits(referee: Referee) -> dict[str, Portrait]:
+    figures = list(referee.scene.figures)
+    for entry in referee.entries:
+        match entry.order:
+            case Intervene(PutFigure(figure)):
+                figures.append(figure)
+            case Intervene(ChangeFigures(put)):
+                figures += put
+    return {f.portrait.key: f.portrait for f in reversed(figures) if f.portrait}
+
+
 def fight_text(referee: Referee, path: Path = Path("here"), *, copy: bool = False) -> str:
     saved = fight.SavedFight(
         referee.scene,
@@ -39,6 +52,7 @@ def fight_text(referee: Referee, path: Path = Path("here"), *, copy: bool = Fals
         referee.edition,
         [_record(entry) for entry in referee.entries],
         referee.began_free,
+        portraits=_portraits(referee),
     )
     return fight.as_file(saved, path, copy=copy)
 
@@ -80,7 +94,8 @@ def read_fight(text: str, path: Path, progress: Progress | None = None) -> Refer
         )
         for number, record in enumerate(saved.orders, 1):
             place = _("order {number}").format(number=number)
-            _replay(referee, record, saved.version)
+            with portraits.holding(saved.portraits):
+                _replay(referee, record, saved.version)
             if progress:
                 progress(number, len(saved.orders))
         if referee.rolled != saved.rolled:

@@ -33,24 +33,30 @@ def _outwardly(figure: Figure, told: frozenset[str]) -> Figure:
         fields = {key: getattr(figure, key) for key in (*_ALWAYS, *told & SHEET.keys())}
         own = tuple(item for item in figure.traits if item[0] in told)
         fields["conditions"] = figure.conditions if "conditions" in told else ()
+        fields["portrait"] = figure.portrait.told if figure.portrait and "name" in told else None
         copies[told] = Figure(figure.mark, figure.at, course=figure.course, traits=own, **fields)
     return copies[told]
 
 
 @derived
-def _without_notes(figure: Figure) -> Figure:
-    return replace(figure, notes="")
+def _without_secrets(figure: Figure) -> Figure:
+    portrait = figure.portrait and figure.portrait.told
+    return replace(figure, notes="", portrait=portrait, character="")
+
+
+def _has_secrets(figure: Figure) -> bool:
+    return bool(figure.notes or figure.portrait or figure.character)
 
 
 def as_told(figure: Figure, side: str | None, told: frozenset[str] | None) -> Figure:
-    """`told` is None where the sheets lie open. Notes are the game master's even then."""
+    """`told` is None where the sheets lie open. Notes and files are the game master's even then."""
     if side is not None and told is not None and figure.side != side:
         return _outwardly(figure, told)
-    return _without_notes(figure) if side is not None and figure.notes else figure
+    return _without_secrets(figure) if side is not None and _has_secrets(figure) else figure
 
 
 def _secretive(fight: Fight) -> bool:
-    return any(figure.hidden or figure.notes for figure in (*fight.scene.figures, *fight.escaped))
+    return any(f.hidden or _has_secrets(f) for f in (*fight.scene.figures, *fight.escaped))
 
 
 def _unsigned(burning: Iterable[Burning]) -> tuple[Burning, ...]:

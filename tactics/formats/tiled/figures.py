@@ -24,7 +24,7 @@ from tactics.model.board import Lamp
 from tactics.model.geometry import Point, snapped, square_at
 
 LAMP_RADIUS_M = 5
-_KEYS = [key for key in FigureTable.model_fields if key != "at"]
+_KEYS = [key for key in FigureTable.model_fields if key not in ("at", "portrait", "character")]
 _OWN_KEYS = {LINE, "mark", "class", "type", "terrain", *_KEYS}
 
 

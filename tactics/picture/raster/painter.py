@@ -12,6 +12,7 @@ from tactics.picture import palette
 from tactics.picture.camera import SMALLEST_TILE, Camera
 from tactics.picture.raster import art, lettering
 from tactics.picture.raster.backdrop import paint_sheet
+from tactics.picture.raster.portraits import token_image
 from tactics.picture.raster.strokes import paint_range_ring, paint_strokes
 from tactics.picture.shapes import (
     Area,
@@ -152,7 +153,7 @@ def _token(surface: pygame.Surface, camera: Camera, shape: Token) -> None:
     rect = pygame.Rect(0, 0, size, size).move_to(center=camera.pixel(shape.at))
     if not rect.inflate(20, 20).colliderect(surface.get_rect()):
         return
-    image = art.token(size, shape.colour, shape.pose, shape.weapon, shape.facing)
+    image = token_image(shape, size, shape.facing)
     if shape.faded:
         image = image.copy()
         image.set_alpha(135)

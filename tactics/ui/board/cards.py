@@ -9,6 +9,7 @@ from tactics.model.figure import Figure
 from tactics.model.scene import Object, Scene
 from tactics.picture import palette
 from tactics.picture.raster import art
+from tactics.picture.raster.portraits import token_image
 from tactics.picture.shapes import Tile
 from tactics.picture.tokens import token
 from tactics.ui.toolkit.actions import Action
@@ -23,8 +24,7 @@ def portrait(
     if isinstance(who, Object):
         ui.image(art.square(Tile(f"tiles/{who.terrain.key}"), ui.px(size - 4)), at)
     else:
-        look = token(scene, who)
-        ui.image(art.token(ui.px(size), look.colour, look.pose, look.weapon, 0), at)
+        ui.image(token_image(token(scene, who), ui.px(size), 0), at)
 
 
 def card(

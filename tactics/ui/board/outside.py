@@ -32,7 +32,7 @@ def ask_first(
         lines.append(_("The board was read from there, and is always included."))
     lines.append(_("Whoever gets the new file can see what it includes."))
     answers = [Action("include", _("Include"), partial(then, True), "i")]
-    if outside(named, "picture"):
+    if outside(named, "picture") or outside(named, "portrait"):
         without = _("Only refer to it") if refers else _("Without the picture")
         answers.append(Action("without", without, partial(then, False), "return"))
     shell.ask(Message(shell, _("Include a file from elsewhere?"), "\n".join(lines), answers))

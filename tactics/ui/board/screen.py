@@ -13,7 +13,7 @@ from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
 from tactics.picture.poster import Poster
 from tactics.picture.raster.png import swatch
-from tactics.picture.shapes import Colour, Fill
+from tactics.picture.shapes import Colour, Fill, Token
 from tactics.picture.view import Composer, Picture, legend
 from tactics.sight.field import speed_up
 from tactics.ui.board.exporting import export
@@ -63,7 +63,7 @@ class BoardScreen(Screen):
 
     @property
     def named(self) -> tuple[Named, ...]:
-        return self.scene.named
+        return self.scene.files
 
     @property
     def title(self) -> str:
@@ -93,7 +93,13 @@ class BoardScreen(Screen):
         picture, (corner, size) = self.tool.picture(), self.view.shown
         if not backdrop:
             bare = Composer().compose(self.scene.without_picture())
-            picture = replace(picture, ground=bare.ground, walls=bare.walls)
+            rest = tuple(
+                replace(each, portrait=None)
+                if isinstance(each, Token) and each.portrait and each.portrait.outside
+                else each
+                for each in picture.rest
+            )
+            picture = replace(picture, ground=bare.ground, walls=bare.walls, rest=rest)
         key = self.legend(picture)
         export(self.shell, Poster(picture, size, self.caption(), key, corner), self.title)
 
