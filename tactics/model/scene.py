@@ -1,6 +1,6 @@
 """A scene: a board with figures on it, and the rules and values that they are judged by."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from fractions import Fraction
@@ -72,6 +72,11 @@ class Object:
     @property
     def health_left(self) -> int:
         return self.health - self.wounds
+
+
+def marks() -> Iterator[str]:
+    """In the order in which new figures get them."""
+    return chain(ascii_uppercase, digits[1:], ascii_lowercase, map(str, count(10)))
 
 
 def wound_key(spot: Spot) -> Spot:
@@ -176,8 +181,7 @@ class Scene(Sendable):
         return Figure(mark or f"{at[0]},{at[1]}", at, **self.house.tables["figure"])
 
     def free_mark(self) -> str:
-        marks = chain(ascii_uppercase, digits[1:], ascii_lowercase, map(str, count(10)))
-        return next(mark for mark in marks if mark not in self.by_mark)
+        return next(mark for mark in marks() if mark not in self.by_mark)
 
     def with_figure(self, figure: Figure) -> "Scene":
         if figure.mark not in self.by_mark:
