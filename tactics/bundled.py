@@ -11,6 +11,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
 
 ASSETS = _ROOT / "assets"
 MAPS = _ROOT / "maps"
+ROSTERS = _PACKAGE / "data" / "rosters"
 
 
 def data(name: str) -> dict[str, Any]:

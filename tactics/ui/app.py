@@ -15,7 +15,7 @@ import pygame
 
 from tactics import settings
 from tactics.errors import TacticsError
-from tactics.formats import fight
+from tactics.formats import fight, portraits, roster
 from tactics.formats.files import write_atomically
 from tactics.formats.load import SUFFIXES, Opened, open_file
 from tactics.i18n import _
@@ -27,6 +27,7 @@ from tactics.school import lessons
 from tactics.ui import ending
 from tactics.ui.board import outside
 from tactics.ui.range.screen import RangeScreen
+from tactics.ui.roster.keeper import open_roster
 from tactics.ui.school.card import explain
 from tactics.ui.school.lesson import screen_for
 from tactics.ui.skirmish.muster import muster_dialog
@@ -99,6 +100,10 @@ class App:
         self.notice, self._notice_left = message, 2.5 + len(message) / 30 if message else 0
 
     def open(self, path: Path) -> None:
+        if path.suffix.lower() == roster.SUFFIX:
+            if self.dialogs or not self.screen.dropped(path):
+                open_roster(self, path)
+            return
         # Read only after leaving, which may save over this very file.
         self.screen.leave(lambda: self._open(path))
 
@@ -157,7 +162,7 @@ class App:
             self.screen.leave(lambda: self.show(StartScreen(self, self.screen.tab)))
 
         def browse() -> None:
-            suffixes = (*SUFFIXES, fight.SUFFIX, lessons.SUFFIX)
+            suffixes = (*SUFFIXES, fight.SUFFIX, lessons.SUFFIX, roster.SUFFIX)
             self.ask(FileDialog(self, _("Open a map, scenario or fight"), suffixes, self.open))
 
         return [
@@ -173,6 +178,17 @@ class App:
         self.dialogs.clear()
         self.screen.leave(self._quit)
 
+    def _drop(self, path: Path) -> None:
+        if self.dialogs and self.dialogs[-1].dropped(path):
+            return
+        if path.suffix.lower() == roster.SUFFIX:
+            self.open(path)
+        elif path.suffix.lower() not in portraits.suffixes():
+            self.dialogs.clear()
+            self.open(path)
+        elif self.dialogs or not self.screen.dropped(path):
+            self.toast(_("Drop a portrait on a token: on the range, or as the game master."))
+
     def _handle(self, event: pygame.Event) -> None:
         page = self.dialogs[-1] if self.dialogs else self.screen
         if event.type in (pygame.QUIT, pygame.WINDOWFOCUSLOST):
@@ -180,8 +196,7 @@ class App:
         if event.type == pygame.QUIT:
             self._ask_to_quit()
         elif event.type == pygame.DROPFILE:
-            self.dialogs.clear()
-            self.open(Path(event.file))
+            self._drop(Path(event.file))
         elif not self.ui.handle(event):
             if event.type == pygame.KEYDOWN:
                 key = key_of(event)

@@ -27,6 +27,7 @@ from tactics.ui.range.aiming import Aiming
 from tactics.ui.range.open_file import OpenFile
 from tactics.ui.range.post import RangePost
 from tactics.ui.range.table_screen import TableScreen
+from tactics.ui.roster.tool import Casting
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.shell import Shell
@@ -45,6 +46,8 @@ class RangeScreen(TableScreen):
         self.aiming = self.tool = Aiming(post)
         others = (Placing, Doors, Brush, Eraser, Lighting, Walling, Zoning, Ruler)
         self.tools = [self.aiming, Bursting(post), *(tool(*parts) for tool in others)]
+        self.casting = Casting(*parts)
+        self.tools.append(self.casting)
         if not opened.scene.figures:
             empty = not (opened.scene.board.terrain.any() or opened.remarks)
             self.tool = next(t for t in self.tools if isinstance(t, Brush if empty else Placing))
@@ -240,6 +243,9 @@ class RangeScreen(TableScreen):
 
     def leave(self, then: Callable[[], object]) -> None:
         self.document.leave(then)
+
+    def dropped(self, path: Path) -> bool:
+        return self.casting.receive(path, self.use)
 
     def rescue(self) -> Path | None:
         return self.document.catch_up()

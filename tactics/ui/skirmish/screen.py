@@ -27,6 +27,8 @@ from tactics.ui.editing.painting import Brush, Eraser
 from tactics.ui.editing.placing import Doors, Lighting, Placing
 from tactics.ui.editing.tool import EditingTool
 from tactics.ui.editing.workbench import Workbench
+from tactics.ui.roster.tool import Casting
+from tactics.ui.roster.writing_back import write_back
 from tactics.ui.skirmish import session
 from tactics.ui.skirmish.acting import Acting
 from tactics.ui.skirmish.muster import Curtain, ResultDialog
@@ -79,6 +81,7 @@ class SkirmishScreen(Stage):
         self.turn_tools = [Acting(post), Shooting(post), Bursting(post), Watching(post)]
         parts = (self.bench, self.view, self.composer)
         self._master_tools = [tool(*parts) for tool in (Placing, Doors, Brush, Eraser, Lighting)]
+        self.casting = Casting(*parts, lambda: self.referee.view(GAME_MASTER).escaped)
         self._chosen: Tool = self.turn_tools[0]
         self._waiting, self._deploying = Waiting(post, self.sum_up), Deploying(post)
         self._thinker = session.Thinker(referee)
@@ -256,6 +259,9 @@ class SkirmishScreen(Stage):
     def rescue(self) -> Path | None:
         return self._autosaver.path if self.autosave() else None
 
+    def dropped(self, path: Path) -> bool:
+        return self.mastering and self.casting.receive(path, self._use)
+
     def _undo(self) -> None:
         self.referee.undo(self.role)
         self.playback.stop()
@@ -281,6 +287,8 @@ class SkirmishScreen(Stage):
             Action("replay", _("Replay"), self._replay, "p"),
             Action("again", _("Fight again"), lambda: self.shell.muster(self.referee.scene), "a"),
         ]
+        truth = self.referee.view(GAME_MASTER)
+        more += [a for a in [write_back(self.shell, truth.scene, truth.escaped)] if a.enabled]
         if self._kept:  # a lesson's strip says how it goes on
             self.shell.ask(ResultDialog(self.shell, self.referee, more))
 
@@ -322,7 +330,7 @@ class SkirmishScreen(Stage):
         def offered(tool: Tool) -> bool:
             return acting and tool.offered if tool in self.turn_tools else not self.referee.result
 
-        tools = [*self.turn_tools, *self._master_tools * self.mastering]
+        tools = [*self.turn_tools, *[*self._master_tools, self.casting] * self.mastering]
         return rail_of(tools, self.tool, self._use, offered)
 
     def actions(self) -> list[Action]:

@@ -18,7 +18,7 @@ from tactics.picture import palette
 from tactics.picture.shapes import Colour, Fill, Layer
 from tactics.picture.view import Picture
 from tactics.referee.referee import Referee
-from tactics.referee.roles import Role
+from tactics.referee.roles import GAME_MASTER, Role
 from tactics.rules.verdict import BurstVerdict, Verdict
 from tactics.ui.board.cards import portrait
 from tactics.ui.board.screen import LOG_LINES, BoardScreen
@@ -81,7 +81,7 @@ class Stage(BoardScreen):
 
     @property
     def named(self) -> tuple[Named, ...]:
-        return self.referee.scene.named
+        return self.referee.view(GAME_MASTER).scene.files
 
     @property
     def title(self) -> str:

@@ -47,6 +47,7 @@ class Action:
     worded: bool = False  # in a bar of icons, this one shows its label too
     told: str = ""  # what the help page calls it, where the label shows a state instead
     why_not: str = ""  # if it is not enabled
+    dragged_off: Callable[[], object] | None = None  # if its button is let go somewhere else
 
     @property
     def key_name(self) -> str:

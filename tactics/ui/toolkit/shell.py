@@ -27,6 +27,10 @@ class Page:
     def handle(self, event: pygame.Event) -> None:
         """Gets the events that no widget and no action took."""
 
+    def dropped(self, path: Path) -> bool:
+        """Whether it takes a file that was dropped on the window, which is otherwise opened."""
+        return False
+
     def advance(self, seconds: float) -> bool:
         """Let time pass. True while something moves."""
         return False

@@ -65,6 +65,7 @@ class Widgets(Canvas):
         self.places: dict[str, pygame.Rect] = {}  # in pixels, in the order that Tab visits them
         self.pointer = (-1, -1)
         self.focus: str | None = None
+        self.held: str | None = None  # the control that the left mouse button went down on
         self.tip: Action | None = None
         # Opens a modifier's rule card. It is kept here so that every panel can reach it.
         self.explain: Callable[[Scene, Modifier], object] = lambda _scene, _modifier: None
@@ -295,6 +296,12 @@ class Widgets(Canvas):
             self.places.pop(self.focus or "")
         return True
 
+    def _hold(self, event: pygame.Event, under: str | None) -> None:
+        held, down = self._buttons.get(self.held or ""), event.type == pygame.MOUSEBUTTONDOWN
+        self.held = under if down and event.button == pygame.BUTTON_LEFT else None
+        if held and held.action.dragged_off and not down and under is None:
+            held.action.dragged_off()
+
     def handle(self, event: pygame.Event) -> bool:
         """Whether the event was meant for a widget."""
         if self._slid(event):
@@ -313,6 +320,7 @@ class Widgets(Canvas):
             under = next((n for n, p in self.places.items() if p.collidepoint(event.pos)), None)
             if event.type == pygame.MOUSEBUTTONDOWN:
                 self.focus, used = under if under in self._entries else None, under is not None
+            self._hold(event, under)
             if used or event.type == pygame.MOUSEBUTTONUP:
                 self._manager.process_events(event)
         elif event.type == pygame.KEYDOWN:

@@ -1,0 +1,1 @@
+"""The roster of characters, and choosing portraits."""
