@@ -106,6 +106,11 @@ def parse(text: str, path: Path) -> Roster:
         portrait = portraits.Reader(path)
         portrait.album(table.portraits)
         found = {k: _character(document, k, t, portrait) for k, t in table.characters.items()}
+    sides: dict[str, str] = {}
+    for key, each in found.items():
+        if side := each.figure.side:
+            spelt = replace(each.figure, side=sides.setdefault(side.casefold(), side))
+            found[key] = replace(each, figure=spelt)
     roster = Roster(path, found, document.text, tuple(portrait.remarks))
     if files := outside(roster.named):
         return replace(roster, remarks=(*roster.remarks, Remark("warning", naming.warning(files))))

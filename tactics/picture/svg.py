@@ -143,9 +143,10 @@ class _Writer:
         if (key := (image, down := shape.pose == "down")) not in self.names:
             faces.disc(image, SIDE, down=down, grey=self.grey).save(file := io.BytesIO(), "png")
             data = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
-            self._define(key, f'<image id="@" {_box(-1, -1, 2, 2)} xlink:href="{data}"/>')
+            box = _box(-SIDE / 2, -SIDE / 2, SIDE, SIDE)
+            self._define(key, f'<image id="@" {box} xlink:href="{data}"/>')
         (x, y), half = self.camera.pixel(shape.at), faces.RADIUS * shape.size * self.camera.zoom
-        move = f"translate({x:.1f} {y:.1f}) scale({half:.2f})"
+        move = f"translate({x:.1f} {y:.1f}) scale({2 * half / SIDE:.4f})"
         yield f'<use xlink:href="#{self.names[key]}" transform="{move}"/>'
         if badge := faces.badge(shape):
             yield from self._token(badge)

@@ -23,7 +23,7 @@ def path(tmp_path):
     return Path(shutil.copy(SAMPLES / "party-1.roster", tmp_path))
 
 
-def having(character, **values):
+def having(character, /, **values):
     return replace(character, figure=replace(character.figure, **values))
 
 
@@ -35,6 +35,11 @@ def test_the_sample_is_read_whole():
     assert anna.portrait.image
     assert [(w.name, w.damage) for w in roster.characters["anna"].weapons] == [("long_gun", 7)]
     assert (grum.squares, grum.health, grum.notes) == (2, 30, "Afraid of fire.")
+
+
+def test_a_side_is_one_party_however_it_is_spelt(path):
+    path.write_text(path.read_text("utf-8").replace('"blue"', '"Blue"', 1), "utf-16")
+    assert {each.figure.side for each in read_roster(path).characters.values()} == {"Blue"}
 
 
 def test_a_change_keeps_what_was_typed(path):

@@ -148,7 +148,7 @@ class Casting(EditingTool):
                 keeper.roster.path != own_path(),
             ),
             Action("open_roster", _("Open a roster"), keeper.browse, "", "open"),
-            Action("share_roster", _("Save a copy to share"), keeper.share, "", "export", some),
+            Action("share_roster", _("Save a copy to share"), keeper.share, "", "save_as", some),
         ]
 
     def _keeping(self) -> list[Action]:
@@ -157,7 +157,9 @@ class Casting(EditingTool):
         return [
             Action(
                 "enlist",
-                _("Add {who}").format(who=who) if selected else _("Add the selected figures"),
+                _("Add {who} to the roster").format(who=who)
+                if selected
+                else _("Add the selected figures"),
                 partial(self._add, selected),
                 "",
                 "plus",
