@@ -81,7 +81,7 @@ class WriteBack(Dialog):
         with ui.scrolling("characters", body) as column:
             for row in self.rows:
                 rect, figure = column.take(46, 4), row.figure
-                tick = Action(f"tick:{figure.mark}", "", partial(self._tick, row), on=row.ticked)
+                tick = Action(f"tick:{figure.mark}", "", partial(self._tick, row))
                 ui.button(tick, rect, face="none")
                 box = rect.move_to(size=(20, 20)).move(12, 13)
                 ui.plate(box, palette.BACKDROP, 4, palette.FAINT)
@@ -128,9 +128,9 @@ def write_back(shell: Shell, scene: Scene, escaped: Iterable[Figure] = ()) -> Ac
     figures = [figure for figure in (*scene.figures, *escaped) if figure.character]
     return Action(
         "write_back",
-        _("Write back"),
+        _("Write to the roster"),
         partial(_ask, shell, scene, figures),
-        "w",
+        "ctrl+p",
         enabled=bool(figures),
         told=_("Write wounds and ammunition to the roster"),
         why_not="" if figures else _("No figure here comes from a roster."),

@@ -173,7 +173,8 @@ class Widgets(Canvas):
             self.icon(action.icon, (rect.centerx, rect.centery - 8), 22, ink)
             at = (rect.centerx, rect.centery + 14)
             self.text(action.label, at, 11, ink, anchor="center", width=rect.width - 2)
-            self.text(action.key_name, (rect.left + 4, rect.top + 9), 10, palette.FAINT)
+            if len(action.key_name) < 3:  # a longer one would run into the icon; the tip has it
+                self.text(action.key_name, (rect.left + 4, rect.top + 9), 10, palette.FAINT)
         elif face != "none":
             size, room = 16 if bold and rect.height > 36 else 13, rect.inflate(-12, 0)
             if face == "keyed" and action.keys:
@@ -318,9 +319,9 @@ class Widgets(Canvas):
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self.pointer = event.pos
             under = next((n for n, p in self.places.items() if p.collidepoint(event.pos)), None)
+            self._hold(event, under)
             if event.type == pygame.MOUSEBUTTONDOWN:
                 self.focus, used = under if under in self._entries else None, under is not None
-            self._hold(event, under)
             if used or event.type == pygame.MOUSEBUTTONUP:
                 self._manager.process_events(event)
         elif event.type == pygame.KEYDOWN:
