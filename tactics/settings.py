@@ -22,9 +22,9 @@ class Settings:
     scale: float = 1.0  # of the interface, on top of what the window's size gives
     speed: float = 1.0  # of animations
     muted: bool = False
-    roster: str = ""  # the file that is open; empty: the user's own
     recent: list[str] = field(default_factory=list)
     lessons_done: list[str] = field(default_factory=list)
+    roster: str = ""  # the file that is open; empty: the user's own
 
 
 def data_folder() -> Path:

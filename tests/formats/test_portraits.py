@@ -5,6 +5,7 @@ import shutil
 import struct
 import zlib
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -146,6 +147,15 @@ def test_a_fight_holds_its_portraits_and_tells_no_side_a_path(tmp_path, fog):
     shutil.rmtree(tmp_path / "a")
     again = load_fight(tmp_path / "x.fight")
     assert again.view(GAME_MASTER).scene.figures == referee.view(GAME_MASTER).scene.figures
+
+
+def test_the_stored_samples_open_whole():
+    samples = Path(__file__).parents[1] / "samples"
+    typed = open_file(samples / "portraits-1.toml").scene.by_mark["A"]
+    saved = load_fight(samples / "portraits-2.fight").scene.by_mark["A"]
+    for figure in (typed, saved):
+        assert figure.character == "anna"
+        assert colour_at(figure.portrait, (128, 60)) == (226, 180, 140)
 
 
 def test_an_order_cannot_make_the_program_read_a_file(tmp_path):

@@ -143,12 +143,19 @@ class Casting(EditingTool):
                 "own_roster",
                 _("Your own roster"),
                 own,
-                "",
+                "ctrl+shift+h",
                 "home",
                 keeper.roster.path != own_path(),
             ),
-            Action("open_roster", _("Open a roster"), keeper.browse, "", "open"),
-            Action("share_roster", _("Save a copy to share"), keeper.share, "", "save_as", some),
+            Action("open_roster", _("Open a roster"), keeper.browse, "ctrl+shift+o", "open"),
+            Action(
+                "share_roster",
+                _("Save a copy to share"),
+                keeper.share,
+                "ctrl+shift+e",
+                "save_as",
+                some,
+            ),
         ]
 
     def _keeping(self) -> list[Action]:
@@ -161,22 +168,24 @@ class Casting(EditingTool):
                 if selected
                 else _("Add the selected figures"),
                 partial(self._add, selected),
-                "",
+                "ctrl+k",
                 "plus",
                 bool(selected),
+                told=_("Add the selected figures"),
             ),
             Action(
                 "enlist_side",
                 _("Add a side") + " …",
                 self._add_a_side,
+                "ctrl+shift+k",
                 enabled=bool(bench.scene.figures),
             ),
-            replace(write_back(bench.shell, bench.history.scene, self._escaped()), keys=""),
+            write_back(bench.shell, bench.history.scene, self._escaped()),
         ]
 
     def actions(self) -> list[Action]:
         drop = Action("put_down", _("Stop placing"), self.abandon, "escape")
-        return [drop] if self._chosen else []
+        return [*[drop] * bool(self._chosen), *self._keeping(), *self._files()]
 
     def hint(self) -> str:
         if self._chosen:

@@ -130,7 +130,7 @@ def write_back(shell: Shell, scene: Scene, escaped: Iterable[Figure] = ()) -> Ac
         "write_back",
         _("Write to the roster"),
         partial(_ask, shell, scene, figures),
-        "ctrl+p",
+        "ctrl+shift+p",
         enabled=bool(figures),
         told=_("Write wounds and ammunition to the roster"),
         why_not="" if figures else _("No figure here comes from a roster."),

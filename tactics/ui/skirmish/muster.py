@@ -110,7 +110,7 @@ class ResultDialog(Dialog):
         return [Action("cancel", _("See the board"), self.close, "escape"), *more]
 
     def draw(self, ui: Widgets) -> None:
-        body = self.box(ui, 820, 66 + 32 * len(self._records))
+        body = self.box(ui, 880, 66 + 32 * len(self._records))
 
         def cells(
             row: pygame.Rect, texts: Sequence[object], size: int, ink: tuple[int, int, int]
@@ -118,7 +118,7 @@ class ResultDialog(Dialog):
             for n, text in enumerate(texts):
                 ui.text(
                     str(text),
-                    (row.x + 320 + n * 110, row.centery),
+                    (row.x + 380 + n * 110, row.centery),
                     size,
                     ink,
                     anchor="midright",
