@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from tactics.model.backdrop import Backdrop
 from tactics.model.geometry import Point
+from tactics.model.portrait import Portrait
 from tactics.sight.directions import Array
 
 Colour: TypeAlias = tuple[int, int, int] | tuple[int, int, int, int]
@@ -109,6 +110,7 @@ class Token:
     hidden: bool = False
     badges: tuple[Badge, ...] = ()
     name: str = ""
+    portrait: Portrait | None = None
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,7 @@ def token(scene: Scene, figure: Figure, looking_at: Point | None = None) -> Toke
         squares=figure.squares,
         hidden=figure.hidden,
         badges=_badges(figure),
+        portrait=figure.portrait and figure.portrait.told,
     )
 
 

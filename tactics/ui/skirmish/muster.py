@@ -169,7 +169,7 @@ class ResultDialog(Dialog):
 
     def draw(self, ui: Widgets) -> None:
         buttons = sum(ui.width_of(a.label + a.key_name, 13, True) + 56 for a in self.actions())
-        body = self.box(ui, max(720, buttons + 48), 66 + 32 * len(self._records))
+        body = self.box(ui, max(880, buttons + 48), 66 + 32 * len(self._records))
 
         def cells(
             row: pygame.Rect, texts: Sequence[object], size: int, ink: tuple[int, int, int]
@@ -177,11 +177,11 @@ class ResultDialog(Dialog):
             for n, text in enumerate(texts):
                 ui.text(
                     str(text),
-                    (row.right - 372 + n * 90, row.centery),
+                    (row.right - 452 + n * 110, row.centery),
                     size,
                     ink,
                     anchor="midright",
-                    width=86,
+                    width=106,
                 )
 
         with ui.scrolling("summary", body) as column:

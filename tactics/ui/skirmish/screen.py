@@ -15,7 +15,7 @@ from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.referee.referee import Referee
-from tactics.referee.roles import Role
+from tactics.referee.roles import GAME_MASTER, Role
 from tactics.ui.aiming.bursting import Bursting
 from tactics.ui.aiming.shooting import Shooting
 from tactics.ui.aiming.throwing import Throwing
@@ -28,6 +28,8 @@ from tactics.ui.editing.placing import Doors, Lighting, Placing
 from tactics.ui.editing.tool import EditingTool
 from tactics.ui.editing.walling import Walling
 from tactics.ui.editing.workbench import Workbench
+from tactics.ui.roster.tool import Casting
+from tactics.ui.roster.writing_back import write_back
 from tactics.ui.skirmish import session
 from tactics.ui.skirmish.acting import Acting
 from tactics.ui.skirmish.desk import Desk
@@ -68,12 +70,19 @@ class SkirmishScreen(Stage):
             self.calls.remember_dice()
         self.director = Director(self, seating, self.calls)
         self.post = post = FightPost(self, self.calls, seating)
-        self.turn_tools = [Acting(post), Shooting(post), Bursting(post), Throwing(post), Watching(post)]
+        self.turn_tools = [
+            Acting(post),
+            Shooting(post),
+            Bursting(post),
+            Throwing(post),
+            Watching(post),
+        ]
         parts = (self.bench, self.view, self.composer)
         walling = Walling(*parts)
         walling.key = "f8"  # the digits have run out
         editing = (Placing, Doors, Brush, Eraser, Lighting)
         self._master_tools = [*(tool(*parts) for tool in editing), walling]
+        self.casting = Casting(*parts, lambda: self.referee.view(GAME_MASTER).escaped)
         self._chosen: Tool = self.turn_tools[0]
         self._waiting, self._deploying = Waiting(post, self.sum_up), Deploying(post)
         self._pausing = Pausing(post, self._waiting, seating.take_over)
@@ -253,6 +262,9 @@ class SkirmishScreen(Stage):
     def rescue(self) -> Path | None:
         return self._keeper.autosaver.path if self.autosave() else None
 
+    def dropped(self, path: Path) -> bool:
+        return self.mastering and self.casting.receive(path, self._use)
+
     def _undo(self) -> None:
         self.referee.undo(self.role)
         self.playback.stop()
@@ -278,6 +290,8 @@ class SkirmishScreen(Stage):
             Action("again", _("Fight again"), lambda: self.shell.muster(self.referee.scene), "a"),
             replace(self.director.end(), label=_("Carry on in free play"), keys="return", icon=""),
         ]
+        truth = self.referee.view(GAME_MASTER)
+        more += [a for a in [write_back(self.shell, truth.scene, truth.escaped)] if a.enabled]
         if self._kept:  # a lesson's strip says how it goes on
             self.shell.ask(ResultDialog(self.shell, self.referee, more, self.role))
 
@@ -322,7 +336,7 @@ class SkirmishScreen(Stage):
         def offered(tool: Tool) -> bool:
             return acting and tool.offered if tool in self.turn_tools else not self.referee.result
 
-        tools = [*self.turn_tools, *self._master_tools * self.mastering]
+        tools = [*self.turn_tools, *[*self._master_tools, self.casting] * self.mastering]
         return rail_of(tools, self.tool, self._use, offered)
 
     def actions(self) -> list[Action]:

@@ -65,6 +65,7 @@ class Widgets(Canvas):
         self.places: dict[str, pygame.Rect] = {}  # in pixels, in the order that Tab visits them
         self.pointer = (-1, -1)
         self.focus: str | None = None
+        self.held: str | None = None  # the control that the left mouse button went down on
         self.tip: Action | None = None
         # Opens a modifier's rule card. It is kept here so that every panel can reach it.
         self.explain: Callable[[Scene, Modifier | str], object] = lambda _scene, _modifier: None
@@ -172,7 +173,8 @@ class Widgets(Canvas):
             self.icon(action.icon, (rect.centerx, rect.centery - 8), 22, ink)
             at = (rect.centerx, rect.centery + 14)
             self.text(action.label, at, 11, ink, anchor="center", width=rect.width - 2)
-            self.text(action.key_name, (rect.left + 4, rect.top + 9), 10, palette.FAINT)
+            if len(action.key_name) < 3:  # a longer one would run into the icon; the tip has it
+                self.text(action.key_name, (rect.left + 4, rect.top + 9), 10, palette.FAINT)
         elif face != "none":
             size, room = 16 if bold and rect.height > 36 else 13, rect.inflate(-12, 0)
             if face == "keyed" and action.keys:
@@ -297,6 +299,12 @@ class Widgets(Canvas):
             self.places.pop(self.focus or "")
         return True
 
+    def _hold(self, event: pygame.Event, under: str | None) -> None:
+        held, down = self._buttons.get(self.held or ""), event.type == pygame.MOUSEBUTTONDOWN
+        self.held = under if down and event.button == pygame.BUTTON_LEFT else None
+        if held and held.action.dragged_off and not down and under is None:
+            held.action.dragged_off()
+
     def handle(self, event: pygame.Event) -> bool:
         """Whether the event was meant for a widget."""
         if self._slid(event):
@@ -313,6 +321,7 @@ class Widgets(Canvas):
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self.pointer = event.pos
             under = next((n for n, p in self.places.items() if p.collidepoint(event.pos)), None)
+            self._hold(event, under)
             if event.type == pygame.MOUSEBUTTONDOWN:
                 self.focus, used = under if under in self._entries else None, under is not None
                 if self.focus and self._entries[self.focus].element.replaced_on_click:
