@@ -139,6 +139,6 @@ def edited(scene: Scene, edit: commands.Edit) -> Scene:
             return resized(scene, size, shift)
         case commands.Reread(read):
             return read
-        case commands.Review():
+        case commands.Review() | commands.Reseat():
             return scene
     assert_never(edit)

@@ -148,6 +148,15 @@ class Review:
     undone: int = 0
 
 
+@dataclass(frozen=True)
+class Reseat:
+    """Changes nothing in the scene. It records who plays a side from now on, and who did."""
+
+    side: str
+    player: str
+    before: str
+
+
 Edit: TypeAlias = (
     PutFigure
     | RemoveFigure
@@ -165,6 +174,7 @@ Edit: TypeAlias = (
     | Resize
     | Reread
     | Review
+    | Reseat
 )
 AttackOrder: TypeAlias = Fire | AreaFire | Strike
 Command: TypeAlias = Fire | AreaFire | Throw | Edit

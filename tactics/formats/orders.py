@@ -229,6 +229,7 @@ EDITS = {
     ),
     "refresh": _Form(edits.Refresh, {}),
     "review": _Form(edits.Review, {"undone": Count}),
+    "reseat": _Form(edits.Reseat, dict.fromkeys(("side", "player", "before"), OneLine)),
 }
 
 

@@ -1,6 +1,7 @@
 """What is drawn round a token, for every kind of output. It goes wherever the token does."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,8 +43,33 @@ def _over(token: Token, zoom: float, scale: float) -> Iterator[Strokes | Tag]:
     for n, (icon, text, plate) in enumerate(token.badges):
         offset = (len(text) * small * 0.25, n * (small * 1.3 + 3))
         yield Tag((x + size / 2 - 0.04, top), text, palette.INK, plate, offset, small, icon)
-    if token.name:
-        yield Tag((x, y + size / 2), token.name, palette.WHITE, palette.INK, (0, 9), 11)
+
+
+def _box(shape: Token | Tag, zoom: float) -> tuple[float, float, float, float]:
+    """Its middle, and half its width and height, in unscaled pixels."""
+    x, y = shape.at[0] * zoom, shape.at[1] * zoom
+    if isinstance(shape, Token):
+        return x, y, shape.size * zoom * 0.4, shape.size * zoom * 0.4
+    width = (len(shape.text) * 0.6 + bool(shape.icon) + 0.6) * shape.size
+    return x + shape.offset[0], y + shape.offset[1], width / 2, shape.size * 0.65 + 1
+
+
+def _names(shapes: Layer, zoom: float) -> Iterator[Tag]:
+    """Each below its token, or else in the nearest free place. In a throng, the mark must do."""
+    named = [shape for shape in shapes if isinstance(shape, Token) and shape.name]
+    if not named:
+        return
+    taken = np.array([_box(shape, zoom) for shape in shapes if isinstance(shape, Token | Tag)])
+    for token in named:
+        tag = Tag(token.at, token.name, palette.WHITE, palette.INK, size=11)
+        down, aside = token.size * zoom / 2 + 9, token.size * zoom / 2 + _box(tag, zoom)[2] + 3
+        rows = [(0, down), (0, -down - 5), (aside, 0), (-aside, 0), (0, down + 17), (0, -down - 22)]
+        for placed in (replace(tag, offset=offset) for offset in rows):
+            box = _box(placed, zoom)
+            if not (abs(taken[:, :2] - box[:2]) < taken[:, 2:] + box[2:]).all(axis=1).any():
+                taken = np.vstack([taken, box])
+                yield placed
+                break
 
 
 def trimmed(shapes: Layer, zoom: float, scale: float = 1) -> Iterator[Shape]:
@@ -57,4 +83,6 @@ def trimmed(shapes: Layer, zoom: float, scale: float = 1) -> Iterator[Shape]:
             waiting.append(shape)
         else:
             yield shape
+    if zoom >= LEGIBLE:
+        yield from _names(shapes, zoom / scale)
     yield from waiting

@@ -33,6 +33,7 @@ from tactics.ui.school.card import explain
 from tactics.ui.school.lesson import screen_for
 from tactics.ui.skirmish.muster import muster_dialog
 from tactics.ui.skirmish.screen import SkirmishScreen, replay_of
+from tactics.ui.skirmish.stage import Stage
 from tactics.ui.start.screen import StartScreen
 from tactics.ui.storage import folders, preferences
 from tactics.ui.toolkit.actions import Action, key_of
@@ -141,7 +142,8 @@ class App:
             self.folder = folders.beside(path, self.folder)
             preferences.remember(path)
             if not isinstance(self.screen, RangeScreen):  # whose import report says it
-                outside.warn(self, self.screen.named)
+                fought = self.screen.truth.figures if isinstance(self.screen, Stage) else ()
+                outside.warn(self, self.screen.named, fought)
 
     def edit(self, opened: Opened) -> None:
         preferences.remember(opened.path)
@@ -241,7 +243,7 @@ class App:
         ui = self.ui
         lines = ui.wrap(self.notice, 620)[:4]
         width = max(map(ui.width_of, lines)) + 32
-        rect = pygame.Rect(0, 104, width, 20 * len(lines) + 16).move_to(
+        rect = pygame.Rect(0, self.screen.notice_top, width, 20 * len(lines) + 16).move_to(
             centerx=ui.rect.centerx - 130
         )
         ui.plate(rect, palette.INK, 8, palette.ACCENT)

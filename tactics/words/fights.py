@@ -121,7 +121,7 @@ def _direction(report: Report, direction: commands.Direction) -> str:
 
 def _ranking(report: Report, ranking: Iterable[tuple[str, int]]) -> str:
     known = report.after.scene.by_mark
-    order = ", ".join(f"{known[mark].label} {total}" for mark, total in ranking if mark in known)
+    order = ", ".join(f"{known[mark].label} ({total})" for mark, total in ranking if mark in known)
     return _("Initiative: {order}.").format(order=order)
 
 

@@ -250,6 +250,10 @@ def edit_line(scene: Scene, edit: commands.Edit) -> str:
         case commands.Review(undone):
             text = ngettext("{n} order is taken back.", "{n} orders are taken back.", undone)
             return text.format(n=undone) if undone else _("The fog was lifted for a look.")
+        case commands.Reseat(side, player):
+            text = _("A person plays {side} now.")
+            text = text if player == "human" else _("The computer plays {side} now.")
+            return text.format(side=names.side_name(side))
     assert_never(edit)
 
 

@@ -4,7 +4,7 @@ import os
 import random
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import pygame
@@ -33,8 +33,39 @@ TOURS = [
     "s {n} return e ctrl+r",
     "r n return",
     "import return",
+    "evening g",
+    "evening ctrl+a ctrl+p ctrl+k",
+    "evening ctrl+a ctrl+c escape ctrl+v",
+    "evening e",
+    "evening ctrl+shift+f return",
+    "evening ctrl+shift+f return ctrl+g ctrl+p",
+    "evening ctrl+shift+f return ctrl+g ctrl+f return",
     "import return ctrl+l 3 r return",
 ]
+
+EVENING = """
+[map]
+grid = '''
+A...#.....
+B...+..O..
+....#.....
+..=......h
+'''
+[figures]
+A = { side = "blue", carries = ["pistol", "frag_grenade", "smoke_grenade", "flare"], lamp_m = 3 }
+B = { side = "blue", conditions = ["dazed"] }
+O = { side = "red", squares = 2, notes = "Hungry." }
+h = { side = "red", hidden = true }
+"""
+
+
+def clashes(page):
+    """The keys that two actions claim. Esc alone is shared: it backs out one step at a time."""
+    claims = defaultdict(set)
+    for action in page.actions():
+        for key in action.keys.split():
+            claims[key].add(action.id)
+    return {key: ids for key, ids in claims.items() if len(ids) > 1 and key != "escape"}
 
 
 def _set_out(w, tour, rng, folder):
@@ -47,6 +78,9 @@ def _set_out(w, tour, rng, folder):
         put(folder, "room.uvtt", room())
         w.drop(put(folder, "night.toml", LINKED) if "+" in tour else folder / "room.uvtt")
         tour = tour.removeprefix("import")
+    elif tour.startswith("evening"):
+        w.drop(put(folder, "evening.toml", EVENING))
+        tour = tour.removeprefix("evening")
     w.keys(*tour.format(n=rng.randint(1, 5 if tour[0] == "s" else 8)).split())
     if tour == "l {n}" and rng.random() < 0.5:
         w.app.show(screen_for(w.app, rng.choice(bundled_lessons()[-3:])))
@@ -69,6 +103,7 @@ def play(events, seed, folder, stay=300):
         if n % stay == 0:
             _set_out(w, TOURS[(n // stay + seed) % len(TOURS)], rng, folder)
         seen[type(w.dialog or w.screen).__name__] += 1
+        assert not clashes(w.dialog or w.screen)
         if isinstance(w.dialog, FileDialog):
             # Random keys must never write outside the scratch folder.
             w.dialog.name = str(folder / f"saved-{rng.randrange(3)}{w.dialog.suffixes[0]}")

@@ -200,6 +200,10 @@ def test_a_side_is_taken_over_saved_and_handed_back(begun):
     w = begun
     play(w, "end", "end")
     w.click("take_over")
+    assert "A person plays red now." in w.log
+    w.click("undo")
+    assert (list(w.screen.referee.computers), truth(w).active.mark) == (["red"], "g")
+    w.click("take_over")
     play(w, (5, 0))
     w.click("home", "skirmishes", "continue")
     w.keys("return", "ctrl+g")

@@ -18,7 +18,7 @@ from tactics.picture.svg import svg
 from tactics.referee.referee import HUMAN, Referee
 from tactics.referee.roles import Role
 from tactics.referee.saves import save_fight
-from tactics.ui.roster.portraits import pick_portrait
+from tactics.ui.board.portraits import pick_portrait
 from tactics.ui.skirmish.screen import SkirmishScreen
 from tests.ui.driver import Driver
 

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from tactics.engine import apply as scenes
-from tactics.engine.commands import Review
+from tactics.engine.commands import Reseat, Review
 from tactics.engine.events import Attacked, Edited, Thrown
 from tactics.engine.skirmish import commands, directing, events, knowledge
 from tactics.engine.skirmish.check import watched_cone
@@ -204,7 +204,7 @@ def _changed(fight: Fight, event: events.FightEvent) -> Fight:
             staying = tuple(figure for figure in scene.figures if figure.mark != mark)
             escaped = (*fight.escaped, scene.by_mark[mark])
             return replace(fight, scene=replace(scene, figures=staying), escaped=escaped)
-        case Edited(Review()):
+        case Edited(Review() | Reseat()):
             return fight
         case Edited():
             return _edited(fight, event)

@@ -220,6 +220,10 @@ class BoardScreen(Screen):
     def _strips_height(self) -> int:
         return self.strip_height + (self.header.height if self.header else 0)
 
+    @property
+    def notice_top(self) -> int:
+        return max(super().notice_top, _BAR + self._strips_height + 8)
+
     def _draw_strips(self, ui: Widgets, rect: pygame.Rect) -> None:
         if self.header:
             self.header.draw(ui, rect)

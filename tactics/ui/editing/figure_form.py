@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 import pygame
@@ -14,15 +15,16 @@ from tactics.formats.values import Count, Positive, type_of
 from tactics.i18n import _
 from tactics.model.figure import Figure, Trait
 from tactics.model.kit import Stowed
+from tactics.model.portrait import Portrait
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.rules.reasons import Reason, Refusal
 from tactics.ui.board import forms
-from tactics.ui.board.cards import portrait
+from tactics.ui.board.portraits import portrait_button, take_portrait
 from tactics.ui.editing.armoury import Armoury
 from tactics.ui.editing.kit_form import KitForm
 from tactics.ui.toolkit.actions import Action
-from tactics.ui.toolkit.canvas import Column, split
+from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.form import Field, Form
 from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import reasons
@@ -89,18 +91,22 @@ class FigureForm(Form):
         self._put_down.clear()
         self._put_down |= self.kit.put_down
 
+    def _portray(self, chosen: Portrait | None) -> None:
+        self.figure = replace(self.figure, portrait=chosen)
+
+    def dropped(self, path: Path) -> bool:
+        return take_portrait(self.shell, self._portray, path)
+
     def _draw_portrait(self, ui: Widgets, rect: pygame.Rect) -> None:
-        ui.plate(rect, palette.BACKDROP, 8, palette.EDGE)
-        look = replace(self.figure, side=self.values["side"], weapon=None)
-        portrait(ui, self._armoury.scene(), look, rect.center, rect.width - 8)
+        ring = palette.side_colour(self._armoury.scene(), self.values["side"])
+        portrait_button(ui, self.shell, rect, self.figure.portrait, self._portray, ring)
 
     def _draw_sheet(self, ui: Widgets, column: Column, rows: list[list[Field]]) -> None:
         name, side, notes = self._sheet[:3]
         top = column.take(72, 6)
-        self._draw_portrait(ui, top.move_to(width=72))
-        cells = split(pygame.Rect(top.x + 86, top.y + 8, top.width - 86, 60), 3, 10)
-        self._field(ui, name, cells[0].union(cells[1]))
-        self._field(ui, side, cells[2])
+        self._draw_portrait(ui, pygame.Rect(top.x, top.y + 4, 186, 58))
+        self._field(ui, name, pygame.Rect(top.x + 198, top.y + 8, top.width - 345, 60))
+        self._field(ui, side, pygame.Rect(top.right - 137, top.y + 8, 137, 60))
         for row in rows:
             self._row(ui, row, column)
         label = _("Notes, which only the game master sees")

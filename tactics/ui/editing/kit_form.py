@@ -18,6 +18,7 @@ from tactics.model.weapon import Weapon
 from tactics.picture import palette
 from tactics.rules.common import carried
 from tactics.ui.board import forms
+from tactics.ui.board.conditions import ask_for_condition
 from tactics.ui.editing.armoury import Armoury
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
@@ -199,6 +200,13 @@ class KitForm:
         column.y += 8
         self._draw_conditions(ui, column)
 
+    def _ask_for_condition(self) -> None:
+        def done(figure: Figure) -> None:
+            self.conditions = list(figure.conditions)
+
+        now = replace(self._figure, conditions=tuple(self.conditions))
+        ask_for_condition(self._armoury.shell, self._armoury.scene(), now, done)
+
     def _draw_conditions(self, ui: Widgets, column: Column) -> None:
         ui.heading(_("Conditions"), column)
         for n, condition in enumerate(self.conditions):
@@ -206,5 +214,5 @@ class KitForm:
             ui.text(reasons.condition(condition), rect.midleft, width=rect.width - 36)
             remove = Action(f"lift:{n}", _("Remove"), lift, icon="remove")
             ui.button(remove, rect.move_to(x=rect.right - 30, width=30), face="icon")
-        if not self.conditions:
-            ui.text("–", column.take(24, 4).midleft, 13, palette.FAINT)
+        add = Action("condition", _("Set a condition…"), self._ask_for_condition, icon="plus")
+        ui.button(add, column.take(30, 4).move_to(width=column.width // 2 - 2))

@@ -127,7 +127,7 @@ class Aiming(Shooting):
             return self.post.hint()
         if not self.bench.target:
             return _("Point at any square to see the line. Click a figure or object to aim.")
-        return _("Drag figures. Click one to aim at it; right-click to shoot with it.")
+        return _("Drag figures. Click one to aim at it; right-click it for its menu.")
 
     def grabs(self, point: Point) -> bool:
         figure = self.bench.figure_at(point)

@@ -65,7 +65,7 @@ class RangePost(EditingTool, Post):
     def without_grenades(self) -> str:
         text = _("The shooter carries no grenade. Edit it to hand some over.")
         if able := [f.label for f in self.scene.figures if on_belt(self.scene, f)]:
-            more = _("Or right-click somebody who has one: {who}.")
+            more = _("Or choose a shooter who has one: {who}.")
             text += " " + more.format(who=names.listed(able))
         return text
 
@@ -78,7 +78,7 @@ class RangePost(EditingTool, Post):
     def unarmed(self) -> str:
         text = _("Area fire needs an automatic weapon. Edit the shooter to hand one over.")
         if able := [f.label for f in self.scene.figures if carried(self.scene, f).area]:
-            more = _("Or right-click somebody who has one: {who}.")
+            more = _("Or choose a shooter who has one: {who}.")
             text += " " + more.format(who=names.listed(able))
         return text
 

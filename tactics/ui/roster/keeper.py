@@ -58,7 +58,7 @@ def _stamp(path: Path) -> object:
     return path, status.st_mtime_ns, status.st_size, status.st_ino
 
 
-class Keeper:
+class OpenRoster:
     def __init__(self, shell: Shell) -> None:
         self._shell, self._stamp = shell, object()
         self.roster, self.problem = Roster(current_path()), ""

@@ -25,12 +25,12 @@ from tactics.picture.shapes import Shape
 from tactics.picture.tokens import token
 from tactics.picture.view import Composer, Picture
 from tactics.rules.common import carried
+from tactics.ui.board.portraits import take_portrait
 from tactics.ui.board.viewport import Viewport
-from tactics.ui.editing.tool import EditingTool
+from tactics.ui.editing.selecting import Selecting
 from tactics.ui.editing.workbench import Workbench
 from tactics.ui.roster import editing
-from tactics.ui.roster.keeper import Keeper, open_roster, title_of
-from tactics.ui.roster.portraits import take_portrait
+from tactics.ui.roster.keeper import OpenRoster, open_roster, title_of
 from tactics.ui.roster.writing_back import write_back
 from tactics.ui.toolkit.actions import Action, one_of
 from tactics.ui.toolkit.canvas import Column, split
@@ -41,7 +41,7 @@ from tactics.words import names
 Party = tuple[Character, ...]
 
 
-class Casting(EditingTool):
+class Casting(Selecting):
     id, label, icon, key = "roster", N_("Roster"), "roster", "ctrl+p"
 
     def __init__(
@@ -52,7 +52,7 @@ class Casting(EditingTool):
         escaped: Callable[[], Iterable[Figure]] = tuple,
     ) -> None:
         super().__init__(bench, view, composer)
-        self.keeper, self._escaped = Keeper(bench.shell), escaped
+        self.keeper, self._escaped = OpenRoster(bench.shell), escaped
         self.tab = "roster"
         self._chosen: Party = ()  # for the next click on the board
         self._dragged: Party = ()
@@ -66,10 +66,6 @@ class Casting(EditingTool):
         if (key := (self.bench.scene.rules, language())) not in self._ready:
             self._ready[key] = ready_figures(key[0])
         return self._ready[key]
-
-    @property
-    def _selected(self) -> list[Figure]:
-        return list(filter(None, [self.bench.handled]))
 
     def advance(self, seconds: float) -> bool:
         if changed := self.keeper.follow():
@@ -107,8 +103,11 @@ class Casting(EditingTool):
     def click(self, point: Point) -> None:
         if self._chosen:
             self._place(self._chosen)
-        elif figure := self.bench.figure_at(point):
-            self.bench.handle(figure)
+        else:
+            super().click(point)
+
+    def click_ground(self, point: Point) -> None:
+        self._select([])
 
     def abandon(self) -> None:
         super().abandon()
@@ -159,7 +158,7 @@ class Casting(EditingTool):
         ]
 
     def _keeping(self) -> list[Action]:
-        bench, selected = self.bench, self._selected
+        bench, selected = self.bench, self.bench.selected
         who = names.listed([figure.label for figure in selected])
         return [
             Action(

@@ -330,7 +330,7 @@ class Acting(FightTool):
             "acting", self.post.frame(ui, rect, self._fire(), self._deeds())
         ) as column:
             if self.known.free:
-                ui.paragraph(self.hint(), column, 14, palette.MUTED)
+                screen.objectives(ui, column)
             elif move := self._move_to(screen.view.point):
                 self._from_there(ui, column, move)
             elif shot := self._shot():

@@ -30,7 +30,7 @@ class Desk:
             who = names.side_title(side) if (side := self.stage.viewer) else _("Game master")
             choose = partial(seating.choose_eyes, self.master)
             label, told = _("Seen: {who}").format(who=who), _("Another side's view")
-            eyes = Action("eyes", label, choose, "q", "eye", told=told)
+            eyes = Action("eyes", label, choose, "shift+s", "eye", told=told)
             return [director.begin(), eyes, *[players] * seating.mastering]
         if not seating.mastering:
             return []

@@ -33,7 +33,7 @@ class Interventions:
 
     @property
     def scene(self) -> Scene:
-        return self._stage.referee.view(GAME_MASTER).scene
+        return self._stage.truth
 
     def do(self, command: Command, dice: Dice) -> Event:
         assert not isinstance(command, Fire | AreaFire | Throw)
@@ -138,7 +138,7 @@ class Director:
 
     def _roll_again(self) -> None:
         def roll(faces: Sequence[int] | None = None) -> None:
-            self._referee.roll_again(GAME_MASTER, faces)
+            self._seating.rewind(partial(self._referee.roll_again, GAME_MASTER, faces))
             self._stage.show_latest(self._stage.role)
 
         def go() -> None:
@@ -182,5 +182,5 @@ class Director:
     def of_turn(self) -> list[Action]:
         if (active := self._truth.active) is None:
             return []
-        rolls = Action("initiative", _("Initiative"), self.ask_for_rolls, "i", "d20")
+        rolls = Action("initiative", _("Initiative"), self.ask_for_rolls, "shift+i", "d20")
         return [rolls, self._delay(active), self._skip(active)]

@@ -12,7 +12,7 @@ from tactics.model.geometry import Point, square_at
 from tactics.picture.view import Picture
 from tactics.ui.board.cards import card
 from tactics.ui.board.tool import Tool
-from tactics.ui.editing.placing import Placing
+from tactics.ui.editing.selecting import Selecting
 from tactics.ui.editing.tool import EditingTool
 from tactics.ui.editing.workbench import Workbench
 from tactics.ui.skirmish.post import FightPost
@@ -33,8 +33,8 @@ class Hand(FightTool):
         self.carried: Figure | None = None
 
     def grabs(self, point: Point) -> bool:
-        # The tool for figures has its own ways of dragging them.
-        if self.post.mastering and not isinstance(self.screen.tool, Placing):
+        # The tools that select figures have their own ways of dragging them.
+        if self.post.mastering and not isinstance(self.screen.tool, Selecting):
             self._taken = self.carried = self._bench.figure_at(point)
         if self.carried:
             self.screen.playback.stop()

@@ -178,7 +178,7 @@ class FightPost(Post):
         return middle
 
     def _free_frame(self, ui: Widgets, rect: pygame.Rect, options: list[Action]) -> pygame.Rect:
-        top, buttons = Column(rect), [*(a for a in options if a.id != "melee"), *self.actions()]
+        top, buttons = Column(rect), [*options, *self.actions()]
         card(ui, top, self.scene, _("Picked"), self.shooter, [], armed=True)
         bottom = Column(rect.move_to(top=rect.bottom - 33 * -(-len(buttons) // 2)))
         middle = top.take(bottom.y - top.y - 4)

@@ -266,7 +266,7 @@ class SkirmishScreen(Stage):
         return self.mastering and self.casting.receive(path, self._use)
 
     def _undo(self) -> None:
-        self.referee.undo(self.role)
+        self.seating.rewind(partial(self.referee.undo, self.role))
         self.playback.stop()
         self._pausing.running = False  # or the computer would do it again at once
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping
 
 from tactics import ai
+from tactics.engine.commands import Reseat
+from tactics.engine.skirmish.commands import Intervene
 from tactics.i18n import _
 from tactics.referee.referee import HUMAN
-from tactics.referee.roles import Role
+from tactics.referee.roles import GAME_MASTER, Role
 from tactics.ui.skirmish.muster import Curtain, players_form
 from tactics.ui.skirmish.stage import Stage
 from tactics.ui.toolkit.dialogs import Choose, Option
@@ -72,10 +74,28 @@ class Seating:
         shell, title = self._stage.shell, _("Whose eyes does the screen show?")
         shell.ask(Choose(shell, title, options, self._stage.viewer, chosen))
 
+    def _give(self, side: str, player: str) -> None:
+        referee = self._referee
+        referee.players, referee.computers = {**referee.players, side: player}, {}
+        ai.seat_levels(referee, unknown=ai.DEFAULT)
+
     def assign(self, players: Mapping[str, str]) -> None:
         referee = self._referee
-        referee.players, referee.computers = {**referee.players, **players}, {}
-        ai.seat_levels(referee, unknown=ai.DEFAULT)
+        for side, player in players.items():
+            if player != (before := referee.players.get(side, HUMAN)):
+                if not referee.result:
+                    referee.submit(GAME_MASTER, Intervene(Reseat(side, player, before)))
+                self._give(side, player)
+
+    def rewind(self, step: Callable[[], object]) -> None:
+        """`step` takes orders back. A side that changed hands in them goes back too."""
+        entries = list(self._referee.entries)
+        step()
+        kept = set(self._referee.entries)
+        for entry in reversed(entries):
+            match entry.order:
+                case Intervene(Reseat(side, _player, before)) if entry not in kept:
+                    self._give(side, before)
 
     def take_over(self, side: str) -> None:
         self.assign({side: HUMAN})

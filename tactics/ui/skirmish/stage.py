@@ -86,8 +86,12 @@ class Stage(BoardScreen):
         return self.known.scene
 
     @property
+    def truth(self) -> Scene:
+        return self.referee.view(GAME_MASTER).scene
+
+    @property
     def named(self) -> tuple[Named, ...]:
-        return self.referee.view(GAME_MASTER).scene.files
+        return self.truth.files
 
     @property
     def title(self) -> str:

@@ -52,6 +52,11 @@ class Screen(Page):
     def title(self) -> str:
         return ""
 
+    @property
+    def notice_top(self) -> int:
+        """Where a passing message covers no control."""
+        return 104
+
     def action_groups(self) -> dict[str, list[Action]]:
         """For the help page: those of the tools not in hand too, under a heading each."""
         return {_("Keys"): self.actions()}

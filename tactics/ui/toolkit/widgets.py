@@ -181,6 +181,8 @@ class Widgets(Canvas):
                 dim = (96, 68, 16) if bold and action.enabled else palette.MUTED
                 at = (room.right - 2, room.centery)
                 room.width -= self.text(action.key_name, at, 11, dim, anchor="midright").width + 5
+            if self.width_of(action.label, size, bold) + size + 9 > room.width:
+                size = 13
             lead = size + 9 if action.icon else 0
             width = min(self.width_of(action.label, size, bold), room.width - lead)
             left = room.centerx - (width + lead) // 2
