@@ -214,3 +214,9 @@ def test_an_altered_or_newer_save_says_so(text):
 def test_a_fresh_checksum_does_not_make_an_impossible_fight_believed(text, old, new, message):
     data = json.loads(text.replace(old, new))
     assert message in complaint(json.dumps({**data, "checksum": saves._checksum(data)}))
+
+
+def test_a_stored_change_of_players_is_read():
+    (entry,) = load_fight(SAMPLES / "reseat-2.fight").entries
+    edit = entry.order.edit
+    assert (edit.side, edit.player, edit.before) == ("red", "human", "tactical")
