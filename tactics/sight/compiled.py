@@ -54,7 +54,7 @@ def _compile(*, cache: bool) -> Kernels:
     mask, whole, wholes = numba.bool_[:, ::1], numba.int64, numba.int64[::1]
     real, reals, rows = numba.float64, numba.float64[::1], numba.float64[:, ::1]
     keys, tables = np.empty(0, "i8"), tuple(np.empty(0, kind) for kind in ("i4", "i8", "f8", "i8"))
-    sample = b"", ((0, 0, 0.0),) * 8, b"", 0.0, 0, (0.0, 0, 0, 0), keys, keys, tables
+    sample = b"", ((0, 0, 0.0),) * 8, b"", b"", 0.0, 0, (0.0, 0, 0, 0), keys, keys, tables
     signatures: dict[Any, tuple[object, ...]] = {
         shadowcast.field: (mask, whole, whole),
         shadowcast.count_watchers: (mask, wholes, wholes),

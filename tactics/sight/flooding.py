@@ -20,6 +20,7 @@ def flood(
     exits: bytes,
     steps: Steps,
     goals: bytes,
+    tolls: bytes,
     limit: float,
     most: int,
     pull: tuple[float, int, int, int],
@@ -29,12 +30,14 @@ def flood(
 ) -> tuple[int, int]:
     """How many squares were found, and the entry of the goal or -1.
 
+    `tolls`, if there are any, are added to the length of a step onto each square.
     `pull` is how much the distance to a square counts, its x and y, and the board's width.
     The first table must give 0 for every key, and comes to hold its entry + 1, or CLOSED. The
     others get the key of each entry, its length, and the entry before it.
     """
     (entries, keys, lengths, previous), (haste, x, y, width) = tables, pull
     searching, goal, bound, stops = len(goals) > 0, -1, limit + SLACK, set(barred)
+    tolled = len(tolls) > 0
     if not searching:
         for key in barred:
             if 0 <= key < len(exits):
@@ -60,7 +63,7 @@ def flood(
             known = entries[there]
             if known == CLOSED:
                 continue
-            total = length + step
+            total = length + step + (tolls[there] if tolled else 0)
             if total >= bound:
                 continue
             if not known:

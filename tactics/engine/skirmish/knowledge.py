@@ -1,5 +1,7 @@
 """Bringing a side's knowledge up to date with what its figures see."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from tactics.engine.events import Attacked
@@ -120,6 +122,29 @@ def _unnoticed(old: Knowledge, scene: Scene, side: str, mover: Figure) -> bool:
     )
 
 
+def _lost(figure: Figure, old: Knowledge, last: Scene, round_: int, walker: str | None) -> Sighting:
+    witness = last.by_mark.get(old.seen_by.get(figure.mark, ""))
+    return Sighting(
+        figure, round_, left=figure.mark == walker, seen_from=witness.at if witness else None
+    )
+
+
+def _movers(old: Knowledge, in_sight: Mapping[str, Figure], walker: str | None) -> frozenset[str]:
+    moved = {walker} & {*old.in_sight, *in_sight} if walker else set()
+    for mark in in_sight.keys() & old.last_seen.keys():
+        if not (before := old.last_seen[mark]).flash and before.figure.at != in_sight[mark].at:
+            moved.add(mark)
+    return old.movers if moved <= old.movers else old.movers | moved
+
+
+def _middle(posts: frozenset[Square]) -> Square | None:
+    return (
+        (sum(x for x, _y in posts) // len(posts), sum(y for _x, y in posts) // len(posts))
+        if posts
+        else None
+    )
+
+
 def updated(
     old: Knowledge, last: Scene, scene: Scene, side: str, round_: int, mover: str | None
 ) -> Knowledge:
@@ -141,7 +166,7 @@ def updated(
     # Whoever left the board in sight, was hidden or has joined this side leaves no last position.
     lost = [f for m, f in old.in_sight.items() if m not in in_sight and m in scene.by_mark]
     lost = [figure for figure in lost if not scene.by_mark[figure.mark].hidden]
-    sightings = {**old.last_seen, **{figure.mark: Sighting(figure, round_) for figure in lost}}
+    sightings = {**old.last_seen, **{f.mark: _lost(f, old, last, round_, walker) for f in lost}}
     last_seen = {
         mark: sighting
         for mark, sighting in sightings.items()
@@ -182,6 +207,8 @@ def updated(
         old.discoveries + bool(news or spotted or forgotten),
         old.seen_by if seen_by == old.seen_by else seen_by,
         burning,
+        _movers(old, in_sight, walker),
+        old.home or _middle(lookout.posts),
         old.glow if glow == old.glow else glow,
     )
 

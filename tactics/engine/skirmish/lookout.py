@@ -10,7 +10,7 @@ from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import STEPS, Square
 from tactics.model.kit import Burning
-from tactics.model.scene import Scene
+from tactics.model.scene import Edition, Scene
 from tactics.model.weapon import GrenadeEffect
 from tactics.rules import game_of
 from tactics.sight.field import field_of_fire
@@ -76,13 +76,16 @@ class Lookout:
     def felt(self) -> set[str]:
         """Whoever could be walked into is noticed even in the dark, and even behind a body."""
         felt, links, around = set[str](), self.posts, self.near
+        others = self.others
+        if self.scene.edition >= Edition.MUZZLE_FLASH:  # before that, not behind a friend's body
+            others = others + [f for f in self.scene.figures if f.side == self.side and f.down]
         while links:
-            near = [figure for figure in self.others if figure.at in around or figure.squares > 1]
+            near = [figure for figure in others if figure.at in around or figure.squares > 1]
             found = [f for f in near if f.mark not in felt and self.beside(f, links)]
             felt.update(f.mark for f in found)
             links = squares_of(f for f in found if f.down or f.side is None)
             around = _around(links)
-        return felt
+        return {mark for mark in felt if self.scene.by_mark[mark].side != self.side}
 
     def notices(self, burning: Burning) -> bool:
         """A flare by a line to it, and smoke by a line to any of it; light or no light."""

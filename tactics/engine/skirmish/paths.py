@@ -43,6 +43,14 @@ class Ways:
             entry = before
         return tuple(reversed(path))
 
+    def back_from(self, entry: int) -> tuple[Square, ...]:
+        """To a start, without the entry's own square."""
+        path = []
+        while (entry := self.previous.item(entry)) >= 0:
+            y, x = divmod(self.keys.item(entry), self.width)
+            path.append((x, y))
+        return tuple(path)
+
     def path(self, square: Square) -> tuple[Square, ...]:
         """Empty for a square of the board that was not found."""
         return self.path_of(int((self.keys == square[1] * self.width + square[0]).argmax()))
@@ -69,19 +77,38 @@ def ways(
     It goes on from `most` squares at most. `towards` makes a search quick, but not the shortest.
     For a figure of some `size`, every square is the one that its top left is on.
     """
+    width = board.width
+    first = np.array(list(dict.fromkeys(y * width + x for x, y in starts)), np.int64)
+    closed = np.array([y * width + x for x, y in barred], np.int64)
+    return flooded(board, first, limit, closed, goals=goals, most=most, towards=towards, size=size)
+
+
+def flooded(
+    board: Board,
+    starts: Array,
+    limit: float,
+    barred: Array,
+    *,
+    goals: Mask = _NO_GOALS,
+    most: int = 1 << 62,
+    towards: Square | None = None,
+    size: int = 1,
+    tolls: bytes = b"",
+) -> Ways:
+    """`ways`, with keys for squares and perhaps a toll for each. No start may be there twice."""
     width, area = board.width, board.terrain.size
-    first = list(dict.fromkeys(y * width + x for x, y in starts))
-    closed = [y * width + x for x, y in barred]
     pull = (_HASTE, *towards, width) if towards else (0.0, 0, 0, width)
-    task = exits(board, size), _steps(width), goals.tobytes(), float(limit), most, pull
+    task = exits(board, size), _steps(width), goals.tobytes(), tolls, float(limit), most, pull
     # Compiled code checks no bounds.
-    if compiled.kernels and all(0 <= key < area for key in first):
+    if compiled.kernels and starts.min(initial=0) >= 0 and starts.max(initial=0) < area:
         arrays = np.empty(area, np.int64), np.empty(area), np.empty(area, np.int64)
-        ends = np.array(first, np.int64), np.array(closed, np.int64)
+        ends = starts.astype(np.int64), barred.astype(np.int64)
         count, goal = compiled.kernels.flood(*task, *ends, (np.zeros(area, np.int32), *arrays))
         keys, lengths, previous = (array[:count].copy() for array in arrays)
     else:
         dicts: tuple[dict[int, float], dict[int, float], dict[int, float]] = {}, {}, {}
-        count, goal = flooding.flood(*task, first, closed, (defaultdict(int), *dicts))
+        count, goal = flooding.flood(
+            *task, starts.tolist(), barred.tolist(), (defaultdict(int), *dicts)
+        )
         keys, lengths, previous = map(np.fromiter, (d.values() for d in dicts), (int, float, int))
     return Ways(width, keys, lengths, previous, goal)

@@ -89,7 +89,8 @@ def _view(fight: Fight, side: str | None, told: frozenset[str] | None) -> View:
             ),
         }
     active = scene.by_mark.get(fight.turn.mark) if fight.turn else None
-    return View(**public, side=side, active=active, scores=fight.scores)
+    movers = frozenset(figure.mark for figure in scene.figures if figure.course != (0, 0))
+    return View(**public, movers=movers, side=side, active=active, scores=fight.scores)
 
 
 def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
@@ -141,5 +142,7 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
         escaped=escaped,
         result=fight.result,
         trail=known.trail,
+        movers=known.movers,
+        home=known.home or (0, 0),
         ghosts=tuple(sighting for sighting in last_seen if not sighting.figure.down),
     )

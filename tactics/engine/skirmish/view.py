@@ -52,6 +52,8 @@ class Sighting:
     figure: Figure
     round: int
     flash: bool = False  # known only by its muzzle flash: the numbers are a guess
+    left: bool = False  # it walked out of sight itself
+    seen_from: Square | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -96,6 +98,8 @@ class View(Situation):
     scores: tuple[int, ...]  # of the objectives, which are public
     trail: Trail | None = None  # None: everything is in sight
     ghosts: tuple[Sighting, ...] = ()  # where enemies now out of sight were last seen
+    movers: frozenset[str] = frozenset()  # the enemies that were ever seen to have moved
+    home: Square = (0, 0)  # the middle of where the side began
 
     @property
     def visible(self) -> Mask:
