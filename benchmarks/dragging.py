@@ -1,6 +1,7 @@
 """Time whole frames while a shooter is dragged: python -m benchmarks.dragging [FILE...]."""
 
 import os
+import random
 import sys
 import time
 from dataclasses import replace
@@ -12,6 +13,8 @@ import pygame
 from benchmarks.towns import offgrid, town
 from tactics.engine.footing import room
 from tactics.formats.load import Opened, open_file
+from tactics.model.board import Mask
+from tactics.model.geometry import STEPS, Body, Square
 from tactics.model.scene import Scene
 from tactics.rules import games
 from tactics.sight import compiled
@@ -22,10 +25,37 @@ from tactics.ui.launch import open_window
 FRAMES = 300
 
 
-def frame_times(scene: Scene, size: tuple[int, int], squares: int = 1) -> list[float]:
+def _jumps(free: Mask) -> list[Square]:
+    return [(x, y) for y, x in np.random.default_rng(1).permutation(np.argwhere(free)).tolist()]
+
+
+def _walk(scene: Scene, squares: int, start: Square, other: Square) -> list[Square]:
+    """Straight lines from square to neighbouring square, as a hand drags; none is met twice."""
+    free = room(scene.board, squares).copy()
+    free[Body((other[0] - squares + 1, other[1] - squares + 1), squares).slices] = False
+    rng, path, (dx, dy) = random.Random(1), [start], STEPS[0]
+    while len(path) <= FRAMES:
+        x, y = path[-1]
+        free[y, x] = False
+        ways = [
+            (a, b) for a, b in STEPS if scene.board.holds((x + a, y + b)) and free[y + b, x + a]
+        ]
+        if not ways:
+            path.pop()
+            continue
+        if (dx, dy) not in ways or rng.random() < 0.1:
+            dx, dy = rng.choice(ways)
+        path.append((x + dx, y + dy))
+    return path[1:]
+
+
+def frame_times(
+    scene: Scene, size: tuple[int, int], squares: int = 1, *, walking: bool = False
+) -> list[float]:
     """Every frame takes the shooter to a square that it has not stood on."""
-    free = np.random.default_rng(1).permutation(np.argwhere(room(scene.board, squares)))
-    start, other, *path = [(int(x), int(y)) for y, x in free[: FRAMES + 2]]
+    start, other, *path = _jumps(room(scene.board, squares))[: FRAMES + 2]
+    if walking:
+        path = _walk(scene, squares, start, other)
     shooter = replace(scene.stand_in(start, "S"), squares=squares)
     scene = replace(scene, figures=(shooter, scene.stand_in(other, "A")))
     compiled.load()  # the window loads it in the background, within its first seconds
@@ -50,12 +80,15 @@ def main() -> None:
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     scenes = {"128² town": town(128, 1), "500 segments": offgrid()}
     scenes |= {Path(name).name: open_file(name).scene for name in sys.argv[1:]}
-    cases = [(name, scene, 1) for name, scene in scenes.items()]
-    cases.insert(1, ("128² town, 3×3 shooter", scenes["128² town"], 3))
-    for name, scene, squares in cases:
+    cases = [(name, scene, 1, False) for name, scene in scenes.items()]
+    cases[1:1] = [
+        ("128² town, 3×3 shooter", scenes["128² town"], 3, False),
+        ("128² town, 3×3 shooter, square by square", scenes["128² town"], 3, True),
+    ]
+    for name, scene, squares, walking in cases:
         for rules in games():
             for size in ((1280, 720), (1920, 1080)):
-                times = frame_times(replace(scene, rules=rules), size, squares)
+                times = frame_times(replace(scene, rules=rules), size, squares, walking=walking)
                 median, slow = np.percentile(times, (50, 95)) * 1000
                 print(
                     f"{name}, {rules}, {size[0]}×{size[1]}: median {median:.1f} ms, "

@@ -237,16 +237,16 @@ class Game(ABC):
         board = scene.board
         ground = index.standable(board)
         field = field_of_fire(board, origin) & ground & ~taken.cut_off(scene, origin)
-        hampered = partial.behind_figures(scene, origin, field)
-        for mask in partial.sheltered(scene, origin, field).values():
-            hampered |= mask
         # Only the squares in the field are looked at: on a large map those are few.
         x, y = index.where(field)
+        hampered = partial.behind_figures(scene, origin, flat := y * board.width + x)
+        for mask in partial.sheltered(scene, origin, field).values():
+            hampered |= mask.take(flat)
         reach = self.reach(scene, shooter)
         farthest = math.floor((reach / board.metres_per_square) ** 2) if reach else 2**62
         beyond = (x - origin[0]) ** 2 + (y - origin[1]) ** 2 > min(farthest, 2**62)
         grades = ground * np.uint8(Grade.BLOCKED)
-        found = np.where(hampered[y, x], Grade.PARTIAL.value, Grade.FREE.value)
+        found = np.where(hampered, Grade.PARTIAL.value, Grade.FREE.value)
         found[self.murky(scene, origin, field)[y, x]] = Grade.UNSEEN.value
         found[beyond] = Grade.OUT_OF_RANGE.value
         grades[y, x] = found

@@ -21,7 +21,7 @@ class Kernels(NamedTuple):
     count_watchers: Callable[[Mask, Array, Array], None]
     flood: Callable[..., tuple[int, int]]
     unhidden: Callable[[Array, float, float, Array, Mask], None]
-    nearest_walls: Callable[[Array, Array, Array, Array, Array], None]
+    cut: Callable[[Array, Mask, float, float], tuple[Array, Array]]
     widths: Callable[[Array, Array, Array, Mask, int, int], Array]
 
 
@@ -60,7 +60,7 @@ def _compile(*, cache: bool) -> Kernels:
         shadowcast.count_watchers: (mask, wholes, wholes),
         flooding.flood: tuple(map(numba.typeof, sample)),
         sectors.unhidden: (rows, real, real, rows, numba.bool_[::1]),
-        sectors.nearest_walls: (rows, wholes, wholes, reals, wholes),
+        sectors.cut: (rows, numba.bool_[::1], real, real),
         sectors.widths: (
             reals,
             rows,

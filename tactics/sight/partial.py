@@ -45,11 +45,24 @@ def times_crossed(
     return counts
 
 
-def behind_figures(scene: Scene, origin: Square, targets: Mask) -> Mask:
-    standing = np.zeros_like(targets)
-    for figure in scene.figures:
-        standing[figure.body.slices] = not (figure.down or figure.body.holds(origin))
-    return times_crossed(scene.board, origin, standing, targets, own_square=False) > 0
+def behind_figures(scene: Scene, origin: Square, targets: Array) -> Mask:
+    """For each of the flat positions, whether the line to it crosses somebody standing."""
+    board = scene.board
+    bodies = (figure.body for figure in scene.figures if not figure.down)
+    squares = [square for body in bodies if not body.holds(origin) for square in body.squares]
+    if len(squares) > _FEW:
+        standing, wanted = np.zeros((2, *board.terrain.shape), bool)
+        standing.put([y * board.width + x for x, y in squares], True)
+        wanted.put(targets, True)
+        return times_crossed(board, origin, standing, wanted, own_square=False).take(targets) > 0
+    rows = targets // board.width
+    dx, dy = targets - rows * board.width - origin[0], rows - origin[1]
+    behind = np.zeros(len(targets), bool)
+    for x, y in ((x - origin[0], y - origin[1]) for x, y in squares):
+        on = in_line(dx, dy, x, y).nonzero()[0]
+        far_x, far_y = dx[on], dy[on]
+        behind[on] |= (far_x * x > -far_y * y) & (abs(far_x) + abs(far_y) > abs(x) + abs(y))
+    return behind
 
 
 def veiled(scene: Scene, origin: Square, targets: Mask) -> Mask:
@@ -75,17 +88,17 @@ def _beside_low_cover(board: Board) -> Array:
 def sheltered(scene: Scene, origin: Square, targets: Mask) -> dict[Terrain, Mask]:
     """For each kind of low cover, the targets that it shelters."""
     board = scene.board
-    kinds = {terrain: np.zeros_like(targets) for terrain in _LOW}
+    kinds = {terrain: np.zeros(targets.shape, bool) for terrain in _LOW}
     neighbours = _beside_low_cover(board)
-    low_x, low_y, x, y, kind, _flat = neighbours.compress(targets.take(neighbours[5]), axis=1)
+    low_x, low_y, x, y, kind, flat = neighbours.take(targets.take(neighbours[5]).nonzero()[0], 1)
     dx, dy, tx, ty = low_x - origin[0], low_y - origin[1], x - origin[0], y - origin[1]
     (left, top), size = scene.body_at(origin)
     apart = (low_x < left - 1) | (low_x > left + size) | (low_y < top - 1) | (low_y > top + size)
     hit = apart & in_line(tx, ty, dx, dy)
     hit &= np.abs(dx) + np.abs(dy) < np.abs(tx) + np.abs(ty)
+    flat, kind = flat[hit], kind[hit]
     for terrain, mask in kinds.items():
-        these = hit & (kind == terrain.value)
-        mask[y[these], x[these]] = True
+        mask.put(flat[kind == terrain.value], True)
     if board.low.walls:
         _behind_low_walls(kinds[Terrain.WAIST_HIGH], scene, origin, targets)
     return kinds

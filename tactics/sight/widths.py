@@ -48,11 +48,7 @@ def _sectors(faces: Array, origin: Square) -> tuple[Array, Array]:
     bounds = np.unique(np.concatenate([low, high, [-np.pi, np.pi]]))
     middle = (bounds[:-1] + bounds[1:]) / 2
     nearest = np.full(len(middle), -1)
-    if compiled.kernels:
-        stop = middle.searchsorted(high) + (high < low) * len(middle)
-        compiled.kernels.nearest_walls(walls, middle.searchsorted(low), stop, middle, nearest)
-    else:
-        _nearest_walls(walls, (ax, ay, bx, by), low, high, middle, nearest)
+    _nearest_walls(walls, (ax, ay, bx, by), low, high, middle, nearest)
     changes = np.flatnonzero(np.concatenate([[True], nearest[1:] != nearest[:-1]]))
     open_sky = np.zeros((2, 1))
     return np.append(bounds[changes], np.pi), np.hstack([walls, open_sky])[:, nearest[changes]]
@@ -108,7 +104,7 @@ def visible_widths(board: Board, origin: Square, targets: Mask) -> Array:
     if kernels := compiled.kernels:
         horizon, keep = np.empty((2, sectors.BINS)), np.zeros(len(faces), bool)
         kernels.unhidden(faces, *centre(origin), horizon, keep)
-        bounds, walls = _thrice(*_sectors(faces.compress(keep, axis=0), origin))
+        bounds, walls = kernels.cut(faces, keep, *centre(origin))
         widths = kernels.widths(bounds, walls, horizon, np.ascontiguousarray(targets), *origin)
     else:
         widths = _swept(*_sectors(faces, origin), origin, targets)

@@ -7,8 +7,11 @@ import numpy as np
 import pytest
 
 from benchmarks.towns import offgrid, town
+from tactics.model.board import Board
 from tactics.model.geometry import centre
 from tactics.model.kit import Stowed
+from tactics.model.scene import Scene
+from tactics.model.terrain import Terrain
 from tactics.rules.grenades import assess_throw, landings
 from tactics.sight import compiled, index
 from tactics.sight.line import is_blocked
@@ -22,7 +25,13 @@ def places(board, count, seed=1):
     return [(x, y) for y, x in random.Random(seed).choices(free, k=count)]
 
 
-@pytest.mark.parametrize("scene", [lambda: town(24, 2), lambda: town(96, 3), offgrid])
+def pillars():
+    """Few enough that squares show at every distance."""
+    solid = np.random.default_rng(1).random((90, 330)) < 0.004
+    return Scene(Board(solid * np.uint8(Terrain.WALL)))
+
+
+@pytest.mark.parametrize("scene", [lambda: town(24, 2), lambda: town(96, 3), offgrid, pillars])
 def test_compiled_widths_equal_those_of_numpy(scene, monkeypatch):
     if not compiled.load():
         pytest.skip("numba does not run here")

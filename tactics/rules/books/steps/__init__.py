@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from tactics.i18n import N_
-from tactics.model.board import Light, Mask
+from tactics.model.board import Light, Mask, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import SHEET, Figure, Movement, Stance, Trait
 from tactics.model.geometry import Square
@@ -94,7 +94,12 @@ def _range(scene: Scene, weapon: Weapon) -> Fraction:
 
 def _glimpse(scene: Scene, shot: Shot, line: Line) -> Glimpse:
     ignoring = None if isinstance(shot.target, Figure) else shot.spot
-    width = visible_width(scene.board.full_cover, line.start, line.end, ignoring)
+    # In fog the same lines are asked after every step, since a figure may have come between.
+    width = remembered(
+        scene.board,
+        ("width", line.start, line.end, ignoring),
+        lambda: visible_width(scene.board.full_cover, line.start, line.end, ignoring),
+    )
     hidden = [scene.house.hides(shelter.terrain) for shelter in line.shelters]
     if line.figures:
         hidden.append(values_of(scene.house).figure_hides)
@@ -188,6 +193,11 @@ def _unseen(scene: Scene, shot: Shot, line: Line, share: Share, light: Light) ->
     return common.hides(target, line, light)
 
 
+def _seen(scene: Scene, shot: Shot, line: Line, share: Share) -> bool:
+    unseen = _unseen(scene, shot, line, share, common.light_on(scene, shot, line))
+    return not unseen or unseen.phrase is Refusal.INVISIBLE
+
+
 class Steps(Game):
     key = "steps"
     figures_hide = True
@@ -224,9 +234,8 @@ class Steps(Game):
         return value * values_of(scene.house).per_step
 
     def hindrance(self, scene: Scene, shot: Shot, line: Line) -> tuple[float, ...]:
-        share, light = _glimpse(scene, shot, line).share, common.light_on(scene, shot, line)
-        unseen = _unseen(scene, shot, line, share, light)
-        return bool(unseen and unseen.phrase is not Refusal.INVISIBLE), 1 - round(float(share), 12)
+        share = _glimpse(scene, shot, line).share
+        return not _seen(scene, shot, line, share), 1 - round(float(share), 12)
 
     def shows(self, scene: Scene, origin: Square) -> Mask:
         return outlook_from(scene, origin).seen
@@ -234,11 +243,13 @@ class Steps(Game):
     def in_doubt(self, scene: Scene, watcher: Figure, figure: Figure) -> bool:
         if watcher.ducking or figure.ducking or max(watcher.squares, figure.squares) > 1:
             return True
-        width = outlook_from(scene, watcher.at).width[figure.at[1], figure.at[0]]
-        return bool(too_little(scene.house, width * float(1 - values_of(scene.house).figure_hides)))
+        width = outlook_from(scene, watcher.at).width.item(figure.at[1], figure.at[0])
+        least, left = values_of(scene.house).floats
+        share = round(width * left * 1e9) / 1e9  # as `too_little` rounds it
+        return share < least or not share
 
     def seen_along(self, scene: Scene, shot: Shot, line: Line) -> bool:
-        return not self.hindrance(scene, shot, line)[0]
+        return _seen(scene, shot, line, _glimpse(scene, shot, line).share)
 
     def assess(self, scene: Scene, shot: Shot) -> Verdict:
         house, shooter, target = scene.house, shot.shooter, shot.target
@@ -318,12 +329,13 @@ class Steps(Game):
         house, ground = scene.house, index.standable(scene.board)
         outlook = outlook_from(scene, origin)
         showing, grades = outlook.showing, ground * np.uint8(Grade.BLOCKED)
-        behind = partial.behind_figures(scene, origin, outlook.width > 0).take(showing)
+        behind = partial.behind_figures(scene, origin, showing)
         hidden = np.maximum(outlook.hidden, behind * float(values_of(house).figure_hides))
         share = outlook.width.take(showing) * (1 - hidden)
         blocked = too_little(house, share) | taken.cut_off(scene, origin).take(showing)
         murky = outlook.murky | self.murky(scene, origin, outlook.seen).take(showing)
-        found = np.where(share.round(9) <= 0.5, Grade.PARTIAL.value, Grade.FREE.value)
+        found = np.full(len(showing), Grade.FREE.value, np.uint8)
+        found[share.round(9) <= 0.5] = Grade.PARTIAL.value
         found[murky] = Grade.UNSEEN.value
         found[blocked] = Grade.BLOCKED.value
         found[~ground.take(showing)] = Grade.NOBODY.value

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
-from tactics.model.board import Mask, remembered
+from tactics.model.board import Board, Mask, remembered
+from tactics.model.derived import derived
 from tactics.model.geometry import Square
 from tactics.model.house import House
 from tactics.model.scene import Scene
-from tactics.model.terrain import Terrain
+from tactics.model.terrain import LOW, Terrain
 from tactics.sight import index, partial
 from tactics.sight.directions import Array
 from tactics.sight.widths import visible_widths
@@ -31,6 +33,11 @@ class StepsValues:
     glare_degrees: Fraction
     entaria_factor: Fraction
 
+    @cached_property
+    def floats(self) -> tuple[float, float]:
+        """The least share that is seen, and the share that a figure in the line leaves."""
+        return float(self.least_visible), float(1 - self.figure_hides)
+
 
 def values_of(house: House) -> StepsValues:
     return house.table("steps", StepsValues)
@@ -48,10 +55,21 @@ class Outlook:
     murky: Mask  # behind too much painted smoke
 
 
+@derived
+def _hides(house: House) -> dict[Terrain, float]:
+    return {terrain: float(house.hides(terrain)) for terrain in Terrain if LOW[terrain]}
+
+
+@derived
+def _smoke(board: Board) -> Mask:
+    smoke: Mask = board.terrain == Terrain.SMOKE.value
+    return smoke
+
+
 def too_little(house: House, share: Array) -> Mask:
     # Rounded, so that an exact eighth falls on the same side as it does in `assess`.
     rounded = share.round(9)
-    little: Mask = (rounded < float(values_of(house).least_visible)) | (rounded == 0)
+    little: Mask = (rounded < values_of(house).floats[0]) | (rounded == 0)
     return little
 
 
@@ -62,13 +80,12 @@ def outlook_from(scene: Scene, origin: Square) -> Outlook:
             board, ("widths", origin), lambda: visible_widths(board, origin, index.clear(board))
         )
         some = width > 0
-        showing = np.flatnonzero(some)
-        hidden, seen = np.zeros(len(showing)), np.zeros_like(some)
+        showing = some.ravel().nonzero()[0]
+        hidden, seen = np.zeros(len(showing)), np.zeros(some.shape, bool)
         for terrain, mask in partial.sheltered(scene, origin, some).items():
-            hidden = np.maximum(hidden, mask.take(showing) * float(house.hides(terrain)))
-        smoke = board.terrain == Terrain.SMOKE.value
-        thick = partial.times_crossed(board, origin, smoke, some, own_square=True).take(showing)
-        murky = thick >= values_of(house).thick_smoke
+            np.maximum(hidden, _hides(house)[terrain], out=hidden, where=mask.take(showing))
+        thick = partial.times_crossed(board, origin, _smoke(board), some, own_square=True)
+        murky = thick.take(showing) >= values_of(house).thick_smoke
         seen.put(showing, ~(murky | too_little(house, width.take(showing) * (1 - hidden))))
         return Outlook(width, seen, showing, hidden, murky)
 
