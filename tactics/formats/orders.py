@@ -288,6 +288,8 @@ def _as_it_stands(scene: Scene, settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read(data: dict[str, Any], views: Views) -> commands.Order:
+    if data == {"do": "end_turn"}:  # two orders in five; it needs no view, which is dear
+        return commands.EndTurn()
     view = views(None)
     if "game_master" in data:
         form = EDITS[pick(data.pop("game_master"), EDITS)]

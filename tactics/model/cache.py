@@ -18,8 +18,10 @@ _OVERHEAD = 600  # bytes, for a key and its answer's wrapping
 
 
 def _bytes(value: Any) -> int:
-    parts = vars(value).values() if is_dataclass(value) else [value]
-    return _OVERHEAD + sum(getattr(part, "nbytes", 0) for part in parts)
+    if (size := getattr(value, "nbytes", None)) is None:
+        parts = vars(value).values() if is_dataclass(value) else ()
+        size = sum([getattr(part, "nbytes", 0) for part in parts])
+    return _OVERHEAD + size
 
 
 class _Store:

@@ -12,8 +12,10 @@ if TYPE_CHECKING:
 else:
 
     def replace(value, /, **changes):
-        old, names, new = value.__dict__, value.__dataclass_fields__, object.__new__(type(value))
-        # Whatever else it holds is a cache, which the changes would make stale.
-        kept = old if len(old) == len(names) else {name: old[name] for name in names}
-        new.__dict__.update(kept, **changes)
+        values, new = value.__dict__.copy(), object.__new__(type(value))
+        # Whatever it got after its fields is a cache, which the changes would make stale.
+        for _cache in range(len(values) - len(value.__dataclass_fields__)):
+            values.popitem()
+        values.update(changes)
+        object.__setattr__(new, "__dict__", values)
         return new

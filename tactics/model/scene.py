@@ -186,5 +186,7 @@ class Scene(Sendable):
     def with_figure(self, figure: Figure) -> "Scene":
         if figure.mark not in self.by_mark:
             return replace(self, figures=(*self.figures, figure))
-        figures = tuple(figure if f.mark == figure.mark else f for f in self.figures)
-        return replace(self, figures=figures)
+        by_mark = {**self.by_mark, figure.mark: figure}
+        scene = replace(self, figures=tuple(by_mark.values()))
+        vars(scene)["by_mark"] = by_mark  # a copy is far quicker than building it at every step
+        return scene

@@ -10,7 +10,7 @@ from tactics.engine.commands import Review
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import setup
 from tactics.engine.skirmish.check import Ruling, check
-from tactics.engine.skirmish.commands import Freely, FreshDice, Intervene, Order
+from tactics.engine.skirmish.commands import EndTurn, Freely, FreshDice, Intervene, Order
 from tactics.engine.skirmish.execute import execute
 from tactics.engine.skirmish.objectives import begin
 from tactics.engine.skirmish.report import Report, Why
@@ -159,6 +159,8 @@ class Referee:
         fight = self._fight()
         if refusal := beyond_rights(role, order, side := self.side_of(order)):
             return Ruling(refusal)
+        if isinstance(order, EndTurn) and side and not fight.deploying:
+            return Ruling()  # whoever has the turn may end it, and building a view is dear
         return check(view_of(fight, side, role.told), order)
 
     def _dice(self, role: Role, ruling: Ruling, faces: Sequence[int | None] | None) -> TableDice:

@@ -1,6 +1,8 @@
 """Saving a fight, and loading one by giving its orders again, so that no forgery is believed."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -79,6 +81,19 @@ def _replay(referee: Referee, record: Mapping[str, Any], version: int) -> None:
         raise TacticsError(_("the dice are not those that the seed gives."))
 
 
+@contextmanager
+def _without_sweeping() -> Iterator[None]:
+    """A history is many small objects and no garbage; sweeping it as it grows takes a tenth."""
+    sweeping = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if sweeping:
+            gc.enable()
+
+
+@_without_sweeping()
 def read_fight(text: str, path: Path, progress: Progress | None = None) -> Referee:
     saved, place = fight.parse(text, path), ""
     if len(saved.orders) >= _WORTH_COMPILING:

@@ -9,7 +9,7 @@ from tactics.engine.events import Attacked, Edited, Outcome, Thrown, dodge_total
 from tactics.engine.skirmish import commands, events, report
 from tactics.engine.skirmish.check import judge
 from tactics.engine.skirmish.execute import Frame
-from tactics.engine.skirmish.lookout import squares_of
+from tactics.engine.skirmish.muster import squares_of
 from tactics.engine.skirmish.report import News, Report
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.telling import view_of

@@ -200,13 +200,18 @@ def _solid(board: Board) -> bytes:
 def _past_squares(board: Board, aims: Iterable[tuple[Point, Square]], spot: Spot) -> Iterator[_Ray]:
     solid, (height, width) = _solid(board), board.terrain.shape
     any_solid = 1 in solid
+    stops: dict[Square, Square] = {}
     for end, origin in aims:
         start = centre(origin)
+        dx, dy = end[0] - start[0], end[1] - start[1]
+        # What lies between two squares and stopped one ray mostly stops the next.
+        if (stop := stops.get(origin)) and in_line(dx, dy, *stop):
+            continue
         for x, y in squares_crossed(origin, end) if any_solid else ():
             filled = 0 <= x < width and 0 <= y < height and solid[y * width + x] and (x, y) != spot
-            if filled and in_line(
-                end[0] - start[0], end[1] - start[1], x - origin[0], y - origin[1]
-            ):
+            if filled and in_line(dx, dy, x - origin[0], y - origin[1]):
+                if not isinstance(spot, Wall):
+                    stops[origin] = x - origin[0], y - origin[1]
                 break
         else:
             yield start, end

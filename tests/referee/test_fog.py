@@ -240,9 +240,10 @@ def test_no_view_or_ruling_depends_on_where_an_unseen_enemy_stands(seed):
     assert shown[0] == shown[1]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 def test_looking_again_only_where_a_step_matters_misses_nothing(seed):
-    rng, match = random.Random(seed), fight("S.=.+..A .T..#=.. ..%.U*h. G...+..B")
+    more, rules = DARK * (seed in (8, 9)), "steps" if seed > 8 else "entaria"
+    rng, match = random.Random(seed), fight("S.=.+..A .T..#=.. ..%.U*h. G...+..B", more, rules)
     while match.fight.round < 5 and not match.result:
         now = match.do(fights.some_order(match, rng)).frames[-1].after
         for side, known in now.knowledge.items():

@@ -18,6 +18,7 @@ from tactics.model.copying import replace
 from tactics.model.dice import Dice, Roll
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square
+from tactics.model.scene import Scene
 from tactics.rules import game_of
 from tactics.rules.reasons import Reason, Refusal
 from tactics.rules.verdict import Attack, BurstVerdict, Shot
@@ -209,6 +210,8 @@ class _Run:
 
     def _draws_fire(self) -> bool:
         """The one rule for watchers: an enemy who steps from or onto a square of the cone."""
+        if not self.fight.watches:
+            return False
         mark, fired = self._figure.mark, False
         for watcher_mark in [m for m, _total in self.fight.initiative if m in self.fight.watches]:
             scene, cone = self.fight.scene, self.fight.watches.get(watcher_mark)
@@ -223,9 +226,14 @@ class _Run:
                     fired = True
         return fired
 
-    def _hop(self, path: tuple[Square, ...], barred: list[Square]) -> tuple[Square, ...]:
-        """The steps up to the next free square; none, if the truth bars the way."""
-        scene, figure = self.fight.scene, self._figure
+    def _hop(
+        self, scene: Scene, path: tuple[Square, ...], barred: list[Square]
+    ) -> tuple[Square, ...]:
+        """The steps up to the next free square; none, if the truth bars the way.
+
+        The `scene` is that of the move's start, since whatever changes it ends the move.
+        """
+        figure = self._figure
         for count, (start, end) in enumerate(pairwise((figure.at, *path)), 1):
             if not movement.can_step(scene.board, start, end, figure.squares):
                 break
@@ -249,7 +257,7 @@ class _Run:
         scene, figure, turn = self.fight.scene, self._figure, self.fight.turn
         known, rest, walked = self._enemies_in_sight(figure.side), move.path, 0.0
         barred, stopped = movement.blockers(scene, figure), self._draws_fire()
-        while rest and not stopped and (hop := self._hop(rest, barred)):
+        while rest and not stopped and (hop := self._hop(scene, rest, barred)):
             walked += movement.length_of(self._figure.at, hop)
             rest = rest[len(hop) :]
             for square in hop:

@@ -1,14 +1,16 @@
 """Bringing a side's knowledge up to date with what its figures see."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from operator import attrgetter
 
 import numpy as np
 
 from tactics.engine.events import Attacked
-from tactics.engine.skirmish.lookout import Lookout, squares_of
+from tactics.engine.skirmish.lookout import Lookout
+from tactics.engine.skirmish.muster import around, ring, squares_of
 from tactics.engine.skirmish.state import Knowledge
 from tactics.engine.skirmish.view import Sighting
-from tactics.model.board import Board, Mask, Spot, Wall, WallKind, interned
+from tactics.model.board import Board, Light, Mask, Spot, Wall, WallKind, interned, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
@@ -16,32 +18,47 @@ from tactics.model.scene import Edition, Scene, wound_key
 from tactics.model.weapon import WeaponKind
 from tactics.rules import game_of
 from tactics.rules.verdict import Blow
+from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire
 from tactics.sight.line import spot_in_view
 
+_FIGURE = attrgetter("figure")
 
-def _ground(
-    old: Knowledge, last: Scene, scene: Scene, side: str, posts: frozenset[Square]
-) -> Knowledge:
+
+def _new_posts(last: Scene, lookout: Lookout) -> frozenset[Square]:
+    if lookout.mover and lookout.mover.squares == 1:  # it has just stepped onto a free square
+        return frozenset([lookout.mover.at])
+    return lookout.posts - squares_of(
+        f for f in last.figures if f.side == lookout.side and not f.down
+    )
+
+
+def _differing(board: Board, truth: Board) -> list[Square]:
+    def compare() -> Array:
+        return np.argwhere(board.terrain != truth.terrain)
+
+    return [(x, y) for y, x in remembered(board, truth.identity, compare).tolist()]
+
+
+def _ground(old: Knowledge, last: Scene, lookout: Lookout) -> Knowledge:
     """A door that swings is noticed from wherever there is a line to it, light or no light."""
+    scene = lookout.scene
     truth, board, wounds = scene.board, old.board, old.wounds
     if board is truth and wounds == scene.wounds:
         return old
     # Whoever has not moved has already looked at all that has not changed.
     looked = last is not scene and last.board is truth
-    moved = posts - squares_of(f for f in last.figures if looked and f.side == side and not f.down)
+    moved = _new_posts(last, lookout) if looked else lookout.posts
 
     def in_view(spot: Spot) -> bool:
         # A door is taken as it stands, so that it is not its own obstacle.
         if isinstance(spot, Wall) and spot.kind == WallKind.DOOR and spot not in truth.walls:
             spot = replace(spot, open=not spot.open)
-        eyes = moved if last.wounds.get(spot) == scene.wounds.get(spot) else posts
+        eyes = moved if last.wounds.get(spot) == scene.wounds.get(spot) else lookout.posts
         return bool(eyes) and spot_in_view(truth, [*eyes], spot)
 
     if board is not truth:
-        changed = np.flatnonzero(board.terrain != truth.terrain).tolist()
-        squares = ((key % truth.width, key // truth.width) for key in changed)
-        seen = {square: truth.terrain_at(square) for square in squares if in_view(square)}
+        seen = {at: truth.terrain_at(at) for at in _differing(board, truth) if in_view(at)}
         walls = board.walls
         if walls != truth.walls:
             # By the closed state, so that both states of a door are learnt together.
@@ -86,13 +103,20 @@ def _witnesses(
     scene, watchers, sees = lookout.scene, lookout.watchers, lookout.game.sees
     # Where figures hide nobody, a step changes only who sees the mover, and whom it sees.
     steady = mover is not None and not lookout.game.figures_hide
-    seen_by, others = dict(old.seen_by if steady else {}), lookout.others
-    if mover and steady and not lookout.mover:
+    seen_by = dict(old.seen_by if steady else {})
+    others: Iterable[Figure] = lookout.others.values()
+    if steady and lookout.mover:
+        witness_of, in_view = old.seen_by.get, visible.item
+        others = [
+            f
+            for f in others
+            if (known := witness_of(f.mark)) == mover
+            or (not known and (in_view(f.at[1], f.at[0]) or f.squares > 1))
+        ]
+    elif mover and steady:
         others = [] if scene.by_mark[mover].hidden else [scene.by_mark[mover]]
     for figure in others:
         before = old.seen_by.get(figure.mark, "")
-        if steady and before and mover not in (before, figure.mark):
-            continue
         seen_by.pop(figure.mark, None)
         if steady and lookout.mover and not before:
             able = [lookout.mover]
@@ -113,13 +137,42 @@ def _unnoticed(old: Knowledge, scene: Scene, side: str, mover: Figure) -> bool:
         return False
     if mover.squares > 1 or old.trail.visible.item(y, x):
         return False
+    near = ring(mover.at)
     return not any(
         (f.side == side and f.in_cover and game.sees(scene, f, mover))
-        or (-2 < f.at[0] - x < 2 and -2 < f.at[1] - y < 2)
+        or f.at in near
         or f.squares > 1
         for f in scene.figures
         if f.side == side or f.mark in old.in_sight
     )
+
+
+def _followed(old: Knowledge, last: Scene, scene: Scene, mover: Figure) -> Knowledge | None:
+    """A quick answer for a step of another side that the same witness goes on seeing."""
+    game, witness = game_of(scene), scene.by_mark.get(old.seen_by.get(mover.mark, ""))
+    if witness is None or game.figures_hide:
+        return None
+    in_view = mover.squares > 1 or witness.in_cover or old.trail.visible.item(*mover.at[::-1])
+    if not (in_view and game.sees(scene, witness, mover)):
+        return None
+    return replace(
+        old,
+        in_sight={**old.in_sight, mover.mark: _as_witnessed(mover, old, last, mover.mark)},
+        movers=old.movers if mover.mark in old.movers else old.movers | {mover.mark},
+    )
+
+
+def _only_ground(old: Knowledge, lookout: Lookout, seen_by: Mapping[str, str]) -> bool:
+    """Whether an own step has changed nothing that is known of figures, smoke or light."""
+    scene, mover = lookout.scene, lookout.mover
+    if not mover or mover.squares > 1 or scene.burning or scene.board.light is not Light.BRIGHT:
+        return False
+    if not seen_by.keys() == old.seen_by.keys() == old.in_sight.keys():
+        return False
+    ghosts = map(_FIGURE, old.last_seen.values())
+    figures = [*lookout.others.values(), *lookout.fallen.values(), *ghosts]
+    near = ring(mover.at)
+    return not any(f.at in near or f.squares > 1 for f in figures)
 
 
 def _lost(figure: Figure, old: Knowledge, last: Scene, round_: int, walker: str | None) -> Sighting:
@@ -145,35 +198,71 @@ def _middle(posts: frozenset[Square]) -> Square | None:
     )
 
 
+def _last_seen(
+    old: Knowledge, lookout: Lookout, in_sight: Mapping[str, Figure], new: Mapping[str, Sighting]
+) -> dict[str, Sighting]:
+    watchers, fallen, near = lookout.watchers, lookout.fallen, around(lookout.posts)
+    return {
+        mark: sighting
+        for mark, sighting in {**old.last_seen, **new}.items()
+        if not (mark in in_sight or mark in watchers or mark in fallen)
+        # A last known position holds until somebody has gone there to look.
+        and not (
+            ((figure := sighting.figure).at in near or figure.squares > 1)
+            and lookout.beside(figure, lookout.posts)
+        )
+    }
+
+
+def _same_sights(last: Scene, scene: Scene) -> bool:
+    """Whether, after an attack, nobody has fallen and nothing is broken."""
+    changed = ((a, b) for a, b in zip(last.figures, scene.figures, strict=True) if a is not b)
+    return last.board is scene.board and all(a.down == b.down for a, b in changed)
+
+
 def updated(
-    old: Knowledge, last: Scene, scene: Scene, side: str, round_: int, mover: str | None
+    old: Knowledge,
+    last: Scene,
+    scene: Scene,
+    side: str,
+    round_: int,
+    mover: str | None,
+    *,
+    attack: bool = False,
 ) -> Knowledge:
-    """`old` was up to date with `last`. With a `mover`, one step of it is all that has changed."""
+    """`old` was up to date with `last`. A `mover`'s step, or an `attack`, is all that changed."""
     walker = mover
     if mover and scene.by_mark[mover].lamp_m:
         mover = None  # its light changes what everybody sees
     if mover and _unnoticed(old, scene, side, scene.by_mark[mover]):
         return old
+    if mover and (followed := _followed(old, last, scene, scene.by_mark[mover])):
+        return followed
     lookout, trail, news, ground = Lookout(scene, side, mover), old.trail, False, old
     if lookout.mover or not mover:
-        ground = _ground(old, last, scene, side, lookout.posts)
-        trail, news = trail.seeing(lookout.visible(), round_)
-    seen_by = _witnesses(old, lookout, trail.visible, mover)
-    noticed = lookout.felt().union(seen_by)
+        ground = _ground(old, last, lookout)
+    seen_by = old.seen_by
+    if not (attack and _same_sights(last, scene)):
+        if lookout.mover or not mover:
+            trail, news = trail.seeing(lookout.visible(), round_)
+        seen_by = _witnesses(old, lookout, trail.visible, mover)
+    if _only_ground(old, lookout, seen_by):
+        if trail is old.trail and seen_by == old.seen_by:
+            return ground
+        seen_by = old.seen_by if seen_by == old.seen_by else seen_by
+        return replace(ground, trail=trail, discoveries=old.discoveries + news, seen_by=seen_by)
+    noticed = lookout.felt(seen_by).union(seen_by)
     in_sight = {
-        f.mark: _as_witnessed(f, old, last, walker) for f in lookout.others if f.mark in noticed
+        mark: (walker and mark != walker and old.in_sight.get(mark))
+        or _as_witnessed(figure, old, last, walker)
+        for mark, figure in lookout.others.items()
+        if mark in noticed
     }
     # Whoever left the board in sight, was hidden or has joined this side leaves no last position.
     lost = [f for m, f in old.in_sight.items() if m not in in_sight and m in scene.by_mark]
     lost = [figure for figure in lost if not scene.by_mark[figure.mark].hidden]
-    sightings = {**old.last_seen, **{f.mark: _lost(f, old, last, round_, walker) for f in lost}}
-    last_seen = {
-        mark: sighting
-        for mark, sighting in sightings.items()
-        if not (mark in in_sight or (mark in scene.by_mark and scene.by_mark[mark].side == side))
-        # A last known position holds until somebody has gone there to look.
-        and not lookout.next_to(sighting.figure)
-    }
+    sightings = {figure.mark: _lost(figure, old, last, round_, walker) for figure in lost}
+    last_seen = _last_seen(old, lookout, in_sight, sightings)
     # Somebody who falls while in sight is seen to fall, whatever hides the body.
     for figure in (scene.by_mark[each.mark] for each in lost):
         if figure.down and figure.side != side:
@@ -193,7 +282,8 @@ def updated(
     if unchanged and in_sight == old.in_sight and last_seen == old.last_seen:
         return old
     spotted = in_sight.keys() - old.in_sight.keys()
-    forgotten = {*old.in_sight, *old.last_seen} - {*in_sight, *last_seen}
+    # Whoever was not spotted was known before, so the numbers tell whether anybody is forgotten.
+    forgotten = len(in_sight) + len(last_seen) < len(old.in_sight) + len(old.last_seen)
     return Knowledge(
         ground.board,
         ground.wounds,

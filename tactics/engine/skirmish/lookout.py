@@ -1,14 +1,16 @@
 """What the figures of one side see and feel from where they stand."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Container
+from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
+from tactics.engine.skirmish.muster import around, muster_of, ring, squares_of
 from tactics.model.board import Light, Mask, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
-from tactics.model.geometry import STEPS, Square
+from tactics.model.geometry import Square
 from tactics.model.kit import Burning
 from tactics.model.scene import Edition, Scene
 from tactics.model.weapon import GrenadeEffect
@@ -20,16 +22,8 @@ from tactics.sight.line import is_blocked
 from tactics.sight.smoke import reached
 from tactics.sight.taken import behind_cover_of
 
-_AROUND = ((0, 0), *STEPS)
-
-
-@lru_cache(maxsize=32)
-def _around(posts: frozenset[Square]) -> set[Square]:
-    return {(x + dx, y + dy) for x, y in posts for dx, dy in _AROUND}
-
-
-def squares_of(figures: Iterable[Figure]) -> frozenset[Square]:
-    return frozenset([s for f in figures for s in ([f.at] if f.squares == 1 else f.body.squares)])
+_POST = attrgetter("at", "squares", "in_cover")
+_SQUAD = 8  # watchers whose joint sight is kept, since most stay put from one move to the next
 
 
 class Lookout:
@@ -37,12 +31,13 @@ class Lookout:
 
     def __init__(self, scene: Scene, side: str, mover: str | None) -> None:
         self.scene, self.side, self.game = scene, side, game_of(scene)
-        self.watchers = {f.mark: f for f in scene.figures if f.side == side and not f.down}
-        self.posts = squares_of(self.watchers.values())
-        self.others = [f for f in scene.figures if f.side != side and not f.hidden]
-        self.mover = self.watchers.get(mover or "")
-        moving = squares_of([self.mover] if self.mover else [])
-        self.near = _around(self.posts - moving) | _around(moving)
+        muster = muster_of(scene.figures, side)
+        self.watchers, self.fallen, self.others = muster.watchers, muster.fallen, muster.others
+        self.mover, self._latest = muster.watchers.get(mover or ""), muster.latest
+
+    @cached_property
+    def posts(self) -> frozenset[Square]:
+        return squares_of(self.watchers.values())
 
     def _with(self, seen: Mask, watchers: list[Figure]) -> Mask:
         for watcher in watchers:
@@ -52,40 +47,61 @@ class Lookout:
                 seen[post[1], post[0]] = True
         return seen
 
-    def visible(self) -> Mask:
-        scene, still = self.scene, [w for w in self.watchers.values() if w is not self.mover]
-
-        def together() -> Mask:
-            return self._with(np.zeros(scene.board.terrain.shape, bool), still)
-
-        # Those who stand still see the same at every step of a move.
-        key = (scene.rules, scene.air, *((w.at, w.squares, w.in_cover) for w in still))
-        seen = remembered(scene.board, key, together)
-        return self._with(seen.copy(), [self.mover]) if self.mover else seen
-
-    def beside(self, figure: Figure, posts: frozenset[Square]) -> bool:
-        return any(
-            not is_blocked(self.scene.board, post, (x, y))
-            for x, y in figure.body.squares
-            for post in posts.intersection([(x + dx, y + dy) for dx, dy in _AROUND])
+    def _squad(self, watchers: list[Figure]) -> Mask:
+        scene = self.scene
+        return remembered(
+            scene.board,
+            (scene.rules, scene.air, *map(_POST, watchers)),
+            lambda: self._with(np.zeros(scene.board.terrain.shape, bool), watchers),
         )
 
-    def next_to(self, figure: Figure) -> bool:
-        return (figure.at in self.near or figure.squares > 1) and self.beside(figure, self.posts)
+    def _still(self) -> Mask:
+        seen, watchers = np.zeros(self.scene.board.terrain.shape, bool), [*self.watchers.values()]
+        for n in range(0, len(watchers), _SQUAD):
+            seen |= self._squad([w for w in watchers[n : n + _SQUAD] if w is not self.mover])
+        return seen
 
-    def felt(self) -> set[str]:
-        """Whoever could be walked into is noticed even in the dark, and even behind a body."""
-        felt, links, around = set[str](), self.posts, self.near
-        others = self.others
+    def visible(self) -> Mask:
+        scene, mover = self.scene, self.mover
+        if mover and self._latest[0] == mover.mark:
+            # Those who stand still see the same at every step of a move.
+            key = (scene.rules, scene.air, self._latest)
+            seen = remembered(scene.board, key, self._still).copy()
+        else:
+            seen = self._still()
+        return self._with(seen, [mover]) if mover else seen
+
+    def beside(self, figure: Figure, posts: frozenset[Square]) -> bool:
+        for square in figure.body.squares:
+            for post in posts & ring(square):
+                if not is_blocked(self.scene.board, post, square):
+                    return True
+        return False
+
+    def felt(self, seen: Container[str]) -> set[str]:
+        """Whoever could be walked into is noticed even in the dark, and even behind a body.
+
+        Those who are `seen` anyway may be left out.
+        """
+        felt, links, near = set[str](), self.posts, around(self.posts)
+        others = [*self.others.values()]
         if self.scene.edition >= Edition.MUZZLE_FLASH:  # before that, not behind a friend's body
-            others = others + [f for f in self.scene.figures if f.side == self.side and f.down]
+            others += self.fallen.values()
         while links:
-            near = [figure for figure in others if figure.at in around or figure.squares > 1]
-            found = [f for f in near if f.mark not in felt and self.beside(f, links)]
+            found = [
+                f
+                for f in others
+                if (f.at in near or f.squares > 1)
+                and f.mark not in felt
+                and (f.mark not in seen or f.down or f.side is None)
+                and self.beside(f, links)
+            ]
+            if not found:
+                break
             felt.update(f.mark for f in found)
             links = squares_of(f for f in found if f.down or f.side is None)
-            around = _around(links)
-        return {mark for mark in felt if self.scene.by_mark[mark].side != self.side}
+            near = around(links)
+        return felt.difference(self.fallen)
 
     def notices(self, burning: Burning) -> bool:
         """A flare by a line to it, and smoke by a line to any of it; light or no light."""

@@ -50,6 +50,9 @@ def occupied(scene: Scene, figure: Figure) -> set[Square]:
 def _overlapping(figure: Figure, others: Iterable[Figure]) -> list[Square]:
     back, found = figure.squares - 1, []
     for other in others:
+        if not back and other.squares == 1:
+            found.append(other.at)
+            continue
         around = Body((other.at[0] - back, other.at[1] - back), other.squares + back)
         found += [(x, y) for x, y in around.squares if x >= 0 and y >= 0]
     return found

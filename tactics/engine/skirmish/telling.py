@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from tactics.engine.skirmish.lookout import squares_of
+from tactics.engine.skirmish.muster import squares_of
 from tactics.engine.skirmish.state import Fight
-from tactics.engine.skirmish.view import Situation, View
+from tactics.engine.skirmish.view import Sighting, Situation, View
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import SHEET, Figure
@@ -36,6 +36,18 @@ def _outwardly(figure: Figure, told: frozenset[str]) -> Figure:
         fields["portrait"] = figure.portrait.told if figure.portrait and "name" in told else None
         copies[told] = Figure(figure.mark, figure.at, course=figure.course, traits=own, **fields)
     return copies[told]
+
+
+@derived
+def _ghosts(sighting: Sighting) -> dict[frozenset[str], Sighting]:
+    return {}
+
+
+def _ghost(sighting: Sighting, told: frozenset[str]) -> Sighting:
+    ghosts = _ghosts(sighting)
+    if told not in ghosts:
+        ghosts[told] = replace(sighting, figure=_outwardly(sighting.figure, told))
+    return ghosts[told]
 
 
 @derived
@@ -95,19 +107,27 @@ def _view(fight: Fight, side: str | None, told: frozenset[str] | None) -> View:
 
 def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
     truth, known = fight.scene, fight.knowledge[side]
+    seen = known.in_sight
     figures = [
-        as_told(known.in_sight.get(f.mark, f), side, told)
+        (_without_secrets(f) if _has_secrets(f) else f)
+        if f.side == side
+        else _outwardly(seen[f.mark], told)
         for f in truth.figures
-        if f.side == side or f.mark in known.in_sight
+        if f.side == side or f.mark in seen
     ]
     acting = fight.turn.mark if fight.turn else None
-    active, taken = next((f for f in figures if f.mark == acting), None), squares_of(figures)
+    active = next((f for f in figures if f.mark == acting), None)
     escaped = tuple(as_told(f, side, told) for f in fight.escaped if f.side == side)
     own = {figure.mark for figure in (*figures, *escaped) if figure.side == side}
-    last_seen = [replace(s, figure=_outwardly(s.figure, told)) for s in known.last_seen.values()]
-    bodies = (
-        s.figure for s in last_seen if s.figure.down and taken.isdisjoint(s.figure.body.squares)
-    )
+    ghosts, bodies = [], []
+    for sighting in known.last_seen.values():
+        if sighting.figure.down:
+            bodies.append(_outwardly(sighting.figure, told))
+        else:
+            ghosts.append(_ghost(sighting, told))
+    if bodies:
+        taken = squares_of(figures)
+        bodies = [body for body in bodies if taken.isdisjoint(body.body.squares)]
     scene = Scene(
         known.board,
         (*figures, *bodies),
@@ -131,7 +151,7 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
         deploying=fight.deploying,
         free=fight.free,
         round=fight.round,
-        initiative=tuple(i for i in fight.initiative if i[0] in own or i[0] in known.met),
+        initiative=tuple([i for i in fight.initiative if i[0] in own or i[0] in known.met]),
         acted=fight.acted & {f.mark for f in figures if f.side == side and not f.down},
         active=active,
         turn=fight.turn if acting in own else None,
@@ -144,5 +164,5 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
         trail=known.trail,
         movers=known.movers,
         home=known.home or (0, 0),
-        ghosts=tuple(sighting for sighting in last_seen if not sighting.figure.down),
+        ghosts=tuple(ghosts),
     )

@@ -50,7 +50,11 @@ class Trail:
     def seeing(self, visible: Mask, round_: int) -> tuple["Trail", bool]:
         """The next link, and whether it shows ground that was never seen before."""
         seen = self._seen
-        changed = np.flatnonzero(seen.visible != visible).astype(np.int32)
+        changed = (seen.visible != visible).ravel().nonzero()[0]
         if not len(changed):
             return self, False
-        return Trail(self.shape, self, changed, round_), bool(seen.rounds.take(changed).min() < 0)
+        link, rounds = Trail(self.shape, self, changed.astype(np.int32), round_), seen.rounds.copy()
+        before = rounds.take(changed)
+        rounds.put(changed, np.where(before == _IN_SIGHT, round_, _IN_SIGHT))
+        keep(link, _Seen(rounds, visible))
+        return link, bool(before.min() < 0)
