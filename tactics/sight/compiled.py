@@ -21,7 +21,7 @@ class Kernels(NamedTuple):
     count_watchers: Callable[[Mask, Array, Array], None]
     flood: Callable[..., tuple[int, int]]
     unhidden: Callable[[Array, float, float, Array, Mask], None]
-    nearest_walls: Callable[[Array, Array, Array, Array, Array], None]
+    cut: Callable[[Array, Mask, float, float], tuple[Array, Array]]
     widths: Callable[[Array, Array, Array, Mask, int, int], Array]
 
 
@@ -54,13 +54,13 @@ def _compile(*, cache: bool) -> Kernels:
     mask, whole, wholes = numba.bool_[:, ::1], numba.int64, numba.int64[::1]
     real, reals, rows = numba.float64, numba.float64[::1], numba.float64[:, ::1]
     keys, tables = np.empty(0, "i8"), tuple(np.empty(0, kind) for kind in ("i4", "i8", "f8", "i8"))
-    sample = b"", ((0, 0, 0.0),) * 8, b"", 0.0, 0, (0.0, 0, 0, 0), keys, keys, tables
+    sample = b"", ((0, 0, 0.0),) * 8, b"", b"", 0.0, 0, (0.0, 0, 0, 0), keys, keys, tables
     signatures: dict[Any, tuple[object, ...]] = {
         shadowcast.field: (mask, whole, whole),
         shadowcast.count_watchers: (mask, wholes, wholes),
         flooding.flood: tuple(map(numba.typeof, sample)),
         sectors.unhidden: (rows, real, real, rows, numba.bool_[::1]),
-        sectors.nearest_walls: (rows, wholes, wholes, reals, wholes),
+        sectors.cut: (rows, numba.bool_[::1], real, real),
         sectors.widths: (
             reals,
             rows,
