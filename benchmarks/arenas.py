@@ -65,13 +65,13 @@ KINDS: dict[str, tuple[Callable[[random.Random], Ground], str]] = {
 }
 
 
-def arena(kind: str, seed: int) -> Scene:
+def arena(kind: str, seed: int, rules: str | None = None) -> Scene:
     """Four against four with default values. A half turn of the map swaps the sides exactly."""
-    rng, (draw, rules) = random.Random(f"{kind} {seed}"), KINDS[kind]
+    rng, (draw, usual) = random.Random(f"{kind} {seed}"), KINDS[kind]
     while True:
         ground = draw(rng)
         ground[SIZE // 2 :] = ground[: SIZE // 2][::-1, ::-1]
-        scene = Scene(Board(ground), rules=rules, title=f"{kind} {seed}")
+        scene = Scene(Board(ground), rules=rules or usual, title=f"{kind} {seed}")
         x, y = rng.randrange(4, SIZE - 4), rng.randrange(2)
         joined = ways(with_doors_open(scene.board), [(x, y)]).squares
         home = [(a, b) for a, b in joined if b < 3 and abs(a - x) < 5 and not ground[b, a]]

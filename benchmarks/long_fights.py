@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.arenas import SIDES
 from benchmarks.towns import town
-from tactics import ai
+from tactics.api import levels
 from tactics.model.board import Board
 from tactics.model.scene import Scene
 from tactics.referee.referee import Referee
@@ -36,7 +36,7 @@ def armies(terrain: np.ndarray, each: int, rules: str) -> Scene:
 
 def played(scene: Scene, rounds: int) -> Referee:
     scene = replace(scene, mission=replace(scene.mission, rounds=rounds))
-    referee = ai.seat_levels(Referee(scene, dict.fromkeys(SIDES, "tactical"), 1, fog=True))
+    referee = levels.seat_levels(Referee(scene, dict.fromkeys(SIDES, "tactical"), 1, fog=True))
     referee.advance()
     return referee
 

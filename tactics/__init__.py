@@ -5,7 +5,16 @@ The names in `__all__` are the whole public API. Every submodule is private.
 
 from typing import TYPE_CHECKING
 
-from tactics.api.sight import Scenario, SightLine, cone, exposure, field_of_fire, load, sight_line
+from tactics.api.sight import (
+    Scenario,
+    SightLine,
+    cone,
+    exposure,
+    field_of_fire,
+    load,
+    route,
+    sight_line,
+)
 from tactics.errors import RefusedError, TacticsError
 
 if TYPE_CHECKING:
@@ -22,6 +31,7 @@ __all__ = [
     "exposure",
     "field_of_fire",
     "load",
+    "route",
     "sight_line",
 ]
 

@@ -1,14 +1,12 @@
 """The computer players. Each picks one order from what its side knows, and remembers nothing."""
 
-from functools import partial
-
 from tactics.ai import baselines, deploying, tactical
 from tactics.ai.choice import because
 from tactics.engine.skirmish.commands import EndTurn
 from tactics.engine.skirmish.view import View
-from tactics.referee.referee import HUMAN, Choice, Referee
+from tactics.referee.referee import Choice
 
-__all__ = ["DEFAULT", "LEVELS", "decide", "seat_levels"]
+__all__ = ["LEVELS", "decide"]
 
 _PLAYERS = {
     "random": baselines.at_random,
@@ -16,7 +14,6 @@ _PLAYERS = {
     "tactical": tactical.tactical,
 }
 LEVELS = tuple(_PLAYERS)
-DEFAULT = "tactical"
 
 
 def decide(level: str, view: View) -> Choice:
@@ -27,11 +24,3 @@ def decide(level: str, view: View) -> Choice:
     if figure is None or turn is None or not (turn.halves or turn.stride):
         return EndTurn(), because("done") if level == "tactical" else None
     return _PLAYERS[level](view, figure, turn)
-
-
-def seat_levels(referee: Referee, unknown: str | None = None) -> Referee:
-    """Let each level that the fight names play its side. `unknown` stands in for a bot."""
-    for side, name in referee.players.items():
-        if level := name if name in LEVELS else None if name == HUMAN else unknown:
-            referee.computers[side] = partial(decide, level)
-    return referee

@@ -1,10 +1,12 @@
 """Where `tactical` wants to be in the long run, and how badly."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from tactics.ai import routes
+from tactics.ai import assault, belief, routes
+from tactics.ai.assault import Assault
 from tactics.engine.skirmish import movement, paths
 from tactics.engine.skirmish.view import View
 from tactics.model.board import Light, Mask, remembered
@@ -19,9 +21,16 @@ from tactics.sight.taken import cover_beside
 _BLOCK = 6  # the side of a patch of ground that is searched as one
 _LOOK_AHEAD = 24  # steps of a route
 _SMALL = 72 * 72  # squares; up to here a flood over the whole board is cheap
-_CAUTION = 0.75
 _CLOSING = 0.05
+_ANYWHERE = 0.05  # the least likelihood of enemies on unseen ground
 _SEARCHING = 0.25
+_OUT_OF_PATIENCE = 0.9  # the share of the rounds after which none is left
+_LOSING_PATIENCE = 0.35  # and the share over which it goes
+_CAUTION = 0.75
+_GATHERING = 0.35
+_CALM = 2  # rounds of waiting after a roaming enemy was seen
+_HOLD = 8  # of 30 rounds
+_FORWARD = 8  # squares from its start, at which a squad lies in wait
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,7 @@ class Aim:
     patience: float  # 1 while waiting costs nothing, 0 when time is short
     zone: Zone | None = None
     prize: float = 0  # for ending the turn in the zone
+    assault: Assault | None = None
 
 
 def quarry(view: View) -> list[str]:
@@ -68,6 +78,9 @@ def _stalest(view: View, figure: Figure, friends: list[Figure]) -> Array:
     xs, ys = np.arange(0, board.width, _BLOCK), np.arange(0, board.height, _BLOCK)
     patches = np.add.reduceat(np.add.reduceat(stale, ys, axis=0), xs, axis=1)
     x, y = (n - _BLOCK / 2 for n in middle_of([friend.at for friend in friends]))
+    patches = patches * (
+        _ANYWHERE + belief.likelihood(view, xs + _BLOCK / 2, ys[:, None] + _BLOCK / 2)
+    )
     row, column = divmod(
         int((patches / (12 + np.hypot(xs - x, ys[:, None] - y))).argmax()), len(xs)
     )
@@ -140,13 +153,15 @@ def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> 
     )
 
 
-def aim_of(view: View, figure: Figure) -> Aim:
+def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
     goals = view.scene.mission.objectives
     friends = [f for f in view.scene.figures if f.sides_with(figure) and not f.down]
     lasting = [goal for goal in goals if goal.kind == ObjectiveKind.SURVIVE]
     deadline = min([view.round_limit, *(g.rounds for g in lasting if g.side != view.side)])
     # Boldness grows as the rounds run out, or two careful sides would wait for the draw.
-    patience = max(0.0, 1 - view.round / (0.6 * max(1, deadline)))
+    patience = min(
+        1.0, max(0.0, (_OUT_OF_PATIENCE - view.round / max(1, deadline)) / _LOSING_PATIENCE)
+    )
     hunted = any(goal.target == figure.mark and goal.side != view.side for goal in goals)
     caution = _CAUTION * (0.25 + 0.75 * patience) * (3 if hunted else 1)
     aim = Aim("advance", (), 0, caution, patience)
@@ -156,13 +171,40 @@ def aim_of(view: View, figure: Figure) -> Aim:
         return found
     if aim.key == "survive" or (hunted and friends[1:]):
         return replace(aim, key="survive")
-    return _hunt(view, figure, friends, aim)
+    if not any(foe.belief == 1 and not foe.settled for foe in known) and (
+        plan := assault.plan(
+            view, figure, known, friends[:6] if figure in friends[:6] else [figure]
+        )
+    ):
+        own = figure.at[1] * view.scene.board.width + figure.at[0]
+        if len(entry := np.flatnonzero(plan.approach.keys == own)):
+            path = plan.approach.back_from(int(entry[0]))
+            return replace(aim, key="gather", path=path, drive=_GATHERING, assault=plan)
+    ages = [view.round - g.round for g in view.ghosts if g.figure.side]
+    if not view.enemies and min(ages, default=99) < _CALM * aim.patience + 0.01:
+        return _waiting(_hunt(view, figure, friends, aim))
+    aim = _hunt(view, figure, friends, aim)
+    # Whoever waits gets the first shot, so the enemy is given some rounds in which to come.
+    early = view.round <= _HOLD * deadline / 30 and not (
+        view.enemies or view.ghosts or view.attacked_unseen
+    )
+    out = math.dist(middle_of([friend.at for friend in friends]), view.home) >= _FORWARD
+    return _waiting(aim) if early and out else aim
+
+
+def _waiting(aim: Aim) -> Aim:
+    return replace(aim, key="wait", drive=0)
 
 
 def remoteness(view: View, aim: Aim, keys: Array, size: int) -> Array:
     """How far each square is from the aim, with all doors open. Keys are those of `Ways`."""
     board, zone = movement.with_doors_open(view.scene.board), aim.zone
-    if not (aim.path or zone):
+    if aim.assault:
+        field = np.full(board.terrain.size, np.inf)
+        field[aim.assault.approach.keys] = aim.assault.approach.lengths
+        near: Array = np.clip(field[keys], 2, field[keys[0]] + 2)
+        return near
+    if not ((aim.path and aim.drive) or zone):
         return np.zeros(len(keys))
     limit = 2.5 * _LOOK_AHEAD
     if zone and len(aim.path) <= _LOOK_AHEAD and zone.size[0] * zone.size[1] <= _SMALL:

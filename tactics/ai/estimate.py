@@ -52,6 +52,12 @@ def _as_target(figure: Figure) -> Figure:
     return _bare(figure, "weapon", "skill", "melee", "speed_m", "armour", "health")
 
 
+def placed(shooter: Figure, target: Figure) -> tuple[Figure, Figure]:
+    """The two where they stand, with only what bears on the chance of a shot."""
+    one = replace(_as_attacker(shooter), at=shooter.at, squares=shooter.squares)
+    return one, replace(_as_target(target), at=target.at, squares=target.squares)
+
+
 @lru_cache(maxsize=8)
 def _lane(scale: Fraction, first: Terrain) -> Board:
     terrain = np.zeros((1, _MARKS[-1] + 1), np.uint8)
@@ -81,9 +87,13 @@ def shot_worth(
     if covered.any():
         behind = _chances(scene, shooter, target, Terrain.WAIST_HIGH)
         chance = np.where(covered, np.interp(distance, _DISTANCES, behind), chance)
+    return chance * hit_worth(scene, shooter, target)
+
+
+def hit_worth(scene: Scene, shooter: Figure, target: Figure) -> float:
     weapon = carried(scene, shooter)
     contest = game_of(scene).contest(scene, weapon)
-    return chance * _hit_worth(contest, weapon.damage, target.armour, target.health_left)
+    return _hit_worth(contest, weapon.damage, target.armour, target.health_left)
 
 
 def blow_worth(scene: Scene, attacker: Figure, target: Figure) -> float:

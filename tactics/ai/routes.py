@@ -34,7 +34,8 @@ def route(scene: Scene, figure: Figure, rank: Array, *, or_near: bool = False) -
     With `or_near`, a goal that cannot be reached is approached as closely as the ground allows.
     """
     board, (x, y) = movement.with_doors_open(scene.board), figure.at
-    rank = rank + _barriers(board)
+    walkable = rank + _barriers(board)
+    rank = rank if or_near and walkable.min() == math.inf else walkable
     if (lowest := rank.min()) == math.inf:
         return ()
     goals, barred = rank == lowest, movement.blockers(scene, figure)

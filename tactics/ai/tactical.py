@@ -12,31 +12,29 @@ from functools import reduce
 
 import numpy as np
 
-from tactics.ai import aims, attacks, estimate, foes, routes
+from tactics.ai import attacks, estimate, foes, kit, routes
 from tactics.ai.choice import because, legal
-from tactics.engine.skirmish import commands, movement, paths
+from tactics.ai.places import EFFORT, Places
+from tactics.engine.apply import swung
+from tactics.engine.skirmish import commands, movement
+from tactics.engine.skirmish.check import check
 from tactics.engine.skirmish.report import Why
 from tactics.engine.skirmish.view import HALVES, Turn, View
+from tactics.model.board import Spot, interned
 from tactics.model.copying import replace
 from tactics.model.figure import Figure, Movement, Stance
 from tactics.model.geometry import Square
 from tactics.referee.referee import Choice
-from tactics.rules import game_of
 from tactics.rules.common import cannot_fire, carried, rounds_left
 from tactics.sight.directions import Array
 from tactics.sight.taken import cover_beside
 
 _SHORTLIST = 3  # firing places that get exact verdicts
-_EFFORT = 0.01  # for each square walked, so that nobody moves for nothing
-_TOGETHER = 4  # squares from the middle of its friends, within which a figure is not astray
-_RASH = 2.5  # the price of spending the last half action on unseen ground
-_SNIPED = 8.0  # the price of staying open to a shooter who cannot be shot back at
-_COHESION = 0.15
 _FRIENDLY_FIRE = 1.5
-_QUARRY = 2.0
 _LOADED = 3.0  # what a loaded weapon is worth: a little less than a shot
 _WATCHING = 0.8  # the chance that an enemy who is close comes through the cone
 _LYING = 2.0  # lying down goes on paying in later turns
+_DOOR = 6  # the price of opening a door with the last half action
 
 
 @dataclass(frozen=True)
@@ -46,75 +44,7 @@ class _Plan:
     why: Why
 
 
-class _Planner:
-    """Arrays have a value for each square in reach. The figure's own square is the first."""
-
-    def __init__(self, view: View, figure: Figure, turn: Turn) -> None:
-        self.view, self.figure, self.turn = view, figure, turn
-        self.scene = scene = view.scene
-        self.game, self.pace = game_of(scene), movement.pace(scene, figure)
-        limit = min(foes.LONGEST_MOVE, turn.stride + turn.halves * self.pace)
-        self.aim, self.foes = aims.aim_of(view, figure), foes.known_foes(view, figure)
-        barred = movement.blockers(scene, figure)
-        self.ways = paths.ways(
-            scene.board,
-            [figure.at],
-            limit * (not movement.pinned(figure)),
-            barred,
-            size=figure.squares,
-        )
-        taken = np.zeros(scene.board.terrain.size, bool)
-        taken[[y * scene.board.width + x for x, y in movement.occupied(scene, figure)]] = True
-        free = ~taken[self.ways.keys]
-        free[0] = True
-        self.entries = free.nonzero()[0]
-        keys, self.length = self.ways.keys[free], self.ways.lengths[free]
-        self.y, self.x = np.divmod(keys, scene.board.width)
-        self.cost = self._halves(turn.stride, self.pace)
-        self.ground = self._ground(aims.remoteness(view, self.aim, keys, figure.squares))
-        self.moved = replace(figure, stance=Stance.STANDING, in_cover=False, invisible=False)
-        self.danger = self._danger(self.moved)
-        if figure.stance != Stance.STANDING or figure.in_cover or figure.invisible:
-            self.danger[:, :1] = self._danger(figure, 1)
-        self.rest = self.ground - self.danger.sum(axis=0)
-        self.spare = turn.halves - self.cost
-
-    def _ground(self, remoteness: Array) -> Array:
-        gain: Array = self.aim.drive * (remoteness[0] - remoteness) - _EFFORT * self.length
-        friends = [f.at for f in self.scene.figures if f.sides_with(self.figure) and not f.down]
-        friends.remove(self.figure.at)
-        if friends and not self.aim.zone:
-            # Whoever meets the enemy alone is outnumbered.
-            x, y = aims.middle_of(friends)
-            astray = np.maximum(0, np.hypot(self.x - x, self.y - y) - _TOGETHER)
-            gain -= _COHESION * self.aim.patience * astray
-        if self.aim.key in ("search", "advance") and not self.view.enemies:
-            # Walking into the unknown with the last half action leaves none to shoot with.
-            far = self.cost >= max(1, self.turn.halves)
-            gain -= far * _RASH * self.aim.patience
-        if self.view.attacked_unseen:
-            gain -= _SNIPED * self.aim.caution * foes.lurking(self.view, self.x, self.y)
-        if self.aim.zone:
-            gain += self.aim.prize * (remoteness == 0)
-        return gain
-
-    def _danger(self, figure: Figure, count: int | None = None) -> Array:
-        rows = foes.danger(self.scene, self.foes, figure, self.x[:count], self.y[:count])
-        return self.aim.caution * rows
-
-    def _halves(self, stride: float, pace: float) -> Array:
-        halves: Array = np.ceil(np.maximum(0, self.length - stride - paths.SLACK) / pace)
-        return halves
-
-    def _square(self, n: int) -> Square:
-        return int(self.x[n]), int(self.y[n])
-
-    def _move(self, n: int, *, zigzag: bool = False) -> commands.Move:
-        return commands.Move(self.ways.path_of(self.entries.item(n)), zigzag)
-
-    def _priority(self, enemy: Figure) -> float:
-        return _QUARRY if enemy.mark in aims.quarry(self.view) else 1
-
+class _Planner(Places):
     def _worth(self, option: attacks.AttackOption) -> float:
         done = sum(self._priority(f) * estimate.worth(odds) for f, odds in option.enemies)
         return done - _FRIENDLY_FIRE * sum(estimate.worth(odds) for _f, odds in option.others)
@@ -139,10 +69,10 @@ class _Planner:
         if self.game.has("stance") and figure.stance != Stance.PRONE:
             saved = drawn - self._danger(replace(self.moved, stance=Stance.PRONE), 1).sum()
             order = commands.ChangeStance(Stance.PRONE)
-            yield _Plan(self.rest[0] + _LYING * saved - _EFFORT, order, because("prone"))
+            yield _Plan(self.rest[0] + _LYING * saved - EFFORT, order, because("prone"))
         if not figure.in_cover and cover_beside(self.scene, figure.at):
             saved = drawn - self._danger(replace(figure, in_cover=True), 1).sum()
-            rising = 0.5 * _LOADED * (self.aim.key != "survive") + _EFFORT
+            rising = 0.5 * _LOADED * (self.aim.key != "survive") + EFFORT
             yield _Plan(self.rest[0] + saved - rising, commands.TakeCover(), because("take_cover"))
 
     def _attacks(self, posture: float) -> Iterator[_Plan]:
@@ -163,13 +93,11 @@ class _Planner:
                 yield _Plan(self._worth(option) + then, option.order, why)
 
     def _firing_places(self, to_beat: float) -> Iterator[_Plan]:
-        if not (self.foes and self.spare[1:].max(initial=0) > 0):
+        plan = self.aim.assault
+        if not (self.foes and self.spare[1:].max(initial=0) > 0) or (plan and not plan.go):
             return
         scene, figure = self.scene, self.figure
-        rows = [
-            foes.openings(self.view, foe, figure, self.x, self.y) * self._priority(foe.figure)
-            for foe in self.foes
-        ]
+        rows = self.openings
         shots = np.minimum(self.spare, max(1, estimate.shots_in(scene, figure, HALVES)))
         offence = reduce(np.maximum, rows) * shots
         value = np.where((offence > 0) & (self.length > 0), offence + self.rest, -np.inf)
@@ -205,7 +133,7 @@ class _Planner:
             value = self.ground - self._danger(replace(self.moved, moving=Movement.ZIGZAG)).sum(
                 axis=0
             )
-            value = np.where(able & (self.length > 0), value - _EFFORT, -np.inf)
+            value = np.where(able & (self.length > 0), value - EFFORT, -np.inf)
             if n := int(value.argmax()):
                 yield _Plan(value[n], self._move(n, zigzag=True), because("zigzag"))
 
@@ -221,16 +149,20 @@ class _Planner:
             low = 3 * left <= weapon.magazine or (
                 burst and cannot_fire(figure, weapon, burst.shots)
             )
-            need = 1.6 * bool(low and hidden) + _EFFORT / 2
+            need = 1.6 * bool(low and hidden) + EFFORT / 2
             if not attacks.loaded(scene, figure):
                 need = _LOADED + aim.drive * self.pace
                 if n and not hidden and not self.danger[:, n].any():
-                    yield _Plan(self.rest[n] + need + _EFFORT, self._move(n), because("hide"))
+                    yield _Plan(self.rest[n] + need + EFFORT, self._move(n), because("hide"))
             why = because("reload_hidden" if hidden else "reload")
             yield _Plan(self.rest[n] + need, commands.Reload(), why)
-        if aim.path and (door := routes.door_in_the_way(scene.board, figure, aim.path[0])):
+        if (
+            aim.path
+            and aim.drive
+            and (door := routes.door_in_the_way(scene.board, figure, aim.path[0]))
+        ):
             # With the last half action, a door is opened for whoever is behind it.
-            rash = aim.caution * aim.patience * (halves < HALVES and bool(self.foes))
+            rash = _DOOR * aim.caution * aim.patience * (halves < HALVES and self._exposes(door))
             value = self.rest[0] + aim.drive * self.pace * halves - rash
             yield _Plan(value, commands.UseDoor(door), because("open_door"))
         if figure.in_cover and halves >= HALVES:
@@ -241,6 +173,26 @@ class _Planner:
             gain = max((foes.openings(self.view, f, risen, x, y)[0] for f in targets), default=0)
             value = self.ground[0] + gain - self._danger(risen, 1).sum()
             yield _Plan(value, commands.Rise(), because("rise"))
+
+    def _exposes(self, door: Spot) -> bool:
+        opened = foes.field(
+            replace(self.scene, board=interned(swung(self.scene.board, door))), self.figure.at
+        )
+        return int(
+            (opened & ~self.view.visible & (self.view.seen_in < self.view.round - 2)).sum()
+        ) > 6 or any(opened[foe.figure.at[1], foe.figure.at[0]] for foe in self.foes)
+
+    def _kit(self) -> Iterator[_Plan]:
+        halves = self.turn.halves
+        if not halves:
+            return
+        then = float(np.where(self._halves(0, self.pace) < halves, self.rest, -np.inf).max())
+        for use in kit.uses(self.view, self.figure, self.foes):
+            if self.aim.assault and isinstance(use.order, commands.UseDoor):
+                continue  # it is the way in
+            # With both halves in hand, the other one is taken to do as well.
+            again = use.worth * 0.5 * (halves - 1)
+            yield _Plan(use.worth + max(then, self.rest[0] + again), use.order, use.why)
 
     def _watches(self, to_beat: float) -> Iterator[_Plan]:
         scene, figure, aim = self.scene, self.figure, self.aim
@@ -255,7 +207,7 @@ class _Planner:
         ]
         for foe in waiting[:2]:
             rate = estimate.shot_worth(scene, figure, foe.figure, np.array([4]), np.array([False]))
-            value = _WATCHING * foe.belief * aim.patience * rate[0]
+            value = _WATCHING * foe.belief * foe.roams * aim.patience * rate[0]
             if self.rest[0] + value <= to_beat:
                 continue
             way = routes.route(scene, foe.figure, routes.ranked(scene.board, [figure.at]))
@@ -266,12 +218,15 @@ class _Planner:
                 seen[0] and self.game.sight(scene, steps[seen[0] - 1])[self.y[0], self.x[0]]
             ):
                 yield _Plan(self.rest[0] + value, self._watch(steps[seen[0]]), because("watch"))
-        if not self.foes and not aim.path:
+        ahead = [(x, y) for x, y in aim.path if sight[y, x]] if aim.key == "wait" else []
+        if ahead:
+            yield _Plan(self.rest[0] + 0.3, self._watch(ahead[-1]), because("watch"))
+        elif not self.foes and not (aim.path and aim.drive):
             # A guard with nothing to go on faces the bulk of what it can see.
             y, x = np.nonzero(sight)
             if len(x):
                 spot = round(x.mean()), round(y.mean())
-                yield _Plan(self.rest[0] + _EFFORT, self._watch(spot), because("watch"))
+                yield _Plan(self.rest[0] + EFFORT, self._watch(spot), because("watch"))
 
     def _watch(self, spot: Square) -> commands.Watch:
         board = self.scene.board
@@ -288,8 +243,20 @@ class _Planner:
             *self._attacks(posture),
             *self._moves(),
             *self._chores(),
+            *self._kit(),
             *postures,
         ]
+        plan = self.aim.assault
+        if plan and plan.post and plan.post != self.figure.at and plan.target.belief < 1:
+            ways = (plan.way_in, self.ways.path(plan.post))
+            moves = (
+                move
+                for move in map(commands.Move, ways)
+                if check(self.view, move).halves < self.turn.halves
+            )
+            plans += [
+                _Plan(math.inf, move, because("go_in")) for move in moves if legal(self.view, move)
+            ]
         plans += self._firing_places(max(plan.value for plan in plans))
         plans += self._watches(max(plan.value for plan in plans))
         plans.sort(key=lambda plan: -plan.value)

@@ -4,7 +4,7 @@ import math
 import operator
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from dataclasses import field as attribute
 from decimal import Decimal
@@ -19,6 +19,8 @@ from tactics.formats import naming
 from tactics.formats.load import open_file
 from tactics.formats.lookup import on_the_map
 from tactics.i18n import _
+from tactics.model import limits
+from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square, square_at
 from tactics.model.named import outside
 from tactics.model.scene import Scene
@@ -182,3 +184,20 @@ def cone(
 def exposure(scenario: Scenario) -> NDArray[np.int64]:
     """For each square, at [y, x], how many standing places have it in their field of fire."""
     return counted(scenario._scene.board)
+
+
+def route(
+    scenario: Scenario, origin: Sequence[int], goals: Iterable[Sequence[int]], *, size: int = 1
+) -> list[Square]:
+    """The shortest walk to the nearest goal, or as near as the ground allows, without its start.
+
+    Doors count as open and figures as absent. `size` is the walker's, in squares.
+    """
+    from tactics.ai import routes  # noqa: PLC0415 - a question of cover needs none of it
+
+    scene, at = scenario._scene, _square(scenario, origin)
+    if size not in range(1, limits.FIGURE_SQUARES + 1):
+        cause = _("{value} is not between {low} and {high}.")
+        raise TacticsError(cause.format(value=shown(size), low=1, high=limits.FIGURE_SQUARES))
+    rank = routes.ranked(scene.board, [_square(scenario, goal) for goal in goals])
+    return list(routes.route(scene, Figure("", at, squares=size), rank, or_near=True))

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Mapping
 from pathlib import Path
 
-from tactics import ai
+from tactics.api import levels
 from tactics.api.bots import Bot, BotPlayer
 from tactics.api.seat import Seat
 from tactics.api.sight import Scenario, warn_of_outside
@@ -65,8 +65,8 @@ class Skirmish:
                 referee.computers[side] = BotPlayer(referee, side, name, player)
             else:
                 cause = _("{word} is no level and no bot. {hint}")
-                referee.players[side] = _known(player, (*ai.LEVELS, HUMAN), cause)
-        ai.seat_levels(referee)
+                referee.players[side] = _known(player, (*levels.LEVELS, HUMAN), cause)
+        levels.seat_levels(referee)
 
     @classmethod
     def load(

@@ -6,11 +6,14 @@ from typing import Any
 
 import click
 
+from tactics.cli.batches import aligned
 from tactics.cli.common import FILE, JSON, RULES, answer, opened, protect, whole
 from tactics.formats.files import FileError, write_atomically
 from tactics.i18n import N_, _, number
-from tactics.lab import report
+from tactics.lab import report, uneven
+from tactics.lab.findings import Finding
 from tactics.lab.heat import MEASURES, SAMPLE, Heat, HeatQuery
+from tactics.lab.sides import Side
 from tactics.sight.exposure import Progress
 from tactics.words import names
 
@@ -52,6 +55,42 @@ def _as_data(question: HeatQuery, heat: Heat) -> dict[str, Any]:
     }
 
 
+def _finding_data(finding: Finding) -> dict[str, Any]:
+    return {
+        "kind": finding.kind,
+        "at": finding.at,
+        "serious": finding.serious,
+        "line": finding.line,
+        "message": finding.message,
+        "mend": finding.mend or None,
+        "side": finding.side,
+    }
+
+
+def _side_data(side: Side) -> dict[str, Any]:
+    return {
+        "figures": len(side.squad),
+        "strength": side.strength,
+        "rounds_to_objective": side.rounds,
+        "cover_at_start": side.cover_at_start,
+        "cover_on_the_way": side.cover_on_the_way,
+        "under_fire": side.under_fire,
+        "ways_in": [
+            {"at": way.entrance, "under_fire": side.share_exposed(way), "path": way.path}
+            for way in side.ways
+        ],
+    }
+
+
+def _survey_lines(survey: report.Survey) -> list[str]:
+    lines = [report.verdict(survey)]
+    lines += [f"{'!' if f.serious else '-'} {f.message}" for f in survey.findings]
+    sides = [*aligned(uneven.table(survey.sides)), *uneven.entrances(survey.sides)]
+    for heading, part in ((_("The sides"), sides), (_("Not examined"), survey.not_examined)):
+        lines += ["", heading, *(f"  {line}" for line in part)] if part else []
+    return lines
+
+
 def _as_text(heat: Heat) -> str:
     places = [names.spot(place) for place in heat.places]
     places += [f"{names.spot(start)}–{names.spot(end)}" for start, end in heat.lines]
@@ -83,15 +122,15 @@ def analyze(
     analysis = report.analyze(found.scene, sample, _Reporter(sampled=sample is not None))
     if output:
         write_atomically(output, report.page(found.scene, found.title, analysis))
+    survey = analysis.survey
     data = {
-        "findings": [
-            {"kind": f.kind, "at": f.at, "serious": f.serious, "line": f.line, "message": f.text}
-            for f in analysis.findings
-        ],
-        "left_out": analysis.left_out,
+        "findings": [_finding_data(finding) for finding in survey.findings],
+        "left_out": survey.left_out,
+        "sides": {side.name: _side_data(side) for side in survey.sides},
+        "not_examined": survey.not_examined,
         "sample": sample,
         "maps": [_as_data(*each) for each in analysis.maps],
     }
-    lines = [f"{'!' if f.serious else '-'} {f.text}" for f in analysis.findings]
-    summary = report.verdict(analysis.findings, analysis.left_out)
-    answer(json, data, [summary, *lines, *(_as_text(heat) for _question, heat in analysis.maps)])
+    answer(
+        json, data, [*_survey_lines(survey), *(_as_text(heat) for _query, heat in analysis.maps)]
+    )

@@ -16,6 +16,7 @@ from tactics.lab.simulate import Batch, PlayedGame
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight.directions import Array
+from tactics.words.batches import conclusions, sparring_table, summary_lines
 
 _WIDEST = 38  # characters, so that two boards fit side by side in 80 columns
 
@@ -54,6 +55,15 @@ def finished(batch: Batch) -> list[PlayedGame]:
     return sorted(games, key=lambda game: (game.seed, game.second, game.swapped))
 
 
+def aligned(rows: list[list[str]]) -> list[str]:
+    """A table, with its labels to the left and its numbers to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "   ".join([label.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+        for label, *cells in rows
+    ]
+
+
 def _board(scene: Scene, counts: Array, block: int) -> list[str]:
     """A digit from 1 to 9 for each block of squares, by its share of the highest count."""
     height, width = counts.shape
@@ -71,7 +81,7 @@ def _board(scene: Scene, counts: Array, block: int) -> list[str]:
     ]
 
 
-def map_lines(scene: Scene, summary: Summary) -> list[str]:
+def _map_lines(scene: Scene, summary: Summary) -> list[str]:
     if not (summary.fell.any() or summary.fired.any()):
         return []
     block = -(-max(scene.board.terrain.shape) // _WIDEST)
@@ -83,6 +93,12 @@ def map_lines(scene: Scene, summary: Summary) -> list[str]:
     if block > 1:
         lines.append(_("Each character stands for {n} by {n} squares.").format(n=block))
     return lines
+
+
+def answer_lines(scene: Scene, summary: Summary) -> list[str]:
+    parts = conclusions(summary), summary_lines(scene, summary), aligned(sparring_table(summary))
+    lines = [line for part in parts if part for line in ("", *part)]
+    return [*lines[1:], *_map_lines(scene, summary)]
 
 
 def _places(counts: Array) -> list[dict[str, object]]:
@@ -101,12 +117,24 @@ def summary_data(summary: Summary) -> dict[str, object]:
         "draws": summary.rates[None].count,
         "rates": {side: asdict(rate) for side, rate in rates.items()},
         "draw_rate": asdict(summary.rates[None]),
+        "endings": {ending.value: count for ending, count in summary.endings.items()},
+        "conclusion": " ".join(conclusions(summary)),
         "rounds": asdict(summary.length),
         "survival": summary.survival,
         "fell": _places(summary.fell),
         "fired": _places(summary.fired),
         "swap": swap
         and {"seeds": swap.seeds, "places": _edge(swap.places), "squads": _edge(swap.squads)},
+    }
+
+
+def sparring_data(summary: Summary) -> dict[str, object]:
+    return {
+        "habit_wins": summary.habit is not None,
+        "partners": [
+            {"partner": bout.partner, "side": bout.side, "games": bout.games, **asdict(bout.rate)}
+            for bout in summary.sparring
+        ],
     }
 
 
@@ -130,7 +158,7 @@ def csv_text(games: list[PlayedGame], files: tuple[str, str]) -> str:
     # Quoted, so that a spreadsheet which splits at semicolons finds no new cell in a name.
     table = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     table.writerow(("file", "seed", "swapped", "winner", "rounds", "survivors", "fell", "fired"))
-    for game in games:
+    for game in (game for game in games if not game.sparring):
         file, winner = _text(files[game.second]), _text(game.winner or "")
         counts = (game.rounds, _text(" ".join(game.survivors)), len(game.fell), len(game.fired))
         table.writerow((file, game.seed, int(game.swapped), winner, *counts))

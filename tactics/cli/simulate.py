@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from tactics.ai import LEVELS
+from tactics.api.levels import LEVELS
 from tactics.cli import batches
 from tactics.cli.common import (
     FILE,
@@ -29,7 +29,7 @@ from tactics.lab.simulate import Batch
 from tactics.lab.statistics import Summary, compare, summarize
 from tactics.model.scene import Scene
 from tactics.words import names
-from tactics.words.batches import comparison_lines, summary_lines
+from tactics.words.batches import comparison_lines
 
 _MOST_GAMES = 1_000_000
 
@@ -106,6 +106,7 @@ def _draw(scene: Scene, summary: Summary, fell: Path, fired: Path) -> None:
 @click.option(
     "--swap", is_flag=True, help=N_("Also play each seed with the squads changing places.")
 )
+@click.option("--sparring", is_flag=True, help=N_("Also play each sparring partner on each side."))
 @click.option(
     "--against", type=Path, metavar="OTHER_FILE", help=N_("Compare a version on the same seeds.")
 )
@@ -122,6 +123,7 @@ def simulate(
     ai: Sequence[str],
     save_dir: Path | None,
     swap: bool,
+    sparring: bool,
     against: Path | None,
     csv: Path | None,
     maps: Path | None,
@@ -149,22 +151,33 @@ def simulate(
         _writable(output, file, against or file)
 
     seeds = range(seed, seed + games)
-    batch = Batch(scene, players, seeds, jobs=jobs, swap=swap, folder=save_dir, against=other)
+    batch = Batch(
+        scene,
+        players,
+        seeds,
+        jobs=jobs,
+        swap=swap,
+        folder=save_dir,
+        against=other,
+        sparring=sparring,
+    )
     played = batches.finished(batch)
     first, second = [g for g in played if not g.second], [g for g in played if g.second]
     summary, stopped = summarize(scene, first), len(played) < batch.total
     data = {**batches.summary_data(summary), "interrupted": stopped}
-    lines = [*summary_lines(scene, summary), *batches.map_lines(scene, summary)]
+    lines = batches.answer_lines(scene, summary)
+    if sparring:
+        data["sparring"] = batches.sparring_data(summary)
     if other:
         theirs, comparison = summarize(other, second), compare(scene, first, second)
         data["against"] = batches.summary_data(theirs)
         data["comparison"] = batches.comparison_data(comparison)
-        lines = [str(file), *lines, "", str(against), *summary_lines(other, theirs)]
-        lines += [*batches.map_lines(other, theirs), "", *comparison_lines(comparison)]
+        lines = [*comparison_lines(comparison), "", str(file), *lines]
+        lines += ["", str(against), *batches.answer_lines(other, theirs)]
     answer(json, data, lines)
     if csv and played:
         write_atomically(csv, batches.csv_text(played, (str(file), str(against))))
-    if pictures and first:
+    if pictures and summary.games:
         _draw(scene, summary, *pictures)
     if stopped:
         note = _("stopped after {done} of {total} games.")

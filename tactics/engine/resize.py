@@ -95,5 +95,9 @@ def resized(scene: Scene, size: tuple[int, int], shift: tuple[int, int]) -> Scen
         ),
         expectations=tuple(expectations),
         claims=followed(scene.claims, moved),
-        mission=replace(scene.mission, zones={name: zone for name, zone in zones.items() if zone}),
+        mission=replace(
+            scene.mission,
+            zones={name: zone for name, zone in zones.items() if zone},
+            ground=tuple(filter(None, (cut(mark.at, mark.size) for mark in scene.mission.ground))),
+        ),
     )

@@ -23,11 +23,13 @@ def read_mission(document: Document, table: SkirmishTable, scene: Scene) -> Miss
         return next((s for s in scene.sides if s.casefold() == name.casefold()), name)
 
     zones = {name: Zone(zone.at, zone.size) for name, zone in table.zones.items()}
-    for name, zone in zones.items():
+    ground = tuple(Zone(mark.at, mark.size) for mark in table.ground)
+    placed: list[tuple[Keys, Zone]] = [(("zones", name), zone) for name, zone in zones.items()]
+    for place_keys, zone in (*placed, *((("ground", n), mark) for n, mark in enumerate(ground))):
         far = (zone.at[0] + zone.size[0] - 1, zone.at[1] + zone.size[1] - 1)
         if not (scene.board.holds(zone.at) and scene.board.holds(far)):
             cause = _("this zone reaches outside the map.")
-            raise document.error(["skirmish", "zones", name], cause)
+            raise document.error(["skirmish", *place_keys], cause)
     objectives = []
     for n, goal in enumerate(table.objectives):
         keys = ("objectives", n)
@@ -40,4 +42,4 @@ def read_mission(document: Document, table: SkirmishTable, scene: Scene) -> Miss
             Objective(side(goal.side), goal.kind, place, goal.rounds, goal.count, target)
         )
     deploy = {side(s): known(["deploy", s], zone, zones) for s, zone in table.deploy.items()}
-    return Mission(table.rounds, table.fog, zones, deploy, tuple(objectives))
+    return Mission(table.rounds, table.fog, zones, deploy, tuple(objectives), ground)

@@ -59,6 +59,8 @@ def _mission(mission: Mission) -> dict[str, Any]:
     table = unusual(mission, zones={}, deploy={})
     if mission.objectives:
         table["objectives"] = [unusual(objective) for objective in mission.objectives]
+    if mission.ground:
+        table["ground"] = [unusual(mark) for mark in mission.ground]
     return table
 
 

@@ -244,6 +244,7 @@ class SkirmishTable(Table):
     zones: dict[OneLine, ZoneTable] = Field(default_factory=dict)
     deploy: dict[OneLine, OneLine] = Field(default_factory=dict)
     objectives: Annotated[list[ObjectiveTable], Listed] = Field(default_factory=list)
+    ground: Annotated[list[ZoneTable], Listed] = Field(default_factory=list)
 
 
 def _members(value: object) -> object:

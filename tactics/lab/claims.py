@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from tactics import ai
+from tactics.api import levels
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.engine.skirmish.setup import fightable
 from tactics.errors import TacticsError, shown, suggestion
@@ -175,7 +175,7 @@ def lines(scene: Scene, claim: LineClaim) -> Judged:
 def wins(scene: Scene, claim: WinClaim) -> Judged:
     sides = fightable(scene).sides
     try:
-        side, level = pick(claim.side, sides), pick(claim.ai or ai.DEFAULT, ai.LEVELS)
+        side, level = pick(claim.side, sides), pick(claim.ai or levels.DEFAULT, levels.LEVELS)
     except ValueError as error:
         raise TacticsError(str(error)) from None
     seeds = range(claim.seed, claim.seed + claim.games)

@@ -1,17 +1,17 @@
 """What a designer should know about a scenario, each with its place."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
 
 import numpy as np
 
 from tactics.engine.footing import fits
-from tactics.engine.skirmish.movement import with_doors_open
 from tactics.errors import TacticsError
 from tactics.i18n import _, ngettext
 from tactics.lab.check import judged
+from tactics.lab.ground import ground, regions, rock
 from tactics.lab.routes import lines_between, reachable
 from tactics.model.board import Mask
 from tactics.model.expectations import WinClaim
@@ -27,6 +27,7 @@ from tactics.words import names
 
 MOST_OF_A_KIND = 12
 _MOST_PAIRS = 5000
+_MOST_REGIONS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,14 @@ class Finding:
     serious: bool = True
     line: tuple[Square, Square] | None = None
     area: Mask | None = None
+    mend: str = ""
+    side: str | None = None  # the one at a disadvantage
+    paths: tuple[tuple[str, tuple[Square, ...]], ...] = ()  # each with the side that takes it
+    exposed: tuple[Square, ...] = ()
+
+    @property
+    def message(self) -> str:
+        return f"{self.text} {self.mend}".strip()
 
 
 def _starts(scene: Scene, side: str) -> list[Zone]:
@@ -75,16 +84,6 @@ def _opening_shots(scene: Scene) -> Iterator[Finding]:
             yield Finding("deployment_line", centre(start), text, line=(start, end))
 
 
-def _regions(scene: Scene) -> Iterator[Mask]:
-    """The parts of the ground that are joined on foot, doors allowed."""
-    left = standable(with_doors_open(scene.board)).copy()
-    while left.any():
-        y, x = divmod(int(left.argmax()), scene.board.width)
-        region = reachable(scene, [(x, y)])
-        left &= ~region
-        yield region
-
-
 def _middle_of(area: Mask) -> Square:
     x, y = where(area)
     nearest = int(np.hypot(x - x.mean(), y - y.mean()).argmin())
@@ -92,10 +91,17 @@ def _middle_of(area: Mask) -> Square:
 
 
 def _cut_off(scene: Scene) -> Iterator[Finding]:
-    # Each mask is as large as the board, so a map of thousands of cells is not gone through.
-    regions = sorted(islice(_regions(scene), 200), key=lambda region: -int(region.sum()))
+    numbers, own = regions(scene.board), ground(scene)
+    if not own.any():
+        return
     zones = [scene.mission.zones[name] for name in scene.mission.deploy.values()]
-    for region in regions[1:]:
+    sizes, unmeant = np.bincount(numbers.ravel()), rock(scene)
+    unmeant -= {numbers.item(figure.at[::-1]) for figure in scene.figures}
+    unmeant -= {number for zone in zones for number in numbers[zone.slices].ravel().tolist()}
+    apart = set(range(1, len(sizes))) - unmeant - {int(np.bincount(numbers[own]).argmax())}
+    # Each mask is as large as the board, so a map of thousands of cells is not gone through.
+    for number in sorted(sorted(apart), key=lambda number: -sizes[number])[:_MOST_REGIONS]:
+        region = numbers == number
         inside = [figure for figure in scene.figures if region[figure.at[1], figure.at[0]]]
         size, at = int(region.sum()), _middle_of(region)
         if inside:
@@ -152,8 +158,8 @@ def _objectives(scene: Scene) -> Iterator[Finding]:
         zone = scene.mission.zones[goal.zone] if goal.zone else target and Zone.of(target.body)
         if not zone:
             continue
-        ground = standable(scene.board)
-        area = reachable(scene, [(x, y) for x, y in starts if ground[y, x]])
+        floor = standable(scene.board)
+        area = reachable(scene, [(x, y) for x, y in starts if floor[y, x]])
         what = names.zone_name(goal.zone or "") or (target.label if target else "")
         middle = (zone.at[0] + zone.size[0] / 2, zone.at[1] + zone.size[1] / 2)
         if not area[zone.slices].any():
@@ -168,14 +174,22 @@ def _objectives(scene: Scene) -> Iterator[Finding]:
                 yield Finding("unreachable_objective", middle, text, area=own)
 
 
+def _borders(own: Mask, point: Point) -> bool:
+    x, y = max(0, math.floor(point[0])), max(0, math.floor(point[1]))
+    return bool(own[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2].any())
+
+
 def _gaps(scene: Scene) -> Iterator[Finding]:
+    own = ground(scene)
     for end, far in gaps.beside_thin_walls(scene.board):
+        if not _borders(own, end):
+            continue
         text = _(
             "A wall ends {gap} of a square short of the next at {place}; sight can leak there."
         )
         text = text.format(gap=names.decimal(math.dist(end, far), 3), place=names.place(end))
         yield Finding("gap", between(end, far, 0.5), text)
-    for square in gaps.in_square_walls(scene.board):
+    for square in filter(lambda at: own[at[::-1]], gaps.in_square_walls(scene.board)):
         text = _("The wall has a gap of one square, with no door, at {place}.")
         yield Finding("gap", centre(square), text.format(place=names.spot(square)), serious=False)
 
@@ -203,7 +217,10 @@ def _corner_shots(scene: Scene) -> Iterator[Finding]:
             )
             text = text.format(one=one.label, other=other.label)
             yield Finding("two_corners", found.touches[-1].at, text, False, ends)
+    own = ground(scene)
     for start, end in gaps.pinches(scene.board):
+        if not (own[start[::-1]] or own[end[::-1]]):
+            continue
         at = between(centre(start), centre(end), 0.5)
         text = _(
             "Two walls meet corner to corner at {place}; only the two-corner rule closes the gap."
@@ -227,13 +244,14 @@ def _broken_expectations(scene: Scene) -> Iterator[Finding]:
             yield Finding("expectation", centre(places[-1]), text, line=line)
 
 
-def findings(scene: Scene) -> tuple[list[Finding], int]:
+def findings(scene: Scene, uneven: Iterable[Finding] = ()) -> tuple[list[Finding], int]:
     """The serious ones first, and how many more there are than MOST_OF_A_KIND lets through."""
     kinds: dict[str, list[Finding]] = {}
     for search in (
         _broken_expectations,
         _opening_shots,
         _objectives,
+        lambda _scene: uneven,
         _cut_off,
         _too_large,
         _gaps,

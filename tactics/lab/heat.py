@@ -9,7 +9,8 @@ import numpy as np
 from tactics.engine.footing import fits
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.i18n import N_, _
-from tactics.model.board import Board, WallKind
+from tactics.lab.ground import ground
+from tactics.model.board import Board, Mask, WallKind
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
@@ -83,35 +84,37 @@ def _counted(places: list[Square], progress: Progress) -> Iterator[Square]:
         yield place
 
 
-def _squares(board: Board, sample: int | None) -> list[Square]:
+def _squares(board: Board, own: Mask, sample: int | None) -> list[Square]:
     speed_up(board, wait=True)
-    return [(at % board.width, at // board.width) for at in origins(board, sample).tolist()]
+    return [(at % board.width, at // board.width) for at in origins(board, sample, own).tolist()]
 
 
-def _exposure(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
-    values = exposure(scene.board, question.sample, progress) * standable(scene.board)
+def _exposure(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
+    values = exposure(scene.board, question.sample, progress, own) * (own & standable(scene.board))
     meaning = _(
         "How many squares have a line to each square. Bright is a killing ground, dark is safe."
     )
     return Heat(_("Exposure"), meaning, values, _peaks(values))
 
 
-def _doors(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
+def _doors(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
     opened, closed = (with_doors(scene, state).board for state in ("open", "closed"))
-    more = exposure(opened, question.sample, lambda done, total: progress(done, 2 * total))
-    less = exposure(closed, question.sample, lambda done, total: progress(total + done, 2 * total))
-    values = np.maximum(0, more - less) * standable(closed)
+    more = exposure(opened, question.sample, lambda done, total: progress(done, 2 * total), own)
+    less = exposure(
+        closed, question.sample, lambda done, total: progress(total + done, 2 * total), own
+    )
+    values = np.maximum(0, more - less) * (own & standable(closed))
     meaning = _(
         "How many more squares have a line to each square with every door open than closed."
     )
     return Heat(_("Doors open against closed"), meaning, values, _peaks(values))
 
 
-def _threat(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
+def _threat(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
     game, values = game_of(scene), np.zeros(scene.board.terrain.shape)
     shooters = [f for f in scene.figures if f.side == question.side and not f.down]
     for n, shooter in enumerate(shooters):
-        x, y = where(np.isin(game.grades(scene, shooter), (Grade.FREE, Grade.PARTIAL)))
+        x, y = where(own & np.isin(game.grades(scene, shooter), (Grade.FREE, Grade.PARTIAL)))
         for done, at in enumerate(zip(x.tolist(), y.tolist(), strict=True)):
             progress(n * 1000 + done * 1000 // len(x), len(shooters) * 1000)
             values[at[1], at[0]] += odds(
@@ -126,16 +129,16 @@ def _threat(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
     return Heat(title, meaning, values, _peaks(values))
 
 
-def _positions(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
+def _positions(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
     scene = replace(scene, figures=())  # a large one would lend its cover to all of its squares
-    board, ground = scene.board, standable(scene.board)
+    board, floor = scene.board, own & standable(scene.board)
     values = (
-        exposure(board, question.sample, lambda done, total: progress(done, 2 * total)) * ground
+        exposure(board, question.sample, lambda done, total: progress(done, 2 * total), own) * floor
     )
-    squares = _squares(board, None) if board.low.walls or board.low.squares.any() else []
+    squares = _squares(board, own, None) if board.low.walls or board.low.squares.any() else []
     for at in _counted(squares, lambda done, total: progress(total + done, 2 * total)):
         if cover_beside(scene, at):
-            sheltered = field_of_fire(board, at) & ground & behind_cover_of(scene, at)
+            sheltered = field_of_fire(board, at) & floor & behind_cover_of(scene, at)
             values[at[1], at[0]] += 2 * int(sheltered.sum())
     meaning = _(
         "The squares that each square can fire on; those across its own low cover count threefold."
@@ -143,15 +146,15 @@ def _positions(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
     return Heat(_("Best firing positions"), meaning, values, _peaks(values))
 
 
-def _longest(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
-    board, ground = scene.board, standable(scene.board)
+def _longest(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
+    board, floor = scene.board, own & standable(scene.board)
     squared = np.zeros(board.terrain.shape, np.int64)
 
     def lines_from(at: Square) -> tuple[Array, Array, Array]:
-        x, y = where(field_of_fire(board, at) & ground)
+        x, y = where(field_of_fire(board, at) & floor)
         return x, y, (x - at[0]) ** 2 + (y - at[1]) ** 2
 
-    for at in _counted(_squares(board, question.sample), progress):
+    for at in _counted(_squares(board, own, question.sample), progress):
         x, y, lengths = lines_from(at)
         squared[y, x] = np.maximum(squared[y, x], lengths)
     lines: list[tuple[Square, Square]] = []
@@ -165,7 +168,7 @@ def _longest(scene: Scene, question: HeatQuery, progress: Progress) -> Heat:
     return Heat(_("Longest lines of fire"), meaning, values, lines=tuple(lines))
 
 
-_MEASURES: dict[str, Callable[[Scene, HeatQuery, Progress], Heat]] = {
+_MEASURES: dict[str, Callable[[Scene, Mask, HeatQuery, Progress], Heat]] = {
     "exposure": _exposure,
     "threat": _threat,
     "positions": _positions,
@@ -184,8 +187,10 @@ MEASURES = {
 def heat(
     scene: Scene, question: HeatQuery, progress: Progress = lambda _done, _total: None
 ) -> Heat:
-    found = _MEASURES[question.measure](with_doors(scene, question.doors), question, progress)
-    if question.measure == "threat" or len(origins(scene.board)) <= (question.sample or math.inf):
+    own = ground(scene)
+    found = _MEASURES[question.measure](with_doors(scene, question.doors), own, question, progress)
+    places = len(origins(scene.board, within=own))
+    if question.measure == "threat" or places <= (question.sample or math.inf):
         return found
     label = _("{title} (estimated from a sample of {count} squares)")
     return replace(found, title=label.format(title=found.title, count=question.sample))

@@ -7,14 +7,19 @@ from html import escape
 
 from tactics.i18n import _, language, ngettext
 from tactics.lab.findings import Finding, findings
+from tactics.lab.ground import ground
 from tactics.lab.heat import Heat, HeatQuery, has_doors, heat, with_doors
-from tactics.lab.pictures import finding_marks, heat_marks
+from tactics.lab.pictures import finding_marks, heat_marks, side_marks
+from tactics.lab.sides import MOST_SIDES, Side, alike, measured
+from tactics.lab.uneven import WAYS_SHOWN, entrances, table, uneven
+from tactics.model.expectations import WinClaim
 from tactics.model.scene import Scene
 from tactics.picture.fights import zones
 from tactics.picture.heat import banded, by_day
 from tactics.picture.poster import Poster
 from tactics.picture.view import Composer
 from tactics.sight.exposure import Progress
+from tactics.sight.index import standable
 from tactics.words import names
 
 _STYLE = """
@@ -23,14 +28,55 @@ body { margin: 0 auto; padding: 24px; max-width: 1080px; background: #11141b; co
 h2 { margin-top: 40px; } p { color: #9aa5b8; } img { max-width: 100%; display: block; }
 details { background: #1b202a; border-left: 4px solid #80c0ff; border-radius: 6px; margin: 8px 0; }
 details.serious { border-color: #ff685c; } summary { padding: 10px 14px; cursor: pointer; }
+table { border-collapse: collapse; } li { color: #9aa5b8; }
+th, td { padding: 6px 18px; border-bottom: 1px solid #2b3240; text-align: right; }
+td:first-child { padding-left: 0; text-align: left; }
 """
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Survey:
     findings: list[Finding]
     left_out: int
+    sides: list[Side]
+    not_examined: list[str]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    survey: Survey
     maps: list[tuple[HeatQuery, Heat]]
+
+
+def _not_examined(scene: Scene, sides: list[Side]) -> Iterator[str]:
+    if not sides:
+        yield _("Whether the fight is fair: that takes figures on two sides.")
+    else:
+        yield _("How the fight goes: no game was played. Simulating tells who wins.")
+        yield _("Initiative, ammunition, grenades, spare weapons, area fire and surprise.")
+        yield _("Fire from places that take more than a half action to reach.")
+    if any(not alike(scene, sides[0].name, side.name) for side in sides):
+        yield _("Whether the sides' different objectives are equally hard.")
+    if len(scene.sides) > MOST_SIDES:
+        yield _("All but the first {count} sides.").format(count=MOST_SIDES)
+    if any(isinstance(claim, WinClaim) for claim in scene.claims):
+        yield _("The win rates that the scenario expects: the command check plays those.")
+    if count := int((standable(scene.board) & ~ground(scene)).sum()):
+        if scene.mission.ground:
+            text = _("Floor outside the marked ground (squares: {count}).")
+        elif scene.figures or scene.mission.deploy:
+            text = _("Floor that no figure can reach (squares: {count}).")
+        else:
+            text = _(
+                "Floor that was taken to lie off the map (squares: {count}). "
+                "If that is wrong, place a figure, or mark the ground with the Mission tool."
+            )
+        yield text.format(count=count)
+
+
+def survey(scene: Scene, progress: Progress = lambda _done, _total: None) -> Survey:
+    sides = measured(scene, progress)
+    return Survey(*findings(scene, uneven(scene, sides)), sides, [*_not_examined(scene, sides)])
 
 
 def analyze(
@@ -42,12 +88,13 @@ def analyze(
     questions[1:1] = [HeatQuery("threat", side=side) for side in scene.sides[:8]]
     if has_doors(scene.board):
         questions.append(HeatQuery("doors", sample=sample))
-    return Analysis(*findings(scene), [(q, heat(scene, q, progress(q))) for q in questions])
+    return Analysis(survey(scene), [(q, heat(scene, q, progress(q))) for q in questions])
 
 
-def verdict(found: list[Finding], left_out: int) -> str:
+def verdict(surveyed: Survey) -> str:
+    found, left_out = surveyed.findings, surveyed.left_out
     if not found:
-        return _("Nothing was found wrong.")
+        return _("Nothing was found wrong in what was examined.")
     text = ngettext("{n} finding.", "{n} findings.", len(found)).format(n=len(found))
     more = ngettext(
         "{n} more of the same kinds is left out.",
@@ -61,6 +108,14 @@ def _image(png: bytes, alt: str) -> str:
     return f'<img alt="{escape(alt)}" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
 
 
+def _table(rows: list[list[str]]) -> Iterator[str]:
+    yield "<table>"
+    for n, row in enumerate(rows):
+        tag = "td" if n else "th"
+        yield "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
+    yield "</table>"
+
+
 def _body(scene: Scene, title: str, analysis: Analysis) -> Iterator[str]:
     from tactics.picture.raster.png import close_up, png  # noqa: PLC0415
 
@@ -69,13 +124,23 @@ def _body(scene: Scene, title: str, analysis: Analysis) -> Iterator[str]:
     yield f"<h1>{escape(title)}</h1><p>{escape(names.scenario_text(scene.description))}</p>"
     yield _image(png(Poster(composer.compose(scene, beneath=areas), size)), title)
     yield f"<h2>{escape(_('Findings'))}</h2>"
-    yield f"<p>{escape(verdict(analysis.findings, analysis.left_out))}</p>"
-    for finding in analysis.findings:
+    yield f"<p>{escape(verdict(analysis.survey))}</p>"
+    for finding in analysis.survey.findings:
         picture = composer.compose(lit, beneath=areas).plus(finding_marks(scene, finding))
         around = [finding.at, *(finding.line or ())]
-        yield '<details class="serious">' if finding.serious else "<details>"
-        yield f"<summary>{escape(finding.text)}</summary>"
+        around += [at for _side, path in finding.paths for at in path]
+        yield '<details class="serious" open>' if finding.serious else "<details>"
+        yield f"<summary>{escape(finding.message)}</summary>"
         yield _image(close_up(picture, size, around), finding.text) + "</details>"
+    if sides := analysis.survey.sides:
+        yield f"<h2>{escape(_('The sides'))}</h2>"
+        yield from _table(table(sides))
+        yield from (f"<p>{escape(line)}</p>" for line in (*entrances(sides), _(WAYS_SHOWN)))
+        picture = composer.compose(lit, beneath=[*areas, *side_marks(scene, sides)])
+        yield _image(png(Poster(picture, size)), _("The sides"))
+    yield f"<h2>{escape(_('Not examined'))}</h2><ul>"
+    yield from (f"<li>{escape(line)}</li>" for line in analysis.survey.not_examined)
+    yield "</ul>"
     for question, found in analysis.maps:
         shading, legend = banded(found.values)
         shown = with_doors(lit, question.doors)

@@ -5,11 +5,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from tactics import ai
+from tactics.api import levels
+from tactics.api.sparring import PARTNERS
 from tactics.engine.skirmish.setup import fightable, with_sides
 from tactics.engine.skirmish.swapping import swapped
+from tactics.engine.skirmish.view import Ending
 from tactics.formats.fight import SUFFIX
 from tactics.formats.files import write_atomically
 from tactics.lab import bots, workers
@@ -24,7 +26,19 @@ from tactics.sight import compiled
 _WORTH_A_PROCESS = 4  # games; starting one costs about as much
 _WORTH_COMPILING = 10  # games for each process; fewer do not pay for importing numba
 
-_Variant: TypeAlias = tuple[bool, bool]  # whether swapped, and whether the second version
+
+class Sparring(NamedTuple):
+    partner: str
+    side: str
+    seat: int  # the side's number, since its name may not suit a file
+
+
+class _Variant(NamedTuple):
+    swapped: bool = False
+    second: bool = False
+    sparring: Sparring | None = None
+
+
 _Task: TypeAlias = tuple[int, _Variant]
 
 
@@ -38,18 +52,27 @@ class PlayedGame:
     fell: tuple[Square, ...]
     fired: tuple[Square, ...]  # once for each shot or burst
     second: bool = False  # played on the batch's `against`
+    ending: Ending = Ending.LAST_STANDING
+    sparring: Sparring | None = None
 
     @property
     def file_name(self) -> str:
-        return f"game-{self.seed}{'-swapped' * self.swapped}{'-against' * self.second}{SUFFIX}"
+        name = f"game-{self.seed}{'-swapped' * self.swapped}{'-against' * self.second}"
+        if self.sparring:
+            name += f"-{self.sparring.partner}-{self.sparring.seat}"
+        return name + SUFFIX
+
+
+def _seated(players: Mapping[str, str], sparring: Sparring | None) -> Mapping[str, str]:
+    return {sparring.side: sparring.partner} if sparring else players
 
 
 def play(
     scene: Scene, players: Mapping[str, str], seed: int, stopped: Callable[[], bool] = bool
 ) -> Referee:
     """A whole fight, unless stopped. A side that `players` leaves out gets the default level."""
-    everybody = {side: players.get(side, ai.DEFAULT) for side in with_sides(scene).sides}
-    referee = ai.seat_levels(Referee(scene, everybody, seed, fog=scene.mission.fog))
+    everybody = {side: players.get(side, levels.DEFAULT) for side in with_sides(scene).sides}
+    referee = levels.seat_levels(Referee(scene, everybody, seed, fog=scene.mission.fog))
     bots.seat(referee)
     referee.advance(lambda think, view: None if stopped() else think(view))
     return referee
@@ -57,7 +80,8 @@ def play(
 
 def replayed(scene: Scene, players: Mapping[str, str], game: PlayedGame) -> Referee:
     """A game of a batch again, order for order. `scene` is the version that it was played on."""
-    return play(swapped(scene) if game.swapped else scene, players, game.seed)
+    scene = swapped(scene) if game.swapped else scene
+    return play(scene, _seated(players, game.sparring), game.seed)
 
 
 def _record(referee: Referee, variant: _Variant) -> PlayedGame:
@@ -67,7 +91,7 @@ def _record(referee: Referee, variant: _Variant) -> PlayedGame:
     felled = (o.defender.target for outcomes in harms for o in outcomes if o.felled)
     return PlayedGame(
         seed=referee.seed,
-        swapped=variant[0],
+        swapped=variant.swapped,
         winner=end.result.winner,
         rounds=end.round,
         survivors=tuple(f.mark for f in (*end.scene.figures, *end.escaped) if not f.down),
@@ -75,7 +99,9 @@ def _record(referee: Referee, variant: _Variant) -> PlayedGame:
             square_at(f.body.middle) for f in felled if isinstance(f, Figure) and not f.down
         ),
         fired=tuple(event.attack.origin for event in attacks if event.attack.shots),
-        second=variant[1],
+        second=variant.second,
+        ending=end.result.why,
+        sparring=variant.sparring,
     )
 
 
@@ -91,7 +117,7 @@ def _played(
     if compiling:
         compiled.load()
     seed, variant = task
-    referee = play(scenes[variant], players, seed, stopped)
+    referee = play(scenes[variant], _seated(players, variant.sparring), seed, stopped)
     if referee.result is None:
         return None
     game = _record(referee, variant)
@@ -102,7 +128,8 @@ class Batch:
     """Games as they finish. Each hangs on its seed alone, however the work is shared.
 
     Raises TacticsError if the scene cannot be fought. `against` is a second version, played seed
-    by seed beside the first, so that a batch which is cut short still has pairs.
+    by seed beside the first, so that a batch which is cut short still has pairs. `sparring` adds a
+    game to each seed for every sparring partner on every side of the first version.
     """
 
     def __init__(
@@ -116,15 +143,19 @@ class Batch:
         folder: Path | None = None,
         in_process: bool = True,
         against: Scene | None = None,
+        sparring: bool = False,
     ) -> None:
         self._scenes: dict[_Variant, Scene] = {}
         for second, version in ((False, scene), (True, against)):
             if version is not None:
                 fightable(version)
-                self._scenes[False, second] = version
+                self._scenes[_Variant(False, second)] = version
                 if swap:
-                    self._scenes[True, second] = swapped(version)
-                    fightable(self._scenes[True, second])
+                    self._scenes[_Variant(True, second)] = swapped(version)
+                    fightable(self._scenes[_Variant(True, second)])
+        for seat, side in enumerate(with_sides(scene).sides if sparring else (), 1):
+            for partner in PARTNERS:
+                self._scenes[_Variant(sparring=Sparring(partner, side, seat))] = scene
         self._players, self._seeds, self._folder = dict(players), seeds, folder
         self.total = len(seeds) * len(self._scenes)
         cores = workers.cores()

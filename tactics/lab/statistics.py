@@ -8,7 +8,17 @@ from statistics import NormalDist, fmean, median
 import numpy as np
 
 from tactics.engine.skirmish.setup import with_sides
-from tactics.engine.skirmish.summary import Comparison, Edge, Length, Rate, Shift, Summary, Swap
+from tactics.engine.skirmish.summary import (
+    Bout,
+    Comparison,
+    Edge,
+    Length,
+    Rate,
+    Shift,
+    Summary,
+    Swap,
+)
+from tactics.engine.skirmish.view import Result
 from tactics.lab.simulate import PlayedGame
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
@@ -61,8 +71,26 @@ def _swap(sides: tuple[str, ...], games: list[PlayedGame]) -> Swap | None:
     return Swap(len(squads), _edge(sides, places), _edge(sides, squads))
 
 
+def _lead(sides: tuple[str, ...], wins: Counter[str | None]) -> Edge:
+    """With Bonferroni's correction, since any pair of sides might have been the farthest apart."""
+    ranked = sorted(sides, key=lambda side: -wins[side])
+    first, last = ranked[0], ranked[-1]
+    p = sign_test([1] * wins[first] + [-1] * wins[last]) * max(1, math.comb(len(sides), 2))
+    return Edge({first: wins[first], last: wins[last]}, min(1.0, p))
+
+
+def _bouts(games: list[PlayedGame]) -> tuple[Bout, ...]:
+    played = Counter(game.sparring for game in games if game.sparring)
+    won = Counter(g.sparring for g in games if g.sparring and g.winner == g.sparring.side)
+    bouts = (Bout(s.partner, s.side, n, rate(won[s], n)) for s, n in sorted(played.items()))
+    return tuple(sorted(bouts, key=lambda bout: -bout.rate.share))
+
+
 def summarize(scene: Scene, games: Iterable[PlayedGame]) -> Summary:
-    scene, games = with_sides(scene), list(games)
+    """Sparring games count only towards `sparring`."""
+    scene, every = with_sides(scene), list(games)
+    games = [game for game in every if not game.sparring]
+    results = Counter(Result(game.winner, game.ending) for game in games)
     wins, rounds = Counter(game.winner for game in games), [game.rounds for game in games] or [0]
     alive = Counter(mark for game in games for mark in game.survivors)
     return Summary(
@@ -73,12 +101,15 @@ def summarize(scene: Scene, games: Iterable[PlayedGame]) -> Summary:
         fell=_counted(scene, (square for game in games for square in game.fell)),
         fired=_counted(scene, (square for game in games for square in game.fired)),
         swap=_swap(scene.sides, games),
+        lead=_lead(scene.sides, wins),
+        results=dict(sorted(results.items(), key=lambda r: (-r[1], r[0].why, r[0].winner or ""))),
+        sparring=_bouts(every),
     )
 
 
 def compare(scene: Scene, first: Iterable[PlayedGame], second: Iterable[PlayedGame]) -> Comparison:
     """McNemar's exact test for each outcome: only seeds that ended differently are evidence."""
-    before = {(game.seed, game.swapped): game.winner for game in first}
+    before = {(game.seed, game.swapped): game.winner for game in first if not game.sparring}
     pairs = [
         (game.seed, before[game.seed, game.swapped], game.winner)
         for game in second

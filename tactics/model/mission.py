@@ -72,3 +72,5 @@ class Mission:
     zones: Mapping[str, Zone] = field(default_factory=dict)
     deploy: Mapping[str, str] = field(default_factory=dict)  # side to zone
     objectives: tuple[Objective, ...] = ()
+    # What the lab takes for the map. A single square stands for all that can be walked to from it.
+    ground: tuple[Zone, ...] = ()

@@ -165,4 +165,5 @@ def observation(view: View, told: Collection[str] | None) -> dict[str, Any]:
         "deploy": dict(scene.mission.deploy),
         "map": _map(scene.board),
         "in_sight": _rows(view.visible + np.uint8(ord("0"))),
+        "seen": _rows((view.seen_in >= 0) + np.uint8(ord("0"))),
     }

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tactics import ai
+from tactics.api import levels
 from tactics.engine import commands
 from tactics.engine.check import IllegalOrderError, assess_area
 from tactics.engine.commands import AreaFire, Command, Fire
@@ -179,7 +179,7 @@ class FightPractice(Practice):
         own = scene.by_mark[self.shooter].side
         if own is None or len(scene.sides) < 2:
             raise TacticsError(_("a fight needs two sides, with the shooter on one of them."))
-        players = {side: HUMAN if side == own else ai.DEFAULT for side in scene.sides}
+        players = {side: HUMAN if side == own else levels.DEFAULT for side in scene.sides}
         self.referee, self._side = Referee(scene, players, SEED, fog=False), own
         while not self.referee.round:
             self.referee.submit(GAME_MASTER, orders.Ready())

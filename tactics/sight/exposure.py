@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tactics.model.board import Board
+from tactics.model.board import Board, Mask
 from tactics.sight import compiled, field, index
 from tactics.sight.directions import Array
 
@@ -15,17 +15,22 @@ Progress: TypeAlias = Callable[[int, int], object]
 _WORTH_COMPILING = 1500  # origins
 
 
-def origins(board: Board, sample: int | None = None) -> Array:
+def origins(board: Board, sample: int | None = None, within: Mask | bool = True) -> Array:
     """The flat positions of the squares that can be stood on, or a fixed sample of them."""
-    every = np.flatnonzero(index.standable(board))
+    every = np.flatnonzero(index.standable(board) & within)
     if sample is None or sample >= len(every):
         return every
     return np.sort(np.random.default_rng(0).choice(every, sample, replace=False))
 
 
-def exposure(board: Board, sample: int | None = None, progress: Progress | None = None) -> Array:
+def exposure(
+    board: Board,
+    sample: int | None = None,
+    progress: Progress | None = None,
+    within: Mask | bool = True,
+) -> Array:
     """From a sample, the counts are scaled up to estimate the whole."""
-    places, solid = origins(board, sample), field.solid_squares(board)
+    places, solid = origins(board, sample, within), field.solid_squares(board)
     kernel = compiled.load() if solid is not None and len(places) > _WORTH_COMPILING else None
     counts, portion = np.zeros(board.terrain.size, np.int64), 512 if kernel else 16
     for start in range(0, len(places), portion):
@@ -39,5 +44,7 @@ def exposure(board: Board, sample: int | None = None, progress: Progress | None 
         if progress:
             progress(min(len(places), start + portion), len(places))
     if sample and len(places):
-        counts = np.rint(counts * (index.standable(board).sum() / len(places))).astype(np.int64)
+        counts = np.rint(counts * (len(origins(board, None, within)) / len(places))).astype(
+            np.int64
+        )
     return counts.reshape(board.terrain.shape)

@@ -20,6 +20,7 @@ from tactics.sight.trace import trace
 from tests.boards import MAPS, scene, shot, source, walls
 
 SIDES = '[figures.S]\nside = "blue"\n[figures.A]\nside = "red"\n'
+WHOLE_ROW = "[skirmish]\nground = [{ at = [0, 0], size = [11, 1] }]"
 
 
 def board_of(seed, size):
@@ -82,7 +83,7 @@ def test_doors_open_against_closed():
 
 
 def test_the_longest_line_and_the_best_firing_position():
-    board = scene(".=......#..", "metres_per_square = 2")
+    board = scene(".=......#..", "metres_per_square = 2\n" + WHOLE_ROW)
     assert heat(board, HeatQuery("longest")).lines[0] == ((0, 0), (7, 0))
     assert heat(board, HeatQuery("longest")).values.max() == 14
     assert heat(board, HeatQuery("positions")).places[0] == (0, 0)
@@ -166,7 +167,7 @@ def test_the_report_stands_alone_and_names_stay_text(run, tmp_path):
     assert "script" not in dict(found.tags)
     assert '<script>alert("x")</script> is shut in' in found.text
     pictures = [attrs["src"] for tag, attrs in found.tags if tag == "img"]
-    assert len(pictures) == 8
+    assert len(pictures) == 9
     assert all(re.match("data:image/png;base64,iVBOR", source) for source in pictures)
 
 

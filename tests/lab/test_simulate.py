@@ -25,7 +25,7 @@ from tactics.lab.statistics import compare, rate, sign_test, summarize
 from tactics.model.mission import Mission, Objective, Zone
 from tactics.referee.saves import fight_text, save_fight
 from tactics.sight import compiled
-from tactics.words.batches import comparison_lines, summary_lines
+from tactics.words.batches import comparison_lines, conclusions
 from tests.boards import scene
 from tests.fights import Table
 from tests.places import ROOT
@@ -104,7 +104,7 @@ def test_intervals_and_tests_give_the_textbook_values():
 
 
 def test_no_games_is_no_error():
-    assert summary_lines(DUEL, summarize(DUEL, [])) == ["No game was finished."]
+    assert conclusions(summarize(DUEL, [])) == ["No game was finished."]
 
 
 @pytest.mark.parametrize(("after", "place", "squad"), [("A", "S", None), ("S", None, "S")])
@@ -129,8 +129,8 @@ def test_only_seeds_that_differ_are_evidence():
     few = compare(DUEL, games("SSS" + "SA" * 50), games("AAA" + "SA" * 50))
     many = compare(DUEL, games("S" * 8 + "SA" * 50), games("A" * 8 + "SA" * 50))
     assert (few.changes["S"].p, many.changes["S"].p) == pytest.approx((2 / 8, 2 / 256))
-    assert "no more than chance" in comparison_lines(few)[-1]
-    assert comparison_lines(many)[-1] == "The difference is more than chance."
+    assert "no more than chance" in comparison_lines(few)[0]
+    assert comparison_lines(many)[0] == "The difference is more than chance."
 
 
 @pytest.mark.parametrize(("other", "real"), [("duel.txt", False), ("apart.txt", True)])

@@ -3,8 +3,10 @@ import time
 
 from tactics.formats.load import open_file
 from tactics.lab.check import check
+from tactics.lab.ground import ground
 from tactics.ui.skirmish.replay import ReplayScreen
 from tests.formats.test_importing import png
+from tests.lab.test_sides import IN_THE_SHED, SHED
 
 SIDES = '[figures.S]\nside = "blue"\n[figures.A]\nside = "red"\n'
 
@@ -105,3 +107,37 @@ def test_findings_follow_the_language(window):
     w.click("preferences", "language:de", "ok")
     until(w, lambda: w.screen.tool.found)
     assert "Bevor" in w.screen.tool.listed[0].text
+
+
+def test_the_sides_and_an_uneven_finding_are_shown(window):
+    w = window(SHED, IN_THE_SHED)
+    w.click("lab", "tool:sides")
+    until(w, lambda: w.screen.tool.found)
+    assert [side.name for side in w.screen.tool.found.sides] == ["blue", "red"]
+    ways = w.board()
+    w.click("tool:findings", "finding:0")
+    assert w.screen.tool.listed[0].kind == "uneven"
+    assert w.board() != ways
+
+
+def test_the_ground_is_marked_with_the_mission_tool(window, tmp_path):
+    w = window("S.#..... .A#.....", SIDES)
+    w.click("tool:zone", "ground", (4, 0))
+    assert ground(w.scene).sum() == 10
+    w.click((4, 0))
+    assert ground(w.scene).sum() == 4
+    w.drag((5, 0), (7, 1))
+    w.keys("ctrl+s")
+    assert ground(open_file(tmp_path / "scene.toml").scene).sum() == 6
+
+
+def test_a_batch_with_sparring(window):
+    w = window("S....A", SIDES)
+    w.click("lab", "tool:simulate", "run", "sparring")
+    w.fill("games", "1")
+    w.keys("return")
+    until(w, lambda: not w.screen.tool.busy)
+    assert w.screen.tool.summary.games == 1
+    assert {bout.side for bout in w.screen.tool.summary.sparring} == {"blue", "red"}
+    w.click("watch", "ok")
+    assert isinstance(w.screen, ReplayScreen)

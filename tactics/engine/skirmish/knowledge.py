@@ -147,7 +147,9 @@ def _unnoticed(old: Knowledge, scene: Scene, side: str, mover: Figure) -> bool:
     )
 
 
-def _followed(old: Knowledge, last: Scene, scene: Scene, mover: Figure) -> Knowledge | None:
+def _followed(
+    old: Knowledge, last: Scene, scene: Scene, mover: Figure, round_: int
+) -> Knowledge | None:
     """A quick answer for a step of another side that the same witness goes on seeing."""
     game, witness = game_of(scene), scene.by_mark.get(old.seen_by.get(mover.mark, ""))
     if witness is None or game.figures_hide:
@@ -158,7 +160,7 @@ def _followed(old: Knowledge, last: Scene, scene: Scene, mover: Figure) -> Knowl
     return replace(
         old,
         in_sight={**old.in_sight, mover.mark: _as_witnessed(mover, old, last, mover.mark)},
-        movers=old.movers if mover.mark in old.movers else old.movers | {mover.mark},
+        stirred=round_,
     )
 
 
@@ -182,12 +184,8 @@ def _lost(figure: Figure, old: Knowledge, last: Scene, round_: int, walker: str 
     )
 
 
-def _movers(old: Knowledge, in_sight: Mapping[str, Figure], walker: str | None) -> frozenset[str]:
-    moved = {walker} & {*old.in_sight, *in_sight} if walker else set()
-    for mark in in_sight.keys() & old.last_seen.keys():
-        if not (before := old.last_seen[mark]).flash and before.figure.at != in_sight[mark].at:
-            moved.add(mark)
-    return old.movers if moved <= old.movers else old.movers | moved
+def _stirs(old: Knowledge, in_sight: Mapping[str, Figure], walker: str | None) -> bool:
+    return walker in old.in_sight or walker in in_sight
 
 
 def _middle(posts: frozenset[Square]) -> Square | None:
@@ -236,7 +234,7 @@ def updated(
         mover = None  # its light changes what everybody sees
     if mover and _unnoticed(old, scene, side, scene.by_mark[mover]):
         return old
-    if mover and (followed := _followed(old, last, scene, scene.by_mark[mover])):
+    if mover and (followed := _followed(old, last, scene, scene.by_mark[mover], round_)):
         return followed
     lookout, trail, news, ground = Lookout(scene, side, mover), old.trail, False, old
     if lookout.mover or not mover:
@@ -297,7 +295,7 @@ def updated(
         old.discoveries + bool(news or spotted or forgotten),
         old.seen_by if seen_by == old.seen_by else seen_by,
         burning,
-        _movers(old, in_sight, walker),
+        round_ if _stirs(old, in_sight, walker) else old.stirred,
         old.home or _middle(lookout.posts),
         old.glow if glow == old.glow else glow,
     )

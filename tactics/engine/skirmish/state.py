@@ -27,7 +27,7 @@ class Knowledge:
     discoveries: int = 0
     seen_by: Mapping[str, str] = field(default_factory=dict)  # whom to ask first next time
     burning: frozenset[object] = frozenset()  # the sources of the smoke and flares that it knows
-    movers: frozenset[str] = frozenset()
+    stirred: int | None = None
     home: Square | None = None
     glow: frozenset[tuple[Square, Light]] = frozenset()
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from tactics.engine.skirmish.view import Ending, Result
 from tactics.sight.directions import Array
 
 CHANCE = 0.05  # a difference that luck gives less often than this is called real
@@ -48,6 +49,16 @@ class Swap:
     squads: Edge
 
 
+@dataclass(frozen=True)
+class Bout:
+    """How a sparring partner did on one side, with the default level on every other."""
+
+    partner: str
+    side: str
+    games: int
+    rate: Rate
+
+
 @dataclass(frozen=True, eq=False)
 class Summary:
     games: int
@@ -57,6 +68,21 @@ class Summary:
     fell: Array  # counts, indexed [y, x]
     fired: Array
     swap: Swap | None
+    lead: Edge  # of the side with the most wins over that with the fewest
+    results: dict[Result, int]  # the commonest first
+    sparring: tuple[Bout, ...] = ()  # the best first
+
+    @property
+    def endings(self) -> dict[Ending, int]:
+        endings = dict.fromkeys((result.why for result in self.results), 0)
+        for result, count in self.results.items():
+            endings[result.why] += count
+        return endings
+
+    @property
+    def habit(self) -> Bout | None:
+        """The best sparring partner, if it won more than half its games."""
+        return next((bout for bout in self.sparring if bout.rate.share > 1 / 2), None)
 
 
 @dataclass(frozen=True)

@@ -101,8 +101,14 @@ def _view(fight: Fight, side: str | None, told: frozenset[str] | None) -> View:
             ),
         }
     active = scene.by_mark.get(fight.turn.mark) if fight.turn else None
-    movers = frozenset(figure.mark for figure in scene.figures if figure.course != (0, 0))
-    return View(**public, movers=movers, side=side, active=active, scores=fight.scores)
+    stirred = any(figure.course != (0, 0) for figure in scene.figures if figure.side != side)
+    return View(
+        **public,
+        stirred=fight.round if stirred else None,
+        side=side,
+        active=active,
+        scores=fight.scores,
+    )
 
 
 def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
@@ -162,7 +168,7 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
         escaped=escaped,
         result=fight.result,
         trail=known.trail,
-        movers=known.movers,
+        stirred=known.stirred,
         home=known.home or (0, 0),
         ghosts=tuple(ghosts),
     )

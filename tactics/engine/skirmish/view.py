@@ -98,7 +98,7 @@ class View(Situation):
     scores: tuple[int, ...]  # of the objectives, which are public
     trail: Trail | None = None  # None: everything is in sight
     ghosts: tuple[Sighting, ...] = ()  # where enemies now out of sight were last seen
-    movers: frozenset[str] = frozenset()  # the enemies that were ever seen to have moved
+    stirred: int | None = None  # the latest round in which an enemy was seen to have moved
     home: Square = (0, 0)  # the middle of where the side began
 
     @property

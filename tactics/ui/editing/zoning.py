@@ -11,6 +11,7 @@ from tactics.engine.commands import SetMission
 from tactics.errors import TacticsError
 from tactics.formats.values import OneLine, Positive, number
 from tactics.i18n import N_, _, pgettext
+from tactics.lab.pictures import ground_marks
 from tactics.model import limits
 from tactics.model.geometry import Point, square_at
 from tactics.model.mission import Mission, Objective, ObjectiveKind, Zone
@@ -50,6 +51,7 @@ def _without_zone(mission: Mission, name: str) -> Mission:
 class Zoning(EditingTool):
     id, label, icon = "zone", N_("Mission"), "flag"
     _drawn: Zone | None = None
+    _marking = False  # the ground for the lab, instead of zones
 
     @property
     def _mission(self) -> Mission:
@@ -171,12 +173,25 @@ class Zoning(EditingTool):
 
     def actions(self) -> list[Action]:
         add = partial(self._edit_objective, len(self._mission.objectives))
+        mark = partial(setattr, self, "_marking", not self._marking)
         return [
             Action("objective", _("Add an objective"), add, "n", "plus"),
             Action("limits", _("Rounds and fog"), self._edit_limits, "shift+g", "end_turn"),
+            Action("ground", _("Mark the lab's ground"), mark, "shift+m", "heat", on=self._marking),
         ]
 
+    def _mark(self, zone: Zone) -> None:
+        """A click on a mark takes it away."""
+        marks = self._mission.ground
+        rest = tuple(mark for mark in marks if zone.size != (1, 1) or not mark.holds(zone.at))
+        self._set(replace(self._mission, ground=(*marks, zone) if rest == marks else rest))
+
     def hint(self) -> str:
+        if self._marking:
+            return _(
+                "Click for all that can be walked to from a square, or drag out a rectangle. "
+                "Click a mark to remove it."
+            )
         return _("Drag out a zone on the board. Click one to change it.")
 
     def grabs(self, point: Point) -> bool:
@@ -188,7 +203,9 @@ class Zoning(EditingTool):
 
     def drop(self) -> None:
         free = (_("zone {number}").format(number=n) for n in count(1))
-        if self._drawn:
+        if self._drawn and self._marking:
+            self._mark(self._drawn)
+        elif self._drawn:
             self._edit_zone(
                 next(name for name in free if name not in self._mission.zones), self._drawn
             )
@@ -199,7 +216,7 @@ class Zoning(EditingTool):
 
     def click(self, point: Point) -> None:
         under = [item for item in self._mission.zones.items() if item[1].holds(square_at(point))]
-        if under:
+        if under and not self._marking:
             self._edit_zone(*under[-1])
         elif self.bench.square(point):
             self.drag(point, point)
@@ -208,6 +225,7 @@ class Zoning(EditingTool):
     def picture(self) -> Picture:
         scene = self.bench.scene
         areas = [*shapes.zones(scene, deploying=True, unused=True)]
+        areas += ground_marks(scene) if self._marking else ()
         areas += shapes.zone(self._drawn, palette.ACCENT, "") if self._drawn else ()
         return self.composer.compose(scene, beneath=areas)
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import pygame
 
-from tactics import ai
+from tactics.api import levels
 from tactics.engine.skirmish.setup import fightable, with_sides
 from tactics.errors import TacticsError
 from tactics.formats.values import Count, number
@@ -16,7 +16,7 @@ from tactics.picture import palette
 from tactics.picture.view import Picture
 from tactics.sight.directions import Array
 from tactics.sight.exposure import Progress
-from tactics.ui.lab.views import LabTool, progress_bar
+from tactics.ui.lab.views import LabTool, draw_table, progress_bar
 from tactics.ui.skirmish.muster import PLAYERS
 from tactics.ui.skirmish.replay import ReplayScreen
 from tactics.ui.toolkit.actions import Action, cycling, one_of
@@ -26,7 +26,7 @@ from tactics.ui.toolkit.form import Field, Form
 from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
-from tactics.words.batches import summary_lines
+from tactics.words.batches import conclusions, sparring_table, summary_lines
 
 _MAPS = {"fell": N_("Where they fell"), "fired": N_("Where they fired from")}
 
@@ -38,6 +38,7 @@ class Simulating(LabTool):
     _batch: Batch | None = None
     _job: Job[None] | None = None
     _summary: Summary | None = None
+    _summed = 0  # games
     _players: tuple[tuple[str, str], ...] = ()
 
     @property
@@ -54,8 +55,8 @@ class Simulating(LabTool):
             job, self._job = self._job, None
             job.future.result()
         games = self.games
-        if games and (self._summary is None or self._summary.games != len(games)):
-            self._summary = summarize(self.scene, games)
+        if games and (self._summary is None or self._summed != len(games)):
+            self._summary, self._summed = summarize(self.scene, games), len(games)
         return self._summary
 
     def _collect(self, batch: Batch, _progress: Progress) -> None:
@@ -67,12 +68,22 @@ class Simulating(LabTool):
             (side, values[f"side{n}"]) for n, side in enumerate(with_sides(self.scene).sides)
         )
         seeds = range(values["seed"], values["seed"] + values["games"])
-        batch = Batch(self.scene, dict(self._players), seeds, swap=values["swap"], in_process=False)
+        batch = Batch(
+            self.scene,
+            dict(self._players),
+            seeds,
+            swap=values["swap"],
+            sparring=values["sparring"],
+            in_process=False,
+        )
         self._batch, self.games, self._summary = batch, (), None
         self._job = Job(partial(self._collect, batch))
 
     def _set_up(self) -> None:
-        shell, levels = self.screen.shell, [Option(level, _(PLAYERS[level])) for level in ai.LEVELS]
+        shell, choices = (
+            self.screen.shell,
+            [Option(level, _(PLAYERS[level])) for level in levels.LEVELS],
+        )
         try:
             sides = fightable(self.scene).sides
         except TacticsError as error:
@@ -82,8 +93,9 @@ class Simulating(LabTool):
             Field("games", _("Games"), 100, Annotated[int, number(1, 10_000, whole=True)]),
             Field("seed", _("First seed"), 0, Count),
             Field("swap", _("Swap places too"), False, span=2),
+            Field("sparring", _("Also play each sparring partner on each side."), False, span=4),
             *(
-                Field(f"side{n}", names.side_title(side), ai.DEFAULT, options=levels, span=4)
+                Field(f"side{n}", names.side_title(side), levels.DEFAULT, options=choices, span=4)
                 for n, side in enumerate(sides)
             ),
         ]
@@ -104,7 +116,11 @@ class Simulating(LabTool):
             text = _("{winner} in round {round}").format(
                 winner=names.side_name(game.winner or "") or _("a draw"), round=game.rounds
             )
-            return Option(game, label.format(seed=game.seed), text)
+            if game.sparring:
+                label = _("Seed {seed}, {partner} as {side}")
+            partner, side, _seat = game.sparring or ("", "", 0)
+            label = label.format(seed=game.seed, partner=partner, side=names.side_name(side))
+            return Option(game, label, text)
 
         options = [
             told(game) for game in sorted(self.games, key=lambda game: (game.seed, game.swapped))
@@ -158,6 +174,9 @@ class Simulating(LabTool):
             if summary is None or (values := self._values) is None:
                 ui.paragraph(self.hint(), column, 14, palette.MUTED)
                 return
+            for line in conclusions(summary):
+                ui.paragraph(line, column, 15, palette.ACCENT, 8)
+            draw_table(ui, column, sparring_table(summary))
             ui.choices(self._maps(), column.take(30, 6))
             self.reading(ui, column, values)
             column.y += 6

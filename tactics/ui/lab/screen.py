@@ -17,7 +17,7 @@ from tactics.ui.board.outside import ask_first
 from tactics.ui.board.screen import BoardScreen
 from tactics.ui.board.tool import rail_of
 from tactics.ui.lab.batch import Simulating
-from tactics.ui.lab.views import Findings, HeatMaps, LabTool
+from tactics.ui.lab.views import Findings, HeatMaps, LabTool, Sides, Surveying
 from tactics.ui.storage import folders
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Message
@@ -34,7 +34,13 @@ class LabScreen(BoardScreen):
         super().__init__(shell)
         self.subject, self._lit, self.behind = scene, by_day(scene), editor
         self._maps = self.tool = HeatMaps(self, scene)
-        self.tools = [self._maps, Findings(self, scene), Simulating(self, scene)]
+        surveying = Surveying(scene)
+        self.tools = [
+            self._maps,
+            Findings(self, scene, surveying),
+            Sides(self, scene, surveying),
+            Simulating(self, scene),
+        ]
         self._report: tuple[Path, Job[report.Analysis]] | None = None
         self._reported = scene
         self._language = language()

@@ -7,10 +7,10 @@ from functools import partial
 import pygame
 
 from tactics.i18n import N_, _
-from tactics.lab import pictures
-from tactics.lab.findings import Finding, findings
+from tactics.lab import pictures, uneven
+from tactics.lab.findings import Finding
 from tactics.lab.heat import DOORS, MEASURES, SAMPLE, Heat, HeatQuery, has_doors, heat, with_doors
-from tactics.lab.report import verdict
+from tactics.lab.report import Survey, survey, verdict
 from tactics.model.geometry import Point
 from tactics.model.scene import Scene
 from tactics.picture import palette
@@ -28,6 +28,7 @@ from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
 
 _SLOW = 20  # seconds left, above which a sample is offered
+_COLUMNS, _CELL = 3, 58  # of a table; pixels
 
 
 class LabTool(Tool):
@@ -65,6 +66,19 @@ class LabTool(Tool):
 def progress_bar(ui: Widgets, column: Column, share: float, text: str) -> None:
     ui.bar(column.take(8, 4), share, palette.ACCENT)
     ui.paragraph(text, column, 13, palette.MUTED)
+
+
+def draw_table(ui: Widgets, column: Column, rows: list[list[str]]) -> None:
+    """The first row holds the headings. More columns than fit go into further tables."""
+    for first in range(1, len(rows[0]) if rows else 0, _COLUMNS):
+        for n, (label, *cells) in enumerate([r[0], *r[first : first + _COLUMNS]] for r in rows):
+            room = column.take(0).width - _CELL * len(cells)
+            row = column.take(18 * max(1, len(ui.wrap(label, room, 13))), 6)
+            ui.paragraph(label, Column(pygame.Rect(row.topleft, (room, 0))), 13, palette.MUTED)
+            for place, cell in enumerate(cells, 1):
+                at = (row.x + room + place * _CELL - 4, row.centery)
+                ui.text(cell, at, 13, bold=not n, anchor="midright", width=_CELL - 6)
+        column.y += 8
 
 
 class HeatMaps(LabTool):
@@ -177,26 +191,78 @@ class HeatMaps(LabTool):
                 ui.button(sampling, column.take(32), face="keyed")
 
 
-class Findings(LabTool):
-    id, label, icon = "findings", N_("Findings"), "warning"
-    marked = 0
-    _job: Job[tuple[list[Finding], int]] | None = None
+class Surveying:
+    """The survey that the findings and the sides share, worked out when one is first shown."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self.job: Job[Survey] | None = None
 
     @property
-    def found(self) -> tuple[list[Finding], int] | None:
-        self._job = self._job or Job(lambda _progress: findings(self.scene))
-        return self._job.result
+    def result(self) -> Survey | None:
+        self.job = self.job or Job(partial(survey, self._scene))
+        return self.job.result
+
+
+class SurveyTool(LabTool):
+    def __init__(self, screen: BoardScreen, scene: Scene, surveying: Surveying) -> None:
+        super().__init__(screen, scene)
+        self._surveying = surveying
 
     @property
-    def listed(self) -> list[Finding]:
-        return self.found[0] if self.found else []
+    def found(self) -> Survey | None:
+        return self._surveying.result
 
     @property
     def busy(self) -> bool:
-        return bool(self._job and self._job.running)
+        return bool(self._surveying.job and self._surveying.job.running)
+
+    def cancel(self) -> None:
+        if job := self._surveying.job:
+            job.cancel()
+        self._surveying.job = None
 
     def reword(self) -> None:
-        self._job = None
+        self.cancel()
+
+    def not_examined(self, ui: Widgets, column: Column) -> None:
+        if self.found:
+            column.y += 8
+            ui.heading(_("Not examined"), column)
+            for line in self.found.not_examined:
+                ui.paragraph(line, column, 13, palette.MUTED, 5)
+
+
+class Sides(SurveyTool):
+    id, label, icon = "sides", N_("Sides"), "compare"
+
+    def hint(self) -> str:
+        return _("The sides next to each other, before anybody moves.")
+
+    def picture(self) -> Picture:
+        scene, sides = self.screen.scene, self.found.sides if self.found else []
+        beneath = [*zones(scene, deploying=True, unused=True), *pictures.side_marks(scene, sides)]
+        return self.screen.composer.compose(scene, beneath=beneath)
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        top = Column(rect)
+        ui.paragraph(_("The sides") if self.found else _("Looking…"), top, 16, gap=6)
+        with ui.scrolling("sides", top.take(rect.bottom - top.y)) as column:
+            if sides := self.found.sides if self.found else []:
+                draw_table(ui, column, uneven.table(sides))
+                for line in uneven.entrances(sides):
+                    ui.paragraph(line, column, 13, gap=5)
+                ui.paragraph(_(uneven.WAYS_SHOWN), column, 13, palette.MUTED)
+            self.not_examined(ui, column)
+
+
+class Findings(SurveyTool):
+    id, label, icon = "findings", N_("Findings"), "warning"
+    marked = 0
+
+    @property
+    def listed(self) -> list[Finding]:
+        return self.found.findings if self.found else []
 
     def _show(self, number: int) -> None:
         self.marked = number % len(self.listed)
@@ -248,10 +314,10 @@ class Findings(LabTool):
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         top = Column(rect)
-        ui.paragraph(verdict(*self.found) if self.found else _("Looking…"), top, 16, gap=10)
+        ui.paragraph(verdict(self.found) if self.found else _("Looking…"), top, 16, gap=10)
         with ui.scrolling("findings", top.take(rect.bottom - top.y)) as column:
             for n, finding in enumerate(self.listed):
-                row = column.take(18 * len(ui.wrap(finding.text, rect.width - 46, 13)) + 14, 5)
+                row = column.take(18 * len(ui.wrap(finding.message, rect.width - 46, 13)) + 14, 5)
                 ui.button(
                     Action(f"finding:{n}", "", partial(self._show, n), on=n == self.marked),
                     row,
@@ -260,5 +326,8 @@ class Findings(LabTool):
                 ink = palette.BLOCKED if finding.serious else palette.COOL
                 ui.text(str(n + 1), (row.x + 18, row.y + 16), 13, ink, bold=True, anchor="center")
                 ui.paragraph(
-                    finding.text, Column(pygame.Rect(row.x + 36, row.y + 7, rect.width - 46, 0)), 13
+                    finding.message,
+                    Column(pygame.Rect(row.x + 36, row.y + 7, rect.width - 46, 0)),
+                    13,
                 )
+            self.not_examined(ui, column)

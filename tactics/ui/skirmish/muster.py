@@ -34,6 +34,11 @@ PLAYERS = {
     "random": N_("Computer: random"),
     "greedy": N_("Computer: greedy"),
     "tactical": N_("Computer: tactical"),
+    "camper": N_("Sparring: camper"),
+    "lurker": N_("Sparring: lurker"),
+    "peeker": N_("Sparring: peeker"),
+    "stalker": N_("Sparring: stalker"),
+    "rusher": N_("Sparring: rusher"),
 }
 
 

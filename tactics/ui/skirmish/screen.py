@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pygame
 
-from tactics import ai
+from tactics.api import levels
 from tactics.engine.skirmish import commands
 from tactics.i18n import _
 from tactics.model.figure import Figure
@@ -60,7 +60,7 @@ class SkirmishScreen(Stage):
         practice_from: int | None = None,
         real_initiative: bool = False,
     ) -> None:
-        super().__init__(shell, ai.seat_levels(referee, unknown=ai.DEFAULT))
+        super().__init__(shell, levels.seat_levels(referee, unknown=levels.DEFAULT))
         self._practice_from, self._kept = practice_from, practice_from is None
         self.seating = seating = Seating(self, seated)
         self.bench = Workbench(shell, Interventions(self))

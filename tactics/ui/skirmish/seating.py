@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from tactics import ai
+from tactics.api import levels
 from tactics.engine.commands import Reseat
 from tactics.engine.skirmish.commands import Intervene
 from tactics.i18n import _
@@ -77,7 +77,7 @@ class Seating:
     def _give(self, side: str, player: str) -> None:
         referee = self._referee
         referee.players, referee.computers = {**referee.players, side: player}, {}
-        ai.seat_levels(referee, unknown=ai.DEFAULT)
+        levels.seat_levels(referee, unknown=levels.DEFAULT)
 
     def assign(self, players: Mapping[str, str]) -> None:
         referee = self._referee

@@ -1,0 +1,123 @@
+"""Where the enemies are, or may be. All of it follows from what the side has witnessed."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tactics.engine.skirmish.view import Sighting, View
+from tactics.model.derived import derived
+from tactics.model.figure import Figure
+from tactics.model.geometry import Square
+from tactics.rules import game_of
+from tactics.sight.directions import Array
+from tactics.sight.index import standable, where
+from tactics.sight.taken import cover_beside
+
+_FADING = (0.9, 0.7, 0.35)  # that a roamer is still about where it was seen, by age in rounds
+_SETTLED = 0.95  # that one who was never seen to move is still there
+
+_STIRS = 0.35  # that such a one would move for a shot
+_SUSPECTS = 8  # squares that stand for all those on which an enemy who was never met may be
+LARGE = 128 * 128  # squares; beyond this, every whole-board array is dear
+_EARLY = 4  # rounds
+_QUIET = 2  # rounds
+
+
+@dataclass(frozen=True)
+class Foe:
+    figure: Figure
+    belief: float  # that it is there or near; 1 for one in sight
+    there: bool = True  # False: its square has been seen empty
+    roams: float = 1  # that it moves for a shot
+    seen_from: Square | None = None  # where it last had one of us in view, and so may be watching
+
+    @property
+    def settled(self) -> bool:
+        return self.there and self.roams < 1
+
+
+def _campers(view: View) -> bool:
+    """Whether the enemies have had time to move, and none was seen to of late."""
+    return view.round >= _EARLY and (
+        view.stirred is None or not 0 <= view.round - view.stirred < _QUIET
+    )
+
+
+def _remembered(view: View, ghost: Sighting) -> Foe | None:
+    figure, age, (x, y) = ghost.figure, view.round - ghost.round, ghost.figure.at
+    looked = view.visible[y, x] or view.seen_in[y, x] > ghost.round
+    lit = not ghost.flash and not figure.invisible
+    there = not (looked and lit) or (not ghost.left and bool(cover_beside(view.scene, figure.at)))
+    if there and not ghost.left and _campers(view):
+        return Foe(figure, _SETTLED, True, _STIRS, ghost.seen_from)
+    return Foe(figure, _FADING[age], there and not ghost.left) if age < len(_FADING) else None
+
+
+def _in_sight(view: View, enemy: Figure) -> Foe:
+    if not _campers(view):
+        return Foe(enemy, 1)
+    sight = game_of(view.scene).sight_of(view.scene, enemy)
+    seen = (
+        f.at
+        for f in view.scene.figures
+        if f.side == view.side and not f.down and sight[f.at[1], f.at[0]]
+    )
+    return Foe(enemy, 1, True, _STIRS, next(seen, None))
+
+
+@derived
+def _all_foes(view: View) -> list[Foe]:
+    seen = [_in_sight(view, enemy) for enemy in view.enemies]
+    lost = (_remembered(view, ghost) for ghost in view.ghosts if ghost.figure.side)
+    return [*seen, *filter(None, lost)]
+
+
+def known_foes(view: View, figure: Figure) -> list[Foe]:
+    """The nearest, and those in sight first."""
+    most = 2 if view.scene.board.terrain.size > LARGE else 6
+
+    def urgency(foe: Foe) -> tuple[bool, float]:
+        return foe.belief < 1, math.dist(foe.figure.at, figure.at)
+
+    return sorted(_all_foes(view), key=urgency)[:most]
+
+
+def unmet(view: View) -> int:
+    """How many enemies have never been seen, if they are as many as we."""
+    figures = (*view.scene.figures, *(ghost.figure for ghost in view.ghosts))
+    own = sum(figure.side == view.side for figure in figures)
+    return max(0, 2 * own - sum(figure.side is not None for figure in figures)) * bool(view.trail)
+
+
+def suspects(view: View, near: Square) -> tuple[list[Square], float]:
+    """Unseen squares round an enemy, where its friends may be, and the chance for each."""
+    if not (count := unmet(view)):
+        return [], 0
+    x, y = where((view.seen_in < 0) & standable(view.scene.board))
+    weights = np.exp(-np.hypot(x - near[0], y - near[1]) / 4).cumsum()
+    if not len(x) or weights[-1] < 1:
+        return [], 0
+    picks = weights.searchsorted((np.arange(_SUSPECTS) + 0.5) / _SUSPECTS * weights[-1])
+    return list(zip(x[picks].tolist(), y[picks].tolist(), strict=True)), count / _SUSPECTS
+
+
+def likelihood(view: View, x: Array, y: Array) -> Array:
+    """From 0 to 1: how likely enemies are about each place, before any is met."""
+    mission, board = view.scene.mission, view.scene.board
+    marks = [
+        f.at
+        for f in (*view.scene.figures, *(g.figure for g in view.ghosts))
+        if f.side not in (None, view.side)
+    ]
+    for side, name in mission.deploy.items():
+        if side != view.side:
+            (left, top), (width, height) = mission.zones[name].at, mission.zones[name].size
+            marks.append((left + width // 2, top + height // 2))
+    if marks:
+        likely = np.exp(-np.min([np.hypot(x - a, y - b) for a, b in marks[:8]], axis=0) / 8)
+    else:  # sides start far apart
+        a, b = view.home
+        farthest = math.hypot(max(a, board.width - a), max(b, board.height - b))
+        likely = np.minimum(1, np.hypot(x - a, y - b) / (0.8 * farthest)) ** 4
+    return np.asarray(likely)

@@ -1,0 +1,190 @@
+"""Grenades, sidearms, doors and blind fire: what each would be worth just now.
+
+A worth is in points of health, like that of a shot, and each of these takes a half action.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tactics.ai import attacks, estimate, foes
+from tactics.ai.belief import Foe
+from tactics.ai.choice import because
+from tactics.engine.apply import swung
+from tactics.engine.skirmish import commands, movement
+from tactics.engine.skirmish.report import Why
+from tactics.engine.skirmish.view import HALVES, View
+from tactics.model.board import Light, interned
+from tactics.model.copying import replace
+from tactics.model.figure import Figure
+from tactics.model.geometry import Square, between, centre, square_at
+from tactics.model.kit import Burning
+from tactics.model.scene import Scene
+from tactics.model.terrain import Terrain
+from tactics.model.weapon import GrenadeEffect, Weapon
+from tactics.rules import game_of
+from tactics.rules.common import drawn
+from tactics.rules.grenades import assess_throw, on_belt
+from tactics.rules.odds import odds
+from tactics.rules.verdict import Shot
+from tactics.sight.field import field_of_fire, within
+from tactics.sight.index import where
+from tactics.sight.light import light_at
+
+_SPENT = 1.0  # a grenade that is thrown is gone
+_FRIENDLY_FIRE = 1.5
+_MOST = 3  # enemies that are aimed at, and landing squares that are tried for each
+
+
+class Use(NamedTuple):
+    worth: float
+    order: commands.Order
+    why: Why
+
+
+def _rate(scene: Scene, shooter: Figure, target: Figure) -> float:
+    """What a whole turn's fire would be worth, if there were a line."""
+    distance = np.array([math.dist(shooter.at, target.at)])
+    worth = estimate.shot_worth(scene, shooter, target, distance, np.array([False]))[0]
+    return float(worth) * estimate.shots_in(scene, shooter, HALVES)
+
+
+def _balance(scene: Scene, side: str | None, known: list[Foe]) -> float:
+    """How much more the enemies' next turns would do than ours, as the lines stand."""
+    game, squad = game_of(scene), [f for f in scene.figures if f.side == side and not f.down][:8]
+    enemies = [foe.figure for foe in known if foe.belief == 1]
+
+    def volley(shooters: list[Figure], targets: list[Figure]) -> float:
+        return sum(
+            max(
+                (_rate(scene, one, other) for other in targets if game.sees(scene, one, other)),
+                default=0,
+            )
+            for one in shooters
+        )
+
+    # Half of ours act before theirs do, and can move to find another line.
+    return volley(enemies, squad) - 0.6 * volley(squad, enemies)
+
+
+def _landings(scene: Scene, figure: Figure, grenade: Weapon, near: Square) -> list[Square]:
+    """In reach of the thrower, and nearest the square that is to be reached."""
+    board = scene.board
+    able = field_of_fire(board, near) & within(board, centre(near), grenade.radius_m)
+    x, y = where(able & field_of_fire(board, figure.at))
+    far = np.hypot(x - figure.at[0], y - figure.at[1]) * float(board.metres_per_square)
+    ranks = np.where(
+        far <= float(grenade.range_m or math.inf), np.hypot(x - near[0], y - near[1]), np.inf
+    )
+    return [
+        (int(x[n]), int(y[n]))
+        for n in np.argsort(ranks, kind="stable")[:_MOST]
+        if ranks[n] < np.inf
+    ]
+
+
+def _blasts(scene: Scene, figure: Figure, grenade: Weapon, known: list[Foe]) -> Iterator[Use]:
+    beliefs, there = {foe.figure.mark: foe.belief for foe in known if foe.there}, scene
+    for foe in known:
+        if foe.there and foe.belief < 1 and not there.in_the_way(foe.figure, foe.figure.at):
+            there = there.with_figure(foe.figure)
+    for foe in [each for each in known if each.there][:_MOST]:
+        for at in _landings(scene, figure, grenade, foe.figure.at):
+            throw = assess_throw(there, figure, grenade, at)
+            caught = [
+                (beliefs.get(d.target.mark, 1) if figure.opposes(d.target) else -_FRIENDLY_FIRE, d)
+                for d in throw.defenders
+                if isinstance(d.target, Figure)
+            ]
+            worth = sum(weight * estimate.worth(odds(throw, each)) for weight, each in caught)
+            why = because("blast", enemies=sum(weight > 0 for weight, _each in caught))
+            yield Use(worth - _SPENT, commands.Throw(figure.mark, grenade.name, at), why)
+
+
+def _smokes(scene: Scene, figure: Figure, grenade: Weapon, known: list[Foe]) -> Iterator[Use]:
+    if (losing := _balance(scene, figure.side, known)) <= 0:
+        return
+    for share in (0.5, 0.2, 0):
+        at = square_at(between(centre(figure.at), centre(known[0].figure.at), share))
+        cloud = Burning(GrenadeEffect.SMOKE, at, grenade.radius_m, grenade.rounds)
+        after = _balance(replace(scene, burning=(*scene.burning, cloud)), figure.side, known)
+        yield Use(
+            losing - after - _SPENT, commands.Throw(figure.mark, grenade.name, at), because("smoke")
+        )
+
+
+def _flares(scene: Scene, figure: Figure, grenade: Weapon, known: list[Foe]) -> Iterator[Use]:
+    for foe in known[:_MOST]:
+        if foe.there and foe.belief < 1 and light_at(scene, foe.figure.at) is Light.DARK:
+            for at in _landings(scene, figure, grenade, foe.figure.at):
+                throw = commands.Throw(figure.mark, grenade.name, at)
+                lit_too = (
+                    math.dist(at, figure.at) * scene.board.metres_per_square <= 2 * grenade.radius_m
+                )
+                worth = foe.belief * _rate(scene, figure, foe.figure) * (0.4 if lit_too else 1)
+                yield Use(worth - _SPENT, throw, because("flare"))
+
+
+def _sidearms(scene: Scene, figure: Figure, known: list[Foe]) -> Iterator[Use]:
+    target = known[0].figure if known else scene.stand_in((figure.at[0] + 8, figure.at[1]))
+
+    def worth(holder: Figure) -> float:
+        blows = HALVES * estimate.blow_worth(scene, holder, target)
+        return max(_rate(scene, holder, target), blows * holder.body.touches(target.body))
+
+    for name in dict.fromkeys(stowed.weapon for stowed in figure.carries):
+        # A margin, or two weapons of like worth would be changed for ever.
+        if (armed := drawn(scene, figure, name)) and (
+            gain := worth(armed) - 1.25 * worth(figure)
+        ) > 0:
+            yield Use(gain, commands.Draw(name), because("draw"))
+
+
+def _blind(scene: Scene, figure: Figure, known: list[Foe]) -> Iterator[Use]:
+    game = game_of(scene)
+    if not (game.blind_fire and attacks.loaded(scene, figure)):
+        return
+    sight = game.sight_of(scene, figure)
+    for foe in known[:_MOST]:
+        x, y = at = foe.figure.at
+        unseen = (
+            foe.there and foe.belief < 1 and not (sight[y, x] or scene.in_the_way(foe.figure, at))
+        )
+        # A door can be shot through; a wall is not worth the working out.
+        if (
+            unseen
+            and foes.field(replace(scene, board=movement.with_doors_open(scene.board)), at)[
+                figure.at[::-1]
+            ]
+        ):
+            shot = game.assess(scene.with_figure(foe.figure), Shot(figure, foe.figure, True))
+            fire = commands.Fire(figure.mark, at, blind=True)
+            yield Use(foe.belief * estimate.worth(odds(shot)), fire, because("blind"))
+
+
+def _doors(scene: Scene, figure: Figure, known: list[Foe]) -> Iterator[Use]:
+    if not (known and known[0].belief == 1):
+        return
+    for door in movement.doors_of(scene.board, figure):
+        if scene.board.terrain_at(door) is Terrain.OPEN_DOOR:
+            shut = replace(scene, board=interned(swung(scene.board, door)))
+            gain = _balance(scene, figure.side, known) - _balance(shut, figure.side, known)
+            yield Use(gain, commands.UseDoor(door), because("close_door"))
+
+
+_THROWS = {GrenadeEffect.BLAST: _blasts, GrenadeEffect.SMOKE: _smokes, GrenadeEffect.FLARE: _flares}
+
+
+def uses(view: View, figure: Figure, known: list[Foe]) -> list[Use]:
+    scene = view.scene
+    found = [
+        *_sidearms(scene, figure, known),
+        *_blind(scene, figure, known),
+        *_doors(scene, figure, known),
+    ]
+    for grenade in dict.fromkeys(on_belt(scene, figure)) if known else ():
+        assert grenade.effect is not None
+        found += _THROWS[grenade.effect](scene, figure, grenade, known)
+    return [use for use in found if use.worth > 0]

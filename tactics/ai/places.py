@@ -1,0 +1,147 @@
+"""What each square in a figure's reach is worth: the ground it gains, and the fire it draws."""
+
+from functools import reduce
+
+import numpy as np
+
+from tactics.ai import aims, belief, foes
+from tactics.engine.skirmish import commands, movement, paths
+from tactics.engine.skirmish.view import Turn, View
+from tactics.model.copying import replace
+from tactics.model.figure import Figure, Stance
+from tactics.model.geometry import Square
+from tactics.rules import game_of
+from tactics.sight.directions import Array
+
+EFFORT = 0.01  # for each square walked, so that nobody moves for nothing
+_TOGETHER = 4  # squares from the middle of its friends, within which a figure is not astray
+_SNIPED = 8.0  # the price of staying open to a shooter who cannot be shot back at
+_QUARRY = 2.0
+_IDLE = 0.05  # that an enemy who stays put moves while nobody shows
+_NEXT_TURN = 0.5  # how much of a shot it is worth to have a line already
+_COHESION = 0.15
+_RASH = 3.5  # the price of spending the last half action on unseen ground
+_WATCHED = 0.5  # the chance that an enemy out of sight watches a given way
+_SHELTER = 1.5  # the worth of low cover to wait behind
+_GROUPED = 0.3
+_WARY = 1.5  # caution while the squad gathers
+_BOLD = 0.2  # and towards the target once it goes in
+
+
+class Places:
+    """Arrays have a value for each square in reach. The figure's own square is the first."""
+
+    def __init__(self, view: View, figure: Figure, turn: Turn) -> None:
+        self.view, self.figure, self.turn = view, figure, turn
+        self.scene = scene = view.scene
+        self.game, self.pace = game_of(scene), movement.pace(scene, figure)
+        limit = min(foes.LONGEST_MOVE, turn.stride + turn.halves * self.pace)
+        self.foes = belief.known_foes(view, figure)
+        self.aim = aims.aim_of(view, figure, self.foes)
+        if self.aim.assault and not self.aim.assault.go:
+            # Whoever stays put has no cause to stir while nobody shows.
+            self.foes = [replace(f, roams=_IDLE) if f.settled else f for f in self.foes]
+        barred = movement.blockers(scene, figure)
+        self.ways = paths.ways(
+            scene.board,
+            [figure.at],
+            limit * (not movement.pinned(figure)),
+            barred,
+            size=figure.squares,
+        )
+        taken = np.zeros(scene.board.terrain.size, bool)
+        taken[[y * scene.board.width + x for x, y in movement.occupied(scene, figure)]] = True
+        free = ~taken[self.ways.keys]
+        free[0] = True
+        self.entries = free.nonzero()[0]
+        keys, self.length = self.ways.keys[free], self.ways.lengths[free]
+        self.y, self.x = np.divmod(keys, scene.board.width)
+        self.cost = self._halves(turn.stride, self.pace)
+        self.ground = self._ground(aims.remoteness(view, self.aim, keys, figure.squares))
+        self.moved = replace(figure, stance=Stance.STANDING, in_cover=False, invisible=False)
+        self.danger = self._danger(self.moved)
+        if figure.stance != Stance.STANDING or figure.in_cover or figure.invisible:
+            self.danger[:, :1] = self._danger(figure, 1)
+        self.rest: Array = self.ground - self.danger.sum(axis=0)
+        self.spare = turn.halves - self.cost
+        self.openings = [
+            foes.openings(view, foe, figure, self.x, self.y) * self._priority(foe.figure)
+            for foe in self.foes
+        ]
+        if (
+            self.foes
+            and not (self.aim.assault and not self.aim.assault.go)
+            and self.aim.key != "survive"
+        ):
+            # Whoever ends its turn with a line need not spend a half action to get one.
+            self.rest += _NEXT_TURN * reduce(np.maximum, self.openings)
+
+    def _ground(self, remoteness: Array) -> Array:
+        gain: Array = self.aim.drive * (remoteness[0] - remoteness) - EFFORT * self.length
+        friends = [f.at for f in self.scene.figures if f.sides_with(self.figure) and not f.down]
+        friends.remove(self.figure.at)
+        if friends and not (self.aim.zone or self.aim.assault or self.aim.key == "survive"):
+            # Whoever meets the enemy alone is outnumbered.
+            x, y = aims.middle_of(friends)
+            astray = np.maximum(0, np.hypot(self.x - x, self.y - y) - _TOGETHER)
+            gain -= _COHESION * self.aim.patience * astray
+        if self.aim.key in ("search", "advance") and not self.view.enemies:
+            # Walking into the unknown with the last half action leaves none to shoot with.
+            far = self.cost >= max(1, self.turn.halves)
+            gain -= far * _RASH * self.aim.patience
+        if self.view.attacked_unseen:
+            gain -= _SNIPED * self.aim.caution * foes.lurking(self.view, self.x, self.y)
+        gain -= _WATCHED * self._watchers()
+        if self.aim.key == "wait":
+            gain += self._facing(friends)
+        if self.aim.zone:
+            gain += self.aim.prize * (remoteness == 0)
+        return gain
+
+    def _facing(self, friends: list[Square]) -> Array:
+        """How good each square is against whoever comes down the way ahead."""
+        gain = np.zeros(len(self.x))
+        ahead = [*self.aim.path[8:21:6]] or self.aim.path[-1:]
+        for square in ahead:
+            covered = foes.sheltered(self.scene, square)[self.y, self.x]
+            gain += _SHELTER * covered / len(ahead)
+        if friends:
+            x, y = aims.middle_of(friends)
+            gain -= _GROUPED * np.maximum(0, np.hypot(self.x - x, self.y - y) - 2)
+        return gain
+
+    def _watchers(self) -> Array:
+        """The shots that the walk to each square would draw from enemies who may be watching."""
+        ways, risk = self.ways, np.zeros(len(self.x))
+        y, x = np.divmod(ways.keys, ways.width)
+        for foe in self.foes:
+            # One who has just had somebody to shoot at is not watching.
+            if foe.there and foe.belief < 1:
+                worst = foes.one_shot(self.scene, foe.figure, self.figure, x, y)
+                before = np.maximum(ways.previous, 0)
+                worst[0] = 0
+                for _doubling in range(4):
+                    worst, before = np.maximum(worst, worst[before]), before[before]
+                risk += foe.belief * worst[self.entries]
+        return risk
+
+    def _danger(self, figure: Figure, count: int | None = None) -> Array:
+        rows = foes.danger(self.view, self.foes, figure, self.x[:count], self.y[:count])
+        caution = np.full((len(rows), 1), self.aim.caution)
+        if plan := self.aim.assault:
+            caution[:] = self.aim.caution if plan.go else _WARY
+            caution[[foe is plan.target for foe in self.foes]] *= _BOLD if plan.go else 1
+        return np.asarray(caution * rows)
+
+    def _halves(self, stride: float, pace: float) -> Array:
+        halves: Array = np.ceil(np.maximum(0, self.length - stride - paths.SLACK) / pace)
+        return halves
+
+    def _square(self, n: int) -> Square:
+        return int(self.x[n]), int(self.y[n])
+
+    def _move(self, n: int, *, zigzag: bool = False) -> commands.Move:
+        return commands.Move(self.ways.path_of(self.entries.item(n)), zigzag)
+
+    def _priority(self, enemy: Figure) -> float:
+        return _QUARRY if enemy.mark in aims.quarry(self.view) else 1

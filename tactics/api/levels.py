@@ -1,0 +1,25 @@
+"""Every computer player that a name stands for."""
+
+from functools import partial
+
+from tactics import ai
+from tactics.api.bots import BotPlayer
+from tactics.api.sparring import PARTNERS
+from tactics.referee.referee import HUMAN, Computer, Referee
+
+LEVELS = (*ai.LEVELS, *PARTNERS)
+DEFAULT = "tactical"
+
+
+def computer(referee: Referee, side: str, level: str) -> Computer:
+    if level in PARTNERS:
+        return BotPlayer(referee, side, level, PARTNERS[level])
+    return partial(ai.decide, level)
+
+
+def seat_levels(referee: Referee, unknown: str | None = None) -> Referee:
+    """Let each level that the fight names play its side. `unknown` stands in for a bot."""
+    for side, name in referee.players.items():
+        if level := name if name in LEVELS else None if name == HUMAN else unknown:
+            referee.computers[side] = computer(referee, side, level)
+    return referee

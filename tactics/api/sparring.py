@@ -1,0 +1,210 @@
+"""Five bots, each with one cheap habit. They use nothing but the public API.
+
+To make one your own, copy this file, and import the three names below from `tactics`.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from tactics.api.seat import Seat
+from tactics.api.sight import field_of_fire, route
+
+Order = dict[str, Any]
+END: Order = {"do": "end_turn"}
+
+
+class Turn:
+    """The active figure's choices. Each method gives an order, or None if it has none to give."""
+
+    def __init__(self, seat: Seat, known: dict[str, Any]) -> None:
+        self.seat, self.known, self.scenario = seat, known, seat.scenario
+        self.me, self.halves = known["figures"][known["active"]], known["halves"]
+        self.enemies = {
+            mark: figure
+            for mark, figure in known["figures"].items()
+            if figure["side"] not in (seat.side, None) and not figure["down"]
+        }
+        self.lost = [figure for figure in known["last_seen"].values() if figure["side"]]
+
+    def first(self, *orders: Order) -> Order | None:
+        return next((order for order in orders if self.seat.preview(order)["allowed"]), None)
+
+    def attack(self) -> Order | None:
+        """The one that does most harm, with a bonus for downing."""
+        best: tuple[float, Order | None] = 0, None
+        for mark, enemy in self.enemies.items():
+            for kind in ("fire", "strike")[: 1 + (math.dist(enemy["at"], self.me["at"]) < 6)]:
+                odds = self.seat.preview(order := {"do": kind, "target": mark})
+                harm = sum(min(int(n), enemy["health_left"]) * p for n, p in odds["damage"].items())
+                if odds["allowed"] and (worth := harm + 6 * odds["down_chance"]) > best[0]:
+                    best = worth, order
+        return best[1]
+
+    def reload(self) -> Order | None:
+        return self.first({"do": "reload"}) if self.me["ammo"] == 0 else None
+
+    def lie_down(self) -> Order | None:
+        return self.first({"do": "stance", "stance": "prone"}) if "stance" in self.me else None
+
+    def _far_end(self) -> list[int]:
+        for side, name in self.known["deploy"].items():
+            if side != self.seat.side:
+                zone = self.known["zones"][name]
+                return [at + size // 2 for at, size in zip(zone["at"], zone["size"], strict=True)]
+        (x, y), ground = self.me["at"], self.known["map"]
+        return [ground["width"] - 1 - x, ground["height"] - 1 - y]
+
+    def _leads(self) -> list[list[int]]:
+        return [figure["at"] for figure in self.enemies.values() or self.lost]
+
+    def _way(self, goals: list[list[int]]) -> list[tuple[int, int]]:
+        return route(self.scenario, self.me["at"], goals, size=self.me["squares"])
+
+    def watch(self) -> Order | None:
+        """The place where an enemy would first come into view."""
+        if self.halves < 2:
+            return None
+        goals, field = (
+            self._leads() or [self._far_end()],
+            field_of_fire(self.scenario, self.me["at"]),
+        )
+        aim = [goals[0], *((x, y) for x, y in self._way(goals) if field[y, x])][-1]
+        return self.first(*({"do": "watch", "aim": aim, "length_m": m} for m in (60, 25, 12, 6)))
+
+    def _moves(self, halves: int, *, in_view: bool) -> Iterator[tuple[Order, dict[str, Any]]]:
+        """The nearest few to squares that have, or have not, a line to an enemy."""
+        fields = [field_of_fire(self.scenario, enemy["at"]) for enemy in self.enemies.values()]
+        moves = [
+            order
+            for order in (self.seat.orders() if fields else [])
+            if order["do"] == "move"
+            and any(field[order["to"][1], order["to"][0]] for field in fields) == in_view
+        ]
+        for move in sorted(moves, key=lambda move: math.dist(move["to"], self.me["at"]))[:12]:
+            if (outlook := self.seat.preview(move))["halves"] <= halves:
+                yield move, outlook
+
+    def step_out(self) -> Order | None:
+        """To a shot, with a half action left to take it."""
+        moves = [
+            (2 * max(outlook["shots"].values()) - sum(outlook["threats"].values()), n, move)
+            for n, (move, outlook) in enumerate(self._moves(self.halves - 1, in_view=True))
+            if outlook["shots"]
+        ]
+        return max(moves)[2] if moves else None
+
+    def step_back(self) -> Order | None:
+        field = field_of_fire(self.scenario, self.me["at"])
+        if not any(field[enemy["at"][1], enemy["at"][0]] for enemy in self.enemies.values()):
+            return None
+        moves = self._moves(self.halves, in_view=False)
+        return next((move for move, outlook in moves if not outlook["threats"]), None)
+
+    def _unsearched(self) -> list[list[int]]:
+        """The unseen ground nearest the far end, or once all is seen a corner after another."""
+        ground, far = self.known["map"], self._far_end()
+        unseen = [
+            [x, y]
+            for y, (seen, row) in enumerate(zip(self.known["seen"], ground["grid"], strict=True))
+            for x in range(y % 2, len(row), 2)
+            if seen[x] == "0" and row[x] == "."
+        ]
+        if self.known["round"] < 5 and unseen:
+            return sorted(unseen, key=lambda at: math.dist(at, far))[:20]
+        corner = self.known["round"] // 5
+        return unseen or [
+            [corner % 2 * (ground["width"] - 1), corner // 2 % 2 * (ground["height"] - 1)]
+        ]
+
+    def objective(self) -> list[list[int]]:
+        zones = [
+            self.known["zones"][goal["zone"]] for goal in self.known["objectives"] if goal["zone"]
+        ]
+        return [
+            [zone["at"][0] + dx, zone["at"][1] + dy]
+            for zone in zones[:1]
+            for dx in range(zone["size"][0])
+            for dy in range(zone["size"][1])
+        ]
+
+    def advance(self, halves: int, goals: list[list[int]]) -> Order | None:
+        """Along the way to the goals, or else to the enemy, opening the doors on it."""
+        path = self._way(goals or self._leads() or self._unsearched())
+        steps = int(halves * self.me["speed_m"] / self.known["map"]["metres_per_square"]) + 1
+        for count in range(min(len(path), steps), 0, -1):
+            outlook = self.seat.preview(move := {"do": "move", "path": path[:count]})
+            if outlook["allowed"] and outlook["halves"] <= halves:
+                return move
+        doors = [order for order in self.seat.orders() if order["do"] == "door"] if path else []
+        shut = [door for door in doors if self._is_shut(door["spot"])]
+        return shut[0] if shut else None
+
+    def _is_shut(self, spot: Any) -> bool:
+        if isinstance(spot, dict):
+            return not spot.get("open")
+        return bool(self.known["map"]["grid"][spot[1]][spot[0]] == "+")
+
+
+def _turn(seat: Seat) -> Turn | Order:
+    known = seat.observe()
+    if known["deploying"]:
+        return {"do": "ready"}
+    return Turn(seat, known) if known["halves"] else END
+
+
+def camper(seat: Seat) -> Order:
+    """Never moves: shoots when it can, and otherwise watches."""
+    if not isinstance(turn := _turn(seat), Turn):
+        return turn
+    return turn.reload() or turn.attack() or turn.lie_down() or turn.watch() or END
+
+
+def lurker(seat: Seat) -> Order:
+    """A camper who steps out for a shot."""
+    if not isinstance(turn := _turn(seat), Turn):
+        return turn
+    return (
+        turn.reload() or turn.attack() or turn.step_out() or turn.lie_down() or turn.watch() or END
+    )
+
+
+def peeker(seat: Seat) -> Order:
+    """Shoots and steps back."""
+    if not isinstance(turn := _turn(seat), Turn):
+        return turn
+    back = turn.step_back() if turn.known["events"][-1]["event"] == "attack" else None
+    fought = turn.enemies or turn.known["round"] % 3 == 0
+    onward = None if fought or turn.halves < 2 else turn.advance(1, turn.objective())
+    return (
+        back or turn.reload() or turn.attack() or turn.step_out() or onward or turn.watch() or END
+    )
+
+
+def stalker(seat: Seat) -> Order:
+    """Advances with a half action in hand."""
+    if not isinstance(turn := _turn(seat), Turn):
+        return turn
+    if order := turn.reload() or turn.attack() or turn.step_out():
+        return order
+    onward = turn.advance(1, turn.objective()) if turn.halves > 1 else None
+    return onward or turn.watch() or turn.lie_down() or END
+
+
+def rusher(seat: Seat) -> Order:
+    """Runs for the objective and fights there; with none, it runs for the enemy."""
+    if not isinstance(turn := _turn(seat), Turn):
+        return turn
+    goals = turn.objective()
+    run = turn.advance(turn.halves, goals) if goals else None
+    return (
+        run
+        or turn.reload()
+        or turn.attack()
+        or turn.advance(turn.halves, goals)
+        or turn.watch()
+        or END
+    )
+
+
+PARTNERS = {bot.__name__: bot for bot in (camper, lurker, peeker, stalker, rusher)}

@@ -1,0 +1,189 @@
+"""What each side has going for it, measured before anybody moves."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+import numpy as np
+
+from tactics.engine.footing import room
+from tactics.engine.skirmish import movement, paths
+from tactics.lab import approach
+from tactics.lab.approach import Way
+from tactics.lab.ground import ground
+from tactics.lab.strength import strength
+from tactics.model.board import Board, Mask
+from tactics.model.figure import Figure
+from tactics.model.geometry import STEPS, Body, Square
+from tactics.model.mission import ObjectiveKind, Zone
+from tactics.model.scene import Scene
+from tactics.model.terrain import FULL, LOW, WALKABLE
+from tactics.rules import game_of
+from tactics.rules.verdict import Grade
+from tactics.sight.exposure import Progress
+from tactics.words import names
+
+MOST_SIDES = 8
+_MOST_POSTS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """A measure is None where it does not apply."""
+
+    name: str
+    squad: tuple[Figure, ...]
+    home: Square
+    strength: float
+    cover_at_start: float  # the share of its figures
+    fire: Mask  # what it can fire on in its first turn
+    enemy_fire: Mask
+    goal: str = ""  # what the place that it makes for is called
+    rounds: float | None = None
+    quickest: tuple[Square, ...] = ()
+    ways: tuple[Way, ...] = ()
+    cover_on_the_way: float | None = None
+
+    def exposed(self, way: Way) -> list[Square]:
+        return [(x, y) for x, y in way.path[1:] if self.enemy_fire[y, x]]
+
+    def share_exposed(self, way: Way) -> float:
+        return len(self.exposed(way)) / (len(way.path) - 1)
+
+    @property
+    def under_fire(self) -> float | None:
+        return self.share_exposed(self.ways[0]) if self.ways else None
+
+
+_Starts = list[tuple[Figure, Sequence[Square]]]
+
+
+def _starts(scene: Scene, side: str, own: Mask) -> _Starts:
+    """Each figure on its feet, with the squares on which it can begin the fight."""
+    zone = scene.mission.zones.get(scene.mission.deploy.get(side, ""))
+    squad = [figure for figure in scene.figures if figure.side == side and not figure.down]
+    places = {
+        size: [
+            (x, y)
+            for x, y in (zone.squares if zone else ())
+            if zone and own[y, x] and room(scene.board, size)[y, x]
+            if zone.contains(Body((x, y), size))
+        ]
+        for size in {figure.squares for figure in squad}
+    }
+    return [(figure, places[figure.squares] or [figure.at]) for figure in squad]
+
+
+def _squares(starts: _Starts) -> list[Square]:
+    return list(dict.fromkeys(at for _figure, squares in starts for at in squares))
+
+
+def _middle(squares: Sequence[Square]) -> Square:
+    mean = np.mean(squares, axis=0).tolist()
+    return min(squares, key=lambda at: math.dist(at, mean))
+
+
+def _fire(scene: Scene, starts: _Starts, tick: Progress) -> Mask:
+    """From wherever a half action gets it, with its farthest-reaching weapon."""
+    game, empty = game_of(scene), replace(scene, figures=())
+    squad = [figure for figure, _squares in starts]
+    shooter = replace(max(squad, key=lambda f: game.reach(scene, f) or math.inf), squares=1)
+    pace = max(movement.pace(scene, figure) for figure in squad)
+    posts = paths.ways(scene.board, _squares(starts), pace).squares
+    posts = posts[:: math.ceil(len(posts) / _MOST_POSTS)]
+    fire = np.zeros(scene.board.terrain.shape, bool)
+    for done, at in enumerate(posts):
+        tick(done, len(posts))
+        grades = game.grades(empty, replace(shooter, at=at, in_cover=False))
+        fire |= (grades == Grade.FREE.value) | (grades == Grade.PARTIAL.value)
+    return fire
+
+
+def _has_cover(board: Board, at: Square, enemy: Square) -> bool:
+    """Whether there is cover or a wall next to a square, on the side towards the enemy."""
+    (x, y), far = at, math.dist(at, enemy)
+    for dx, dy in STEPS:
+        ahead = dx * (enemy[0] - x) + dy * (enemy[1] - y) > 0.7 * far * math.hypot(dx, dy)
+        if ahead and board.holds(there := (x + dx, y + dy)):
+            kind = board.terrain_at(there)
+            thin = 0 in (dx, dy) and WALKABLE[kind] and not movement.can_step(board, at, there)
+            if FULL[kind] or LOW[kind] or thin:
+                return True
+    return False
+
+
+def _goals(scene: Scene, side: str) -> Iterator[tuple[str, Zone, int]]:
+    """The places that win the fight, each with how many must get there."""
+    for goal in scene.mission.objectives:
+        if goal.side == side and goal.zone:
+            count = goal.count if goal.kind == ObjectiveKind.EXIT else 1
+            yield names.zone_name(goal.zone), scene.mission.zones[goal.zone], count
+        elif goal.side == side and (target := scene.by_mark.get(goal.target or "")):
+            yield target.label, Zone.of(target.body), 1
+
+
+def _on_its_way(scene: Scene, side: Side, starts: _Starts, enemy: Square) -> Side:
+    size = min(figure.squares for figure in side.squad)
+    squares = _squares([start for start in starts if start[0].squares == size])
+    options = [
+        (found[count - 1], name, zone)
+        for name, zone, count in _goals(scene, side.name)
+        if len(found := approach.arrivals(scene, starts, zone)) >= count
+    ]
+    ways: list[Way] = []
+    if options:
+        (rounds, path), name, zone = min(options, key=lambda option: option[0][0])
+        side = replace(side, goal=name, rounds=rounds, quickest=path)
+        ways = approach.ways_in(scene.board, squares, zone, size, side.enemy_fire)
+    elif all(g.kind == ObjectiveKind.DOWN and not g.target for g in scene.mission.objectives):
+        # With nothing else to make for, the sides meet half way.
+        for way in approach.ways_in(scene.board, squares, Zone(enemy), size, side.enemy_fire)[:1]:
+            half = way.path[: len(way.path) // 2 + 1]
+            ways = [Way(half, half[-1], half[-2], narrow=False)]
+    if not ways:
+        return side
+    cover = fmean(
+        not side.enemy_fire[y, x] or _has_cover(scene.board, (x, y), enemy)
+        for x, y in ways[0].path[1:]
+    )
+    return replace(side, ways=tuple(ways), cover_on_the_way=cover)
+
+
+def measured(scene: Scene, progress: Progress = lambda _done, _total: None) -> list[Side]:
+    """Nothing, unless at least two sides have somebody standing."""
+    own = ground(scene)
+    starts = {s: found for s in scene.sides[:MOST_SIDES] if (found := _starts(scene, s, own))}
+    if len(starts) < 2:
+        return []
+    homes = {name: _middle(_squares(found)) for name, found in starts.items()}
+    fires, sides = {name: _fire(scene, found, progress) & own for name, found in starts.items()}, []
+    for name, found in starts.items():
+        others = [other for other in starts if other != name]
+        enemy = min((homes[other] for other in others), key=lambda at: math.dist(at, homes[name]))
+        fire = np.logical_or.reduce([fires[other] for other in others])
+        safe = sum(
+            not fire[y, x] or _has_cover(scene.board, (x, y), enemy) for x, y in _squares(found)
+        )
+        squad = tuple(figure for figure, _squares in found)
+        cover = min(1.0, safe / len(squad))
+        side = Side(name, squad, homes[name], strength(scene, squad), cover, fires[name], fire)
+        sides.append(_on_its_way(scene, side, found, enemy))
+    return sides
+
+
+def alike(scene: Scene, one: str, other: str) -> bool:
+    """Whether two sides win in the same ways, though perhaps in different places."""
+
+    def tasks(side: str) -> set[tuple[object, ...]]:
+        return {
+            (
+                goal.kind,
+                goal.rounds * (goal.kind in (ObjectiveKind.HOLD, ObjectiveKind.SURVIVE)),
+                goal.count * (goal.kind == ObjectiveKind.EXIT),
+            )
+            for goal in scene.mission.objectives
+            if goal.side == side and (goal.kind != ObjectiveKind.DOWN or goal.target)
+        }
+
+    return tasks(one) == tasks(other)

@@ -1,0 +1,201 @@
+"""The sides next to each other: as a table, and as findings where they are far apart."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+from tactics.i18n import N_, _, ngettext, number
+from tactics.lab.findings import Finding
+from tactics.lab.sides import Side, alike
+from tactics.model.geometry import centre
+from tactics.model.scene import Scene
+from tactics.words import names
+
+WAYS_SHOWN = N_(
+    "A solid line is a side's best way, a dashed one another way in. "
+    "An enemy can fire on the hatched squares in its first turn."
+)
+
+# What counts as a large difference.
+_LATER, _SLOWER = 0.5, 1.25  # rounds, and times as long
+_STRONGER = 1.25  # times
+_MORE_COVER = 0.5  # of the squad, or of the way
+_MORE_FIRE, _LEAST_FIRE = 0.4, 4  # of the way, and squares
+
+
+def _share(value: float) -> str:
+    return number(f"{value:.0%}")
+
+
+def _named(worse: Side, better: Side) -> dict[str, str]:
+    return {"side": names.side_name(worse.name), "other": names.side_name(better.name)}
+
+
+def _entrance(worse: Side, better: Side) -> Finding | None:
+    """Every way in can be fired on from the other side's start, and none from its own."""
+    steps = [way.doorstep[::-1] for way in worse.ways]
+    if not (steps and worse.goal == better.goal and all(way.narrow for way in worse.ways)):
+        return None
+    if any(worse.fire[at] or not better.fire[at] for at in steps):
+        return None
+    if better.ways and all(worse.fire[way.doorstep[::-1]] for way in better.ways):
+        return None
+    way = worse.ways[0]
+    text = (
+        _("The only way in to {goal}, at {place}, faces {other}.")
+        if way.only
+        else _("The best ways in to {goal}, such as that at {place}, face {other}.")
+    )
+    text += " " + _("In the first turn {other} can fire on the ground before it; {side} cannot.")
+    mend = _("Open a way in that faces {side}, or screen this one from {other}.")
+    facts = {"goal": worse.goal, "place": names.spot(way.entrance), **_named(worse, better)}
+    return Finding(
+        "uneven",
+        centre(way.entrance),
+        text.format(**facts),
+        mend=mend.format(**facts),
+        paths=tuple((side.name, side.ways[0].path) for side in (worse, better) if side.ways),
+        exposed=tuple(worse.exposed(way)),
+    )
+
+
+def _race(worse: Side, better: Side) -> Finding | None:
+    late, early = worse.rounds, better.rounds
+    if late is None or early is None or late < max(early + _LATER, early * _SLOWER):
+        return None
+    text = _("The rounds to the objective differ: {side} needs {late}, {other} only {early}.")
+    mend = _(
+        "Start {side} about {squares} squares nearer to {goal}, or give it a shorter way there."
+    )
+    facts = _named(worse, better)
+    squares = math.ceil((len(worse.quickest) - 1) * (late - early) / late)
+    return Finding(
+        "uneven",
+        centre(worse.quickest[0]),
+        text.format(late=names.decimal(late), early=names.decimal(early), **facts),
+        mend=mend.format(squares=max(2, squares), goal=worse.goal, **facts),
+        paths=((worse.name, worse.quickest), (better.name, better.quickest)),
+    )
+
+
+def _approach(worse: Side, better: Side) -> Finding | None:
+    """Fire and the want of cover are found together, so they make one finding."""
+    if not (worse.ways and better.ways):
+        return None
+    own, theirs = worse.ways[0], better.ways[0]
+    exposed, more, less = worse.exposed(own), worse.share_exposed(own), better.share_exposed(theirs)
+    bare, covered = worse.cover_on_the_way or 0, better.cover_on_the_way or 0
+    if len(exposed) < len(better.exposed(theirs)) + _LEAST_FIRE:
+        return None
+    if more - less >= _MORE_FIRE and bare < covered:
+        text = _("Of the best way for {side}, {own} lies under fire; for {other}, {theirs}.")
+        shares = {"own": _share(more), "theirs": _share(less)}
+    elif covered - bare >= _MORE_COVER:
+        text = _("Of the best way for {side}, {own} has cover; for {other}, {theirs}.")
+        shares = {"own": _share(bare), "theirs": _share(covered)}
+    else:
+        return None
+    at = exposed[len(exposed) // 2]
+    return Finding(
+        "uneven",
+        centre(at),
+        text.format(**shares, **_named(worse, better)),
+        mend=_("Put a wall or cover near {place}.").format(place=names.spot(at)),
+        paths=((worse.name, own.path), (better.name, theirs.path)),
+        exposed=tuple(exposed),
+    )
+
+
+def _start(worse: Side, better: Side) -> Finding | None:
+    """Never serious: in simulated games it does not tell who wins."""
+    if better.cover_at_start - worse.cover_at_start <= _MORE_COVER:
+        return None
+    text = _("At the start, {own} of {side} can be in cover or out of sight; of {other}, {theirs}.")
+    own, theirs = _share(worse.cover_at_start), _share(better.cover_at_start)
+    mend = _("Put cover in front of {place}, or start {side} behind a wall.")
+    return Finding(
+        "uneven",
+        centre(worse.home),
+        text.format(own=own, theirs=theirs, **_named(worse, better)),
+        serious=False,
+        mend=mend.format(place=names.spot(worse.home), **_named(worse, better)),
+        exposed=tuple(f.at for f in worse.squad if worse.enemy_fire[f.at[::-1]]),
+    )
+
+
+def _squads(worse: Side, better: Side) -> Finding | None:
+    if better.strength < _STRONGER * worse.strength:
+        return None
+    text = _("The squad of {other} is worth {theirs} ordinary figures, that of {side} only {own}.")
+    own, theirs = names.decimal(worse.strength), names.decimal(better.strength)
+    more = max(1, round(better.strength - worse.strength))
+    mend = ngettext(
+        "Give {side} about {n} more figure, or better weapons and armour.",
+        "Give {side} about {n} more figures, or better weapons and armour.",
+        more,
+    )
+    return Finding(
+        "uneven",
+        worse.squad[0].body.middle,
+        text.format(own=own, theirs=theirs, **_named(worse, better)),
+        mend=mend.format(n=more, **_named(worse, better)),
+    )
+
+
+def uneven(scene: Scene, sides: Sequence[Side]) -> Iterator[Finding]:
+    """Each measure speaks once for each side that it finds at a disadvantage."""
+    pairs = sorted(permutations(sides, 2), key=lambda p: not alike(scene, p[0].name, p[1].name))
+    for measure in (_entrance, _race, _approach, _start, _squads):
+        told = set()
+        for worse, better in pairs:
+            if worse.name not in told and (found := measure(worse, better)):
+                told.add(worse.name)
+                if not alike(scene, worse.name, better.name):
+                    meant = _("Their objectives differ, so this may be meant.")
+                    found = replace(found, text=f"{found.text} {meant}", serious=False)
+                yield replace(found, side=worse.name)
+
+
+@dataclass(frozen=True)
+class _Row:
+    label: str
+    value: Callable[[Side], float | None]
+    written: Callable[[float], str] = names.decimal
+
+
+_ROWS = (
+    _Row(N_("Figures"), lambda side: len(side.squad)),
+    _Row(N_("Strength, in ordinary figures"), lambda side: side.strength),
+    _Row(N_("Rounds to the objective"), lambda side: side.rounds),
+    _Row(N_("Cover at the start"), lambda side: side.cover_at_start, _share),
+    _Row(N_("Cover on the way"), lambda side: side.cover_on_the_way, _share),
+    _Row(N_("Best way under fire"), lambda side: side.under_fire, _share),
+)
+
+
+def table(sides: Sequence[Side]) -> list[list[str]]:
+    """A row of headings, and one for each measure. Nothing without sides."""
+    rows = [["", *(names.side_title(side.name) for side in sides)]]
+    for row in _ROWS:
+        values = map(row.value, sides)
+        rows.append([_(row.label), *("–" if v is None else row.written(v) for v in values)])
+    return rows if sides else []
+
+
+def entrances(sides: Sequence[Side]) -> list[str]:
+    """Every way in, for the sides that have a place to make for."""
+    lines = []
+    for side in sides:
+        ways = [
+            _("by {place}, {share} under fire").format(
+                place=names.spot(way.entrance), share=_share(side.share_exposed(way))
+            )
+            for way in side.ways
+        ]
+        if ways and side.goal:
+            text = _("{side} to {goal}: {ways}.")
+            lines.append(
+                text.format(side=names.side_title(side.name), goal=side.goal, ways="; ".join(ways))
+            )
+    return lines

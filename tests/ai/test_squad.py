@@ -1,0 +1,121 @@
+"""`tactical` as a squad, with all its kit, and the habits that it spars with."""
+
+import pytest
+
+import tactics
+from tactics.ai import decide
+from tactics.api.sparring import PARTNERS
+from tactics.engine.skirmish import commands
+from tactics.lab.simulate import play
+from tactics.model.kit import Stowed
+from tactics.referee.roles import Role
+from tests import fights
+from tests.boards import scene
+from tests.fights import end_turns, fight, miss, sided, skirmish
+
+DARK = 'light = "dark"\n'
+
+
+def choice(match):
+    return decide("tactical", match.view(Role(match.to_act)))[0]
+
+
+def carrying(*weapons, **more):
+    return {"carries": tuple(map(Stowed, weapons)), **more}
+
+
+def orders_of(referee, side, kind):
+    return [e for e in referee.entries if e.side == side and isinstance(e.order, kind)]
+
+
+def test_it_throws_a_grenade_at_a_group_but_not_at_a_friend():
+    belt = carrying("frag_grenade")
+    assert isinstance(choice(fight("S.....AB ......h.", S=belt)), commands.Throw)
+    assert not isinstance(choice(fight("S....TA. .....U..", S=belt)), commands.Throw)
+
+
+def test_it_hides_behind_smoke_when_outgunned():
+    match = fight("S........A .........B .........h", S=carrying("smoke_grenade", skill=-8))
+    assert choice(match).weapon == "smoke_grenade"
+
+
+def test_it_draws_a_sidearm_when_its_weapon_is_spent():
+    match = fight("S....A", S=carrying("pistol", ammo=0, reloads=0))
+    assert choice(match) == commands.Draw("pistol")
+
+
+@pytest.mark.parametrize(("belt", "kind"), [((), commands.Fire), (("flare",), commands.Throw)])
+def test_it_answers_a_muzzle_flash(belt, kind):
+    match = fight("S..........h", DARK, fog=True, S=carrying(*belt))
+    end_turns(match)
+    match.do(commands.Fire("h", (0, 0), blind=True), miss())
+    end_turns(match)
+    order = choice(match)
+    assert (type(order), getattr(order, "target", None) or order.at) == (kind, (11, 0))
+
+
+def test_it_shuts_a_door_on_superior_fire():
+    match = fight("#######.. S/....AhB #######..", S={"ammo": 0, "reloads": 0}, h={"at": (7, 0)})
+    assert choice(match) == commands.UseDoor((1, 1))
+
+
+def test_the_squad_gathers_and_goes_in_together():
+    grid = (
+        "S.........#....... T.........#....... U.........#....... "
+        + "." * 18
+        + " "
+        + "." * 17
+        + "A"
+    )
+    referee = play(sided(grid, A={"health": 40}), {"red": "camper"}, 1)
+    shots = [
+        (e.frames[0].before.round, e.order.shooter)
+        for e in orders_of(referee, "blue", commands.Fire)
+    ]
+    assert {mark for round_, mark in shots if round_ <= shots[0][0] + 1} == set("STU")
+    assert referee.result.winner == "blue"
+
+
+def test_a_figure_whose_fall_loses_the_game_stays_where_it_is_safe():
+    goals = '[skirmish]\nobjectives = [{ side = "red", kind = "down", target = "S" }]'
+    match = fight("S............T#A", goals, fog=True)
+    assert not isinstance(choice(match), commands.Move)
+
+
+def test_whoever_waits_behind_a_friends_body_is_noticed():
+    match = fight("STh", DARK, fog=True, T={"wounds": 11})
+    assert [enemy.mark for enemy in match.view(Role("blue")).enemies] == ["h"]
+
+
+def habit(name, game):
+    """The kinds of order in blue's turn."""
+    seat, kinds = game.seat("blue"), []
+    while game.to_act == "blue":
+        kinds.append((order := PARTNERS[name](seat))["do"])
+        seat.play(order, fights.miss())
+    return kinds[:-1]
+
+
+CORNER = "S#.....A ........"
+
+
+@pytest.mark.parametrize(
+    ("name", "grid", "kinds"),
+    [
+        ("camper", CORNER, ["watch"]),
+        ("camper", "S....A", ["fire", "fire"]),
+        ("lurker", CORNER, ["move", "fire"]),
+        ("peeker", ".#.....A S.......", ["fire", "move"]),
+        ("stalker", "S" + "." * 20 + "+A", ["move"]),
+        ("rusher", "S" + "." * 9 + "+A", ["move"]),
+        ("stalker", "S+..A", ["door", "fire"]),
+    ],
+)
+def test_each_partner_has_its_habit(name, grid, kinds):
+    assert habit(name, skirmish(grid)) == kinds
+
+
+def test_a_route_goes_through_doors_and_as_near_as_it_can():
+    found = tactics.Scenario(scene("S+.#A"))
+    assert tactics.route(found, (0, 0), [(4, 0)]) == [(1, 0), (2, 0)]
+    assert tactics.route(found, (0, 0), []) == []
