@@ -22,6 +22,8 @@ _BLOCK = 6  # the side of a patch of ground that is searched as one
 _LOOK_AHEAD = 24  # steps of a route
 _SMALL = 72 * 72  # squares; up to here a flood over the whole board is cheap
 _CLOSING = 0.05
+_RACE = 0.6  # the share of the rounds after which an objective leaves no patience
+_FOR_A_SIEGE = 15  # rounds that gathering and lying in wait need
 _ANYWHERE = 0.05  # the least likelihood of enemies on unseen ground
 _SEARCHING = 0.25
 _OUT_OF_PATIENCE = 0.9  # the share of the rounds after which none is left
@@ -162,6 +164,11 @@ def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
     patience = min(
         1.0, max(0.0, (_OUT_OF_PATIENCE - view.round / max(1, deadline)) / _LOSING_PATIENCE)
     )
+    pressed = any(
+        g.zone or (g.kind == ObjectiveKind.SURVIVE and g.side != view.side) for g in goals
+    )
+    if pressed:  # then it is a race from the first round
+        patience = max(0.0, 1 - view.round / (_RACE * max(1, deadline)))
     hunted = any(goal.target == figure.mark and goal.side != view.side for goal in goals)
     caution = _CAUTION * (0.25 + 0.75 * patience) * (3 if hunted else 1)
     aim = Aim("advance", (), 0, caution, patience)
@@ -171,6 +178,8 @@ def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
         return found
     if aim.key == "survive" or (hunted and friends[1:]):
         return replace(aim, key="survive")
+    if pressed and deadline - view.round < _FOR_A_SIEGE:
+        return _hunt(view, figure, friends, aim)
     if not any(foe.belief == 1 and not foe.settled for foe in known) and (
         plan := assault.plan(
             view, figure, known, friends[:6] if figure in friends[:6] else [figure]

@@ -188,7 +188,10 @@ class _Planner(Places):
             return
         then = float(np.where(self._halves(0, self.pace) < halves, self.rest, -np.inf).max())
         for use in kit.uses(self.view, self.figure, self.foes):
-            if self.aim.assault and isinstance(use.order, commands.UseDoor):
+            onward = self.aim.assault or (
+                self.aim.path and self.aim.drive and attacks.loaded(self.scene, self.figure)
+            )
+            if onward and isinstance(use.order, commands.UseDoor):
                 continue  # it is the way in
             # With both halves in hand, the other one is taken to do as well.
             again = use.worth * 0.5 * (halves - 1)

@@ -82,7 +82,7 @@ def _side_data(side: Side) -> dict[str, Any]:
     }
 
 
-def _survey_lines(survey: report.Survey) -> list[str]:
+def _survey_lines(survey: report.Appraisal) -> list[str]:
     lines = [report.verdict(survey)]
     lines += [f"{'!' if f.serious else '-'} {f.message}" for f in survey.findings]
     sides = [*aligned(uneven.table(survey.sides)), *uneven.entrances(survey.sides)]

@@ -35,7 +35,7 @@ td:first-child { padding-left: 0; text-align: left; }
 
 
 @dataclass(frozen=True)
-class Survey:
+class Appraisal:
     findings: list[Finding]
     left_out: int
     sides: list[Side]
@@ -44,7 +44,7 @@ class Survey:
 
 @dataclass(frozen=True)
 class Analysis:
-    survey: Survey
+    survey: Appraisal
     maps: list[tuple[HeatQuery, Heat]]
 
 
@@ -74,9 +74,9 @@ def _not_examined(scene: Scene, sides: list[Side]) -> Iterator[str]:
         yield text.format(count=count)
 
 
-def survey(scene: Scene, progress: Progress = lambda _done, _total: None) -> Survey:
+def survey(scene: Scene, progress: Progress = lambda _done, _total: None) -> Appraisal:
     sides = measured(scene, progress)
-    return Survey(*findings(scene, uneven(scene, sides)), sides, [*_not_examined(scene, sides)])
+    return Appraisal(*findings(scene, uneven(scene, sides)), sides, [*_not_examined(scene, sides)])
 
 
 def analyze(
@@ -91,7 +91,7 @@ def analyze(
     return Analysis(survey(scene), [(q, heat(scene, q, progress(q))) for q in questions])
 
 
-def verdict(surveyed: Survey) -> str:
+def verdict(surveyed: Appraisal) -> str:
     found, left_out = surveyed.findings, surveyed.left_out
     if not found:
         return _("Nothing was found wrong in what was examined.")

@@ -373,3 +373,12 @@ def test_the_houses_dice_are_asked_for_one_by_one():
     w.keys("return")
     settle(w)
     assert all(text in w.log for text in ("15 (2d8: 8, 7)", "3 (2d8: 1, 2)", "3 (d6)"))
+
+
+def test_a_sparring_partner_can_be_fought():
+    w = Driver()
+    w.click("skirmishes", "station", "side1", "row:Sparring: camper", "ok")
+    settle(w)
+    w.click("ready")
+    settle(w)
+    assert (w.screen.referee.players["red"], w.screen.referee.round) == ("camper", 1)

@@ -10,7 +10,7 @@ from tactics.i18n import N_, _
 from tactics.lab import pictures, uneven
 from tactics.lab.findings import Finding
 from tactics.lab.heat import DOORS, MEASURES, SAMPLE, Heat, HeatQuery, has_doors, heat, with_doors
-from tactics.lab.report import Survey, survey, verdict
+from tactics.lab.report import Appraisal, survey, verdict
 from tactics.model.geometry import Point
 from tactics.model.scene import Scene
 from tactics.picture import palette
@@ -196,10 +196,10 @@ class Surveying:
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self.job: Job[Survey] | None = None
+        self.job: Job[Appraisal] | None = None
 
     @property
-    def result(self) -> Survey | None:
+    def result(self) -> Appraisal | None:
         self.job = self.job or Job(partial(survey, self._scene))
         return self.job.result
 
@@ -210,7 +210,7 @@ class SurveyTool(LabTool):
         self._surveying = surveying
 
     @property
-    def found(self) -> Survey | None:
+    def found(self) -> Appraisal | None:
         return self._surveying.result
 
     @property

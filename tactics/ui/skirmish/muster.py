@@ -40,13 +40,25 @@ PLAYERS = {
     "stalker": N_("Sparring: stalker"),
     "rusher": N_("Sparring: rusher"),
 }
+_HABITS = {
+    "camper": N_("Never moves: shoots when it can, and otherwise watches."),
+    "lurker": N_("A camper who steps out for a shot."),
+    "peeker": N_("Shoots and steps back."),
+    "stalker": N_("Advances with a half action in hand."),
+    "rusher": N_("Runs for the objective."),
+}
 
 
 def _player_field(key: str, label: str, player: str) -> Field:
     """A saved fight may name a bot."""
-    options = [Option(key, _(name)) for key, name in PLAYERS.items()]
-    options += [Option(player, player)] * (player not in PLAYERS)
-    return Field(key, label, player, options=options, span=4)
+    options = [Option(key, _(name)) for key, name in PLAYERS.items() if key not in _HABITS]
+    rare = [Option(key, _(PLAYERS[key]), _(habit)) for key, habit in _HABITS.items()]
+    rare += [Option(player, player)] * (player not in PLAYERS)
+    return Field(key, label, player, options=options, span=4, more=(_("Sparring partner"), rare))
+
+
+class _PlayersForm(Form):
+    width = 820
 
 
 def players_form(shell: Shell, referee: Referee, done: Callable[[dict[str, str]], object]) -> Form:
@@ -60,7 +72,7 @@ def players_form(shell: Shell, referee: Referee, done: Callable[[dict[str, str]]
         done({side: values[key] for key, side in sides.items()})
 
     note = _("In game master mode you give the orders for every side that a person plays.")
-    return Form(shell, _("Who plays each side"), fields, chosen, note=note)
+    return _PlayersForm(shell, _("Who plays each side"), fields, chosen, note=note)
 
 
 def muster_dialog(
@@ -107,7 +119,9 @@ def muster_dialog(
         "ctrl+f" if free else "ctrl+shift+f",
     )
     extra = [other] * (not problem)
-    form: Form = Form(shell, title, fields, chosen, note=note, extra=extra, verb=verbs[free])
+    form: Form = _PlayersForm(
+        shell, title, fields, chosen, note=note, extra=extra, verb=verbs[free]
+    )
     return form
 
 

@@ -31,6 +31,7 @@ class Field:
     applies: Callable[[Mapping[str, Any]], bool] = lambda _values: True  # else it is left out
     blank: str = ""  # if it may be left empty, which gives None: what that means
     heading: str = ""  # begins a section
+    more: tuple[str, Sequence[Option]] | None = None  # rarer options, behind one last button
 
 
 class Form(Dialog):
@@ -126,7 +127,15 @@ class Form(Dialog):
         if not field.options:
             self._entry(ui, field, rect)
         elif len(field.options) * 72 <= cell.width:
-            for option, part in zip(field.options, split(rect, len(field.options), 3), strict=True):
+            parts = split(rect, len(field.options) + bool(field.more), 3)
+            if field.more:
+                title, rare = field.more
+                picked = next((o.label for o in rare if o.value == value), "")
+                ask = partial(self.shell.ask, Choose(self.shell, title, rare, value, put))
+                ui.button(
+                    Action(field.key, picked or f"{title} …", ask, on=bool(picked)), parts.pop()
+                )
+            for option, part in zip(field.options, parts, strict=True):
                 name, on = f"{field.key}:{option.value}", option.value == value
                 ui.button(Action(name, option.label, partial(put, option.value), on=on), part)
         else:
