@@ -105,6 +105,8 @@ def _leads(view: View) -> list[Square]:
         )
     ]
     wanted = [f for f in (*view.enemies, *ghosts) if f.mark in quarry(view)]
+    if quarry(view) and not wanted:
+        return []  # its guards are only in the way
     return [f.at for f in wanted or view.enemies or ghosts]
 
 
@@ -113,7 +115,7 @@ def _hunt(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> Aim:
     leads = routes.ranked(scene.board, _leads(view))
     if path := routes.route(scene, figure, leads, or_near=True):
         return replace(aim, path=path, drive=_CLOSING + 0.4 * haste**2)
-    if view.enemies:
+    if view.enemies and _leads(view):
         return aim
     path = routes.route(scene, figure, _stalest(view, figure, friends)) or routes.route(
         scene, figure, np.where(view.visible, np.inf, view.seen_in)

@@ -110,6 +110,8 @@ def likelihood(view: View, x: Array, y: Array) -> Array:
         for f in (*view.scene.figures, *(g.figure for g in view.ghosts))
         if f.side not in (None, view.side)
     ]
+    if any(goal.side == view.side and goal.target for goal in mission.objectives):
+        marks = []  # the one who is sought does not stand where the guards do
     for side, name in mission.deploy.items():
         if side != view.side:
             (left, top), (width, height) = mission.zones[name].at, mission.zones[name].size

@@ -3,7 +3,7 @@
 import pytest
 
 import tactics
-from tactics.ai import decide
+from tactics.ai import aims, decide
 from tactics.api.sparring import PARTNERS
 from tactics.engine.skirmish import commands
 from tactics.lab.simulate import play
@@ -119,3 +119,12 @@ def test_a_route_goes_through_doors_and_as_near_as_it_can():
     found = tactics.Scenario(scene("S+.#A"))
     assert tactics.route(found, (0, 0), [(4, 0)]) == [(1, 0), (2, 0)]
     assert tactics.route(found, (0, 0), []) == []
+
+
+def test_it_looks_for_its_target_rather_than_chase_a_guard():
+    goals = '[skirmish]\nobjectives = [{ side = "blue", kind = "down", target = "B" }]'
+    match = fight("h......S.......+B", DARK + goals, fog=True)
+    end_turns(match)
+    match.do(commands.Fire("h", (3, 0), blind=True), miss())
+    end_turns(match, 2)
+    assert aims.aim_of(view := match.view(Role("blue")), view.active, []).key == "search"
