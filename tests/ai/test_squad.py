@@ -122,9 +122,11 @@ def test_a_route_goes_through_doors_and_as_near_as_it_can():
 
 
 def test_it_looks_for_its_target_rather_than_chase_a_guard():
-    goals = '[skirmish]\nobjectives = [{ side = "blue", kind = "down", target = "B" }]'
+    goals = '[skirmish]\nobjectives = [{ side = "blue", kind = "down", target = "B" },'
+    goals += ' { side = "red", kind = "survive", rounds = 9 }]'
     match = fight("h......S.......+B", DARK + goals, fog=True)
     end_turns(match)
     match.do(commands.Fire("h", (3, 0), blind=True), miss())
     end_turns(match, 2)
-    assert aims.aim_of(view := match.view(Role("blue")), view.active, []).key == "search"
+    view = match.view(Role("blue"))
+    assert aims.aim_of(view, view.active, []).key == "search"
