@@ -32,6 +32,7 @@ _CAUTION = 0.75
 _GATHERING = 0.35
 _CALM = 2  # rounds of waiting after a roaming enemy was seen
 _HOLD = 8  # of 30 rounds
+_SORTIE = 0.4  # the share of the rounds after which defenders look for an idle enemy
 _FORWARD = 8  # squares from its start, at which a squad lies in wait
 
 
@@ -157,6 +158,16 @@ def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> 
     )
 
 
+def _unchallenged(view: View, deadline: int) -> bool:
+    """Whether the enemy has let the time for an attack go by without being seen to move."""
+    return view.round > _SORTIE * deadline and view.stirred is None
+
+
+def _sortie(view: View, figure: Figure, friends: list[Figure]) -> Aim:
+    aim = _hunt(view, figure, friends, Aim("advance", (), 0, _CAUTION / 2, 0))
+    return replace(aim, drive=max(aim.drive, _SEARCHING))
+
+
 def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
     goals = view.scene.mission.objectives
     friends = [f for f in view.scene.figures if f.sides_with(figure) and not f.down]
@@ -178,6 +189,8 @@ def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
         aim = Aim("survive", (), 0, 1.3 * (3 if hunted else 1), 1)
     if found := _for_a_zone(view, figure, friends, aim):
         return found
+    if aim.key == "survive" and not hunted and _unchallenged(view, min(g.rounds for g in lasting)):
+        return _sortie(view, figure, friends)
     if aim.key == "survive" or (hunted and friends[1:]):
         return replace(aim, key="survive")
     if pressed and deadline - view.round < _FOR_A_SIEGE:

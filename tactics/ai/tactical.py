@@ -231,6 +231,28 @@ class _Planner(Places):
                 spot = round(x.mean()), round(y.mean())
                 yield _Plan(self.rest[0] + EFFORT, self._watch(spot), because("watch"))
 
+    def _covering(self) -> Iterator[_Plan]:
+        """Whoever leads watches the way ahead while a friend moves up."""
+        scene, figure, aim = self.scene, self.figure, self.aim
+        if self.turn.halves < HALVES or figure.in_cover or not attacks.loaded(scene, figure):
+            return
+        if aim.key not in ("search", "advance", "gather") or self.view.enemies:
+            return
+        sight, goal = self.game.sight_of(scene, figure), aim.path[-1] if aim.path else figure.at
+        spots = [*aim.path[2:], *(foe.figure.at for foe in self.foes[:1])]
+        ahead = [(x, y) for x, y in spots if sight[y, x] and not figure.body.holds((x, y))]
+        friends = [f for f in scene.figures if f.sides_with(figure) and not f.down]
+        movers = [
+            friend
+            for friend in friends
+            if math.dist(friend.at, goal) > math.dist(figure.at, goal) + self.pace
+            and math.dist(friend.at, figure.at) < 3 * self.pace
+        ]
+        # One watcher is enough, and a round without one lets the leader go on if nobody follows.
+        if ahead and movers and not self.view.watches and self.view.round % 2:
+            value = self.rest[0] + aim.drive * self.pace * aim.patience + EFFORT
+            yield _Plan(value, self._watch(ahead[-1]), because("covering", friend=movers[0].label))
+
     def _watch(self, spot: Square) -> commands.Watch:
         board = self.scene.board
         metres = board.metres_per_square * math.ceil(math.hypot(board.width, board.height))
@@ -247,6 +269,7 @@ class _Planner(Places):
             *self._moves(),
             *self._chores(),
             *self._kit(),
+            *self._covering(),
             *postures,
         ]
         plan = self.aim.assault

@@ -31,6 +31,7 @@ _THOUGHTS = {
     "flank": N_("Goes round the cover of {target}: {chance}% to hit from there."),
     "zigzag": N_("Zigzags, to be harder to hit."),
     "watch": N_("Watches the way that the enemy is likely to come."),
+    "covering": N_("Watches the way ahead while {friend} moves up."),
     "take_cover": N_("Ducks, to be out of the line of fire."),
     "rise": N_("Rises, to see over the cover."),
     "prone": N_("Lies down, to be harder to hit."),

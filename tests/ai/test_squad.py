@@ -130,3 +130,15 @@ def test_it_looks_for_its_target_rather_than_chase_a_guard():
     end_turns(match, 2)
     view = match.view(Role("blue"))
     assert aims.aim_of(view, view.active, []).key == "search"
+
+
+def test_the_leader_watches_while_a_friend_moves_up():
+    match = fight("T.......S.......#A ................#. ..................", fog=True)
+    assert isinstance(choice(match), commands.Watch)
+    assert decide("tactical", match.view(Role("blue")))[1].facts == {"friend": "T"}
+
+
+def test_defenders_seek_out_an_enemy_who_never_comes():
+    goals = '[skirmish]\nobjectives = [{ side = "blue", kind = "survive", rounds = 12 }]'
+    referee = play(sided("S....#....A .....#..... .....+.....", goals), {"red": "camper"}, 1)
+    assert orders_of(referee, "blue", commands.Fire)[0].frames[0].before.round > 4
