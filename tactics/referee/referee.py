@@ -157,7 +157,8 @@ class Referee:
     def judge(self, role: Role, order: Order) -> Ruling:
         """What `submit` would say, on no more than the seat knows."""
         fight = self._fight()
-        if refusal := beyond_rights(role, order, side := self.side_of(order)):
+        side, active = self.side_of(order), fight.turn.mark if fight.turn else None
+        if refusal := beyond_rights(role, order, side, active):
             return Ruling(refusal)
         if isinstance(order, EndTurn) and side and not fight.deploying:
             return Ruling()  # whoever has the turn may end it, and building a view is dear
@@ -225,6 +226,9 @@ class Referee:
         last = self.entries[-1] if self.entries else None
         if last is None or role.side is None:
             return last is not None
+        turn = last.frames[0].before.turn
+        if beyond_rights(role, last.order, last.side, turn.mark if turn else None):
+            return False
         return (
             last.seat == role.side and (self.free or role.side == self.to_act) and not last.sealed
         )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tactics.engine.skirmish.commands import AreaFire, Fire, Freely, Intervene, Order
+from tactics.engine.skirmish.commands import AreaFire, Deploy, Fire, Freely, Intervene, Order
 from tactics.rules.reasons import Reason, Refusal
 from tactics.rules.verdict import Call
 
@@ -12,6 +12,11 @@ class Role:
     side: str | None  # None: the game master, who may order for any side
     language: str | None = None  # None: the program's
     told: frozenset[str] | None = None  # the traits of others that it learns; None: all that show
+    person: bool = False  # exploring and closed sheets bind people only
+    marks: frozenset[str] | None = None  # the figures that it holds; None: the whole side
+
+    def holds(self, mark: str) -> bool:
+        return self.marks is None or mark in self.marks
 
 
 GAME_MASTER = Role(None)
@@ -21,12 +26,18 @@ def call_in(order: Order | None) -> Call | None:
     return order.call if isinstance(order, Fire | AreaFire) and order.call != Call() else None
 
 
-def beyond_rights(role: Role, order: Order, to_act: str | None) -> Reason | None:
+def beyond_rights(
+    role: Role, order: Order, to_act: str | None, active: str | None
+) -> Reason | None:
     """The one test of rights, for clicks, files and scripts alike."""
     if role.side is None:
         return None
     if isinstance(order, Intervene) or call_in(order):
         return Reason(Refusal.GAME_MASTER_ONLY)
     if isinstance(order, Freely):  # `to_act` is then the figure's side
-        return None if to_act == role.side else Reason(Refusal.NOT_YOUR_FIGURE)
-    return None if to_act in (role.side, None) else Reason(Refusal.NOT_YOUR_TURN)
+        own = to_act == role.side and role.holds(order.mark)
+        return None if own else Reason(Refusal.NOT_YOUR_FIGURE)
+    if to_act not in (role.side, None):
+        return Reason(Refusal.NOT_YOUR_TURN)
+    mark = order.mark if isinstance(order, Deploy) else active
+    return None if mark is None or role.holds(mark) else Reason(Refusal.NOT_YOUR_FIGURE)
