@@ -34,7 +34,7 @@ from tactics.words.batches import comparison_lines
 _MOST_GAMES = 1_000_000
 
 
-def _players(choices: Sequence[str], sides: tuple[str, ...]) -> dict[str, str]:
+def read_players(choices: Sequence[str], sides: tuple[str, ...]) -> dict[str, str]:
     players, as_shown = {}, {names.side_name(side).casefold(): side for side in sides}
     for choice in choices:
         # A side's name and a bot's file may both hold the sign.
@@ -134,7 +134,7 @@ def simulate(
     if against and other and set(with_sides(other).sides) != set(sides):
         raise FileError(against, "--against", _("the two versions must have the same sides."))
     with blaming(file, "--ai"):
-        players = _players(ai, sides)
+        players = read_players(ai, sides)
     if not 1 <= games <= _MOST_GAMES:
         raise FileError(file, "--games", _("give from 1 to {most}.").format(most=_MOST_GAMES))
     if jobs is not None and jobs < 1:

@@ -1,6 +1,6 @@
 """A skirmish as shapes: fog, zones, last known positions, and where a figure can go."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,8 @@ from tactics.engine.skirmish.view import Sighting, View
 from tactics.i18n import _
 from tactics.model.board import Mask
 from tactics.model.derived import derived
-from tactics.model.geometry import Body
+from tactics.model.figure import Figure
+from tactics.model.geometry import Body, Square
 from tactics.model.mission import Zone
 from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
@@ -139,3 +140,21 @@ def prospect(found: Prospect) -> Iterator[Shape]:
 def legend(view: View, *, moving: bool) -> list[tuple[Fill, str]]:
     steps = [(ONE_HALF, _("half action")), (BOTH_HALVES, _("both"))] if moving else []
     return steps + ([(OUT_OF_SIGHT, _("out of sight"))] if fog(view) else [])
+
+
+def route(
+    scene: Scene, figure: Figure, path: Sequence[Square], found: list[Prospect], label: str
+) -> list[Shape]:
+    """A move before it is made, with who could then shoot whom."""
+    there = replace(figure, at=path[-1])
+    way = [Body(at, figure.squares).middle for at in (figure.at, *path)]
+    return [
+        *(shape for each in found for shape in prospect(each)),
+        *evidence.path(way, palette.WHITE, 2.5),
+        ghost(scene, there),
+        Tag(evidence.top_of(there), label, palette.WHITE, palette.INK, (0, -12), 11),
+    ]
+
+
+def explored(view: View) -> tuple[np.ndarray, ...] | None:
+    return None

@@ -1,13 +1,15 @@
 """An attack in a heading and a sentence or two, for pictures and for presenting."""
 
+from tactics.engine.events import Attacked
+from tactics.engine.skirmish.report import Report
 from tactics.i18n import _, pgettext
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.rules import game_of
 from tactics.rules.odds import odds
-from tactics.rules.verdict import BurstVerdict, ThrowVerdict, Verdict
+from tactics.rules.verdict import Attack, BurstVerdict, Defender, ThrowVerdict, Verdict
 from tactics.sight.line import Cover
-from tactics.words import kit, names, reasons, shots
+from tactics.words import fights, kit, names, reasons, shots
 
 
 def of_shot(scene: Scene, verdict: Verdict) -> list[str]:
@@ -43,3 +45,29 @@ def of_burst(scene: Scene, burst: BurstVerdict) -> list[str]:
     ]
     who = _("In the cone: {who}.").format(who=names.listed(inside))
     return [heading, who if inside else _("Nobody is in the cone.")]
+
+
+def of_report(report: Report) -> list[str]:
+    """The verdict as a heading, and then what came of it."""
+    event, scene = report.event, report.before.scene
+    opening, *results = [note.text for note in fights.notes(report)] or [""]
+    if isinstance(event, Attacked) and isinstance(event.attack, Verdict):
+        title, *_about, terms = of_shot(scene, event.attack)
+        return [title, terms, *(results or [opening])]
+    if isinstance(event, Attacked) and isinstance(event.attack, BurstVerdict):
+        return [of_burst(scene, event.attack)[0], *(results or [opening])]
+    return [opening, *results]
+
+
+def at_odds(figure: Figure, verdict: Verdict) -> str:
+    return f"{figure.label} {names.percent(odds(verdict).hit)}"
+
+
+def fate(attack: Attack, defender: Defender) -> str:
+    """Of somebody in a cone or a blast."""
+    chances = odds(attack, defender)
+    if defender.explicit:
+        text = _("{hit} to hit, {down} to down")
+        return text.format(hit=names.percent(chances.hit), down=names.percent(chances.down))
+    text = _("takes {damage}, and falls") if chances.down else _("takes {damage} for sure")
+    return text.format(damage=max(chances.damage))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal
 
 from tactics.engine.events import Attacked, Edited, Thrown
@@ -14,8 +15,9 @@ from tactics.engine.skirmish.report import (
     Report,
     Why,
 )
-from tactics.engine.skirmish.view import Ending, Result
+from tactics.engine.skirmish.view import Ending, Result, View
 from tactics.i18n import N_, _, ngettext
+from tactics.model.figure import Figure
 from tactics.model.mission import Objective, ObjectiveKind
 from tactics.model.scene import Scene
 from tactics.model.weapon import GrenadeEffect
@@ -208,3 +210,36 @@ def notes(report: Report) -> list[Note]:
     for figure in () if isinstance(report.event, events.Escaped | Attacked) else report.lost:
         found.append(Note(_("{who} is out of sight.").format(who=figure.label)))
     return found
+
+
+def condensed(reports: list[Report]) -> list[Note]:
+    """Of several steps in a row, only where they led."""
+    found = [note for report in reports for note in notes(report)]
+    pairs = zip_longest(found, found[1:])
+    return [note for note, then in pairs if not (note.mover and then and then.mover == note.mover)]
+
+
+def cost(halves: int) -> str:
+    if not halves:
+        return _("no action")
+    return ngettext("{n} half action", "{n} half actions", halves).format(n=halves)
+
+
+def no_way(view: View) -> str:
+    if view.free:
+        return _("There is no way to that square.")
+    return _("That square cannot be reached in this turn.")
+
+
+def about_watching() -> str:
+    return _(
+        "Takes the whole turn. The first enemy who moves in the cone "
+        "before this figure's next turn is shot at once."
+    )
+
+
+def friends_hit(friends: list[Figure]) -> str:
+    text = ngettext(
+        "{who} is a friend, and will be hit!", "{who} are friends, and will be hit!", len(friends)
+    )
+    return text.format(who=names.listed([figure.label for figure in friends]))

@@ -46,3 +46,7 @@ def effect(grenade: Weapon) -> str:
         text = _("Bright light within {radius} m, for {rounds}.")
     rounds = ngettext("{n} round", "{n} rounds", grenade.rounds).format(n=grenade.rounds)
     return text.format(damage=grenade.damage, radius=names.decimal(grenade.radius_m), rounds=rounds)
+
+
+def card(scene: Scene, figure: Figure, *, armed: bool) -> list[str]:
+    return [f"{figure.health_left}/{figure.health}", reasons.weapon_line(scene, figure)]

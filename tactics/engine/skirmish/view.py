@@ -125,3 +125,13 @@ class View(Situation):
     def enemies(self) -> list[Figure]:
         """Those in sight and on their feet."""
         return [f for f in self.scene.figures if f.side not in (None, self.side) and not f.down]
+
+    @property
+    def in_order(self) -> list[Figure]:
+        """The order of play, as far as it is known, without the fallen."""
+        if self.free:
+            found = [f for f in self.scene.figures if f.side and self.side in (None, f.side)]
+        else:
+            known = {ghost.figure.mark: ghost.figure for ghost in self.ghosts} | self.scene.by_mark
+            found = [known[mark] for mark, _total in self.initiative if mark in known]
+        return [figure for figure in found if not figure.down]

@@ -21,7 +21,7 @@ from tactics.sight.field import field_of_fire
 from tactics.sight.nearby import walls_near
 from tactics.ui.board import forms
 from tactics.ui.board.calls import Calls
-from tactics.ui.board.effects import Volley
+from tactics.ui.board.effects import LiveVolley
 from tactics.ui.editing.armoury import Armoury
 from tactics.ui.editing.figure_form import FigureForm
 from tactics.ui.toolkit.actions import Action
@@ -44,7 +44,7 @@ class Workbench:
         self.calls = Calls()
         self.dice: Dice = SeededDice()
         self.preview: Scene | None = None  # the scene as a drag would leave it
-        self.volley: Volley | None = None
+        self.volley: LiveVolley | None = None
         # In a bare grid the shooter is S, by custom; otherwise it is the first figure listed.
         first = min(scene.figures, key=lambda f: f.mark != "S" or bool(f.name), default=None)
         self._shooter = first.mark if first else None
@@ -162,7 +162,7 @@ class Workbench:
             if mark in self.scene.by_mark and not isinstance(command, Refresh)
         }
         if isinstance(event, Attacked | Thrown):
-            self.volley = Volley(event, before)
+            self.volley = LiveVolley(event, before)
             self.calls.next_shot()
         else:
             self.volley = None

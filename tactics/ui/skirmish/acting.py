@@ -6,17 +6,16 @@ from functools import partial
 
 import pygame
 
-from tactics.engine.skirmish import commands, movement, paths
+from tactics.engine.skirmish import commands, movement, paths, pointing
 from tactics.engine.skirmish.preview import Prospect, prospects
-from tactics.i18n import N_, _, ngettext
+from tactics.i18n import N_, _
 from tactics.model.board import Spot, middle
 from tactics.model.figure import Figure, Stance
-from tactics.model.geometry import Body, Point, square_at
+from tactics.model.geometry import Point, square_at
 from tactics.model.terrain import Terrain
 from tactics.picture import evidence, palette
 from tactics.picture import fights as shapes
-from tactics.picture.shapes import Layer, Shape, Tag
-from tactics.picture.tokens import ghost
+from tactics.picture.shapes import Layer, Shape
 from tactics.picture.view import Picture
 from tactics.rules import game_of
 from tactics.rules.common import engaged
@@ -25,20 +24,13 @@ from tactics.rules.verdict import Verdict
 from tactics.ui.aiming.drawing import changing
 from tactics.ui.board import forms
 from tactics.ui.board.cards import card, portrait
-from tactics.ui.board.footprints import footprints
 from tactics.ui.board.verdict_panel import banner, verdict_panel
 from tactics.ui.skirmish.tool import FightTool
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.dialogs import Choose
 from tactics.ui.toolkit.widgets import Widgets
-from tactics.words import captions, names
-
-
-def cost(halves: int) -> str:
-    if not halves:
-        return _("no action")
-    return ngettext("{n} half action", "{n} half actions", halves).format(n=halves)
+from tactics.words import captions, fights, names
 
 
 class Acting(FightTool):
@@ -75,32 +67,11 @@ class Acting(FightTool):
         return self._outlook[1]
 
     def _door_at(self, point: Point | None) -> Spot | None:
-        """A closed door under the pointer. An open one is ground to walk on."""
-        board = self.known.scene.board
-        for door in movement.doors_of(board, self.figure) if point else ():
-            x, y = middle(door)
-            near = 0.5 if isinstance(door, tuple) else 0.3
-            if (
-                point
-                and board.terrain_at(door) is Terrain.DOOR
-                and max(abs(point[0] - x), abs(point[1] - y)) <= near
-            ):
-                return door
-        return None
+        return pointing.closed_door(self.known.scene.board, self.figure, point) if point else None
 
     def _move_to(self, point: Point | None) -> commands.Move | None:
-        """To the place that covers the point, as well centred on it as there is a way for."""
-        scene, figure = self.known.scene, self.figure
-        if point is None or self._door_at(point):
-            return None
-        if scene.by_square.get(square_at(point), figure).mark != figure.mark:
-            return None
-        for at in filter(scene.board.holds, footprints(point, figure.body)):
-            if at == figure.at:
-                break
-            if not scene.in_the_way(figure, at) and (path := self._ways()[0].path(at)):
-                return commands.Move(path, self.zigzag)
-        return None
+        path = point and pointing.path_to(self.known.scene, self.figure, self._ways()[0], point)
+        return commands.Move(path, self.zigzag) if path else None
 
     @property
     def _enemies(self) -> list[Figure]:
@@ -109,12 +80,6 @@ class Acting(FightTool):
 
     def _enemy_at(self, point: Point | None) -> Figure | None:
         return next((e for e in self._enemies if point and e.body.holds(square_at(point))), None)
-
-    @property
-    def _no_way(self) -> str:
-        if self.known.free:
-            return _("There is no way to that square.")
-        return _("That square cannot be reached in this turn.")
 
     @property
     def target(self) -> Figure | None:
@@ -235,7 +200,7 @@ class Acting(FightTool):
         point, square = self.screen.view.point, self.screen.view.square
         free = square and square not in self.known.scene.by_square and not self._door_at(point)
         if free and not self._move_to(point):
-            return self._no_way
+            return fights.no_way(self.known)
         if self.known.free:
             return _("Click a square to walk there.")
         if turn and turn.stride:
@@ -260,23 +225,17 @@ class Acting(FightTool):
         elif self.known.scene.board.holds(square) and not self.figure.body.holds(square):
             closed = self.known.scene.board.terrain_at(square) is Terrain.DOOR
             screen.shell.toast(
-                _("A door is used from a square next to it.") if closed else self._no_way
+                _("A door is used from a square next to it.")
+                if closed
+                else fights.no_way(self.known)
             )
 
     def _route(self, move: commands.Move) -> list[Shape]:
-        figure = self.figure
-        there = replace(figure, at=move.path[-1])
         label = " · ".join(filter(None, (self._metres(move), self._cost(move))))
-        way = [Body(at, figure.squares).middle for at in (figure.at, *move.path)]
-        return [
-            *(shape for found in self._prospects(move) for shape in shapes.prospect(found)),
-            *evidence.path(way, palette.WHITE, 2.5),
-            ghost(self.known.scene, there),
-            Tag(evidence.top_of(there), label, palette.WHITE, palette.INK, (0, -12), 11),
-        ]
+        return shapes.route(self.known.scene, self.figure, move.path, self._prospects(move), label)
 
     def _cost(self, move: commands.Move) -> str:
-        return "" if self.known.free else cost(self.post.judge(move).halves)
+        return "" if self.known.free else fights.cost(self.post.judge(move).halves)
 
     def _metres(self, move: commands.Move) -> str:
         squares = movement.length_of(self.figure.at, move.path)
@@ -294,7 +253,9 @@ class Acting(FightTool):
 
     def _from_there(self, ui: Widgets, column: Column, move: commands.Move) -> None:
         halves = self.post.judge(move).halves
-        banner(ui, column.take(32, 8), palette.COOL, "move", self._metres(move), cost(halves))
+        banner(
+            ui, column.take(32, 8), palette.COOL, "move", self._metres(move), fights.cost(halves)
+        )
         spare = self.known.turn is not None and self.known.turn.halves > halves
         found, scene = self._prospects(move), self.known.scene
         lists = (
@@ -338,7 +299,7 @@ class Acting(FightTool):
                 verdict_panel(ui, column, scene, shot[1], calls.strike if calls else None)
                 if (ruling := self.post.judge(shot[0])).halves > 1 and not ruling.refusal:
                     ui.paragraph(
-                        _("This weapon takes {cost}.").format(cost=cost(ruling.halves)),
+                        _("This weapon takes {cost}.").format(cost=fights.cost(ruling.halves)),
                         column,
                         12,
                         palette.COOL,

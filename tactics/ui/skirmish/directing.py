@@ -17,7 +17,6 @@ from tactics.referee.roles import GAME_MASTER
 from tactics.ui.board import forms
 from tactics.ui.board.calls import Calls
 from tactics.ui.skirmish import initiative
-from tactics.ui.skirmish.order_strip import order_of
 from tactics.ui.skirmish.seating import Seating
 from tactics.ui.skirmish.stage import Stage
 from tactics.ui.toolkit.actions import Action
@@ -108,7 +107,7 @@ class Director:
             self.direct(commands.SetInitiative(order))
 
     def _delay(self, figure: Figure) -> Action:
-        truth, order = self._truth, order_of(self._truth)
+        truth, order = self._truth, self._truth.in_order
         active = figure == truth.active
         behind = order if active else order[order.index(figure) + 1 :]
         others = [f for f in behind if f.mark not in truth.acted]
@@ -172,7 +171,7 @@ class Director:
         return Action("free", label, end, "ctrl+shift+f", "flag", told=told)
 
     def of_figure(self, figure: Figure) -> list[Action]:
-        if not self._truth.turn or figure not in order_of(self._truth):
+        if not self._truth.turn or figure not in self._truth.in_order:
             return []
         roll = Action(
             "roll", _("Type its initiative…"), partial(self.ask_for_rolls, figure), "", "d20"

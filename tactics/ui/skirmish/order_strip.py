@@ -18,24 +18,13 @@ _LEAD, _NARROWEST, _WIDEST = 96, 104, 140
 _ROWS, _ROW, _ONE_ROW = 3, 27, 44
 
 
-def _in_order(known: View) -> list[Figure]:
-    if known.free:
-        return [f for f in known.scene.figures if f.side and known.side in (None, f.side)]
-    figures = {ghost.figure.mark: ghost.figure for ghost in known.ghosts} | known.scene.by_mark
-    return [figures[mark] for mark, _total in known.initiative if mark in figures]
-
-
-def order_of(known: View) -> list[Figure]:
-    return [figure for figure in _in_order(known) if not figure.down]
-
-
 def have_acted(known: View, active: Figure | None) -> set[str]:
     """In fog a side is told only of its own, and knows that those ahead have had their turn."""
     acted, now = set(known.acted), {active.mark} if active else set()
     if known.trail:
-        marks = [f.mark for f in order_of(known)]
+        marks = [f.mark for f in known.in_order]
         latest = max((n for n, mark in enumerate(marks) if mark in (now or acted)), default=0)
-        acted |= {f.mark for f in order_of(known)[:latest] if f.side != known.side}
+        acted |= {f.mark for f in known.in_order[:latest] if f.side != known.side}
     return acted - now
 
 
@@ -52,7 +41,7 @@ class OrderStrip:
         self.dragging = False
 
     def _rows(self, known: View) -> int:
-        return -(-len(order_of(known)) // self._columns)
+        return -(-len(known.in_order) // self._columns)
 
     def height(self, known: View) -> int:
         return max(_ONE_ROW, _ROW * min(_ROWS, self._rows(known)) + 7)
@@ -102,7 +91,7 @@ class OrderStrip:
         return True
 
     def draw(self, ui: Widgets, rect: pygame.Rect, known: View, active: Figure | None) -> None:
-        order, room = order_of(known), rect.width - _LEAD - 30
+        order, room = known.in_order, rect.width - _LEAD - 30
         self._rect, self.places = ui.pixels(rect), {}
         columns = self._columns = max(1, room // _NARROWEST)
         rows, marks = self._rows(known), [figure.mark for figure in order]

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
 import pygame
 
 from tactics import settings
-from tactics.engine.skirmish.report import Report
 from tactics.engine.skirmish.view import View
 from tactics.i18n import _, language
 from tactics.model.figure import Figure
@@ -36,13 +34,6 @@ _TONES: dict[str, Colour] = {
     "alert": palette.ACCENT,
     "thought": palette.COOL,
 }
-
-
-def _notes(reports: list[Report]) -> list[fights.Note]:
-    """Of several steps in a row, only where they led."""
-    notes = [note for report in reports for note in fights.notes(report)]
-    pairs = zip_longest(notes, notes[1:])
-    return [note for note, then in pairs if not (note.mover and then and then.mover == note.mover)]
 
 
 class Stage(BoardScreen):
@@ -177,11 +168,11 @@ class Stage(BoardScreen):
             self.referee.entries[count - 1 : count],
         )
         if state != self._log[0]:
-            notes = _notes(showing)
+            notes = fights.condensed(showing)
             for index in reversed(range(count - bool(showing))):
                 if len(notes) > 2 * LOG_LINES:
                     break
-                notes[:0] = self.referee.told(role, index, _notes)
+                notes[:0] = self.referee.told(role, index, fights.condensed)
             read = (note for note in notes if self.thoughts or note.tone != "thought")
             self._log = state, [(note.text, _TONES[note.tone]) for note in read]
         return self._log[1]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pygame
 
 from tactics.engine.skirmish import commands
+from tactics.engine.skirmish.pointing import footprints
 from tactics.engine.skirmish.view import View
 from tactics.i18n import _
 from tactics.model.figure import Figure
@@ -13,7 +14,6 @@ from tactics.model.geometry import Point, square_at
 from tactics.picture import evidence, palette
 from tactics.picture.view import Picture
 from tactics.ui.board.cards import card
-from tactics.ui.board.footprints import footprints
 from tactics.ui.board.tool import Tool
 from tactics.ui.skirmish.post import FightPost
 from tactics.ui.toolkit.actions import Action

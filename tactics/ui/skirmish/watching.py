@@ -15,7 +15,7 @@ from tactics.ui.board.verdict_panel import banner
 from tactics.ui.skirmish.tool import FightTool
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.widgets import Widgets
-from tactics.words import names, reasons
+from tactics.words import fights, names, reasons
 
 
 class Watching(FightTool):
@@ -67,10 +67,6 @@ class Watching(FightTool):
             watch = self._watch
             metres = _("{metres} m").format(metres=names.decimal(watch.length_m)) if watch else ""
             banner(ui, column.take(32, 8), palette.COOL, "eye", _("Watch"), metres)
-            text = _(
-                "Takes the whole turn. The first enemy who moves in the cone "
-                "before this figure's next turn is shot at once."
-            )
-            ui.paragraph(text, column, 14, palette.MUTED)
+            ui.paragraph(fights.about_watching(), column, 14, palette.MUTED)
             if watch and (refusal := self.post.objection(watch)):
                 ui.paragraph(reasons.sentence(refusal), column, 14, palette.BLOCKED)

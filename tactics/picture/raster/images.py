@@ -1,0 +1,40 @@
+"""Art, tokens and pieces of a map's picture as images, for a painter that is not ours."""
+
+import pygame
+from PIL import Image
+
+from tactics.picture.camera import Camera
+from tactics.picture.raster import art
+from tactics.picture.raster.backdrop import paint_sheet
+from tactics.picture.raster.portraits import token_image
+from tactics.picture.shapes import Colour, Fill, Sheet, Tile, Token
+
+_SIDE = 128  # pixels
+
+
+def _copied(surface: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGBA", surface.size, pygame.image.tobytes(surface, "RGBA"))
+
+
+def drawing(name: str, colour: Colour) -> Image.Image:
+    return _copied(art.drawing(name, _SIDE, colour))
+
+
+def square(look: Fill | Tile) -> Image.Image:
+    # A pattern's marks are spaced in pixels, so it is drawn at a usual zoom.
+    return _copied(art.square(look, _SIDE if isinstance(look, Tile) else 40))
+
+
+def token(shape: Token) -> Image.Image:
+    return _copied(token_image(shape, _SIDE * min(2, shape.squares), shape.facing))
+
+
+def piece(sheet: Sheet, camera: Camera, side: int, mask: Image.Image | None) -> Image.Image:
+    """Whatever the mask leaves out is black, and not merely transparent."""
+    surface = pygame.Surface((side, side), pygame.SRCALPHA)
+    paint_sheet(surface, camera, sheet)
+    image = _copied(surface)
+    if mask is None:
+        return image
+    black = Image.new("RGBA", image.size, (0, 0, 0, 255))
+    return Image.composite(image, black, mask.resize(image.size, Image.Resampling.NEAREST))

@@ -1,0 +1,1 @@
+"""The table: a screen for the players and a seat on every phone, served to browsers."""

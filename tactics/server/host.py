@@ -1,0 +1,203 @@
+"""The host of a table. The fight is touched only inside `pump`, on the thread that owns it."""
+
+import logging
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+from tactics.i18n import LANGUAGES, _, speaking
+from tactics.model.geometry import Point
+from tactics.referee.referee import Referee
+from tactics.referee.roles import Role
+from tactics.server import messages, phrases
+from tactics.server.addresses import LOOPBACK
+from tactics.server.guest import Guest, refusal
+from tactics.server.line import Line
+from tactics.server.links import Link, Links
+from tactics.server.outlook import FightOutlook, Outlook, Page, notice
+from tactics.server.pieces import Cutter
+from tactics.server.showing import RangeOutlook, Showing
+from tactics.server.web import Web
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Steering:
+    """How the game master wants a screen to look. With no value, it follows the fight itself."""
+
+    centre: Point | None = None
+    across: float | None = None  # squares, over the board's width on the screen
+    scale: float | None = None  # the screen's own pixels to a square; it overrules `across`
+    frozen: bool = False
+
+
+class Host:
+    """Raises TacticsError if it cannot listen. `public` is the address of a tunnel to it."""
+
+    def __init__(
+        self, links: Links, address: str = LOOPBACK, port: int | None = None, public: str = ""
+    ) -> None:
+        self.links = links
+        self.source: Referee | Showing | None = None
+        self.steering: dict[Link, Steering] = {}
+        self.pointed = deque[tuple[str, Point]](maxlen=8)  # by whom and where, for the window
+        self._calls = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]()
+        self._guests: dict[Line, Guest] = {}
+        self._behind: dict[Guest, None] = {}  # in the order in which they are to catch up
+        self._outlooks: dict[tuple[str, str], Outlook] = {}
+        self._fresh: set[Outlook] = set()
+        self._frozen: dict[Link, dict[str, Page]] = {}
+        self._cutter, self._seen = Cutter(), tuple[object, ...]()
+        self.web = Web(self, address, links.port if port is None else port, public)
+        links.listening(self.web.port)
+
+    def url(self, link: Link, address: str | None = None) -> str:
+        return f"{self.web.base(address)}/t/{link.secret}"
+
+    def connected(self, link: Link) -> int:
+        return sum(guest.link == link for guest in self._guests.values())
+
+    def close(self) -> None:
+        self.web.close()
+
+    def show(self, source: Referee | Showing | None) -> None:
+        if source is self.source:
+            return
+        if not (isinstance(source, Showing) and isinstance(self.source, Showing)):
+            self._outlooks.clear()
+        if isinstance(source, Referee):
+            self.links.used_for(source)
+        self.source = source
+
+    def withdraw(self, link: Link) -> None:
+        self.links.withdraw(link)
+        for line in [line for line in self._guests if line.link == link]:
+            self.leave(line)
+            line.hang_up()
+
+    def steer(self, link: Link, steering: Steering) -> None:
+        self._notice_changes()
+        if not steering.frozen:
+            self._frozen.pop(link, None)
+        elif link not in self._frozen:
+            self._frozen[link] = {code: self._page(link, code)[0] for code in LANGUAGES}
+        self.steering[link] = steering
+        self._behind |= dict.fromkeys(g for g in self._guests.values() if g.link == link)
+
+    def point(self, at: Point, side: str | None = None) -> None:
+        """A side points for its own pages, since the place may give it away; the host for all."""
+        for guest in self._guests.values():
+            if side in (None, guest.link.side) and guest.link not in self._frozen:
+                guest.line.say(Page({"t": "pointed", "at": at}))
+
+    def later(self, call: Callable[[], T]) -> Future[T]:
+        """For the network's thread: have something done in the next `pump`."""
+        self._calls.put((call, future := Future[T]()))
+        return future
+
+    def pump(self, wait: float = 0, budget: float = math.inf) -> None:
+        """Bring the pages up to date and answer them; what the budget of seconds leaves, waits."""
+        self._notice_changes()
+        end = time.perf_counter() + budget
+        with suppress(Empty):
+            for _step in range(256):
+                if self._behind:
+                    self._guarded(lambda: self._update(next(iter(self._behind))))
+                else:
+                    call, future = self._calls.get(wait > 0, wait or None)
+                    if future.set_running_or_notify_cancel():
+                        future.set_result(self._guarded(call))
+                    self._notice_changes()
+                wait = 0
+                if time.perf_counter() > end:
+                    break
+
+    @staticmethod
+    def _guarded(call: Callable[[], T]) -> T | None:
+        """A fault in serving one page must not end everybody's evening."""
+        try:
+            return call()
+        except Exception:
+            logging.getLogger(__name__).exception("while serving a page")
+            return None
+
+    def _notice_changes(self) -> None:
+        seen: tuple[object, ...] = (source := self.source,)
+        if isinstance(source, Referee):
+            seen = source, source.entries[-1:], set(source.computers)
+        if seen != self._seen:
+            self._seen, self._fresh = seen, set()
+            self._behind |= dict.fromkeys(self._guests.values())
+
+    def _page(self, link: Link, language: str) -> tuple[Page, Outlook | None]:
+        source, key = self.source, (link.side, language)
+        with speaking(language):
+            if source is None:
+                return notice(_("Waiting for the game master to open a board.")), None
+            if key not in self._outlooks:
+                self._outlooks[key] = (
+                    FightOutlook(source, Role(*key, person=True), self._cutter)
+                    if isinstance(source, Referee)
+                    else RangeOutlook(link.side, self._cutter)
+                )
+            if (outlook := self._outlooks[key]) not in self._fresh:
+                if isinstance(outlook, FightOutlook):
+                    outlook.refresh()
+                elif isinstance(outlook, RangeOutlook) and isinstance(source, Showing):
+                    outlook.refresh(source)
+                self._fresh.add(outlook)
+        return (link.kind == "screen" and outlook.with_evidence) or outlook.page, outlook
+
+    def _update(self, guest: Guest, *, anew: bool = False) -> None:
+        self._behind.pop(guest, None)
+        link, language = guest.link, guest.line.language
+        frozen = self._frozen.get(link)
+        page, outlook = (frozen[language], None) if frozen else self._page(link, language)
+        if steering := self.steering.get(link):
+            page = replace(page, data=page.data | {"steering": asdict(steering)})
+        with speaking(language):
+            guest.show(page, outlook, anew=anew)
+
+    def join(self, line: Line) -> None:
+        if line.link not in self.links.all:
+            line.hang_up()
+            return
+        self._guests[line] = guest = Guest(line)
+        with speaking(line.language):
+            line.say(phrases.greeting(line.link))
+        self._update(guest)
+
+    def leave(self, line: Line) -> None:
+        if guest := self._guests.pop(line, None):
+            self._behind.pop(guest, None)
+        # One that nobody watches would have a long way to catch up.
+        watched = {(each.link.side, each.language) for each in self._guests}
+        self._outlooks = {key: each for key, each in self._outlooks.items() if key in watched}
+
+    def hear(self, line: Line, message: messages.Message) -> Page | None:
+        """The answer. Every page is up to date by now, since `pump` sees to that first."""
+        if (guest := self._guests.get(line)) is None:
+            return None
+        with speaking(line.language):
+            if isinstance(message, messages.Aim):
+                if guest.pick(message):
+                    self._update(guest)
+                return guest.preview(message)
+            if isinstance(message, messages.Give | messages.Undo):
+                answer = guest.obey(message)
+                if answer.data["t"] == "done":
+                    self._notice_changes()
+                    self._update(guest, anew=True)
+                return answer
+            if isinstance(message, messages.PointAt) and line.link.kind == "seat":
+                self.pointed.append((line.link.side, message.at))
+                self.point(message.at, line.link.side)
+                return Page({"t": "done"})
+            return refusal(_("This page can only watch."))

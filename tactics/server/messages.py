@@ -1,0 +1,50 @@
+"""All that a page may say. Anything else is refused before it reaches the fight."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from tactics.model import limits
+
+_Coordinate = Annotated[float, Field(ge=0, le=limits.SQUARES, allow_inf_nan=False)]
+_Word = Annotated[str, Field(max_length=200)]
+
+
+class _Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Aim(_Message):
+    """Asks what would come of using a tool at a place. It changes nothing in the fight."""
+
+    t: Literal["aim"]
+    tool: _Word
+    at: tuple[_Coordinate, _Coordinate]
+    tap: bool = False  # a click or a touch, which picks a figure; else the pointer only passes
+    named: Annotated[tuple[_Word, ...], Field(max_length=32)] = ()
+    other: bool = False  # the tool's other manner: a zigzag, or sustained fire
+
+
+class Give(_Message):
+    t: Literal["order"]
+    number: int  # of the state that the player saw
+    order: dict[str, Any]
+    rolls: Annotated[list[int], Field(max_length=400)] | None = None
+
+
+class Undo(_Message):
+    t: Literal["undo"]
+    number: int
+
+
+class PointAt(_Message):
+    t: Literal["point"]
+    at: tuple[_Coordinate, _Coordinate]
+
+
+class Alive(_Message):
+    t: Literal["alive"]
+
+
+Message: TypeAlias = Aim | Give | Undo | PointAt | Alive
+READER: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="t")])

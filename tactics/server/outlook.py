@@ -1,0 +1,258 @@
+"""What one side's pages show, in one language. All of it is drawn from that side's view."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from tactics.engine.events import Attacked, Thrown
+from tactics.engine.skirmish import events
+from tactics.engine.skirmish.report import AttackedFromHiding, Report
+from tactics.engine.skirmish.view import View
+from tactics.i18n import _, pgettext
+from tactics.model.figure import Figure
+from tactics.model.scene import Scene
+from tactics.picture import fights as shapes
+from tactics.picture import pacing, palette
+from tactics.picture.shapes import Fill, Sheet
+from tactics.picture.tokens import token
+from tactics.picture.view import Composer, Picture
+from tactics.picture.volley import Volley, die_icon
+from tactics.referee.referee import Referee
+from tactics.referee.roles import Role
+from tactics.rules.verdict import BurstVerdict, Verdict
+from tactics.server import wire
+from tactics.server.pieces import Cutter
+from tactics.server.wire import Data, Gallery, Parcel, Part, css
+from tactics.sight.directions import Array
+from tactics.words import captions, fights, kit, names
+
+LOG_LINES = 20
+MOST_BEATS = 24  # beyond these, a page is simply shown the present
+_FRAMES = 16  # a second, of an attack
+_ATTACKS = Attacked | AttackedFromHiding | Thrown
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """Some of a message, with all that it names."""
+
+    data: Data = field(default_factory=dict)
+    parcel: Parcel = field(default_factory=Parcel)
+
+
+def notice(text: str) -> Page:
+    return Page({"notice": text})
+
+
+def card(scene: Scene, figure: Figure, gallery: Gallery, *, armed: bool) -> Data:
+    shape = replace(token(scene, figure), facing=0)
+    return {
+        "mark": figure.mark,
+        "name": figure.label,
+        "image": gallery.token(shape),
+        "health": shape.health or 0,
+        "at": figure.body.middle,
+        "facts": kit.card(scene, figure, armed=armed),
+    }
+
+
+def dice(volley: Volley, gallery: Gallery) -> list[Data]:
+    return [
+        {"image": gallery.icon(die_icon(sides), colour), "face": face, "label": label}
+        for sides, face, label, colour in volley.dice
+    ]
+
+
+def flipbook(volley: Volley, seconds: float, parcel: Parcel) -> Data:
+    frames, lands = [], 0.0
+    for n in range(round(seconds * _FRAMES)):
+        volley.age = n / _FRAMES
+        lands = lands if volley.landed else volley.age
+        frames.append(parcel.put(wire.joined(volley.shapes())))
+    return {"seconds": seconds, "frames": frames, "lands": lands}
+
+
+def legend(entries: Iterable[tuple[Fill, str]], gallery: Gallery) -> list[Data]:
+    return [{"image": gallery.square(fill), "text": text} for fill, text in entries]
+
+
+class Outlook:
+    """Keeps the page up to date, and the latest beats: what happened, for a page to play."""
+
+    def __init__(self, side: str, cutter: Cutter) -> None:
+        self.side, self.page = side, Page()
+        self.with_evidence: Page | None = None  # for a screen, on which the latest shot stays drawn
+        self.beats = deque[tuple[int, Page]](maxlen=MOST_BEATS + 1)
+        self.counted = 0
+        self.composer, self._cutter = Composer(), cutter
+        self.composer.names = True
+        self._pieces: tuple[object, list[Part]] = None, []
+
+    def add_beat(self, beat: Page) -> None:
+        self.counted += 1
+        self.beats.append((self.counted, beat))
+
+    def board(
+        self, scene: Scene, picture: Picture, parcel: Parcel, explored: Sequence[Array] | None
+    ) -> Data:
+        parts = []
+        for shape in (*picture.ground, *picture.shading, *picture.walls):
+            if isinstance(shape, Sheet):
+                key = shape, None if explored is None else [ring.tobytes() for ring in explored]
+                if self._pieces[0] != key:
+                    self._pieces = key, self._cutter.pieces(shape, explored)
+                parts += self._pieces[1]
+            else:
+                parts.append(wire.part(shape))
+        return {
+            "title": names.scenario_text(scene.title),
+            "side": names.side_title(self.side),
+            "colour": css(palette.side_colour(scene, self.side)),
+            "size": (scene.board.width, scene.board.height),
+            "still": parcel.put(*parts),
+            "rest": parcel.shapes(picture.rest),
+            "figures": [
+                card(scene, figure, parcel.gallery, armed=True)
+                for figure in scene.figures
+                if figure.side == self.side
+            ],
+        }
+
+
+def _told(reports: list[Report]) -> tuple[list[fights.Note], bool | None]:
+    """The log's lines, and whether there was an attack; None if nothing happened on the board."""
+    notes = [note for note in fights.condensed(reports) if note.tone != "thought"]
+    lively = [r for r in reports if pacing.seconds(r) and not isinstance(r.event, events.TurnBegan)]
+    return notes, any(isinstance(r.event, _ATTACKS) for r in lively) if lively else None
+
+
+def _evidence(report: Report) -> Verdict | BurstVerdict | None:
+    attack = report.event.attack if isinstance(report.event, Attacked) else None
+    return attack if isinstance(attack, Verdict | BurstVerdict) else None
+
+
+def _shot(report: Report, gallery: Gallery) -> Data:
+    assert isinstance(report.event, _ATTACKS)
+    title, *lines = captions.of_report(report)
+    volley = Volley(report.event, report.before.scene)
+    return {"title": title, "lines": lines, "dice": dice(volley, gallery)}
+
+
+def _walker(report: Report) -> str | None:
+    return report.event.mark if isinstance(report.event, events.Stepped) else None
+
+
+class FightOutlook(Outlook):
+    def __init__(self, referee: Referee, role: Role, cutter: Cutter) -> None:
+        super().__init__(role.side or "", cutter)
+        self.referee, self.role = referee, role
+        self._entries = list(referee.entries)
+
+    def _picture(self, view: View, attack: Verdict | BurstVerdict | None = None) -> Picture:
+        self.composer.overlay = view.scene.board.backdrop is None
+        shooter = attack.shooter if attack else view.active
+        return self.composer.compose(
+            view.scene, shooter, attack, shading=shapes.fog(view), beneath=shapes.marks(view)
+        )
+
+    def _pieces_of(self, view: View, parcel: Parcel) -> list[str]:
+        return parcel.shapes((*shapes.marks(view), *self.composer.pieces(view.scene, {})))
+
+    def _walk(self, mark: str, steps: list[Report]) -> Page:
+        views, parcel = [steps[0].before, *(step.after for step in steps)], Parcel()
+        path = [v.scene.by_mark[mark].body.middle for v in views if mark in v.scene.by_mark]
+        last = next(view for view in reversed(views) if mark in view.scene.by_mark)
+        beat = {"seconds": pacing.STEP * len(steps), "path": path, "focus": path[-1]}
+        return Page(beat | {"rest": self._pieces_of(last, parcel)}, parcel)
+
+    def _attack(self, report: Report) -> Page:
+        assert isinstance(report.event, _ATTACKS)
+        parcel, attack = Parcel(), _evidence(report)
+        volley = Volley(report.event, report.before.scene)
+        beat = flipbook(volley, pacing.seconds(report), parcel) | {
+            "rest": parcel.shapes(self._picture(report.before, attack).rest),
+            "landed": parcel.shapes(self._picture(report.after, attack).rest),
+            "shot": _shot(report, parcel.gallery),
+            "focus": volley.focus,
+        }
+        return Page(beat, parcel)
+
+    def _add_beats(self) -> None:
+        entries, known = self.referee.entries, self._entries
+        self._entries = list(entries)
+        if known and entries[len(known) - 1 : len(known)] != known[-1:]:
+            return  # something was taken back
+        fresh = (self.referee.reports(self.role, n) for n in range(len(known), len(entries)))
+        reports = [report for told in fresh for report in told if pacing.seconds(report)]
+        for mark, group in groupby(reports[-8 * MOST_BEATS :], _walker):
+            if mark:
+                self.add_beat(self._walk(mark, list(group)))
+            for report in () if mark else group:
+                if isinstance(report.event, _ATTACKS):
+                    self.add_beat(self._attack(report))
+
+    def _history(self) -> tuple[list[Data], Report | None]:
+        """The end of the log, and the latest attack unless somebody has stirred since."""
+        notes, shot, settled = list[fights.Note](), None, False
+        for index in reversed(range(len(self._entries))):
+            if len(notes) >= LOG_LINES:
+                break
+            told, attacked = self.referee.told(self.role, index, _told)
+            notes[:0] = told
+            if attacked and not settled:
+                reports = self.referee.reports(self.role, index)
+                shot = [report for report in reports if isinstance(report.event, _ATTACKS)][-1]
+            settled |= attacked is not None
+        return [{"text": note.text, "tone": note.tone} for note in notes[-LOG_LINES:]], shot
+
+    def _standing(self, view: View, gallery: Gallery) -> Data:
+        scene, result = view.scene, view.result
+        stage = _("Round {round}").format(round=view.round)
+        stage = _("Free play") if view.free else _("Deployment") if view.deploying else stage
+        start = replace(scene, figures=self.referee.view(self.role, 0).scene.figures)
+        scores = {
+            goal: view.progress(n, view.scores[n], 0)
+            for n, goal in enumerate(scene.mission.objectives)
+            if goal.kind.has_zone
+        }
+        sides = scene.sides if scene.mission.objectives or not view.free else ()
+        ended = None
+        if result:
+            verdict = {self.side: _("Victory"), None: ""}.get(result.winner, _("Defeat"))
+            text = f"{fights.winner(result)}. {fights.ending(result)}"
+            ended = {"title": verdict or fights.winner(result), "text": text}
+        return {
+            "stage": stage,
+            "about": names.scenario_text(scene.description),
+            "status": pgettext("status", "{who} is acting").format(who=view.active.label)
+            if view.active
+            else "",
+            "focus": view.active and view.active.body.middle,
+            "order": [
+                card(scene, figure, gallery, armed=False) | {"active": figure == view.active}
+                for figure in view.in_order
+            ],
+            "objectives": [
+                f"{names.side_title(side)}: {fights.aims(start, side, scores)}" for side in sides
+            ],
+            "legend": legend(shapes.legend(view, moving=False), gallery),
+            "result": ended,
+        }
+
+    def refresh(self) -> None:
+        if self.side not in self.referee.sides:
+            self._entries = list(self.referee.entries)
+            self.page = self.with_evidence = notice(_("Your side is not in this fight."))
+            return
+        self._add_beats()
+        view, parcel = self.referee.view(self.role), Parcel()
+        log, shot = self._history()
+        data = self.board(view.scene, self._picture(view), parcel, shapes.explored(view))
+        data |= self._standing(view, parcel.gallery)
+        data |= {"log": log, "shot": shot and _shot(shot, parcel.gallery)}
+        self.page = self.with_evidence = Page(data, parcel)
+        if shot and (attack := _evidence(shot)):
+            parcel = Parcel(parcel)
+            rest = parcel.shapes(self._picture(view, attack).rest)
+            self.with_evidence = Page(data | {"rest": rest}, parcel)

@@ -1,0 +1,206 @@
+// What the host and the page say to each other, as JSON over the WebSocket at `<link>/ws?lang=xx`.
+// Places and lengths are in squares; widths, offsets and text sizes are in CSS pixels.
+
+export type Point = [number, number];
+/** CSS: `#rrggbb` or `#rrggbbaa`. */
+export type Colour = string;
+/** Fetched from `<link>/image/<name>`. A name holds for one connection. */
+export type ImageName = string;
+/** A list of marks that came in some message's `parts`. */
+export type PartName = string;
+
+interface Common {
+  /** Drawn only from this many pixels to a square. */
+  least?: number;
+  /** The middle of the token that this belongs to. It goes along when that token walks. */
+  who?: Point;
+}
+
+export type Mark = Common &
+  (
+    | {
+        is: "squares";
+        size: Point;
+        shift: Point;
+        /** Value, count, value, count…, row after row. A value with no look is left as it is. */
+        runs: number[];
+        looks: Record<string, { colour?: Colour; image?: ImageName }>;
+      }
+    /** `ends` holds ax, ay, bx, by, …; the pen is `thickness` squares wide, and at least `width`. */
+    | { is: "strokes"; ends: number[]; colour: Colour; width: number; thickness: number; dashed: boolean }
+    /** Filled by the even-odd rule. */
+    | { is: "area"; rings: Point[][]; colour: Colour }
+    /** With `within`, it is dashed, and drawn only over a board of that size. */
+    | { is: "ring"; at: Point; radius: number; colour: Colour; width: number; within?: Point }
+    /** Centred on `at`. */
+    | { is: "image"; at: Point; size: number; image: ImageName; alpha: number }
+    /** Of the map's picture, from its top left corner. One at the same place may take its place. */
+    | { is: "piece"; at: Point; size: number; image: ImageName }
+    /** Text or an icon on a rounded plate. It was laid out for `zoom`, if given, and scales from that. */
+    | {
+        is: "tag";
+        at: Point;
+        text: string;
+        colour: Colour;
+        plate: Colour | null;
+        offset: Point;
+        size: number;
+        image: ImageName | null;
+        zoom?: number;
+      }
+  );
+
+export interface Card {
+  mark: string;
+  name: string;
+  image: ImageName;
+  /** From 0 to 1. */
+  health: number;
+  at: Point;
+  facts: string[];
+  active?: boolean;
+}
+
+export interface Button {
+  label: string;
+  image: ImageName;
+  order: object;
+  /** Why it cannot be given. */
+  refusal: string | null;
+}
+
+export interface Shot {
+  title: string;
+  lines: string[];
+  dice: { image: ImageName; face: number; label: string }[];
+}
+
+export interface Tool {
+  id: string;
+  label: string;
+  image: ImageName;
+  hint: string;
+  /** Between `still` and `rest`, while the tool is in hand. */
+  under: PartName[];
+}
+
+export interface Turn {
+  figure: Card;
+  /** The marks of the figures that a tap picks, in deployment and free play. */
+  pickable: string[];
+  /** Left, and of how many. */
+  halves: [number, number] | null;
+  tools: Tool[];
+  buttons: Button[];
+  end: Button | null;
+}
+
+export interface Steering {
+  centre: Point | null;
+  /** Squares over the width of the board's room. */
+  across: number | null;
+  /** Device pixels to a square. It overrules `across`. */
+  scale: number | null;
+  frozen: boolean;
+}
+
+/** A key that is null or missing has nothing to show. With a `notice` there is no board. */
+export interface State {
+  number: number;
+  notice?: string | null;
+  title?: string | null;
+  about?: string | null;
+  side?: string | null;
+  colour?: Colour | null;
+  size?: Point | null;
+  /** Ground, fog and walls. */
+  still?: PartName[] | null;
+  /** Figures and evidence. Tags go above all else. */
+  rest?: PartName[] | null;
+  figures?: Card[] | null;
+  stage?: string | null;
+  status?: string | null;
+  focus?: Point | null;
+  order?: Card[] | null;
+  objectives?: string[] | null;
+  legend?: { image: ImageName; text: string }[] | null;
+  log?: { text: string; tone: "plain" | "attack" | "alert" }[] | null;
+  shot?: Shot | null;
+  result?: { title: string; text: string } | null;
+  undo?: boolean | null;
+  /** Only while this seat can act. */
+  turn?: Turn | null;
+  steering?: Steering | null;
+}
+
+/** Something that happened, shown for a while in place of the state's `rest`. */
+export interface Beat {
+  seconds: number;
+  rest: PartName[];
+  focus?: Point | null;
+  /** The marks whose `who` is its last point walk along it. */
+  path?: Point[];
+  /** Drawn on top, evenly spread over `seconds`. */
+  frames?: PartName[][];
+  /** After so many seconds, `landed` takes the place of `rest`, and the shot's result is told. */
+  lands?: number;
+  landed?: PartName[];
+  shot?: Shot;
+}
+
+export interface Aim {
+  t: "aim";
+  tool: string;
+  at: Point;
+  tap?: boolean;
+  named?: string[];
+  other?: boolean;
+}
+
+export interface Preview {
+  t: "preview";
+  number: number;
+  title: string;
+  colour: Colour;
+  lines: string[];
+  card: Card | null;
+  /** The first is the main one. */
+  buttons: Button[];
+  choices: { label: string; on: boolean; aim: Aim }[];
+  under: PartName[];
+  over: PartName[];
+}
+
+/** Each gets exactly one `Answer`, in order. `rolls: []` asks to roll real dice. */
+export type Question =
+  | Aim
+  | { t: "order"; number: number; order: object; rolls?: number[] }
+  | { t: "undo"; number: number }
+  | { t: "point"; at: Point }
+  | { t: "alive" };
+
+export type Answer =
+  | Preview
+  | { t: "done" }
+  | { t: "refused"; text: string }
+  /** Give the order again, with one more face in `rolls`. */
+  | { t: "dice"; label: string; sides: number }
+  | { t: "alive" };
+
+export interface Hello {
+  t: "hello";
+  kind: "seat" | "screen";
+  language: string;
+  languages: Record<string, string>;
+  words: Record<string, string>;
+  icons: Record<string, ImageName>;
+}
+
+export type News =
+  | Hello
+  /** Only the keys that changed. Its parts are kept until a later one says to forget them. */
+  | { t: "state"; set: Partial<State>; beats: Beat[]; forget: PartName[] }
+  | { t: "pointed"; at: Point };
+
+/** The parts of any message but a state serve that message alone. */
+export type Message = (News | Answer) & { parts: Record<PartName, Mark[]> };

@@ -1,0 +1,82 @@
+"""The firing range or a lesson's board on the pages: no referee, no turns, nothing to order."""
+
+from dataclasses import dataclass, replace
+
+from tactics.engine.events import Attacked, Thrown
+from tactics.i18n import _
+from tactics.model.figure import Figure
+from tactics.model.scene import Scene
+from tactics.picture.view import legend as legend_of
+from tactics.picture.volley import Volley
+from tactics.rules import game_of
+from tactics.rules.verdict import BurstVerdict, Shot, Verdict
+from tactics.server.outlook import Outlook, Page, dice, flipbook, legend, notice
+from tactics.server.wire import Parcel
+from tactics.words import captions, log
+
+
+@dataclass(frozen=True, eq=False)
+class Showing:
+    """The host notices a change by a new object, so keep this one while nothing changes."""
+
+    scene: Scene
+    shooter: Figure | None = None
+    attack: Verdict | BurstVerdict | None = None
+    fired: tuple[Attacked | Thrown, Scene] | None = None  # the latest, and the scene before it
+    caption: tuple[str, ...] = ()  # in place of the verdict, which a quiz must not give away
+
+
+def _open(showing: Showing) -> Showing:
+    """Without the hidden figures, and with no verdict or roll that one could have a part in."""
+    scene, shooter, attack = showing.scene, showing.shooter, showing.attack
+    earlier = showing.fired[1].figures if showing.fired else ()
+    if not any(figure.hidden for figure in (*scene.figures, *earlier)):
+        return showing
+    scene = replace(scene, figures=tuple(f for f in scene.figures if not f.hidden))
+    if shooter is None or shooter.hidden:
+        return Showing(scene)
+    if isinstance(attack, Verdict) and not getattr(attack.target, "hidden", False):
+        shot = Shot(shooter, attack.target, attack.blind)
+        return Showing(scene, shooter, game_of(scene).assess(scene, shot))
+    return Showing(scene, shooter)
+
+
+class RangeOutlook(Outlook):
+    _played: object = None
+
+    def refresh(self, showing: Showing) -> None:
+        if getattr(showing.scene.mission, "explore", False) or getattr(
+            showing.scene.options, "closed_sheets", False
+        ):
+            self.page = notice(
+                _("The game master is preparing. The board appears when play begins.")
+            )
+            return
+        shown, parcel = _open(showing), Parcel()
+        scene, attack, lines, rolled = shown.scene, shown.attack, list(shown.caption), []
+        self.composer.overlay = scene.board.backdrop is None
+        picture = self.composer.compose(
+            scene, shown.shooter, attack, shading=() if shown.caption else None
+        )
+        if isinstance(attack, Verdict):
+            lines = lines or captions.of_shot(scene, attack)
+        elif attack:
+            lines = lines or captions.of_burst(scene, attack)
+        if shown.fired:
+            event, before = shown.fired
+            told = (
+                log.throw_lines(before, event)
+                if isinstance(event, Thrown)
+                else log.attack_lines(before, event)
+            )
+            lines, rolled = [*lines[:1], *told], dice(Volley(event, before), parcel.gallery)
+            if event is not self._played and self.page.data:
+                rest = parcel.shapes(picture.rest)
+                beat = flipbook(Volley(event, before), 1.5, played := Parcel(parcel))
+                self.add_beat(Page(beat | {"rest": rest}, played))
+            self._played = event
+        data = self.board(scene, picture, parcel, None) | {
+            "shot": {"title": lines[0], "lines": lines[1:], "dice": rolled} if lines else None,
+            "legend": legend(legend_of(picture), parcel.gallery),
+        }
+        self.page = Page(data, parcel)

@@ -1,0 +1,195 @@
+"""Shapes as the few marks that the page paints. `page/wire.d.ts` describes them.
+
+Whatever needs art becomes an image that the window's own painter draws, so both look alike.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeAlias, assert_never
+
+import numpy as np
+from PIL.Image import Image
+
+from tactics.model.derived import derived
+from tactics.picture import palette, trimmings
+from tactics.picture.raster import images
+from tactics.picture.shapes import (
+    Area,
+    Colour,
+    Fill,
+    RangeRing,
+    Ring,
+    Shape,
+    Sheet,
+    Sprite,
+    Squares,
+    Strokes,
+    Tag,
+    Tile,
+    Token,
+)
+
+Data: TypeAlias = dict[str, Any]
+_USUAL_ZOOM = 40  # pixels to a square, for which a token's letters are laid out
+
+
+def text_of(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))
+
+
+def name_of(content: str | bytes) -> str:
+    raw = content.encode() if isinstance(content, str) else content
+    return hashlib.blake2b(raw, digest_size=6).hexdigest()
+
+
+def css(colour: Colour) -> str:
+    return "#" + bytes(colour).hex()
+
+
+def rounded(values: Any) -> Any:
+    return np.round(values, 3).tolist()
+
+
+class Gallery(dict[str, Callable[[], Image]]):
+    """The images that something names. Each is drawn only when a page asks for it."""
+
+    def add(self, draw: Callable[..., Image], *facts: object, more: str = "") -> str:
+        self[name := name_of(ascii((draw.__name__, facts, more)))] = partial(draw, *facts)
+        return name
+
+    def icon(self, name: str, colour: Colour = palette.TEXT) -> str:
+        return self.add(images.drawing, f"icons/{name}", colour)
+
+    def square(self, look: Fill | Tile) -> str:
+        return self.add(images.square, look)
+
+    def token(self, shape: Token) -> str:
+        look = Token((0, 0), shape.colour, "", shape.pose, shape.weapon, shape.facing // 15 * 15)
+        look = replace(look, squares=shape.squares, portrait=shape.portrait)
+        return self.add(images.token, look, more=shape.portrait.key if shape.portrait else "")
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Marks that are sent once, and from then on called by name."""
+
+    name: str
+    text: str
+    gallery: Gallery
+
+    @classmethod
+    def of(cls, marks: Iterable[Data], gallery: Gallery) -> "Part":
+        return cls(name_of(text := text_of(list(marks))), text, gallery)
+
+
+def _squares(shape: Squares, gallery: Gallery) -> Data:
+    flat = shape.values.astype(np.uint8).ravel()
+    starts = np.flatnonzero(np.r_[True, flat[1:] != flat[:-1]])
+    runs = np.column_stack([flat[starts], np.diff(starts, append=len(flat))])
+    used = ((n, shape.looks[n]) for n in np.unique(runs[:, 0]).tolist() if n in shape.looks)
+    return {
+        "is": "squares",
+        "size": shape.values.shape[::-1],
+        "shift": shape.shift,
+        "runs": runs.ravel().tolist(),
+        "looks": {
+            value: {"colour": css(look.colour)}
+            if isinstance(look, Fill) and not look.pattern
+            else {"image": gallery.square(look)}
+            for value, look in used
+        },
+    }
+
+
+def _health(shape: Token) -> Iterator[Shape]:
+    if shape.health is not None:
+        left, y = shape.at[0] - 0.37 * shape.size, shape.at[1] + 0.45 * shape.size
+        colour = (palette.BLOCKED, palette.PARTIAL, palette.FREE)[min(2, int(shape.health * 3))]
+        for share, ink, width in ((1, palette.INK, 0.11), (shape.health, colour, 0.06)):
+            ends = np.array([[left, y, left + 0.74 * shape.size * share, y]])
+            yield Strokes(ends, ink, 1, width, least_zoom=trimmings.LEGIBLE / shape.squares)
+
+
+def _token(shape: Token, gallery: Gallery) -> Iterator[Data]:
+    for piece in trimmings.trimmed((shape,), _USUAL_ZOOM):
+        if piece is shape:
+            image = {"image": gallery.token(shape), "alpha": 0.53 if shape.faded else 1}
+            yield {"is": "image", "at": rounded(shape.at), "size": shape.size, **image}
+            yield from (mark for bar in _health(shape) for mark in _marks(bar, gallery))
+        elif isinstance(piece, Tag):
+            least = _USUAL_ZOOM if piece.text == shape.name else trimmings.LEGIBLE / shape.squares
+            yield from (m | {"least": least, "zoom": _USUAL_ZOOM} for m in _marks(piece, gallery))
+        else:
+            yield from _marks(piece, gallery)
+
+
+def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
+    match shape:
+        case Sheet():
+            return  # `server.pieces` sends it, masked
+        case Squares():
+            yield _squares(shape, gallery)
+        case Strokes(ends, colour, width, thickness, dashed, least):
+            pen = {"colour": css(colour), "width": width, "thickness": thickness, "dashed": dashed}
+            if len(ends):
+                yield {"is": "strokes", "ends": rounded(ends.ravel()), "least": least, **pen}
+        case Area(points, colour):
+            yield {"is": "area", "rings": [rounded(points)], "colour": css(colour)}
+        case Ring() | RangeRing():
+            ring = {"at": rounded(shape.at), "radius": rounded(shape.radius)}
+            more = {"width": shape.width} if isinstance(shape, Ring) else {"within": shape.within}
+            yield {"is": "ring", "colour": css(shape.colour), "width": 2, **ring, **more}
+        case Sprite(art, at, size):
+            image = gallery.add(images.drawing, art, palette.TEXT)
+            yield {"is": "image", "at": rounded(at), "size": size, "image": image, "alpha": 1}
+        case Token():
+            who = {"who": rounded(shape.at)} if shape.mark else {}
+            yield from (mark | who for mark in _token(shape, gallery))
+        case Tag(at, text, ink, plate, offset, size, icon):
+            yield {
+                "is": "tag",
+                "at": rounded(at),
+                "text": text,
+                "colour": css(ink),
+                "plate": plate and css(plate),
+                "offset": rounded(offset),
+                "size": size,
+                "image": gallery.icon(icon, ink) if icon else None,
+            }
+        case _:
+            assert_never(shape)
+
+
+@derived
+def part(shape: Shape) -> Part:
+    gallery = Gallery()
+    return Part.of(_marks(shape, gallery), gallery)
+
+
+def joined(shapes: Iterable[Shape]) -> Part:
+    """For shapes that come and go together."""
+    gallery = Gallery()
+    return Part.of((mark for shape in shapes for mark in _marks(shape, gallery)), gallery)
+
+
+class Parcel:
+    """Gathers the parts and the images that a message names."""
+
+    def __init__(self, *others: "Parcel") -> None:
+        self.parts: dict[str, str] = {}
+        self.gallery = Gallery()
+        for other in others:
+            self.parts |= other.parts
+            self.gallery.update(other.gallery)
+
+    def put(self, *parts: Part) -> list[str]:
+        for each in parts:
+            self.parts[each.name] = each.text
+            self.gallery.update(each.gallery)
+        return [each.name for each in parts if each.text != "[]"]
+
+    def shapes(self, shapes: Iterable[Shape]) -> list[str]:
+        return self.put(*map(part, shapes))
