@@ -1,0 +1,69 @@
+"""`tactics serve`, as a process of its own."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tactics.settings import data_folder
+from tests.places import ROOT
+from tests.server.table import Client, Network
+
+
+@pytest.fixture
+def serve():
+    processes, network = [], Network()
+
+    def started(*arguments):
+        command = [sys.executable, "-m", "tactics", "serve", *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        processes.append(process := subprocess.Popen(command, cwd=ROOT, **pipes))
+        return process, json.loads(process.stdout.readline()), network
+
+    yield started
+    network.close()
+    for process in processes:
+        process.kill()
+        process.communicate()
+
+
+def my_turn(page):
+    while not page.state.get("turn"):
+        page.receive()
+    return page.state
+
+
+def test_the_same_links_work_after_a_kill(serve):
+    process, links, network = serve("village", "--port", 0, "--ai", "red=greedy", "--json")
+    assert (list(links["seats"]), list(links["screens"])) == (["blue"], ["blue", "red"])
+    assert links["seats"]["blue"].startswith("http://127.0.0.1:")
+    blue = Client(network, links["seats"]["blue"])
+    assert blue.order(my_turn(blue)["turn"]["end"]["order"])["t"] == "done"
+    acting = my_turn(blue)["turn"]["figure"]["name"]
+    while not list((data_folder() / "fights").glob("*Round-1*.fight")):
+        time.sleep(0.05)
+    process.kill()
+    process.wait()
+    process, again, _network = serve("--resume")
+    assert again == links
+    assert my_turn(Client(network, links["seats"]["blue"]))["turn"]["figure"]["name"] == acting
+    process.send_signal(signal.SIGINT)
+    assert ("Traceback" in process.communicate()[1], process.returncode) == (False, 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((), "give either a file or --resume"),
+        (("--resume",), "there is no autosaved fight"),
+        (("village", "--port", 70000), "--port"),
+        (("village", "--ai", "pink=greedy"), "pink"),
+        (("village", "--port", 0, "--public", "table"), "is not an address"),
+    ],
+)
+def test_a_slip_gets_one_message(run, arguments, cause):
+    ran = run("serve", *arguments)
+    assert (ran.status, cause in ran.err, ran.err.count("\n")) == (2, True, 1)
