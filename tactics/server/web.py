@@ -95,6 +95,7 @@ class Web:
         # Read once, so that no request ever names a file.
         self._files = {p.name: p.read_bytes() for p in folder.iterdir() if p.suffix in _TYPES}
         self._lines: set[Line] = set()
+        self._silent: set[object] = set()  # sockets that have yet to ask for anything
         self._images: dict[str, bytes] = {}
         self._loop = asyncio.new_event_loop()
         try:
@@ -122,6 +123,7 @@ class Web:
     async def _start(self, port: int) -> None:
         @web.middleware
         async def guarded(request: web.Request, handler: Handler) -> web.StreamResponse:
+            self._silent.discard(request.protocol)
             self._check_sender(request)
             return await handler(request)
 
@@ -142,9 +144,18 @@ class Web:
 
         def admitted() -> asyncio.Protocol:
             assert runner.server
-            return runner.server() if len(runner.server.connections) < SOCKETS else _Door()
+            if len(runner.server.connections) >= SOCKETS:
+                return _Door()
+            self._silent.add(connection := runner.server())
+            self._loop.call_later(_STALLED, self._drop_if_silent, connection)
+            return connection
 
         self._server = await self._loop.create_server(admitted, self.address, port)
+
+    def _drop_if_silent(self, connection: web.RequestHandler) -> None:
+        if connection in self._silent:
+            self._silent.remove(connection)
+            connection.force_close()
 
     async def _stop(self) -> None:
         self._server.close()

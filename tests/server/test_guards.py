@@ -113,6 +113,13 @@ def test_size_rate_and_connections_are_limited(serving, monkeypatch):
         assert extra.recv(1) == b""
 
 
+def test_a_socket_that_says_nothing_is_dropped(serving, monkeypatch):
+    table = serving(fight("S.A"))
+    monkeypatch.setattr(web, "_STALLED", 0.05)
+    with socket.create_connection(("127.0.0.1", table.host.web.port), 10) as silent:
+        assert silent.recv(1) == b""
+
+
 def test_a_stalled_page_holds_up_nobody(serving):
     table = serving(fight("S....A"))
     stalled, blue = table.open("red"), table.open("blue")

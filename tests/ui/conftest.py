@@ -2,6 +2,7 @@ import textwrap
 
 import pytest
 
+from tactics.ui.skirmish import session
 from tests.ui.driver import Driver
 
 
@@ -10,6 +11,7 @@ def _no_real_window(monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     monkeypatch.setenv("TACTICS_DATA", str(tmp_path / "data"))
+    monkeypatch.setattr(session, "MOMENT", 30)  # or a busy machine would change what a test sees
 
 
 @pytest.fixture

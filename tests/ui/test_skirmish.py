@@ -218,6 +218,7 @@ def test_a_fight_is_saved_and_taken_up_again(tmp_path):
 
 def test_the_window_answers_while_the_computer_thinks(monkeypatch):
     done = threading.Event()
+    monkeypatch.setattr("tactics.ui.skirmish.session.MOMENT", 0)
     monkeypatch.setattr(ai, "decide", lambda *_: done.wait() and (commands.EndTurn(), None))
     w = fight("S#h")
     w.click("end")
@@ -378,7 +379,5 @@ def test_the_houses_dice_are_asked_for_one_by_one():
 def test_a_sparring_partner_can_be_fought():
     w = Driver()
     w.click("skirmishes", "station", "side1", "row:Sparring: camper", "ok")
-    settle(w)
-    w.click("ready")
     settle(w)
     assert (w.screen.referee.players["red"], w.screen.referee.round) == ("camper", 1)

@@ -19,6 +19,7 @@ from tactics.ui.toolkit.jobs import Job
 
 _KEPT_OF_ONE_FIGHT, _KEPT = 5, 60
 _WITHIN_A_TURN = 2  # seconds until an order that ends no turn is saved
+MOMENT = 0.004  # seconds that a frame waits for the computer
 _WINDOW = secrets.token_hex(3)  # two windows may play on from the same file
 
 
@@ -149,7 +150,7 @@ class Thinker:
                 self._asked = latest, Job(lambda _progress: think(view))
             # A moment's wait saves a whole frame when the answer is quick, as most are.
             with suppress(TimeoutError):
-                return self._asked[1].future.result(timeout=0.004)
+                return self._asked[1].future.result(timeout=MOMENT)
             return None
 
         self._referee.advance(ask)
