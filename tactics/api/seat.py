@@ -82,7 +82,11 @@ class Seat:
             "last_seen_threats": [(p, p.theirs) for p in found if p.remembered],
         }
         return {
-            key: {p.enemy.mark: float(odds(shot).hit) for p, shot in pairs if shot.allowed}
+            key: {
+                p.enemy.mark: None if shot.closed else float(odds(shot).hit)
+                for p, shot in pairs
+                if shot.allowed
+            }
             for key, pairs in shots.items()
         }
 

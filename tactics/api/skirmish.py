@@ -105,7 +105,8 @@ class Skirmish:
     def _seat(self, side: str | None, language: str | None) -> Seat:
         if language is not None:
             _known(language, tuple(LANGUAGES), _("there is no language {word}. {hint}"))
-        return Seat(self._referee, Role(side, language))
+        person = side is not None and side not in self._referee.computers
+        return Seat(self._referee, Role(side, language, person=person))
 
     def seat(self, side: str, language: str | None = None) -> Seat:
         """Its sentences are in `language`, "en" or "de"; by default in the program's."""

@@ -21,6 +21,8 @@ def _single_steps(board: Board) -> Array:
     ground = WALKABLE[board.terrain]
     beside = {step: _shifted(ground, *step) for step in (*STEPS, (0, 0))}
     allowed = np.array([ground & beside[x, y] & beside[x, 0] & beside[0, y] for x, y in STEPS])
+    if board.unseen:
+        allowed &= [_shifted(board.seen, *step) for step in STEPS]
     if met := [steps_meeting(wall) for wall in board.walls if not wall.open]:
         x, y, way = np.concatenate(met).T
         inside = (x >= 0) & (x < board.width) & (y >= 0) & (y < board.height)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tactics.model.figure import Figure
 from tactics.model.geometry import square_at
-from tactics.rules.odds import NO_CHANCE, odds
+from tactics.rules.odds import NO_CHANCE, Odds, odds
 from tactics.rules.reasons import Reason
 from tactics.rules.verdict import Attack, BurstVerdict, ThrowVerdict, Verdict
 from tactics.words import reasons
@@ -29,21 +29,30 @@ def terms_of(attack: Attack) -> dict[str, Any]:
     return data
 
 
+def _chances(chances: Odds | None) -> dict[str, float | None]:
+    """None where a closed sheet keeps them back."""
+    return {
+        "hit_chance": chances and float(chances.hit),
+        "down_chance": chances and float(chances.down),
+    }
+
+
 def odds_data(attack: Attack | None) -> dict[str, Any]:
     """None: there is nothing to attack."""
     data = terms_of(attack) if attack else {"modifiers": {}, "total": 0}
     if isinstance(attack, BurstVerdict | ThrowVerdict):
-        caught = ((defender.target, odds(attack, defender)) for defender in attack.defenders)
         data["targets"] = {
-            target.mark: {"hit_chance": float(chances.hit), "down_chance": float(chances.down)}
-            for target, chances in caught
-            if isinstance(target, Figure)
+            each.target.mark: _chances(None if each.closed else odds(attack, each))
+            for each in attack.defenders
+            if isinstance(each.target, Figure)
         }
         data["squares"] = np.argwhere(attack.squares)[:, ::-1].tolist()
         return data
     chances = odds(attack) if attack else NO_CHANCE
-    data |= {"hit_chance": float(chances.hit), "down_chance": float(chances.down)}
+    data |= _chances(chances)
     data["damage"] = {str(n): float(chance) for n, chance in sorted(chances.damage.items())}
+    if attack and attack.closed:
+        data |= _chances(None) | {"damage": None}
     if isinstance(attack, Verdict) and attack.glimpse:
         data["visible"] = float(attack.glimpse.share)
     return data

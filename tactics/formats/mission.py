@@ -42,4 +42,4 @@ def read_mission(document: Document, table: SkirmishTable, scene: Scene) -> Miss
             Objective(side(goal.side), goal.kind, place, goal.rounds, goal.count, target)
         )
     deploy = {side(s): known(["deploy", s], zone, zones) for s, zone in table.deploy.items()}
-    return Mission(table.rounds, table.fog, zones, deploy, tuple(objectives), ground)
+    return Mission(table.rounds, table.fog, zones, deploy, tuple(objectives), ground, table.explore)

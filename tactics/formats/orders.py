@@ -157,6 +157,7 @@ _OPTIONS = _Form(
         "situation": _Signed,
         "announce_edits": Switch,
         "muzzle_flash": Switch,
+        "closed_sheets": Switch,
     },
 )
 _PARTS = {form.kind: form for form in (_WALL, _LAMP, _CALL)}

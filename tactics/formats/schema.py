@@ -126,6 +126,7 @@ class OptionsTable(Table):
     situation: Signed = 0
     muzzle_flash: Switch = True
     announce_edits: Switch = True
+    closed_sheets: Switch = False
 
 
 class AreaTable(Table):
@@ -241,6 +242,7 @@ class ObjectiveTable(Table):
 class SkirmishTable(Table):
     rounds: Annotated[int, number(1, limits.ROUNDS, whole=True)] | None = None
     fog: Switch = True
+    explore: Switch = False
     zones: dict[OneLine, ZoneTable] = Field(default_factory=dict)
     deploy: dict[OneLine, OneLine] = Field(default_factory=dict)
     objectives: Annotated[list[ObjectiveTable], Listed] = Field(default_factory=list)

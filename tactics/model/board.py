@@ -122,6 +122,7 @@ class Board(Sendable):
     lamps: tuple[Lamp, ...] = ()
     floors: tuple[Floor, ...] = ()
     backdrop: Backdrop | None = None
+    unseen: bytes = b""  # in an explorer's view, a truth value for each square
 
     def __post_init__(self) -> None:
         self.terrain.flags.writeable = False
@@ -158,6 +159,22 @@ class Board(Sendable):
         """x and y, shaped so that a sum of them has a value for every square."""
         x, y = np.arange(self.width, dtype=np.int64), np.arange(self.height, dtype=np.int64)
         return x, y[:, None]
+
+    @property
+    def seen(self) -> Mask:
+        """All of it, unless this is the board as an explorer knows it."""
+        unseen = self.unseen or bytes(self.terrain.size)
+        return ~np.frombuffer(unseen, bool).reshape(self.terrain.shape)
+
+    @property
+    def looks(self) -> NDArray[np.uint8]:
+        """For each square, its place in `FLOOR_LOOKS`."""
+        looks = np.zeros(self.terrain.shape, np.uint8)
+        for floor in self.floors:
+            (x, y), (width, height) = floor.at, floor.size
+            part = np.s_[max(0, y) : max(0, y + height), max(0, x) : max(0, x + width)]
+            looks[part] = FLOOR_LOOKS.index(floor.look)
+        return looks
 
     def holds(self, square: Square) -> bool:
         return 0 <= square[0] < self.width and 0 <= square[1] < self.height

@@ -39,6 +39,7 @@ class Trait(Generic[T]):
     low: int = 0
     high: int = limits.VALUE
     shows: bool = False  # whether other sides may be told it
+    outward: bool = False  # whether they are told it even under closed sheets
     optional: bool = False  # it counts only in a game that lists it
 
     def of(self, figure: "Figure") -> T:
@@ -52,7 +53,8 @@ def _trait(label: str, **more: object) -> dict[str, object]:
     return {"label": label, **more}
 
 
-_LARGE = {"low": 1, "high": limits.FIGURE_SQUARES, "shows": True}
+_SEEN = {"shows": True, "outward": True}
+_LARGE = {"low": 1, "high": limits.FIGURE_SQUARES, **_SEEN}
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,9 @@ class Figure:
 
     mark: str
     at: Square
-    name: Annotated[str, _trait(N_("Name"), shows=True)] = ""
-    side: Annotated[str | None, _trait(N_("Side"), shows=True)] = None
-    weapon: Annotated[str | None, _trait(N_("Weapon"), shows=True)] = None  # None: the game's
+    name: Annotated[str, _trait(N_("Name"), **_SEEN)] = ""
+    side: Annotated[str | None, _trait(N_("Side"), **_SEEN)] = None
+    weapon: Annotated[str | None, _trait(N_("Weapon"), **_SEEN)] = None  # None: the game's
     skill: Annotated[int, _trait(N_("Skill"), low=-limits.VALUE, shows=True)] = 0
     ammo: Annotated[int | None, _trait(N_("Ammunition"))] = None  # None: a full magazine
     dodge: Annotated[int, _trait(N_("Dodge"), low=-limits.VALUE, shows=True)] = 0
@@ -73,13 +75,13 @@ class Figure:
     melee: Annotated[int, _trait(N_("Melee skill"), low=-limits.VALUE, shows=True)] = 0
     initiative: Annotated[int, _trait(N_("Initiative"), low=-limits.VALUE)] = 0
     speed_m: Annotated[Decimal, _trait(N_("Speed in metres"), shows=True)] = Decimal(1)
-    invisible: Annotated[bool, _trait(N_("Invisible"), shows=True)] = False
+    invisible: Annotated[bool, _trait(N_("Invisible"), **_SEEN)] = False
     reloads: Annotated[int | None, _trait(N_("Spare magazines"))] = None  # None: no end of them
-    in_cover: Annotated[bool, _trait(N_("In cover"), shows=True)] = False
-    stance: Annotated[Stance, _trait(N_("Stance"), shows=True, optional=True)] = Stance.STANDING
-    moving: Annotated[Movement, _trait(N_("Movement"), shows=True, optional=True)] = Movement.STILL
+    in_cover: Annotated[bool, _trait(N_("In cover"), **_SEEN)] = False
+    stance: Annotated[Stance, _trait(N_("Stance"), **_SEEN, optional=True)] = Stance.STANDING
+    moving: Annotated[Movement, _trait(N_("Movement"), **_SEEN, optional=True)] = Movement.STILL
     squares: Annotated[int, _trait(N_("Squares across"), **_LARGE)] = 1
-    lamp_m: Annotated[Decimal | None, _trait(N_("Lamp, in metres"), shows=True)] = None
+    lamp_m: Annotated[Decimal | None, _trait(N_("Lamp, in metres"), **_SEEN)] = None
     hidden: Annotated[bool, _trait(N_("Hidden"))] = False
     notes: Annotated[str, _trait(N_("Notes"))] = ""  # the game master's; no side is told them
     carries: tuple[Stowed, ...] = ()
@@ -88,6 +90,7 @@ class Figure:
     character: str = ""  # the key of the character in a roster that it stands for
     course: tuple[int, int] = (0, 0)  # the net move of its latest turn in a skirmish
     traits: tuple[tuple[str, Any], ...] = ()  # of single games: sorted, and none at its default
+    closed: bool = False  # told under closed sheets, so its numbers mean nothing; never stored
 
     @property
     def label(self) -> str:

@@ -74,3 +74,4 @@ class Mission:
     objectives: tuple[Objective, ...] = ()
     # What the lab takes for the map. A single square stands for all that can be walked to from it.
     ground: tuple[Zone, ...] = ()
+    explore: bool = False  # it counts only in fog

@@ -40,6 +40,7 @@ class Options:
     situation: int = 0
     muzzle_flash: bool = True
     announce_edits: bool = True  # in fog, whether sides hear of edits that they cannot see
+    closed_sheets: bool = False
 
 
 @dataclass(frozen=True)

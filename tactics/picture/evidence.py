@@ -24,14 +24,13 @@ from tactics.picture.shapes import (
     Tag,
 )
 from tactics.rules import game_of
-from tactics.rules.odds import odds
 from tactics.rules.verdict import BurstVerdict, Glimpse, Grade, Verdict
 from tactics.sight.field import field_of_fire
 from tactics.sight.index import clear
 from tactics.sight.line import Cover, Line
 from tactics.sight.share import across
 from tactics.sight.trace import Crossing
-from tactics.words import names, reasons
+from tactics.words import reasons, shots
 
 
 def path(
@@ -192,7 +191,7 @@ def over_tokens(verdict: Verdict) -> Iterator[Shape]:
         if isinstance(target, Figure):
             (x, y), reach = target.body.middle, target.squares / 2 + 0.06
         at = (x, y + (reach if below else -reach))
-        chance = names.percent(odds(verdict).hit)
+        chance = shots.chance(verdict)
         yield Tag(at, chance, colour, palette.INK, (0, 12 if below else -12), 12)
 
 

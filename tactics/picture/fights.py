@@ -9,7 +9,6 @@ from tactics.engine.skirmish.paths import SLACK, Ways
 from tactics.engine.skirmish.preview import Prospect
 from tactics.engine.skirmish.view import Sighting, View
 from tactics.i18n import _
-from tactics.model.board import Mask
 from tactics.model.derived import derived
 from tactics.model.geometry import Body
 from tactics.model.mission import Zone
@@ -23,38 +22,41 @@ from tactics.picture.shapes import (
     Layer,
     Ring,
     Shape,
+    Shroud,
     Sprite,
     Squares,
     Strokes,
     Tag,
 )
 from tactics.picture.tokens import ghost, token
-from tactics.rules.odds import odds
 from tactics.sight.cone import Cone
-from tactics.sight.index import clear
-from tactics.words import names
+from tactics.sight.directions import Array
+from tactics.sight.index import clear, grown
+from tactics.words import names, shots
 
 OUT_OF_SIGHT = Fill((12, 16, 30, 120))
 NEVER_SEEN = Fill((10, 13, 24, 178), "bars", (0, 0, 0, 50))
+UNEXPLORED = (0, 0, 0)
 ONE_HALF = Fill((90, 180, 255, 70))
 BOTH_HALVES = Fill((255, 196, 80, 38), "dots", (120, 70, 0, 110))
 
 
-def _grown(mask: Mask) -> Mask:
-    padded = np.pad(mask, 1)
-    across = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
-    grown: Mask = across[:-2] | across[1:-1] | across[2:]
-    return grown
+def explored(view: View) -> tuple[Array, ...] | None:
+    """The ground that was seen, as rings by the even-odd rule. None unless the seat explores."""
+    return view.explored.rings if view.explored else None
 
 
 @derived
 def fog(view: View) -> Layer:
+    board, rings = view.scene.board, explored(view)
+    shroud = () if rings is None else (Shroud(rings, (board.width, board.height), UNEXPLORED),)
     if not view.fog or view.side is None or view.deploying:
-        return ()
+        return shroud
     # A wall is in sight when the ground before it is.
-    solid = ~clear(view.scene.board)
-    now, ever = (seen | (_grown(seen) & solid) for seen in (view.visible, view.seen_in >= 0))
-    return (Squares(2 - ever.astype(np.uint8) - now, {1: OUT_OF_SIGHT, 2: NEVER_SEEN}),)
+    solid = ~clear(board)
+    now, ever = (seen | (grown(seen) & solid) for seen in (view.visible, view.seen_in >= 0))
+    ever |= bool(shroud)
+    return Squares(2 - ever.astype(np.uint8) - now, {1: OUT_OF_SIGHT, 2: NEVER_SEEN}), *shroud
 
 
 def zone(area: Zone, colour: Colour, label: str) -> Iterator[Shape]:
@@ -127,7 +129,7 @@ def prospect(found: Prospect) -> Iterator[Shape]:
     if found.mine.allowed and not found.remembered:
         colour = evidence.colour_of(found.mine)
         yield from evidence.path([mine.start, mine.end], colour, 1.5)
-        chance = names.percent(odds(found.mine).hit)
+        chance = shots.chance(found.mine)
         yield Tag((x, top), chance, colour, palette.INK, (0, -11), 12)
     elif found.theirs.allowed:
         yield from evidence.path([theirs.start, theirs.end], palette.BLOCKED, 1.5, dashed=True)
@@ -138,4 +140,6 @@ def prospect(found: Prospect) -> Iterator[Shape]:
 
 def legend(view: View, *, moving: bool) -> list[tuple[Fill, str]]:
     steps = [(ONE_HALF, _("half action")), (BOTH_HALVES, _("both"))] if moving else []
-    return steps + ([(OUT_OF_SIGHT, _("out of sight"))] if fog(view) else [])
+    hazy = any(isinstance(shape, Squares) for shape in fog(view))
+    unknown = [(Fill(UNEXPLORED), _("unexplored"))] * bool(view.explored)
+    return steps + [(OUT_OF_SIGHT, _("out of sight"))] * hazy + unknown

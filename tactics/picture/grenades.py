@@ -107,4 +107,12 @@ def over_tokens(throw: ThrowVerdict) -> Iterator[Shape]:
         if isinstance(figure := defender.target, Figure):
             harm, friend = names.signed(-max(odds(throw, defender).damage)), figure in friends
             plate, top = palette.PARTIAL if friend else palette.BLOCKED, evidence.top_of(figure)
-            yield Tag(top, harm, palette.INK, plate, (0, -12), 13, "warning" * friend)
+            yield Tag(
+                top,
+                "?" if figure.closed else harm,
+                palette.INK,
+                plate,
+                (0, -12),
+                13,
+                "warning" * friend,
+            )

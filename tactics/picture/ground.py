@@ -53,11 +53,7 @@ def segments_of(walls: Iterable[Wall]) -> Array:
 
 
 def _floor(board: Board) -> Squares:
-    looks = np.zeros(board.terrain.shape, np.uint8)
-    for floor in board.floors:
-        (x, y), (width, height) = floor.at, floor.size
-        part = np.s_[max(0, y) : max(0, y + height), max(0, x) : max(0, x + width)]
-        looks[part] = FLOOR_LOOKS.index(floor.look)
+    looks = board.looks
     rows, columns = np.indices(looks.shape)
     variant = ((columns * 73856093 ^ rows * 19349663) >> 5) % 3
     tiles = {

@@ -64,6 +64,15 @@ class Area:
     colour: Colour
 
 
+@dataclass(frozen=True, eq=False)
+class Shroud:
+    """Covers all of a map of this size that lies outside the rings, by the even-odd rule."""
+
+    rings: tuple[Array, ...]  # each has rows of x, y
+    within: tuple[int, int]
+    colour: Colour
+
+
 @dataclass(frozen=True)
 class Ring:
     at: Point
@@ -126,5 +135,7 @@ class Tag:
     icon: str = ""
 
 
-Shape: TypeAlias = Sheet | Squares | Strokes | Area | Ring | RangeRing | Sprite | Token | Tag
+Shape: TypeAlias = (
+    Sheet | Squares | Strokes | Area | Shroud | Ring | RangeRing | Sprite | Token | Tag
+)
 Layer: TypeAlias = tuple[Shape, ...]

@@ -23,6 +23,7 @@ from tactics.picture.shapes import (
     Ring,
     Shape,
     Sheet,
+    Shroud,
     Sprite,
     Squares,
     Strokes,
@@ -127,6 +128,15 @@ class _Writer:
             dashes = ' stroke-dasharray="5 8"' * shape.dashed
             yield f'<path d="{path}" {_pen(shape.colour, width)} stroke-linecap="square"{dashes}/>'
 
+    def _shroud(self, shape: Shroud) -> str:
+        width, height = shape.within
+        rim = [(0, 0), (width, 0), (width, height), (0, height)]
+        path = "".join(
+            "M" + "L".join("{:.1f} {:.1f}".format(*self.camera.pixel(p)) for p in ring) + "z"
+            for ring in (rim, *(ring.tolist() for ring in shape.rings))
+        )
+        return f'<path d="{path}" fill-rule="evenodd" {_paint("fill", shape.colour)}/>'
+
     def _circle(self, at: Point, radius: float, style: str) -> str:
         x, y = self.camera.pixel(at)
         return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius * self.camera.zoom:.1f}" {style}/>'
@@ -206,6 +216,8 @@ class _Writer:
                     "{:.1f},{:.1f}".format(*self.camera.pixel(p)) for p in shape.points
                 )
                 yield f'<polygon points="{points}" {_paint("fill", shape.colour)}/>'
+            case Shroud():
+                yield self._shroud(shape)
             case Ring():
                 yield self._circle(shape.at, shape.radius, _pen(shape.colour, shape.width))
             case RangeRing():

@@ -8,7 +8,7 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
 from tactics.picture import evidence, grenades, ground, palette, tokens
-from tactics.picture.shapes import Fill, Layer, Shape, Squares
+from tactics.picture.shapes import Fill, Layer, Shape, Shroud, Squares
 from tactics.rules.verdict import BurstVerdict, Grade, Verdict
 
 _GRADES: Mapping[Grade, str] = {
@@ -43,6 +43,7 @@ class Composer:
         self.names = False
         self._ground: tuple[object, Layer] = None, ()
         self._walls: tuple[object, Layer] = None, ()
+        self._parted: tuple[Layer, Layer, Layer, Layer] = (), (), (), ()
         self._field: tuple[Scene, Figure, Layer] | None = None
 
     def _floor(self, scene: Scene) -> Layer:
@@ -56,6 +57,15 @@ class Composer:
             walls = ground.night_and_walls(scene, overlay=self.overlay)
             self._walls = key, (*walls, *grenades.clouds(scene))
         return self._walls[1]
+
+    def _shrouded(self, shading: Layer, walls: Layer) -> tuple[Layer, Layer]:
+        """A shroud leaves the shading, to lie over night, smoke and walls too."""
+        if not (shrouds := [shape for shape in shading if isinstance(shape, Shroud)]):
+            return shading, walls
+        if self._parted[0] is not shading or self._parted[1] is not walls:
+            rest = tuple(shape for shape in shading if not isinstance(shape, Shroud))
+            self._parted = shading, walls, rest, (*walls, *shrouds)
+        return self._parted[2:]
 
     def pieces(self, scene: Scene, looking: Mapping[str, Point]) -> Layer:
         """All that stands or lies on the board."""
@@ -112,7 +122,8 @@ class Composer:
         figures = [*self.pieces(scene, looking), *ghosts]
         if shading is None:
             shading = self.field(scene, shooter) if shooter else ()
-        return Picture(self._floor(scene), shading, self.walls(scene), (*under, *figures, *over))
+        shading, walls = self._shrouded(shading, self.walls(scene))
+        return Picture(self._floor(scene), shading, walls, (*under, *figures, *over))
 
 
 def legend(picture: Picture) -> list[tuple[Fill, str]]:

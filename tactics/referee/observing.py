@@ -8,6 +8,7 @@ import numpy as np
 
 from tactics.engine.events import Attacked, Edited, Outcome, Thrown
 from tactics.engine.skirmish import commands, events, report
+from tactics.engine.skirmish.sheets import showing
 from tactics.engine.skirmish.view import Sighting, View
 from tactics.formats.orders import plain, written
 from tactics.model.board import Board
@@ -46,6 +47,7 @@ _NEWS: dict[type, tuple[str, ...]] = {
     report.Noticed: ("noticed",),
 }
 _GLYPHS = np.array([ord(terrain.glyph) for terrain in sorted(Terrain)], np.uint8)
+_UNSEEN = np.uint8(ord("?"))
 
 
 def _rows(characters: Any) -> list[str]:
@@ -57,7 +59,7 @@ def _outcome(outcome: Outcome) -> dict[str, Any]:
     return {
         "target": target.mark if isinstance(target, Figure) else plain(target.spot),
         "hit": outcome.hit,
-        "damage": outcome.damage,
+        "damage": None if outcome.defender.closed else outcome.damage,
         "down": outcome.felled,
     }
 
@@ -78,6 +80,9 @@ def _update(told: report.Report) -> dict[str, Any]:
             data |= {"winner": result.winner, "ending": result.why.value}
         case Attacked(attack, roll):
             data |= {"mark": attack.shooter.mark, "faces": list(roll.faces)}
+            data |= {"total": None} if attack.shooter.closed else {}
+        case events.Ranked():
+            data["initiative"] = told.after.totals
     if isinstance(event, Attacked | Thrown | report.AttackedFromHiding):
         data["results"] = [_outcome(outcome) for outcome in event.outcomes]
     for key, figures in (("spotted", told.spotted), ("lost", told.lost), ("flashes", told.flashes)):
@@ -112,6 +117,9 @@ def _figure(view: View, figure: Figure, told: Collection[str] | None) -> dict[st
         del sheet["notes"]
     if told is not None and figure.side != view.side:
         sheet = {key: value for key, value in sheet.items() if key in told}
+    if figure.closed:
+        sheet = {key: value for key, value in sheet.items() if key in showing()}
+        sheet |= {"closed": True, "hurt": figure.wounds > 0}
     health = {"health_left": figure.health_left} if "health" in sheet else {}
     return sheet | health | {"at": figure.at, "side": figure.side, "down": figure.down}
 
@@ -122,7 +130,7 @@ def _map(board: Board) -> dict[str, Any]:
         "height": board.height,
         "metres_per_square": float(board.metres_per_square),
         "light": board.light.key,
-        "grid": _rows(_GLYPHS[board.terrain]),
+        "grid": _rows(np.where(board.seen | (board.terrain > 0), _GLYPHS[board.terrain], _UNSEEN)),
         "walls": plain(board.walls),
         "lamps": plain(board.lamps),
     }
@@ -152,7 +160,7 @@ def observation(view: View, told: Collection[str] | None) -> dict[str, Any]:
         "halves": view.turn.halves if view.turn else 0,
         "finished": result is not None,
         "winner": result and result.winner,
-        "initiative": view.initiative,
+        "initiative": view.totals,
         "figures": {figure.mark: _figure(view, figure, told) for figure in scene.figures},
         "last_seen": {ghost.figure.mark: _ghost(view, ghost, told) for ghost in view.ghosts},
         "burning": [
@@ -165,5 +173,7 @@ def observation(view: View, told: Collection[str] | None) -> dict[str, Any]:
         "deploy": dict(scene.mission.deploy),
         "map": _map(scene.board),
         "in_sight": _rows(view.visible + np.uint8(ord("0"))),
-        "seen": _rows((view.seen_in >= 0) + np.uint8(ord("0"))),
+        "seen": _rows(
+            (scene.board.seen if view.explored else view.seen_in >= 0) + np.uint8(ord("0"))
+        ),
     }

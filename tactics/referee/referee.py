@@ -12,6 +12,7 @@ from tactics.engine.skirmish import setup
 from tactics.engine.skirmish.check import Ruling, check
 from tactics.engine.skirmish.commands import EndTurn, Freely, FreshDice, Intervene, Order
 from tactics.engine.skirmish.execute import execute
+from tactics.engine.skirmish.exploring import groping
 from tactics.engine.skirmish.objectives import begin
 from tactics.engine.skirmish.report import Report, Why
 from tactics.engine.skirmish.state import Fight
@@ -89,6 +90,11 @@ class Referee:
         return self._fight().free
 
     @property
+    def private(self) -> bool:
+        """Whether people may not see each other's views."""
+        return self.fog or self._fight().scene.options.closed_sheets
+
+    @property
     def result(self) -> Result | None:
         return self._fight().result
 
@@ -105,7 +111,7 @@ class Referee:
         fight = self._fight(position)
         if role.side not in (None, *fight.scene.sides):  # it joined later
             return self.view(role, (position or 0) + 1)
-        return view_of(fight, role.side, role.told)
+        return view_of(fight, role.side, role.told, person=role.person)
 
     def view_for_orders(self, role: Role, mark: str | None = None) -> View:
         """The game master sees more than the side to act, but may not order for it on that.
@@ -154,15 +160,35 @@ class Referee:
         events = (frame.event for entry in self.entries for frame in entry.frames)
         return (event for event in events if isinstance(event, Thrown))
 
+    def _beyond(self, role: Role, order: Order) -> Reason | None:
+        turn = self._fight().turn
+        return beyond_rights(role, order, self.side_of(order), turn.mark if turn else None)
+
     def judge(self, role: Role, order: Order) -> Ruling:
         """What `submit` would say, on no more than the seat knows."""
         fight = self._fight()
-        side, active = self.side_of(order), fight.turn.mark if fight.turn else None
-        if refusal := beyond_rights(role, order, side, active):
+        side = self.side_of(order)
+        if refusal := self._beyond(role, order):
             return Ruling(refusal)
         if isinstance(order, EndTurn) and side and not fight.deploying:
             return Ruling()  # whoever has the turn may end it, and building a view is dear
-        return check(view_of(fight, side, role.told), order)
+        bound = role.person and role.side is not None
+        ruling = check(view_of(fight, side, role.told, person=bound), order)
+        if bound and fight.charts and not ruling.refusal:
+            return replace(ruling, refusal=self._as_played(role, order).refusal)
+        return ruling
+
+    def _as_played(self, role: Role, order: Order) -> Ruling:
+        """By the plan and the open sheets, so that an order plays the same whoever gave it.
+
+        An explorer may try what unseen ground forbids, and finds out by doing it.
+        """
+        fight = self._fight()
+        view = view_of(fight, self.side_of(order), role.told)
+        ruling = check(view, order)
+        if ruling.refusal and fight.charts and not (hope := check(groping(view), order)).refusal:
+            return hope
+        return ruling
 
     def _dice(self, role: Role, ruling: Ruling, faces: Sequence[int | None] | None) -> TableDice:
         program = CountedDice(self.seed, self.rolled)
@@ -204,7 +230,10 @@ class Referee:
 
         `as_recorded` faces have a place for every die, with None where the program rolled.
         """
-        ruling = self.judge(role, order)
+        ruling, fight = self.judge(role, order), self._fight()
+        given = not self._beyond(role, order) if as_recorded else role.person and not ruling.refusal
+        if given and (fight.charts or fight.scene.options.closed_sheets):
+            ruling = self._as_played(role, order)
         dice = self._dice(GAME_MASTER if as_recorded else role, ruling, faces)
         entry = self._entry(role, order, dice, ruling)
         self.record_undoing()
@@ -264,9 +293,8 @@ class Referee:
             while len(self.entries) > index:
                 self.undo(role)
             self.submit(role, Intervene(FreshDice()))
-            self.submit(
-                Role(attack.seat) if faces is None else role, attack.order, faces, attack.why
-            )
+            again = Role(attack.seat) if faces is None else role
+            self.submit(again, attack.order, faces, attack.why, as_recorded=True)
         except TacticsError:
             self.entries, self._undone = entries, undone
             raise
@@ -274,7 +302,7 @@ class Referee:
     def record_undoing(self, *, looked: bool = False) -> None:
         """Put it on record that the game master took orders back, or `looked` behind the fog."""
         undone, self._undone = self._undone, 0
-        if (undone or (looked and self.fog)) and not self.result:
+        if (undone or (looked and self.private)) and not self.result:
             self.submit(GAME_MASTER, Intervene(Review(undone)))
 
     def branch(self, position: int) -> "Referee":

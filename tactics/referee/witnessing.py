@@ -4,13 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from tactics.engine.commands import ChangeFigures, Configure, Edit, PutFigure, RemoveFigure, Review
+from tactics.engine.commands import (
+    ChangeFigures,
+    ChangeWeapons,
+    Configure,
+    Edit,
+    PutFigure,
+    RemoveFigure,
+    Review,
+)
 from tactics.engine.events import Attacked, Edited, Outcome, Thrown, dodge_total
 from tactics.engine.skirmish import commands, events, report
 from tactics.engine.skirmish.check import judge
 from tactics.engine.skirmish.execute import Frame
+from tactics.engine.skirmish.exploring import knows
 from tactics.engine.skirmish.muster import squares_of
 from tactics.engine.skirmish.report import News, Report
+from tactics.engine.skirmish.sheets import as_it_shows
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.telling import view_of
 from tactics.engine.skirmish.view import View
@@ -21,6 +31,14 @@ from tactics.referee.history import Entry
 from tactics.referee.roles import Role, call_in
 from tactics.rules.verdict import BurstVerdict, Defender
 from tactics.sight.line import spot_in_view
+
+
+def _view(fight: Fight, role: Role) -> View:
+    return view_of(fight, role.side, role.told, person=role.person)
+
+
+def _closed_to(fight: Fight, role: Role) -> bool:
+    return role.person and role.side is not None and fight.scene.options.closed_sheets
 
 
 def _in_sight(fight: Fight, side: str | None, mark: str) -> bool:
@@ -42,8 +60,13 @@ def _effects(fight: Fight, view: View, event: Attacked | Thrown) -> list[Outcome
         true, target = outcome.defender, outcome.defender.target
         if isinstance(target, Figure) and _in_sight(fight, view.side, target.mark):
             target = view.scene.by_mark[target.mark]
-        elif isinstance(target, Figure) or (
-            view.trail and not spot_in_view(fight.scene.board, eyes, target.spot)
+            if target.closed:
+                effects.append(as_it_shows(outcome, target))
+                continue
+        elif (
+            isinstance(target, Figure)
+            or (view.trail and not spot_in_view(fight.scene.board, eyes, target.spot))
+            or (view.explored and not knows(view.scene.board, target.spot))
         ):
             continue
         damage = min(outcome.damage, target.health_left)
@@ -81,9 +104,10 @@ def _attack(fight: Fight, view: View, event: Attacked) -> News | None:
         true = truths[_key(effect.defender)]
         defender = expected.get(_key(effect.defender), effect.defender)
         hits = attack.contest.hits(told.total, dodge_total(defender, effect.dodge))
-        if (hits or not defender.explicit) == true.hit and (
-            not true.hit or defender.armour == true.defender.armour
-        ):
+        explained = shooter.closed or (hits or not defender.explicit) == true.hit
+        if effect.defender.closed:
+            outcomes.append(effect)
+        elif explained and (not true.hit or defender.armour == true.defender.armour):
             outcomes.append(replace(true, defender=defender))
         else:
             outcomes.append(replace(effect, surprise=True))
@@ -103,8 +127,9 @@ def _throw(fight: Fight, view: View, event: Thrown) -> News | None:
 
 def _open_edit(frame: Frame, role: Role, edit: Edit) -> News | None:
     """Without fog an edit is told as it shows: with no notes, and nothing of hidden figures."""
-    before, after = (view_of(f, role.side, role.told).scene for f in (frame.before, frame.after))
-    if not isinstance(edit, PutFigure | RemoveFigure | ChangeFigures):
+    before, after = (_view(f, role).scene for f in (frame.before, frame.after))
+    arming = isinstance(edit, ChangeWeapons) and _closed_to(frame.before, role)
+    if not isinstance(edit, PutFigure | RemoveFigure | ChangeFigures) and not arming:
         return Edited(edit)
     put = tuple(f for f in after.figures if before.by_mark.get(f.mark) != f)
     gone = tuple(mark for mark in before.by_mark if mark not in after.by_mark)
@@ -115,15 +140,24 @@ def _open_edit(frame: Frame, role: Role, edit: Edit) -> News | None:
     return report.Intervened() if before.options.announce_edits else None
 
 
+def _lurks(figure: Figure | None, role: Role) -> bool:
+    """Then not even a word from the game master may tell that it has a turn."""
+    return figure is not None and figure.hidden_from(role.side)
+
+
 def _direction(frame: Frame, role: Role, direction: commands.Direction) -> News | None:
     fight = frame.before
     match direction:
         case commands.BeginFight():
             return events.Directed(commands.BeginFight())  # `Ranked` tells the totals
         case commands.SetInitiative() | commands.Delay():
-            old, new = (view_of(f, role.side, role.told).initiative for f in (fight, frame.after))
+            old, new = (_view(f, role).initiative for f in (fight, frame.after))
             if old != new:
                 return events.Directed(commands.SetInitiative(new))
+            if isinstance(direction, commands.Delay) and _lurks(fight.active, role):
+                return None
+        case commands.Skip(mark) if _lurks(fight.scene.by_mark.get(mark), role):
+            return None
         case commands.Skip(mark) if not _in_sight(fight, role.side, mark):
             pass
         case _:
@@ -135,12 +169,12 @@ def _news(frame: Frame, role: Role) -> News | None:
     fight, event, side = frame.before, frame.event, role.side
     match event:
         case Attacked():
-            return _attack(fight, view_of(fight, side, role.told), event)
+            return _attack(fight, _view(fight, role), event)
         case events.Stepped(mark, to, zigzag):
             seen = _in_sight(fight, side, mark) and _in_sight(frame.after, side, mark)
             return events.Stepped(mark, to, zigzag) if seen else None
         case Thrown():
-            return _throw(fight, view_of(fight, side, role.told), event)
+            return _throw(fight, _view(fight, role), event)
         case events.BurntDown() | events.TurnDeferred() | events.TurnLost():
             return None  # what they change is noticed
         case _ if side is None:
@@ -150,12 +184,14 @@ def _news(frame: Frame, role: Role) -> News | None:
         case events.Revealed(mark):
             return event if _in_sight(frame.after, side, mark) else None
         case events.Ranked():
-            return events.Ranked(view_of(frame.after, side, role.told).initiative)
+            return events.Ranked(_view(frame.after, role).initiative)
         case Edited(edit) if not fight.fog:
             return _open_edit(frame, role, edit)
         case _ if not fight.fog:
             actor = fight.turn.mark if fight.turn and isinstance(event, events.Spent) else ""
             if _in_sight(fight, side, getattr(event, "mark", actor)):
+                if isinstance(event, events.Spent) and _closed_to(fight, role):
+                    return events.Spent(event.halves)  # what is left of a move tells its speed
                 return event
             deed = getattr(event, "deed", None)
             return report.DoorSwung(deed.spot) if isinstance(deed, commands.UseDoor) else None
@@ -164,8 +200,8 @@ def _news(frame: Frame, role: Role) -> News | None:
         case Edited(edit) if fight.scene.options.announce_edits:
             return event if isinstance(edit, Review) else report.Intervened()
         case events.Acted(mark, commands.UseDoor(spot)):
-            known = (each.knowledge[side or ""].board for each in (fight, frame.after))
-            if next(known) != next(known):
+            old, new = (_view(each, role).scene.board for each in (fight, frame.after))
+            if old != new and (not new.unseen or knows(new, spot)):
                 return event if _in_sight(fight, side, mark) else report.DoorSwung(spot)
         case events.Spent() | events.Acted(deed=commands.Watch()):
             return event if fight.side_to_act == side else None
@@ -187,6 +223,8 @@ def _same(one: View, other: View) -> bool:
         ground = (scene.board, scene.wounds, scene.figures, scene.burning, scene.glow, view.ghosts)
         return (*ground, view.active, view.initiative, view.scores, view.held, view.watches)
 
+    if one.explored and other.explored and not one.explored.same_as(other.explored):
+        return False
     return facts(one) == facts(other) and np.array_equal(one.visible, other.visible)
 
 
@@ -194,6 +232,7 @@ def _surely_unnoticed(frame: Frame, side: str) -> bool:
     """Saves building two views for each step that is taken out of sight."""
     before, after = frame.before, frame.after
     quiet = isinstance(frame.event, events.Stepped | events.Spent | events.TurnBegan)
+    quiet &= before.charts.get(side) is after.charts.get(side)
     return quiet and side in before.knowledge and before.knowledge[side] is after.knowledge[side]
 
 
@@ -204,14 +243,14 @@ def reports_of(entry: Entry, role: Role) -> list[Report]:
         return []  # it has only joined the fight since
     # A reason tells what its side knows, so no other side may read it.
     secrets = first.fog or any(figure.hidden for figure in first.scene.figures)
-    if entry.why and (side in (None, entry.side) or not secrets):
-        view = view_of(first, side, role.told)
+    if entry.why and not _closed_to(first, role) and (side in (None, entry.side) or not secrets):
+        view = _view(first, role)
         found.append(Report(view, view, entry.why))
     for frame in entry.frames:
         news = _news(frame, role)
         if news is None and _surely_unnoticed(frame, side or ""):
             continue
-        before, after = (view_of(fight, side, role.told) for fight in (frame.before, frame.after))
+        before, after = (_view(fight, role) for fight in (frame.before, frame.after))
         if isinstance(news, Attacked) and isinstance(frame.event, Attacked):
             found.append(
                 Report(before, after, news, bool(entry.real_dice), call_in(frame.event.order))

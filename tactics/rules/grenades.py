@@ -68,7 +68,7 @@ def assess_throw(scene: Scene, thrower: Figure, grenade: Weapon, at: Square) -> 
         refusal = Reason(Refusal.SHOOTER_DOWN, {"shooter": thrower})
     squares, caught = np.zeros(board.terrain.shape, bool), list[Figure | Object]()
     if not refusal:
-        squares = reached(board, at, grenade.radius_m)
+        squares = reached(board, at, grenade.radius_m) & board.seen
     if not refusal and grenade.effect is GrenadeEffect.BLAST:
         squares &= ~taken.sheltering(scene, at)
         caught += [f for f in scene.figures if not f.down and squares[f.body.slices].any()]

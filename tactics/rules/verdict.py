@@ -87,6 +87,10 @@ class Defender:
     def armour(self) -> int:
         return self.target.armour + self.cover_armour
 
+    @property
+    def closed(self) -> bool:
+        return isinstance(self.target, Figure) and self.target.closed
+
 
 @dataclass(frozen=True, kw_only=True)
 class Attack:
@@ -113,6 +117,11 @@ class Attack:
     @property
     def total(self) -> int:
         return sum(modifier.value for modifier in self.modifiers if not modifier.struck)
+
+    @property
+    def closed(self) -> bool:
+        """Whether a closed sheet has a part in it, so that its odds mean nothing."""
+        return self.shooter.closed or any(defender.closed for defender in self.defenders)
 
     @property
     def bonus(self) -> int:

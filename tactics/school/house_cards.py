@@ -42,6 +42,8 @@ def house_card(scene: Scene, key: str) -> HouseCard:
     table, game = house_deck()[key], game_of(scene)
     plain, rolls = diagram(scene.rules, table["scenario"]), scene.house.table(game.key, Rolls)
     known = {"roll": rolls.roll.label, "damage_roll": rolls.damage_roll.label}
+    if key == "closed_sheets":
+        plain = plain.with_figure(replace(plain.by_mark["A"], closed=True))
     shooter = plain.by_mark["S"]
     attack: Verdict | ThrowVerdict
     if throw := table.get("throw"):

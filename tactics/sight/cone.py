@@ -67,7 +67,8 @@ class Cone:
         return inside
 
     def squares(self, board: Board) -> Mask:
-        return self.triangle(board) & field_of_fire(board, self.origin)
+        found = self.triangle(board) & field_of_fire(board, self.origin)
+        return found & board.seen if board.unseen else found
 
     def objects(self, scene: Scene) -> list[Object]:
         return objects_reached(scene, self.origin, self.triangle(scene.board), self.holds)

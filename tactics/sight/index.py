@@ -34,6 +34,14 @@ def where(mask: Mask) -> tuple[Ints, Ints]:
     return x, y
 
 
+def grown(mask: Mask) -> Mask:
+    """With all the squares next to it."""
+    padded = np.pad(mask, 1)
+    across = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
+    found: Mask = across[:-2] | across[1:-1] | across[2:]
+    return found
+
+
 def runs_of(mask: Mask) -> Ints:
     """Rows of y, first x and last x + 1 for each unbroken run along a row."""
     steps = np.diff(np.pad(mask, ((0, 0), (1, 1))).astype(np.int8), axis=1)

@@ -4,7 +4,6 @@ from tactics.i18n import _, pgettext
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.rules import game_of
-from tactics.rules.odds import odds
 from tactics.rules.verdict import BurstVerdict, ThrowVerdict, Verdict
 from tactics.sight.line import Cover
 from tactics.words import kit, names, reasons, shots
@@ -18,8 +17,7 @@ def of_shot(scene: Scene, verdict: Verdict) -> list[str]:
     if verdict.allowed:
         counted = (modifier for modifier in verdict.modifiers if not modifier.struck)
         terms = [f"{reasons.term(scene, m.key)} {written(m.value)}" for m in counted]
-        chance = _("{chance} to hit").format(chance=names.percent(odds(verdict).hit))
-        parts.append(" · ".join([*terms, chance]))
+        parts.append(" · ".join([*terms, shots.to_hit(verdict)]))
     elif verdict.refusal and verdict.cover is not Cover.FULL:
         parts.append(reasons.sentence(verdict.refusal))
     return [f"{ends}: {shots.headline(verdict)}", *parts]

@@ -1,6 +1,6 @@
 """A skirmish in words: its log as one side may read it, its objectives and its result."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -109,8 +109,8 @@ def _direction(report: Report, direction: commands.Direction) -> str:
             return (
                 _("Free play.") if report.before.result else _("The fight ends without a winner.")
             )
-        case commands.SetInitiative(order):
-            return _ranking(report, order)
+        case commands.SetInitiative():
+            return _ranking(report)
         case commands.Delay(after):
             who = report.before.active.label if report.before.active else ""
             return _("{who} waits until after {other}.").format(who=who, other=known[after].label)
@@ -119,9 +119,13 @@ def _direction(report: Report, direction: commands.Direction) -> str:
     return _("A fresh roll is granted.")
 
 
-def _ranking(report: Report, ranking: Iterable[tuple[str, int]]) -> str:
+def _ranking(report: Report) -> str:
     known = report.after.scene.by_mark
-    order = ", ".join(f"{known[mark].label} ({total})" for mark, total in ranking if mark in known)
+    order = ", ".join(
+        known[mark].label + f" ({total})" * (total is not None)
+        for mark, total in report.after.totals
+        if mark in known
+    )
     return _("Initiative: {order}.").format(order=order)
 
 
@@ -172,8 +176,8 @@ def _about(report: Report) -> Iterator[Note]:
             active, sides = report.before.active, report.before.deploying
             thinker = active.label if active else names.side_name(sides[0])
             yield Note(f"{thinker}: {thought(event)}", "thought")
-        case events.Ranked(ranking):
-            yield Note(_ranking(report, ranking))
+        case events.Ranked():
+            yield Note(_ranking(report))
         case events.Directed(direction):
             yield Note(f"{_('The game master steps in.')} {_direction(report, direction)}", "alert")
         case Thrown():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tactics.i18n import _, ngettext
 from tactics.model.figure import Figure
-from tactics.model.scene import Scene
+from tactics.model.scene import Object, Scene
 from tactics.model.weapon import GrenadeEffect, Weapon
 from tactics.rules.common import carried, rounds_left
 from tactics.words import names, reasons
@@ -22,6 +22,30 @@ def stowed(scene: Scene, figure: Figure) -> list[str]:
     if figure.lamp_m:
         found.append(_("lamp {metres} m").format(metres=names.decimal(figure.lamp_m)))
     return found
+
+
+def health(who: Figure | Object) -> str:
+    if not who.health_left:
+        return _("down")
+    if isinstance(who, Figure) and who.closed:
+        return _("hurt") if who.wounds else _("unhurt")
+    return f"{who.health_left}/{who.health}"
+
+
+def card(scene: Scene, figure: Figure, *, armed: bool) -> list[str]:
+    """Two lines, its state and its values. `armed`: those it attacks with, or else defends with."""
+    side = names.side_name(figure.side) if figure.side else _("no side")
+    bearing = reasons.bearing(scene, replace(figure, conditions=(), hidden=False))
+    if figure.closed:
+        state, values = [side], [names.weapon_name(carried(scene, figure)), *bearing]
+    elif armed:
+        state = [_("skill {value}").format(value=figure.skill), reasons.ammunition(scene, figure)]
+        values = [reasons.weapon_line(scene, figure)]
+    else:
+        dodge, armour = _("dodge {value}"), _("armour {value}")
+        state = [side]
+        values = [dodge.format(value=figure.dodge), armour.format(value=figure.armour), *bearing]
+    return [" · ".join(filter(None, line)) for line in ([health(figure), *state], values)]
 
 
 def particulars(scene: Scene, figure: Figure) -> str:

@@ -14,7 +14,7 @@ from tactics.model.terrain import Terrain
 from tactics.rules import game_of
 from tactics.rules.common import carried
 from tactics.rules.verdict import Blow, Verdict
-from tactics.words import names, reasons
+from tactics.words import kit, names, reasons
 
 
 def _plus(value: int, name: str) -> str:
@@ -62,8 +62,19 @@ def _rolled(rolled: Rolled) -> str:
     return f"{names.signed(rolled.total).lstrip('+')} ({rolled.roll.label}{faces})"
 
 
+def harm(outcome: Outcome) -> str:
+    """In a word, to float over its target."""
+    if not outcome.hit:
+        return _("miss")
+    if outcome.defender.closed:
+        return _("down") if outcome.felled else _("hurt") if outcome.damage else _("hit")
+    return names.signed(-outcome.damage) if outcome.damage else _("no harm")
+
+
 def _damage(event: Attacked | None, outcome: Outcome) -> str:
     defender, extra = outcome.defender, outcome.damage_roll
+    if isinstance(target := defender.target, Figure) and target.closed:
+        return kit.health(replace(target, wounds=target.wounds + outcome.damage)) + "."
     if not outcome.felled:
         result = _("{left} health left").format(left=defender.target.health_left - outcome.damage)
     else:
@@ -99,7 +110,8 @@ def outcome_line(event: Attacked | None, outcome: Outcome) -> str:
     if outcome.hit:
         parts += [_("Hit:")] * defender.explicit + [_damage(event, outcome)]
     else:
-        tie = event and event.total == dodge and not outcome.surprise
+        known = event and not (outcome.surprise or defender.closed or event.attack.shooter.closed)
+        tie = event and known and event.total == dodge
         parts.append(_("A tie misses.") if tie else _("Miss."))
     return " ".join(parts)
 
@@ -117,9 +129,10 @@ def attack_lines(scene: Scene, event: Attacked, *, fog: bool = False) -> list[st
     total = _rolled(event.roll) + "".join(
         _plus(value, names.lower(reasons.term(scene, key))) for key, value in event.attack.addends
     )
+    total = _rolled(event.roll) if event.attack.shooter.closed else f"{total} = {event.total}"
     outcomes = [outcome_line(event, outcome) for outcome in filter(_worth_telling, event.outcomes)]
     return [
-        f"{_opening(scene, event)}: {total} = {event.total}.",
+        f"{_opening(scene, event)}: {total}.",
         *_rulings(scene, event),
         *(outcomes or [_("No hit is seen.") if fog else _("Nobody and nothing is harmed.")]),
     ]
@@ -138,7 +151,9 @@ def _changes(old: Figure, new: Figure) -> Iterator[str]:
     who, change = new.label, new.health_left - old.health_left
     if old.at != new.at:
         yield _("{who} moves to {square}.").format(who=who, square=names.spot(new.at))
-    if change and old.health == new.health:
+    if change and new.closed:
+        yield f"{who}: {kit.health(new)}."
+    elif change and old.health == new.health:
         text = (
             _("{who} is healed by {n}: {left}.")
             if change > 0

@@ -94,7 +94,11 @@ def weapon_line(scene: Scene, figure: Figure) -> str:
 def ammunition(scene: Scene, figure: Figure) -> str:
     weapon = carried(scene, figure)
     left = rounds_left(figure, weapon)
-    return "" if left is None else _("ammo {left}/{full}").format(left=left, full=weapon.magazine)
+    return (
+        ""
+        if left is None or figure.closed
+        else _("ammo {left}/{full}").format(left=left, full=weapon.magazine)
+    )
 
 
 def _trait(trait: Trait[Any], value: object) -> str:

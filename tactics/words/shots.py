@@ -109,6 +109,17 @@ def which_line(attack: Attack) -> list[str]:
     return [text.format(x=x, y=y, who=attack.shooter.label)] * (attack.shooter.squares > 1)
 
 
+def chance(attack: Attack) -> str:
+    """Of a hit, for a small label."""
+    return "?" if attack.closed else names.percent(odds(attack).hit)
+
+
+def to_hit(attack: Attack) -> str:
+    return (
+        _("odds unknown") if attack.closed else _("{chance} to hit").format(chance=chance(attack))
+    )
+
+
 def headline(verdict: Verdict) -> str:
     if verdict.blind:
         return _("Blind fire")
@@ -131,6 +142,8 @@ def blind_prospect(scene: Scene, shot: Shot) -> str:
     game = game_of(scene)
     if not (game.blind_fire and (blind := game.assess(scene, replace(shot, blind=True))).allowed):
         return ""
+    if blind.closed:
+        return _("Blind fire is possible.")
     chances = odds(blind)
     if not chances.expected:
         return _("Blind fire is allowed, but cannot get through that much armour.")

@@ -2,6 +2,8 @@
 
 import gc
 import json
+from dataclasses import replace
+from fractions import Fraction
 from types import FunctionType, ModuleType
 
 import pytest
@@ -10,7 +12,13 @@ from hypothesis import strategies as st
 
 import tactics
 from tactics.engine.skirmish.state import Fight
+from tactics.model.board import FLOOR_LOOKS, Floor, Lamp, Light, Wall
 from tactics.model.dice import CountedDice
+from tactics.model.geometry import centre
+from tactics.model.kit import Condition, Stowed
+from tactics.model.mission import Mission, Zone
+from tactics.picture.fights import fog, marks
+from tactics.picture.view import Composer
 from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
 from tests import fights
@@ -22,6 +30,7 @@ QUIET = "[options]\nannounce_edits = false\n"
 NO_FLASH = "\n[options]\nmuzzle_flash = false"
 DARK = 'light = "dark"\n'
 END = {"do": "end_turn"}
+RULES = st.sampled_from(["entaria", "steps"])
 PICKS = st.lists(st.integers(0, 999), min_size=12, max_size=12)
 SECRETS = st.fixed_dictionaries(
     {
@@ -89,7 +98,7 @@ def told_to_blue(rules, picks, secret):
 
 
 @settings(max_examples=12, deadline=None, derandomize=True, database=None)
-@given(st.sampled_from(["entaria", "steps"]), PICKS, SECRETS, SECRETS)
+@given(RULES, PICKS, SECRETS, SECRETS)
 def test_fights_that_differ_only_in_secrets_tell_a_seat_the_same_bytes(rules, picks, one, other):
     assert told_to_blue(rules, picks, one) == told_to_blue(rules, picks, other)
 
@@ -183,3 +192,101 @@ def test_nothing_in_a_computers_view_leads_to_the_seed_or_a_hidden_square(rules)
     plain = {repr(item) for item in held if isinstance(item, int | tuple)}
     assert "(0, 0)" in plain
     assert not plain & {"987654321", "(17, 13)", "(16, 13)"}
+
+
+# Blue is shut in on the left. In the thin version a wall down x = 6 does that.
+CELLAR = ["S..=..#", ".T..+.#", "..%..A#", "......#"]
+GROUNDS = st.fixed_dictionaries(
+    {
+        "squares": st.lists(st.sampled_from("..#+=&~*"), min_size=16, max_size=16),
+        "wall": st.tuples(st.integers(28, 43), st.integers(0, 16), st.integers(0, 16)),
+        "lamp": st.sampled_from(BEYOND),
+        "look": st.sampled_from(FLOOR_LOOKS),
+        "zone": st.integers(1, 4),
+    }
+)
+
+
+def played(game, picks, probes, dice):
+    """All that blue gets, with both sides giving orders: JSON, and what is drawn."""
+    blue, told = game.seat("blue"), []
+    for pick in picks:
+        if game.finished:
+            break
+        view = game._referee.view(Role("blue", person=True))
+        picture = Composer().compose(view.scene, shading=fog(view), beneath=marks(view))
+        told += [blue.observe(), blue.orders(), [blue.preview(order) for order in probes]]
+        told += [repr(fights.plain(picture)), repr(view.scene.board.floors)]
+        seat = game.seat(game.to_act)
+        kind = ("move", "fire", "end_turn", "move", "door", "fire")[pick % 6]
+        orders = [order for order in seat.orders() if order["do"] == kind] or [END]
+        seat.play(orders[pick // 6 % len(orders)], dice(pick))
+    return json.dumps([*told, blue.observe()])
+
+
+def explorer_is_told(rules, light, thin, picks, ground):
+    beyond = ["".join(ground["squares"][n : n + 4]) for n in range(0, 16, 4)]
+    rows = [near[:6] + "#."[thin] + far + "." for near, far in zip(CELLAR, beyond, strict=True)]
+    figures = {mark: {"weapon": "assault_rifle", "health": 200} for mark in "STA"}
+    scene = fights.sided(" ".join(rows), "", rules, **figures)
+    x, top, bottom = (value / 4 for value in ground["wall"])
+    walls = [Wall(((x, top), (x + 0.5, bottom)))]
+    walls += [Wall(((6.0, 0.0), (6.0, 4.0), (x, 4.0))), Wall(((6.0, 2.0), (x, 2.0)))] * thin
+    lamps = (Lamp((2.5, 1.5), Fraction(1)), Lamp(centre(ground["lamp"]), Fraction(3)))
+    floors = (Floor("dirt", (0, 0), (12, 4)), Floor(ground["look"], (7, 0), (5, 4)))
+    board = scene.board.changed(walls=tuple(walls), lamps=lamps, floors=floors, light=light)
+    mission = Mission(zones={"camp": Zone((11, 0), (1, ground["zone"]))}, deploy={"red": "camp"})
+    scene = replace(scene, board=board, mission=replace(mission, explore=True))
+    game = fights.ready(scene, seed=1, fog=True)
+    watch = [{"do": "watch", "aim": [10, 1], "length_m": 9}]
+    return played(game, picks, [*PROBES, *watch], lambda pick: [pick % 20 + 1, 9, 3])
+
+
+@settings(max_examples=12, deadline=None, derandomize=True, database=None)
+@given(RULES, st.sampled_from(Light), st.booleans(), PICKS, GROUNDS, GROUNDS)
+def test_unseen_ground_makes_no_difference_to_an_explorer(rules, light, thin, picks, one, other):
+    told = (explorer_is_told(rules, light, thin, picks, ground) for ground in (one, other))
+    assert next(told) == next(told)
+
+
+SHEETS = st.fixed_dictionaries(
+    {
+        **dict.fromkeys(("skill", "dodge", "melee"), st.integers(8, 12)),
+        "armour": st.integers(0, 2),
+        "initiative": st.integers(-9, 0),
+        "health": st.integers(150, 300),
+        "ammo": st.integers(15, 30),
+        "conditions": st.sampled_from([(), (Condition("dazed", 2, dodge=-1),)]),
+        "carries": st.sampled_from([(), (Stowed("pistol"),)]),
+    }
+)
+
+
+def told_of_closed(rules, fog, picks, sheet):
+    figures = {mark: {"weapon": "assault_rifle", "health": 200} for mark in "STA"}
+    scene = fights.sided(" ".join(CELLAR), "[options]\nclosed_sheets = true", rules, **figures)
+    scene = scene.with_figure(replace(scene.by_mark["A"], **sheet))
+    game = fights.ready(scene, seed=1, fog=fog)
+    probes = [*PROBES, {"do": "area_fire", "aim": [5, 2], "length_m": 9, "targets": ["A"]}]
+    return played(game, picks, probes, lambda pick: fights.hit() if pick % 5 else fights.miss())
+
+
+@settings(max_examples=12, deadline=None, derandomize=True, database=None)
+@given(RULES, st.booleans(), PICKS, SHEETS, SHEETS)
+def test_closed_values_make_no_difference_to_a_person(rules, fog, picks, one, other):
+    assert told_of_closed(rules, fog, picks, one) == told_of_closed(rules, fog, picks, other)
+
+
+@pytest.mark.parametrize("fog", [False, True])
+@pytest.mark.parametrize("order", [END, {"game_master": "skip", "mark": "h"}])
+def test_nothing_announces_a_hidden_figures_turn(fog, order):
+    def told(grid):
+        game = skirmish(grid, fog=fog, h={"hidden": True})
+        master, blue = game.game_master(), game.seat("blue")
+        blue.play(END), master.play(END)
+        if "h" in grid:
+            assert (blue.observe()["active"], blue.observe()["halves"]) == (None, 0)
+            master.play({"do": "move", "to": [6, 0]}), master.play(order)
+        return blue.observe()
+
+    assert told("S..A.h.") == told("S..A...")

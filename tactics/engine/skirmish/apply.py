@@ -7,6 +7,7 @@ from tactics.engine.commands import Reseat, Review
 from tactics.engine.events import Attacked, Edited, Thrown
 from tactics.engine.skirmish import commands, directing, events, knowledge
 from tactics.engine.skirmish.check import watched_cone
+from tactics.engine.skirmish.exploring import Chart
 from tactics.engine.skirmish.movement import stepped
 from tactics.engine.skirmish.state import Fight, briefed
 from tactics.engine.skirmish.view import HALVES, Turn
@@ -44,7 +45,10 @@ def apply(fight: Fight, event: events.FightEvent) -> Fight:
         known = {
             s: knowledge.flashed(k, fight.scene, s, event, after.round) for s, k in known.items()
         }
-    return replace(after, scene=scene, knowledge=known)
+    charts = after.charts
+    if charts and not (step and step.passing):
+        charts = {side: chart.after(scene) for side, chart in charts.items()}
+    return replace(after, scene=scene, knowledge=known, charts=charts)
 
 
 def _without(fight: Fight, mark: str) -> dict[str, Cone]:
@@ -122,6 +126,7 @@ def _edited(fight: Fight, event: Edited) -> Fight:
     ranked = {mark for mark, _total in fight.initiative}
     late = [(f.mark, f.initiative) for f in scene.figures if f.side and f.mark not in ranked]
     new = {side: briefed(scene) for side in sides if fight.fog and side not in fight.knowledge}
+    charts = {side: Chart(scene, side) for side in new}
     moved = {
         f.mark
         for f in fight.scene.figures
@@ -133,6 +138,7 @@ def _edited(fight: Fight, event: Edited) -> Fight:
         scene=replace(scene, roster=sides, mission=fight.scene.mission),
         initiative=(*fight.initiative, *late) if fight.initiative else (),
         knowledge={**fight.knowledge, **new},
+        charts={**fight.charts, **charts} if fight.scene.mission.explore else fight.charts,
         watches={mark: cone for mark, cone in fight.watches.items() if mark not in moved},
     )
 

@@ -60,6 +60,7 @@ def _ended(fight: Fight) -> Fight:
         deploying=(),
         held=(0,) * len(mission.objectives),
         escaped=fight.escaped,
+        charts=fight.charts,
         knowledge={
             side: replace(old, last_seen={m: replace(s, round=0) for m, s in old.last_seen.items()})
             for side, old in fight.knowledge.items()

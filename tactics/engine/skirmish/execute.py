@@ -1,5 +1,6 @@
 """From an order to its events: checked on what its side knows, and played on the truth."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -17,11 +18,12 @@ from tactics.engine.skirmish.state import Fight
 from tactics.model.copying import replace
 from tactics.model.dice import Dice, Roll
 from tactics.model.figure import Figure
-from tactics.model.geometry import Body, Square
+from tactics.model.geometry import Body, Square, centre
 from tactics.model.scene import Scene
 from tactics.rules import game_of
 from tactics.rules.reasons import Reason, Refusal
 from tactics.rules.verdict import Attack, BurstVerdict, Shot
+from tactics.sight.trace import squares_crossed
 
 _NO_SQUARES = np.zeros((0, 0), bool)
 
@@ -189,6 +191,11 @@ class _Run:
 
     def _throw(self, throw: commands.Throw) -> None:
         truth = assess_grenade(self.fight.scene, throw)
+        if truth.refusal and self.fight.charts:  # an explorer's falls short of an unseen wall
+            line = (truth.origin, *squares_crossed(truth.origin, centre(throw.at)))
+            nearer = sorted(line, key=lambda square: math.dist(square, throw.at))
+            tries = (assess_grenade(self.fight.scene, replace(throw, at=at)) for at in nearer)
+            truth = next((each for each in tries if each.allowed), truth)
         self.emit(landed(replace(truth, refusal=None)))  # it is on its way, whatever it meets
 
     def _attack(self, order: commands.AttackOrder, expected: Attack) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tactics.engine.skirmish.exploring import Chart
 from tactics.engine.skirmish.knowledge import updated
 from tactics.engine.skirmish.state import Fight, briefed
 from tactics.engine.skirmish.view import Ending, Result
@@ -15,6 +16,7 @@ def begin(scene: Scene, *, fog: bool, free: bool = False) -> Fight:
     scene = replace(scene, board=interned(scene.board))
     deploying = tuple(side for side in scene.sides if side in scene.mission.deploy)
     known = {side: briefed(scene) for side in scene.sides if fog}
+    charts = {side: Chart(scene, side) for side in known if scene.mission.explore}
     if free:
         known = {side: updated(old, scene, scene, side, 0, None) for side, old in known.items()}
     return Fight(
@@ -24,6 +26,7 @@ def begin(scene: Scene, *, fog: bool, free: bool = False) -> Fight:
         deploying=() if free else deploying or scene.sides[:1],
         held=(0,) * len(scene.mission.objectives),
         knowledge=known,
+        charts={side: c.after(scene) if free else c for side, c in charts.items()},
     )
 
 

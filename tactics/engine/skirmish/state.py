@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from tactics.engine.skirmish.exploring import Chart
 from tactics.engine.skirmish.trail import Trail
 from tactics.engine.skirmish.view import Sighting, Situation
 from tactics.model.board import Board, Light, Spot
@@ -41,6 +42,7 @@ def briefed(scene: Scene) -> Knowledge:
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Fight(Situation):
     knowledge: Mapping[str, Knowledge] = field(default_factory=dict)  # empty without fog
+    charts: Mapping[str, Chart] = field(default_factory=dict)  # empty unless sides explore
     halves_due: Mapping[str, int] = field(default_factory=dict)  # for a slow weapon's last attack
 
     @property

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
+from tactics.engine.skirmish.exploring import exploring
 from tactics.engine.skirmish.muster import squares_of
+from tactics.engine.skirmish.sheets import closed
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.view import Sighting, Situation, View
 from tactics.model.copying import replace
@@ -75,9 +77,19 @@ def _unsigned(burning: Iterable[Burning]) -> tuple[Burning, ...]:
     return tuple(replace(each, thrower=None) for each in burning)
 
 
-def view_of(fight: Fight, side: str | None, told: frozenset[str] | None = None) -> View:
+def view_of(
+    fight: Fight, side: str | None, told: frozenset[str] | None = None, *, person: bool = False
+) -> View:
     """The same object for as long as it is in use, so that screens can keep what they derive."""
-    return _view(fight, side, told)
+    bound = person and (fight.charts or fight.scene.options.closed_sheets)
+    return _persons(fight, side, told) if bound and side else _view(fight, side, told)
+
+
+@lru_cache(maxsize=32)
+def _persons(fight: Fight, side: str, told: frozenset[str] | None) -> View:
+    view = _view(fight, side, told)
+    view = closed(view) if fight.scene.options.closed_sheets else view
+    return exploring(view, fight.charts[side]) if fight.charts else view
 
 
 @lru_cache(maxsize=32)

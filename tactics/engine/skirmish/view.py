@@ -17,6 +17,7 @@ from tactics.model.mission import ObjectiveKind
 from tactics.model.scene import Scene
 from tactics.sight.cone import Cone
 from tactics.sight.directions import Array
+from tactics.sight.seen import Seen
 
 HALVES = 2
 FREE_HALVES = 100  # what one order may take in free play
@@ -100,6 +101,8 @@ class View(Situation):
     ghosts: tuple[Sighting, ...] = ()  # where enemies now out of sight were last seen
     stirred: int | None = None  # the latest round in which an enemy was seen to have moved
     home: Square = (0, 0)  # the middle of where the side began
+    closed: bool = False  # whether the sheets of others are
+    explored: Seen | None = None  # None: the side has a plan of the ground
 
     @property
     def visible(self) -> Mask:
@@ -116,6 +119,12 @@ class View(Situation):
     def rounds_done(self) -> int:
         lasted = self.result and self.result.why in (Ending.SURVIVE, Ending.ROUND_LIMIT)
         return self.round if lasted else max(0, self.round - 1)
+
+    @property
+    def totals(self) -> list[tuple[str, int | None]]:
+        """The order of play, with None for a total that a closed sheet keeps back."""
+        own = {f.mark for f in (*self.scene.figures, *self.escaped) if not f.closed}
+        return [(m, n if m in own or not self.closed else None) for m, n in self.initiative]
 
     def acting(self, mark: str) -> "View":
         """Free play, as if it were one figure's turn and that had no end."""

@@ -21,6 +21,7 @@ from tactics.picture.shapes import (
     Ring,
     Shape,
     Sheet,
+    Shroud,
     Sprite,
     Squares,
     Strokes,
@@ -79,6 +80,8 @@ def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:
             paint_strokes(surface, camera, shape)
         case Area():
             _area(surface, [camera.pixel(point) for point in shape.points], shape)
+        case Shroud():
+            _shroud(surface, camera, shape)
         case Ring():
             width = max(1, round(shape.width * camera.scale))
             radius = max(4, shape.radius * camera.zoom) + width / 2
@@ -148,6 +151,27 @@ def _area(surface: pygame.Surface, pixels: list[Point], shape: Area) -> None:
         wash = pygame.Surface(box.size, pygame.SRCALPHA)
         pygame.draw.polygon(wash, shape.colour, [(x - box.x, y - box.y) for x, y in pixels])
         surface.blit(wash, box)
+
+
+def _shroud(surface: pygame.Surface, camera: Camera, shape: Shroud) -> None:
+    """Each ring turns over all that is inside it."""
+    (left, top), (right, bottom) = camera.pixel((0, 0)), camera.pixel(shape.within)
+    box = pygame.Rect(left - 1, top - 1, right - left + 3, bottom - top + 3)
+    if not (box := box.clip(surface.get_rect())):
+        return
+    cloth = pygame.Surface(box.size, depth=8)
+    cloth.set_palette([shape.colour[:3], palette.SECRET])
+    for ring in shape.rings:
+        pixels = ring * camera.zoom + (left - box.x, top - box.y)
+        low, high = np.floor(pixels.min(0)), np.ceil(pixels.max(0)) + 1
+        if part := pygame.Rect(low.tolist(), (high - low).tolist()).clip(cloth.get_rect()):
+            inside = pygame.Surface(part.size, depth=8)
+            pygame.draw.polygon(inside, 1, (pixels - part.topleft).round().tolist())
+            values = pygame.surfarray.pixels2d(cloth.subsurface(part))
+            values ^= pygame.surfarray.pixels2d(inside)
+            del values  # it locks the surface
+    cloth.set_colorkey(1)
+    surface.blit(cloth, box)
 
 
 def _token(surface: pygame.Surface, camera: Camera, shape: Token) -> None:

@@ -27,6 +27,8 @@ def warn_of(ui: Widgets, column: Column, friends: list[Figure]) -> None:
 
 
 def certain(attack: Attack, defender: Defender) -> str:
+    if defender.closed:
+        return _("is hit for sure")
     chances = odds(attack, defender)
     text = _("takes {damage}, and falls") if chances.down else _("takes {damage} for sure")
     return text.format(damage=max(chances.damage))

@@ -176,7 +176,9 @@ class ConePlan:
             face="none",
         )
         text, ink = certain(burst, defender), palette.MUTED
-        if defender.explicit:
+        if defender.explicit and defender.closed:
+            text, ink = _("odds unknown"), palette.ACCENT
+        elif defender.explicit:
             chances, ink = odds(burst, defender), palette.ACCENT
             text = _("{hit} to hit, {down} to down")
             text = text.format(hit=names.percent(chances.hit), down=names.percent(chances.down))

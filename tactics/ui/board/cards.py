@@ -1,7 +1,6 @@
 """A figure or an object in the side panel."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import pygame
 
@@ -75,15 +74,9 @@ def card(
         share,
         palette.FREE if share > 1 / 3 else palette.BLOCKED,
     )
-    state = [f"{who.health_left}/{who.health}" if who.health_left else _("down")]
-    parts = [_("armour {value}").format(value=who.armour)]
-    if isinstance(who, Figure) and armed:
-        state += [_("skill {value}").format(value=who.skill), reasons.ammunition(scene, who)]
-        parts = [reasons.weapon_line(scene, who)]
-    elif isinstance(who, Figure):
-        plain = replace(who, conditions=(), hidden=False)  # those have rows of their own
-        state.append(names.side_name(who.side) if who.side else _("no side"))
-        parts = [_("dodge {value}").format(value=who.dodge), *parts, *reasons.bearing(scene, plain)]
+    state, values = kit.health(who), _("armour {value}").format(value=who.armour)
+    if isinstance(who, Figure):
+        state, values = kit.card(scene, who, armed=armed)
     at = (left + 92, top.y + 38)
-    ui.text(" · ".join(filter(None, state)), at, 12, palette.MUTED, width=top.right - at[0])
-    ui.text(" · ".join(parts), facts.midleft, 12, palette.MUTED, width=facts.width)
+    ui.text(state, at, 12, palette.MUTED, width=top.right - at[0])
+    ui.text(values, facts.midleft, 12, palette.MUTED, width=facts.width)

@@ -101,6 +101,7 @@ def settings_form(
         Field("situation", _("Standing situation modifier"), options.situation, situation, span=2),
         *(field for field in switches if field.key in game.options),
         Field("muzzle_flash", _("Muzzle flash gives a shooter away"), options.muzzle_flash, span=4),
+        Field("closed_sheets", _("Closed sheets"), options.closed_sheets, span=4),
         Field(
             "announce_edits",
             _("Announce the game master's hidden edits"),

@@ -15,7 +15,7 @@ from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
 from tactics.picture.poster import Poster
 from tactics.picture.raster.png import swatch
-from tactics.picture.shapes import Colour, Fill, Token
+from tactics.picture.shapes import Colour, Fill, Shroud, Token
 from tactics.picture.view import Composer, Picture, legend
 from tactics.sight.field import speed_up
 from tactics.ui.board.exporting import export
@@ -101,7 +101,8 @@ class BoardScreen(Screen):
                 else each
                 for each in picture.rest
             )
-            picture = replace(picture, ground=bare.ground, walls=bare.walls, rest=rest)
+            walls = (*bare.walls, *(each for each in picture.walls if isinstance(each, Shroud)))
+            picture = replace(picture, ground=bare.ground, walls=walls, rest=rest)
         key = self.legend(picture)
         export(self.shell, Poster(picture, size, self.caption(), key, corner), self.title)
 

@@ -131,7 +131,7 @@ def modifiers(
     ui.text(label, (row.x + 44, row.centery), 13)
     contest = attack.contest
     roll = _plus(contest.roll, attack.bonus)
-    if len(attack.defenders) == 1 and attack.defenders[0].explicit:
+    if len(attack.defenders) == 1 and attack.defenders[0].explicit and not attack.closed:
         dodge = attack.defenders[0].dodge
         other = _plus(None if dodge is None else contest.dodge_roll, dodge or 0)
         roll = reasons.explained(scene, "contest", {"attack": roll, "dodge": other})
@@ -190,7 +190,12 @@ def verdict_panel(
     if refusal and verdict.cover is Cover.FULL:
         ui.paragraph(refusal, column, 14, palette.BLOCKED)
     elif not refusal:
-        _chances(ui, column, verdict)
+        if verdict.closed:
+            ui.paragraph(
+                _("The sheets are closed, so the odds are unknown."), column, 13, palette.MUTED
+            )
+        else:
+            _chances(ui, column, verdict)
         modifiers(ui, column, scene, verdict, strike)
     for remark in game_of(scene).remarks(scene, verdict):
         ui.paragraph(reasons.sentence(remark), column, 12, palette.COOL, 4)
@@ -198,6 +203,8 @@ def verdict_panel(
         card_button(ui, column, scene, "smoke_grenades")
     elif choice_of_line(verdict.shooter, verdict.target, verdict.line):
         card_button(ui, column, scene, "large_figures")
+    elif verdict.closed:
+        card_button(ui, column, scene, "closed_sheets")
 
 
 def comparison(ui: Canvas, rect: pygame.Rect, scene: Scene, shot: Shot) -> None:
@@ -209,7 +216,7 @@ def comparison(ui: Canvas, rect: pygame.Rect, scene: Scene, shot: Shot) -> None:
         game = game_of(each)
         verdict = game.assess(each, asked)
         ui.heading(f"{_(game.name)} · {names.weapon_name(verdict.weapon)}", column)
-        chance = _("{chance} to hit").format(chance=names.percent(odds(verdict).hit))
+        chance = shots.to_hit(verdict)
         _headline(ui, column.take(30, 4), verdict, chance if verdict.allowed else "")
         terms = [
             f"{reasons.term(each, m.key)} {game.written(m.value)}"

@@ -166,6 +166,7 @@ class Zoning(EditingTool):
                 span=2,
             ),
             Field("fog", _("Fog of war"), mission.fog, span=2),
+            Field("explore", _("Exploring (with fog)"), mission.explore, span=2),
         ]
         shell.ask(
             Form(shell, _("Rounds and fog"), fields, lambda v: self._set(replace(mission, **v)))

@@ -32,7 +32,7 @@ from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.dialogs import Choose
 from tactics.ui.toolkit.widgets import Widgets
-from tactics.words import captions, names
+from tactics.words import captions, names, shots
 
 
 def cost(halves: int) -> str:
@@ -121,11 +121,11 @@ class Acting(FightTool):
         """The enemy pointed at; else the one picked; else the best shot from here."""
         pointed = filter(None, [self._enemy_at(self.screen.view.point)])
         picked = [enemy for enemy in self._enemies if enemy.mark == self._picked]
-        shots = [p for p in self._prospects(None) if not p.remembered]
-        shots.sort(
+        found = [p for p in self._prospects(None) if not p.remembered]
+        found.sort(
             key=lambda p: (not p.mine.allowed, -odds(p.mine).expected, float(p.mine.line.distance))
         )
-        return next(iter([*pointed, *picked, *(p.enemy for p in shots)]), None)
+        return next(iter([*pointed, *picked, *(p.enemy for p in found)]), None)
 
     def _shot(self) -> tuple[commands.Fire, Verdict] | None:
         if (target := self.target) is None:
@@ -157,7 +157,7 @@ class Acting(FightTool):
         near = [e for e in (target, *self._enemies) if e and engaged(scene, figure, e)]
         strike = commands.Strike(near[0].mark) if near else None
         blow = self.post.judge(strike).attack if strike else None
-        melee = f"{_('Melee')} {names.percent(odds(blow).hit)}" if blow else _("Melee")
+        melee = f"{_('Melee')} {shots.chance(blow)}" if blow else _("Melee")
         point = self.screen.view.point or figure.body.middle
         doors = sorted(
             movement.doors_of(scene.board, figure),
@@ -317,7 +317,7 @@ class Acting(FightTool):
                 name = each.enemy.label + (" " + _("(last seen)") if each.remembered else "")
                 ui.text(name, (row.x + 30, row.centery), 13, width=row.width - 130)
                 ink = palette.BLOCKED if verdict is each.theirs else evidence.colour_of(verdict)
-                chance = _("{chance} to hit").format(chance=names.percent(odds(verdict).hit))
+                chance = shots.to_hit(verdict)
                 ui.text(chance, row.midright, 13, ink, bold=True, anchor="midright")
             if not rows:
                 ui.paragraph(nobody, column, 13, palette.FAINT, 0)

@@ -27,7 +27,7 @@ from tactics.ui.toolkit.dialogs import Dialog, Message, Option
 from tactics.ui.toolkit.form import Field, Form
 from tactics.ui.toolkit.shell import Page, Shell
 from tactics.ui.toolkit.widgets import Widgets
-from tactics.words import fights, names
+from tactics.words import fights, kit, names
 
 PLAYERS = {
     HUMAN: N_("A person"),
@@ -99,12 +99,19 @@ def muster_dialog(
     fields += [
         Field("rules", _("Rules"), scene.rules, options=rules, span=2),
         Field("fog", _("Fog of war"), scene.mission.fog, span=2),
+        Field("explore", _("Exploring (with fog)"), scene.mission.explore, span=2),
+        Field("closed_sheets", _("Closed sheets"), scene.options.closed_sheets, span=2),
         Field("real_dice", _("Real dice"), settings.current().real_dice, span=2),
         *[Field("initiative", _("Type the rolls for initiative"), False, span=2)] * (not problem),
     ]
 
     def chosen(values: dict[str, Any], free: bool = free) -> None:
         played = edited(scene, replace(forms.settings(scene), rules=values["rules"]))
+        played = replace(
+            played,
+            mission=replace(played.mission, explore=values["explore"]),
+            options=replace(played.options, closed_sheets=values["closed_sheets"]),
+        )
         who = {side: values[f"side{n}"] for n, side in enumerate(ready.sides)}
         keep_real_dice(values["real_dice"])
         referee = Referee(played, who, secrets.randbits(32), fog=values["fog"], free=free)
@@ -166,9 +173,7 @@ class Curtain(Page):
 
 def _fate(record: Record) -> str:
     figure = record.figure
-    if record.escaped or figure.down:
-        return _("got away") if record.escaped else _("down")
-    return f"{figure.health_left}/{figure.health}"
+    return _("got away") if record.escaped else kit.health(figure)
 
 
 class ResultDialog(Dialog):
@@ -179,8 +184,10 @@ class ResultDialog(Dialog):
         rounds = ngettext("It took {n} round.", "It took {n} rounds.", fight.round)
         self.text = f"{fights.ending(fight.result)} {rounds.format(n=fight.round)}"
         self._scene, self._more = fight.scene, more
-        known = {figure.mark for figure in (*fight.scene.figures, *fight.escaped)}
-        self._records = [record for record in tally(referee) if record.figure.mark in known]
+        known = {figure.mark: figure for figure in (*fight.scene.figures, *fight.escaped)}
+        records = (record for record in tally(referee) if record.figure.mark in known)
+        self._records = [replace(record, figure=known[record.figure.mark]) for record in records]
+        self._closed = fight.closed
 
     def actions(self) -> list[Action]:
         more = [replace(action, run=self.closing(action.run)) for action in self._more]
@@ -213,6 +220,7 @@ class ResultDialog(Dialog):
                 portrait(ui, self._scene, figure, (row.x + 18, row.centery), 26)
                 who = f"{figure.label} · {names.side_name(figure.side or '')}"
                 ui.text(who, (row.x + 38, row.centery), 14, width=row.width - 472)
-                figures = (record.attacks, record.hits, record.damage, record.downed, _fate(record))
+                damage = "?" if self._closed else record.damage
+                figures = (record.attacks, record.hits, damage, record.downed, _fate(record))
                 cells(row, figures, 14, palette.TEXT)
         self.footer(ui, body)

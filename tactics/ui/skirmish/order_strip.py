@@ -163,7 +163,9 @@ def _chip(
     portrait(ui, known.scene, figure, (chip.x + 2 + size // 2, chip.centery), size)
     left, y = chip.x + size + 5, chip.centery - 3
     # A total behind a shortened name would read as the number of a copy.
-    total = not known.free and ui.width_of(figure.label, 11) < chip.right - left - 22
+    total = (
+        not (known.free or figure.closed) and ui.width_of(figure.label, 11) < chip.right - left - 22
+    )
     if acted:
         ui.icon("check", (chip.right - 9, y), 12, palette.MUTED)
     elif total:

@@ -68,7 +68,8 @@ class Stage(BoardScreen):
 
     @property
     def role(self) -> Role:
-        return Role(self.viewer)
+        viewer = self.viewer
+        return Role(viewer, person=viewer is not None and viewer not in self.referee.computers)
 
     @property
     def known(self) -> View:
@@ -123,7 +124,7 @@ class Stage(BoardScreen):
         return self.playback.animated(picture)
 
     def legend(self, picture: Picture) -> list[tuple[Fill, str]]:
-        moving = len(picture.shading) > len(shapes.fog(self.known))
+        moving = any(shape not in shapes.fog(self.known) for shape in picture.shading)
         return super().legend(picture) or shapes.legend(self.known, moving=moving)
 
     def overlay(self, ui: Widgets, board: pygame.Rect) -> None:

@@ -52,11 +52,10 @@ class Waiting(FightTool):
             return ""
         if fight.result:
             return f"{fights.winner(fight.result)}. {fights.ending(fight.result)}"
-        return (
-            _("The computer waits for the game master.")
-            if self.post.mastering
-            else _("The computer is playing.")
-        )
+        if self.post.mastering:
+            return _("The computer waits for the game master.")
+        # Who plays an unseen figure would tell that there is one.
+        return _("The computer is playing.") if screen.known.active else ""
 
     def actions(self) -> list[Action]:
         over = self.screen.known.result is not None
@@ -68,7 +67,7 @@ class Waiting(FightTool):
         if known.active:
             card(ui, column, known.scene, _("To act"), known.active, [], armed=True)
         else:
-            text = fights.winner(known.result) if known.result else _("Out of your sight…")
+            text = fights.winner(known.result) if known.result else _("Waiting…")
             ui.text(
                 text, column.take(64, 8).midleft, 17, palette.MUTED, bold=True, width=rect.width
             )

@@ -34,7 +34,7 @@ from tactics.sight.light import light_from
 from tactics.sight.line import Cover, Line
 from tactics.sight.share import Share, Width, visible_width
 
-SIZE = Trait("size", N_("Size class"), int, 0, low=-20, high=20, shows=True)
+SIZE = Trait("size", N_("Size class"), int, 0, low=-20, high=20, shows=True, outward=True)
 SHIELD = Trait("shield", N_("Shield"), int, 0, shows=True)
 DAZZLED = Trait("dazzled", N_("Dazzled"), bool, False, shows=True)
 

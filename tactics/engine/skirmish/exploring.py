@@ -1,0 +1,147 @@
+"""The ground that a side has explored, and a view that holds no other."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from tactics.engine.skirmish.view import View
+from tactics.model.board import FLOOR_LOOKS, Board, Floor, Light, Mask, Spot, Wall
+from tactics.model.cache import keep, kept
+from tactics.model.copying import replace
+from tactics.model.figure import Figure
+from tactics.model.geometry import Square
+from tactics.model.mission import Mission, Zone
+from tactics.model.scene import Scene, wound_key
+from tactics.model.terrain import Terrain
+from tactics.rules import game_of
+from tactics.sight.field import field_of_fire
+from tactics.sight.index import clear, grown, runs_of, standable
+from tactics.sight.light import light_levels
+from tactics.sight.seen import Seen
+from tactics.sight.taken import behind_cover_of
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """A chain of who looked round in which scene. Only a person's view has it worked out."""
+
+    scene: Scene
+    side: str
+    earlier: "Chart | None" = None  # None: before anybody has looked
+    watchers: tuple[Figure, ...] = ()
+
+    def after(self, scene: Scene) -> "Chart":
+        last = self.scene
+        same = self.earlier and last.board is scene.board and last.air == scene.air
+        looked = set(map(_post, _watchers(last, self.side))) if same else set()
+        new = tuple(f for f in _watchers(scene, self.side) if _post(f) not in looked)
+        return Chart(scene, self.side, self, new) if new else self
+
+    @property
+    def seen(self) -> Seen:
+        """From the nearest link whose answer is still at hand."""
+        links, link = [], self
+        while (found := kept(link)) is None and link.earlier:
+            links.append(link)
+            link = link.earlier
+        seen: Seen = found or keep(link, _briefing(link.scene, link.side))
+        for link in reversed(links):
+            for watcher in link.watchers:
+                for post in watcher.body.squares:
+                    seen = _looking(seen, link.scene, post, ducking=watcher.ducking)
+            keep(link, seen)
+        return seen
+
+
+def _watchers(scene: Scene, side: str) -> list[Figure]:
+    return [figure for figure in scene.figures if figure.side == side and not figure.down]
+
+
+def _post(figure: Figure) -> object:
+    return figure.at, figure.squares, figure.ducking
+
+
+def _briefing(scene: Scene, side: str) -> Seen:
+    """A side knows its deployment zone, and where it stands."""
+    known, mission = np.zeros(scene.board.terrain.shape, bool), scene.mission
+    zones = [Zone.of(figure.body) for figure in scene.figures if figure.side == side]
+    for zone in (*zones, *(mission.zones[n] for s, n in mission.deploy.items() if s == side)):
+        known[zone.slices] = True
+    return Seen.nothing(scene.board).told(known)
+
+
+def _looking(seen: Seen, scene: Scene, post: Square, *, ducking: bool) -> Seen:
+    """Darkness, smoke and taken cover hide the ground too, but not what is within reach."""
+    board, game = scene.board, game_of(scene)
+    sure, reach = game.sight(scene, post) & clear(board), np.zeros(board.terrain.shape, bool)
+    if ducking:
+        sure &= ~behind_cover_of(scene, post)
+    field, reach[post[::-1]] = field_of_fire(board, post) & clear(board), True
+    hidden = field & ~sure & (standable(board) | game.murky(scene, post, field))
+    if not (hidden.any() or board.light is Light.DARK):
+        return seen.looking(board, post, sure, None)
+    return seen.looking(board, post, sure, grown(field & ~hidden) & ~hidden | grown(reach))
+
+
+def _floors(board: Board, known: Mask) -> tuple[Floor, ...]:
+    looks = board.looks * known
+    return tuple(
+        Floor(FLOOR_LOOKS[look], (start, y), (stop - start, 1))
+        for look in np.unique(looks[looks > 0]).tolist()
+        for y, start, stop in runs_of(looks == look).tolist()
+    )
+
+
+@lru_cache(maxsize=16)
+def _charted(board: Board, seen: Seen) -> Board:
+    """What was not seen is taken for open floor, onto which no step leads."""
+    return Board(
+        np.where(seen.squares, board.terrain, np.uint8(Terrain.FLOOR)),
+        seen.walls(board),
+        board.metres_per_square,
+        board.light,
+        tuple(lamp for lamp in board.lamps if seen.holds(lamp.point)),
+        _floors(board, seen.squares),
+        board.backdrop,
+        (~seen.middles).tobytes(),
+    )
+
+
+def _orders(mission: Mission, side: str | None) -> Mission:
+    """Objectives are public, and so are their zones."""
+    deploy = {s: zone for s, zone in mission.deploy.items() if s == side}
+    named = {*deploy.values(), *(goal.zone for goal in mission.objectives)}
+    zones = {name: zone for name, zone in mission.zones.items() if name in named}
+    return replace(mission, zones=zones, deploy=deploy, ground=())
+
+
+def knows(board: Board, spot: Spot) -> bool:
+    """Whether a piece is on the board as a side has explored it."""
+    if isinstance(spot, Wall):
+        return wound_key(spot) in map(wound_key, board.walls)
+    return board.terrain_at(spot) is not Terrain.FLOOR
+
+
+def exploring(view: View, chart: Chart) -> View:
+    plan, seen = view.scene, chart.seen
+    board = _charted(plan.board, seen)
+    scene = replace(
+        plan,
+        board=board,
+        wounds={spot: taken for spot, taken in plan.wounds.items() if knows(board, spot)},
+        mission=_orders(plan.mission, view.side),
+    )
+    if board.light is not Light.BRIGHT:  # a lamp round the corner shows by its light
+        levels = light_levels(plan)
+        lit = np.argwhere(seen.middles & clear(board) & (levels > light_levels(scene))).tolist()
+        glow = {((x, y), Light(levels.item(y, x))) for y, x in lit}
+        scene = replace(scene, glow=scene.glow | glow)
+    return replace(view, scene=scene, explored=seen)
+
+
+def groping(view: View) -> View:
+    """As if nothing were in the way: the most that an explorer can have hoped for."""
+    board = view.scene.board
+    bare = Board(np.zeros_like(board.terrain), (), board.metres_per_square)
+    return replace(view, scene=replace(view.scene, board=bare))

@@ -1,0 +1,36 @@
+"""Exploring and closed sheets in the window."""
+
+from tactics.picture.shapes import Shroud
+from tests.ui.test_skirmish import fight, settle
+
+BOTH = "[skirmish]\nexplore = true\n[options]\nclosed_sheets = true"
+ROOMS = "S....a#... ......+... ......#..b"
+
+
+def black(w, square):
+    return w.app.surface.get_at(w.pixel(square))[:3] == (0, 0, 0)
+
+
+def test_unseen_ground_is_black_but_not_to_the_game_master():
+    w = fight(ROOMS, more=BOTH)
+    assert (black(w, (8, 1)), black(w, (3, 1))) == (True, False)
+    w.keys("ctrl+g")
+    settle(w)
+    assert not black(w, (8, 1))
+
+
+def test_the_log_holds_no_value_of_a_closed_figure():
+    w = fight(ROOMS, more=BOTH, S={"skill": 90}, a={"health": 77, "armour": 1})
+    w.click((5, 0), (5, 0))
+    settle(w)
+    assert "a: Hit: hurt." in w.log
+
+
+def test_the_fight_dialog_switches_both_on(window):
+    w = window("S..#.a")
+    w.app.muster(w.scene)
+    w.frame()
+    w.click("explore", "closed_sheets", "ok")
+    settle(w)
+    assert w.screen.known.closed
+    assert isinstance(w.screen.picture().walls[-1], Shroud)
