@@ -32,8 +32,8 @@ def terms_of(attack: Attack) -> dict[str, Any]:
 def _chances(chances: Odds | None) -> dict[str, float | None]:
     """None where a closed sheet keeps them back."""
     return {
-        "hit_chance": chances and float(chances.hit),
-        "down_chance": chances and float(chances.down),
+        "hit_chance": float(chances.hit) if chances else None,
+        "down_chance": float(chances.down) if chances else None,
     }
 
 

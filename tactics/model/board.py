@@ -123,6 +123,7 @@ class Board(Sendable):
     floors: tuple[Floor, ...] = ()
     backdrop: Backdrop | None = None
     unseen: bytes = b""  # in an explorer's view, a truth value for each square
+    lit: bytes = b""  # and the `Light` that it knows each to have, from lamps seen and unseen
 
     def __post_init__(self) -> None:
         self.terrain.flags.writeable = False

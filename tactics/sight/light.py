@@ -34,8 +34,11 @@ def light_at(scene: Scene, square: Spot, *, at_object: bool = False) -> Light:
     if board.light is Light.BRIGHT:
         return board.light
     lamps = (*board.lamps, *scene.loose_lamps)
+    least = board.light
+    if board.lit and isinstance(square, tuple) and not at_object and board.holds(square):
+        lamps, least = scene.loose_lamps, Light(board.lit[square[1] * board.width + square[0]])
     lit = (light_from(scene, lamp, square, at_object=at_object) for lamp in lamps)
-    return max([board.light, *lit, *(level for level in Light if (square, level) in scene.glow)])
+    return max([least, *lit, *(level for level in Light if (square, level) in scene.glow)])
 
 
 @derived
@@ -47,7 +50,9 @@ def light_levels(scene: Scene) -> Array:
     """`light_at` for every square that is clear of full cover."""
     board, spread = scene.board, scene.house.board.dim_radius
     known = _worked_out(board)
-    if spread not in known:
+    if board.lit:
+        known[spread] = np.frombuffer(board.lit, np.uint8).reshape(board.terrain.shape)
+    elif spread not in known:
         everywhere = np.full(board.terrain.shape, board.light, np.uint8)
         known[spread] = _raised(scene, everywhere, board.lamps)
     if board.light is Light.BRIGHT or not (scene.loose_lamps or scene.glow):

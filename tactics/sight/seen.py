@@ -145,7 +145,7 @@ class Seen:
             blocks[at_y, at_x] = plain or spot_in_view(board, [post], (at_x, at_y))
         middles |= blocks
         squares = self.squares | middles | _along(_widened(shape, -_HAIR), solid)
-        if self._near.covers(shape):
+        if shapely.covers(self._near, shape):
             same = np.array_equal(
                 (squares, middles, blocks), (self.squares, self.middles, self.blocks)
             )
@@ -184,7 +184,7 @@ class Seen:
 def _pieces(wall: Wall, seen: shapely.Geometry) -> Iterator[Wall]:
     parts: Sequence[shapely.Geometry] = shapely.get_parts(shapely.line_merge(seen)).tolist()
     for part in parts:
-        if part.length > _STUB:
+        if shapely.length(part) > _STUB:
             points = [(x, y) for x, y in _snapped(shapely.get_coordinates(part)).tolist()]
             if len(line := tuple(point for point, _same in groupby(points))) > 1:
                 yield replace(wall, points=line)

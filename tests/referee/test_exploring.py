@@ -30,7 +30,7 @@ from tests.fights import skirmish
 
 EXPLORE, CLOSED = "[skirmish]\nexplore = true\n", "[options]\nclosed_sheets = true\n"
 DARK = 'light = "dark"\n'
-ROOMS = "...#=.. ...+... ...#?.."
+ROOMS = "...#=.. S..+... ...#..h"
 BLUE = Role("blue", person=True)
 
 

@@ -1,5 +1,7 @@
 """Exploring and closed sheets in the window."""
 
+import pygame
+
 from tactics.picture.shapes import Shroud
 from tests.ui.test_skirmish import fight, settle
 
@@ -8,7 +10,7 @@ ROOMS = "S....a#... ......+... ......#..b"
 
 
 def black(w, square):
-    return w.app.surface.get_at(w.pixel(square))[:3] == (0, 0, 0)
+    return pygame.display.get_surface().get_at(w.pixel(square))[:3] == (0, 0, 0)
 
 
 def test_unseen_ground_is_black_but_not_to_the_game_master():

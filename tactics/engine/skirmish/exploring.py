@@ -94,7 +94,7 @@ def _floors(board: Board, known: Mask) -> tuple[Floor, ...]:
 
 
 @lru_cache(maxsize=16)
-def _charted(board: Board, seen: Seen) -> Board:
+def _charted(board: Board, seen: Seen, lit: bytes) -> Board:
     """What was not seen is taken for open floor, onto which no step leads."""
     return Board(
         np.where(seen.squares, board.terrain, np.uint8(Terrain.FLOOR)),
@@ -105,6 +105,7 @@ def _charted(board: Board, seen: Seen) -> Board:
         _floors(board, seen.squares),
         board.backdrop,
         (~seen.middles).tobytes(),
+        lit,
     )
 
 
@@ -125,18 +126,16 @@ def knows(board: Board, spot: Spot) -> bool:
 
 def exploring(view: View, chart: Chart) -> View:
     plan, seen = view.scene, chart.seen
-    board = _charted(plan.board, seen)
+    # A lamp round the corner shows by its light.
+    levels = light_levels(replace(plan, figures=(), burning=(), glow=frozenset()))
+    lit = np.where(seen.middles, levels, np.uint8(plan.board.light)).tobytes()
+    board = _charted(plan.board, seen, lit)
     scene = replace(
         plan,
         board=board,
         wounds={spot: taken for spot, taken in plan.wounds.items() if knows(board, spot)},
         mission=_orders(plan.mission, view.side),
     )
-    if board.light is not Light.BRIGHT:  # a lamp round the corner shows by its light
-        levels = light_levels(plan)
-        lit = np.argwhere(seen.middles & clear(board) & (levels > light_levels(scene))).tolist()
-        glow = {((x, y), Light(levels.item(y, x))) for y, x in lit}
-        scene = replace(scene, glow=scene.glow | glow)
     return replace(view, scene=scene, explored=seen)
 
 
