@@ -258,6 +258,10 @@ class Referee:
         turn = last.frames[0].before.turn
         if beyond_rights(role, last.order, last.side, turn.mark if turn else None):
             return False
+        if role.person and role.side in last.frames[0].before.charts:
+            old, new = (self.view(role, len(self.entries) - n).scene.board for n in (1, 0))
+            if old.unseen != new.unseen:  # ground that was only felt is a discovery too
+                return False
         return (
             last.seat == role.side and (self.free or role.side == self.to_act) and not last.sealed
         )

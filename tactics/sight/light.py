@@ -34,7 +34,7 @@ def light_at(scene: Scene, square: Spot, *, at_object: bool = False) -> Light:
     if board.light is Light.BRIGHT:
         return board.light
     lamps = (*board.lamps, *scene.loose_lamps)
-    least = board.light
+    least: Light = board.light
     if board.lit and isinstance(square, tuple) and not at_object and board.holds(square):
         lamps, least = scene.loose_lamps, Light(board.lit[square[1] * board.width + square[0]])
     lit = (light_from(scene, lamp, square, at_object=at_object) for lamp in lamps)

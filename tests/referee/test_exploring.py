@@ -27,6 +27,7 @@ from tactics.sight.trace import trace
 from tactics.words import captions, kit, log
 from tests import fights
 from tests.fights import skirmish
+from tests.places import SAMPLES
 
 EXPLORE, CLOSED = "[skirmish]\nexplore = true\n", "[options]\nclosed_sheets = true\n"
 DARK = 'light = "dark"\n'
@@ -186,3 +187,18 @@ def test_whatever_a_person_may_order_plays_and_replays(seed):
     again = read_fight(fight_text(match), Path("here"))
     for role in (Role(side, person=True) for side in match.sides):
         assert again.observation(role) == match.observation(role)
+
+
+def test_a_step_that_feels_out_new_ground_cannot_be_taken_back():
+    game = skirmish("S.....#h", DARK + EXPLORE, fog=True)
+    game.seat("blue").play({"do": "move", "to": [1, 0]})
+    assert not game._referee.can_undo(BLUE)
+    game.seat("blue").play({"do": "move", "to": [0, 0]})
+    assert game._referee.can_undo(BLUE)
+
+
+def test_a_stored_fight_keeps_both_options():
+    game = tactics.Skirmish.load(SAMPLES / "secrets-2.fight")
+    assert (grid(game), known(game).closed) == ("....#???", True)
+    scene = tactics.load(SAMPLES / "secrets-1.toml")._scene
+    assert (scene.mission.explore, scene.options.closed_sheets) == (True, True)
