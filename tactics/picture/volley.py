@@ -19,7 +19,7 @@ from tactics.picture.view import Composer, Picture
 from tactics.rules.verdict import Blow, BurstVerdict, Verdict
 from tactics.sight.share import across
 from tactics.sight.smoke import reached
-from tactics.words import names
+from tactics.words import log
 
 _TRACER = (255, 244, 170)
 _FLIGHT = 0.35
@@ -149,10 +149,8 @@ class Volley:
         for outcome in self.event.outcomes if 0 <= since < _NUMBERS else ():
             if outcome.hit and since < 0.3:
                 yield Ring(_place(outcome), 0.2 + since * 2, palette.BLOCKED, 4)
-            text, plate = _("miss"), palette.MUTED
-            if outcome.hit:
-                text = names.signed(-outcome.damage) if outcome.damage else _("no harm")
-                plate = palette.BLOCKED if outcome.damage else palette.COOL
+            plate = palette.BLOCKED if outcome.damage else palette.COOL
+            text, plate = log.harm(outcome), plate if outcome.hit else palette.MUTED
             rise = (0, -20 - 26 * min(1, since * 2))
             yield Tag(_place(outcome), text, palette.INK, plate, rise, 19 if outcome.damage else 14)
 

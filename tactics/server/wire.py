@@ -24,6 +24,7 @@ from tactics.picture.shapes import (
     Ring,
     Shape,
     Sheet,
+    Shroud,
     Sprite,
     Squares,
     Strokes,
@@ -138,6 +139,10 @@ def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
                 yield {"is": "strokes", "ends": rounded(ends.ravel()), "least": least, **pen}
         case Area(points, colour):
             yield {"is": "area", "rings": [rounded(points)], "colour": css(colour)}
+        case Shroud(rings, (width, height), colour):
+            edge = [(0, 0), (width, 0), (width, height), (0, height)]
+            inner = (np.round(ring.clip(0, (width, height)), 2).tolist() for ring in rings)
+            yield {"is": "area", "rings": [edge, *inner], "colour": css(colour)}
         case Ring() | RangeRing():
             ring = {"at": rounded(shape.at), "radius": rounded(shape.radius)}
             more = {"width": shape.width} if isinstance(shape, Ring) else {"within": shape.within}

@@ -20,8 +20,7 @@ def of_shot(scene: Scene, verdict: Verdict) -> list[str]:
     if verdict.allowed:
         counted = (modifier for modifier in verdict.modifiers if not modifier.struck)
         terms = [f"{reasons.term(scene, m.key)} {written(m.value)}" for m in counted]
-        chance = _("{chance} to hit").format(chance=names.percent(odds(verdict).hit))
-        parts.append(" · ".join([*terms, chance]))
+        parts.append(" · ".join([*terms, shots.to_hit(verdict)]))
     elif verdict.refusal and verdict.cover is not Cover.FULL:
         parts.append(reasons.sentence(verdict.refusal))
     return [f"{ends}: {shots.headline(verdict)}", *parts]
@@ -60,11 +59,13 @@ def of_report(report: Report) -> list[str]:
 
 
 def at_odds(figure: Figure, verdict: Verdict) -> str:
-    return f"{figure.label} {names.percent(odds(verdict).hit)}"
+    return f"{figure.label} {shots.chance(verdict)}"
 
 
 def fate(attack: Attack, defender: Defender) -> str:
     """Of somebody in a cone or a blast."""
+    if defender.closed:
+        return _("odds unknown") if defender.explicit else _("is hit for sure")
     chances = odds(attack, defender)
     if defender.explicit:
         text = _("{hit} to hit, {down} to down")

@@ -2,34 +2,22 @@
 
 import pygame
 
-from tactics.i18n import _, ngettext
+from tactics.i18n import _
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
 from tactics.rules.odds import odds
-from tactics.rules.verdict import Attack, Defender
+from tactics.rules.verdict import Attack
 from tactics.ui.board.cards import portrait
 from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.widgets import Widgets
-from tactics.words import names
+from tactics.words import fights
 
 
 def warn_of(ui: Widgets, column: Column, friends: list[Figure]) -> None:
     if friends:
-        text = ngettext(
-            "{who} is a friend, and will be hit!",
-            "{who} are friends, and will be hit!",
-            len(friends),
-        )
-        who = names.listed([figure.label for figure in friends])
-        ui.paragraph(text.format(who=who), column, 14, palette.PARTIAL)
-
-
-def certain(attack: Attack, defender: Defender) -> str:
-    chances = odds(attack, defender)
-    text = _("takes {damage}, and falls") if chances.down else _("takes {damage} for sure")
-    return text.format(damage=max(chances.damage))
+        ui.paragraph(fights.friends_hit(friends), column, 14, palette.PARTIAL)
 
 
 def figure_row(

@@ -14,15 +14,14 @@ from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.rules.common import carried
 from tactics.rules.cones import length_to
-from tactics.rules.odds import odds
 from tactics.rules.reasons import Reason
 from tactics.rules.verdict import BurstVerdict, Call, Defender
-from tactics.ui.aiming.caught import certain, figure_row, objects_hit, warn_of
+from tactics.ui.aiming.caught import figure_row, objects_hit, warn_of
 from tactics.ui.board.verdict_panel import banner, modifiers
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column, split
 from tactics.ui.toolkit.widgets import Widgets
-from tactics.words import names, reasons
+from tactics.words import captions, names, reasons
 
 
 class ConePlan:
@@ -175,11 +174,8 @@ class ConePlan:
             row,
             face="none",
         )
-        text, ink = certain(burst, defender), palette.MUTED
-        if defender.explicit:
-            chances, ink = odds(burst, defender), palette.ACCENT
-            text = _("{hit} to hit, {down} to down")
-            text = text.format(hit=names.percent(chances.hit), down=names.percent(chances.down))
+        text = captions.fate(burst, defender)
+        ink = palette.ACCENT if defender.explicit else palette.MUTED
         figure_row(ui, row, scene, figure, text, ink, friend=burst.shooter.sides_with(figure))
 
 

@@ -16,7 +16,7 @@ from tactics.picture.shapes import Layer
 from tactics.picture.view import Picture
 from tactics.rules.grenades import assess_throw, landings, on_belt
 from tactics.rules.verdict import ThrowVerdict
-from tactics.ui.aiming.caught import certain, figure_row, objects_hit, warn_of
+from tactics.ui.aiming.caught import figure_row, objects_hit, warn_of
 from tactics.ui.aiming.post import AimingTool
 from tactics.ui.board.verdict_panel import banner, card_button
 from tactics.ui.toolkit.actions import Action, cycling
@@ -156,7 +156,7 @@ class Throwing(AimingTool):
         warn_of(ui, column, [friend for friend in friends if friend != verdict.shooter])
         figures = [(d, d.target) for d in verdict.defenders if isinstance(d.target, Figure)]
         for defender, figure in figures:
-            row, text = column.take(28, 3), certain(verdict, defender)
+            row, text = column.take(28, 3), captions.fate(verdict, defender)
             ui.plate(row, palette.BACKDROP, 6)
             figure_row(ui, row, scene, figure, text, palette.TEXT, friend=figure in friends)
         if verdict.weapon.effect is GrenadeEffect.BLAST and not figures:
