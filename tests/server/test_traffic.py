@@ -1,11 +1,17 @@
 """Nothing gets out: all that crosses the wire is recorded for two fights, and compared."""
 
+import io
 import re
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from PIL import Image, ImageDraw
 
+from tactics.formats import pictures
+from tactics.model.board import Wall
 from tactics.server import web
 from tests import fights
 from tests.referee.test_secrets import END, PICKS, QUIET, SECRETS, YARD, hidden_turn
@@ -72,3 +78,44 @@ def test_fights_that_differ_only_in_secrets_send_the_same_bytes(serving, rules, 
     first = recorded(serving, rules, picks, one)
     assert first == recorded(serving, rules, picks, other)
     assert not re.search("crowns|Spy", "".join(first[0]))
+
+
+def explored(serving, beyond, colour):
+    """A picture that is grey up to a slanted wall, with some other colour and ground beyond."""
+    picture = Image.new("RGB", (800, 400), (128, 128, 128))
+    ImageDraw.Draw(picture).polygon([(340, 0), (800, 0), (800, 400), (540, 400)], colour)
+    picture.save(file := io.BytesIO(), "png")
+    scene = fights.sided(f"S......A ......{beyond} ........ ........")
+    board = scene.board.changed(
+        walls=(Wall(((3.0, 0.0), (5.0, 4.0))),),
+        backdrop=pictures.stretched(file.getvalue(), Path("secret-lair.png"), (8, 4)),
+    )
+    scene = replace(scene, board=board, mission=replace(scene.mission, explore=True))
+    blue = serving(fights.started(scene, fog=True)).open("blue")
+    assert blue.order({"do": "move", "to": [2, 3]})["t"] == "done"
+    return blue
+
+
+def test_the_unexplored_part_of_a_picture_is_masked_before_it_is_sent(serving):
+    one, other = explored(serving, "=%", (255, 0, 0)), explored(serving, "#.", (0, 255, 0))
+    assert (one.traffic, images_of(one)) == (other.traffic, images_of(other))
+    assert "lair" not in "".join(one.traffic)
+    left, right = (Image.open(io.BytesIO(one.image(m["image"])[1])) for m in one.marks("piece"))
+    assert 120 < left.getpixel((48, 48))[0] < 136
+    assert max(right.getpixel((300, 48))[:3]) < 8
+
+
+@pytest.mark.parametrize("fog", [False, True])
+def test_closed_sheets_send_the_same_bytes_whatever_the_values(serving, fog):
+    def traffic(**sheet):
+        closed = "[options]\nclosed_sheets = true"
+        armed = {"weapon": "assault_rifle", "health": 99}
+        table = serving(fights.fight("S....A ......", closed, fog=fog, S=armed, A=sheet))
+        blue, red = table.open("blue"), table.open("red")
+        blue.aim(1, 1), blue.aim(5, 0), blue.aim(5, 0, "area", named=["A"])
+        blue.order({"do": "fire", "target": "A"}, rolls=fights.hit()), blue.order(END)
+        assert red.order({"do": "fire", "target": "S"}, rolls=fights.hit())["t"] == "done"
+        assert blue.catch_up()["shot"]
+        return blue.traffic
+
+    assert traffic(skill=4, dodge=3, armour=0, health=50) == traffic(skill=7, armour=2, health=80)
