@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 
 from tactics.engine.events import Attacked, Thrown
-from tactics.i18n import _
+from tactics.i18n import N_, _
 from tactics.model.figure import Figure
+from tactics.model.geometry import Point
 from tactics.model.scene import Scene
+from tactics.picture import evidence, palette
 from tactics.picture.view import legend as legend_of
 from tactics.picture.volley import Volley
 from tactics.rules import game_of
@@ -13,6 +15,8 @@ from tactics.rules.verdict import BurstVerdict, Shot, Verdict
 from tactics.server.outlook import Outlook, Page, dice, flipbook, legend, notice
 from tactics.server.wire import Parcel
 from tactics.words import captions, log
+
+PREPARING = N_("The game master is preparing. The board appears when play begins.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,8 @@ class Showing:
     attack: Verdict | BurstVerdict | None = None
     fired: tuple[Attacked | Thrown, Scene] | None = None  # the latest, and the scene before it
     caption: tuple[str, ...] = ()  # in place of the verdict, which a quiz must not give away
+    line: tuple[Point, Point] | None = None  # drawn bare, with no verdict
+    notice: str = ""  # in place of everything. Like the caption, it is translated for each page
 
 
 def _open(showing: Showing) -> Showing:
@@ -45,19 +51,20 @@ class RangeOutlook(Outlook):
     _played: object = None
 
     def refresh(self, showing: Showing) -> None:
-        if getattr(showing.scene.mission, "explore", False) or getattr(
-            showing.scene.options, "closed_sheets", False
+        if showing.notice or (
+            getattr(showing.scene.mission, "explore", False)
+            or getattr(showing.scene.options, "closed_sheets", False)
         ):
-            self.page = notice(
-                _("The game master is preparing. The board appears when play begins.")
-            )
+            self.page = notice(_(showing.notice or PREPARING))
             return
         shown, parcel = _open(showing), Parcel()
-        scene, attack, lines, rolled = shown.scene, shown.attack, list(shown.caption), []
+        scene, attack, lines, rolled = shown.scene, shown.attack, [*map(_, shown.caption)], []
         self.composer.overlay = scene.board.backdrop is None
         picture = self.composer.compose(
             scene, shown.shooter, attack, shading=() if shown.caption else None
         )
+        if shown.line:
+            picture = picture.plus(evidence.path(shown.line, palette.WHITE, 1))
         if isinstance(attack, Verdict):
             lines = lines or captions.of_shot(scene, attack)
         elif attack:

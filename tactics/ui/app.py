@@ -31,6 +31,8 @@ from tactics.ui.range.screen import RangeScreen
 from tactics.ui.roster.keeper import open_roster
 from tactics.ui.school.card import explain
 from tactics.ui.school.lesson import screen_for
+from tactics.ui.sharing.secrecy import for_table
+from tactics.ui.sharing.sharing import Sharing
 from tactics.ui.skirmish.muster import muster_dialog
 from tactics.ui.skirmish.screen import SkirmishScreen, replay_of
 from tactics.ui.skirmish.stage import Stage
@@ -58,6 +60,7 @@ class App:
         self.backlog = Backlog()
         self.clipboard = ChangeFigures()
         self._problems: list[str] = []
+        self.sharing = Sharing(self, lambda: self.screen)
         self.screen: Screen = RangeScreen(self, opened) if opened else StartScreen(self)
         self.notice = ""
         self._notice_left = 0.0
@@ -141,6 +144,7 @@ class App:
         else:
             self.folder = folders.beside(path, self.folder)
             preferences.remember(path)
+            self.sharing.offer_again()
             if not isinstance(self.screen, RangeScreen):  # whose import report says it
                 fought = self.screen.truth.figures if isinstance(self.screen, Stage) else ()
                 outside.warn(self, self.screen.named, fought)
@@ -156,6 +160,7 @@ class App:
                 lambda: self.show(SkirmishScreen(self, referee, real_initiative=typed))
             )
 
+        scene = for_table(scene) if self.sharing.on else scene
         self.ask(muster_dialog(self, scene, start, free=free))
 
     def preferences(self) -> Action:
@@ -222,6 +227,7 @@ class App:
             self._make_widgets()
         self._under.begin(surface, seconds)
         self.screen.draw(self._under)
+        self.sharing.draw(self._under)
         self._under.end()
         if self._problems:
             self._draw_problems()
@@ -268,7 +274,8 @@ class App:
                 self._draw(0)
             self._handle(event)
             self._stale |= event.type in (*_INPUT, pygame.DROPFILE, pygame.QUIT)
-        moving = sum(page.advance(seconds) for page in (self.screen, *self.dialogs[-1:]))
+        moving = int(self.sharing.advance(seconds))
+        moving += sum(page.advance(seconds) for page in (self.screen, *self.dialogs[-1:]))
         self.backlog.tick(seconds)
         shown, self._problems = self._problems, self.backlog.problems
         moving += shown != self._problems
@@ -291,6 +298,7 @@ class App:
                     break
                 self._ask_to_quit()  # only the window is left to tell of it
                 end.signal, end.saving, self._busy_for = 0, False, _SETTLING
+            self.sharing.stop()
             if settings.failure():
                 settings.store()
             told = [_("Your work is saved as {path}.").format(path=saved)] if saved else []
@@ -302,8 +310,10 @@ class App:
         clock = pygame.Clock()
         while self.running and not end.signal:
             # An idle window sleeps. pygame's own wait would wake a thousand times a second.
+            # A shared one keeps its pace, to answer the pages, and only leaves off drawing.
             events = pygame.event.get()
-            for _nap in range(10 * (self._busy_for <= 0 and not self._repeater.held)):
+            idle = self._busy_for <= 0 and not (self._repeater.held or self.sharing.on)
+            for _nap in range(10 * idle):
                 if not events:
                     time.sleep(0.025)
                     events = pygame.event.get()

@@ -5,12 +5,16 @@ import random
 import sys
 import tempfile
 from collections import Counter, defaultdict
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import pygame
 
 from tactics import i18n
 from tactics.school.lessons import bundled_lessons
+from tactics.server import addresses, web
+from tactics.server.links import USUAL_PORT
 from tactics.ui.school.lesson import screen_for
 from tactics.ui.start.screen import StartScreen
 from tactics.ui.toolkit.file_dialog import FileDialog
@@ -41,6 +45,9 @@ TOURS = [
     "evening ctrl+shift+f return ctrl+g ctrl+p",
     "evening ctrl+shift+f return ctrl+g ctrl+f return",
     "import return ctrl+l 3 r return",
+    "evening f6",
+    "evening ctrl+shift+f return ctrl+g f6 down",
+    "l q f6 escape",
 ]
 
 EVENING = """
@@ -59,6 +66,23 @@ h = { side = "red", hidden = true }
 """
 
 
+@contextmanager
+def on_loopback(network=("192.168.7.9", "10.1.2.3")):
+    """A made-up local network. Gives the addresses that were asked for; none is listened on."""
+    start, asked, own = web.Web._start, [], [addresses.LOOPBACK, *network]
+
+    async def here(self, port):
+        asked.append(wanted := self.address)
+        self.address = addresses.LOOPBACK
+        try:
+            await start(self, 0 if port == USUAL_PORT else port)
+        finally:
+            self.address = wanted
+
+    with patch.object(web.Web, "_start", here), patch.object(addresses, "own", lambda: own):
+        yield asked
+
+
 def clashes(page):
     """The keys that two actions claim. Esc alone is shared: it backs out one step at a time."""
     claims = defaultdict(set)
@@ -72,6 +96,8 @@ def _set_out(w, tour, rng, folder):
     """Chance alone would stay on one screen for thousands of events."""
     if hasattr(w.screen, "stop"):
         w.screen.stop()
+    if rng.random() < 0.5:
+        w.app.sharing.stop()
     w.app.show(StartScreen(w.app))
     w.resize(rng.choice(SIZES[:2]))
     if tour.startswith("import"):
@@ -86,6 +112,7 @@ def _set_out(w, tour, rng, folder):
         w.app.show(screen_for(w.app, rng.choice(bundled_lessons()[-3:])))
 
 
+@on_loopback()
 def play(events, seed, folder, stay=300):
     """Returns how many of the events each kind of screen and dialog got."""
     rng, w, seen = random.Random(seed), Driver(), Counter()
@@ -132,6 +159,7 @@ def play(events, seed, folder, stay=300):
         for event, facts in batch:
             pygame.event.post(pygame.event.Event(event, **facts))
         w.frame(rng.choice([0.016, 0.1, 1.0]))
+    w.app.sharing.stop()
     return seen
 
 

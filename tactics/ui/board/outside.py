@@ -24,11 +24,18 @@ def warn(shell: Shell, named: Sequence[Named], figures: Iterable[Figure] = ()) -
 
 
 def ask_first(
-    shell: Shell, named: Sequence[Named], then: Callable[[bool], object], *, refers: bool = False
+    shell: Shell,
+    named: Sequence[Named],
+    then: Callable[[bool], object],
+    *,
+    refers: bool = False,
+    shared: bool = False,
+    whole: bool = False,
 ) -> None:
     """Call `then` with whether the picture may go along: at once, if nothing is from outside.
 
-    With `refers`, what is written can name the picture instead of holding it.
+    With `refers`, what is written can name the picture instead of holding it. What is `shared`
+    goes to browsers instead, and what goes `whole` cannot leave the picture out.
     """
     if not outside(named):
         then(True)
@@ -37,9 +44,10 @@ def ask_first(
     lines += [listed(outside(named), "\n"), ""]
     if outside(named, "board"):
         lines.append(_("The board was read from there, and is always included."))
-    lines.append(_("Whoever gets the new file can see what it includes."))
+    seen = _("Whoever gets the new file can see what it includes.")
+    lines.append(_("Whoever has a link can see what the table includes.") if shared else seen)
     answers = [Action("include", _("Include"), partial(then, True), "i")]
-    if outside(named, "picture") or outside(named, "portrait"):
+    if not whole and (outside(named, "picture") or outside(named, "portrait")):
         without = _("Only refer to it") if refers else _("Without the picture")
         answers.append(Action("without", without, partial(then, False), "return"))
     shell.ask(Message(shell, _("Include a file from elsewhere?"), "\n".join(lines), answers))

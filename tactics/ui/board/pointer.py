@@ -42,6 +42,7 @@ class Pointer:
         self._last_pixel = (0, 0)
         # Says whether it has opened a menu, in which case the tool gets no right click.
         self.menu: Callable[[Point], bool] = lambda _point: False
+        self.middle: Callable[[Point], object] = lambda _point: None
 
     @property
     def dragging(self) -> bool:
@@ -63,7 +64,7 @@ class Pointer:
             view.zoom(event.y, view.point)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= 3:
             if self._held and self._held[0] == event.button:
-                self._let_go()  # its release went to a dialog
+                self.let_go()  # its release went to a dialog
             if not self._held and view.rect.collidepoint(event.pos):
                 self._moved(event.pos)
                 self._held = (event.button, event.pos, view.point_at(event.pos))
@@ -73,7 +74,7 @@ class Pointer:
         elif event.type == pygame.KEYDOWN:
             self._key(key_of(event))
 
-    def _let_go(self) -> None:
+    def let_go(self) -> None:
         self._held, self._dragging, self._panning = None, False, False
         self._key_drag = None
         self._tool().abandon()
@@ -101,6 +102,8 @@ class Pointer:
             self._tool().click(start)
         elif button == pygame.BUTTON_RIGHT and not panned:
             self._other_click(start)
+        elif not panned:
+            self.middle(start)
 
     def _other_click(self, point: Point) -> None:
         if not self.menu(point):
@@ -110,7 +113,7 @@ class Pointer:
         view, (held, _plus, name) = self._view, key.rpartition("+")
         if self._held or (self._key_drag and name not in _ARROWS):
             if key == "escape":
-                self._let_go()
+                self.let_go()
             elif self._key_drag and name == "return":
                 self._key_drag = None
                 self._tool().drop()

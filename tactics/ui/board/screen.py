@@ -49,12 +49,14 @@ class BoardScreen(Screen):
     tool: Tool
     header: Header | None = None
     has_log = True
+    shareable = True
 
     def __init__(self, shell: Shell) -> None:
         self.shell = shell
         self.view = Viewport()
         self.composer = Composer()
         self._pointer = Pointer(self.view, lambda: self.tool, self.home_square)
+        self._pointer.middle = shell.sharing.point
         self._logged: Sequence[tuple[str, Colour]] = ()
         self.presenting = False
 
@@ -125,15 +127,23 @@ class BoardScreen(Screen):
     def buttons(self) -> tuple[list[Action], list[Action]]:
         """The screen's own bar, with what every board has put in before Help."""
         left, (*right, helping) = self.bar()
+        sharing = self.shell.sharing
         keys = "escape f5" if self.presenting else "f5"
         return left, [
             *right,
             *self._looks(),
+            *[sharing.action()] * (self.shareable or sharing.on),
             Action("export", _("Export the picture"), self._export, "ctrl+e", "export"),
             Action("present", _("Presentation mode"), self._present, keys, "present"),
             self.shell.preferences(),
             helping,
         ]
+
+    def _pointing(self) -> list[Action]:
+        sharing, at = self.shell.sharing, self.view.point
+        point = partial(sharing.point, at or (0, 0))
+        action = Action("point", _("Point there for the players"), point, "f7", enabled=bool(at))
+        return [action] * (self.shareable and sharing.on)
 
     def action_groups(self) -> dict[str, list[Action]]:
         left, right = self.buttons()
@@ -141,14 +151,15 @@ class BoardScreen(Screen):
 
     def actions(self) -> list[Action]:
         left, right = self.buttons()
-        every = [*self.tool.actions(), *self.rail(), *left, *right]
+        every = [*self.tool.actions(), *self.rail(), *left, *right, *self._pointing()]
         if self.presenting:  # so that Esc ends it, whatever else Esc does
             every.sort(key=lambda action: action.id != "present")
         # Nothing may change the scene under a drag.
         return [] if self._pointer.dragging else every
 
     def gestures(self) -> list[tuple[str, str]]:
-        return gestures()
+        pointing = [(_("Middle click, F7"), action.label) for action in self._pointing()]
+        return gestures() + pointing
 
     def handle(self, event: pygame.Event) -> None:
         self._pointer.handle(event)

@@ -28,7 +28,7 @@ from tactics.ui.toolkit.shell import Screen, Shell
 
 class LabScreen(BoardScreen):
     tool: LabTool
-    has_log = False
+    has_log = shareable = False
 
     def __init__(self, shell: Shell, scene: Scene, editor: Screen) -> None:
         super().__init__(shell)

@@ -1,10 +1,10 @@
 """The game master runs the fight: its beginning and end, the order of play, and fresh rolls."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 
-from tactics.engine.commands import AreaFire, Command, Fire, Throw
+from tactics.engine.commands import AreaFire, Command, Fire, PutFigure, Throw
 from tactics.engine.events import Edited, Event
 from tactics.engine.skirmish import commands
 from tactics.engine.skirmish.view import View
@@ -24,11 +24,20 @@ from tactics.ui.toolkit.dialogs import Choose, Message, Option
 from tactics.words import names, reasons
 
 
+def _merged(edited: Figure, then: Figure, now: Figure) -> Figure:
+    """An edit of the figure as it was `then`, with all that has happened to it since."""
+    keys = (f.name for f in fields(now) if f.init)
+    kept = {key: getattr(now, key) for key in keys if getattr(edited, key) == getattr(then, key)}
+    wounds = max(0, min(edited.health, edited.wounds + now.wounds - then.wounds))
+    return replace(edited, **{"wounds": wounds} | kept)
+
+
 class Interventions:
     """Lets the range's tools edit a fight."""
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
+        self.opened_on: Scene | None = None  # by the open form or menu, while seats play on
 
     @property
     def scene(self) -> Scene:
@@ -37,9 +46,14 @@ class Interventions:
     def do(self, command: Command, dice: Dice) -> Event:
         assert not isinstance(command, Fire | AreaFire | Throw)
         stage = self._stage
+        if isinstance(command, PutFigure) and self.opened_on:
+            then, now = (s.by_mark.get(command.figure.mark) for s in (self.opened_on, self.scene))
+            if then and now and then != now:
+                command = replace(command, figure=_merged(command.figure, then, now))
         ranked = len(stage.referee.view(GAME_MASTER).initiative)
         stage.referee.submit(stage.role, commands.Intervene(command))
         stage.playback.stop()
+        self.opened_on = None
         if len(stage.referee.view(GAME_MASTER).initiative) > ranked:
             stage.shell.toast(
                 _("A latecomer acts last. Drag it in the strip, or right-click it for its roll.")

@@ -23,6 +23,7 @@ class Playback:
         self.frame = 0
         self.volley: LiveVolley | None = None
         self.reports: list[Report] = []
+        self.waiting = 0  # the latest entries, which came from seats while this one was on show
         self._age = 0.0
         self._attack: Report | None = None  # the latest, while its result is on show
         self._pointed: Square | None = None
@@ -46,7 +47,7 @@ class Playback:
         self._next()
 
     def stop(self) -> None:
-        self.reports, self.volley, self._attack = [], None, None
+        self.reports, self.volley, self._attack, self.waiting = [], None, None, 0
 
     def caption(self, pointed: Square | None) -> list[str]:
         """An attack's result stays up until the next order, or until the pointer moves on."""

@@ -23,6 +23,8 @@ from tactics.words import fights, names
 class ReplayScreen(Stage):
     """`eyes` are the sides that may be looked through; `ways_out` lead to other screens."""
 
+    shareable = False
+
     def __init__(
         self,
         shell: Shell,

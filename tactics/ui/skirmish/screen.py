@@ -4,16 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pygame
 
 from tactics.api import levels
-from tactics.engine.skirmish import commands
 from tactics.i18n import _
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
-from tactics.picture import palette
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.ui.aiming.bursting import Bursting
@@ -30,18 +29,18 @@ from tactics.ui.editing.walling import Walling
 from tactics.ui.editing.workbench import Workbench
 from tactics.ui.roster.tool import Casting
 from tactics.ui.roster.writing_back import write_back
-from tactics.ui.skirmish import session
+from tactics.ui.skirmish import remote
 from tactics.ui.skirmish.acting import Acting
 from tactics.ui.skirmish.desk import Desk
 from tactics.ui.skirmish.directing import Director, Interventions
 from tactics.ui.skirmish.hand import Hand, Pausing
 from tactics.ui.skirmish.keeping import Keeper
 from tactics.ui.skirmish.muster import ResultDialog
-from tactics.ui.skirmish.post import FightPost
 from tactics.ui.skirmish.replay import ReplayScreen
+from tactics.ui.skirmish.running import Runner
 from tactics.ui.skirmish.seating import Seating
 from tactics.ui.skirmish.stage import Stage
-from tactics.ui.skirmish.tool import Deploying, Waiting
+from tactics.ui.skirmish.tool import Deploying
 from tactics.ui.skirmish.watching import Watching
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.shell import Shell
@@ -63,13 +62,14 @@ class SkirmishScreen(Stage):
         super().__init__(shell, levels.seat_levels(referee, unknown=levels.DEFAULT))
         self._practice_from, self._kept = practice_from, practice_from is None
         self.seating = seating = Seating(self, seated)
-        self.bench = Workbench(shell, Interventions(self))
+        self._edits = Interventions(self)
+        self.bench = Workbench(shell, self._edits)
         self.calls = self.bench.calls
-        self.calls.stand = self._set_situation
+        self.calls.stand = lambda value: self._set_options(situation=value)
         if self._kept:
             self.calls.remember_dice()
         self.director = Director(self, seating, self.calls)
-        self.post = post = FightPost(self, self.calls, seating)
+        self.post = post = remote.SharedPost(self, self.calls, seating)
         self.turn_tools = [
             Acting(post),
             Shooting(post),
@@ -84,19 +84,45 @@ class SkirmishScreen(Stage):
         self._master_tools = [*(tool(*parts) for tool in editing), walling]
         self.casting = Casting(*parts, lambda: self.referee.view(GAME_MASTER).escaped)
         self._chosen: Tool = self.turn_tools[0]
-        self._waiting, self._deploying = Waiting(post, self.sum_up), Deploying(post)
+        self._waiting, self._deploying = remote.Awaiting(post, self.sum_up), Deploying(post)
         self._pausing = Pausing(post, self._waiting, seating.take_over)
         self._hand = Hand(post, self.bench)
         self._pointer = Pointer(self.view, lambda: self._hand, self.home_square)
         self._pointer.menu = self._menu_at
+        self._pointer.middle = shell.sharing.point
+        self._arrivals = remote.Arrivals(self, self.bench, self._hand, self._pointer)
         place = partial(self._use, self._master_tools[0])
         self._desk = Desk(self, self.director, seating, self._master, place)
-        self._thinker = session.Thinker(referee)
+        self.runner = Runner(self, seating, self._pausing)
+        self._ways_in = partial(
+            remote.ways_in, shell, seating, self._master if self._kept else None
+        )
         self._keeper = Keeper(self, seating, kept=self._kept)
         self._turn: object = None
         self._summed_up = False
         self._real_initiative, self._deploys = real_initiative, not (referee.round or referee.free)
         self.tool = self._waiting
+
+    def anew(self, referee: Referee) -> "SkirmishScreen":
+        """The same people at the screen, with another referee."""
+        screen = SkirmishScreen(self.shell, referee, self.seating.seated)
+        if self.mastering:
+            screen._master()
+        return screen
+
+    def hear(self, serve: Callable[[], object]) -> bool:
+        """`serve` lets the seats give orders. True if they have."""
+        edits = self._edits
+        edits.opened_on = (edits.opened_on or self.truth) if self.shell.asking else None
+        if heard := self._arrivals.during(serve):
+            self.tool = self._tool_now()
+            if self.tool is not self._deploying:
+                self._deploying.abandon()
+        return heard
+
+    @property
+    def happened(self) -> int:
+        return super().happened - self.playback.waiting
 
     @property
     def mastering(self) -> bool:
@@ -116,15 +142,9 @@ class SkirmishScreen(Stage):
     def active(self) -> Figure | None:
         return self.post.walker if self.known.free else super().active
 
-    def _set_situation(self, value: int) -> None:
+    def _set_options(self, **values: Any) -> None:
         scene = self.bench.history.scene
-        options = replace(scene.options, situation=value)
-        self.bench.do(replace(forms.settings(scene), options=options))
-
-    def _announce(self) -> None:
-        scene = self.bench.history.scene
-        options = replace(scene.options, announce_edits=not scene.options.announce_edits)
-        self.bench.do(replace(forms.settings(scene), options=options))
+        self.bench.do(replace(forms.settings(scene), options=replace(scene.options, **values)))
 
     def _tool_now(self) -> Tool:
         seating = self.seating
@@ -134,7 +154,7 @@ class SkirmishScreen(Stage):
             return self._chosen
         if self.mastering and self.referee.to_act in self.referee.computers:
             return self._pausing
-        if self.playback.report or not seating.persons_turn or seating.changing:
+        if self.playback.report or not seating.persons_turn or seating.changing or seating.veiled:
             return self._waiting
         seating.follow_the_turn()
         known = self.post.known
@@ -151,28 +171,13 @@ class SkirmishScreen(Stage):
         return self._chosen
 
     def show_latest(self, role: Role) -> None:
+        self.playback.waiting = 0
         super().show_latest(role)
         self.tool = self._tool_now()
 
-    def _pass(self, side: str) -> None:
-        role = self.role
-        self.referee.submit(
-            Role(side), commands.EndTurn() if self.referee.round else commands.Ready()
-        )
-        self.show_latest(role)
-
-    def _computer_plays(self, side: str) -> None:
-        role = self.role
-        try:
-            if self._thinker.play_one():
-                self.show_latest(role)
-        except Exception:
-            self._pass(side)  # report the fault once, rather than ask the same question for ever
-            raise
-
     def _carry_on(self) -> bool:
         """Do whatever needs no person. True while there is more of that."""
-        referee, side = self.referee, self.referee.to_act
+        referee = self.referee
         if referee.result and not self._summed_up:
             self.autosave()
             self.sum_up()
@@ -181,23 +186,31 @@ class SkirmishScreen(Stage):
         typing = self._real_initiative or self.calls.real_dice or self.mastering
         if was_deploying and referee.round and typing and self._kept:
             self.director.ask_for_rolls(beginning=True)
-        elif self._hand.carried or self.order_strip.dragging or self.bench.preview:
+        elif self._held:
             return False
-        elif side and not (self.mastering or referee.round or side in referee.scene.mission.deploy):
-            self._pass(side)
-        elif side in referee.computers and (self._pausing.running or not self.mastering):
-            self._computer_plays(side or "")
+        elif self.runner.play_on():
+            return True
         elif self.seating.changing:
             self.seating.hand_over()
         else:
             return False
         return True
 
+    @property
+    def _held(self) -> bool:
+        return bool(self._hand.carried or self.order_strip.dragging or self.bench.preview)
+
     def advance(self, seconds: float) -> bool:
+        camera, behind_dialogs = self.view.camera, self.runner.attended() and not self._held
         moving = super().advance(seconds)
+        self._arrivals.show_next()
+        if self.shell.sharing.followed:  # or that screen would swing round to an unseen figure
+            self.view.camera = camera
         # Unseen orders take no time, but a frame's worth of them is enough.
         for _order in range(3):
-            if self.playback.report or self.shell.asking or not self._carry_on():
+            if self.playback.report or not (
+                behind_dialogs and self.runner.play_on() if self.shell.asking else self._carry_on()
+            ):
                 break
             moving = True
         if self._kept:
@@ -208,8 +221,7 @@ class SkirmishScreen(Stage):
     def draw(self, ui: Widgets) -> None:
         self.tool = self._tool_now()
         if self.seating.veiled:
-            ui.surface.fill(palette.BACKDROP)
-            ui.text(_("One moment…"), ui.rect.center, 18, anchor="center")
+            remote.draw_veil(ui, self._ways_in())
         else:
             super().draw(ui)
 
@@ -221,6 +233,7 @@ class SkirmishScreen(Stage):
         super().overlay(ui, board)
         if self.mastering and not (self.presenting or self.shell.asking or self.bench.preview):
             draw_notes(ui, board, self.view, self.scene)
+        self.runner.draw(ui, board)
 
     def _menu(self, mark: str, pixel: tuple[int, int]) -> None:
         if self.mastering and (figure := self.bench.scene.by_mark.get(mark)):
@@ -238,6 +251,8 @@ class SkirmishScreen(Stage):
             self.view.focus(centre(figure.at))
 
     def handle(self, event: pygame.Event) -> None:
+        if self.seating.veiled:
+            return
         moved = self.director.place if self.mastering and self.referee.round else None
         if self._pointer.dragging or not self.order_strip.handle(
             event, self._find, self._menu, moved
@@ -309,7 +324,7 @@ class SkirmishScreen(Stage):
         announce = Action(
             "announce",
             _("Announce the game master's hidden edits"),
-            self._announce,
+            lambda: self._set_options(announce_edits=not self.truth.options.announce_edits),
             "ctrl+shift+g",
             "flag",
             not referee.result,
@@ -342,7 +357,7 @@ class SkirmishScreen(Stage):
     def actions(self) -> list[Action]:
         self.tool = self._tool_now()
         if self.seating.veiled:
-            return self.shell.common()
+            return self.shell.common() + self._ways_in()
         actions = super().actions()
         back = Action("back", _("Back to acting"), partial(self._use, self.turn_tools[0]), "escape")
         return actions and [*actions, *self._desk.actions(), back] * (not self.order_strip.dragging)

@@ -1,6 +1,7 @@
 """Who plays which side, and who sits at the screen."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from tactics.api import levels
 from tactics.engine.commands import Reseat
@@ -10,14 +11,39 @@ from tactics.referee.referee import HUMAN
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.ui.skirmish.muster import Curtain, players_form
 from tactics.ui.skirmish.stage import Stage
+from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Choose, Option
 from tactics.words import names
+
+
+class _Curtain(Curtain):
+    """It leads to sharing too, and goes when its side has taken a seat elsewhere."""
+
+    def __init__(self, stage: Stage, seating: "Seating", sides: Sequence[str]) -> None:
+        scene = stage.referee.view(Role(sides[0])).scene
+        super().__init__(stage.shell, scene, sides, seating.seat)
+        self._seating, self._asked_for = seating, seating.asked_for
+        self._shareable = stage.header is None
+
+    def _share(self) -> None:
+        self._seating.unsure = True  # or the last player's view would show behind the dialog
+        self.shell.sharing.action().run()
+
+    def actions(self) -> list[Action]:
+        share = replace(self.shell.sharing.action(), label=_("Share"), run=self._share, keys="")
+        return super().actions() + [share] * self._shareable
+
+    def advance(self, seconds: float) -> bool:
+        if stale := not self._seating.changing or self._asked_for != self._seating.asked_for:
+            self.shell.dismiss(self)
+        return stale
 
 
 class Seating:
     def __init__(self, stage: Stage, seated: str | None) -> None:
         self._stage, self._referee = stage, stage.referee
         self._seated = seated
+        self._also: str | None = None  # a side that is played here as well as from a seat
         self.unsure = len(self.people) > 1 and not seated  # of who sits there, until asked
         self.mastering = False
 
@@ -26,36 +52,67 @@ class Seating:
         return [side for side in self._referee.sides if side not in self._referee.computers]
 
     @property
+    def remote(self) -> set[str]:
+        return self._stage.shell.sharing.remote.intersection(self.people)
+
+    @property
+    def _local(self) -> list[str]:
+        remote = self.remote - {self._also}
+        return [side for side in self.people if side not in remote]
+
+    @property
+    def here(self) -> list[str]:
+        """The sides that are played at this screen. With all at seats, the last one stays."""
+        last = [side for side in self.people if side == self._seated]
+        return self._local or last or self.people[:1]
+
+    @property
     def seated(self) -> str | None:
         """The side whose knowledge is on the screen, unless the game master's is."""
-        return self._seated if self._seated in self.people else next(iter(self.people), None)
+        return self._seated if self._seated in self.here else next(iter(self.here), None)
 
     @property
     def persons_turn(self) -> bool:
-        return self._referee.free or self._referee.to_act in self.people
+        sides = self.people if self.mastering else self.here
+        return self._referee.free or self._referee.to_act in sides
+
+    @property
+    def _doubtful(self) -> bool:
+        """Whether to show `seated` might give that side away to somebody else."""
+        if not self.remote or len(self.people) < 2:
+            return self.unsure
+        if self._seated in self.people and self._seated != self.seated:
+            return True
+        alone = len(self._local) == 1 or (not self._local and self._seated in self.people)
+        return self.unsure and not alone
+
+    @property
+    def asked_for(self) -> list[str]:
+        """Whom a curtain calls to the screen."""
+        return [to_act] if (to_act := self._referee.to_act) else self.here
 
     @property
     def changing(self) -> bool:
-        other = self.unsure or self._referee.to_act not in (None, self.seated)
+        other = self._doubtful or self._referee.to_act not in (None, self.seated)
+        other &= bool(self._local)
         return self.persons_turn and other and self._referee.fog and not self.mastering
 
     @property
     def veiled(self) -> bool:
-        return self.unsure and self._referee.fog and not (self.mastering or self._referee.result)
+        return self._doubtful and self._referee.fog and not (self.mastering or self._referee.result)
 
     def follow_the_turn(self) -> None:
-        if not self.mastering:
+        if not (self.mastering or self.veiled):
             self._seated = self._referee.to_act or self._seated
 
     def hand_over(self) -> None:
         """In free play, whoever sits down says which side they are."""
-        shell, to_act = self._stage.shell, self._referee.to_act
-        sides = [to_act] if to_act else self.people
-        shell.toast("")
-        shell.ask(Curtain(shell, self._referee.view(Role(sides[0])).scene, sides, self.seat))
+        self._stage.shell.toast("")
+        self._stage.shell.ask(_Curtain(self._stage, self, self.asked_for))
 
     def seat(self, side: str) -> None:
         self._seated, self.unsure = side, False
+        self._also = side if side in self.remote else self._also
         self._stage.playback.stop()
         self._stage.view.point = None
         self._stage.view.fit()  # where the last player looked says where they are

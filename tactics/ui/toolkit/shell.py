@@ -9,6 +9,7 @@ import pygame
 from tactics.engine.commands import ChangeFigures
 from tactics.formats.load import Opened
 from tactics.i18n import _
+from tactics.model.geometry import Point
 from tactics.model.named import Named
 from tactics.model.scene import Scene
 from tactics.ui.toolkit.actions import Action
@@ -80,11 +81,33 @@ class Screen(Page):
         return self.behind.rescue() if self.behind else None
 
 
+class Shared(Protocol):
+    """The table that browsers sit at."""
+
+    @property
+    def on(self) -> bool: ...
+
+    @property
+    def remote(self) -> set[str]:
+        """The sides with a seat in use."""
+
+    @property
+    def followed(self) -> bool:
+        """Whether a screen follows the window's view."""
+
+    def action(self) -> Action: ...
+
+    def point(self, at: Point) -> None: ...
+
+
 class Shell(Protocol):
     folder: Path  # where a file was last opened or saved
     export_choices: dict[str, object]
     backlog: Backlog
     clipboard: ChangeFigures  # the figures last copied, with their weapons
+
+    @property
+    def sharing(self) -> Shared: ...
 
     @property
     def asking(self) -> bool:

@@ -1,0 +1,1 @@
+"""Sharing the window's board with browsers: the host, its dialog, and what the pages get."""

@@ -1,0 +1,84 @@
+"""The window's host. Importing this loads aiohttp, so that waits until sharing starts."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tactics.errors import TacticsError
+from tactics.i18n import _, speaking
+from tactics.server.host import Host, Steering
+from tactics.server.links import Link, Links
+from tactics.server.outlook import Outlook, Page, notice
+from tactics.server.web import Web
+from tactics.ui.board.viewport import Viewport
+
+Mode = Literal["auto", "follow", "once"]
+
+
+@dataclass(frozen=True)
+class Address:
+    name: str
+    port: int | None = None  # None: the one that the links had last
+    public: str = ""
+
+
+class Table(Host):
+    def __init__(self, links: Links, at: Address) -> None:
+        super().__init__(links, at.name, at.port, at.public)
+        self.at = replace(at, port=self.web.port)
+        self.learners: list[str] = []  # in a lesson's fight: the only sides that are shown
+        self.following: set[Link] = set()
+        self.taken: set[Link] = set()  # seats stay in use while a phone sleeps
+
+    def _page(self, link: Link, language: str) -> tuple[Page, Outlook | None]:
+        if not self.learners or link.side in self.learners:
+            return super()._page(link, language)
+        if link.kind == "screen":
+            return super()._page(link.model_copy(update={"side": self.learners[0]}), language)
+        with speaking(language):
+            return notice(_("Your side is not in this fight.")), None
+
+    def move(self, to: Address) -> None:
+        """Listen elsewhere, with everything else as it is. On an error it stays where it was."""
+        self.web.close()
+        try:
+            self.web = Web(self, to.name, to.port or 0, to.public)
+        except TacticsError:
+            self.web = Web(self, self.at.name, self.web.port, self.at.public)
+            raise
+        self.at = replace(to, port=self.web.port)
+        self.links.listening(self.web.port)
+
+    @property
+    def pages(self) -> int:
+        return sum(map(self.connected, self.links.all))
+
+    def note_seats(self) -> None:
+        seats = (link for link in self.links.all if link.kind == "seat")
+        self.taken = {link for link in seats if link in self.taken or self.connected(link)}
+
+    def renew(self, link: Link) -> None:
+        self.withdraw(link)
+        new = self.links.add(link.kind, link.side, link.marks)
+        self.steer(new, self.steering_of(link))
+        self.following |= {new} if link in self.following else set()
+        self.taken |= {new} if link in self.taken else set()
+
+    def steering_of(self, link: Link) -> Steering:
+        return self.steering.get(link, Steering())
+
+    def adjust(self, link: Link, **values: object) -> None:
+        old = self.steering_of(link)
+        if (new := replace(old, **values)) != old:  # type: ignore[arg-type]
+            self.steer(link, new)
+
+    def mode(self, link: Link) -> Mode:
+        held: Mode = "once" if self.steering_of(link).centre else "auto"
+        return "follow" if link in self.following else held
+
+    def direct(self, link: Link, mode: Mode, view: Viewport | None) -> None:
+        (self.following.add if mode == "follow" else self.following.discard)(link)
+        if mode == "auto" or view is None:
+            self.adjust(link, centre=None, across=None)
+        elif view.rect.width > 1 and not (mode == "follow" and self.steering_of(link).frozen):
+            across = view.rect.width / view.camera.zoom
+            self.adjust(link, centre=view.point_at(view.rect.center), across=across)
