@@ -86,6 +86,10 @@ class App:
     def asking(self) -> bool:
         return bool(self.dialogs)
 
+    @property
+    def halted(self) -> bool:
+        return any(dialog.halts for dialog in self.dialogs)
+
     def show(self, screen: Screen) -> None:
         self.screen, self._notice_left = screen, 0
         self.dialogs.clear()

@@ -5,13 +5,16 @@ import random
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from unittest.mock import patch
 
 import pygame
 
 from tactics import i18n
+from tactics.errors import TacticsError
+from tactics.formats import orders
+from tactics.referee.roles import Role
 from tactics.school.lessons import bundled_lessons
 from tactics.server import addresses, web
 from tactics.server.links import USUAL_PORT
@@ -47,6 +50,7 @@ TOURS = [
     "import return ctrl+l 3 r return",
     "evening f6",
     "evening ctrl+shift+f return ctrl+g f6 down",
+    "evening ctrl+f return ctrl+g f6 escape",
     "l q f6 escape",
 ]
 
@@ -112,6 +116,27 @@ def _set_out(w, tour, rng, folder):
         w.app.show(screen_for(w.app, rng.choice(bundled_lessons()[-3:])))
 
 
+def _from_a_seat(w, rng):
+    """An order that arrives as a page's does, whatever the window is doing."""
+    table, fight = w.app.sharing.table, w.app.sharing.fight
+    if not (table and fight and fight.seating.people):
+        return
+    referee, role = fight.referee, Role(rng.choice(fight.seating.people))
+    table.taken.add(table.links.whole("seat", role.side))
+
+    def give():
+        with suppress(TacticsError, IndexError):
+            own = rng.choice([f for f in referee.view(role).scene.figures if f.side == role.side])
+            move = {"do": "move", "to": [at + rng.randint(-2, 2) for at in own.at]}
+            move |= {"mark": own.mark} if referee.free else {}
+            if order := rng.choice([move, move, {"do": "end_turn"}, None]):
+                referee.submit(role, orders.read(order, lambda m: referee.view_for_orders(role, m)))
+            else:
+                referee.undo(role)
+
+    table.later(give)
+
+
 @on_loopback()
 def play(events, seed, folder, stay=300):
     """Returns how many of the events each kind of screen and dialog got."""
@@ -136,6 +161,8 @@ def play(events, seed, folder, stay=300):
             w.dialog.name = str(folder / f"saved-{rng.randrange(3)}{w.dialog.suffixes[0]}")
             w.keys(rng.choice(["return", "escape"]))
             continue
+        if w.app.sharing.on and rng.random() < 0.2:
+            _from_a_seat(w, rng)
         kind, at, button = rng.random(), somewhere(), rng.choice([1, 1, 1, 1, 2, 3])
         batch = [(pygame.MOUSEMOTION, {"pos": at, "rel": (0, 0), "buttons": (0, 0, 0)})]
         if kind < 0.5:

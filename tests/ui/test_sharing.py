@@ -12,6 +12,7 @@ import segno
 from tactics.referee.roles import GAME_MASTER
 from tactics.school.lessons import bundled_lessons
 from tactics.school.practice import FightPractice
+from tactics.server.links import Links
 from tactics.ui.school.lesson import LessonScreen
 from tactics.ui.school.lesson_guide import Guide
 from tactics.ui.school.quiz import QuizScreen
@@ -122,6 +123,30 @@ def test_links_last_from_the_range_to_a_fight_and_the_start_screen(window, guest
     assert "paused" in page.catch_up()["notice"]
     w.keys("ctrl+w")
     assert "Waiting" in page.catch_up()["notice"]
+
+
+def test_the_range_shows_its_shot_and_its_dice(window, guests):
+    w = guests.share(window("S...A"))
+    page = guests.open("", "screen")
+    w.keys("escape")
+    assert page.catch_up()["shot"]["dice"] == []
+    source = w.app.sharing.exhibit.source
+    w.frame()
+    assert w.app.sharing.exhibit.source is source
+    w.keys("f")
+    assert page.catch_up()["shot"]["dice"]
+    assert len(page.beats) == 1
+
+
+def test_a_taken_port_at_the_start_leads_to_a_free_one(window, guests):
+    guests.w = w = window("S...A")
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        (links := Links()).listening(other.getsockname()[1])
+        w.app.sharing.start(links)
+        w.frame()
+        assert "in use" in w.dialog.text
+        w.click("free_port")
+    assert guests.open("", "screen").state["size"] == [5, 1]
 
 
 def test_the_code_on_show_is_the_link_and_copy_copies_it(window, guests):

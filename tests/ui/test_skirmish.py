@@ -309,7 +309,7 @@ def test_nothing_of_one_player_outlasts_the_hand_over():
     w.keys("+", "+", "m", "e")
     w.frame(0.5)
     w.frame(0.5)
-    assert (type(w.dialog), w.app.notice) == (Curtain, "")
+    assert (isinstance(w.dialog, Curtain), w.app.notice) == (True, "")
     w.keys("return")
     assert w.screen.view.camera == whole
 

@@ -30,7 +30,7 @@ from tactics.ui.toolkit.widgets import Face, Widgets
 from tactics.words import names
 
 _BAR, _RAIL, _PANEL, _STATUS, _LOG = 46, 68, 352, 28, 84
-_CAPTION = 156
+_CAPTION, _TITLE = 156, 140
 LOG_LINES = 400
 
 
@@ -276,6 +276,11 @@ class BoardScreen(Screen):
         ui.fill(rect, palette.PANEL)
         ui.fill(rect.move_to(top=rect.bottom - 1, height=1), palette.RAISED)
         left, right = map(sized, self.buttons())
+        # On a crowded bar, words give way to the title. A number is not said by its icon.
+        for n, (action, _width, _face) in reversed(list(enumerate(right))):
+            used = sum(width + 2 for _a, width, _f in (*left, *right))
+            if used > ui.rect.width - _TITLE and not action.label[:1].isdigit():
+                right[n] = action, 36, "icon"
         start, end = 8, ui.rect.width - 6 - sum(width + 2 for _a, width, _f in right)
         for x, buttons in ((start, left), (end, right)):
             at = x

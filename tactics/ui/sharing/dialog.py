@@ -70,6 +70,8 @@ def _code(url: str, room: int) -> pygame.Surface:
 
 
 class ShareDialog(Dialog):
+    halts = False
+
     def __init__(self, owner: Owner, table: Table) -> None:
         super().__init__(owner.shell, _("Share the table"))
         self._owner, self.table = owner, table

@@ -108,10 +108,7 @@ class Exhibit:
         if aim != self._fired[1]:  # a result stays up until the aim moves on
             fired = None
         if self._stale(scene, bench.shooter, attack, fired and event, bare):
-            if bare:
-                scene = _bare(scene)
-                fired = None  # its figures and board carry their pictures
-            self.source = Showing(scene, bench.shooter, attack, fired)
+            self.source = Showing(_bare(scene) if bare else scene, bench.shooter, attack, fired)
 
 
 def _bare(scene: Scene) -> Scene:

@@ -102,7 +102,8 @@ class Sharing:
         if fight and not found.resumed and (again := taken_to_table(fight.referee)):
 
             def explore() -> None:
-                fight.leave(lambda: (self.shell.show(fight.anew(again)), self.start(links)))
+                self.shell.show(fight.anew(again))
+                self.start(links)
 
             text = _(
                 "On an imported map, players usually see only the ground that their figures have "
@@ -110,7 +111,7 @@ class Sharing:
             )
             answers = [
                 Action("as_it_is", _("Share as it is"), partial(self.start, links), "n"),
-                Action("explore", _("Let them explore"), explore, "return"),
+                Action("explore", _("Let them explore"), partial(fight.leave, explore), "return"),
             ]
             self.shell.ask(Message(self.shell, _("Explore this map?"), text, answers))
         else:

@@ -29,7 +29,7 @@ def _merged(edited: Figure, then: Figure, now: Figure) -> Figure:
     keys = (f.name for f in fields(now) if f.init)
     kept = {key: getattr(now, key) for key in keys if getattr(edited, key) == getattr(then, key)}
     wounds = max(0, min(edited.health, edited.wounds + now.wounds - then.wounds))
-    return replace(edited, **{"wounds": wounds} | kept)
+    return replace(replace(edited, wounds=wounds), **kept)
 
 
 class Interventions:

@@ -105,7 +105,7 @@ class SkirmishScreen(Stage):
 
     def anew(self, referee: Referee) -> "SkirmishScreen":
         """The same people at the screen, with another referee."""
-        screen = SkirmishScreen(self.shell, referee, self.seating.seated)
+        screen = SkirmishScreen(self.shell, referee, None if self.seating.veiled else self.viewer)
         if self.mastering:
             screen._master()
         return screen
@@ -202,6 +202,7 @@ class SkirmishScreen(Stage):
 
     def advance(self, seconds: float) -> bool:
         camera, behind_dialogs = self.view.camera, self.runner.attended() and not self._held
+        behind_dialogs &= not self.shell.halted
         moving = super().advance(seconds)
         self._arrivals.show_next()
         if self.shell.sharing.followed:  # or that screen would swing round to an unseen figure

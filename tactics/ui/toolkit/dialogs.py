@@ -170,6 +170,7 @@ class Choose(Dialog):
 
 class Help(Dialog):
     _ROW = 19
+    halts = False
 
     def __init__(self, shell: Shell, screen: Screen) -> None:
         super().__init__(shell, _("Mouse and keys"))

@@ -21,6 +21,7 @@ class Page:
     """A screen or a dialog."""
 
     dims = True  # whether, as a dialog, it darkens the screen
+    halts = True  # whether, as a dialog, it stops the computer even though players wait at seats
 
     def actions(self) -> list[Action]:
         return []
@@ -112,6 +113,9 @@ class Shell(Protocol):
     @property
     def asking(self) -> bool:
         """Whether a dialog is open."""
+
+    @property
+    def halted(self) -> bool: ...
 
     def show(self, screen: Screen) -> None: ...
 
