@@ -1,6 +1,5 @@
 """The window as a host: real events on one side, real sockets on the other."""
 
-import asyncio
 import socket
 import subprocess
 import sys
@@ -19,8 +18,8 @@ from tactics.ui.school.quiz import QuizScreen
 from tactics.ui.skirmish.muster import Curtain
 from tactics.ui.skirmish.session import autosaves
 from tests.formats.test_importing import put, room
-from tests.server.table import Client, Network
 from tests.ui.driver import Driver
+from tests.ui.guests import Guests
 from tests.ui.monkey import on_loopback
 
 GRID = "A....#....\nB....#....\n.....#...R"
@@ -30,40 +29,6 @@ A = { side = "blue", name = "Ada", initiative = 90 }
 B = { side = "blue", name = "Bo", initiative = 50 }
 R = { side = "red", name = "Rook" }
 """
-
-
-class Guests(Network):
-    """The window draws its frames while a page waits, all on one thread."""
-
-    w = None
-
-    def run(self, step):
-        async def framed():
-            task = asyncio.ensure_future(step)
-            try:
-                while not (await asyncio.wait([task], timeout=0.003))[0]:
-                    if self.w:
-                        self.w.frame(0)
-            finally:
-                task.cancel()
-            return task.result()
-
-        return super().run(framed())
-
-    def url(self, side, kind="seat", marks=None):
-        table = self.w.app.sharing.table
-        link = next(k for k in table.links.all if (k.kind, k.side, k.marks) == (kind, side, marks))
-        return table.url(link, "127.0.0.1")
-
-    def open(self, *place, **more):
-        page = Client(self, self.url(*place), **more)
-        self.w.frame()
-        return page
-
-    def share(self, w):
-        self.w = w
-        w.click("share")
-        return w
 
 
 @pytest.fixture
