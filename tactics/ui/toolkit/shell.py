@@ -9,6 +9,7 @@ import pygame
 from tactics.engine.commands import ChangeFigures
 from tactics.formats.load import Opened
 from tactics.i18n import _
+from tactics.model.geometry import Point
 from tactics.model.named import Named
 from tactics.model.scene import Scene
 from tactics.ui.toolkit.actions import Action
@@ -20,6 +21,7 @@ class Page:
     """A screen or a dialog."""
 
     dims = True  # whether, as a dialog, it darkens the screen
+    halts = True  # whether, as a dialog, it stops the computer even though players wait at seats
 
     def actions(self) -> list[Action]:
         return []
@@ -80,6 +82,25 @@ class Screen(Page):
         return self.behind.rescue() if self.behind else None
 
 
+class Shared(Protocol):
+    """The table that browsers sit at."""
+
+    @property
+    def on(self) -> bool: ...
+
+    @property
+    def remote(self) -> set[str]:
+        """The sides with a seat in use."""
+
+    @property
+    def followed(self) -> bool:
+        """Whether a screen follows the window's view."""
+
+    def action(self) -> Action: ...
+
+    def point(self, at: Point) -> None: ...
+
+
 class Shell(Protocol):
     folder: Path  # where a file was last opened or saved
     export_choices: dict[str, object]
@@ -87,8 +108,14 @@ class Shell(Protocol):
     clipboard: ChangeFigures  # the figures last copied, with their weapons
 
     @property
+    def sharing(self) -> Shared: ...
+
+    @property
     def asking(self) -> bool:
         """Whether a dialog is open."""
+
+    @property
+    def halted(self) -> bool: ...
 
     def show(self, screen: Screen) -> None: ...
 
