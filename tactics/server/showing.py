@@ -51,10 +51,7 @@ class RangeOutlook(Outlook):
     _played: object = None
 
     def refresh(self, showing: Showing) -> None:
-        if showing.notice or (
-            getattr(showing.scene.mission, "explore", False)
-            or getattr(showing.scene.options, "closed_sheets", False)
-        ):
+        if showing.notice or (showing.scene.mission.explore or showing.scene.options.closed_sheets):
             self.page = notice(_(showing.notice or PREPARING))
             return
         shown, parcel = _open(showing), Parcel()

@@ -17,7 +17,8 @@ def for_table(scene: Scene) -> Scene:
     """An imported map as a game master shares it. Any other scene stays as it is."""
     if not imported(scene):
         return scene
-    return replace(scene, mission=replace(scene.mission, fog=True))
+    mission = replace(scene.mission, fog=True, explore=True)
+    return replace(scene, mission=mission, options=replace(scene.options, closed_sheets=True))
 
 
 def taken_to_table(referee: Referee) -> Referee | None:

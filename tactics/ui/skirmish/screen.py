@@ -291,12 +291,12 @@ class SkirmishScreen(Stage):
         self.tool.abandon()
         self.referee.record_undoing(looked=self.mastering)
         seating.mastering, self._chosen = not self.mastering, self.turn_tools[0]
-        self._keeper.autosaver.looking = self.mastering and self.referee.fog
+        self._keeper.autosaver.looking = self.mastering and self.referee.private
         seating.unsure = len(seating.people) > 1 and seating.persons_turn
         self.playback.stop()
 
     def _replay(self) -> None:
-        eyes = None if self.viewer is None or not self.referee.fog else [self.viewer]
+        eyes = None if self.viewer is None or not self.referee.private else [self.viewer]
         self.leave(lambda: self.shell.show(replay_of(self.shell, self.referee, eyes)))
 
     def sum_up(self) -> None:
@@ -393,5 +393,5 @@ def replay_of(shell: Shell, referee: Referee, eyes: list[str] | None = None) -> 
         here = Action("branch", _("Play on from here"), partial(play_on, position), "p", "melee")
         return [back] if eyes else [here, back]
 
-    everyone = [None, *referee.sides] if referee.fog else [None]
+    everyone = [None, *referee.sides] if referee.private else [None]
     return ReplayScreen(shell, referee, eyes or everyone, ways_out)

@@ -95,11 +95,15 @@ class Seating:
     def changing(self) -> bool:
         other = self._doubtful or self._referee.to_act not in (None, self.seated)
         other &= bool(self._local)
-        return self.persons_turn and other and self._referee.fog and not self.mastering
+        return self.persons_turn and other and self._referee.private and not self.mastering
 
     @property
     def veiled(self) -> bool:
-        return self._doubtful and self._referee.fog and not (self.mastering or self._referee.result)
+        return (
+            self._doubtful
+            and self._referee.private
+            and not (self.mastering or self._referee.result)
+        )
 
     def follow_the_turn(self) -> None:
         if not (self.mastering or self.veiled):
