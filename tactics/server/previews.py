@@ -31,7 +31,7 @@ class Preview:
         self.controls, self.aim, self.square = controls, aim, square_at(aim.at)
         self.view, self.scene, self.parcel = controls.view, controls.scene, Parcel()
         self.data: Data = {"title": "", "lines": [], "buttons": [], "under": [], "over": []}
-        self.data |= {"colour": css(palette.COOL), "card": None, "choices": []}
+        self.data |= {"colour": css(palette.COOL), "card": None, "choices": [], "quick": False}
 
     def _say(self, title: str, *lines: str) -> None:
         self.data |= {"title": title, "lines": [line for line in lines if line]}
@@ -42,6 +42,7 @@ class Preview:
 
     def _offer(self, label: str, icon: str, order: commands.Order) -> None:
         self.data["buttons"].append(self.controls.button(label, icon, order, self.parcel))
+        self.data["quick"] = isinstance(order, commands.Move | commands.Deploy | commands.UseDoor)
 
     def _choice(self, label: str, *, on: bool, **change: object) -> None:
         """A switch, which aims again in another way."""

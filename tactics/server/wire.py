@@ -34,6 +34,7 @@ from tactics.picture.shapes import (
 
 Data: TypeAlias = dict[str, Any]
 _USUAL_ZOOM = 40  # pixels to a square, for which a token's letters are laid out
+_NAMED = 32  # and from which its name, shrunk to match, can be read
 
 
 def text_of(data: object) -> str:
@@ -120,7 +121,7 @@ def _token(shape: Token, gallery: Gallery) -> Iterator[Data]:
             yield {"is": "image", "at": rounded(shape.at), "size": shape.size, **image}
             yield from (mark for bar in _health(shape) for mark in _marks(bar, gallery))
         elif isinstance(piece, Tag):
-            least = _USUAL_ZOOM if piece.text == shape.name else trimmings.LEGIBLE / shape.squares
+            least = _NAMED if piece.text == shape.name else trimmings.LEGIBLE / shape.squares
             yield from (m | {"least": least, "zoom": _USUAL_ZOOM} for m in _marks(piece, gallery))
         else:
             yield from _marks(piece, gallery)

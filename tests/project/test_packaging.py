@@ -50,6 +50,11 @@ def test_the_wheel_carries_every_bundled_file(unpacked, source):
     assert files_in(unpacked / "tactics" / Path(source).name) == expected
 
 
+def test_the_wheel_carries_the_page(unpacked):
+    page = Path("tactics/server/page")
+    assert Path("main.js") in files_in(unpacked / page) == files_in(ROOT / page)
+
+
 def test_the_wheel_finds_its_own_maps_and_art(unpacked, tmp_path):
     code = "from tactics.bundled import ASSETS, MAPS; print(ASSETS); print(MAPS)"
     found = map(Path, python(unpacked, tmp_path, "-c", code).splitlines())

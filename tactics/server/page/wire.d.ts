@@ -166,6 +166,8 @@ export interface Preview {
   card: Card | null;
   /** The first is the main one. */
   buttons: Button[];
+  /** With a mouse, one click gives the main order. An attack takes two. */
+  quick: boolean;
   choices: { label: string; on: boolean; aim: Aim }[];
   under: PartName[];
   over: PartName[];

@@ -1,0 +1,110 @@
+// The few things that the panels are built of. Text only ever becomes a text node.
+/** @import { Card, Hello, Shot, State } from "./wire.js" */
+/** @typedef {Node | string | null | undefined | false} Child */
+import { entry } from "./images.js";
+import { keep, recall } from "./kept.js";
+
+/** The last greeting's words serve until the next, so that they can be said offline. */
+export const greeting = /** @type {Hello} */ ({ words: recall("words") ?? {}, icons: {}, languages: {} });
+/** @type {Map<string, string>} */ const filled = new Map();
+
+/** @param {Hello} hello */
+export function greet(hello) {
+  Object.assign(greeting, hello);
+  keep("words", hello.words);
+  filled.clear();
+  document.documentElement.lang = hello.language;
+}
+
+export const word = (/** @type {string} */ key) => greeting.words[key] ?? "…";
+export const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+export const dialog = (/** @type {string} */ id) => /** @type {HTMLDialogElement} */ (byId(id));
+const present = (/** @type {Child[]} */ children) => children.flatMap((child) => child || []);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Name
+ * @param {Name} name @param {string} classes @param {Child[]} children
+ */
+export function make(name, classes, ...children) {
+  const element = document.createElement(name);
+  if (classes) element.className = classes;
+  element.append(...present(children));
+  return element;
+}
+
+/**
+ * Builds anew only when `facts` differ, so that no button vanishes under a finger.
+ * @param {string} id @param {unknown} facts @param {() => Child[]} build
+ */
+export function fill(id, facts, build) {
+  const key = JSON.stringify([facts]);
+  if (filled.get(id) === key) return false;
+  filled.set(id, key);
+  byId(id).replaceChildren(...present(build()));
+  return true;
+}
+
+/** @param {string} id @param {string | null | undefined} text */
+export function say(id, text) {
+  if (byId(id).textContent !== (text ?? "")) byId(id).textContent = text ?? "";
+  byId(id).hidden = !text;
+}
+
+let toasting = 0;
+
+/** @param {string} text */
+export function toast(text) {
+  say("toast", text);
+  clearTimeout(toasting);
+  toasting = setTimeout(() => say("toast", ""), 2500 + 40 * text.length);
+}
+
+/** @param {string} name */
+export function picture(name) {
+  const [element, source] = [make("img", ""), entry(name)];
+  const show = () => source.image && (element.src = source.image.src);
+  element.alt = "";
+  if (!show()) source.loading.then(show);
+  return element;
+}
+
+/**
+ * @param {string} label @param {string | null} image @param {() => void} press
+ * @param {{ look?: string, on?: boolean, off?: boolean, key?: string }} more
+ */
+export function button(label, image, press, { look = "", on, off = false, key } = {}) {
+  const element = make("button", look, image && picture(image), make("span", "", label), key && make("kbd", "", key));
+  Object.assign(element, { type: "button", disabled: off, title: label, onclick: press });
+  element.setAttribute("aria-label", label);
+  if (on !== undefined) element.setAttribute("aria-pressed", String(on));
+  return element;
+}
+
+/** @param {Card} figure @param {((figure: Card) => void) | null} press */
+export function card(figure, press = null) {
+  const level = make("i", ["low", "half", "high"][Math.min(2, Math.floor(figure.health * 3))]);
+  level.style.width = `${figure.health * 100}%`;
+  const facts = make("small", "", figure.facts.filter(Boolean).join(" · "));
+  const text = make("span", "text", make("b", "", figure.name), make("span", "health", level), facts);
+  const element = make(press ? "button" : "div", "card", picture(figure.image), text);
+  element.classList.toggle("active", Boolean(figure.active));
+  element.classList.toggle("down", !figure.health);
+  if (press) element.onclick = () => press(figure);
+  return element;
+}
+
+/** Until it has `landed`, only what was tried. @param {Shot} shot @param {boolean} landed */
+export function verdict({ title, lines, dice }, landed) {
+  const die = (/** @type {Shot["dice"][0]} */ { image, face, label }) =>
+    make("span", "die", picture(image), make("b", "", String(face)), make("small", "", label));
+  return [
+    make("div", "text", make("h2", "", title), ...(landed ? lines : []).map((line) => make("p", "", line))),
+    landed && make("div", "dice", ...dice.map(die)),
+  ];
+}
+
+/** @param {State["log"]} notes */
+export const logged = (notes) => (notes ?? []).map(({ text, tone }) => make("p", tone, text));
+
+/** Nothing, if it would be empty. @param {string} key @param {HTMLElement[]} rows */
+export const section = (key, rows) => rows.length > 0 && make("section", key, make("h3", "", word(key)), ...rows);

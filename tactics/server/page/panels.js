@@ -1,0 +1,64 @@
+// What a seat and a screen both show round the board.
+/** @import { Card, Shot, State } from "./wire.js" */
+import { button, byId, card, fill, greeting, logged, make, say, section, verdict, word } from "./elements.js";
+
+const LINGERING = 6000; // milliseconds for which a shot can be read, whatever happens next
+let [shotSince, shotTimer] = [-Infinity, 0];
+
+/** @param {Shot} shot @param {boolean} landed */
+export function showShot(shot, landed) {
+  clearTimeout(shotTimer);
+  if (!fill("shot", [shot, landed], () => verdict(shot, landed))) return;
+  shotSince = performance.now();
+  byId("shot").hidden = false;
+  byId("shot").classList.remove("read");
+  byId("shot").classList.toggle("long", shot.lines.length > 3);
+}
+
+/** @param {Shot | null | undefined} shot */
+function settleShot(shot) {
+  if (shot) showShot(shot, true);
+  clearTimeout(shotTimer);
+  const over = () => {
+    byId("shot").classList.add("read");
+    if (!shot) byId("shot").hidden = true;
+    if (!shot) fill("shot", null, () => []);
+  };
+  shotTimer = setTimeout(over, Math.max(0, shotSince + LINGERING - performance.now()));
+}
+
+/** @param {State} state @param {((figure: Card) => void) | null} press */
+function order({ order, figures, turn }, press) {
+  const listed = order ?? [];
+  const others = (figures ?? [])
+    .filter(({ mark }) => !listed.some((each) => each.mark === mark))
+    .map((figure) => ({ ...figure, active: figure.mark === turn?.figure.mark }));
+  const cards = (/** @type {Card[]} */ some) => some.map((figure) => card(figure, press));
+  if (!fill("order", [listed, others], () => [section("order", cards(listed)), section("figures", cards(others))])) return;
+  const [strip, active] = [byId("order"), byId("order").querySelector(".active")];
+  if (active instanceof HTMLElement) {
+    strip.scrollTo(active.offsetLeft - strip.clientWidth / 3, active.offsetTop - strip.clientHeight / 2);
+  }
+}
+
+/** @param {State} state @param {((figure: Card) => void) | null} press Null on a screen. */
+export function showPanels(state, press) {
+  const { result, turn, log, about } = state;
+  const status = result?.title ?? (turn ? word("your_turn") : state.status);
+  document.title = [turn && status, state.title, state.side].filter(Boolean).join(" · ") || "tactics";
+  document.body.style.setProperty("--side", state.colour ?? "");
+  document.body.classList.toggle("acting", Boolean(turn));
+  say("title", state.title);
+  say("stage", [state.side, state.stage].filter(Boolean).join(" · "));
+  say("status", status);
+  order(state, press);
+  settleShot(state.shot);
+  fill("lately", [log, about], () => (log?.length ? logged(log.slice(-6)) : [make("p", "", about)]));
+  const dismiss = () => (byId("result").hidden = true);
+  const told = () => [
+    make("h2", "", result?.title),
+    make("p", "", result?.text),
+    press && button(word("see_board"), greeting.icons.eye, dismiss),
+  ];
+  if (fill("result", result ?? null, told)) byId("result").hidden = !result;
+}

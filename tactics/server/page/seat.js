@@ -1,0 +1,288 @@
+// A player's hands: aim, look at what would come of it, and give the order that the host offered.
+/** @import { Aim, Button, Card, Point, Preview, Question, State } from "./wire.js" */
+/** @import { Board } from "./board.js" */
+/** @import { Line, Parts } from "./line.js" */
+/** @import { Lookup, Story } from "./story.js" */
+import { showDock } from "./dock.js";
+import { byId, dialog, toast, word } from "./elements.js";
+import { listen } from "./gestures.js";
+import { keep, recall } from "./kept.js";
+import { showPanels } from "./panels.js";
+import { askFace, fillSheet } from "./sheets.js";
+
+const FOR_A_FINGER = 34; // pixels to a square
+const SLIP = 400; // milliseconds in which a doubled press would end the next figure's turn too
+
+/** @param {Point} a @param {Point} b @param {number} fine Cells along a square's side. */
+const together = (a, b, fine = 1) => a.every((value, n) => Math.floor(value * fine) === Math.floor(b[n] * fine));
+
+export class Seat {
+  /** @type {State} */ state = { number: 0 };
+  /** @type {(Preview & Parts) | null} */ preview = null;
+  /** @type {Lookup} */ #parts = () => [];
+  /** The latest, whose answer alone counts. @type {Aim | null} */ #aim = null;
+  /** @type {Pick<Aim, "named" | "other">} */ #manner = {};
+  /** @type {Point | null} */ #mouse = null;
+  #tool = "";
+  #ordering = false;
+  #online = true;
+  /** Whether a tap has fixed the preview, so that the mouse can leave it. */ held = false;
+  pointing = false;
+  justEnded = false;
+  realDice = Boolean(recall("dice"));
+
+  /** @param {Board} board @param {Line} line @param {Story} story */
+  constructor(board, line, story) {
+    this.board = board;
+    this.line = line;
+    this.story = story;
+    listen(board, this);
+    let width = 0;
+    board.resized = () => {
+      if (width !== board.camera.room[0]) this.#frame();
+      else if (this.held && this.#aim) board.camera.follow(this.#aim.at, 0.5);
+      width = board.camera.room[0];
+    };
+    addEventListener("keydown", (event) => this.#key(event));
+  }
+
+  get tool() {
+    const tools = this.state.turn?.tools ?? [];
+    return tools.find(({ id }) => id === this.#tool) ?? tools.at(0);
+  }
+
+  get busy() {
+    return this.#ordering || this.story.behind || !this.#online;
+  }
+
+  get #focus() {
+    return this.state.turn?.figure.at ?? this.state.focus ?? this.state.figures?.[0]?.at ?? null;
+  }
+
+  #frame(gliding = false) {
+    const coarse = matchMedia("(pointer: coarse)").matches;
+    const least = coarse || this.board.camera.fitting < 15 ? FOR_A_FINGER : 0;
+    this.board.camera.fit(this.#focus, least, gliding);
+  }
+
+  /** The whole board; from there, back to whoever acts. */
+  fit() {
+    const { camera } = this.board;
+    if (Math.abs(camera.pose.zoom - camera.fitting) < 0.01) this.#frame(true);
+    else camera.fit(null, 0, true);
+  }
+
+  /** @param {Point} at */
+  follow(at) {
+    this.board.camera.follow(at);
+  }
+
+  /** @param {State} state @param {Lookup} parts @param {boolean} another Whether the board is. */
+  show(state, parts, another) {
+    const [before, focus] = [this.state, String(this.#focus)];
+    [this.state, this.#parts, this.#online] = [state, parts, true];
+    if (state.turn?.figure.mark !== before.turn?.figure.mark) this.#tool = "";
+    if (state.turn && !before.turn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
+    dialog("pad").close();
+    showPanels(state, (figure) => this.pick(figure));
+    this.#clear();
+    this.board.measure();
+    if (another) this.#frame();
+    else if (this.#focus && String(this.#focus) !== focus && (state.turn || state.focus)) this.follow(this.#focus);
+    this.hover(this.#mouse);
+  }
+
+  /** The board is about to change, or the line is down. */
+  pause(online = true) {
+    this.#online = online;
+    if (!online) dialog("pad").close();
+    this.#clear();
+  }
+
+  #clear() {
+    this.preview = this.#aim = null;
+    this.#manner = {};
+    this.held = false;
+    this.render();
+  }
+
+  render() {
+    const { board, state, preview } = this;
+    showDock(this);
+    fillSheet(state, (figure) => this.pick(figure), (code) => this.#speak(code));
+    if (this.story.behind) return;
+    const own = (/** @type {string[]} */ names = []) => names.map((name) => preview?.parts[name] ?? []);
+    board.still = this.#parts([...(state.still ?? []), ...(this.tool?.under ?? [])]);
+    board.marks = [...own(preview?.under), ...this.#parts(state.rest), ...own(preview?.over)].flat();
+    board.redraw();
+  }
+
+  /** @param {string} code */
+  #speak(code) {
+    keep("language", (this.line.language = code));
+    this.pause(false);
+    this.line.connect();
+  }
+
+  /** @param {Aim} aim @param {boolean} held */
+  async #ask(aim, held) {
+    [this.#aim, this.held] = [aim, held];
+    const answer = await this.line.ask(aim, !held);
+    if (answer?.t !== "preview" || answer.number !== this.state.number || !this.#aim) return null;
+    // A sweeping mouse is shown each answer, though it has moved on; nothing can be confirmed from those.
+    if (this.#aim !== aim && this.held) return null;
+    this.preview = answer;
+    this.#shown = aim;
+    if (this.#aim === aim) this.held &&= answer.buttons.length > 0;
+    this.render();
+    return this.#aim === aim ? answer : null;
+  }
+
+  /** What the preview is of. @type {Aim | null} */ #shown = null;
+
+  /** @param {Point} at @param {boolean} tap @returns {Aim} */
+  #aimAt(at, tap) {
+    return { t: "aim", tool: this.tool?.id ?? "", at, tap, ...this.#manner };
+  }
+
+  /** @param {Point} at */
+  #onBoard(at) {
+    return at.every((value, n) => value >= 0 && value < (this.state.size?.[n] ?? 0));
+  }
+
+  /** @param {Point | null} at */
+  hover(at) {
+    this.#mouse = at;
+    if (this.busy || this.held || this.pointing || !at) return;
+    if (this.#onBoard(at)) {
+      if (!(this.#aim && together(this.#aim.at, at, 2))) this.#ask(this.#aimAt(at, false), false);
+    } else if (this.#aim && !this.preview?.choices.length) {
+      this.preview = this.#aim = null;
+      this.render();
+    }
+  }
+
+  /** @param {Point} at @param {boolean} mouse */
+  async tap(at, mouse) {
+    if (this.pointing) return this.point(at);
+    if (this.busy) return;
+    byId("shot").classList.add("read");
+    if (!this.#onBoard(at)) return this.#clear();
+    if (this.held && this.#aim && together(this.#aim.at, at)) return this.confirm();
+    const answer = await this.#ask(this.#aimAt(at, true), true);
+    if (!(mouse && answer?.quick)) return;
+    this.held = false;
+    this.confirm();
+  }
+
+  /** From a list: only to look at it, or to take it up where figures are picked. @param {Card} figure */
+  pick({ at, mark }) {
+    this.board.camera.follow(at);
+    if (this.busy) return;
+    const tap = Boolean(this.state.turn?.pickable.includes(mark));
+    this.#ask({ t: "aim", tool: "", at, tap }, true);
+  }
+
+  /** @param {Aim} aim */
+  choose(aim) {
+    this.#manner = { named: aim.named, other: aim.other };
+    if (!this.busy) this.#ask(aim, this.held);
+  }
+
+  /** @param {string} id */
+  take(id) {
+    [this.#tool, this.pointing] = [id, false];
+    this.#clear();
+  }
+
+  back() {
+    if (this.held && !this.pointing) this.#clear();
+    else this.take("");
+  }
+
+  /** @param {Point} at */
+  point(at) {
+    if (this.#onBoard(at)) this.line.ask({ t: "point", at });
+    this.pointing = false;
+    this.render();
+  }
+
+  togglePointing() {
+    this.pointing = !this.pointing;
+    this.#clear();
+  }
+
+  toggleDice() {
+    keep("dice", (this.realDice = !this.realDice));
+    toast(word(this.realDice ? "dice_on" : "dice_off"));
+    this.render();
+  }
+
+  confirm(which = 0) {
+    if (this.#shown === this.#aim) this.give(this.preview?.buttons[which]);
+  }
+
+  /** @param {Button | null | undefined} button */
+  give(button) {
+    if (button?.refusal) return toast(button.refusal);
+    const rolls = this.realDice ? { rolls: [] } : {};
+    if (button) this.#order({ t: "order", number: this.state.number, order: button.order, ...rolls });
+  }
+
+  end() {
+    if (this.busy || this.justEnded) return;
+    this.justEnded = true;
+    setTimeout(() => {
+      this.justEnded = false;
+      this.render();
+    }, SLIP);
+    this.give(this.state.turn?.end);
+  }
+
+  undo() {
+    if (this.state.undo) this.#order({ t: "undo", number: this.state.number });
+  }
+
+  /** @param {Question} question */
+  async #order(question) {
+    if (this.busy) return;
+    this.#ordering = true;
+    this.render();
+    let answer = await this.line.ask(question);
+    while (answer?.t === "dice" && question.t === "order") {
+      const rolls = question.rolls ?? [];
+      const face = await askFace(answer, rolls);
+      if (face === null) break;
+      question = { ...question, rolls: [...rolls, face] };
+      answer = await this.line.ask(question);
+    }
+    dialog("pad").close();
+    if (answer?.t === "refused") toast(answer.text);
+    if (answer?.t === "done") this.#tool = "";
+    this.#ordering = false;
+    this.render();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    if (document.querySelector("dialog[open]") || event.altKey || event.repeat) return;
+    const { camera } = this.board;
+    const key = (event.ctrlKey || event.metaKey ? "^" : "") + event.key.toLowerCase();
+    const tool = /^[1-9]$/.test(key) && this.state.turn?.tools[Number(key) - 1];
+    /** @type {Record<string, () => void>} */
+    const deeds = {
+      e: () => this.end(),
+      f: () => this.confirm(),
+      p: () => this.togglePointing(),
+      escape: () => this.back(),
+      "^z": () => this.undo(),
+      "+": () => camera.zoomBy(1.25),
+      "-": () => camera.zoomBy(0.8),
+      0: () => this.fit(),
+    };
+    if (!(tool || deeds[key])) return;
+    event.preventDefault();
+    if (tool) this.take(tool.id);
+    else deeds[key]();
+  }
+}
