@@ -7,13 +7,14 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias, assert_never
 
 import numpy as np
 from PIL.Image import Image
 
 from tactics.model.derived import derived
+from tactics.model.geometry import Point
 from tactics.picture import palette, trimmings
 from tactics.picture.raster import images
 from tactics.picture.shapes import (
@@ -115,13 +116,14 @@ def _health(shape: Token) -> Iterator[Shape]:
 
 
 def _token(shape: Token, gallery: Gallery) -> Iterator[Data]:
+    shape = replace(shape, name="")  # `_names` lays them out together
     for piece in trimmings.trimmed((shape,), _USUAL_ZOOM):
         if piece is shape:
             image = {"image": gallery.token(shape), "alpha": 0.53 if shape.faded else 1}
             yield {"is": "image", "at": rounded(shape.at), "size": shape.size, **image}
             yield from (mark for bar in _health(shape) for mark in _marks(bar, gallery))
         elif isinstance(piece, Tag):
-            least = _NAMED if piece.text == shape.name else trimmings.LEGIBLE / shape.squares
+            least = trimmings.LEGIBLE / shape.squares
             yield from (m | {"least": least, "zoom": _USUAL_ZOOM} for m in _marks(piece, gallery))
         else:
             yield from _marks(piece, gallery)
@@ -176,6 +178,15 @@ def joined(shapes: Iterable[Shape]) -> Part:
     return Part.of((mark for shape in shapes for mark in _marks(shape, gallery)), gallery)
 
 
+@lru_cache(maxsize=16)
+def _names(figures: tuple[tuple[Point, float, str], ...]) -> list[Part]:
+    """Clear of the neighbours. Each is a part, so that a step changes few."""
+    tokens = tuple(Token(at, palette.INK, "", "", "", size=n, name=name) for at, n, name in figures)
+    tags = (tag for tag in trimmings.trimmed(tokens, _USUAL_ZOOM) if isinstance(tag, Tag))
+    marks, more = (m for tag in tags for m in _marks(tag, Gallery())), {"zoom": _USUAL_ZOOM}
+    return [Part.of([m | more | {"least": _NAMED, "who": m["at"]}], Gallery()) for m in marks]
+
+
 class Parcel:
     """Gathers the parts and the images that a message names."""
 
@@ -193,4 +204,6 @@ class Parcel:
         return [each.name for each in parts if each.text != "[]"]
 
     def shapes(self, shapes: Iterable[Shape]) -> list[str]:
-        return self.put(*map(part, shapes))
+        shapes = tuple(shapes)
+        figures = tuple((s.at, s.size, s.name) for s in shapes if isinstance(s, Token))
+        return self.put(*map(part, shapes), *_names(figures))

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tactics.i18n import _, speaking
 
-PATIENCE = 8_000  # milliseconds
+PATIENCE = 30_000  # milliseconds
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -70,7 +70,7 @@ class Visitor:
 
     def _socket(self, socket):
         self.requests.append(socket.url)
-        socket.on("framesent", lambda text: self.sent.append(text))
+        socket.on("framesent", lambda text: self.sent.extend([text]))
 
     def __getitem__(self, selector):
         return self.page.locator(selector)

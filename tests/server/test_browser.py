@@ -1,12 +1,14 @@
 """The page in a real Chromium: by touch on a phone, by mouse on a laptop, and on a television."""
 
 import asyncio
+import io
 import json
 import os
 import shutil
 from unittest.mock import patch
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from tactics.engine.skirmish import commands
@@ -241,6 +243,24 @@ def test_a_screen_is_steered_to_the_pixel(evening):
         assert screen.pixel(2, 1) == pytest.approx(middle)
 
 
+def test_dice_and_log_are_told_only_once_the_shot_has_landed(evening):
+    evening.begin()
+    screen = evening.visit("blue", LAPTOP, "screen")
+    screen.page.evaluate("""() => {
+      const count = (selector) => document.querySelectorAll(selector).length;
+      const note = () => told.add(String(["#shot h2", ".die", "#lately .attack"].map(count)));
+      window.told = new Set();
+      for (const id of ["shot", "lately"])
+        new MutationObserver(note).observe(document.getElementById(id), { childList: true });
+    }""")
+    evening.table.do(lambda: evening.referee.submit(GAME_MASTER, commands.Fire("S", "A"), [1, 20]))
+    expect(screen["#lately .attack"]).to_have_count(2)
+    told = screen.page.evaluate("[...told]")
+    assert told[-1] == "1,2,2"
+    # A machine that is too busy for a frame leaves some of these out.
+    assert told == [each for each in ("0,0,0", "1,0,0", "1,2,0", "1,2,2") if each in told]
+
+
 def test_an_area_leaves_its_holes_open(evening):
     painted = evening.visit("blue", LAPTOP, "screen").page.evaluate("""async () => {
       const { paint, surface } = await import("/page/paint.js"), pen = surface(7, 7);
@@ -249,6 +269,23 @@ def test_an_area_leaves_its_holes_open(evening):
       return [...pen.getImageData(0, 3, 7, 1).data].filter((_, n) => n % 4 === 3);
     }""")
     assert painted == [255, 0, 255, 255, 255, 0, 255]
+
+
+def test_a_piece_of_the_map_lies_until_the_next_has_come(evening):
+    page = evening.visit("blue", LAPTOP, "screen").page
+    for name, width in (("old", 1), ("new", 2)):
+        Image.new("RGB", (width, 1)).save(file := io.BytesIO(), "png")
+        page.route(f"**/{name}", lambda route, _request, f=file: route.fulfill(body=f.getvalue()))
+    widths = page.evaluate("""async () => {
+      const { arrivals, piece } = await import("/page/images.js"), widths = [];
+      for (const image of ["old", "new"]) {
+        const width = () => piece({ at: [0, 0], size: 4, image })?.width ?? 0, was = width();
+        while (width() === was) await new Promise((go) => arrivals.addEventListener("load", go));
+        widths.push(was, width());
+      }
+      return widths;
+    }""")
+    assert widths == [0, 1, 1, 2]
 
 
 def test_it_comes_back_after_a_reload_and_a_restart_but_not_once_withdrawn(evening):

@@ -70,6 +70,11 @@ export function showDock(seat) {
       ...(turn?.buttons ?? []).map((deed) => button(deed.label, deed.image, () => seat.give(deed), { look: "deed", off: busy })),
     ];
   });
+  for (const row of [byId("tools"), byId("choices")]) {
+    const hint = () => row.classList.toggle("cut", row.scrollLeft + row.clientWidth < row.scrollWidth - 2);
+    row.onscroll = hint;
+    hint();
+  }
   const labels = offered.map(({ label, refusal }) => [label, refusal]);
   const spent = !offered.length && !turn?.halves?.[0];
   fill("actions", [labels, turn?.end, spent, busy, justEnded], () => [

@@ -98,8 +98,8 @@ export function verdict({ title, lines, dice }, landed) {
   const die = (/** @type {Shot["dice"][0]} */ { image, face, label }) =>
     make("span", "die", picture(image), make("b", "", String(face)), make("small", "", label));
   return [
-    make("div", "text", make("h2", "", title), ...(landed ? lines : []).map((line) => make("p", "", line))),
     landed && make("div", "dice", ...dice.map(die)),
+    make("div", "text", make("h2", "", title), ...(landed ? lines : []).map((line) => make("p", "", line))),
   ];
 }
 

@@ -21,6 +21,7 @@ export class Seat {
   /** @type {(Preview & Parts) | null} */ preview = null;
   /** @type {Lookup} */ #parts = () => [];
   /** The latest, whose answer alone counts. @type {Aim | null} */ #aim = null;
+  /** What the preview is of. @type {Aim | null} */ #shown = null;
   /** @type {Pick<Aim, "named" | "other">} */ #manner = {};
   /** @type {Point | null} */ #mouse = null;
   #tool = "";
@@ -138,8 +139,6 @@ export class Seat {
     return this.#aim === aim ? answer : null;
   }
 
-  /** What the preview is of. @type {Aim | null} */ #shown = null;
-
   /** @param {Point} at @param {boolean} tap @returns {Aim} */
   #aimAt(at, tap) {
     return { t: "aim", tool: this.tool?.id ?? "", at, tap, ...this.#manner };
@@ -170,9 +169,9 @@ export class Seat {
     if (!this.#onBoard(at)) return this.#clear();
     if (this.held && this.#aim && together(this.#aim.at, at)) return this.confirm();
     const answer = await this.#ask(this.#aimAt(at, true), true);
-    if (!(mouse && answer?.quick)) return;
-    this.held = false;
-    this.confirm();
+    if (!(mouse && answer)) return;
+    this.held &&= !answer.quick && (answer.choices.length > 0 || !answer.buttons[0].refusal);
+    if (answer.quick) this.confirm();
   }
 
   /** From a list: only to look at it, or to take it up where figures are picked. @param {Card} figure */

@@ -26,6 +26,7 @@ function along(path, share) {
 export class Story {
   /** @type {State} */ #state = { number: 0 };
   /** @type {Map<string, Mark[]>} */ #parts = new Map();
+  /** @type {Mark[][]} */ #still = [];
   /** @type {Step[]} */ #steps = [];
   /** @type {{ age: number, then: number, landed: boolean } | null} */ #playing = null;
 
@@ -76,7 +77,9 @@ export class Story {
       if (step.beat && this.#play(step, step.beat, now)) return true;
       this.#steps.shift();
       this.#playing = this.board.walk = null;
-      if (!step.beat) this.audience.show(step.state, step.parts);
+      if (step.beat) continue;
+      this.#still = step.parts(step.state.still);
+      this.audience.show(step.state, step.parts);
     }
     return false;
   }
@@ -87,7 +90,8 @@ export class Story {
       this.#playing = { age: 0, then: now, landed: false };
       if (beat.focus) this.audience.follow(beat.focus);
       if (beat.shot) this.audience.shot(beat.shot, false);
-      if (beat.path) this.board.still = parts(state.still); // so that nobody walks into the black
+      if (beat.path) this.#still = parts(state.still); // so that nobody walks into the black
+      this.board.still = this.#still;
     }
     const playing = this.#playing;
     const waiting = this.#steps.slice(1).reduce((sum, step) => sum + (step.beat?.seconds ?? 0), 0);
