@@ -179,10 +179,11 @@ def joined(shapes: Iterable[Shape]) -> Part:
 
 
 @lru_cache(maxsize=16)
-def _names(figures: tuple[tuple[Point, float, str], ...]) -> list[Part]:
-    """Clear of the neighbours. Each is a part, so that a step changes few."""
+def _names(figures: tuple[tuple[Point, float, str], ...], taken: tuple[Tag, ...]) -> list[Part]:
+    """Clear of the neighbours and of other tags. Each is a part, so that a step changes few."""
     tokens = tuple(Token(at, palette.INK, "", "", "", size=n, name=name) for at, n, name in figures)
-    tags = (tag for tag in trimmings.trimmed(tokens, _USUAL_ZOOM) if isinstance(tag, Tag))
+    laid_out = trimmings.trimmed((*tokens, *taken), _USUAL_ZOOM)
+    tags = (tag for tag in laid_out if isinstance(tag, Tag) and tag not in taken)
     marks, more = (m for tag in tags for m in _marks(tag, Gallery())), {"zoom": _USUAL_ZOOM}
     return [Part.of([m | more | {"least": _NAMED, "who": m["at"]}], Gallery()) for m in marks]
 
@@ -206,4 +207,5 @@ class Parcel:
     def shapes(self, shapes: Iterable[Shape]) -> list[str]:
         shapes = tuple(shapes)
         figures = tuple((s.at, s.size, s.name) for s in shapes if isinstance(s, Token))
-        return self.put(*map(part, shapes), *_names(figures))
+        tags = tuple(shape for shape in shapes if isinstance(shape, Tag))
+        return self.put(*_names(figures, tags), *map(part, shapes))
