@@ -8,7 +8,7 @@ import numpy as np
 from tactics.engine.skirmish.paths import SLACK, Ways
 from tactics.engine.skirmish.preview import Prospect
 from tactics.engine.skirmish.view import Sighting, View
-from tactics.i18n import _
+from tactics.i18n import _, language
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square
@@ -89,8 +89,18 @@ def watched(scene: Scene, cone: Cone, *, bold: bool = False) -> Iterator[Shape]:
 
 
 @derived
+def _in_languages(view: View) -> dict[str, Layer]:
+    return {}
+
+
 def marks(view: View) -> Layer:
     """All that a skirmish adds under the figures."""
+    if language() not in (kept := _in_languages(view)):
+        kept[language()] = _marks(view)
+    return kept[language()]
+
+
+def _marks(view: View) -> Layer:
     scene = view.scene
     shapes = [*zones(scene, deploying=bool(view.deploying))]
     for cone in view.watches.values():

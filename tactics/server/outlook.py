@@ -14,7 +14,7 @@ from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture import fights as shapes
 from tactics.picture import pacing, palette
-from tactics.picture.shapes import Fill, Layer, Sheet
+from tactics.picture.shapes import Fill, Sheet
 from tactics.picture.tokens import token
 from tactics.picture.view import Composer, Picture
 from tactics.picture.volley import Volley, die_icon
@@ -148,23 +148,16 @@ class FightOutlook(Outlook):
         super().__init__(role.side or "", cutter)
         self.referee, self.role = referee, role
         self._entries = list(referee.entries)
-        self._marked: tuple[View | None, Layer] = None, ()
-
-    def _marks(self, view: View) -> Layer:
-        """From a copy, since a view keeps its marks, in the language that asked first."""
-        if self._marked[0] is not view:
-            self._marked = view, shapes.marks(replace(view))
-        return self._marked[1]
 
     def _picture(self, view: View, attack: Verdict | BurstVerdict | None = None) -> Picture:
         self.composer.overlay = view.scene.board.backdrop is None
         shooter = attack.shooter if attack else view.active
         return self.composer.compose(
-            view.scene, shooter, attack, shading=shapes.fog(view), beneath=self._marks(view)
+            view.scene, shooter, attack, shading=shapes.fog(view), beneath=shapes.marks(view)
         )
 
     def _pieces_of(self, view: View, parcel: Parcel) -> list[str]:
-        return parcel.shapes((*self._marks(view), *self.composer.pieces(view.scene, {})))
+        return parcel.shapes((*shapes.marks(view), *self.composer.pieces(view.scene, {})))
 
     def _walk(self, mark: str, steps: list[Report]) -> Page:
         views, parcel = [steps[0].before, *(step.after for step in steps)], Parcel()

@@ -15,7 +15,7 @@ from tactics.picture.shapes import Sheet
 from tactics.server.wire import Gallery, Part, name_of
 from tactics.sight.directions import Array
 
-_PIXELS = 384  # of a piece's side, at most
+_PIXELS = 256  # of a piece's side, at most
 _ACROSS = 20  # pieces, at most
 _FINE = 48  # cells of the mask along a piece's side
 

@@ -74,7 +74,7 @@ def _short_page(text: str) -> str:
 
 
 def _encoded(image: Image) -> bytes:
-    image.save(file := io.BytesIO(), "webp", quality=85, method=2)
+    image.save(file := io.BytesIO(), "webp", quality=80, method=2)
     return file.getvalue()
 
 

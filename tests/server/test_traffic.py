@@ -101,8 +101,8 @@ def test_the_unexplored_part_of_a_picture_is_masked_before_it_is_sent(serving):
     assert (one.traffic, images_of(one)) == (other.traffic, images_of(other))
     assert "lair" not in "".join(one.traffic)
     left, right = (Image.open(io.BytesIO(one.image(m["image"])[1])) for m in one.marks("piece"))
-    assert 120 < left.getpixel((48, 48))[0] < 136
-    assert max(right.getpixel((300, 48))[:3]) < 8
+    assert 120 < left.getpixel((32, 32))[0] < 136
+    assert max(right.getpixel((200, 32))[:3]) < 8
 
 
 @pytest.mark.parametrize("fog", [False, True])
