@@ -178,12 +178,13 @@ class FightOutlook(Outlook):
         }
         return Page(beat, parcel)
 
-    def _add_beats(self) -> None:
+    def _add_beats(self) -> bool:
+        """False if nothing has happened that the side is told of."""
         entries, known = self.referee.entries, self._entries
         self._entries = list(entries)
         if known and entries[len(known) - 1 : len(known)] != known[-1:]:
-            return  # something was taken back
-        fresh = (self.referee.reports(self.role, n) for n in range(len(known), len(entries)))
+            return True  # something was taken back
+        fresh = [self.referee.reports(self.role, n) for n in range(len(known), len(entries))]
         reports = [report for told in fresh for report in told if pacing.seconds(report)]
         for mark, group in groupby(reports[-8 * MOST_BEATS :], _walker):
             if mark:
@@ -191,6 +192,7 @@ class FightOutlook(Outlook):
             for report in () if mark else group:
                 if isinstance(report.event, _ATTACKS):
                     self.add_beat(self._attack(report))
+        return any(fresh)
 
     def _history(self) -> tuple[list[Data], Report | None]:
         """The end of the log, and the latest attack unless somebody has stirred since."""
@@ -245,7 +247,8 @@ class FightOutlook(Outlook):
             self._entries = list(self.referee.entries)
             self.page = self.with_evidence = notice(_("Your side is not in this fight."))
             return
-        self._add_beats()
+        if not self._add_beats() and "size" in self.page.data:
+            return
         view, parcel = self.referee.view(self.role), Parcel()
         log, shot = self._history()
         data = self.board(view.scene, self._picture(view), parcel, shapes.explored(view))

@@ -96,7 +96,8 @@ class Web:
         self._files = {p.name: p.read_bytes() for p in folder.iterdir() if p.suffix in _TYPES}
         self._lines: set[Line] = set()
         self._silent: set[object] = set()  # sockets that have yet to ask for anything
-        self._images: dict[str, bytes] = {}
+        self._images: dict[str, asyncio.Task[bytes | None]] = {}
+        self._drawing = asyncio.Semaphore(4)
         self._loop = asyncio.new_event_loop()
         try:
             self._loop.run_until_complete(self._start(port))
@@ -161,6 +162,8 @@ class Web:
         self._server.close()
         for connection in self._runner.server.connections if self._runner.server else ():
             connection.force_close()
+        for making in self._images.values():
+            making.cancel()
         await self._runner.cleanup()
         await self._loop.shutdown_default_executor()
 
@@ -209,14 +212,19 @@ class Web:
         told = (line.gallery.get(name) for line in self._lines if line.link == link)
         if (draw := next(filter(None, told), None)) is None:
             raise web.HTTPNotFound
-        if (body := self._images.pop(name, None)) is None:
-            if (image := await self._ask(draw)) is None:
-                raise web.HTTPNotFound
-            body = await asyncio.to_thread(_encoded, image)
-        self._images[name] = body
+        # Pages that ask for the same image at once share the work.
+        making = self._images.pop(name, None) or asyncio.create_task(self._made(draw))
+        self._images[name] = making
         if len(self._images) > _KEPT_IMAGES:
             del self._images[next(iter(self._images))]
+        if (body := await asyncio.shield(making)) is None:
+            raise web.HTTPNotFound
         return web.Response(body=body, content_type="image/webp")
+
+    async def _made(self, draw: Callable[[], Image]) -> bytes | None:
+        async with self._drawing:  # a few at a time, so that no order waits behind a whole map
+            image = await self._ask(draw)
+        return await asyncio.to_thread(_encoded, image) if image else None
 
     async def _write(self, request: web.Request, socket: web.WebSocketResponse, line: Line) -> None:
         try:

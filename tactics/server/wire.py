@@ -171,10 +171,17 @@ def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
             assert_never(shape)
 
 
-@derived
-def part(shape: Shape) -> Part:
+def _part(shape: Shape) -> Part:
     gallery = Gallery()
     return Part.of(_marks(shape, gallery), gallery)
+
+
+_on_the_shape, _by_value = derived(_part), lru_cache(maxsize=2048)(_part)
+
+
+def part(shape: Shape) -> Part:
+    """Most tokens and labels are the same after an order; arrays are too large to keep."""
+    return _by_value(shape) if isinstance(shape, Token | Tag | Sprite) else _on_the_shape(shape)
 
 
 def joined(shapes: Iterable[Shape]) -> Part:

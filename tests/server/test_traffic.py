@@ -56,6 +56,8 @@ def recorded(serving, rules, picks, secret):
         else:
             table.do(lambda a=actor, o=order, r=rolls: a.play(o, r))
         seat.catch_up(), screen.catch_up()
+    present = table.open("blue").state | {"number": seat.state["number"]}
+    assert present == {key: value for key, value in seat.state.items() if value is not None}
     found = seat.traffic, screen.traffic, images_of(seat)
     table.close()
     return found

@@ -3,6 +3,7 @@
 import pygame
 from PIL import Image
 
+from tactics.model.board import Mask
 from tactics.picture.camera import Camera
 from tactics.picture.raster import art
 from tactics.picture.raster.backdrop import paint_sheet
@@ -29,7 +30,7 @@ def token(shape: Token) -> Image.Image:
     return _copied(token_image(shape, _SIDE * min(2, shape.squares), shape.facing))
 
 
-def piece(sheet: Sheet, camera: Camera, side: int, mask: Image.Image | None) -> Image.Image:
+def piece(sheet: Sheet, camera: Camera, side: int, mask: Mask | None) -> Image.Image:
     """Whatever the mask leaves out is black, and not merely transparent."""
     surface = pygame.Surface((side, side), pygame.SRCALPHA)
     paint_sheet(surface, camera, sheet)
@@ -37,4 +38,6 @@ def piece(sheet: Sheet, camera: Camera, side: int, mask: Image.Image | None) -> 
     if mask is None:
         return image
     black = Image.new("RGBA", image.size, (0, 0, 0, 255))
-    return Image.composite(image, black, mask.resize(image.size, Image.Resampling.NEAREST))
+    return Image.composite(
+        image, black, Image.fromarray(mask).resize(image.size, Image.Resampling.NEAREST)
+    )

@@ -31,7 +31,7 @@ from tactics.words import names
 if TYPE_CHECKING:
     from tactics.ui.sharing.table import Table
 
-_BUDGET = 0.004  # seconds of a frame
+_BUDGET = 0.007  # seconds of a frame
 _POINTING = 2.4  # seconds
 
 
