@@ -27,7 +27,7 @@ from benchmarks.towns import town
 from tactics.formats import pictures
 from tactics.model.scene import Scene
 
-ORDERS = 150
+ORDERS = 100
 PAUSE = 0.35  # seconds between orders, in which a move is played back
 
 

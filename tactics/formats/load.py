@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tactics.errors import shown
-from tactics.formats import movingai, naming, scenario, sheet, tiled, uvtt
+from tactics.formats import json_maps, movingai, naming, scenario, sheet, tiled, uvtt
 from tactics.formats.files import FileError, files_read, read_bytes, read_text
 from tactics.formats.survey import Reading, Remark, Survey
 from tactics.formats.typed_toml import Document
@@ -16,15 +16,11 @@ from tactics.model.scene import Scene
 from tactics.words import names
 
 
-def _read_json(path: Path, reading: Reading) -> Survey:
-    return uvtt.read(path, reading) if uvtt.recognised(path) else tiled.read(path, reading)
-
-
 _MAP_READERS: dict[str, Callable[[Path, Reading], Survey]] = {
     ".txt": sheet.read_txt,
     **dict.fromkeys((".csv", ".tsv"), sheet.read),
     **dict.fromkeys((".tmx", ".tmj"), tiled.read),
-    ".json": _read_json,
+    ".json": json_maps.read,
     **dict.fromkeys(uvtt.SUFFIXES, uvtt.read),
     ".map": movingai.read,
 }

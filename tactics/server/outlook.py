@@ -9,7 +9,8 @@ from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import events
 from tactics.engine.skirmish.report import AttackedFromHiding, Report
 from tactics.engine.skirmish.view import View
-from tactics.i18n import _, pgettext
+from tactics.i18n import _, language, pgettext
+from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture import fights as shapes
@@ -20,6 +21,7 @@ from tactics.picture.view import Composer, Picture
 from tactics.picture.volley import Volley, die_icon
 from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
+from tactics.rules.common import carried
 from tactics.rules.verdict import BurstVerdict, Verdict
 from tactics.server import wire
 from tactics.server.pieces import Cutter
@@ -45,16 +47,21 @@ def notice(text: str) -> Page:
     return Page({"notice": text})
 
 
+@derived
+def _cards(figure: Figure) -> dict[object, tuple[Data, Gallery]]:
+    return {}
+
+
 def card(scene: Scene, figure: Figure, gallery: Gallery, *, armed: bool) -> Data:
-    shape = replace(token(scene, figure), facing=0)
-    return {
-        "mark": figure.mark,
-        "name": figure.label,
-        "image": gallery.token(shape),
-        "health": shape.health or 0,
-        "at": figure.body.middle,
-        "facts": kit.card(scene, figure, armed=armed),
-    }
+    colour = palette.side_colour(scene, figure.side)
+    key = language(), armed, colour, scene.rules, scene.options, carried(scene, figure)
+    if key not in (kept := _cards(figure)):
+        shape, own = replace(token(scene, figure), facing=0), Gallery()
+        data: Data = {"mark": figure.mark, "name": figure.label, "at": figure.body.middle}
+        data |= {"image": own.token(shape), "health": shape.health or 0}
+        kept[key] = data | {"facts": kit.card(scene, figure, armed=armed)}, own
+    gallery.update(kept[key][1])
+    return kept[key][0]
 
 
 def dice(volley: Volley, gallery: Gallery) -> list[Data]:
