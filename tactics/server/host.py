@@ -46,7 +46,7 @@ class Host:
     ) -> None:
         self.links = links
         self.source: Referee | Showing | None = None
-        self.steering: dict[Link, Steering] = {}
+        self.steering = {k: Steering(scale=links.scale(k)) for k in links.all if links.scale(k)}
         self.pointed = deque[tuple[str, Point]](maxlen=8)  # by whom and where, for the window
         self._calls = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]()
         self._guests: dict[Line, Guest] = {}
@@ -89,6 +89,7 @@ class Host:
         elif link not in self._frozen:
             self._frozen[link] = {code: self._page(link, code)[0] for code in LANGUAGES}
         self.steering[link] = steering
+        self.links.scaled(link, steering.scale)
         self._behind |= dict.fromkeys(g for g in self._guests.values() if g.link == link)
 
     def point(self, at: Point, side: str | None = None) -> None:

@@ -33,6 +33,7 @@ class _Stored(BaseModel):
     port: Annotated[int, Field(ge=0, le=65535)] = USUAL_PORT
     fights: list[str] = []
     links: tuple[Link, ...] = ()
+    scales: dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]] = {}  # by secret
 
 
 def _key(referee: Referee) -> str:
@@ -89,6 +90,14 @@ class Links:
 
     def withdraw(self, link: Link) -> None:
         self._change(links=tuple(each for each in self.all if each != link))
+
+    def scale(self, link: Link) -> float | None:
+        return self._stored.scales.get(link.secret)
+
+    def scaled(self, link: Link, scale: float | None) -> None:
+        if scale != self.scale(link):
+            scales = {each: self.scale(each) for each in self.all} | {link: scale}
+            self._change(scales={each.secret: value for each, value in scales.items() if value})
 
     def listening(self, port: int) -> None:
         self._change(port=port)

@@ -5,17 +5,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+import numpy as np
+
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import events
 from tactics.engine.skirmish.report import AttackedFromHiding, Report
 from tactics.engine.skirmish.view import View
 from tactics.i18n import _, language, pgettext
+from tactics.model.board import Board, WallKind
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
+from tactics.model.terrain import Terrain
 from tactics.picture import fights as shapes
 from tactics.picture import pacing, palette
-from tactics.picture.shapes import Fill, Sheet
+from tactics.picture.ground import segments_of
+from tactics.picture.shapes import Fill, Layer, Sheet, Squares, Strokes, Tile
 from tactics.picture.tokens import token
 from tactics.picture.view import Composer, Picture
 from tactics.picture.volley import Volley, die_icon
@@ -32,6 +37,7 @@ from tactics.words import captions, fights, kit, names
 LOG_LINES = 20
 MOST_BEATS = 24  # beyond these, a page is simply shown the present
 _FRAMES = 16  # a second, of an attack
+_WOOD = (196, 118, 48)
 _ATTACKS = Attacked | AttackedFromHiding | Thrown
 
 
@@ -84,6 +90,22 @@ def legend(entries: Iterable[tuple[Fill, str]], gallery: Gallery) -> list[Data]:
     return [{"image": gallery.square(fill), "text": text} for fill, text in entries]
 
 
+@derived
+def _doors(board: Board) -> Layer:
+    """A map's own picture has its walls, but cannot show whether a door is open."""
+    doors = [wall for wall in board.walls if wall.kind is WallKind.DOOR]
+    shut, ajar = (segments_of(d for d in doors if d.open == state) for state in (False, True))
+    badges: dict[int, Fill | Tile] = {
+        kind: Tile(f"tiles/{kind.key}", small=True) for kind in (Terrain.DOOR, Terrain.OPEN_DOOR)
+    }
+    return (
+        Squares(np.where(np.isin(board.terrain, list(badges)), board.terrain, 0), badges),
+        Strokes(shut, palette.INK, 4, 0.17),
+        Strokes(shut, _WOOD, 2, 0.12),
+        Strokes(ajar, _WOOD, 2, 0.06, dashed=True),
+    )
+
+
 class Outlook:
     """Keeps the page up to date, and the latest beats: what happened, for a page to play."""
 
@@ -103,12 +125,12 @@ class Outlook:
     def board(
         self, scene: Scene, picture: Picture, parcel: Parcel, explored: Sequence[Array] | None
     ) -> Data:
-        parts = []
-        for shape in (*picture.ground, *picture.shading, *picture.walls):
+        parts, doors = [], _doors(scene.board) if scene.board.backdrop else ()
+        for shape in (*picture.ground, *picture.shading, *doors, *picture.walls):
             if isinstance(shape, Sheet):
                 key = shape, None if explored is None else [ring.tobytes() for ring in explored]
                 if self._pieces[0] != key:
-                    self._pieces = key, self._cutter.pieces(shape, explored)
+                    self._pieces = key, self._cutter.pieces(shape, explored, self.side)
                 parts += self._pieces[1]
             else:
                 parts.append(wire.part(shape))
@@ -142,6 +164,8 @@ def _evidence(report: Report) -> Verdict | BurstVerdict | None:
 def _shot(report: Report, gallery: Gallery) -> Data:
     assert isinstance(report.event, _ATTACKS)
     title, *lines = captions.of_report(report)
+    # The log's line of steps may only repeat the terms above it.
+    lines[1:] = [line for line in lines[1:] if not lines[0].startswith(f"{line[:-1]} ·")]
     volley = Volley(report.event, report.before.scene)
     return {"title": title, "lines": lines, "dice": dice(volley, gallery)}
 
@@ -240,7 +264,7 @@ class FightOutlook(Outlook):
             "focus": view.active and view.active.body.middle,
             "order": [
                 card(scene, figure, gallery, armed=False) | {"active": figure == view.active}
-                for figure in view.in_order
+                for figure in (() if view.free else view.in_order)
             ],
             "objectives": [
                 f"{names.side_title(side)}: {fights.aims(start, side, scores)}" for side in sides

@@ -6,18 +6,21 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from PIL import Image
 
 from tactics.model.backdrop import Backdrop
 from tactics.model.board import Mask
+from tactics.model.geometry import Square
 from tactics.picture.camera import Camera
+from tactics.picture.fights import UNEXPLORED
 from tactics.picture.raster import images
 from tactics.picture.shapes import Sheet
-from tactics.server.wire import Gallery, Part, name_of
+from tactics.server.wire import Data, Gallery, Part, css, name_of
 from tactics.sight.directions import Array, pairs
 
 _PIXELS = 256  # of a piece's side, at most
 _ACROSS = 20  # pieces, at most
-_FINE = 32  # cells of the mask along a piece's side
+_COARSE = 32  # samples along a piece's side, which tell whether more of it has been seen
 
 
 def _mask(rings: Sequence[Array], scale: float, size: tuple[int, int]) -> Mask:
@@ -30,11 +33,21 @@ def _mask(rings: Sequence[Array], scale: float, size: tuple[int, int]) -> Mask:
         (ax, ay), (bx, by) = starts[edge].T, stops[edge].T
         column = np.ceil(ax + (row - ay) * (bx - ax) / (by - ay)).clip(0, size[0]).astype(int)
         np.logical_xor.at(switches, (row, column), True)
-    # A cell less all round, so that no cell lies partly beyond the edge.
-    wide = np.pad(np.logical_xor.accumulate(switches, 1)[:, :-1], 1, mode="edge")
-    rows = wide[:-2] & wide[1:-1] & wide[2:]
-    inner: Mask = rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:]
-    return inner
+    inside: Mask = np.logical_xor.accumulate(switches, 1)[:, :-1]
+    return inside
+
+
+def _piece(sheet: Sheet, at: Square, span: int, explored: Sequence[Array] | None) -> Image.Image:
+    zoom = _PIXELS // span
+    side, mask = span * zoom, None
+    if explored is not None:
+        # A pixel less all round, so that none lies partly beyond the edge.
+        wide = _mask([ring - at + 1 / zoom for ring in explored], zoom, (side + 2, side + 2))
+        rows = wide[:-2] & wide[1:-1] & wide[2:]
+        mask = rows[:, :-2] & rows[:, 1:-1] & rows[:, 2:]
+    image = images.piece(sheet, Camera(zoom, -at[0] * zoom, -at[1] * zoom), side, mask)
+    width, height = ((end - start) * zoom for start, end in zip(at, sheet.within, strict=True))
+    return image.crop((0, 0, min(side, width), min(side, height)))
 
 
 class Cutter:
@@ -44,26 +57,31 @@ class Cutter:
         self._numbers = WeakKeyDictionary[Backdrop, int]()
         self._count = itertools.count()
 
-    def pieces(self, sheet: Sheet, explored: Sequence[Array] | None) -> list[Part]:
+    def pieces(self, sheet: Sheet, explored: Sequence[Array] | None, side: str) -> list[Part]:
         """One part for each row, so that a step changes few."""
         if sheet.backdrop not in self._numbers:
             self._numbers[sheet.backdrop] = next(self._count)
         number, span = self._numbers[sheet.backdrop], max(4, -(-max(sheet.within) // _ACROSS))
         columns, rows = (-(-squares // span) for squares in sheet.within)
-        zoom, size, parts = _PIXELS // span, (columns * _FINE, rows * _FINE), []
-        whole = None if explored is None else _mask(explored, _FINE / span, size)
+        size, parts = (columns * _COARSE, rows * _COARSE), []
+        whole = None if explored is None else _mask(explored, _COARSE / span, size)
         for row in range(rows):
-            gallery, marks = Gallery(), []
+            gallery, marks, unseen = Gallery(), list[Data](), []
             for column in range(columns):
-                x, y = column * _FINE, row * _FINE
-                mask = None if whole is None else whole[y : y + _FINE, x : x + _FINE]
-                if mask is not None and not mask.any():
-                    continue
-                facts = f"{number} {sheet.within} {column} {row}".encode()
-                name = name_of(facts + (b"" if mask is None else mask.tobytes()))
-                camera = Camera(zoom, -column * span * zoom, -row * span * zoom)
-                gallery[name] = partial(images.piece, sheet, camera, span * zoom, mask)
-                at = (column * span, row * span)
-                marks.append({"is": "piece", "at": at, "size": span, "image": name})
+                x, y = at = (column * span, row * span)
+                right, bottom = min(x + span, sheet.within[0]), min(y + span, sheet.within[1])
+                facts = f"{number} {sheet.within} {at}".encode()
+                if whole is not None:
+                    seen = whole[row * _COARSE :, column * _COARSE :][:_COARSE, :_COARSE]
+                    if not seen.any():
+                        unseen.append([(x, y), (right, y), (right, bottom), (x, bottom)])
+                        continue
+                    # Two sides may differ between the samples, so they share no piece.
+                    facts += ascii(side).encode() + seen.tobytes()
+                gallery[name := name_of(facts)] = partial(_piece, sheet, at, span, explored)
+                extent = (right - x, bottom - y)
+                marks.append({"is": "piece", "at": at, "size": extent, "image": name})
+            if unseen:  # or the bare floor would show in a sliver between the samples
+                marks.append({"is": "area", "rings": unseen, "colour": css(UNEXPLORED)})
             parts.append(Part.of(marks, gallery))
         return parts

@@ -17,7 +17,7 @@ class Network:
     """aiohttp's client, one step at a time."""
 
     def __init__(self):
-        self.loop, self.open = asyncio.new_event_loop(), []
+        self.loop, self.sockets = asyncio.new_event_loop(), []
         self.session = self.run(self._session())
 
     async def _session(self):
@@ -43,7 +43,7 @@ class Client:
         self.network, self.url = network, url
         connecting = network.session.ws_connect(f"{url}/ws?lang={language}", headers=headers)
         self.socket = network.run(connecting)
-        network.open.append(self.socket)  # or it would close when it is collected
+        network.sockets.append(self.socket)  # or it would close when it is collected
         self.traffic, self.state, self.parts, self.beats, self.pointed = [], {}, {}, [], []
         self.hello = self.receive()
         self.receive()

@@ -16,6 +16,7 @@ from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
 from tactics.server.host import Host, Steering
 from tactics.server.phrases import WORDS
+from tactics.server.showing import Showing
 from tests.boards import scene
 from tests.server.browser import FLAGS, LAPTOP, PHONE, TELEVISION, Visitor, aside
 from tests.server.table import Table
@@ -261,6 +262,15 @@ def test_dice_and_log_are_told_only_once_the_shot_has_landed(evening):
     assert told == [each for each in ("0,0,0", "1,0,0", "1,2,0", "1,2,2") if each in told]
 
 
+def test_a_phone_that_only_watches_keeps_the_whole_board_and_the_caption(evening):
+    shown = Showing(scene("S" + "." * 14 + "A"), caption=("Who is in cover?",))
+    evening.table.do(lambda: evening.table.host.show(shown))
+    phone = evening.visit("blue", PHONE)
+    assert phone.pixel(15.5, 0)[0] < 390
+    phone["#shot"].evaluate("shot => shot.classList.add('read')")  # as after some seconds
+    expect(phone["#shot"]).to_be_visible()
+
+
 def test_an_area_leaves_its_holes_open(evening):
     painted = evening.visit("blue", LAPTOP, "screen").page.evaluate("""async () => {
       const { paint, surface } = await import("/page/paint.js"), pen = surface(7, 7);
@@ -279,7 +289,7 @@ def test_a_piece_of_the_map_lies_until_the_next_has_come(evening):
     widths = page.evaluate("""async () => {
       const { arrivals, piece } = await import("/page/images.js"), widths = [];
       for (const image of ["old", "new"]) {
-        const width = () => piece({ at: [0, 0], size: 4, image })?.width ?? 0, was = width();
+        const width = () => piece({ at: [0, 0], size: [4, 4], image })?.width ?? 0, was = width();
         while (width() === was) await new Promise((go) => arrivals.addEventListener("load", go));
         widths.push(was, width());
       }

@@ -127,3 +127,10 @@ def test_a_page_that_comes_back_is_shown_the_present(serving):
     told = {key: value for key, value in stays.catch_up().items() if value is not None}
     assert again.state | {"number": 0} == told | {"number": 0}
     assert again.parts.items() <= stays.parts.items()
+
+
+def test_a_shot_names_its_steps_once(serving):
+    table = serving(fights.fight("S" + "." * 24 + "A", rules="steps", S={"weapon": "longbow"}))
+    blue = table.open("blue")
+    assert blue.order({"do": "fire", "target": "A"})["t"] == "done"
+    assert " ".join(blue.catch_up()["shot"]["lines"]).count("Distance") == 1

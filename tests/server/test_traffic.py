@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from tactics.formats import pictures
-from tactics.model.board import Wall
+from tactics.model.board import Wall, WallKind
 from tactics.server import web
 from tests import fights
 from tests.referee.test_secrets import END, PICKS, QUIET, SECRETS, YARD, hidden_turn
@@ -105,6 +105,35 @@ def test_the_unexplored_part_of_a_picture_is_masked_before_it_is_sent(serving):
     left, right = (Image.open(io.BytesIO(one.image(m["image"])[1])) for m in one.marks("piece"))
     assert 120 < left.getpixel((32, 32))[0] < 136
     assert max(right.getpixel((200, 32))[:3]) < 8
+
+
+def test_the_edge_of_the_explored_picture_is_as_straight_as_the_wall(serving):
+    page = explored(serving, "..", (128, 128, 128))
+    left = Image.open(io.BytesIO(page.image(page.marks("piece")[0]["image"])[1])).convert("L")
+    beyond = [sum(left.getpixel((x, y)) > 64 for x in range(256)) - y / 2 for y in range(8, 100)]
+    assert max(beyond) - min(beyond) <= 2
+
+
+def pictured(serving, wall):
+    Image.new("RGB", (100, 30), "grey").save(file := io.BytesIO(), "png")
+    scene = fights.sided("S........A .......... ..........")
+    backdrop = pictures.stretched(file.getvalue(), Path("hall.png"), (10, 3))
+    board = scene.board.changed(walls=(wall,), backdrop=backdrop)
+    scene = replace(scene, board=board, mission=replace(scene.mission, explore=True))
+    return serving(fights.started(scene, fog=True)).open("blue")
+
+
+def test_pieces_end_with_the_board_and_unseen_ones_are_black(serving):
+    page = pictured(serving, Wall(((6.0, 0.0), (6.0, 3.0))))
+    assert [mark["size"] for mark in page.marks("piece")] == [[4, 3], [4, 3]]
+    assert Image.open(io.BytesIO(page.image(page.marks("piece")[0]["image"])[1])).size == (256, 192)
+    assert page.marks("area")[0]["rings"] == [[[8, 0], [10, 0], [10, 3], [8, 3]]]
+
+
+@pytest.mark.parametrize("ajar", [False, True])
+def test_a_door_on_a_picture_shows_whether_it_is_open(serving, ajar):
+    page = pictured(serving, Wall(((3.0, 1.0), (3.0, 2.0)), WallKind.DOOR, ajar))
+    assert {m["dashed"] for m in page.marks("strokes") if m["ends"] == [3, 1, 3, 2]} == {ajar}
 
 
 @pytest.mark.parametrize("fog", [False, True])

@@ -271,6 +271,7 @@ def test_a_resumed_fight_offers_its_links_again(window, guests):
     page = guests.open("blue")
     walk(page, "A", 2, 0)
     page.close()
+    w.click("share", "screen:blue", "scale", "ok", "ok")
     w.keys("ctrl+w")
     w.app.sharing.stop()
     guests.w = w = Driver()
@@ -279,6 +280,7 @@ def test_a_resumed_fight_offers_its_links_again(window, guests):
     w.click("here")
     assert guests.url("blue") == url
     assert guests.open("blue").state["figures"][0]["at"] == [2.5, 0.5]
+    assert guests.open("blue", "screen").state["steering"]["scale"] == 51.23
 
 
 def test_a_screen_is_steered_frozen_and_scaled(window, guests):
@@ -294,7 +296,10 @@ def test_a_screen_is_steered_frozen_and_scaled(window, guests):
     w.keys("+")
     walk(seat, "A", 2, 0)
     assert screen.catch_up() == held
+    assert w.app.sharing.action().icon == "pause"
     w.click("share", "screen:blue", "freeze", "steer:auto")
+    assert w.app.sharing.action().icon == "share"
+    assert not screen.catch_up()["order"]  # free play has none
     assert screen.catch_up()["figures"][0]["at"] == [2.5, 0.5]
     assert screen.state["steering"]["centre"] is None
 

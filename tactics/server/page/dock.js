@@ -37,7 +37,7 @@ function told(seat) {
     said
       ? [
           said.title && make("h2", "", said.title),
-          refusal && make("p", "alert", refusal),
+          refusal && make("p", "refusal", refusal),
           ...said.lines.map((line) => make("p", "", line)),
           said.card && card(said.card),
         ]

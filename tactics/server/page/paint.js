@@ -189,7 +189,7 @@ function sprite(pen, view, mark) {
 /** @param {Pen} pen @param {View} view @param {Mark & { is: "piece" }} mark */
 function mapPiece(pen, view, mark) {
   const [left, top] = pixel(view, mark.at).map(Math.round);
-  const [right, bottom] = pixel(view, [mark.at[0] + mark.size, mark.at[1] + mark.size]).map(Math.round);
+  const [right, bottom] = pixel(view, [mark.at[0] + mark.size[0], mark.at[1] + mark.size[1]]).map(Math.round);
   if (right < 0 || bottom < 0 || left > pen.canvas.width || top > pen.canvas.height) return;
   const image = piece(mark);
   pen.imageSmoothingQuality = "medium";

@@ -48,6 +48,7 @@ export function showPanels(state, press) {
   document.title = [turn && status, state.title, state.side].filter(Boolean).join(" · ") || "tactics";
   document.body.style.setProperty("--side", state.colour ?? "");
   document.body.classList.toggle("acting", Boolean(turn));
+  document.body.classList.toggle("watching", !state.stage);
   say("title", state.title);
   say("stage", [state.side, state.stage].filter(Boolean).join(" · "));
   say("status", status);

@@ -61,7 +61,7 @@ export class Seat {
   }
 
   #frame(gliding = false) {
-    const coarse = matchMedia("(pointer: coarse)").matches;
+    const coarse = this.state.stage && matchMedia("(pointer: coarse)").matches; // a watcher taps nothing
     const least = coarse || this.board.camera.fitting < 15 ? FOR_A_FINGER : 0;
     this.board.camera.fit(this.#focus, least, gliding);
   }

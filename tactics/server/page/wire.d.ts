@@ -35,7 +35,7 @@ export type Mark = Common &
     /** Centred on `at`. */
     | { is: "image"; at: Point; size: number; image: ImageName; alpha: number }
     /** Of the map's picture, from its top left corner. One at the same place may take its place. */
-    | { is: "piece"; at: Point; size: number; image: ImageName }
+    | { is: "piece"; at: Point; size: Point; image: ImageName }
     /** Text or an icon on a rounded plate. It was laid out for `zoom`, if given, and scales from that. */
     | {
         is: "tag";

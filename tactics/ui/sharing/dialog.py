@@ -121,6 +121,8 @@ class ShareDialog(Dialog):
         if link is None:
             return _("withdrawn")
         if count := self.table.connected(link):
+            if self.table.steering_of(link).frozen:
+                return _("frozen")
             return ngettext("{n} connected", "{n} connected", count).format(n=count)
         return _("away") if link in self.table.taken else _("not connected")
 

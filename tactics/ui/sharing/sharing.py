@@ -86,9 +86,10 @@ class Sharing:
             return Action("share", _("Share"), self.open, "f6", "share", told=told)
         count = self.table.pages
         told = ngettext("Shared: {n} page is connected", "Shared: {n} pages are connected", count)
-        return Action(
-            "share", str(count), self.open, "f6", "share", True, True, True, told.format(n=count)
-        )
+        icon, told = "share", told.format(n=count)
+        if self.table.frozen:
+            icon, told = "pause", _("A screen is frozen")
+        return Action("share", str(count), self.open, "f6", icon, True, True, True, told)
 
     def open(self) -> None:
         from tactics.ui.sharing.dialog import ShareDialog  # noqa: PLC0415

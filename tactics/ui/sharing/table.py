@@ -52,6 +52,10 @@ class Table(Host):
     def pages(self) -> int:
         return sum(map(self.connected, self.links.all))
 
+    @property
+    def frozen(self) -> bool:
+        return any(self.steering_of(link).frozen for link in self.links.all)
+
     def note_seats(self) -> None:
         seats = (link for link in self.links.all if link.kind == "seat")
         self.taken = {link for link in seats if link in self.taken or self.connected(link)}
