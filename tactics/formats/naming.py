@@ -58,6 +58,8 @@ class Opening:
         maps = [each for each in named if each.use == "board"]
         if backdrop and real(backdrop.source) in (real(self._path), *(m.path for m in maps)):
             named += [replace(each, use="picture") for each in maps]
+        if backdrop and real(backdrop.source) == real(self._path):  # an autosave will name it
+            named.append(Named(real(self._path), "picture", False))
         return replace(scene, named=tuple(dict.fromkeys(named)))
 
 

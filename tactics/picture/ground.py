@@ -71,7 +71,7 @@ def _grid(board: Board) -> Strokes:
     return Strokes(np.array(lines), (20, 24, 32, 46), least_zoom=9)
 
 
-def _furniture(board: Board) -> Squares:
+def furniture(board: Board) -> Squares:
     terrain = board.terrain
     solid = np.pad(np.isin(terrain, (Terrain.WALL, *_SET_IN_A_WALL)), 1).astype(np.int8)
     upright = solid[:-2, 1:-1] + solid[2:, 1:-1] > solid[1:-1, :-2] + solid[1:-1, 2:]
@@ -116,10 +116,10 @@ def ground(scene: Scene, *, overlay: bool) -> Layer:
     board = scene.board
     if board.backdrop:
         sheet = Sheet(board.backdrop, (board.width, board.height))
-        return _floor(board), sheet, _grid(board), *[_furniture(board)] * overlay, *_rulers(board)
+        return _floor(board), sheet, _grid(board), *[furniture(board)] * overlay, *_rulers(board)
     walls = board.terrain == Terrain.WALL
     shadow = Squares(walls, {1: Fill((10, 12, 20, 64))}, shift=(0.09, 0.12))
-    return _floor(board), _grid(board), shadow, _furniture(board), *_rulers(board)
+    return _floor(board), _grid(board), shadow, furniture(board), *_rulers(board)
 
 
 def night_and_walls(scene: Scene, *, overlay: bool) -> Layer:

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-import numpy as np
-
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import events
 from tactics.engine.skirmish.report import AttackedFromHiding, Report
@@ -16,11 +14,10 @@ from tactics.model.board import Board, WallKind
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.model.terrain import Terrain
 from tactics.picture import fights as shapes
-from tactics.picture import pacing, palette
+from tactics.picture import ground, pacing, palette
 from tactics.picture.ground import segments_of
-from tactics.picture.shapes import Fill, Layer, Sheet, Squares, Strokes, Tile
+from tactics.picture.shapes import Fill, Layer, Sheet, Strokes
 from tactics.picture.tokens import token
 from tactics.picture.view import Composer, Picture
 from tactics.picture.volley import Volley, die_icon
@@ -92,14 +89,11 @@ def legend(entries: Iterable[tuple[Fill, str]], gallery: Gallery) -> list[Data]:
 
 @derived
 def _doors(board: Board) -> Layer:
-    """A map's own picture has its walls, but cannot show whether a door is open."""
+    """A map's own picture has its walls, but shows neither an open door nor painted cover."""
     doors = [wall for wall in board.walls if wall.kind is WallKind.DOOR]
     shut, ajar = (segments_of(d for d in doors if d.open == state) for state in (False, True))
-    badges: dict[int, Fill | Tile] = {
-        kind: Tile(f"tiles/{kind.key}", small=True) for kind in (Terrain.DOOR, Terrain.OPEN_DOOR)
-    }
     return (
-        Squares(np.where(np.isin(board.terrain, list(badges)), board.terrain, 0), badges),
+        ground.furniture(board),
         Strokes(shut, palette.INK, 4, 0.17),
         Strokes(shut, _WOOD, 2, 0.12),
         Strokes(ajar, _WOOD, 2, 0.06, dashed=True),
@@ -164,8 +158,6 @@ def _evidence(report: Report) -> Verdict | BurstVerdict | None:
 def _shot(report: Report, gallery: Gallery) -> Data:
     assert isinstance(report.event, _ATTACKS)
     title, *lines = captions.of_report(report)
-    # The log's line of steps may only repeat the terms above it.
-    lines[1:] = [line for line in lines[1:] if not lines[0].startswith(f"{line[:-1]} ·")]
     volley = Volley(report.event, report.before.scene)
     return {"title": title, "lines": lines, "dice": dice(volley, gallery)}
 

@@ -52,7 +52,9 @@ def of_report(report: Report) -> list[str]:
     opening, *results = [note.text for note in fights.notes(report)] or [""]
     if isinstance(event, Attacked) and isinstance(event.attack, Verdict):
         title, *_about, terms = of_shot(scene, event.attack)
-        return [title, terms, *(results or [opening])]
+        # The log's line of steps may only repeat the terms.
+        news = [line for line in results if not terms.startswith(f"{line[:-1]} ·")]
+        return [title, terms, *(news or [opening])]
     if isinstance(event, Attacked) and isinstance(event.attack, BurstVerdict):
         return [of_burst(scene, event.attack)[0], *(results or [opening])]
     return [opening, *results]
