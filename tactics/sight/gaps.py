@@ -1,9 +1,12 @@
 """Small gaps in walls, through which sight may leak where the map maker meant none."""
 
+from collections import Counter
+
 import numpy as np
 import shapely
 
 from tactics.model.board import Board, Mask, WallKind
+from tactics.model.derived import derived
 from tactics.model.geometry import Point, Square
 from tactics.model.terrain import Terrain
 from tactics.sight.index import runs_of, standable, where
@@ -11,12 +14,14 @@ from tactics.sight.index import runs_of, standable, where
 _SMALL = 0.5  # squares; anything wider is taken for a doorway
 
 
+@derived
 def beside_thin_walls(board: Board) -> list[tuple[Point, Point]]:
     """Loose ends, each with the nearest point of the wall that it just misses."""
     walls = [wall for wall in board.walls if wall.kind != WallKind.LOW]
     y, start, stop = runs_of(board.fixed.squares).T
     ends = [(n, wall.points[side]) for n, wall in enumerate(walls) for side in (0, -1)]
-    if not ends:
+    meeting = Counter(end for _n, end in ends)
+    if not (ends := [(n, end) for n, end in ends if meeting[end] == 1]):
         return []
     # A wall's own first and last stretches are left out, or every end would meet its own wall.
     pieces = [(n, wall, a, b) for n, wall in enumerate(walls) for a, b in wall.segments]
@@ -27,7 +32,7 @@ def beside_thin_walls(board: Board) -> list[tuple[Point, Point]]:
     gaps: dict[frozenset[Point], tuple[Point, Point]] = {}
     for n, end in ends:
         points, tip = walls[n].points, shapely.Point(end)
-        if points[0] == points[-1] or not (0 < end[0] < board.width and 0 < end[1] < board.height):
+        if not (0 < end[0] < board.width and 0 < end[1] < board.height):
             continue
         own = _stretch(points if end == points[0] else points[::-1])
         near = [
