@@ -4,6 +4,7 @@ The folder holds bm_orb_tavern_4.jpg and v12_tavern-4.json, its author's Foundry
 """
 
 import json
+import math
 import os
 import shutil
 import sys
@@ -91,9 +92,15 @@ def main() -> None:
     both = standable(ours) & standable(theirs)
     indoors = np.zeros_like(both)
     indoors[3:10, 9:21] = indoors[18:25, 9:21] = True
-    for name, squares in (("whole map", both), ("indoors", both & indoors)):
+    # The author parts the two floors by a wall across the map, which the picture does not show.
+    drawn = tuple(wall for wall in theirs.walls if math.dist(*wall.points) < SQUARES)
+    for name, peer, squares in (
+        ("whole map", theirs, both),
+        ("without the wall between the floors", theirs.changed(walls=drawn), both),
+        ("indoors", theirs, both & indoors),
+    ):
         for doors_open in (False, True):
-            a, b = (_sight(board, squares, doors_open=doors_open) for board in (ours, theirs))
+            a, b = (_sight(board, squares, doors_open=doors_open) for board in (ours, peer))
             print(
                 f"{name}, doors {'open' if doors_open else 'shut'}: "
                 f"{(a == b).mean():.1%} of {a.size:,} pairs agree, "

@@ -54,13 +54,15 @@ def difference(pixels: Pixels, x: int, y: int) -> Pixels:
     return far.astype(np.uint8)
 
 
-def _grown(mask: Mask) -> Mask:
-    wide = np.pad(mask, 1, "edge")
-    rows = wide[:-2] | wide[1:-1] | wide[2:]
-    return rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
+def _grown(mask: Mask, pixels: int) -> Mask:
+    for _ in range(pixels):
+        wide = np.pad(mask, 1, "edge")
+        rows = wide[:-2] | wide[1:-1] | wide[2:]
+        mask = rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
+    return mask
 
 
-def tidied(mask: Mask) -> Mask:
-    """Without lines up to two pixels wide: a drawn grid stops nothing, and a crack leaks nothing."""
-    closed = ~_grown(~_grown(mask))
-    return _grown(~_grown(~closed))
+def tidied(mask: Mask, crack: float) -> Mask:
+    """Across lines two pixels wide, such as a drawn grid, but into no crack of this width."""
+    half = max(1, round(crack / 2))
+    return _grown(~_grown(_grown(~_grown(mask, 1), 1), half), half)

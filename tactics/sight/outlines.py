@@ -10,6 +10,7 @@ from tactics.sight.tracing import Path
 
 _SPECK = 0.5  # of a square's area; a smaller island is part of the floor's pattern
 _NEAR_GRID = 0.1  # squares
+_RIM = 0.3  # squares; a line that stays this near the map's edge hides nothing
 
 
 def _patch(mask: Mask, pixel: tuple[int, int]) -> shapely.Polygon | None:
@@ -19,7 +20,8 @@ def _patch(mask: Mask, pixel: tuple[int, int]) -> shapely.Polygon | None:
         # Upper and lower sides apart, so that lines end where two pixels meet corner to corner.
         for edge in (rows[1:] & ~rows[:-1], rows[:-1] & ~rows[1:]):
             sides.append(runs_of(edge)[:, [1, 0, 2, 0]].reshape(-1, 2, 2)[..., ::flip])
-    faces = shapely.get_parts(shapely.polygonize(shapely.linestrings(np.concatenate(sides))))
+    lines = np.asarray(shapely.linestrings(np.concatenate(sides)))
+    faces = shapely.get_parts(shapely.polygonize(lines))
     return next(iter(faces[shapely.contains_xy(faces, pixel[0] + 0.5, pixel[1] + 0.5)]), None)
 
 
@@ -33,10 +35,13 @@ def outlines(
         return []
     rings = [patch.exterior, *(patch.interiors if islands else ())]
     frame, paths = shapely.box(0, 0, *mask.shape[::-1]).exterior, []
+    rim = frame.buffer(_RIM / scale[0])
     for ring in rings:
         if shapely.Polygon(ring).area * scale.prod() < _SPECK:
             continue
         for line in shapely.get_parts(shapely.line_merge(ring.difference(frame))):
+            if rim.covers(line):
+                continue
             loose = shapely.LinearRing(line.coords) if line.is_closed else line
             points = shapely.get_coordinates(loose.simplify(max(1.5, 0.09 / scale[0]))) * scale
             if grid:

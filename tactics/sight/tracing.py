@@ -7,7 +7,8 @@ from itertools import groupby, pairwise
 from typing import TypeAlias
 
 import shapely
-from shapely import Geometry, LineString
+from shapely import LineString
+from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
 from tactics.model.board import Board, Wall, WallKind
@@ -33,7 +34,7 @@ def _tree(board: Board) -> shapely.STRtree:
     return shapely.STRtree([LineString(wall.points) for wall in board.walls])
 
 
-def _meeting(board: Board, shape: Geometry, reach: float = 0) -> list[Wall]:
+def _meeting(board: Board, shape: BaseGeometry, reach: float = 0) -> list[Wall]:
     found = _tree(board).query(shape, predicate="dwithin", distance=reach)
     return [board.walls[n] for n in sorted(found)]
 
@@ -42,16 +43,16 @@ def _path(points: Iterable[Sequence[float]]) -> Path:
     return tuple(point for point, _same in groupby(snapped(p[0], p[1]) for p in points))
 
 
-def _lines(shape: Geometry) -> list[LineString]:
+def _lines(shape: BaseGeometry) -> list[LineString]:
     parts = [p for p in shapely.get_parts(shape) if isinstance(p, LineString) and p.length]
     return list(shapely.get_parts(shapely.line_merge(shapely.MultiLineString(parts))))
 
 
-def _along(path: Path, reach: float = _HAIR) -> Geometry:
+def _along(path: Path, reach: float = _HAIR) -> BaseGeometry:
     return LineString(path).buffer(reach, cap_style="flat")
 
 
-def _without(wall: Wall, region: Geometry, ends: Sequence[Point] = ()) -> list[Wall]:
+def _without(wall: Wall, region: BaseGeometry, ends: Sequence[Point] = ()) -> list[Wall]:
     """What lies outside the region. A cut that all but falls on one of `ends` is put there."""
     line = LineString(wall.points)
     if line.intersection(region).length <= 2 * _HAIR and not region.covers(line):
@@ -66,7 +67,7 @@ def _without(wall: Wall, region: Geometry, ends: Sequence[Point] = ()) -> list[W
     return left
 
 
-def _cut(walls: Iterable[Wall], region: Geometry, ends: Sequence[Point] = ()) -> Change:
+def _cut(walls: Iterable[Wall], region: BaseGeometry, ends: Sequence[Point] = ()) -> Change:
     left = {wall: rest for wall in walls if (rest := _without(wall, region, ends)) != [wall]}
     return tuple(left), tuple(piece for rest in left.values() for piece in rest)
 
@@ -153,12 +154,13 @@ def doorway(board: Board, point: Point, reach: float, pull: float) -> Path | Non
         return near[0].points
     tip = shapely.Point(point)
     walls = [wall for wall in walls_near(board, point, reach + 1) if not is_opening(wall.kind)]
-    line = _course(walls, point).simplify(0)
+    line = LineString(_course(walls, point).simplify(0).coords)
     a, b = min(pairwise(_path(line.coords)), key=lambda side: LineString(side).distance(tip))
-    if math.dist(a, b) >= 0.75:  # it does not bend round a room's corner
+    square = a[0] == b[0] or a[1] == b[1]
+    if math.dist(a, b) >= (0.75 if square else 1):  # it does not bend round a room's corner
         line = LineString([a, b])
         x, y = (m if abs((m := math.floor(n) + 0.5) - n) <= pull else n for n in point)
-        tip = shapely.Point(x, y) if a[0] == b[0] or a[1] == b[1] else tip
+        tip = shapely.Point(x, y) if square else tip
     width = min(1, line.length / (3 if line.is_closed else 1))
     start = line.project(tip) - width / 2
     if not line.is_closed:
@@ -168,7 +170,7 @@ def doorway(board: Board, point: Point, reach: float, pull: float) -> Path | Non
 
 def opened(board: Board, path: Path, kind: WallKind) -> Change:
     """A straight opening in place of a stretch. A thick wall's other face is cut too."""
-    ends = path[0], path[-1]
+    ends = tuple(sorted((path[0], path[-1])))
     if ends[0] == ends[1]:
         return (), ()
     door, region, band = LineString(ends), _along(path), _along(ends, _THICK)

@@ -10,18 +10,20 @@ from tactics.picture.shapes import Shape, Sheet, Tag
 from tactics.sight.outlines import outlines
 from tactics.sight.tracing import Path
 
+_CRACK = 1 / 3  # squares
+
 
 class Patch:
     def __init__(self, sheet: Sheet, point: Point) -> None:
         self.sheet, self.point = sheet, point
         pixels = reduced(sheet)
-        zoom = len(pixels) / sheet.within[1]
+        self._zoom = zoom = len(pixels) / sheet.within[1]
         self._difference = features.difference(pixels, int(point[0] * zoom), int(point[1] * zoom))
         self.paths = lru_cache(maxsize=4)(self._paths)
 
     def _paths(self, tolerance: int, *, islands: bool, grid: bool) -> list[Path]:
         """`tolerance` is in hundredths of a channel's range."""
-        mask = features.tidied(self._difference <= tolerance * 255 // 100)
+        mask = features.tidied(self._difference <= tolerance * 255 // 100, self._zoom * _CRACK)
         return outlines(mask, self.point, self.sheet.within, islands=islands, grid=grid)
 
     def shapes(self, paths: list[Path]) -> Iterator[Shape]:

@@ -11,6 +11,8 @@ from tactics.picture.shapes import Sheet
 from tactics.sight.nearby import nearest_on, walls_near
 from tactics.sight.tracing import JOIN
 
+_CLEAR = 1 / 16  # squares
+
 
 @dataclass(frozen=True)
 class Magnet:
@@ -47,6 +49,11 @@ class Magnet:
             own, found = point[axis], (edge or point)[axis]
             lines = [start[axis], round(own)] if start else [round(own)]
             near = (n for n in lines if min(abs(n - own), abs(n - found)) <= self.reach / 2)
-            return next(near, found)
+            if (line := next(near, None)) is not None:
+                return line
+            # A wall through a row of centres would leave it to chance which side they are on.
+            if abs(found - (middle := math.floor(found) + 0.5)) < _CLEAR:
+                found = middle + math.copysign(_CLEAR, own - middle)
+            return found
 
         return pulled(0), pulled(1)

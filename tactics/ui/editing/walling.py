@@ -77,7 +77,7 @@ class Walling(EditingTool):
     @property
     def _sheet(self) -> Sheet | None:
         board = self._board
-        return board.backdrop and Sheet(board.backdrop, (board.width, board.height))
+        return Sheet(board.backdrop, (board.width, board.height)) if board.backdrop else None
 
     def _magnet(self, point: Point) -> Magnet:
         held_off = pygame.key.get_mods() & (pygame.KMOD_CTRL | pygame.KMOD_META)
