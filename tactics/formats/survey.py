@@ -14,7 +14,7 @@ from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.backdrop import Backdrop
 from tactics.model.board import Lamp, Wall
-from tactics.model.geometry import Square
+from tactics.model.geometry import Point, Square
 from tactics.model.named import Use
 from tactics.model.terrain import Terrain
 
@@ -27,6 +27,8 @@ class Reading:
     wall_layers: tuple[str, ...] = ()
     open_portals: str = "window"
     use: Use = "board"  # or only its picture is wanted
+    occupied: tuple[Square, ...] = ()  # where it puts figures
+    damaged: tuple[Point, ...] = ()  # the middles of the thin walls that it wounds
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,18 @@ class Remark:
 
     kind: Literal["found", "guessed", "warning"]
     text: str
+
+
+@dataclass(frozen=True)
+class OpenPortals(Remark):
+    """The windows may have been meant as open doors."""
+
+
+@dataclass(frozen=True)
+class OffGrid(Remark):
+    """The walls run through the middles of squares."""
+
+    shift: Point  # moving walls and picture so far right and down puts them on the grid's lines
 
 
 @dataclass

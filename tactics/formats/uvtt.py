@@ -4,6 +4,7 @@ import binascii
 import json
 import math
 import re
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
@@ -14,12 +15,22 @@ import numpy as np
 from tactics.errors import shown
 from tactics.formats import pictures
 from tactics.formats.files import FileError, decoded, read_bytes
-from tactics.formats.survey import Reading, Remark, Survey, too_large, too_many_segments
-from tactics.formats.walls import tidied
+from tactics.formats.survey import (
+    OpenPortals,
+    Reading,
+    Remark,
+    Survey,
+    too_large,
+    too_many_segments,
+)
+from tactics.formats.tiled.document import Finder
+from tactics.formats.tiled.node import Node
+from tactics.formats.walls import off_grid, settle, tidied
 from tactics.i18n import _
 from tactics.model import limits
-from tactics.model.board import Lamp, Wall, WallKind
+from tactics.model.board import Board, Lamp, Wall, WallKind
 from tactics.model.geometry import Point, snapped
+from tactics.sight.index import can_stand
 
 SUFFIXES = (".dd2vtt", ".uvtt", ".df2vtt")
 _METRES = Fraction(3, 2)
@@ -65,6 +76,7 @@ class _UvttReader:
         self.data = self.table(data, "")
         self.remarks: list[Remark] = []
         self.origin: Point = (0, 0)
+        self.source = path  # of the picture
 
     def table(self, value: object, place: str) -> dict[str, Any]:
         if not isinstance(value, dict):
@@ -119,6 +131,12 @@ class _UvttReader:
             self.origin = self.point(table["map_origin"], "resolution.map_origin")
         return size
 
+    def align(self) -> Point:
+        """Start the grid on a whole number, as its maker did. Gives the picture's corner."""
+        x, y = (0 if abs(n - round(n)) < 0.01 else n % 1 for n in self.origin)
+        self.origin = self.origin[0] - x, self.origin[1] - y
+        return x, y
+
     def portal(self, value: object, place: str, reading: Reading) -> Wall:
         table = self.table(value, place)
         points = self.points(table.get("bounds"), place + ".bounds")
@@ -151,7 +169,8 @@ class _UvttReader:
             table = self.table(value, place)
             x, y = self.point(table.get("position"), place + ".position")
             squares = min(max(self.number(table.get("range", 0), place + ".range"), 0), 10_000)
-            radius = Fraction(round(squares * 100), 100) * _METRES
+            # The range is where dim light ends, and a lamp's radius where bright light does.
+            radius = Fraction(round(squares * 100), 200) * _METRES
             # One beyond the edge would shine through the walls that were cut off with it.
             if radius and 0 <= x <= width and 0 <= y <= height:
                 lamps.append(Lamp(snapped(x, y), radius))
@@ -160,17 +179,29 @@ class _UvttReader:
                 raise FileError(self.path, "lights", cause.format(limit=limits.LAMPS))
         return lamps
 
+    def image_data(self, text: object) -> bytes:
+        is_name = isinstance(text, str) and len(text) < 1000 and not text.startswith("data:")
+        if is_name and "." in str(text):  # which Base64 never has
+            found = Finder("picture").find(Node(self.data, self.path), "image")
+            if found is None:
+                raise FileError(shown(text), "", _("there is no such file."))
+            self.source = found
+            return read_bytes(found)
+        inline = text.encode("ascii", "ignore") if isinstance(text, str) else b""
+        code = self.image if text == _CUT_OUT else memoryview(inline)
+        prefix = re.match(rb"data:[^,]{0,80},", code)
+        return binascii.a2b_base64(code[prefix.end() if prefix else 0 :])
+
     def picture(self) -> bytes:
         text = self.data.get("image")
         if not text:
             self.remarks.append(Remark("found", _("The file holds no picture.")))
             return b""
-        inline = text.encode("ascii", "ignore") if isinstance(text, str) else b""
-        code = self.image if text == _CUT_OUT else memoryview(inline)
-        prefix = re.match(rb"data:[^,]{0,80},", code)
         try:
-            data = binascii.a2b_base64(code[prefix.end() if prefix else 0 :])
+            data = self.image_data(text)
             cause = pictures.fault(data)
+        except FileError as error:
+            cause = str(error)
         except binascii.Error:
             cause = _("it is cut off or damaged.")
         if cause:
@@ -202,23 +233,42 @@ def _report(survey: Survey, *, cropped: bool) -> list[Remark]:
     remarks.append(Remark("guessed", _("A square is 1.5 m, and the map is brightly lit.")))
     if windows:
         text = _('Open portals are windows; open_portals = "door" makes them open doors.')
-        remarks.append(Remark("guessed", text))
+        remarks.append(OpenPortals("guessed", text))
     if not walls:
         remarks.append(Remark("warning", _("The map has no walls, so nothing gives cover.")))
     return remarks
 
 
 def read(path: Path, reading: Reading) -> Survey:
+    survey, corner = _read(path, reading, aligned=True)
+    if any(corner) and (reading.occupied or reading.damaged):
+        # A scenario may have been made when the grid began at the picture's corner.
+        def fits(found: Survey) -> bool:
+            board = Board(found.terrain.copy(), tuple(found.walls))
+            stand = all(can_stand(board, square) for square in reading.occupied)
+            return stand and {wall.middle for wall in found.walls}.issuperset(reading.damaged)
+
+        if not fits(survey) and fits(other := _read(path, reading, aligned=False)[0]):
+            text = _("The grid starts at the picture's corner, as the scenario expects.")
+            other.remarks.append(Remark("warning", text))
+            return other
+    return survey
+
+
+def _read(path: Path, reading: Reading, *, aligned: bool) -> tuple[Survey, Point]:
     reader = _UvttReader(path)
     size = reader.size()
-    width, height = (math.ceil(side - 0.01) for side in size)
+    corner = reader.align() if aligned else (0, 0)
+    width, height = (min(math.ceil(size[n] + corner[n] - 0.01), limits.SQUARES) for n in (0, 1))
     walls = reader.walls(reading)
     survey = Survey(np.zeros((height, width), np.uint8), metres_per_square=_METRES)
     survey.lamps = reader.lamps(width, height)
     survey.walls = tidied(walls, width, height)
+    settle(survey)
     if data := reader.picture():
-        survey.backdrop = pictures.stretched(data, path, size)
+        survey.backdrop = replace(pictures.stretched(data, reader.source, size), at=corner)
     inside = all(0 <= x <= width and 0 <= y <= height for wall in walls for x, y in wall.points)
-    remarks = dict.fromkeys([*_report(survey, cropped=not inside), *reader.remarks])
-    survey.remarks = sorted(remarks, key=lambda remark: remark.kind)
-    return survey
+    remarks = [*_report(survey, cropped=not inside), *reader.remarks, *survey.remarks]
+    remarks += off_grid(survey.walls)
+    survey.remarks = sorted(dict.fromkeys(remarks), key=lambda remark: remark.kind)
+    return survey, corner

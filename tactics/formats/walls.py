@@ -1,12 +1,19 @@
 """Making thin walls from another program fit for exact sight lines."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
-from tactics.model.board import Wall, WallKind
-from tactics.model.geometry import GRAIN
+import numpy as np
+
+from tactics.formats.survey import OffGrid, Remark, Survey
+from tactics.i18n import _, ngettext
+from tactics.model.board import Board, Wall, WallKind
+from tactics.model.geometry import GRAIN, Point, square_at
+from tactics.model.terrain import Terrain
 from tactics.sight.joining import Dot, join
+from tactics.sight.overlaps import doors_first, off_the_walls
 
 _REACH = GRAIN // 32
 _FAR = 1e12
@@ -72,3 +79,69 @@ def tidied(walls: Iterable[Wall], width: int, height: int) -> list[Wall]:
         Wall(tuple((x / GRAIN, y / GRAIN) for x, y in piece), wall.kind, wall.open)
         for wall, piece in pieces
     ]
+
+
+def _places(points: Sequence[Point]) -> str:
+    squares = ["{},{}".format(*square_at(point)) for point in points]
+    return "; ".join([*squares[:6], "…"] if len(squares) > 6 else squares)
+
+
+def settle(survey: Survey, doors_on_walls: int = 0) -> None:
+    """Let doors win over what lies under them, take lamps off walls, and say so."""
+    height, width = survey.terrain.shape
+    doors = np.isin(survey.terrain, (Terrain.DOOR, Terrain.OPEN_DOOR)) & bool(survey.walls)
+    squares = [
+        Wall(((x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)))
+        for y, x in np.argwhere(doors).tolist()
+    ]
+    survey.walls, count = doors_first(survey.walls, squares)
+    if count := count + doors_on_walls:
+        text = ngettext(
+            "{count:,} door lay on a wall, a window or another door, and takes its place.",
+            "{count:,} doors lay on walls, windows or other doors, and take their place.",
+            count,
+        )
+        survey.remarks.append(Remark("guessed", text.format(count=count)))
+    before = [lamp.point for lamp in survey.lamps]
+    after = off_the_walls(before, survey.walls, (width, height))
+    survey.lamps = [replace(lamp, point=p) for lamp, p in zip(survey.lamps, after, strict=True)]
+    if moved := [new for old, new in zip(before, after, strict=True) if old != new]:
+        text = _("A lamp exactly on a wall lights one side only. See {places}.")
+        survey.remarks.append(Remark("guessed", text.format(places=_places(moved))))
+
+
+def doubts(board: Board) -> list[Remark]:
+    """What `settle` would change. A typed board stays as it is, since saved fights hold one."""
+    remarks, lamps = [], [lamp.point for lamp in board.lamps]
+    if doors_first(board.walls)[1]:
+        text = _("A door lies on a wall, a window or another door, which blocks it when open.")
+        remarks.append(Remark("warning", text))
+    after = off_the_walls(lamps, board.walls, (board.width, board.height))
+    if on_walls := [old for old, new in zip(lamps, after, strict=True) if old != new]:
+        text = _("A lamp exactly on a wall lights both sides. See {places}.")
+        remarks.append(Remark("warning", text.format(places=_places(on_walls))))
+    return remarks
+
+
+def off_grid(walls: Sequence[Wall]) -> list[OffGrid]:
+    """A warning if most of the walls that run one way pass by the middles of squares."""
+    ends = np.array([segment for wall in walls for segment in wall.segments]).reshape(-1, 2, 2)
+    spans = abs(ends[:, 1] - ends[:, 0])
+    shift = [0.0, 0.0]
+    for axis in (0, 1):
+        lengths = spans[:, 1 - axis] * (spans[:, axis] <= spans[:, 1 - axis] / 32)
+        places = np.round(ends[:, 0, axis] * GRAIN).astype(int) % GRAIN
+        middling = lengths * (abs(places - GRAIN // 2) <= GRAIN // 8)
+        if middling.sum() > max(lengths.sum() * 2 / 3, spans.sum() / 8, 2):
+            shift[axis] = 1 - int(np.bincount(places, middling).argmax()) / GRAIN
+    if not any(shift):
+        return []
+    x, y = shift
+    if x and y:
+        how = _("Shift the map {x:.2g} squares to the right and {y:.2g} down.")
+    elif x:
+        how = _("Shift the map {x:.2g} squares to the right.")
+    else:
+        how = _("Shift the map {y:.2g} squares down.")
+    text = _("The walls run through the middles of squares, where nobody can then stand.")
+    return [OffGrid("warning", f"{text} {how.format(x=x, y=y)}", (x, y))]

@@ -33,7 +33,7 @@ def _cross(a: Dot, b: Dot, p: Dot) -> int:
     return (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0])
 
 
-def _landing(p: Dot, a: Dot, b: Dot) -> Dot:
+def landing(p: Dot, a: Dot, b: Dot) -> Dot:
     """The nearest whole point that takes a step from p onto or across the segment."""
     dx, dy = b[0] - a[0], b[1] - a[1]
     share = ((p[0] - a[0]) * dx + (p[1] - a[1]) * dy) / (dx * dx + dy * dy)
@@ -119,7 +119,7 @@ def join(lines: Sequence[list[Dot]], reach: int) -> None:
         made.add((end, other))
         line = lines[end // 2]
         before, tip = (line[-2], line[-1]) if end % 2 else (line[1], line[0])
-        new = _landing(tip, (ax, ay), (bx, by))
+        new = landing(tip, (ax, ay), (bx, by))
         if _cross(before, tip, new) == 0 and dist(before, new) > dist(tip, new):
             if dist(before, new) > dist(before, tip):
                 line[-1 if end % 2 else 0] = new

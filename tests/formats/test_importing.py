@@ -72,7 +72,7 @@ def test_a_cropped_universal_vtt_map(tmp_path, name, encoding):
         Wall(((3.25, 1), (3.25, 2)), "door"),
         Wall(((3.25, 2), (3.25, 4)), "window"),
     )
-    assert board.lamps == (Lamp((1, 1), Fraction(3)),)
+    assert board.lamps == (Lamp((1, 1), Fraction(3, 2)),)
     stamp = pictures.whole_image(board.backdrop)
     assert (stamp.image.data, stamp.size) == (png(), (6, 4))
     assert {remark.kind for remark in found.remarks} == {"found", "guessed"}
@@ -82,7 +82,7 @@ def test_a_scenario_says_how_its_map_is_read(tmp_path):
     source = put(tmp_path, "a.uvtt", room())
     text = '[map]\nfile = "a.uvtt"\nopen_portals = "door"\nmetres_per_square = 1'
     found = open_file(put(tmp_path, "a.toml", text))
-    assert (found.scene.board.walls[-1].open, found.scene.board.lamps[0].radius_m) == (True, 2)
+    assert (found.scene.board.walls[-1].open, found.scene.board.lamps[0].radius_m) == (True, 1)
     assert found.sources == (found.path, source)
 
 

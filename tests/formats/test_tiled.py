@@ -202,7 +202,7 @@ def test_shapes_on_oblong_squares(desk, shape, box):
         thing |= {"width": 16, "height": 16}
     sets = [sheet(), sheet(firstgid=17, objectalignment="center")]
     more = {"width": 8, "height": 8, "tileheight": 8, "tilesets": sets}
-    assert extent(desk.read(objects("Walls", thing), **more)) == box
+    assert extent(desk.read(objects("Windows", thing), **more)) == box
     assert not desk.read(objects("Triggers", thing), **more).walls
 
 

@@ -10,9 +10,10 @@ from tactics.formats.tiled.cover import Obstacles
 from tactics.formats.tiled.images import Images
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.notes import Notes
+from tactics.formats.tiled.solids import Solids
 from tactics.formats.tiled.tilesets import Library
 from tactics.formats.values import folded
-from tactics.formats.walls import tidied
+from tactics.formats.walls import settle, tidied
 from tactics.i18n import _
 
 
@@ -30,8 +31,12 @@ def read(path: Path, reading: Reading) -> Survey:
     survey.metres_per_square = figures.metres(root.properties, "metres_per_square")
     figures.add(survey, plan, notes)
     survey.backdrop = picture.backdrop(plan, images, path)
-    survey.walls = tidied(cover.walls(), plan.width, plan.height)
+    standing = [*survey.marks.values(), *reading.occupied]
+    walls = Solids(survey.terrain, notes).fill(cover.walls(), standing)
+    survey.walls = tidied(walls, plan.width, plan.height)
+    settle(survey, notes.doors_on_walls)
     report.add(survey, plan, notes)
+    survey.remarks.sort(key=lambda remark: remark.kind)
     return survey
 
 

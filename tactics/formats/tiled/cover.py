@@ -121,6 +121,8 @@ class Obstacles:
         if isinstance(meaning, str) or "text" in thing.node:
             return
         whole, flipped = _terrain(meaning, thing.properties), thing.flipped
+        if thing.passable and whole in (None, Terrain.WALL):
+            return
         if flipped and flipped.tile.collisions:
             frame = thing.frame(flipped.tile)
             for points, own, _fills in flipped.tile.collisions:

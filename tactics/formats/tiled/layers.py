@@ -116,6 +116,7 @@ def _flat(group: TiledLayer, library: Library) -> Iterator[TiledLayer]:
         name = node.text("name") or _("Unnamed layer")
         stated, named = names.stated(node, library.notes), names.of_name(name)
         layer = replace(group, node=node, family=(*group.family, name))
+        layer.stated, layer.named = (names.inherited(m, node) for m in (group.stated, group.named))
         if stated is not None or named is not None:  # what a layer says overrules its group
             layer.stated, layer.named = stated, named
         layer.opacity *= node.opacity()

@@ -54,7 +54,13 @@ def _of_class(name: str) -> Meaning:
     return None if isinstance(meaning, str) and not name.isalpha() else meaning
 
 
-def stated(node: Node, notes: Notes) -> Meaning:
+def passable(node: Node) -> bool:
+    """Whether it says that it does not collide, which is more than saying nothing."""
+    said = [node.properties.switch(key) for key in _SOLID if key in node.properties]
+    return bool(said) and not any(said)
+
+
+def stated(node: Node, notes: Notes, *, by_class: bool = True) -> Meaning:
     """What a tile, object or layer says that it is."""
     properties = node.properties
     if word := properties.text("terrain"):
@@ -67,10 +73,14 @@ def stated(node: Node, notes: Notes) -> Meaning:
         (node, "type"),
         (properties, "class"),
         (properties, "type"),
-    ):
+    )[0 if by_class else 2 :]:
         if key in owner and (meaning := _of_class(owner.text(key))) is not None:
             return meaning
     return Terrain.WALL if any(map(properties.switch, _SOLID)) else None
+
+
+def inherited(meaning: Meaning, heir: Node) -> Meaning:
+    return None if meaning is Terrain.WALL and passable(heir) else meaning
 
 
 def first(*meanings: Meaning) -> Meaning:

@@ -8,6 +8,9 @@ class Notes:
     named: dict[str, str] = field(default_factory=dict)  # layer → the terrain guessed for it
     plain_shapes: dict[str, None] = field(default_factory=dict)  # layers that have them
     collision_shapes: bool = False
+    solids: int = 0
+    left_hollow: bool = False
+    doors_on_walls: int = 0
     unknown_terrain: dict[str, None] = field(default_factory=dict)
     unknown_tiles: dict[int, None] = field(default_factory=dict)
     unknown_keys: dict[str, None] = field(default_factory=dict)

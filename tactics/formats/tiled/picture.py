@@ -36,9 +36,7 @@ def _stamp(flipped: Flipped, corner: Point, size: Point, images: Images) -> Stam
         return None
     if tileset.is_sheet:
         margin, spacing = node.whole("margin"), node.whole("spacing")
-        across = node.whole("imagewidth") or sheet.width
-        columns = node.whole("columns") or (across - margin + spacing) // (width + spacing)
-        row, column = divmod(tile.number, max(columns, 1))
+        row, column = divmod(tile.number, max(tileset.fitting(sheet.width, 0), 1))
         x, y = margin + column * (width + spacing), margin + row * (height + spacing)
     else:
         x, y = node.whole("x"), node.whole("y")

@@ -38,6 +38,9 @@ def add(survey: Survey, plan: Plan, notes: Notes) -> None:
         survey.layers = tuple(dict.fromkeys(layer.name for layer in drawn))
         text = _("Nothing reads as cover. Choose the walls (wall_layers) from the layers: {names}.")
         survey.remarks.append(Remark("warning", text.format(names=listed(survey.layers, 30))))
+    if notes.left_hollow:
+        text = _("There are too many closed shapes to fill; some are left hollow.")
+        survey.remarks.append(Remark("warning", text))
     for items, text in warnings:
         if items:
             survey.remarks.append(Remark("warning", text.format(names=listed(items))))
@@ -71,6 +74,13 @@ def _guessed(notes: Notes) -> list[str]:
         guessed.append(_("Layers that were read by their names: {names}.").format(names=names))
     if notes.collision_shapes:
         guessed.append(_("The collision shapes of tiles were taken for walls."))
+    if notes.solids:
+        text = ngettext(
+            "{count:,} closed shape is solid, as no figure or door shows it to be a room.",
+            "{count:,} closed shapes are solid, as no figure or door shows them to be rooms.",
+            notes.solids,
+        )
+        guessed.append(text.format(count=notes.solids))
     if notes.plain_shapes:
         text = _("Shapes that name no terrain were taken for no cover, in: {names}.")
         guessed.append(text.format(names=listed(notes.plain_shapes)))

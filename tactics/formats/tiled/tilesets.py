@@ -66,9 +66,22 @@ class Tileset:
             if key.isdecimal() and len(key) < 10
         }
 
+    def fitting(self, pixels: int, axis: int) -> int:
+        """How many tiles lie across or down an image. The file's own counts may be stale."""
+        margin, spacing = self.node.whole("margin"), self.node.whole("spacing")
+        side = self.size[axis] or self.library.grid[axis]
+        return max((pixels - margin + spacing) // (side + spacing), 0)
+
+    @cached_property
+    def _cut(self) -> int:
+        sheet = self.library.images.of(self.node)
+        return self.fitting(sheet.width, 0) * self.fitting(sheet.height, 1) if sheet else 0
+
     def tile(self, number: int) -> "TiledTile | None":
         if number not in self._tiles:
-            on_sheet = self.is_sheet and (number < self.count or not self.count)
+            on_sheet = self.is_sheet and (
+                number < self.count or not self.count or number < self._cut
+            )
             if not on_sheet and number not in self.described:
                 return None
             node = self.described.get(number) or Node({}, self.node.path)
@@ -85,7 +98,7 @@ class TiledTile:
     @cached_property
     def meaning(self) -> names.Meaning:
         own = names.stated(self.node, self.tileset.library.notes) if self.node.data else None
-        return names.first(own, self.tileset.meaning)
+        return names.first(own, names.inherited(self.tileset.meaning, self.node))
 
     @cached_property
     def size(self) -> tuple[int, int]:
@@ -105,7 +118,11 @@ class TiledTile:
             thing = library.thing(node, within_tile=True)
             library.spend_points(thing)
             points = thing.outline() / self.size
-            if len(points) > 1 and thing.meaning in (None, *list(Terrain)[1:]):
+            if (
+                len(points) > 1
+                and not thing.passable
+                and thing.meaning in (None, *list(Terrain)[1:])
+            ):
                 found.append(Collision(points, thing.meaning, shapes.fills(points)))
         return found
 
@@ -149,6 +166,7 @@ class Thing:
     meaning: names.Meaning
     corners: Points | None
     flipped: Flipped | None
+    passable: bool  # it is no wall, whatever its tile or its layer says
 
     @property
     def at(self) -> Point:
@@ -246,6 +264,7 @@ class Library:
         corners, meaning = shapes.corners(node), names.stated(node, self.notes)
         flipped = self.tile(node.whole("gid", 0, -(2**31)), among)
         sources, merged = [node.properties], node
+        passable = meaning is None and names.passable(node)
         if base:
             reshaped = any(key in node for key in _SHAPES)
             kept = {k: base.node.data[k] for k in _INHERITED if k in base.node}
@@ -253,12 +272,18 @@ class Library:
             merged = Node({**kept, **node.data}, node.path, node.trail)
             corners = corners if reshaped else base.corners
             flipped = flipped if "gid" in node else base.flipped
-            if "type" not in node and "class" not in node:
-                meaning = names.first(meaning, base.meaning)
+            # A class of its own replaces the template's class, but not its properties.
+            by_class = "type" not in node and "class" not in node
+            given = names.stated(base.node, self.notes, by_class=by_class)
+            meaning = names.first(meaning, names.inherited(given, node))
+            passable |= meaning is None and base.passable
             sources.append(base.properties)
         if flipped:
             meaning = names.first(meaning, flipped.tile.meaning)
             sources.append(flipped.tile.node.properties)
+        if passable and meaning is Terrain.WALL:
+            meaning = None
         # Chained, not copied: a template may have many properties and many users.
         chain = ChainMap(*(cast(dict[str, Any], source.data) for source in sources))
-        return Thing(merged, Node(chain, node.path, sources[0].trail), meaning, corners, flipped)
+        properties = Node(chain, node.path, sources[0].trail)
+        return Thing(merged, properties, meaning, corners, flipped, passable)
