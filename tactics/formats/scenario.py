@@ -20,6 +20,7 @@ from tactics.formats.survey import Reading, Remark, SquareError, Survey, row_and
 from tactics.formats.toml_lines import Keys, line_of
 from tactics.formats.typed_toml import Document
 from tactics.formats.values import BadKeyError, Table, folded, pick
+from tactics.formats.walls import doubts
 from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.board import Board, Floor, Lamp, Light, Spot, Wall, WallKind
@@ -74,7 +75,9 @@ def read(
         except FileError as error:
             warning = _("The picture is left out: {cause}").format(cause=error)
             survey.remarks.append(Remark("warning", warning))
-    return reader.scene(survey), survey
+    scene, typed = reader.scene(survey), reader.table.map
+    survey.remarks += doubts(scene.board) if typed.walls or typed.lamps else []
+    return scene, survey
 
 
 def _in_the_way(board: Board, square: Square) -> str:
@@ -104,6 +107,10 @@ class _ScenarioReader:
                 raise self.error(["map", "legend", glyph], _("a glyph is a single character."))
         legend = {glyph: Terrain[name.upper()] for glyph, name in table.legend.items()}
         reading = Reading(legend, wall_layers or tuple(table.wall_layers), table.open_portals)
+        figures: dict[str, Any] = self.table.figures
+        occupied = tuple(figure.at for figure in figures.values() if figure.at)
+        damaged = tuple((float(m[0]), float(m[1])) for d in table.damaged if (m := d.middle))
+        reading = replace(reading, occupied=occupied, damaged=damaged)
         if table.grid is not None and table.file is None:
             try:
                 return grid.parse(table.grid, path, reading)

@@ -68,7 +68,9 @@ class OpenFile:
 
     def report(self) -> None:
         self.shell.ask(
-            ImportReport(self.shell, self.opened, self._layers, self._wall_layers, self._pick)
+            ImportReport(
+                self.shell, self.opened, self._layers, self._wall_layers, self._pick, self._history
+            )
         )
 
     def _pick(self, layers: tuple[str, ...]) -> None:

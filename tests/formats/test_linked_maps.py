@@ -1,0 +1,35 @@
+"""A scenario that was stored opens, however its map is read now."""
+
+from tactics.formats.load import open_file
+from tests.formats.test_importing import put, warnings
+from tests.formats.test_other_peoples_maps import BIG, box, linked, uvtt
+from tests.formats.test_tiled import Desk, objects
+
+
+def test_a_figure_of_the_scenario_keeps_its_room_hollow(tmp_path):
+    Desk(tmp_path, ".tmx").map(objects("Walls", box(1, 1, 3, 3)), **BIG)
+    path = put(tmp_path, "a.toml", 'map.file = "map.tmx"\nfigures.A.at = [2, 2]')
+    assert not open_file(path).scene.board.terrain.any()
+
+
+def test_the_grid_is_not_moved_under_a_figure(tmp_path):
+    uvtt(tmp_path, [[(2.5, 0), (2.5, 4)]], origin=(0.5, 0))
+    found = linked(tmp_path, "[figures.A]\nat = [2, 1]")
+    assert found.scene.board.walls[0].points == ((2, 0), (2, 4))
+    assert "picture's corner" in warnings(found)
+
+
+def test_typed_walls_and_lamps_stay_as_typed_with_a_warning(tmp_path):
+    text = """[map]
+grid = "...."
+walls = [{ points = [[2, 0], [2, 1]] }, { points = [[2, 0], [2, 1]], kind = "door" }]
+lamps = [{ point = [2, 0.5], radius_m = 3 }]
+"""
+    found = open_file(put(tmp_path, "a.toml", text))
+    assert (len(found.scene.board.walls), found.scene.board.lamps[0].point) == (2, (2, 0.5))
+    assert all(words in warnings(found) for words in ("A door lies on", "both sides"))
+
+
+def test_nor_from_under_a_damaged_door(tmp_path):
+    uvtt(tmp_path, doors=[[(2, 0), (2, 1)]], origin=(0.5, 0))
+    assert linked(tmp_path, "damaged = [{ middle = [1.5, 0.5], wounds = 1 }]").scene.wounds
