@@ -7,6 +7,7 @@ from typing import assert_never
 from tactics.engine import commands
 from tactics.engine.events import Attacked, Event, Outcome, Thrown
 from tactics.engine.resize import resized
+from tactics.model import secret_doors
 from tactics.model.board import Board, Spot, Wall
 from tactics.model.copying import replace
 from tactics.model.expectations import followed
@@ -61,13 +62,18 @@ def _damaged(scene: Scene, thing: Object, damage: int) -> Scene:
     if damage < thing.health_left:
         return replace(scene, wounds={**scene.wounds, wound_key(spot): thing.wounds + damage})
     if isinstance(spot, Wall):
-        return _rebuilt(scene, scene.board.with_wall(spot, None), [spot])
+        return _rebuilt(
+            scene, scene.board.with_wall(secret_doors.as_built(scene.board, spot), None), [spot]
+        )
     return _rebuilt(scene, scene.board.painted({spot: Terrain.FLOOR}), [spot])
 
 
 def _rebuilt(scene: Scene, board: Board, gone: Iterable[Spot]) -> Scene:
-    """What has been replaced takes its damage with it."""
+    """What has been replaced takes its damage with it, and a square its secret door."""
     keys = set(map(wound_key, gone))
+    for door in secret_doors.secrets(scene.board):
+        if (at := secret_doors.place(scene.board, door)) is not door and at in keys:
+            board = board.with_wall(door, None)
     wounds = {spot: taken for spot, taken in scene.wounds.items() if spot not in keys}
     return replace(scene, board=board, wounds=wounds)
 
@@ -111,6 +117,13 @@ def edited(scene: Scene, edit: commands.Edit) -> Scene:
             return replace(scene, burning=())
         case commands.UseDoor(spot):
             return replace(scene, board=swung(board, spot))
+        case commands.RevealDoor(spot):
+            door = secret_doors.secret_at(board, spot)
+            assert door is not None
+            gone = [secret_doors.place(board, door)]
+            return _rebuilt(scene, secret_doors.revealed(board, door), gone)
+        case commands.HideDoor(spot):
+            return _rebuilt(scene, secret_doors.concealed(board, spot), [spot])
         case commands.Paint(squares, terrain):
             return _rebuilt(scene, board.painted(dict.fromkeys(squares, terrain)), squares)
         case commands.ChangeWalls(remove, add):

@@ -7,6 +7,7 @@ from tactics.model import limits
 from tactics.model.board import Board, Spot, Wall
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
+from tactics.model.secret_doors import secret_at
 from tactics.rules import game_of, games
 from tactics.rules.common import carried
 from tactics.rules.grenades import assess_throw
@@ -112,7 +113,9 @@ def check_edit(scene: Scene, edit: commands.Edit) -> Reason | None:
             return _check_weapons(edited(scene, edit))
         case commands.RemoveFigure(mark) if mark not in scene.by_mark:
             return Reason(Refusal.NO_FIGURE, {"mark": mark})
-        case commands.UseDoor(spot) if not _is_door(scene.board, spot):
+        case commands.RevealDoor(spot) if not secret_at(scene.board, spot):
+            return Reason(Refusal.NO_DOOR)
+        case commands.UseDoor(spot) | commands.HideDoor(spot) if not _is_door(scene.board, spot):
             return Reason(Refusal.NO_DOOR)
         case commands.Paint(squares) if not all(map(scene.board.holds, squares)):
             return Reason(Refusal.OFF_THE_MAP)
@@ -129,7 +132,7 @@ def check_edit(scene: Scene, edit: commands.Edit) -> Reason | None:
             _segments((*scene.board.walls, *new)) > limits.SEGMENTS
         ):
             return Reason(Refusal.OVER_LIMIT, {"limit": limits.SEGMENTS})
-        case commands.UseDoor() | commands.Paint() | commands.ChangeWalls():
+        case commands.UseDoor() | commands.HideDoor() | commands.Paint() | commands.ChangeWalls():
             after = edited(scene, edit)
             for figure in after.figures:
                 if not fits(after.board, figure.body):

@@ -84,6 +84,18 @@ class UseDoor:
 
 
 @dataclass(frozen=True)
+class RevealDoor:
+    """A secret door becomes an ordinary one. `spot` is the thin one, or its square of wall."""
+
+    spot: Spot
+
+
+@dataclass(frozen=True)
+class HideDoor:
+    spot: Spot
+
+
+@dataclass(frozen=True)
 class Paint:
     squares: tuple[Square, ...]
     terrain: Terrain
@@ -164,6 +176,8 @@ Edit: TypeAlias = (
     | ChangeWeapons
     | ClearAir
     | UseDoor
+    | RevealDoor
+    | HideDoor
     | Paint
     | ChangeWalls
     | SetLamps

@@ -1,10 +1,33 @@
 """Several programs write their maps as `.json`. The keys tell which it was."""
 
+import re
 from pathlib import Path
 
-from tactics.formats import tiled, uvtt
+from tactics.formats import foundry, tiled, uvtt, watabou
+from tactics.formats.files import FileError, read_text
+from tactics.formats.json_tables import parsed
 from tactics.formats.survey import Reading, Survey
+from tactics.i18n import _
 
 
 def read(path: Path, reading: Reading) -> Survey:
-    return uvtt.read(path, reading) if uvtt.recognised(path) else tiled.read(path, reading)
+    if uvtt.recognised(path):
+        return uvtt.read(path, reading)
+    text = read_text(path).lstrip(" \t")
+    if re.match(r"\s*<", text) or '"tilewidth"' in text:
+        return tiled.read(path, reading)
+    data = parsed(text, path) if re.match(r"\s*[{\[]", text) else None
+    if isinstance(data, list) and len(data) == 1:  # as a compendium's tools write one scene
+        data = data[0]
+    table = {key.lower(): value for key, value in data.items()} if isinstance(data, dict) else {}
+    if "rects" in table:
+        return watabou.read(table, path)
+    if "walls" in table and table.keys() & {"grid", "gridtype", "img", "background", "padding"}:
+        return foundry.read(table, path)
+    if "layers" in table or table.get("type") in ("map", "tileset", "template"):
+        return tiled.read(path, reading)
+    cause = _(
+        "this is no kind of JSON map that can be read here. Those are: Tiled maps, "
+        "Universal VTT, Foundry VTT scenes and Watabou's One Page Dungeon."
+    )
+    raise FileError(path, "", cause)

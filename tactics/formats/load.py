@@ -15,7 +15,6 @@ from tactics.model.named import outside
 from tactics.model.scene import Scene
 from tactics.words import names
 
-
 _MAP_READERS: dict[str, Callable[[Path, Reading], Survey]] = {
     ".txt": sheet.read_txt,
     **dict.fromkeys((".csv", ".tsv"), sheet.read),

@@ -215,6 +215,8 @@ EDITS = {
     "skip": _Form(commands.Skip, {"mark": Text}),
     "fresh_dice": _Form(commands.FreshDice, {}),
     "door": _DOOR,
+    "reveal_door": _Form(edits.RevealDoor, {"spot": _reading(_spot)}),
+    "hide_door": _Form(edits.HideDoor, {"spot": _reading(_spot)}),
     "paint": _Form(edits.Paint, {"squares": _many(At), "terrain": _numbered(Terrain)}),
     "walls": _Form(edits.ChangeWalls, {"remove": _Walls, "add": _Walls}),
     "lamps": _Form(edits.SetLamps, {"lamps": _many(_reading(_lamp))}),

@@ -65,7 +65,9 @@ def with_doors(scene: Scene, doors: str) -> Scene:
 
 def has_doors(board: Board) -> bool:
     squares = np.isin(board.terrain, (Terrain.DOOR, Terrain.OPEN_DOOR)).any()
-    return bool(squares) or any(wall.kind == WallKind.DOOR for wall in board.walls)
+    return bool(squares) or any(
+        wall.kind in (WallKind.DOOR, WallKind.SECRET) for wall in board.walls
+    )
 
 
 def _peaks(values: Array) -> tuple[Square, ...]:

@@ -31,9 +31,11 @@ class WallKind(StrEnum):
     DOOR = "door"
     WINDOW = "window"
     LOW = "low"
+    SECRET = "secret"  # a door that is wall until the game master reveals it
 
 
 WALL_KINDS = {
+    WallKind.SECRET: Terrain.WALL,  # first, so that a terrain leads back to the plain kind
     WallKind.WALL: Terrain.WALL,
     WallKind.DOOR: Terrain.DOOR,
     WallKind.WINDOW: Terrain.WINDOW,

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, count
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from tactics.model.board import Board, Lamp, Light, Spot, Wall, middle
+from tactics.model.board import Board, Lamp, Light, Spot, Wall, WallKind, middle
 from tactics.model.copying import replace
 from tactics.model.derived import Sendable
 from tactics.model.expectations import Claim
@@ -81,8 +81,12 @@ def marks() -> Iterator[str]:
 
 
 def wound_key(spot: Spot) -> Spot:
-    """A door keeps its damage when it swings."""
-    return replace(spot, open=False) if isinstance(spot, Wall) and spot.open else spot
+    """A door keeps its damage when it swings, and a secret one is damaged as the wall it seems."""
+    if not isinstance(spot, Wall):
+        return spot
+    if spot.kind is WallKind.SECRET:
+        return Wall(spot.points)
+    return replace(spot, open=False) if spot.open else spot
 
 
 @dataclass(frozen=True)

@@ -118,10 +118,12 @@ def _ground(sheet: _Sheet, exhibit: Exhibit) -> None:
                     level if abs(b[0] - a[0]) > abs(b[1] - a[1]) else "|",
                     _("thin wall"),
                 )
+            elif wall.kind == WallKind.SECRET:
+                char, meaning = "$", _("secret door")
             elif wall.kind == WallKind.LOW:
                 char, meaning = '"', _("low wall")
             for cell in sheet.along(a, b):
-                sheet.put(cell, char, meaning, over=" .-_|")
+                sheet.put(cell, char, meaning, over=" .-_|" + "#" * (char == "$"))
 
 
 def _line(sheet: _Sheet, line: Line) -> list[str]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from tactics.model.board import FLOOR_LOOKS, Board, Light, Mask, Wall
 from tactics.model.scene import Scene
+from tactics.model.secret_doors import secrets
 from tactics.model.terrain import Terrain
 from tactics.picture import palette
 from tactics.picture.shapes import (
@@ -102,6 +103,14 @@ def _thin_walls(board: Board) -> Iterator[Shape]:
     yield Strokes(ajar, _THIN[Terrain.DOOR][0], 2, 0.06, dashed=True)
 
 
+def _secret_doors(board: Board) -> Iterator[Shape]:
+    """Only the game master's board has any."""
+    if doors := secrets(board):
+        yield Strokes(segments_of(doors), palette.INK, 5, 0.23)
+        yield Strokes(segments_of(doors), palette.SECRET, 3, 0.15)
+        yield from (Tag(door.middle, "?", palette.INK, palette.SECRET, size=10) for door in doors)
+
+
 def _rulers(board: Board) -> Iterator[Tag]:
     longest = max(board.width, board.height)
     step = next((n for n in (1, 5, 10, 20, 50) if longest <= n * 20), 100)
@@ -129,11 +138,11 @@ def night_and_walls(scene: Scene, *, overlay: bool) -> Layer:
     if board.light is not Light.BRIGHT:
         night.append(Squares(np.where(walls, Light.DIM, light_levels(scene)), _NIGHT))
     if board.backdrop and not overlay:
-        return (*night,)
+        return *night, *_secret_doors(board)
     faces = Strokes(
         outline(walls), _TRACED if board.backdrop else (132, 146, 172), 1, 0.04, least_zoom=6
     )
-    return *night, faces, *_thin_walls(board)
+    return *night, faces, *_thin_walls(board), *_secret_doors(board)
 
 
 def lamps(board: Board) -> Layer:

@@ -6,11 +6,14 @@ import numpy as np
 
 from tactics.engine.commands import (
     ChangeFigures,
+    ChangeWalls,
     ChangeWeapons,
     Configure,
     Edit,
+    HideDoor,
     PutFigure,
     RemoveFigure,
+    RevealDoor,
     Review,
 )
 from tactics.engine.events import Attacked, Edited, Outcome, Thrown, dodge_total
@@ -24,9 +27,11 @@ from tactics.engine.skirmish.sheets import as_it_shows
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.telling import view_of
 from tactics.engine.skirmish.view import View
+from tactics.model.board import Spot, Wall, WallKind
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
-from tactics.model.scene import Object
+from tactics.model.scene import Object, wound_key
+from tactics.model.secret_doors import place, secret_at
 from tactics.referee.history import Entry
 from tactics.referee.roles import Role, call_in
 from tactics.rules.verdict import BurstVerdict, Defender
@@ -53,6 +58,10 @@ def _eyes(view: View) -> list[Square]:
     return [*squares_of(f for f in view.scene.figures if f.side == view.side and not f.down)]
 
 
+def _seeming(spot: Spot) -> Spot:
+    return wound_key(spot) if isinstance(spot, Wall) and spot.kind is WallKind.SECRET else spot
+
+
 def _effects(fight: Fight, view: View, event: Attacked | Thrown) -> list[Outcome]:
     """The outcomes in sight, with nothing of the attack that caused them."""
     eyes, effects = _eyes(view), []
@@ -69,6 +78,8 @@ def _effects(fight: Fight, view: View, event: Attacked | Thrown) -> list[Outcome
             or (view.explored and not knows(view.scene.board, target.spot))
         ):
             continue
+        elif view.side is not None:
+            target = replace(target, spot=_seeming(target.spot))
         damage = min(outcome.damage, target.health_left)
         defender = Defender(target, true.dodge, explicit=true.explicit)
         effects.append(Outcome(defender, outcome.hit, damage, outcome.dodge))
@@ -76,7 +87,8 @@ def _effects(fight: Fight, view: View, event: Attacked | Thrown) -> list[Outcome
 
 
 def _key(defender: Defender) -> object:
-    return defender.target.spot if isinstance(defender.target, Object) else defender.target.mark
+    target = defender.target
+    return _seeming(target.spot) if isinstance(target, Object) else target.mark
 
 
 def _attack(fight: Fight, view: View, event: Attacked) -> News | None:
@@ -128,6 +140,13 @@ def _throw(fight: Fight, view: View, event: Thrown) -> News | None:
 def _open_edit(frame: Frame, role: Role, edit: Edit) -> News | None:
     """Without fog an edit is told as it shows: with no notes, and nothing of hidden figures."""
     before, after = (_view(f, role).scene for f in (frame.before, frame.after))
+    if isinstance(edit, ChangeWalls | HideDoor):
+        old, new = set(before.board.walls), set(after.board.walls)
+        lost = tuple(wall for wall in before.board.walls if wall not in new)
+        built = tuple(wall for wall in after.board.walls if wall not in old)
+        if lost or built:
+            return Edited(ChangeWalls(lost, built))
+        return report.Intervened() if before.options.announce_edits else None
     arming = isinstance(edit, ChangeWeapons) and _closed_to(frame.before, role)
     if not isinstance(edit, PutFigure | RemoveFigure | ChangeFigures) and not arming:
         return Edited(edit)
@@ -138,6 +157,16 @@ def _open_edit(frame: Frame, role: Role, edit: Edit) -> News | None:
     if put or gone:
         return Edited(ChangeFigures(put, gone))
     return report.Intervened() if before.options.announce_edits else None
+
+
+def _found(frame: Frame, role: Role, spot: Spot) -> News | None:
+    """A side hears of a secret door when it sees the door."""
+    board, now = frame.before.scene.board, _view(frame.after, role).scene.board
+    at = place(board, secret) if (secret := secret_at(board, spot)) else spot
+    door = replace(at, kind=WallKind.DOOR) if isinstance(at, Wall) else at
+    if door in now.walls if isinstance(door, Wall) else now.terrain_at(door).is_door:
+        return Edited(RevealDoor(at))
+    return report.Intervened() if frame.before.scene.options.announce_edits else None
 
 
 def _lurks(figure: Figure | None, role: Role) -> bool:
@@ -185,6 +214,8 @@ def _news(frame: Frame, role: Role) -> News | None:
             return event if _in_sight(frame.after, side, mark) else None
         case events.Ranked():
             return events.Ranked(_view(frame.after, role).initiative)
+        case Edited(RevealDoor(spot)):
+            return _found(frame, role, spot)
         case Edited(edit) if not fight.fog:
             return _open_edit(frame, role, edit)
         case _ if not fight.fog:

@@ -6,7 +6,9 @@ from tactics.engine.events import Attacked, Thrown
 from tactics.i18n import N_, _
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point
-from tactics.model.scene import Scene
+from tactics.model.scene import Object, Scene, wound_key
+from tactics.model.secret_doors import disguised
+from tactics.model.terrain import Terrain
 from tactics.picture import evidence, palette
 from tactics.picture.view import legend as legend_of
 from tactics.picture.volley import Volley
@@ -32,6 +34,21 @@ class Showing:
     notice: str = ""  # in place of everything. Like the caption, it is translated for each page
 
 
+def _plain(showing: Showing) -> Showing:
+    """With wall for the secret doors, and a line that stops at that wall, not at a piece of it."""
+    scene, attack = showing.scene, showing.attack
+    if (board := disguised(scene.board, scene.house)) is scene.board:
+        return showing
+    scene = replace(scene, board=board)
+    if isinstance(attack, Verdict):
+        target = attack.target
+        if isinstance(target, Object) and target.terrain is Terrain.WALL:
+            target = replace(target, spot=wound_key(target.spot))
+        again = game_of(scene).assess(scene, Shot(attack.shooter, target, attack.blind))
+        attack = replace(attack, target=target, line=again.line, glimpse=again.glimpse)
+    return replace(showing, scene=scene, attack=attack)
+
+
 def _open(showing: Showing) -> Showing:
     """Without the hidden figures, and with no verdict or roll that one could have a part in."""
     scene, shooter, attack = showing.scene, showing.shooter, showing.attack
@@ -54,7 +71,7 @@ class RangeOutlook(Outlook):
         if showing.notice or (showing.scene.mission.explore or showing.scene.options.closed_sheets):
             self.page = notice(_(showing.notice or PREPARING))
             return
-        shown, parcel = _open(showing), Parcel()
+        shown, parcel = _open(_plain(showing)), Parcel()
         scene, attack, lines, rolled = shown.scene, shown.attack, [*map(_, shown.caption)], []
         self.composer.overlay = scene.board.backdrop is None
         picture = self.composer.compose(

@@ -232,6 +232,10 @@ def edit_line(scene: Scene, edit: commands.Edit) -> str:
             closed = scene.board.terrain_at(spot) is Terrain.DOOR
             text = _("The door at {place} opens.") if closed else _("The door at {place} closes.")
             return text.format(place=names.spot(spot))
+        case commands.RevealDoor(spot):
+            return _("A secret door is revealed at {place}.").format(place=names.spot(spot))
+        case commands.HideDoor(spot):
+            return _("The door at {place} becomes a secret one.").format(place=names.spot(spot))
         case commands.Paint(squares, terrain):
             text = ngettext(
                 "{n} square painted: {kind}.", "{n} squares painted: {kind}.", len(squares)

@@ -12,6 +12,7 @@ from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body
 from tactics.model.scene import Object, Scene
+from tactics.model.secret_doors import as_built
 from tactics.rules import game_of
 from tactics.rules.common import cannot_fire, carried, drawn, rounds_left
 from tactics.rules.melee import assess_blow
@@ -35,6 +36,7 @@ def target_of(scene: Scene, fire: commands.Fire) -> Figure | Object | None:
     if isinstance(aimed, str):
         return scene.by_mark.get(aimed)
     if isinstance(aimed, Wall):
+        aimed = as_built(scene.board, aimed)
         return scene.object_at(aimed) if aimed in scene.board.walls else None
     if not can_stand(scene.board, aimed):
         return scene.object_at(aimed) if scene.board.holds(aimed) else None

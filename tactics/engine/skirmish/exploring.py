@@ -13,6 +13,7 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.mission import Mission, Zone
 from tactics.model.scene import Scene, wound_key
+from tactics.model.secret_doors import disguised
 from tactics.model.terrain import Terrain
 from tactics.rules import game_of
 from tactics.sight.field import field_of_fire
@@ -73,7 +74,7 @@ def _briefing(scene: Scene, side: str) -> Seen:
 
 def _looking(seen: Seen, scene: Scene, post: Square, *, ducking: bool) -> Seen:
     """Darkness, smoke and taken cover hide the ground too, but not what is within reach."""
-    board, game = scene.board, game_of(scene)
+    board, game = disguised(scene.board, scene.house), game_of(scene)
     sure, reach = game.sight(scene, post) & clear(board), np.zeros(board.terrain.shape, bool)
     if ducking:
         sure &= ~behind_cover_of(scene, post)

@@ -15,6 +15,7 @@ from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.scene import Edition, Scene, wound_key
+from tactics.model.secret_doors import disguised, place, secrets
 from tactics.model.weapon import WeaponKind
 from tactics.rules import game_of
 from tactics.rules.verdict import Blow
@@ -50,12 +51,20 @@ def _ground(old: Knowledge, last: Scene, lookout: Lookout) -> Knowledge:
     looked = last is not scene and last.board is truth
     moved = _new_posts(last, lookout) if looked else lookout.posts
 
+    # A secret door is noticed together with the door that it becomes, or that it was.
+    hiding = {door.points: place(each, door) for each in (board, truth) for door in secrets(each)}
+    standing = {wall.points: wall for wall in truth.walls} if hiding else {}
+
     def in_view(spot: Spot) -> bool:
         # A door is taken as it stands, so that it is not its own obstacle.
         if isinstance(spot, Wall) and spot.kind == WallKind.DOOR and spot not in truth.walls:
             spot = replace(spot, open=not spot.open)
         eyes = moved if last.wounds.get(spot) == scene.wounds.get(spot) else lookout.posts
-        return bool(eyes) and spot_in_view(truth, [*eyes], spot)
+        if isinstance(spot, Wall) and spot.points in hiding:
+            at = hiding[spot.points]
+            spot = standing.get(spot.points, spot) if isinstance(at, Wall) else at
+        plain = truth if isinstance(spot, Wall) or not hiding else disguised(truth, scene.house)
+        return bool(eyes) and spot_in_view(plain, [*eyes], spot)
 
     if board is not truth:
         seen = {at: truth.terrain_at(at) for at in _differing(board, truth) if in_view(at)}

@@ -15,6 +15,7 @@ from tactics.model.derived import derived
 from tactics.model.figure import Figure, Movement, Stance
 from tactics.model.geometry import STEPS, Body, Square, adjacent, centre
 from tactics.model.scene import Scene
+from tactics.model.secret_doors import revealed, secrets
 from tactics.model.terrain import Terrain
 from tactics.sight.nearby import walls_between, walls_near
 from tactics.sight.trace import trace
@@ -22,6 +23,8 @@ from tactics.sight.trace import trace
 
 @derived
 def with_doors_open(board: Board) -> Board:
+    """Secret ones too, which only the lab and the game master have on their boards."""
+    board = revealed(board, *secrets(board))
     terrain = np.where(board.terrain == Terrain.DOOR, np.uint8(Terrain.OPEN_DOOR), board.terrain)
     walls = tuple(
         replace(wall, open=True) if wall.kind == WallKind.DOOR else wall for wall in board.walls

@@ -13,6 +13,7 @@ from tactics.model.derived import derived
 from tactics.model.figure import SHEET, Figure
 from tactics.model.kit import Burning
 from tactics.model.scene import Scene
+from tactics.model.secret_doors import disguised
 from tactics.rules import traits
 
 _ALWAYS = ("side", "wounds", "health", "squares", "lamp_m")  # enemy or body, its room, its light
@@ -98,6 +99,8 @@ def _view(fight: Fight, side: str | None, told: frozenset[str] | None) -> View:
         return _in_fog(fight, side, open_traits() if told is None else told)
     public = {name: getattr(fight, name) for name in Situation.__dataclass_fields__}
     scene = fight.scene
+    if side is not None and (board := disguised(scene.board, scene.house)) is not scene.board:
+        scene = public["scene"] = replace(scene, board=board)
     if side is not None and (told is not None or _secretive(fight)):
         unknown = {figure.mark for figure in scene.figures if figure.hidden_from(side)}
         figures = (as_told(f, side, told) for f in scene.figures if f.mark not in unknown)
@@ -147,7 +150,7 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
         taken = squares_of(figures)
         bodies = [body for body in bodies if taken.isdisjoint(body.body.squares)]
     scene = Scene(
-        known.board,
+        disguised(known.board, truth.house),
         (*figures, *bodies),
         wounds=known.wounds,
         roster=tuple(name for name in truth.sides if name in known.sides),

@@ -106,7 +106,8 @@ class BoardScreen(Screen):
             walls = (*bare.walls, *(each for each in picture.walls if isinstance(each, Shroud)))
             picture = replace(picture, ground=bare.ground, walls=walls, rest=rest)
         key = self.legend(picture)
-        export(self.shell, Poster(picture, size, self.caption(), key, corner), self.title)
+        scene = self.scene if backdrop else self.scene.without_picture()
+        export(self.shell, Poster(picture, size, self.caption(), key, corner), self.title, scene)
 
     def _present(self) -> None:
         self.presenting = not self.presenting

@@ -7,13 +7,14 @@ from functools import partial
 
 import pygame
 
-from tactics.engine.commands import PutFigure, Refresh, SetLamps, UseDoor
+from tactics.engine.commands import HideDoor, PutFigure, Refresh, RevealDoor, SetLamps, UseDoor
 from tactics.engine.footing import fits
 from tactics.i18n import N_, _, ngettext
 from tactics.model import limits
 from tactics.model.board import Lamp, Light, Spot
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre, square_at
+from tactics.model.secret_doors import secret_at
 from tactics.picture import evidence, palette
 from tactics.picture.shapes import Ring, Shape, Sprite
 from tactics.picture.tokens import token
@@ -27,6 +28,7 @@ from tactics.ui.editing.workbench import Workbench
 from tactics.ui.toolkit.actions import Action, cycling
 from tactics.ui.toolkit.canvas import split
 from tactics.ui.toolkit.dialogs import Choose
+from tactics.ui.toolkit.menu import Menu
 from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
 
@@ -156,10 +158,11 @@ class Placing(Selecting):
 
 class Doors(EditingTool):
     id, label, icon = "door", N_("Doors"), "door"
+    secrets = True  # whether doors may be made secret
 
     def _door(self, point: Point | None) -> Spot | None:
-        spots = self.bench.spots_at(point, 0.55)
-        doors = [spot for spot in spots if self.bench.scene.board.terrain_at(spot).is_door]
+        spots, board = self.bench.spots_at(point, 0.55), self.bench.scene.board
+        doors = [spot for spot in spots if board.terrain_at(spot).is_door or secret_at(board, spot)]
         return next(iter(sorted(doors, key=lambda door: not isinstance(door, tuple))), None)
 
     def actions(self) -> list[Action]:
@@ -170,7 +173,15 @@ class Doors(EditingTool):
 
     def click(self, point: Point) -> None:
         if spot := self._door(point) or self.bench.square(point):
-            self.bench.do(UseDoor(spot))
+            secret = secret_at(self.bench.scene.board, spot)
+            self.bench.do(RevealDoor(spot) if secret else UseDoor(spot))
+
+    def other_click(self, point: Point) -> None:
+        if not self.secrets or self.bench.figure_at(point) or not (spot := self._door(point)):
+            super().other_click(point)
+        else:
+            secret = secret_at(self.bench.scene.board, spot)
+            self.bench.do(RevealDoor(spot) if secret else HideDoor(spot))
 
     def picture(self) -> Picture:
         door = self._door(self.view.point)
@@ -180,6 +191,10 @@ class Doors(EditingTool):
         text = _(
             "A closed door is full cover; an open one is none. Watch the field of fire change."
         )
+        if self.secrets:
+            text += " " + _(
+                "Right-click a door to make it secret; click a secret one to reveal it."
+            )
         bench, column = self.bench, self.intro(ui, rect, _("Doors"), f"{self.hint()} {text}")
         card(
             ui,
@@ -190,6 +205,17 @@ class Doors(EditingTool):
             bench.shooter_actions(),
             armed=True,
         )
+
+
+def door_menu(bench: Workbench, point: Point, pixel: tuple[int, int]) -> Menu | None:
+    """For a right click on a secret door, whatever the tool."""
+    board = bench.scene.board
+    if (
+        spot := next((s for s in bench.spots_at(point, 0.4)[::-1] if secret_at(board, s)), None)
+    ) is None:
+        return None
+    reveal = Action("reveal", _("Reveal"), partial(bench.do, RevealDoor(spot)), icon="eye")
+    return Menu(bench.shell, _("Secret door"), [[reveal]], pixel)
 
 
 class Lighting(EditingTool):

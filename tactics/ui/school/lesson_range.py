@@ -59,7 +59,9 @@ class LessonRange(TableScreen):
         self.aiming, self.area = _HeldAiming(post), Bursting(post)
         throwing = Throwing(post)
         throwing.chosen = practice.grenade or ""
-        known = {tool.id: tool for tool in (self.aiming, self.area, throwing, Doors(*parts))}
+        doors = Doors(*parts)
+        doors.secrets = False
+        known = {tool.id: tool for tool in (self.aiming, self.area, throwing, doors)}
         self.tools = [known[name] for name in dict.fromkeys(step.tools or ["aim"])]
         self.tool = self.tools[0]
         self._take_aim()

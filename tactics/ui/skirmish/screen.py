@@ -23,7 +23,7 @@ from tactics.ui.board.figure_menu import draw_notes, figure_menu
 from tactics.ui.board.pointer import Pointer
 from tactics.ui.board.tool import Tool, rail_of
 from tactics.ui.editing.painting import Brush, Eraser
-from tactics.ui.editing.placing import Doors, Lighting, Placing
+from tactics.ui.editing.placing import Doors, Lighting, Placing, door_menu
 from tactics.ui.editing.tool import EditingTool
 from tactics.ui.editing.walling import Walling
 from tactics.ui.editing.workbench import Workbench
@@ -244,6 +244,9 @@ class SkirmishScreen(Stage):
     def _menu_at(self, point: Point) -> bool:
         if figure := self.bench.figure_at(point) if self.mastering else None:
             self._menu(figure.mark, self.view.pixel_of(point))
+        elif self.mastering and (menu := door_menu(self.bench, point, self.view.pixel_of(point))):
+            self.shell.ask(menu)
+            return True
         return figure is not None
 
     def _find(self, mark: str) -> None:

@@ -1,0 +1,155 @@
+"""Scenes exported from Foundry VTT, versions 0.7 to 14."""
+
+import math
+import os
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from urllib.parse import unquote
+
+import numpy as np
+
+from tactics.errors import shown
+from tactics.formats import naming, pictures
+from tactics.formats.files import FileError, read_bytes
+from tactics.formats.foundry import report
+from tactics.formats.foundry.schema import FoundryScene, Level
+from tactics.formats.foundry.things import Things
+from tactics.formats.json_tables import checked, one_line
+from tactics.formats.survey import Remark, Survey, too_large, too_many_figures, too_many_segments
+from tactics.i18n import _
+from tactics.model import limits
+from tactics.model.geometry import Point
+
+_HEXES = (2, 3, 4, 5)
+# Five feet are a metre and a half, as at the table.
+_METRES = {
+    **dict.fromkeys(("ft", "feet", "foot", "'", "fuß", "fuss"), 0.3),
+    **dict.fromkeys(("m", "meter", "meters", "metre", "metres"), 1.0),
+    **dict.fromkeys(("yd", "yds", "yard", "yards"), 0.9),
+}
+
+
+def _check(scene: FoundryScene, path: Path) -> None:
+    kind = scene.gridtype if scene.grid.type is None else scene.grid.type
+    if kind in _HEXES:
+        cause = _("this scene has a hexagonal grid; only square grids can be read.")
+        raise FileError(path, "grid", cause)
+    if len(scene.walls) > limits.SEGMENTS:
+        raise too_many_segments(path, "walls")
+    if len(scene.tokens) > limits.FIGURES:
+        raise too_many_figures(path, "tokens")
+    if len(scene.lights) > limits.LAMPS:
+        cause = _("it is over the limit of {limit:,} lamps.")
+        raise FileError(path, "lights", cause.format(limit=limits.LAMPS))
+
+
+def _level(scene: FoundryScene, remarks: list[Remark]) -> Level:
+    """The one that the scene opens on."""
+    first = next(iter(scene.levels), Level())
+    level = next((each for each in scene.levels if each.id == scene.initiallevel), first)
+    if len(scene.levels) > 1:
+        text = _("Of {n} levels, only {name} is read.")
+        remarks.append(Remark("warning", text.format(n=len(scene.levels), name=shown(level.name))))
+    return level
+
+
+def _scale(scene: FoundryScene, remarks: list[Remark]) -> tuple[Fraction, float]:
+    """The metres in a square, and in one of the scene's units."""
+    distance = scene.griddistance if scene.grid.distance is None else scene.grid.distance
+    units = scene.gridunits if scene.grid.units is None else scene.grid.units
+    metres = distance * _METRES.get(units.strip(" .").casefold(), 0)
+    if 0.1 <= metres <= 100:
+        remarks.append(Remark("found", _("A square is {metres:g} m.").format(metres=metres)))
+    else:
+        text = _("A square of {size} is taken to be 1.5 m.")
+        remarks.append(Remark("guessed", text.format(size=shown(f"{distance:g} {units}".strip()))))
+        metres = 1.5
+    return Fraction(round(metres * 1000), 1000), metres / (distance if distance > 1e-3 else 1)
+
+
+def _picture(name: str, path: Path, remarks: list[Remark]) -> tuple[bytes, Path]:
+    """Its path leads into Foundry's own folders, so only the file's name is of use."""
+    last = name.replace("\\", "/").rpartition("/")[2]
+    names = [unquote(last.partition("?")[0]).replace("\\", "/").rpartition("/")[2], last]
+    there = [n for n in names if n and os.path.isfile(naming.located(n, path))]  # noqa: PTH113
+    if not name:
+        remarks.append(Remark("found", _("The file holds no picture.")))
+    elif not there:
+        text = _("The picture {name} is missing; put it beside the scene, and open that again.")
+        remarks.append(Remark("warning", text.format(name=shown(names[0]))))
+    else:
+        source = naming.follow(there[0], path, "picture")
+        try:
+            if cause := pictures.fault(data := read_bytes(source)):
+                raise FileError(source, "", cause)
+        except FileError as error:
+            text = _("The picture is left out: {cause}").format(cause=error)
+            remarks.append(Remark("warning", text))
+        else:
+            return data, source
+    return b"", path
+
+
+def _start(scene: FoundryScene, size: Point) -> Point:
+    """Where the picture starts, in squares. The order of the operations is Foundry's own."""
+    pixels, back = scene.grid.size, scene.background
+    x, y = (
+        math.ceil((scene.padding * side) * (1 / pixels)) - shift / pixels
+        for side, shift in zip(
+            size, (back.offsetx or scene.shiftx, back.offsety or scene.shifty), strict=True
+        )
+    )
+    return x, y
+
+
+def read(data: object, path: Path) -> Survey:
+    scene, remarks = checked(FoundryScene, data, path), list[Remark]()
+    _check(scene, path)
+    level, pixels = _level(scene, remarks), scene.grid.size
+    picture, source = _picture(
+        level.background.src or scene.background.src or scene.img, path, remarks
+    )
+    own = pictures.header(picture)[1] if picture else (0, 0)
+    size = scene.width or own[0], scene.height or own[1]
+    if not all(size):
+        raise FileError(path, "height" if size[0] else "width", _("this number is missing."))
+    # The board keeps to the scene's grid, so a picture that was shifted starts inside a square.
+    (x, y), across, down = _start(scene, size), size[0] / pixels, size[1] / pixels
+    left, top = math.floor(x + 0.01), math.floor(y + 0.01)
+    width, height = math.ceil(x + across - left - 0.01), math.ceil(y + down - top - 0.01)
+    if max(width, height) > limits.SQUARES:
+        raise too_large(path)
+    if min(across, down) < 0.5:
+        raise FileError(path, "", _("the map is empty."))
+    survey = Survey(
+        np.zeros((height, width), np.uint8), title=one_line(scene.name), remarks=remarks
+    )
+    survey.metres_per_square, per_unit = _scale(scene, remarks)
+    if picture:
+        at = round(x - left, 6), round(y - top, 6)
+        survey.backdrop = replace(pictures.stretched(picture, source, (across, down)), at=at)
+        remarks.append(Remark("found", _("A picture of {0} × {1} pixels.").format(*own)))
+    looks = level.textures, scene.background
+    if (
+        level.textures.offsetx
+        or level.textures.offsety
+        or any((t.scalex, t.scaley, t.rotation) != (1, 1, 0) for t in looks)
+    ):
+        text = _("The picture was scaled, turned or moved in Foundry, and may not fit the walls.")
+        remarks.append(Remark("warning", text))
+    dark = max(scene.darkness, scene.environment.darknesslevel) >= 0.5
+    text = _("The scene is dark in Foundry, but opens brightly lit; the Light tool changes that.")
+    remarks.append(Remark("guessed", text if dark else _("The map is brightly lit.")))
+
+    def here(levels: list[str]) -> bool:
+        return not (scene.levels and any(levels)) or level.id in levels
+
+    things = Things(survey, (left, top), pixels, per_unit)
+    things.add_walls([wall for wall in scene.walls if here(wall.levels)])
+    things.add_lights([light for light in scene.lights if here(light.levels)])
+    things.add_tokens([token for token in scene.tokens if here([token.level])])
+    decor = scene.tiles, scene.drawings, scene.notes, scene.sounds, scene.regions, scene.templates
+    things.counts["decor"] = sum(map(len, decor))
+    survey.remarks = report.remarks(survey, things.counts)
+    return survey

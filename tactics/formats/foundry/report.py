@@ -1,0 +1,56 @@
+"""What had no counterpart, and what it became."""
+
+from collections import Counter
+
+from tactics.formats.survey import Remark, Survey
+from tactics.i18n import N_, _
+from tactics.model.board import WallKind
+
+_BECAME = {
+    "ring": N_("Terrain walls that enclose something became walls: {n}."),
+    "limited": N_("Terrain walls with a loose end became low walls: {n}."),
+    "invisible": N_("Invisible walls became windows: {n}."),
+    "proximity": N_("Windows that are seen through only from near by or afar are clear: {n}."),
+    "ethereal": N_("Walls that could be walked through now stop movement too: {n}."),
+    "nothing": N_("Walls that stop neither sight nor movement are left out: {n}."),
+    "one_way": N_("One-way walls work both ways: {n}."),
+    "locked": N_("Locked doors are only closed: {n}."),
+    "glass": N_("Doors that could be seen through now block sight: {n}."),
+    "found": N_("Secret doors that stood open became ordinary open doors: {n}."),
+    "radii": N_("Lights whose dim radius was not twice the bright one keep their reach: {n}."),
+    "cone": N_("Cones of light shine all round: {n}."),
+    "through": N_("Lights that shone through walls are stopped by them: {n}."),
+    "off": N_("Lights that are hidden, off the map or sources of darkness are left out: {n}."),
+    "size": N_("Tokens were given a square size that fits, of 1 to 4 squares: {n}."),
+    "moved": N_("Tokens were moved to a free square near by: {n}."),
+    "high": N_("Tokens above or below the ground stand on it: {n}."),
+    "lost": N_("Tokens that are off the map or have no room are left out: {n}."),
+    "decor": N_("Tiles, drawings, notes, sounds, regions and templates are left out: {n}."),
+}
+
+
+def remarks(survey: Survey, counts: Counter[str]) -> list[Remark]:
+    kinds, (height, width) = Counter(wall.kind for wall in survey.walls), survey.terrain.shape
+    found = _(
+        "A Foundry VTT scene of {width} × {height} squares. Walls: {walls}, doors: {doors}, "
+        "secret doors: {secret}, windows: {windows}, lamps: {lamps}, figures: {figures}."
+    ).format(
+        width=width,
+        height=height,
+        walls=kinds[WallKind.WALL] + kinds[WallKind.LOW],
+        doors=kinds[WallKind.DOOR],
+        secret=kinds[WallKind.SECRET],
+        windows=kinds[WallKind.WINDOW],
+        lamps=len(survey.lamps),
+        figures=len(survey.marks),
+    )
+    said = [Remark("found", found), *survey.remarks]
+    said += [
+        Remark("guessed", _(t).format(n=counts[key])) for key, t in _BECAME.items() if counts[key]
+    ]
+    if survey.marks:
+        text = _("Friendly tokens are blue, hostile ones red, and the rest have no side.")
+        said.append(Remark("guessed", text))
+    if not survey.walls:
+        said.append(Remark("warning", _("The map has no walls, so nothing gives cover.")))
+    return sorted(said, key=lambda remark: remark.kind)

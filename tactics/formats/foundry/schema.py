@@ -1,0 +1,115 @@
+"""What is read of a scene. Where versions differ, the keys of all of them are here."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from tactics.formats.json_tables import Items, Loose, Number
+
+_Positive = Annotated[float, Field(ge=1e-3, le=1e9)]
+_Ids = Items[str]
+
+
+class Grid(Loose):
+    type: int | None = None
+    size: _Positive = 100
+    distance: Number | None = None
+    units: str | None = None
+
+
+class Texture(Loose):
+    src: str = ""
+    offsetx: Number = 0
+    offsety: Number = 0
+    scalex: Number = 1
+    scaley: Number = 1
+    rotation: Number = 0
+
+
+class Level(Loose):
+    id: str = Field("", alias="_id")
+    name: str = ""
+    background: Texture = Texture()
+    textures: Texture = Texture()
+
+
+class Edge(Loose):
+    c: tuple[Number, Number, Number, Number]
+    move: int = 20
+    sight: int | None = None
+    sense: int = 1
+    door: int = 0
+    ds: int = 0
+    dir: int = 0
+    levels: _Ids = []
+
+
+class Glow(Loose):
+    bright: Number = 0
+    dim: Number = 0
+    angle: Number = 360
+    negative: bool = False
+    luminosity: Number = 0
+
+
+class Source(Glow):
+    """Before version 9 a light held its own radii."""
+
+    x: Number = 0
+    y: Number = 0
+    config: Glow | None = None
+    hidden: bool = False
+    walls: bool = True
+    t: str = "l"
+    levels: _Ids = []
+
+
+class Token(Loose):
+    name: str = ""
+    x: Number = 0
+    y: Number = 0
+    width: _Positive = 1
+    height: _Positive = 1
+    hidden: bool = False
+    disposition: int = -1
+    elevation: Number = 0
+    light: Glow | None = None
+    brightlight: Number = 0
+    dimlight: Number = 0
+    level: str = ""
+
+
+class Environment(Loose):
+    darknesslevel: Number = 0
+
+
+def _grid(value: Any) -> Any:
+    return value if isinstance(value, dict) else {"size": value}
+
+
+class FoundryScene(Loose):
+    name: str = ""
+    width: _Positive | None = None
+    height: _Positive | None = None
+    padding: Annotated[float, Field(ge=0, le=10)] = 0.25
+    shiftx: Number = 0
+    shifty: Number = 0
+    grid: Annotated[Grid, BeforeValidator(_grid)] = Grid()
+    gridtype: int = 1
+    griddistance: Number = 5
+    gridunits: str = "ft"
+    img: str = ""
+    background: Texture = Texture()
+    levels: Items[Level] = []
+    initiallevel: str = ""
+    darkness: Number = 0
+    environment: Environment = Environment()
+    walls: Items[Edge] = []
+    lights: Items[Source] = []
+    tokens: Items[Token] = []
+    tiles: list[object] = []
+    drawings: list[object] = []
+    notes: list[object] = []
+    sounds: list[object] = []
+    regions: list[object] = []
+    templates: list[object] = []

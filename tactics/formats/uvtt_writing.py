@@ -1,0 +1,163 @@
+"""Writing Universal VTT, and saying what it cannot hold."""
+
+import base64
+import json
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from tactics.formats import pictures
+from tactics.i18n import N_, _
+from tactics.model.board import Board, Light, Mask, Wall, WallKind
+from tactics.model.geometry import Point, Square
+from tactics.model.scene import Scene
+from tactics.model.secret_doors import revealed, secrets
+from tactics.model.terrain import LOW, Terrain
+from tactics.sight.index import runs_of
+
+_LONGEST, _FINEST = 4096, 100  # in pixels: a side of a rendering, and a square of it
+_AMBIENT = {Light.BRIGHT: "ffffffff", Light.DIM: "ff808080", Light.DARK: "ff202020"}
+_PORTALS = {
+    Terrain.DOOR: WallKind.DOOR,
+    Terrain.OPEN_DOOR: WallKind.DOOR,
+    Terrain.WINDOW: WallKind.WINDOW,
+}
+_LOST = {
+    "secret": N_("Secret doors are written as ordinary doors; hide them again there: {n}."),
+    "open": N_("Open doors and windows are both written as open portals: {n}."),
+    "cupboards": N_("Cupboards are written as objects that block sight and do not break: {n}."),
+    "low": N_("Low cover and low walls are only in the picture, if at all: {n}."),
+    "ground": N_("Squares of water and smoke are only in the picture, if at all: {n}."),
+    "glare": N_("Lamps lose their glare: {n}."),
+    "figures": N_("Figures are left out: {n}."),
+    "other": N_("Zones, objectives, damage, flares and grenades' smoke are left out: {n}."),
+}
+
+
+def _outline(mask: Mask) -> list[tuple[Point, ...]]:
+    padded = np.pad(mask, 1)
+    level = runs_of((padded[1:] != padded[:-1])[:, 1:-1]).tolist()
+    upright = runs_of((padded[:, 1:] != padded[:, :-1])[1:-1].T).tolist()
+    return [*(((a, y), (b, y)) for y, a, b in level), *(((x, a), (x, b)) for x, a, b in upright)]
+
+
+def _framed(board: Board, square: Square, dx: int, dy: int) -> bool:
+    """Whether the row of such squares runs from wall to wall."""
+    kind = board.terrain_at(square)
+    for sign in (1, -1):
+        x, y = square
+        for _step in range(8):
+            x, y = x + sign * dx, y + sign * dy
+            if not board.holds((x, y)) or board.terrain_at((x, y)) is not kind:
+                break
+        if not board.holds((x, y)) or board.terrain_at((x, y)) is not Terrain.WALL:
+            return False
+    return True
+
+
+def _portals_of(board: Board, square: Square) -> Iterator[Wall]:
+    """One across a doorway. A door that stands free needs one on each side to hide as much."""
+    (x, y), terrain = square, board.terrain_at(square)
+    kind, ajar = _PORTALS[terrain], terrain is Terrain.OPEN_DOOR
+    level, upright = _framed(board, square, 1, 0), _framed(board, square, 0, 1)
+    if level != upright or terrain is not Terrain.DOOR:
+        depth = 0 if ajar else 0.5  # somebody may stand in an open door
+        ends = [(x + depth, y + n) if upright else (x + n, y + depth) for n in (0, 1)]
+        yield Wall(tuple(ends), kind, ajar)
+        return
+    for dx, dy, a, b in ((0, -1, 0, 0), (0, 1, 0, 1), (-1, 0, 0, 0), (1, 0, 1, 0)):
+        beside = x + dx, y + dy
+        if not board.holds(beside) or board.terrain_at(beside) is not Terrain.WALL:
+            yield Wall(((x + a, y + b), (x + a + abs(dy), y + b + abs(dx))), kind)
+
+
+def _point(point: Point) -> dict[str, float]:
+    return {"x": point[0], "y": point[1]}
+
+
+def _portal(a: Point, b: Point, *, closed: bool) -> dict[str, object]:
+    return {
+        "position": _point(((a[0] + b[0]) / 2, (a[1] + b[1]) / 2)),
+        "bounds": [_point(a), _point(b)],
+        "rotation": round(math.atan2(b[1] - a[1], b[0] - a[0]), 6),
+        "closed": closed,
+        "freestanding": False,
+    }
+
+
+def _picture(board: Board, render: Callable[[int], bytes]) -> tuple[bytes, int]:
+    """With its pixels to a square. The map's own is passed on untouched where it fits exactly."""
+    stamp = board.backdrop and not any(board.backdrop.at) and pictures.whole_image(board.backdrop)
+    if stamp and stamp.size == (board.width, board.height):
+        suffix, size = pictures.header(stamp.image.data)
+        pixels = size[0] // board.width
+        if suffix in (".png", ".jpg", ".webp") and size == (
+            pixels * board.width,
+            pixels * board.height,
+        ):
+            return stamp.image.data, pixels
+    pixels = min(_FINEST, _LONGEST // max(board.width, board.height))
+    return render(pixels), pixels
+
+
+def _lost(scene: Scene, portals: list[Wall]) -> list[str]:
+    board, mission = scene.board, scene.mission
+    counts = {
+        "secret": len(secrets(board)),
+        "open": sum(wall.terrain is not Terrain.DOOR for wall in portals),
+        "cupboards": (board.terrain == Terrain.CUPBOARD).sum(),
+        "low": LOW[board.terrain].sum() + len(board.low.walls),
+        "ground": np.isin(board.terrain, (Terrain.WATER, Terrain.SMOKE)).sum(),
+        "glare": sum(lamp.glare for lamp in board.lamps),
+        "figures": len(scene.figures),
+        "other": sum(map(len, (mission.zones, mission.objectives, scene.wounds, scene.burning))),
+    }
+    lines = [_(_LOST[key]).format(n=n) for key, n in counts.items() if n]
+    if board.metres_per_square != Fraction(3, 2):
+        text = _("The format has no scale: set a square to {metres:g} m in the other program.")
+        lines.append(text.format(metres=float(board.metres_per_square)))
+    if board.light is not Light.BRIGHT:
+        lines.append(_("Darkness is written as ambient light, which not every program reads."))
+    return lines
+
+
+def written(scene: Scene, render: Callable[[int], bytes]) -> tuple[str, list[str]]:
+    """The file's text, and what it cannot hold. `render` draws at so many pixels to a square."""
+    board = revealed(scene.board, *secrets(scene.board))
+    portals = [wall for wall in board.walls if wall.kind in _PORTALS.values()]
+    for y, x in np.argwhere(np.isin(board.terrain, list(_PORTALS))).tolist():
+        portals += _portals_of(board, (x, y))
+    portals = list(dict.fromkeys(portals))
+    walls = [*_outline(board.fixed.squares), *(wall.points for wall in board.fixed.walls)]
+    objects = _outline(board.terrain == Terrain.CUPBOARD)
+    picture, pixels = _picture(board, render)
+    data = {
+        "format": 0.3,
+        "resolution": {
+            "map_origin": _point((0, 0)),
+            "map_size": _point((board.width, board.height)),
+            "pixels_per_grid": pixels,
+        },
+        "line_of_sight": [[*map(_point, line)] for line in walls],
+        "objects_line_of_sight": [[*map(_point, line)] for line in objects],
+        "portals": [
+            _portal(a, b, closed=wall.terrain is Terrain.DOOR)
+            for wall in portals
+            for a, b in wall.segments
+        ],
+        "environment": {"baked_lighting": False, "ambient_light": _AMBIENT[board.light]},
+        "lights": [
+            {
+                "position": _point(lamp.point),
+                "range": float(2 * lamp.radius_m / board.metres_per_square),  # the dim radius
+                "intensity": 1,
+                "color": "ffffd9a0",
+                "shadows": True,
+            }
+            for lamp in board.lamps
+        ],
+        "image": base64.b64encode(picture).decode(),
+    }
+    return json.dumps(data), _lost(scene, portals)

@@ -1,0 +1,136 @@
+"""Secret doors: how a board looks to those who do not know of them, and finding or hiding one.
+
+A secret door is a thin wall. One that lies inside a square of wall stands for that whole square.
+"""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from tactics.model.board import Board, CoverLayer, Spot, Wall, WallKind, interned
+from tactics.model.derived import derived
+from tactics.model.geometry import Point, Square, square_at, whole
+from tactics.model.house import House
+from tactics.model.terrain import Terrain
+
+_INSET = 1 / 8  # so that no line outside the square can touch it
+
+
+def secrets(board: Board) -> list[Wall]:
+    return [wall for wall in board.fixed.walls if wall.kind is WallKind.SECRET]
+
+
+def _place(rock: CoverLayer, wall: Wall) -> Spot:
+    (x, y), (height, width) = square_at(wall.middle), rock.squares.shape
+    inside = all(x <= px <= x + 1 and y <= py <= y + 1 for px, py in wall.points)
+    inside &= wall.middle[0] != x and wall.middle[1] != y and 0 <= x < width and 0 <= y < height
+    return (x, y) if inside and rock.squares[y, x] else wall
+
+
+def place(board: Board, secret: Wall) -> Spot:
+    """The square of wall that it lies in, or else itself."""
+    return _place(board.fixed, secret)
+
+
+def secret_at(board: Board, spot: Spot) -> Wall | None:
+    return next((wall for wall in secrets(board) if spot in (wall, place(board, wall))), None)
+
+
+def in_square(square: Square, *, upright: bool) -> Wall:
+    x, y = square
+    ends = [(0.5, n) if upright else (n, 0.5) for n in (_INSET, 1 - _INSET)]
+    return Wall(tuple((x + dx, y + dy) for dx, dy in ends), WallKind.SECRET)
+
+
+def revealed(board: Board, *doors: Wall) -> Board:
+    places = {door: place(board, door) for door in doors}
+    squares = {at: Terrain.DOOR for at in places.values() if not isinstance(at, Wall)}
+    walls = (
+        replace(wall, kind=WallKind.DOOR) if wall in places else wall
+        for wall in board.walls
+        if isinstance(places.get(wall, wall), Wall)
+    )
+    return board.painted(squares).changed(walls=tuple(dict.fromkeys(walls))) if doors else board
+
+
+def concealed(board: Board, door: Spot) -> Board:
+    if isinstance(door, Wall):
+        return board.with_wall(door, Wall(door.points, WallKind.SECRET))
+    x, y = door
+    rock = board.fixed.squares
+    upright = rock[max(0, y - 1) : y + 2, x].sum() > rock[y, max(0, x - 1) : x + 2].sum()
+    walls = (*board.walls, in_square(door, upright=bool(upright)))
+    return board.painted({door: Terrain.WALL}).changed(walls=walls)
+
+
+def _heading(end: Point, towards: Point) -> tuple[int, int]:
+    (ax, ay), (bx, by) = whole(end), whole(towards)
+    step = math.gcd(bx - ax, by - ay) or 1
+    return (bx - ax) // step, (by - ay) // step
+
+
+def _seamless(walls: list[Wall]) -> dict[Wall, Wall]:
+    """Walls that go on in a straight line become one, in the place of the first of them."""
+    ends: dict[tuple[Point, tuple[int, int]], list[tuple[Wall, tuple[Point, ...]]]] = {}
+    for wall in walls:
+        for points in (wall.points, wall.points[::-1]):
+            ends.setdefault((points[0], _heading(*points[:2])), []).append((wall, points))
+    joined, used = {}, set[Wall]()
+    for wall in walls:
+        if wall in used:
+            continue
+        used.add(wall)
+        line = list(wall.points)
+        for _end in range(2):
+            while found := [
+                (other, points)
+                for other, points in ends.get((line[-1], _heading(line[-2], line[-1])), ())
+                if other not in used
+            ]:
+                used.add(found[0][0])
+                line[-1:] = found[0][1][1:]
+            line.reverse()
+        joined[wall] = Wall(tuple(line))
+    return joined
+
+
+@derived
+def _memo(value: Board | CoverLayer) -> dict[bool, Any]:
+    return {}
+
+
+def _plain(rock: CoverLayer, *, join: bool) -> tuple[dict[Wall, Wall], CoverLayer] | None:
+    thin = [w for w in rock.walls if w.kind is WallKind.WALL or _place(rock, w) is w]
+    shown = _seamless(thin) if join else {wall: Wall(wall.points) for wall in thin}
+    walls = tuple(dict.fromkeys(shown.values()))
+    return None if walls == rock.walls else (shown, CoverLayer(rock.squares, walls))
+
+
+def _disguised(board: Board, *, join: bool) -> Board | None:
+    # Kept on the layer, so that a door that swings costs no new index of the walls.
+    if join not in (known := _memo(board.fixed)):
+        known[join] = _plain(board.fixed, join=join)
+    if known[join] is None:
+        return None
+    plain, layer = known[join]
+    walls = (plain.get(w) if w.terrain is Terrain.WALL else w for w in board.walls)
+    shown = board.changed(walls=tuple(dict.fromkeys(filter(None, walls))))
+    vars(shown)["fixed"] = layer
+    return interned(shown)
+
+
+def disguised(board: Board, house: House) -> Board:
+    """As a side is shown it. Every seam goes, or the lack of one would tell as much as a seam.
+
+    Where walls can be broken, each piece is a target of its own, and so stays one.
+    """
+    if not board.walls:
+        return board
+    if (join := not house.health(Terrain.WALL)) not in (known := _memo(board)):
+        known[join] = _disguised(board, join=join)
+    return known[join] or board
+
+
+def as_built(board: Board, wall: Wall) -> Wall:
+    """The secret door that a side takes for this wall, if there is one."""
+    return next((door for door in secrets(board) if Wall(door.points) == wall), wall)

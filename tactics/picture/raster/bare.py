@@ -1,0 +1,28 @@
+"""The ground alone, edge to edge, for other programs to play on."""
+
+import io
+
+import pygame
+
+from tactics.model.board import Light, WallKind
+from tactics.model.scene import Scene
+from tactics.model.secret_doors import disguised
+from tactics.picture import ground
+from tactics.picture.camera import Camera
+from tactics.picture.raster.painter import paint
+from tactics.picture.shapes import Strokes, Tag
+
+
+def bare_picture(scene: Scene, pixels: int) -> bytes:
+    """Without what the other program draws itself: grid, night and thin doors."""
+    board = disguised(scene.board, scene.house)
+    walls = tuple(wall for wall in board.walls if wall.kind is not WallKind.DOOR)
+    scene = Scene(board.changed(walls=walls, light=Light.BRIGHT))
+    floor = [s for s in ground.ground(scene, overlay=False) if not isinstance(s, Strokes | Tag)]
+    surface, file = (
+        pygame.Surface((board.width * pixels, board.height * pixels), 0, 32),
+        io.BytesIO(),
+    )
+    paint(surface, Camera(pixels, 0, 0), (*floor, *ground.night_and_walls(scene, overlay=False)))
+    pygame.image.save(surface, file, "jpg" if board.backdrop else "png")
+    return file.getvalue()
