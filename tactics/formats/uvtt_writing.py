@@ -16,6 +16,7 @@ from tactics.model.scene import Scene
 from tactics.model.secret_doors import revealed, secrets
 from tactics.model.terrain import LOW, Terrain
 from tactics.sight.index import runs_of
+from tactics.words.names import decimal
 
 _LONGEST, _FINEST = 4096, 100  # in pixels: a side of a rendering, and a square of it
 _AMBIENT = {Light.BRIGHT: "ffffffff", Light.DIM: "ff808080", Light.DARK: "ff202020"}
@@ -116,8 +117,8 @@ def _lost(scene: Scene, portals: list[Wall]) -> list[str]:
     }
     lines = [_(_LOST[key]).format(n=n) for key, n in counts.items() if n]
     if board.metres_per_square != Fraction(3, 2):
-        text = _("The format has no scale: set a square to {metres:g} m in the other program.")
-        lines.append(text.format(metres=float(board.metres_per_square)))
+        text = _("The format has no scale: set a square to {metres} m in the other program.")
+        lines.append(text.format(metres=decimal(board.metres_per_square, 3)))
     if board.light is not Light.BRIGHT:
         lines.append(_("Darkness is written as ambient light, which not every program reads."))
     return lines

@@ -56,10 +56,10 @@ class _Column(Loose):
 class _Dungeon(Loose):
     title: str = ""
     rects: Annotated[Items[_Rect], Field(max_length=_MOST)]
-    doors: Annotated[Items[_Door], Field(max_length=_MOST)] = []
-    columns: Items[_Column] = []
-    water: Items[_At] = []
-    notes: list[object] = []
+    doors: Annotated[Items[_Door], Field(max_length=_MOST)] = Field(default_factory=list)
+    columns: Items[_Column] = Field(default_factory=list)
+    water: Items[_At] = Field(default_factory=list)
+    notes: list[object] = Field(default_factory=list)
 
 
 def read(data: object, path: Path) -> Survey:

@@ -3,7 +3,6 @@
 A secret door is a thin wall. One that lies inside a square of wall stands for that whole square.
 """
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -14,10 +13,11 @@ from tactics.model.house import House
 from tactics.model.terrain import Terrain
 
 _INSET = 1 / 8  # so that no line outside the square can touch it
+_FORK = 16  # the most ends looked at in one point, or a star of walls would take minutes
 
 
 def secrets(board: Board) -> list[Wall]:
-    return [wall for wall in board.fixed.walls if wall.kind is WallKind.SECRET]
+    return [wall for wall in board.fixed.walls if wall.kind == WallKind.SECRET]
 
 
 def _place(rock: CoverLayer, wall: Wall) -> Spot:
@@ -63,33 +63,37 @@ def concealed(board: Board, door: Spot) -> Board:
     return board.painted({door: Terrain.WALL}).changed(walls=walls)
 
 
-def _heading(end: Point, towards: Point) -> tuple[int, int]:
-    (ax, ay), (bx, by) = whole(end), whole(towards)
-    step = math.gcd(bx - ax, by - ay) or 1
-    return (bx - ax) // step, (by - ay) // step
+def _straight(a: Point, b: Point, c: Point) -> bool:
+    (ax, ay), (bx, by), (cx, cy) = whole(a), whole(b), whole(c)
+    ux, uy, vx, vy = bx - ax, by - ay, cx - bx, cy - by
+    return ux * vy == uy * vx and ux * vx + uy * vy > 0
 
 
 def _seamless(walls: list[Wall]) -> dict[Wall, Wall]:
-    """Walls that go on in a straight line become one, in the place of the first of them."""
-    ends: dict[tuple[Point, tuple[int, int]], list[tuple[Wall, tuple[Point, ...]]]] = {}
-    for wall in walls:
+    """Walls that meet end to end become one, in the place of the first. At a fork it goes ahead."""
+    ends: dict[Point, list[tuple[int, tuple[Point, ...]]]] = {}
+    for n, wall in enumerate(walls):
         for points in (wall.points, wall.points[::-1]):
-            ends.setdefault((points[0], _heading(*points[:2])), []).append((wall, points))
-    joined, used = {}, set[Wall]()
-    for wall in walls:
-        if wall in used:
+            ends.setdefault(points[0], []).append((n, points))
+    joined, used = {}, set[int]()
+    for first, wall in enumerate(walls):
+        if first in used:
             continue
-        used.add(wall)
+        used.add(first)
         line = list(wall.points)
         for _end in range(2):
-            while found := [
-                (other, points)
-                for other, points in ends.get((line[-1], _heading(line[-2], line[-1])), ())
-                if other not in used
+            while onward := [
+                (n, points)
+                for n, points in ends[line[-1]][:_FORK]
+                if n not in used
+                and (len(ends[line[-1]]) == 2 or _straight(line[-2], line[-1], points[1]))
             ]:
-                used.add(found[0][0])
-                line[-1:] = found[0][1][1:]
+                n, points = onward[0]
+                used.add(n)
+                line[len(line) - _straight(line[-2], line[-1], points[1]) :] = points[1:]
             line.reverse()
+        if len(line) > 4 and line[0] == line[-1] and _straight(line[-2], line[0], line[1]):
+            line = [*line[1:-1], line[1]]
         joined[wall] = Wall(tuple(line))
     return joined
 
@@ -100,7 +104,7 @@ def _memo(value: Board | CoverLayer) -> dict[bool, Any]:
 
 
 def _plain(rock: CoverLayer, *, join: bool) -> tuple[dict[Wall, Wall], CoverLayer] | None:
-    thin = [w for w in rock.walls if w.kind is WallKind.WALL or _place(rock, w) is w]
+    thin = [w for w in rock.walls if w.kind == WallKind.WALL or _place(rock, w) is w]
     shown = _seamless(thin) if join else {wall: Wall(wall.points) for wall in thin}
     walls = tuple(dict.fromkeys(shown.values()))
     return None if walls == rock.walls else (shown, CoverLayer(rock.squares, walls))

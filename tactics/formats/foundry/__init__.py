@@ -20,6 +20,7 @@ from tactics.formats.survey import Remark, Survey, too_large, too_many_figures, 
 from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.geometry import Point
+from tactics.words.names import decimal
 
 _HEXES = (2, 3, 4, 5)
 # Five feet are a metre and a half, as at the table.
@@ -60,7 +61,9 @@ def _scale(scene: FoundryScene, remarks: list[Remark]) -> tuple[Fraction, float]
     units = scene.gridunits if scene.grid.units is None else scene.grid.units
     metres = distance * _METRES.get(units.strip(" .").casefold(), 0)
     if 0.1 <= metres <= 100:
-        remarks.append(Remark("found", _("A square is {metres:g} m.").format(metres=metres)))
+        remarks.append(
+            Remark("found", _("A square is {metres} m.").format(metres=decimal(metres, 3)))
+        )
     else:
         text = _("A square of {size} is taken to be 1.5 m.")
         remarks.append(Remark("guessed", text.format(size=shown(f"{distance:g} {units}".strip()))))

@@ -41,7 +41,7 @@ class Edge(Loose):
     door: int = 0
     ds: int = 0
     dir: int = 0
-    levels: _Ids = []
+    levels: _Ids = Field(default_factory=list)
 
 
 class Glow(Loose):
@@ -61,7 +61,7 @@ class Source(Glow):
     hidden: bool = False
     walls: bool = True
     t: str = "l"
-    levels: _Ids = []
+    levels: _Ids = Field(default_factory=list)
 
 
 class Token(Loose):
@@ -100,16 +100,16 @@ class FoundryScene(Loose):
     gridunits: str = "ft"
     img: str = ""
     background: Texture = Texture()
-    levels: Items[Level] = []
+    levels: Items[Level] = Field(default_factory=list)
     initiallevel: str = ""
     darkness: Number = 0
     environment: Environment = Environment()
-    walls: Items[Edge] = []
-    lights: Items[Source] = []
-    tokens: Items[Token] = []
-    tiles: list[object] = []
-    drawings: list[object] = []
-    notes: list[object] = []
-    sounds: list[object] = []
-    regions: list[object] = []
-    templates: list[object] = []
+    walls: Items[Edge] = Field(default_factory=list)
+    lights: Items[Source] = Field(default_factory=list)
+    tokens: Items[Token] = Field(default_factory=list)
+    tiles: list[object] = Field(default_factory=list)
+    drawings: list[object] = Field(default_factory=list)
+    notes: list[object] = Field(default_factory=list)
+    sounds: list[object] = Field(default_factory=list)
+    regions: list[object] = Field(default_factory=list)
+    templates: list[object] = Field(default_factory=list)
