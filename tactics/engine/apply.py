@@ -120,8 +120,8 @@ def edited(scene: Scene, edit: commands.Edit) -> Scene:
         case commands.RevealDoor(spot):
             door = secret_doors.secret_at(board, spot)
             assert door is not None
-            gone = [secret_doors.place(board, door)]
-            return _rebuilt(scene, secret_doors.revealed(board, door), gone)
+            was = [secret_doors.place(board, door)]
+            return _rebuilt(scene, secret_doors.revealed(board, door), was)
         case commands.HideDoor(spot):
             return _rebuilt(scene, secret_doors.concealed(board, spot), [spot])
         case commands.Paint(squares, terrain):

@@ -16,7 +16,7 @@ def read(path: Path, reading: Reading) -> Survey:
     text = read_text(path).lstrip(" \t")
     if re.match(r"\s*<", text) or '"tilewidth"' in text:
         return tiled.read(path, reading)
-    data = parsed(text, path) if re.match(r"\s*[{\[]", text) else None
+    data = parsed(text, path) if "{" in text else None
     if isinstance(data, list) and len(data) == 1:  # as a compendium's tools write one scene
         data = data[0]
     table = {key.lower(): value for key, value in data.items()} if isinstance(data, dict) else {}

@@ -27,7 +27,7 @@ class Texture(Loose):
 
 
 class Level(Loose):
-    id: str = Field("", alias="_id")
+    id: str = Field(default="", alias="_id")
     name: str = ""
     background: Texture = Texture()
     textures: Texture = Texture()
