@@ -59,13 +59,19 @@ def warn_of_outside(path: Path, scene: Scene) -> None:
         warn(path, naming.warning(files))
 
 
-def opened(path: Path, rules: str | None = None, *, wall_layers: Iterable[str] = ()) -> Opened:
+def opened(
+    path: Path,
+    rules: str | None = None,
+    *,
+    wall_layers: Iterable[str] = (),
+    squares: tuple[int, int] | None = None,
+) -> Opened:
     known = {scenario.stem: scenario for scenario in bundled.scenarios()}
     if str(path) in known and not path.is_file():
         path = known[str(path)]
     elif not os.path.lexists(path) and (near := get_close_matches(str(path), known, 1, 0.8)):
         raise FileError(path, "", f"{_('there is no such file.')} {suggestion(str(path), near)}")
-    found = open_file(path, wall_layers=wall_layers)
+    found = open_file(path, wall_layers=wall_layers, squares=squares)
     for remark in found.remarks:
         if remark.kind == "warning":
             warn(path, remark.text)

@@ -8,9 +8,12 @@ from pathlib import Path
 import click
 
 from tactics.cli.common import FILE, JSON, answer, opened, protect
+from tactics.errors import shown
+from tactics.formats import picture_map
 from tactics.formats.files import FileError, read_bytes, write_atomically
 from tactics.formats.save import save
 from tactics.i18n import N_, _
+from tactics.model import limits
 
 
 def _backed_up(path: Path) -> Path | None:
@@ -23,18 +26,29 @@ def _backed_up(path: Path) -> Path | None:
     return backup
 
 
+def _count(file: Path, text: str) -> tuple[int, int]:
+    found = picture_map.COUNT.fullmatch(text.strip())
+    if not (found and all(1 <= int(n) <= limits.SQUARES for n in found.groups())):
+        cause = _("{value} is not a count such as 22x30, from 1 to {limit} each way.")
+        raise FileError(file, "--squares", cause.format(value=shown(text), limit=limits.SQUARES))
+    return int(found[1]), int(found[2])
+
+
 @click.command(help=N_("Write any map as a scenario."))
 @FILE
 @click.option("-o", "--output", type=Path, required=True, metavar="OUT.toml", help=N_("Where to."))
 @click.option(
     "--wall-layers", default="", metavar="A,B", help=N_("The Tiled layers whose tiles are walls.")
 )
+@click.option("--squares", metavar="22x30", help=N_("A picture's squares, across and down."))
 @JSON
-def convert(file: Path, output: Path, wall_layers: str, json: bool) -> None:
+def convert(file: Path, output: Path, wall_layers: str, squares: str | None, json: bool) -> None:
     if output.suffix.lower() != ".toml":
         raise FileError(output, "", _("the name of the scenario must end in .toml."))
     layers = tuple(filter(None, map(str.strip, wall_layers.split(","))))
-    found = opened(file, wall_layers=layers)
+    found = opened(
+        file, wall_layers=layers, squares=None if squares is None else _count(file, squares)
+    )
     for source in found.sources:
         protect(source, output)
     backup = _backed_up(output)
@@ -53,6 +67,7 @@ def convert(file: Path, output: Path, wall_layers: str, json: bool) -> None:
         "backup": backup and str(backup),
         "remarks": [asdict(remark) for remark in found.remarks],
         "layers": found.layers,
+        "grid": found.grid and asdict(found.grid),
     }
     lines = [remark.text for remark in found.remarks if remark.kind != "warning"]
     if data["picture"]:

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from tactics.engine import commands
 from tactics.engine.events import Attacked, Event, Outcome, Thrown
-from tactics.engine.resize import resized
+from tactics.engine.resize import resized, shifted_grid, with_picture
 from tactics.model.board import Board, Spot, Wall
 from tactics.model.copying import replace
 from tactics.model.expectations import followed
@@ -137,6 +137,10 @@ def edited(scene: Scene, edit: commands.Edit) -> Scene:
             return replace(scene, expectations=(*kept_shots, new))
         case commands.Resize(size, shift):
             return resized(scene, size, shift)
+        case commands.SetPicture(backdrop, room):
+            return with_picture(resized(scene, room, (0, 0)) if room else scene, backdrop)
+        case commands.ShiftGrid(by):
+            return shifted_grid(scene, by)
         case commands.Reread(read):
             return read
         case commands.Review() | commands.Reseat():

@@ -118,7 +118,7 @@ def check_edit(scene: Scene, edit: commands.Edit) -> Reason | None:
             return Reason(Refusal.OFF_THE_MAP)
         case commands.SetLamps(lamps) if len(lamps) > limits.LAMPS:
             return Reason(Refusal.OVER_LIMIT, {"limit": limits.LAMPS})
-        case commands.Resize():
+        case commands.Resize() | commands.SetPicture():
             after = edited(scene, edit)
             for figure in after.figures:
                 if not all(map(after.board.holds, figure.body.squares)):
@@ -129,7 +129,7 @@ def check_edit(scene: Scene, edit: commands.Edit) -> Reason | None:
             _segments((*scene.board.walls, *new)) > limits.SEGMENTS
         ):
             return Reason(Refusal.OVER_LIMIT, {"limit": limits.SEGMENTS})
-        case commands.UseDoor() | commands.Paint() | commands.ChangeWalls():
+        case commands.UseDoor() | commands.Paint() | commands.ChangeWalls() | commands.ShiftGrid():
             after = edited(scene, edit)
             for figure in after.figures:
                 if not fits(after.board, figure.body):

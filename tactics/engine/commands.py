@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TypeAlias
 
+from tactics.model.backdrop import Backdrop
 from tactics.model.board import Lamp, Light, Spot, Wall
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square
+from tactics.model.geometry import Point, Square
 from tactics.model.mission import Mission
 from tactics.model.scene import Expectation, Options, Scene
 from tactics.model.terrain import Terrain
@@ -135,6 +136,21 @@ class Resize:
 
 
 @dataclass(frozen=True)
+class SetPicture:
+    """Gives, moves or removes the map's picture. With `size`, the map is resized too."""
+
+    backdrop: Backdrop | None
+    size: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class ShiftGrid:
+    """The picture, thin walls and lamps move by a part of a square. All else keeps its square."""
+
+    by: Point
+
+
+@dataclass(frozen=True)
 class Reread:
     """The scene as its file now has it."""
 
@@ -172,6 +188,8 @@ Edit: TypeAlias = (
     | SetMission
     | Pin
     | Resize
+    | SetPicture
+    | ShiftGrid
     | Reread
     | Review
     | Reseat

@@ -1,15 +1,55 @@
-"""Making a map larger or smaller, with everything on it kept in place."""
+"""Making a map larger or smaller, and moving its picture and thin walls against the grid."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from tactics.model import limits
+from tactics.model.backdrop import Backdrop, Placed
 from tactics.model.board import Spot, Wall
 from tactics.model.expectations import End, followed
-from tactics.model.geometry import Point, Square
+from tactics.model.geometry import Point, Square, snapped
 from tactics.model.mission import Zone
 from tactics.model.scene import Scene, wound_key
+
+
+def _moved(at: Point, by: Point) -> Point:
+    x, y = (max(-limits.COORDINATE, min(limits.COORDINATE, at[n] + by[n])) for n in (0, 1))
+    return x, y
+
+
+def with_picture(scene: Scene, backdrop: Backdrop | None) -> Scene:
+    """Another picture is the user's own choice, whatever file the scenario had named."""
+    old = scene.board.backdrop
+    same = old and backdrop and old.source == backdrop.source
+    named = tuple(each for each in scene.named if same or each.use != "picture")
+    return replace(scene, board=scene.board.changed(backdrop=backdrop), named=named)
+
+
+def shifted_grid(scene: Scene, by: Point) -> Scene:
+    """The map gains a row or a column where something would slide off it."""
+    by, board = snapped(*by), scene.board
+    points = [*(p for wall in board.walls for p in wall.points), *(m.point for m in board.lamps)]
+    if (picture := board.backdrop) and isinstance(first := picture.parts[0], Placed):
+        points += [picture.at, _moved(picture.at, first.stamp.size)]
+    size, shift = [board.width, board.height], [0, 0]
+    for n, side in enumerate(tuple(size)):
+        if by[n] and side < limits.SQUARES and any(not 0 <= p[n] + by[n] <= side for p in points):
+            size[n], shift[n] = side + 1, int(by[n] < 0)
+    scene = resized(scene, (size[0], size[1]), (shift[0], shift[1]))
+    board = scene.board
+
+    def wall(thin: Wall) -> Wall:
+        return replace(thin, points=tuple(_moved(point, by) for point in thin.points))
+
+    board = replace(
+        board,
+        walls=tuple(map(wall, board.walls)),
+        lamps=tuple(replace(lamp, point=_moved(lamp.point, by)) for lamp in board.lamps),
+        backdrop=board.backdrop and replace(board.backdrop, at=_moved(board.backdrop.at, by)),
+    )
+    wounds = {wall(s) if isinstance(s, Wall) else s: n for s, n in scene.wounds.items()}
+    return replace(scene, board=board, wounds=wounds)
 
 
 def resized(scene: Scene, size: tuple[int, int], shift: tuple[int, int]) -> Scene:
@@ -20,10 +60,7 @@ def resized(scene: Scene, size: tuple[int, int], shift: tuple[int, int]) -> Scen
         return at[0] + dx, at[1] + dy
 
     def point(at: Point) -> Point:
-        x, y = (
-            max(-limits.COORDINATE, min(limits.COORDINATE, n)) for n in (at[0] + dx, at[1] + dy)
-        )
-        return x, y
+        return _moved(at, shift)
 
     def wall(thin: Wall) -> Wall:
         return replace(thin, points=tuple(map(point, thin.points)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tactics.errors import shown
-from tactics.formats import json_maps, movingai, naming, scenario, sheet, tiled, uvtt
+from tactics.formats import json_maps, movingai, naming, picture_map, scenario, sheet, tiled, uvtt
 from tactics.formats.files import FileError, files_read, read_bytes, read_text
 from tactics.formats.survey import Reading, Remark, Survey
 from tactics.formats.typed_toml import Document
@@ -15,7 +15,6 @@ from tactics.model.named import outside
 from tactics.model.scene import Scene
 from tactics.words import names
 
-
 _MAP_READERS: dict[str, Callable[[Path, Reading], Survey]] = {
     ".txt": sheet.read_txt,
     **dict.fromkeys((".csv", ".tsv"), sheet.read),
@@ -23,6 +22,7 @@ _MAP_READERS: dict[str, Callable[[Path, Reading], Survey]] = {
     ".json": json_maps.read,
     **dict.fromkeys(uvtt.SUFFIXES, uvtt.read),
     ".map": movingai.read,
+    **dict.fromkeys(picture_map.SUFFIXES, picture_map.read),
 }
 SUFFIXES = (".toml", *_MAP_READERS)
 
@@ -35,6 +35,7 @@ class Opened:
     remarks: tuple[Remark, ...] = ()
     layers: tuple[str, ...] = ()  # to choose the walls from, when nothing has read as cover
     sources: tuple[Path, ...] = ()  # `path` first, then every file that it names
+    grid: picture_map.Grid | None = None  # of a plain picture
 
     @property
     def title(self) -> str:
@@ -60,7 +61,8 @@ def _opened(scene: Scene, survey: Survey, text: str | None, files: list[Path]) -
     remarks, sources = tuple(survey.remarks), tuple(dict.fromkeys(files))
     if elsewhere := outside(scene.named):
         remarks += (Remark("warning", naming.warning(elsewhere)),)
-    return Opened(scene, files[0], text, remarks, survey.layers, sources)
+    grid = survey.grid if isinstance(survey, picture_map.PictureSurvey) else None
+    return Opened(scene, files[0], text, remarks, survey.layers, sources, grid)
 
 
 def open_text(text: str, path: Path, *, wall_layers: Iterable[str] = ()) -> Opened:
@@ -77,10 +79,18 @@ def scene_of(document: Document) -> Scene:
         return named.onto(scenario.read(document, _read_map)[0])
 
 
-def open_file(name: str | os.PathLike[str], *, wall_layers: Iterable[str] = ()) -> Opened:
+def open_file(
+    name: str | os.PathLike[str],
+    *,
+    wall_layers: Iterable[str] = (),
+    squares: tuple[int, int] | None = None,
+) -> Opened:
     path = Path(name)
+    if squares and path.suffix.lower() not in picture_map.SUFFIXES:
+        raise FileError(path, "--squares", _("this is only for a PNG, JPEG or WebP picture."))
     if is_scenario(path):
         return open_text(read_text(path), path, wall_layers=wall_layers)
     with files_read() as files, naming.opening(path) as named:
-        survey = _read_map(path, Reading(wall_layers=tuple(wall_layers)))
+        reading = Reading(wall_layers=tuple(wall_layers))
+        survey = picture_map.read(path, count=squares) if squares else _read_map(path, reading)
     return _opened(named.onto(scenario.bare(survey, path)), survey, None, [path, *files])

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tactics.formats.files import FileError, read_bytes, same_file, write_atomically
 from tactics.formats.naming import relative
@@ -17,6 +18,9 @@ from tactics.i18n import _
 from tactics.model.backdrop import Backdrop, Image, Placed, Stamp
 from tactics.model.geometry import Point
 
+if TYPE_CHECKING:
+    from PIL.Image import Image as Pillow
+
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
 _SIDE = 16384
 _PLAIN = "image:"  # starts the digest of a backdrop that is one whole image
@@ -24,6 +28,11 @@ _PLAIN = "image:"  # starts the digest of a backdrop that is one whole image
 
 def header(data: bytes) -> tuple[str, tuple[int, int]]:
     """The usual suffix of a picture and the size that it claims; no suffix if it is none."""
+    suffix, image = unread(data)
+    return suffix, image.size if image else (0, 0)
+
+
+def unread(data: bytes) -> tuple[str, "Pillow | None"]:
     # Imported late, as most maps have no picture.
     from PIL import BmpImagePlugin, GifImagePlugin, JpegImagePlugin, PngImagePlugin, WebPImagePlugin  # noqa: I001, PLC0415
     from PIL import Image as Pillow, ImageFile  # noqa: PLC0415
@@ -42,10 +51,10 @@ def header(data: bytes) -> tuple[str, tuple[int, int]]:
     try:
         for suffix, reader in readers.items():
             with suppress(Exception), warnings.catch_warnings(action="ignore"):
-                return suffix, reader(io.BytesIO(data)).size
+                return suffix, reader(io.BytesIO(data))
     finally:
         Pillow.MAX_IMAGE_PIXELS, ImageFile.LOAD_TRUNCATED_IMAGES = before
-    return "", (0, 0)
+    return "", None
 
 
 def fault(data: bytes) -> str:
@@ -62,10 +71,21 @@ def size_fault(width: int, height: int) -> str:
     return ""
 
 
-def stretched(data: bytes, source: Path, size: Point) -> Backdrop:
+def stretched(data: bytes | Image, source: Path, size: Point) -> Backdrop:
+    image = data if isinstance(data, Image) else Image(data, whole=True)
     size = float(size[0]), float(size[1])
-    digest = f"{_PLAIN}{hashlib.sha256(data).hexdigest()}:{size}"
-    return Backdrop((Placed(Stamp(Image(data), size)),), source, digest)
+    digest = f"{_PLAIN}{hashlib.sha256(image.data).hexdigest()}:{size}"
+    return Backdrop((Placed(Stamp(image, size)),), source, digest)
+
+
+def placed(backdrop: Backdrop, at: Point, size: Point | None = None) -> Backdrop:
+    """Moved, and stretched unless it is of tiles. Nothing is read or unpacked again."""
+    backdrop = replace(backdrop, at=(round(at[0], 6) + 0.0, round(at[1], 6) + 0.0))
+    if size is None or (stamp := whole_image(backdrop)) is None:
+        return backdrop
+    size = float(round(size[0], 6)), float(round(size[1], 6))
+    digest = f"{backdrop.digest.rpartition(':')[0]}:{size}"
+    return replace(backdrop, parts=(Placed(Stamp(stamp.image, size)),), digest=digest)
 
 
 def read(path: Path, size: Point, as_a_map: Callable[[], Survey]) -> Backdrop:

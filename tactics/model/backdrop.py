@@ -14,6 +14,7 @@ from tactics.model.geometry import Point
 class Image(Sendable):
     data: bytes = field(repr=False)  # a whole PNG, JPEG, WebP or other picture file
     transparent: tuple[int, int, int] | None = None
+    whole: bool = False  # never cut into tiles, so it may be turned upright and shrunk
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,14 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import pygame
 
 from tactics import settings
 from tactics.engine.commands import ChangeFigures
 from tactics.errors import TacticsError
-from tactics.formats import fight, portraits, roster
+from tactics.formats import fight, picture_map, portraits, roster
 from tactics.formats.files import write_atomically
 from tactics.formats.load import SUFFIXES, Opened, open_file
 from tactics.i18n import _
@@ -47,6 +48,8 @@ from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.repeating import Repeater
 from tactics.ui.toolkit.shell import Page, Screen
 from tactics.ui.toolkit.widgets import Widgets
+
+T = TypeVar("T")
 
 _INPUT = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _BLINK = 0.15  # seconds; what is done by then needs no sign of progress
@@ -121,19 +124,23 @@ class App:
         if path.suffix.lower() == lessons.SUFFIX:
             self._show_file(path, lambda: screen_for(self, lessons.load_lesson(path)))
         elif path.suffix.lower() == fight.SUFFIX:
-            self._open_fight(path)
+            self._open_slowly(path, load_fight, self._fight_screen)
+        elif path.suffix.lower() in picture_map.SUFFIXES:
+            self._open_slowly(
+                path, lambda _path, _progress: open_file(path), partial(RangeScreen, self)
+            )
         else:
             self._show_file(path, lambda: RangeScreen(self, open_file(path)))
 
-    def _open_fight(self, path: Path) -> None:
-        """Every order is played again, which may take a while."""
-        job = Job(partial(load_fight, path))
+    def _fight_screen(self, referee: Referee) -> Screen:
+        return replay_of(self, referee) if referee.result else SkirmishScreen(self, referee)
 
-        def screen() -> Screen:
-            referee = job.future.result()
-            return replay_of(self, referee) if referee.result else SkirmishScreen(self, referee)
-
-        done = partial(self._show_file, path, screen)
+    def _open_slowly(
+        self, path: Path, read: Callable[..., T], screen: Callable[[T], Screen]
+    ) -> None:
+        """Playing a fight's orders again, or searching a picture, may take a while."""
+        job = Job(partial(read, path))
+        done = partial(self._show_file, path, lambda: screen(job.future.result()))
         if wait([job.future], timeout=_BLINK).done:
             done()
         else:
@@ -201,6 +208,12 @@ class App:
         elif path.suffix.lower() not in portraits.suffixes():
             self.dialogs.clear()
             self.open(path)
+        elif path.suffix.lower() in picture_map.SUFFIXES and (
+            isinstance(self.screen, StartScreen) or not picture_map.is_small(path)
+        ):
+            self.dialogs.clear()
+            if not self.screen.dropped(path):
+                self.open(path)
         elif self.dialogs or not self.screen.dropped(path):
             self.toast(_("Drop a portrait on a token: on the range, or as the game master."))
 

@@ -260,6 +260,14 @@ def edit_line(scene: Scene, edit: commands.Edit) -> str:
             return _("The shot is pinned as an expectation; `tactics check` will guard it.")
         case commands.Resize(size):
             return _("The map is now {width} × {height}.").format(width=size[0], height=size[1])
+        case commands.SetPicture(backdrop):
+            return (
+                _("The picture is laid under the grid.")
+                if backdrop
+                else _("The picture is removed.")
+            )
+        case commands.ShiftGrid():
+            return _("The picture, thin walls and lamps are shifted against the grid.")
         case commands.Reread():
             return _("The file is read again.")
         case commands.Review(undone):

@@ -7,14 +7,19 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
+from tactics.formats.pixels import upright
 from tactics.model.backdrop import Backdrop, Image, Mosaic, Placed, Stamp
 from tactics.model.derived import derived
 from tactics.picture.camera import SMALLEST_TILE, Camera
 from tactics.picture.shapes import Sheet
 
+_LONGEST = 8192  # pixels; a larger picture is kept at a half or a third
+
 
 @derived
 def _decoded(image: Image) -> pygame.Surface | None:
+    if image.whole and (found := upright(image.data, _LONGEST)):
+        return pygame.image.frombytes(found[0].tobytes("raw", "BGRA"), found[0].size, "BGRA")
     try:
         loaded = pygame.image.load(io.BytesIO(image.data))
     except (pygame.error, MemoryError):
@@ -32,9 +37,24 @@ def is_damaged(backdrop: Backdrop) -> bool:
     return any(_decoded(stamp.image) is None for stamp in (*placed, *tiles))
 
 
+def _halved(surface: pygame.Surface | None) -> list[pygame.Surface]:
+    levels = [surface] if surface else []
+    while levels and min(levels[-1].size) >= 128:
+        levels.append(pygame.transform.smoothscale_by(levels[-1], 0.5))
+    return levels
+
+
+@derived
+def _whole_levels(image: Image) -> list[pygame.Surface]:
+    """Shared by every size that the picture is given."""
+    return _halved(_decoded(image))
+
+
 @derived
 def _levels(stamp: Stamp) -> list[pygame.Surface]:
     """The stamp at full size, then at halves of that, so that a large picture zooms quickly."""
+    if stamp.image.whole:
+        return _whole_levels(stamp.image)
     surface = _decoded(stamp.image)
     if surface and stamp.part:
         part = surface.get_rect().clip([max(-(2**20), min(2**20, n)) for n in stamp.part])
@@ -45,10 +65,7 @@ def _levels(stamp: Stamp) -> list[pygame.Surface]:
         surface = pygame.transform.flip(pygame.transform.rotate(surface, -90), True, False)
     if stamp.flip_x or stamp.flip_y:
         surface = pygame.transform.flip(surface, stamp.flip_x, stamp.flip_y)
-    levels = [surface]
-    while min(levels[-1].size) >= 128:
-        levels.append(pygame.transform.smoothscale_by(levels[-1], 0.5))
-    return levels
+    return _halved(surface)
 
 
 def _resized(surface: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:

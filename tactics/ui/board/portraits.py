@@ -37,7 +37,7 @@ def _read(shell: Shell, done: Callable[[Portrait], object], path: Path) -> None:
         done(portrait)
 
 
-class _Picker(FileDialog):
+class ImagePicker(FileDialog):
     def dropped(self, path: Path) -> bool:
         self.close()
         self._chosen(path)
@@ -46,7 +46,7 @@ class _Picker(FileDialog):
 
 def pick_portrait(shell: Shell, done: Callable[[Portrait], object]) -> None:
     chosen = partial(_read, shell, done)
-    shell.ask(_Picker(shell, _("Choose a portrait"), portraits.suffixes(), chosen))
+    shell.ask(ImagePicker(shell, _("Choose a portrait"), portraits.suffixes(), chosen))
 
 
 def portrait_button(

@@ -9,6 +9,7 @@ import pygame
 
 from tactics.engine.events import Attacked
 from tactics.engine.history import History
+from tactics.formats import picture_map
 from tactics.formats.load import Opened
 from tactics.i18n import _, language
 from tactics.picture import palette
@@ -18,6 +19,8 @@ from tactics.ui.aiming.bursting import Bursting
 from tactics.ui.aiming.throwing import Throwing
 from tactics.ui.board import forms
 from tactics.ui.board.figure_menu import draw_notes
+from tactics.ui.editing.gridding import Gridding
+from tactics.ui.editing.gridding_forms import shift_grid_form
 from tactics.ui.editing.painting import Brush, Eraser
 from tactics.ui.editing.placing import Doors, Lighting, Placing
 from tactics.ui.editing.ruler import Ruler
@@ -26,6 +29,7 @@ from tactics.ui.editing.workbench import Workbench
 from tactics.ui.editing.zoning import Zoning
 from tactics.ui.lab.screen import LabScreen
 from tactics.ui.range.aiming import Aiming
+from tactics.ui.range.dropping import offer_uses
 from tactics.ui.range.menu import offer_menu
 from tactics.ui.range.open_file import OpenFile
 from tactics.ui.range.post import RangePost
@@ -57,8 +61,13 @@ class RangeScreen(TableScreen):
             *(tool(*parts) for tool in others),
         ]
         self.casting = Casting(*parts)
-        self.tools.append(self.casting)
-        if not opened.scene.figures:
+        walling = next(tool for tool in self.tools if isinstance(tool, Walling))
+        self.gridding = Gridding(*parts, partial(self.use, walling))
+        self.tools += [self.gridding, self.casting]
+        if opened.grid and opened.text is None:
+            self.tool = self.gridding
+            self.gridding.tell(opened.remarks)
+        elif not opened.scene.figures:
             empty = not (opened.scene.board.terrain.any() or opened.remarks)
             self.tool = next(t for t in self.tools if isinstance(t, Brush if empty else Placing))
         self._greeted = False
@@ -100,6 +109,9 @@ class RangeScreen(TableScreen):
     def _resize(self) -> None:
         self.shell.ask(forms.resize_form(self.shell, self.scene, self.bench.insist))
 
+    def shift_grid(self) -> None:
+        self.shell.ask(shift_grid_form(self.shell, self.scene, self.bench.insist))
+
     def _lab(self) -> None:
         scene = replace(self.history.scene, title=self.document.title)
         self.document.catch_up()  # its clock stands still behind the lab
@@ -108,7 +120,8 @@ class RangeScreen(TableScreen):
     def opened(self) -> None:
         if not self._greeted:
             self._greeted = True
-            self.document.greet()
+            if self.tool is not self.gridding:  # whose panel has the report
+                self.document.greet()
 
     def bar(self) -> tuple[list[Action], list[Action]]:
         history, document = self.history, self.document
@@ -268,7 +281,19 @@ class RangeScreen(TableScreen):
         self.document.leave(then)
 
     def dropped(self, path: Path) -> bool:
-        return self.casting.receive(path, self.use)
+        def lay() -> None:
+            self.use(self.gridding)
+            self.gridding.take(path)
+
+        cast = partial(self.casting.receive, path, self.use)
+        if (
+            self.tool is self.gridding
+            and not self.scene.board.backdrop
+            and path.suffix.lower() in picture_map.SUFFIXES
+        ):
+            lay()
+            return True
+        return offer_uses(self, path, lay, cast) or cast()
 
     def rescue(self) -> Path | None:
         return self.document.catch_up()

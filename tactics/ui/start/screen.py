@@ -233,7 +233,7 @@ class StartScreen(Screen):
         ui.button(browse, pygame.Rect(page.right - 274, page.y + 12, 180, 40), "primary", "keyed")
         for x, action in ((86, self.shell.preferences()), (40, helping)):
             ui.button(action, pygame.Rect(page.right - x, page.y + 12, 40, 40), face="icon")
-        hint = _("Pick a scenario, or drop a map, scenario or saved fight on this window.")
+        hint = _("Pick a scenario, or drop a map, picture, scenario or saved fight on this window.")
         ui.text(hint, (page.centerx, page.bottom + 4), 13, palette.MUTED, anchor="center")
         slots = split(pygame.Rect(page.x, page.y + 74, page.width, 36), 7)
         tabs, extras = self._tabs(), self._extras()
