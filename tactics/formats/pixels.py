@@ -31,7 +31,7 @@ def _by_sdl(data: bytes) -> Callable[[tuple[int, int, int, int]], "Image"]:
 
     surface = pygame.image.load(io.BytesIO(data))
 
-    def crop(box: tuple[int, int, int, int]) -> "Image":
+    def crop(box: tuple[int, int, int, int]) -> Image.Image:
         part = surface.subsurface(0, box[1], box[2], box[3] - box[1])
         return Image.frombytes("RGBA", part.size, pygame.image.tobytes(part, "RGBA"))
 

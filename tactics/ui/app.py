@@ -23,6 +23,7 @@ from tactics.formats.load import SUFFIXES, Opened, open_file
 from tactics.i18n import _
 from tactics.model.scene import Scene
 from tactics.picture import palette
+from tactics.picture.raster.backdrop import is_damaged
 from tactics.referee.referee import Referee
 from tactics.referee.saves import load_fight
 from tactics.school import lessons
@@ -126,9 +127,7 @@ class App:
         elif path.suffix.lower() == fight.SUFFIX:
             self._open_slowly(path, load_fight, self._fight_screen)
         elif path.suffix.lower() in picture_map.SUFFIXES:
-            self._open_slowly(
-                path, lambda _path, _progress: open_file(path), partial(RangeScreen, self)
-            )
+            self._open_slowly(path, _unpacked, partial(RangeScreen, self))
         else:
             self._show_file(path, lambda: RangeScreen(self, open_file(path)))
 
@@ -361,6 +360,14 @@ class App:
             self.show(StartScreen(self))
         self.ask(Message(self, _("Something went wrong"), text))
         self._busy_for = _SETTLING
+
+
+def _unpacked(path: Path, _progress: object) -> Opened:
+    """Unpacking a large picture at its first frame would hold the window up."""
+    opened = open_file(path)
+    if backdrop := opened.scene.board.backdrop:
+        is_damaged(backdrop)
+    return opened
 
 
 def _window() -> pygame.Surface:

@@ -20,6 +20,7 @@ from tactics.model.geometry import Point
 from tactics.picture import palette
 from tactics.picture.shapes import Shape, Strokes
 from tactics.picture.view import Composer, Picture
+from tactics.sight.directions import Array
 from tactics.ui.board.portraits import ImagePicker
 from tactics.ui.board.viewport import Viewport
 from tactics.ui.editing.gridding_forms import placing_form, shift_grid_form
@@ -36,10 +37,10 @@ _WAYS = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
 _INK, _RIM = (90, 230, 255, 210), (10, 14, 22, 110)
 
 
-def _lattice(at: Point, count: tuple[int, int], side: float = 1) -> np.ndarray:
+def _lattice(at: Point, count: tuple[int, int], side: float = 1) -> Array:
     rows = [(x, 0, x, count[1]) for x in range(count[0] + 1)]
     rows += [(0, y, count[0], y) for y in range(count[1] + 1)]
-    return np.array(rows, float) * side + (*at, *at)
+    return np.array(np.array(rows) * side + (*at, *at), float)
 
 
 @derived
@@ -69,7 +70,7 @@ class Gridding(EditingTool):
     @property
     def _stamp(self) -> Stamp | None:
         """None for a picture of tiles, which keep their size."""
-        return self._backdrop and pictures.whole_image(self._backdrop)
+        return pictures.whole_image(self._backdrop) if self._backdrop else None
 
     @property
     def _bare(self) -> bool:
@@ -94,8 +95,9 @@ class Gridding(EditingTool):
 
     def _lay(self, at: Point, size: Point | None = None) -> None:
         if backdrop := self._backdrop:
+            size = size or (self._stamp.size if self._stamp else None)
             try:
-                self.bench.do(self._laid(backdrop, at, size or (self._stamp and self._stamp.size)))
+                self.bench.do(self._laid(backdrop, at, size))
             except TacticsError as error:
                 self.bench.shell.toast(str(error))
 
