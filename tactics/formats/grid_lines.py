@@ -114,12 +114,20 @@ def _likely_steps(rows: tuple[_Row, ...]) -> list[float]:
     return found
 
 
-def _convinces(comb: _Comb) -> bool:
-    """Most of the lines must be there, both ways. Blank margins are left out."""
-    drawn = [np.trim_zeros(teeth) for teeth in comb.teeth()]
-    return comb.score >= _TOGETHER and all(
-        len(teeth) >= _FEWEST and np.median(teeth) >= _TYPICAL for teeth in drawn
+def _stands_out(row: _Row, teeth: _Row) -> bool:
+    """The lines are all alike, or there are few others: a handful of walls fits some step too."""
+    teeth = np.trim_zeros(teeth)  # blank margins
+    if len(teeth) < _FEWEST or (typical := np.median(teeth)) < _TYPICAL:
+        return False
+    as_clear = np.count_nonzero(np.diff((row >= 0.6 * typical).astype(int)) == 1)
+    return bool(
+        np.quantile(teeth, 0.15) >= 0.6 * typical
+        or as_clear <= 1.2 * np.sum(teeth >= 0.6 * typical)
     )
+
+
+def _convinces(comb: _Comb) -> bool:
+    return comb.score >= _TOGETHER and all(map(_stands_out, comb.rows, comb.teeth()))
 
 
 def _among_tiles(comb: _Comb, rows: tuple[_Row, ...]) -> _Comb:
@@ -133,8 +141,9 @@ def _among_tiles(comb: _Comb, rows: tuple[_Row, ...]) -> _Comb:
             phases.append(phase + comb.step * int(np.argmax(typical)))
             second, first = sorted(typical)[-2:]
             leads.append(first > 1.4 * max(second, 0))
-        if all(leads):
-            return comb._replace(step=comb.step * every, phases=tuple(phases))
+        wider = comb._replace(step=comb.step * every, phases=tuple(phases))
+        if all(leads) and _convinces(wider):
+            return wider
     return comb
 
 
