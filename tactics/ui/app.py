@@ -10,18 +10,20 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import pygame
 
 from tactics import settings
 from tactics.engine.commands import ChangeFigures
 from tactics.errors import TacticsError
-from tactics.formats import fight, portraits, roster
+from tactics.formats import fight, picture_map, portraits, roster
 from tactics.formats.files import write_atomically
 from tactics.formats.load import SUFFIXES, Opened, open_file
 from tactics.i18n import _
 from tactics.model.scene import Scene
 from tactics.picture import palette
+from tactics.picture.raster.backdrop import is_damaged
 from tactics.referee.referee import Referee
 from tactics.referee.saves import load_fight
 from tactics.school import lessons
@@ -47,6 +49,8 @@ from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.repeating import Repeater
 from tactics.ui.toolkit.shell import Page, Screen
 from tactics.ui.toolkit.widgets import Widgets
+
+T = TypeVar("T")
 
 _INPUT = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _BLINK = 0.15  # seconds; what is done by then needs no sign of progress
@@ -121,19 +125,21 @@ class App:
         if path.suffix.lower() == lessons.SUFFIX:
             self._show_file(path, lambda: screen_for(self, lessons.load_lesson(path)))
         elif path.suffix.lower() == fight.SUFFIX:
-            self._open_fight(path)
+            self._open_slowly(path, load_fight, self._fight_screen)
+        elif path.suffix.lower() in picture_map.SUFFIXES:
+            self._open_slowly(path, _unpacked, partial(RangeScreen, self))
         else:
             self._show_file(path, lambda: RangeScreen(self, open_file(path)))
 
-    def _open_fight(self, path: Path) -> None:
-        """Every order is played again, which may take a while."""
-        job = Job(partial(load_fight, path))
+    def _fight_screen(self, referee: Referee) -> Screen:
+        return replay_of(self, referee) if referee.result else SkirmishScreen(self, referee)
 
-        def screen() -> Screen:
-            referee = job.future.result()
-            return replay_of(self, referee) if referee.result else SkirmishScreen(self, referee)
-
-        done = partial(self._show_file, path, screen)
+    def _open_slowly(
+        self, path: Path, read: Callable[..., T], screen: Callable[[T], Screen]
+    ) -> None:
+        """Playing a fight's orders again, or searching a picture, may take a while."""
+        job = Job(partial(read, path))
+        done = partial(self._show_file, path, lambda: screen(job.future.result()))
         if wait([job.future], timeout=_BLINK).done:
             done()
         else:
@@ -201,6 +207,12 @@ class App:
         elif path.suffix.lower() not in portraits.suffixes():
             self.dialogs.clear()
             self.open(path)
+        elif path.suffix.lower() in picture_map.SUFFIXES and (
+            isinstance(self.screen, StartScreen) or not picture_map.is_small(path)
+        ):
+            self.dialogs.clear()
+            if not self.screen.dropped(path):
+                self.open(path)
         elif self.dialogs or not self.screen.dropped(path):
             self.toast(_("Drop a portrait on a token: on the range, or as the game master."))
 
@@ -348,6 +360,14 @@ class App:
             self.show(StartScreen(self))
         self.ask(Message(self, _("Something went wrong"), text))
         self._busy_for = _SETTLING
+
+
+def _unpacked(path: Path, _progress: object) -> Opened:
+    """Unpacking a large picture at its first frame would hold the window up."""
+    opened = open_file(path)
+    if backdrop := opened.scene.board.backdrop:
+        is_damaged(backdrop)
+    return opened
 
 
 def _window() -> pygame.Surface:

@@ -17,6 +17,7 @@ from tactics.formats.foundry.schema import FoundryScene, Level
 from tactics.formats.foundry.things import Things
 from tactics.formats.json_tables import checked, one_line
 from tactics.formats.survey import Remark, Survey, too_large, too_many_figures, too_many_segments
+from tactics.formats.walls import off_grid, settle
 from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.geometry import Point
@@ -151,6 +152,8 @@ def read(data: object, path: Path) -> Survey:
     things = Things(survey, (left, top), pixels, per_unit)
     things.add_walls([wall for wall in scene.walls if here(wall.levels)])
     things.add_lights([light for light in scene.lights if here(light.levels)])
+    settle(survey)
+    remarks += off_grid(survey.walls)
     things.add_tokens([token for token in scene.tokens if here([token.level])])
     decor = scene.tiles, scene.drawings, scene.notes, scene.sounds, scene.regions, scene.templates
     things.counts["decor"] = sum(map(len, decor))

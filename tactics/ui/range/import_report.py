@@ -10,7 +10,7 @@ from tactics.engine.commands import ChangeWalls
 from tactics.engine.history import History
 from tactics.errors import TacticsError
 from tactics.formats.load import Opened
-from tactics.formats.survey import OpenPortals, Remark
+from tactics.formats.survey import OffGrid, OpenPortals, Remark
 from tactics.i18n import _
 from tactics.model.board import WallKind
 from tactics.model.dice import SeededDice
@@ -47,14 +47,18 @@ class ImportReport(Dialog):
         chosen: Sequence[str],
         reread: Callable[[tuple[str, ...]], object],
         history: History | None = None,
+        shift: Callable[[], object] | None = None,
     ) -> None:
         super().__init__(shell, _("Imported {name}").format(name=opened.path.name))
         self.remarks, self._layers, self._reread = remarks_on(opened), layers, reread
         self._before, self._chosen = set(chosen), set(chosen)
-        self._history = history
+        self._history, self._shift = history, shift
 
     def _line(self, remark: Remark) -> tuple[str, Action | None]:
         """What is said of a remark here, and the button that acts on it."""
+        if self._shift and isinstance(remark, OffGrid):
+            label = _("Shift the map against the grid")
+            return remark.text, Action("shift", label, self.closing(self._shift))
         if not (self._history and isinstance(remark, OpenPortals)):
             return remark.text, None
         if all(wall.kind != WallKind.WINDOW for wall in self._history.scene.board.walls):

@@ -4,13 +4,16 @@ from tactics.i18n import _
 from tactics.model.geometry import Point
 from tactics.ui.aiming.post import AimingTool
 from tactics.ui.board.figure_menu import figure_menu
+from tactics.ui.editing.placing import door_menu
 from tactics.ui.range.table_screen import TableScreen
 from tactics.ui.toolkit.actions import Action
 
 
 def offer_menu(screen: TableScreen, aiming: AimingTool, point: Point) -> bool:
     if (figure := screen.bench.figure_at(point)) is None:
-        return False
+        if menu := door_menu(screen.bench, point, screen.view.pixel_of(point)):
+            screen.shell.ask(menu)
+        return menu is not None
     tool = screen.tool if isinstance(screen.tool, AimingTool) else aiming
     shoot = Action("shoot", _("Shoot with this"), lambda: tool.other_click(point), icon="aim")
     screen.shell.ask(figure_menu(screen.bench, figure, screen.view.pixel_of(point), first=[shoot]))

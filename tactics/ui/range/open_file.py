@@ -40,8 +40,10 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 
 class OpenFile:
-    def __init__(self, shell: Shell, opened: Opened, history: History) -> None:
-        self.shell, self.opened, self._history = shell, opened, history
+    def __init__(
+        self, shell: Shell, opened: Opened, history: History, shift: Callable[[], object]
+    ) -> None:
+        self.shell, self.opened, self._history, self._shift = shell, opened, history, shift
         self.problem = ""  # with the file as it now is on disk
         self._recovered = folders.is_ours(opened.path) and not folders.is_bundled(opened.path)
         self._drafts = Drafts(opened.path if self._recovered else None)
@@ -69,7 +71,13 @@ class OpenFile:
     def report(self) -> None:
         self.shell.ask(
             ImportReport(
-                self.shell, self.opened, self._layers, self._wall_layers, self._pick, self._history
+                self.shell,
+                self.opened,
+                self._layers,
+                self._wall_layers,
+                self._pick,
+                self._history,
+                self._shift,
             )
         )
 
