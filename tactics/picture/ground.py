@@ -1,10 +1,10 @@
-"""The board itself as shapes: floors, walls, furniture, night and lamps."""
+"""The board itself as shapes: floors, walls, furniture and lamps."""
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from tactics.model.board import FLOOR_LOOKS, Board, Light, Mask, Wall
+from tactics.model.board import FLOOR_LOOKS, Board, Mask, Wall
 from tactics.model.scene import Scene
 from tactics.model.secret_doors import secrets
 from tactics.model.terrain import Terrain
@@ -23,7 +23,6 @@ from tactics.picture.shapes import (
 )
 from tactics.sight.directions import Array
 from tactics.sight.index import runs_of
-from tactics.sight.light import light_levels
 
 _SET_IN_A_WALL = (Terrain.DOOR, Terrain.OPEN_DOOR, Terrain.WINDOW)
 _THIN: dict[Terrain, tuple[Colour, float]] = {
@@ -34,11 +33,6 @@ _THIN: dict[Terrain, tuple[Colour, float]] = {
 }
 _WALL_ON_A_PICTURE = Fill((20, 24, 40, 96))
 _TRACED = (255, 96, 200)  # a colour that no map is likely to have
-_NIGHT: dict[int, Fill] = {
-    Light.DARK: Fill((6, 10, 36, 190)),
-    Light.DIM: Fill((26, 24, 62, 118)),
-    Light.BRIGHT: Fill((255, 190, 84, 62)),
-}
 
 
 def outline(mask: Mask) -> Array:
@@ -126,23 +120,24 @@ def ground(scene: Scene, *, overlay: bool) -> Layer:
     if board.backdrop:
         sheet = Sheet(board.backdrop, (board.width, board.height))
         return _floor(board), sheet, _grid(board), *[furniture(board)] * overlay, *_rulers(board)
-    walls = board.terrain == Terrain.WALL
-    shadow = Squares(walls, {1: Fill((10, 12, 20, 64))}, shift=(0.09, 0.12))
+    solid = board.terrain == Terrain.WALL
+    shadow = Squares(solid, {1: Fill((10, 12, 20, 64))}, shift=(0.09, 0.12))
     return _floor(board), _grid(board), shadow, furniture(board), *_rulers(board)
 
 
-def night_and_walls(scene: Scene, *, overlay: bool) -> Layer:
-    """Drawn above any shading, so that night stays night and no wall is lost in its own shadow."""
-    board, night = scene.board, []
-    walls = board.terrain == Terrain.WALL
-    if board.light is not Light.BRIGHT:
-        night.append(Squares(np.where(walls, Light.DIM, light_levels(scene)), _NIGHT))
+def walls(scene: Scene, *, overlay: bool) -> Layer:
+    """Drawn above any shading, so that no wall is lost in its own shadow."""
+    board = scene.board
     if board.backdrop and not overlay:
-        return *night, *_secret_doors(board)
+        return (*_secret_doors(board),)
     faces = Strokes(
-        outline(walls), _TRACED if board.backdrop else (132, 146, 172), 1, 0.04, least_zoom=6
+        outline(board.terrain == Terrain.WALL),
+        _TRACED if board.backdrop else (132, 146, 172),
+        1,
+        0.04,
+        least_zoom=6,
     )
-    return *night, faces, *_thin_walls(board), *_secret_doors(board)
+    return faces, *_thin_walls(board), *_secret_doors(board)
 
 
 def lamps(board: Board) -> Layer:

@@ -7,7 +7,7 @@ from tactics.i18n import N_, _
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
-from tactics.picture import evidence, grenades, ground, palette, tokens
+from tactics.picture import evidence, grenades, ground, lighting, palette, tokens
 from tactics.picture.shapes import Fill, Layer, Shape, Shroud, Squares
 from tactics.rules.verdict import BurstVerdict, Grade, Verdict
 
@@ -54,7 +54,7 @@ class Composer:
     def walls(self, scene: Scene) -> Layer:
         """With the night and the smoke."""
         if self._walls[0] != (key := (id(scene.board), scene.board, self.overlay, scene.air)):
-            walls = ground.night_and_walls(scene, overlay=self.overlay)
+            walls = *lighting.night(scene), *ground.walls(scene, overlay=self.overlay)
             self._walls = key, (*walls, *grenades.clouds(scene))
         return self._walls[1]
 

@@ -7,7 +7,7 @@ import pygame
 from tactics.model.board import Light, WallKind
 from tactics.model.scene import Scene
 from tactics.model.secret_doors import disguised
-from tactics.picture import ground
+from tactics.picture import ground, lighting
 from tactics.picture.camera import Camera
 from tactics.picture.raster.painter import paint
 from tactics.picture.shapes import Strokes, Tag
@@ -23,6 +23,10 @@ def bare_picture(scene: Scene, pixels: int) -> bytes:
         pygame.Surface((board.width * pixels, board.height * pixels), 0, 32),
         io.BytesIO(),
     )
-    paint(surface, Camera(pixels, 0, 0), (*floor, *ground.night_and_walls(scene, overlay=False)))
+    paint(
+        surface,
+        Camera(pixels, 0, 0),
+        (*floor, *lighting.night(scene), *ground.walls(scene, overlay=False)),
+    )
     pygame.image.save(surface, file, "jpg" if board.backdrop else "png")
     return file.getvalue()

@@ -1,0 +1,1 @@
+"""Fresh fights: a map, a mission and two squads from a seed."""
