@@ -10,3 +10,9 @@ def test_a_button_makes_the_windows_doors(tmp_path):
     assert walls == [(0, "wall", False), (1, "door", True), (2, "wall", False)]
     w.keys("ctrl+z")
     assert w.scene == before
+
+
+def test_a_button_offers_to_shift_a_map_that_lies_off_the_grid(tmp_path):
+    w = Driver(uvtt(tmp_path, [[(0, y), (6, y)] for y in (1.5, 2.5)]))
+    w.click("shift", "ok")
+    assert {wall.points[0][1] % 1 for wall in w.scene.board.walls} == {0}

@@ -79,7 +79,7 @@ def test_every_opening_cuts_itself_into_a_round_room(blank, kind):
     assert [math.dist(*wall.points) for wall in openings] == pytest.approx([1, 1], abs=0.03)
     assert not beside_thin_walls(w.scene.board)
     w.click((7.9, 4.0), button=3)
-    assert seen(w, (4, 3))[4, 11]
+    assert seen(w, (4, 3))[4, 11] == (kind != "secret")  # that one is wall until it is revealed
 
 
 def test_a_corner_takes_its_walls_along_and_a_wall_gains_one(blank):

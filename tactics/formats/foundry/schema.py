@@ -10,7 +10,7 @@ _Positive = Annotated[float, Field(ge=1e-3, le=1e9)]
 _Ids = Items[str]
 
 
-class Grid(Loose):
+class FoundryGrid(Loose):
     type: int | None = None
     size: _Positive = 100
     distance: Number | None = None
@@ -33,7 +33,7 @@ class Level(Loose):
     textures: Texture = Texture()
 
 
-class Edge(Loose):
+class FoundryWall(Loose):
     c: tuple[Number, Number, Number, Number]
     move: int = 20
     sight: int | None = None
@@ -64,7 +64,7 @@ class Source(Glow):
     levels: _Ids = Field(default_factory=list)
 
 
-class Token(Loose):
+class FoundryToken(Loose):
     name: str = ""
     x: Number = 0
     y: Number = 0
@@ -94,7 +94,7 @@ class FoundryScene(Loose):
     padding: Annotated[float, Field(ge=0, le=10)] = 0.25
     shiftx: Number = 0
     shifty: Number = 0
-    grid: Annotated[Grid, BeforeValidator(_grid)] = Grid()
+    grid: Annotated[FoundryGrid, BeforeValidator(_grid)] = FoundryGrid()
     gridtype: int = 1
     griddistance: Number = 5
     gridunits: str = "ft"
@@ -104,9 +104,9 @@ class FoundryScene(Loose):
     initiallevel: str = ""
     darkness: Number = 0
     environment: Environment = Environment()
-    walls: Items[Edge] = Field(default_factory=list)
+    walls: Items[FoundryWall] = Field(default_factory=list)
     lights: Items[Source] = Field(default_factory=list)
-    tokens: Items[Token] = Field(default_factory=list)
+    tokens: Items[FoundryToken] = Field(default_factory=list)
     tiles: list[object] = Field(default_factory=list)
     drawings: list[object] = Field(default_factory=list)
     notes: list[object] = Field(default_factory=list)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 
 from tactics.engine.footing import fits
-from tactics.formats.foundry.schema import Edge, Glow, Source, Token
+from tactics.formats.foundry.schema import FoundryToken, FoundryWall, Glow, Source
 from tactics.formats.grid import is_mark
 from tactics.formats.json_tables import one_line
 from tactics.formats.survey import Survey
@@ -23,12 +23,12 @@ _OLD_SENSE = {1: _BLOCKS, 2: _LIMITED}
 _SIDES = {1: "blue", -1: "red"}
 
 
-def _sight(edge: Edge) -> int:
+def _sight(edge: FoundryWall) -> int:
     sight = edge.sense if edge.sight is None else edge.sight
     return _OLD_SENSE.get(sight, sight)
 
 
-def _enclosing(edges: list[Edge]) -> set[int]:
+def _enclosing(edges: list[FoundryWall]) -> set[int]:
     """The edges that are left when terrain walls with a loose end are taken away, one by one."""
     meeting = defaultdict[tuple[float, ...], set[int]](set)
     left = {n for n, edge in enumerate(edges) if _sight(edge) in (_LIMITED, _BLOCKS)}
@@ -60,7 +60,7 @@ class Things:
         height, width = self.survey.terrain.shape
         return 0 <= point[0] <= width and 0 <= point[1] <= height
 
-    def _kind(self, edge: Edge, *, enclosing: bool) -> WallKind | None:
+    def _kind(self, edge: FoundryWall, *, enclosing: bool) -> WallKind | None:
         sight, clear = _sight(edge), _sight(edge) in (_FREE, *_WINDOWS)
         self.counts["one_way"] += edge.dir != 0
         if edge.door:
@@ -77,7 +77,7 @@ class Things:
         self.counts.update(invisible=sight == _FREE, proximity=sight in _WINDOWS)
         return WallKind.WINDOW if clear else WallKind.WALL
 
-    def add_walls(self, edges: list[Edge]) -> None:
+    def add_walls(self, edges: list[FoundryWall]) -> None:
         enclosing, (height, width) = _enclosing(edges), self.survey.terrain.shape
         walls = [
             Wall((self._at(*e.c[:2]), self._at(*e.c[2:])), kind, bool(e.door) and e.ds == 1)
@@ -104,7 +104,7 @@ class Things:
             else:
                 self.counts["off"] += 1
 
-    def _room(self, board: Board, token: Token, taken: set[Square]) -> Body | None:
+    def _room(self, board: Board, token: FoundryToken, taken: set[Square]) -> Body | None:
         """As large and as near as can be, and never through a wall."""
         x, y = self._at(token.x, token.y)
         middle = x + token.width / 2, y + token.height / 2
@@ -123,7 +123,7 @@ class Things:
                     return body
         return None
 
-    def add_tokens(self, tokens: list[Token]) -> None:
+    def add_tokens(self, tokens: list[FoundryToken]) -> None:
         survey, taken = self.survey, set[Square]()
         board = Board(survey.terrain, tuple(survey.walls))
         for token in tokens:
