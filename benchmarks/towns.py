@@ -5,13 +5,14 @@ import random
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from tactics.formats.walls import tidied
 from tactics.model.board import Board, Wall
 from tactics.model.geometry import Point, between
 from tactics.model.scene import Scene
-from tactics.model.terrain import Terrain
+from tactics.model.terrain import FULL, Terrain
 
 CRATES = (Terrain.WAIST_HIGH, Terrain.CHEST_HIGH)
 
@@ -53,6 +54,21 @@ def town(size: int, seed: int) -> Scene:
                 top, left = rng.randint(0, 1), rng.randint(0, 1)
                 _build(terrain[rows, column][top:, left:], rng)
     return Scene(Board(terrain), title=f"Town of {size} × {size}")
+
+
+def outlined(scene: Scene) -> Scene:
+    """The same town with thin walls: the outlines of its full cover, a little off the grid."""
+    board, rng = scene.board, random.Random(1)
+    y, x = np.nonzero(FULL[board.terrain])
+    blocks = shapely.union_all(shapely.box(x, y, x + 1, y + 1)).simplify(0)
+    walls = []
+    for ring in shapely.get_rings(shapely.get_parts(blocks)):
+        points = [
+            (x + rng.uniform(-0.1, 0.1), y + rng.uniform(-0.1, 0.1)) for x, y in ring.coords[1:]
+        ]
+        walls.append(Wall((*points, points[0])))
+    terrain = np.where(FULL[board.terrain], Terrain.FLOOR, board.terrain).astype(np.uint8)
+    return Scene(Board(terrain, tuple(tidied(walls, board.width, board.height))), title=scene.title)
 
 
 def _ring(middle: Point, radii: list[float], turn: float) -> list[Point]:

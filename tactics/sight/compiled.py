@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tactics.model.board import Mask
-from tactics.sight import flooding, sectors, shadowcast
+from tactics.sight import flooding, horizon, sectors, shadowcast
 from tactics.sight.directions import Array
 
 
@@ -19,6 +19,7 @@ class Kernels(NamedTuple):
 
     field: Callable[[Mask, int, int], Mask]
     count_watchers: Callable[[Mask, Array, Array], None]
+    reached: Callable[[Mask, Array, Array, Array, int, int, int], Array]
     flood: Callable[..., tuple[int, int]]
     unhidden: Callable[[Array, float, float, Array, Mask], None]
     cut: Callable[[Array, Mask, float, float], tuple[Array, Array]]
@@ -49,7 +50,7 @@ def load_in_background() -> None:
 def _compile(*, cache: bool) -> Kernels:
     import numba  # noqa: PLC0415 - it is slow to import, and may be missing
 
-    for helper in (*shadowcast.HELPERS, *sectors.HELPERS):
+    for helper in (*shadowcast.HELPERS, *horizon.HELPERS, *sectors.HELPERS):
         numba.extending.register_jitable(helper)
     mask, whole, wholes = numba.bool_[:, ::1], numba.int64, numba.int64[::1]
     real, reals, rows = numba.float64, numba.float64[::1], numba.float64[:, ::1]
@@ -58,6 +59,7 @@ def _compile(*, cache: bool) -> Kernels:
     signatures: dict[Any, tuple[object, ...]] = {
         shadowcast.field: (mask, whole, whole),
         shadowcast.count_watchers: (mask, wholes, wholes),
+        horizon.reached: (mask, numba.int64[:, ::1], wholes, numba.int32[::1], whole, whole, whole),
         flooding.flood: tuple(map(numba.typeof, sample)),
         sectors.unhidden: (rows, real, real, rows, numba.bool_[::1]),
         sectors.cut: (rows, numba.bool_[::1], real, real),

@@ -6,7 +6,8 @@ from typing import TypeAlias
 import numpy as np
 
 from tactics.model.board import Board, Mask
-from tactics.sight import compiled, field, index
+from tactics.model.geometry import UNIT
+from tactics.sight import beams, compiled, field, index
 from tactics.sight.directions import Array
 
 Progress: TypeAlias = Callable[[int, int], object]
@@ -31,16 +32,19 @@ def exposure(
 ) -> Array:
     """From a sample, the counts are scaled up to estimate the whole."""
     places, solid = origins(board, sample, within), field.solid_squares(board)
-    kernel = compiled.load() if solid is not None and len(places) > _WORTH_COMPILING else None
+    kernel = compiled.load() if len(places) > _WORTH_COMPILING else None
     counts, portion = np.zeros(board.terrain.size, np.int64), 512 if kernel else 16
     for start in range(0, len(places), portion):
         if kernel and solid is not None:
             kernel.count_watchers(solid, places[start : start + portion], counts)
+        elif kernel:
+            tiled = beams.tiled(board)
+            for at in places[start : start + portion].tolist():
+                x, y = at % board.width * UNIT + UNIT // 2, at // board.width * UNIT + UNIT // 2
+                counts[kernel.reached(*tiled, x, y, field.ANY_DISTANCE)] += 1
         else:
-            for y, x in (
-                divmod(at, board.width) for at in places[start : start + portion].tolist()
-            ):
-                counts += field.field_of_fire(board, (x, y)).ravel()
+            for at in places[start : start + portion].tolist():
+                counts += field.field_of_fire(board, (at % board.width, at // board.width)).ravel()
         if progress:
             progress(min(len(places), start + portion), len(places))
     if sample and len(places):

@@ -1,16 +1,20 @@
 """How bright each square is: the map's own level, raised by every lamp with a free line to it."""
 
+import hashlib
+import math
 from fractions import Fraction
 
 import numpy as np
 
-from tactics.model.board import Board, Lamp, Light, Mask, Spot, middle, remembered
+from tactics.model.board import Board, Lamp, Light, Spot, middle, remembered
+from tactics.model.cache import cached
 from tactics.model.derived import derived
-from tactics.model.geometry import Distance, is_centre, square_at
+from tactics.model.geometry import UNIT, Distance, is_centre, square_at, whole
 from tactics.model.scene import Scene
-from tactics.sight import index
+from tactics.model.terrain import FULL
+from tactics.sight import beams, compiled, index
 from tactics.sight.directions import Array
-from tactics.sight.field import field_of_fire, within
+from tactics.sight.field import field_of_fire, reach
 from tactics.sight.trace import trace
 
 
@@ -68,18 +72,45 @@ def light_levels(scene: Scene) -> Array:
 
 
 def _raised(scene: Scene, levels: Array, lamps: tuple[Lamp, ...]) -> Array:
-    board, spread = scene.board, scene.house.board.dim_radius
-    for lamp in lamps if board.light is not Light.BRIGHT else ():
-        bright = within(board, lamp.point, lamp.radius_m)
-        lit = _lit(board, lamp, bright | within(board, lamp.point, lamp.radius_m * spread))
-        levels[lit] = np.maximum(levels[lit], np.where(bright[lit], Light.BRIGHT, Light.DIM))
+    for lamp in lamps if scene.board.light is not Light.BRIGHT else ():
+        part, shed = _pool(scene.board, lamp, scene.house.board.dim_radius)
+        np.maximum(levels[part], shed, out=levels[part])
     return levels
 
 
-def _lit(board: Board, lamp: Lamp, near: Mask) -> Mask:
-    if is_centre(lamp.point) and board.holds(square_at(lamp.point)):
-        return near & field_of_fire(board, square_at(lamp.point))
-    lit = near & index.clear(board)
-    for y, x in np.argwhere(lit).tolist():
-        lit[y, x] = _shines_on(board, lamp, (x, y))
-    return lit
+def _pool(board: Board, lamp: Lamp, spread: Fraction) -> tuple[tuple[slice, slice], Array]:
+    """The part of the board round a lamp, and its light there.
+
+    It is kept by the cover in that part, so a change elsewhere does not work it out again.
+    """
+    bright = reach(board, lamp.radius_m)
+    dim = max(bright, reach(board, lamp.radius_m * spread))
+    (x, y), radius = whole(lamp.point), math.isqrt(dim)
+    rows, columns = part = (
+        slice(max(0, (y - radius) // UNIT), max(0, (y + radius) // UNIT + 1)),
+        slice(max(0, (x - radius) // UNIT), max(0, (x + radius) // UNIT + 1)),
+    )
+    clear, near = index.clear(board)[part], beams.near(board, x, y, radius)
+
+    def shed() -> Array:
+        dx, dy = (
+            np.arange(span.start, span.start + count) * UNIT + UNIT // 2 - at
+            for span, count, at in ((columns, clear.shape[1], x), (rows, clear.shape[0], y))
+        )
+        squared, square = dx**2 + dy[:, None] ** 2, square_at(lamp.point)
+        lit, on_board = clear & (squared <= dim), board.holds(square)
+        if on_board and is_centre(lamp.point):
+            lit &= field_of_fire(board, square)[part]
+        elif on_board and x % UNIT and y % UNIT and FULL[board.terrain_at(square)]:
+            lit[:] = False
+        elif on_board and compiled.kernels:
+            free = np.zeros(board.terrain.shape, bool)
+            free.put(compiled.kernels.reached(*beams.tiled(board), x, y, 2 * radius + 2), True)
+            lit &= free[part]
+        else:
+            i, j = index.where(lit)
+            lit[j, i] = beams.free(near - (x, y, x, y), dx[i], dy[j])
+        return (lit * np.where(squared <= bright, Light.BRIGHT, Light.DIM)).astype(np.uint8)
+
+    around = hashlib.blake2b(near.tobytes() + clear.tobytes()).digest()
+    return part, cached(("lamp", x, y, bright, dim, clear.shape, around), shed)
