@@ -1,5 +1,6 @@
 """The measures that a designer's heat maps show."""
 
+import hashlib
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from tactics.engine.footing import fits
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.i18n import N_, _
 from tactics.lab.ground import ground
-from tactics.model.board import Board, Mask, WallKind
+from tactics.model.board import Board, Mask, WallKind, remembered
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
@@ -58,6 +59,7 @@ def with_doors(scene: Scene, doors: str) -> Scene:
         board = board.changed(
             terrain=terrain, walls=tuple(replace(w, open=False) for w in board.walls)
         )
+    board = scene.board if board == scene.board else board  # with all that is known of it
     # Somebody in a doorway cannot stay there once it is closed.
     figures = tuple(figure for figure in scene.figures if fits(board, figure.body))
     return replace(scene, board=board, figures=figures)
@@ -89,8 +91,14 @@ def _squares(board: Board, own: Mask, sample: int | None) -> list[Square]:
     return [(at % board.width, at // board.width) for at in origins(board, sample, own).tolist()]
 
 
+def _watchers(board: Board, sample: int | None, progress: Progress, own: Mask) -> Array:
+    """Three of the maps start from the same count."""
+    key = "exposure", sample, hashlib.blake2b(own.tobytes()).digest()
+    return remembered(board, key, lambda: exposure(board, sample, progress, own))
+
+
 def _exposure(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
-    values = exposure(scene.board, question.sample, progress, own) * (own & standable(scene.board))
+    values = _watchers(scene.board, question.sample, progress, own) * (own & standable(scene.board))
     meaning = _(
         "How many squares have a line to each square. Bright is a killing ground, dark is safe."
     )
@@ -99,8 +107,8 @@ def _exposure(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) 
 
 def _doors(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
     opened, closed = (with_doors(scene, state).board for state in ("open", "closed"))
-    more = exposure(opened, question.sample, lambda done, total: progress(done, 2 * total), own)
-    less = exposure(
+    more = _watchers(opened, question.sample, lambda done, total: progress(done, 2 * total), own)
+    less = _watchers(
         closed, question.sample, lambda done, total: progress(total + done, 2 * total), own
     )
     values = np.maximum(0, more - less) * (own & standable(closed))
@@ -133,7 +141,7 @@ def _positions(scene: Scene, own: Mask, question: HeatQuery, progress: Progress)
     scene = replace(scene, figures=())  # a large one would lend its cover to all of its squares
     board, floor = scene.board, own & standable(scene.board)
     values = (
-        exposure(board, question.sample, lambda done, total: progress(done, 2 * total), own) * floor
+        _watchers(board, question.sample, lambda done, total: progress(done, 2 * total), own) * floor
     )
     squares = _squares(board, own, None) if board.low.walls or board.low.squares.any() else []
     for at in _counted(squares, lambda done, total: progress(total + done, 2 * total)):

@@ -22,9 +22,13 @@ class Segments:
 
 
 @derived
+def _ends(wall: Wall) -> Ints:
+    return (np.array(wall.segments, dtype=np.float64).reshape(-1, 4) * UNIT).astype(np.int64)
+
+
+@derived
 def segments(layer: CoverLayer) -> Segments:
-    rows = [(*a, *b) for wall in layer.walls for a, b in wall.segments]
-    ends = (np.array(rows, dtype=np.float64).reshape(-1, 4) * UNIT).astype(np.int64)
+    ends = np.concatenate([np.empty((0, 4), np.int64), *map(_ends, layer.walls)])
     return Segments(ends, [wall for wall in layer.walls for _ in wall.points[1:]])
 
 
@@ -59,7 +63,10 @@ class Tree:
 
     def met_by(self, shape: shapely.Geometry) -> tuple[list[list[int]], list[int]]:
         """The runs, and the rows of `segments`, that have a point in common with a shape."""
-        found: list[int] = self.tree.query(shape, predicate="intersects").tolist()
+        if not (self.runs or self.segments.walls):
+            return [], []
+        # Shapely takes longer to wrap a single shape than to answer for it.
+        found: list[int] = self.tree.query(np.array([shape]), predicate="intersects")[1].tolist()
         first = len(self.runs)
         return [self.runs[i] for i in found if i < first], [i - first for i in found if i >= first]
 
@@ -120,11 +127,16 @@ def _centres_on(ends: list[int]) -> list[Square]:
 
 
 @derived
+def _centres_under(wall: Wall) -> list[Square]:
+    return [square for ends in _ends(wall).tolist() for square in _centres_on(ends)]
+
+
+@derived
 def _covered_centres(layer: CoverLayer) -> Mask:
     covered = layer.squares.copy()
     height, width = covered.shape
-    for ends in segments(layer).ends.tolist():
-        for x, y in _centres_on(ends):
+    for wall in layer.walls:
+        for x, y in _centres_under(wall):
             if 0 <= x < width and 0 <= y < height:
                 covered[y, x] = True
     return covered

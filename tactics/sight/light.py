@@ -78,6 +78,15 @@ def _raised(scene: Scene, levels: Array, lamps: tuple[Lamp, ...]) -> Array:
     return levels
 
 
+def _buried(board: Board, lamp: Lamp, near: Array) -> bool:
+    """A lamp may sit on the face of cover, but not inside a square, nor at a centre on a wall."""
+    (x, y), square = whole(lamp.point), square_at(lamp.point)
+    if board.holds(square):
+        return bool(x % UNIT and y % UNIT and FULL[board.terrain_at(square)])
+    ax, ay, bx, by = (near - (x, y, x, y)).T
+    return is_centre(lamp.point) and bool(((ax * by == ay * bx) & (ax * bx <= -ay * by)).any())
+
+
 def _pool(board: Board, lamp: Lamp, spread: Fraction) -> tuple[tuple[slice, slice], Array]:
     """The part of the board round a lamp, and its light there.
 
@@ -101,7 +110,7 @@ def _pool(board: Board, lamp: Lamp, spread: Fraction) -> tuple[tuple[slice, slic
         lit, on_board = clear & (squared <= dim), board.holds(square)
         if on_board and is_centre(lamp.point):
             lit &= field_of_fire(board, square)[part]
-        elif on_board and x % UNIT and y % UNIT and FULL[board.terrain_at(square)]:
+        elif _buried(board, lamp, near):
             lit[:] = False
         elif on_board and compiled.kernels:
             free = np.zeros(board.terrain.shape, bool)

@@ -10,8 +10,13 @@ from tactics.sight.directions import Array
 
 
 @derived
+def _line(wall: Wall) -> shapely.LineString:
+    return shapely.LineString(wall.points)
+
+
+@derived
 def _tree(board: Board) -> shapely.STRtree:
-    return shapely.STRtree([shapely.LineString(wall.points) for wall in board.walls])
+    return shapely.STRtree([_line(wall) for wall in board.walls])
 
 
 def walls_near(board: Board, point: Point, reach: float) -> list[Wall]:
@@ -34,7 +39,9 @@ def steps_meeting(wall: Wall) -> Array:
     line = shapely.LineString(wall.points)
     near = np.floor(shapely.get_coordinates(shapely.segmentize(line, 0.5))).astype(np.int64)
     around = np.array([(dx, dy) for dx in range(-2, 3) for dy in range(-2, 3)])
-    squares = np.unique((np.unique(near, axis=0)[:, None] + around).reshape(-1, 2), axis=0)
+    # As complex numbers, since rows are slow to sort.
+    places = np.unique(np.unique(near @ (1, 1j))[:, None] + around @ (1, 1j))
+    squares = np.column_stack([places.real, places.imag]).astype(np.int64)
     starts = np.repeat(squares, len(STEPS), axis=0)
     ways = np.tile(np.arange(len(STEPS)), len(squares))
     steps = shapely.linestrings(np.stack([starts, starts + np.array(STEPS)[ways]], axis=1) + 0.5)

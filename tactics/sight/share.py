@@ -29,16 +29,21 @@ class Share:
     root: Fraction = Fraction(0)
 
     def __mul__(self, other: Fraction) -> "Share":
-        return Share(self.plain * other, self.factor * other, self.root)
+        return self if other == 1 else Share(self.plain * other, self.factor * other, self.root)
 
     def compare(self, value: Fraction) -> int:
         """-1, 0 or 1 as this share is less than, equal to or more than a value."""
-        rest = value - self.plain
-        gap = self.factor * abs(self.factor) * self.root - rest * abs(rest)
+        (a, b), (c, d) = value.as_integer_ratio(), self.plain.as_integer_ratio()
+        (e, f), (g, h) = self.factor.as_integer_ratio(), self.root.as_integer_ratio()
+        rest = a * d - c * b  # in integers, since fractions are slow
+        gap = e * abs(e) * g * (b * d) ** 2 - rest * abs(rest) * f * f * h
         return (gap > 0) - (gap < 0)
 
     def __float__(self) -> float:
         rough = float(self.plain) + float(self.factor) * math.sqrt(self.root)
+        square = self.root.numerator * self.root.denominator
+        if not self.factor or math.isqrt(square) ** 2 != square:
+            return rough
         neat = Fraction(rough).limit_denominator(4096)
         return float(neat) if self.compare(neat) == 0 else rough
 
@@ -61,7 +66,8 @@ def _edges(
 ) -> Iterator[list[int]]:
     # A little too wide, so that rounding its corners can lose nothing; the shadows are exact.
     beyond = (end[0] + (end[0] - start[0]) * 1e-6, end[1] + (end[1] - start[1]) * 1e-6)
-    triangle = shapely.Polygon([start, across(start, beyond, -0.51), across(start, beyond, 0.51)])
+    triangle = shapely.polygons([start, across(start, beyond, -0.51), across(start, beyond, 0.51)])
+    assert isinstance(triangle, shapely.Polygon)
     for layer in layers:
         tree = index.tree(layer)
         runs, rows = tree.met_by(triangle)
@@ -120,9 +126,11 @@ def visible_width(
             shadows.append(shadow)
 
     root = Fraction(depth, UNIT**2)
+    if len(shadows) == 1:
+        return Width(Share(Fraction(1), Fraction(0), root), ((-0.5, 0.5),))
 
     def place(slope: Fraction) -> Share:
-        if 4 * slope * slope * root >= 1:
+        if 4 * slope.numerator**2 * depth >= (slope.denominator * UNIT) ** 2:
             return Share(Fraction(1 if slope > 0 else -1, 2))
         return Share(Fraction(0), slope, root)
 

@@ -9,7 +9,7 @@ import numpy as np
 from tactics.engine.footing import exits
 from tactics.engine.skirmish.paths import SLACK, Ways, ways
 from tactics.engine.skirmish.view import Turn, View
-from tactics.model.board import Board, Spot, Wall, WallKind, interned, middle
+from tactics.model.board import Board, Spot, Wall, WallKind, interned, middle, remembered
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import Figure, Movement, Stance
@@ -133,9 +133,12 @@ def can_use(board: Board, at: Square, door: Spot) -> bool:
 
 
 def doors_at(board: Board, at: Square) -> list[Spot]:
-    near: list[Spot] = [(at[0] + dx, at[1] + dy) for dx, dy in STEPS]
-    near += walls_near(board, centre(at), 2.2) if board.walls else []
-    return [spot for spot in near if can_use(board, at, spot)]
+    def usable() -> list[Spot]:
+        near: list[Spot] = [(at[0] + dx, at[1] + dy) for dx, dy in STEPS]
+        near += walls_near(board, centre(at), 2.2) if board.walls else []
+        return [spot for spot in near if can_use(board, at, spot)]
+
+    return [*remembered(board, ("doors", at), usable)]  # the window asks several times a frame
 
 
 def doors_of(board: Board, figure: Figure) -> list[Spot]:

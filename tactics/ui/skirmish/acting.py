@@ -8,6 +8,7 @@ import pygame
 
 from tactics.engine.skirmish import commands, movement, paths, pointing
 from tactics.engine.skirmish.preview import Prospect, prospects
+from tactics.engine.skirmish.view import View
 from tactics.i18n import N_, _
 from tactics.model.board import Spot, middle
 from tactics.model.figure import Figure, Stance
@@ -38,7 +39,7 @@ class Acting(FightTool):
     zigzag = False
     _picked: str | None = None
     _reach: tuple[object, paths.Ways, Layer] | None = None
-    _outlook: tuple[object, list[Prospect]] | None = None
+    _outlook: tuple[View, dict[commands.Move | None, list[Prospect]]] | None = None
 
     def reset(self) -> None:
         self.zigzag, self._picked = False, None
@@ -62,9 +63,13 @@ class Acting(FightTool):
     def _prospects(self, move: commands.Move | None) -> list[Prospect]:
         if self.known.free:
             return []
-        if not (self._outlook and self._outlook[0] == (self.known, move)):
-            self._outlook = (self.known, move), prospects(self.known, self.figure, move)
-        return self._outlook[1]
+        if not (self._outlook and self._outlook[0] == self.known):
+            self._outlook = self.known, {}
+        if move not in (found := self._outlook[1]):
+            for other in [*filter(None, found)]:  # the shots from where it stands are kept
+                del found[other]
+            found[move] = prospects(self.known, self.figure, move)
+        return found[move]
 
     def _door_at(self, point: Point | None) -> Spot | None:
         return pointing.closed_door(self.known.scene.board, self.figure, point) if point else None
@@ -83,14 +88,20 @@ class Acting(FightTool):
 
     @property
     def target(self) -> Figure | None:
-        """The enemy pointed at; else the one picked; else the best shot from here."""
-        pointed = filter(None, [self._enemy_at(self.screen.view.point)])
-        picked = [enemy for enemy in self._enemies if enemy.mark == self._picked]
-        found = [p for p in self._prospects(None) if not p.remembered]
-        found.sort(
-            key=lambda p: (not p.mine.allowed, -odds(p.mine).expected, float(p.mine.line.distance))
-        )
-        return next(iter([*pointed, *picked, *(p.enemy for p in found)]), None)
+        """The enemy pointed at; else the one picked; else the best shot from here, or the nearest."""
+        picked = (enemy for enemy in self._enemies if enemy.mark == self._picked)
+        if chosen := self._enemy_at(self.screen.view.point) or next(picked, None):
+            return chosen
+        if found := [p for p in self._prospects(None) if p.mine.allowed and not p.remembered]:
+            return min(
+                found, key=lambda p: (-odds(p.mine).expected, float(p.mine.line.distance))
+            ).enemy
+        own = self.figure
+
+        def distance(enemy: Figure) -> float:
+            return math.dist(near := enemy.body.nearest(own.at), own.body.nearest(near))
+
+        return min(filter(own.opposes, self._enemies), key=distance, default=None)
 
     def _shot(self) -> tuple[commands.Fire, Verdict] | None:
         if (target := self.target) is None:
