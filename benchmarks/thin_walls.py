@@ -153,10 +153,11 @@ def _analyze(path: Path) -> Times:
     scene = _peopled(scene, _halves(scene.board), 10)
     with tempfile.TemporaryDirectory() as folder:
         file = save(scene, Path(folder) / "cave.toml").path
+        command = [sys.executable, "-m", "tactics", "analyze", str(file)]
+        subprocess.run([*command, "--help"], check=True, capture_output=True)  # for the bytecode
         for rules in ("entaria", "steps"):
-            command = [sys.executable, "-m", "tactics", "analyze", str(file), "--rules", rules]
             began = sum(os.times()[2:4])
-            subprocess.run(command, check=True, capture_output=True)
+            subprocess.run([*command, "--rules", rules], check=True, capture_output=True)
             times[f"analyze, {rules}"] = sum(os.times()[2:4]) - began
     return times
 
@@ -191,6 +192,8 @@ WORK = {work.__name__[1:]: work for work in (_field, _exposure, _lamps, _analyze
 
 def _run(checkout: Path, work: str, file: Path, data: str) -> Times:
     env = {"PYTHONPATH": str(checkout), "SDL_VIDEODRIVER": "dummy", "TACTICS_DATA": data}
+    # An installed program has its bytecode, whatever this shell says.
+    env |= {"PYTHONPYCACHEPREFIX": data, "PYTHONDONTWRITEBYTECODE": ""}
     command = [sys.executable, __file__, "--work", work, str(file.resolve())]
     said = subprocess.check_output(command, cwd=checkout, env={**os.environ, **env})
     times: Times = json.loads(said.splitlines()[-1])

@@ -122,12 +122,15 @@ def _threat(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) ->
     game, values = game_of(scene), np.zeros(scene.board.terrain.shape)
     shooters = [f for f in scene.figures if f.side == question.side and not f.down]
     for n, shooter in enumerate(shooters):
-        x, y = where(own & np.isin(game.grades(scene, shooter), (Grade.FREE, Grade.PARTIAL)))
-        for done, at in enumerate(zip(x.tolist(), y.tolist(), strict=True)):
-            progress(n * 1000 + done * 1000 // len(x), len(shooters) * 1000)
-            values[at[1], at[0]] += odds(
-                game.assess(scene, Shot(shooter, scene.stand_in(at)))
-            ).expected
+        grades, harms = game.grades(scene, shooter), []
+        targets = np.flatnonzero(own & np.isin(grades, (Grade.FREE, Grade.PARTIAL)))
+        kinds = game.alike(scene, shooter, targets)
+        _kinds, firsts, kind = np.unique(kinds, return_index=True, return_inverse=True)
+        for done, at in enumerate(targets[firsts].tolist()):
+            progress(n * 1000 + done * 1000 // len(firsts), len(shooters) * 1000)
+            target = scene.stand_in(divmod(at, scene.board.width)[::-1])
+            harms.append(odds(game.assess(scene, Shot(shooter, target))).expected)
+        values.flat[targets] += np.array(harms)[kind]
     meaning = _(
         "The damage that an ordinary figure on each square expects from one shot by each of them."
     )
@@ -141,7 +144,8 @@ def _positions(scene: Scene, own: Mask, question: HeatQuery, progress: Progress)
     scene = replace(scene, figures=())  # a large one would lend its cover to all of its squares
     board, floor = scene.board, own & standable(scene.board)
     values = (
-        _watchers(board, question.sample, lambda done, total: progress(done, 2 * total), own) * floor
+        _watchers(board, question.sample, lambda done, total: progress(done, 2 * total), own)
+        * floor
     )
     squares = _squares(board, own, None) if board.low.walls or board.low.squares.any() else []
     for at in _counted(squares, lambda done, total: progress(total + done, 2 * total)):

@@ -252,6 +252,13 @@ class Game(ABC):
         grades[y, x] = found
         return grades
 
+    def alike(self, scene: Scene, shooter: Figure, targets: Array) -> Array:
+        """A number for each flat position that can be shot at, to spare judging every shot.
+
+        Squares share a number only if ordinary figures there would face the same odds.
+        """
+        return targets
+
     def murky(self, scene: Scene, origin: Square, targets: Mask) -> Mask:
         dark: Mask = light_levels(scene) == Light.DARK.value
         return dark | partial.veiled(scene, origin, targets) if scene.smokes else dark

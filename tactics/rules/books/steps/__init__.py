@@ -13,9 +13,10 @@ from tactics.model.figure import SHEET, Figure, Movement, Stance, Trait
 from tactics.model.geometry import Square
 from tactics.model.house import House
 from tactics.model.scene import Scene
+from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
 from tactics.rules import common
-from tactics.rules.books.steps.outlook import outlook_from, too_little, values_of
+from tactics.rules.books.steps.outlook import outlook_from, shares_from, too_little, values_of
 from tactics.rules.game import Game
 from tactics.rules.reasons import Phrase, Reason, Refusal
 from tactics.rules.verdict import (
@@ -28,9 +29,9 @@ from tactics.rules.verdict import (
     Standing,
     Verdict,
 )
-from tactics.sight import index, partial, taken
+from tactics.sight import index, taken
 from tactics.sight.directions import Array
-from tactics.sight.light import light_from
+from tactics.sight.light import light_from, light_levels
 from tactics.sight.line import Cover, Line
 from tactics.sight.share import Share, Width, visible_width
 
@@ -329,9 +330,7 @@ class Steps(Game):
         house, ground = scene.house, index.standable(scene.board)
         outlook = outlook_from(scene, origin)
         showing, grades = outlook.showing, ground * np.uint8(Grade.BLOCKED)
-        behind = partial.behind_figures(scene, origin, showing)
-        hidden = np.maximum(outlook.hidden, behind * float(values_of(house).figure_hides))
-        share = outlook.width.take(showing) * (1 - hidden)
+        share = shares_from(scene, origin)
         blocked = too_little(house, share) | taken.cut_off(scene, origin).take(showing)
         murky = outlook.murky | self.murky(scene, origin, outlook.seen).take(showing)
         found = np.full(len(showing), Grade.FREE.value, np.uint8)
@@ -341,6 +340,25 @@ class Steps(Game):
         found[~ground.take(showing)] = Grade.NOBODY.value
         grades.put(showing, found)
         return grades
+
+    def alike(self, scene: Scene, shooter: Figure, targets: Array) -> Array:
+        board, (x, y) = scene.board, shooter.at
+        hazy = (board.terrain == Terrain.SMOKE.value).any() or any(a.glare for a in board.lamps)
+        if hazy or shooter.squares > 1 or shooter.ducking:
+            return targets
+        showing = outlook_from(scene, shooter.at).showing
+        share = shares_from(scene, shooter.at)[showing.searchsorted(targets)]
+        squared = (targets % board.width - x) ** 2 + (targets // board.width - y) ** 2
+        ratio = board.metres_per_square / _range(scene, common.carried(scene, shooter))
+        ranges = np.sqrt(squared) * float(ratio)
+        kinds = np.stack(
+            [ranges // 1, share > 0.5, share > 0.25, light_levels(scene).take(targets)]
+        )
+        # Floats decide no close case, and somebody on a square may change what hides it.
+        edges = share - 0.5, share - 0.25, share - values_of(scene.house).floats[0]
+        own = (np.abs([*edges, share, ranges - ranges.round()]) < 1e-6).any(axis=0)
+        own |= np.isin(targets, [b * board.width + a for a, b in scene.by_square])
+        return np.where(own, targets, -1 - np.unique(kinds, axis=1, return_inverse=True)[1].ravel())
 
     def bands(self, scene: Scene, shooter: Figure) -> list[Band]:
         metres = _range(scene, common.carried(scene, shooter))

@@ -90,3 +90,11 @@ def outlook_from(scene: Scene, origin: Square) -> Outlook:
         return Outlook(width, seen, showing, hidden, murky)
 
     return remembered(scene.board, (scene.house.key, origin, scene.body_at(origin)), survey)
+
+
+def shares_from(scene: Scene, origin: Square) -> Array:
+    """For each of the outlook's `showing`, the share that shows once figures are counted."""
+    outlook, hides = outlook_from(scene, origin), float(values_of(scene.house).figure_hides)
+    behind = partial.behind_figures(scene, origin, outlook.showing)
+    share: Array = outlook.width.take(outlook.showing)
+    return share * (1 - np.maximum(outlook.hidden, behind * hides))
