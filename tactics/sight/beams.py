@@ -9,6 +9,8 @@ from tactics.sight import index
 from tactics.sight.directions import Array, bearing, pairs
 from tactics.sight.horizon import TILE
 
+_MOST_WALL = 4_000_000  # its length in squares
+
 
 @derived
 def _segments(layer: CoverLayer) -> Array:
@@ -46,10 +48,17 @@ def _spelt(low: Array, high: Array, count: int) -> tuple[Array, Array]:
 
 
 @derived
-def tiled(board: Board) -> tuple[Array, Array, Array, Array]:
-    """What `horizon` works on: clear squares, cover, where each tile's rows start, and the rows."""
+def tiled(board: Board) -> tuple[Array, Array, Array, Array] | None:
+    """What `horizon` works on: clear squares, cover, where each tile's rows start, and the rows.
+
+    None for a board without thin walls, or with so much wall that this would not fit in memory.
+    """
+    if not any(layer.walls for layer in board.full_cover):
+        return None
     across, down = -(-board.width // TILE), -(-board.height // TILE)
     ax, ay, bx, by = cover(board).T
+    if (np.abs(bx - ax) + np.abs(by - ay)).sum() > _MOST_WALL * UNIT:
+        return None
     row, i = _spelt(np.minimum(ax, bx), np.maximum(ax, bx), across)
     ax, ay, bx, by = cover(board)[row].T
     edges = np.array([i * TILE * UNIT - 1, (i + 1) * TILE * UNIT + 1])

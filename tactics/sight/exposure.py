@@ -37,8 +37,7 @@ def exposure(
     for start in range(0, len(places), portion):
         if kernel and solid is not None:
             kernel.count_watchers(solid, places[start : start + portion], counts)
-        elif kernel:
-            tiled = beams.tiled(board)
+        elif kernel and (tiled := beams.tiled(board)):
             for at in places[start : start + portion].tolist():
                 x, y = at % board.width * UNIT + UNIT // 2, at // board.width * UNIT + UNIT // 2
                 counts[kernel.reached(*tiled, x, y, field.ANY_DISTANCE)] += 1

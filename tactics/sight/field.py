@@ -31,14 +31,15 @@ def speed_up(board: Board, *, wait: bool) -> None:
 
 
 def field_of_fire(board: Board, origin: Square) -> Mask:
-    if compiled.kernels is None:
+    kernels = compiled.kernels
+    if kernels and (solid := solid_squares(board)) is not None:
+        return kernels.field(solid, origin[0], origin[1])
+    if not (kernels and (tiled := beams.tiled(board))):
         return sweep.field_of_fire(board, origin)
-    if (solid := solid_squares(board)) is not None:
-        return compiled.kernels.field(solid, origin[0], origin[1])
-    tiled, (x, y) = beams.tiled(board), whole(centre(origin))
+    x, y = whole(centre(origin))
     field = np.zeros(board.terrain.shape, bool)
-    if tiled[0][origin[1], origin[0]]:
-        field.put(compiled.kernels.reached(*tiled, x, y, ANY_DISTANCE), True)
+    if index.clear(board)[origin[1], origin[0]]:
+        field.put(kernels.reached(*tiled, x, y, ANY_DISTANCE), True)
     return field
 
 

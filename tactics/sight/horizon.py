@@ -92,7 +92,7 @@ def _hidden(slices: Array, left: int, top: int) -> bool:
         bottom if left > 0 or (right >= 0 and bottom < 0) else top,
     )
     closeness = _MARGIN / gap
-    for k in range(int(low), int(high) + _SLICES * (high < low) + 1):  # noqa: SIM110 - for numba
+    for k in range(int(low), int(high) + _SLICES * (high < low) + 1):
         if slices[_SHUT, k % _SLICES] <= closeness:
             return False
     return True

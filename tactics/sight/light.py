@@ -112,14 +112,15 @@ def _pool(board: Board, lamp: Lamp, spread: Fraction) -> tuple[tuple[slice, slic
             lit &= field_of_fire(board, square)[part]
         elif _buried(board, lamp, near):
             lit[:] = False
-        elif on_board and compiled.kernels:
+        elif on_board and compiled.kernels and (tiled := beams.tiled(board)):
             free = np.zeros(board.terrain.shape, bool)
-            free.put(compiled.kernels.reached(*beams.tiled(board), x, y, 2 * radius + 2), True)
+            free.put(compiled.kernels.reached(*tiled, x, y, 2 * radius + 2), True)
             lit &= free[part]
         else:
             i, j = index.where(lit)
             lit[j, i] = beams.free(near - (x, y, x, y), dx[i], dy[j])
-        return (lit * np.where(squared <= bright, Light.BRIGHT, Light.DIM)).astype(np.uint8)
+        levels: Array = lit * np.where(squared <= bright, Light.BRIGHT, Light.DIM)
+        return levels.astype(np.uint8)
 
     around = hashlib.blake2b(near.tobytes() + clear.tobytes()).digest()
     return part, cached(("lamp", x, y, bright, dim, clear.shape, around), shed)

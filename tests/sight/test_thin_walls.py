@@ -13,7 +13,7 @@ from tactics.model.board import Board, Lamp, Light, Wall
 from tactics.model.geometry import centre
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.sight import compiled, exposure, field, index, light, sweep
+from tactics.sight import beams, compiled, exposure, field, index, light, sweep
 from tactics.sight.trace import trace
 from tests import reference
 from tests.boards import built, random_ground, squares
@@ -121,3 +121,19 @@ def test_only_the_lamps_near_a_change_are_redone(monkeypatch):
     assert after(board.with_wall(door, replace(door, open=True))) == (1, Light.DIM, Light.DIM)
     assert after(board.painted({(21, 1): Terrain.WALL})) == (1, Light.DARK, Light.DARK)
     assert after(board.painted({(21, 1): Terrain.WATER})) == (0, Light.DARK, Light.DIM)
+
+
+@pytest.mark.usefixtures("_either_path")
+def test_a_lamp_at_a_centre_on_a_wall_is_dark_off_the_board_too():
+    board = Board(np.zeros((3, 3), np.uint8), (Wall(((0, -0.5), (3, -0.5))),))
+    assert not lit(board, (1.5, -0.5), 5).any()
+    assert lit(board, (1.25, -0.5), 5).all()
+
+
+@pytest.mark.usefixtures("kernels")
+def test_too_much_wall_to_file_is_left_to_numpy(monkeypatch):
+    expected = field.field_of_fire(tangle(1), (4, 4))
+    monkeypatch.setattr(beams, "_MOST_WALL", 10)
+    assert beams.tiled(board := tangle(1)) is None
+    assert expected.any()
+    assert np.array_equal(field.field_of_fire(board, (4, 4)), expected)

@@ -88,7 +88,7 @@ class Acting(FightTool):
 
     @property
     def target(self) -> Figure | None:
-        """The enemy pointed at; else the one picked; else the best shot from here, or the nearest."""
+        """The enemy pointed at; else the one picked; else the best shot, or the nearest."""
         picked = (enemy for enemy in self._enemies if enemy.mark == self._picked)
         if chosen := self._enemy_at(self.screen.view.point) or next(picked, None):
             return chosen

@@ -96,5 +96,6 @@ def shares_from(scene: Scene, origin: Square) -> Array:
     """For each of the outlook's `showing`, the share that shows once figures are counted."""
     outlook, hides = outlook_from(scene, origin), float(values_of(scene.house).figure_hides)
     behind = partial.behind_figures(scene, origin, outlook.showing)
-    share: Array = outlook.width.take(outlook.showing)
-    return share * (1 - np.maximum(outlook.hidden, behind * hides))
+    height = 1 - np.maximum(outlook.hidden, behind * hides)
+    share: Array = outlook.width.take(outlook.showing) * height
+    return share
