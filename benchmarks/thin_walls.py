@@ -33,9 +33,8 @@ from tactics.formats.save import save
 from tactics.model.board import Board, Light, Wall
 from tactics.model.geometry import Point, Square, centre
 from tactics.model.scene import Scene
-from tactics.sight import compiled, index
+from tactics.sight import field, index
 from tactics.sight.exposure import exposure
-from tactics.sight.field import field_of_fire
 from tactics.ui.app import App
 from tactics.ui.launch import open_window
 from tactics.ui.skirmish.screen import SkirmishScreen
@@ -76,7 +75,7 @@ def _tcod(board: Board) -> Callable[[Square], object]:
 def _field(path: Path) -> Times:
     squares, thin = _town(path)
     origins = random.Random(1).sample(_squares(index.standable(squares)), 1001)
-    both = partial(field_of_fire, thin), _tcod(squares)
+    both = partial(field.field_of_fire, thin), _tcod(squares)
     for work in both:
         work(origins[-1])
     turns = [[_each(work, origins[n : n + 20]) for work in both] for n in range(0, 1000, 20)]
@@ -164,10 +163,11 @@ def _analyze(path: Path) -> Times:
 
 def _pointing(path: Path) -> Times:
     """Without fog, so that all 40 enemies are known. Every frame points at a new square."""
-    try:
-        fight = import_module("tactics.referee.referee").Referee
-    except ImportError:  # the first release
+    if hasattr(field, "load_compiled"):  # the first release
+        import_module("tactics.engine.skirmish.paths").load_compiled()
         fight = import_module("tactics.engine.skirmish.match").Match
+    else:
+        fight = import_module("tactics.referee.referee").Referee
     times, (squares, thin) = {}, _town(path)
     for name, board in (("squares", squares), ("thin walls", thin)):
         scene = _peopled(Scene(board, rules="steps"), _halves(squares), 40)
@@ -178,7 +178,7 @@ def _pointing(path: Path) -> Times:
         for _turn in range(6):
             for _frame in range(5):
                 app.frame([], 9)
-            near = paths.ways(board, [app.screen.tool.figure.at], 6).squares[1:]
+            near = sorted(paths.ways(board, [app.screen.tool.figure.at], 6).squares)
             for square in random.Random(1).sample(near, min(12, len(near))):
                 frames.append(window.frame(pygame.MOUSEMOTION, centre(square)))
             app.frame([pygame.Event(pygame.KEYDOWN, key=pygame.K_e, mod=0, unicode="e")], 0)
@@ -233,7 +233,8 @@ def main() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--work"]:
-        compiled.load()  # the window loads it in the background, within its first seconds
+        # The window loads the compiled path in the background, within its first seconds.
+        field.speed_up(Board(np.zeros((64, 64), np.uint8)), wait=True)
         print(json.dumps(WORK[sys.argv[2]](Path(sys.argv[3]))))
     else:
         main()
