@@ -20,6 +20,7 @@ class Kernels(NamedTuple):
     field: Callable[[Mask, int, int], Mask]
     count_watchers: Callable[[Mask, Array, Array], None]
     reached: Callable[[Mask, Array, Array, Array, int, int, int], Array]
+    count_past_walls: Callable[[Mask, Array, Array, Array, Array, Array], None]
     flood: Callable[..., tuple[int, int]]
     unhidden: Callable[[Array, float, float, Array, Mask], None]
     cut: Callable[[Array, Mask, float, float], tuple[Array, Array]]
@@ -50,16 +51,20 @@ def load_in_background() -> None:
 def _compile(*, cache: bool) -> Kernels:
     import numba  # noqa: PLC0415 - it is slow to import, and may be missing
 
-    for helper in (*shadowcast.HELPERS, *horizon.HELPERS, *sectors.HELPERS):
+    for helper in (*shadowcast.HELPERS, *sectors.HELPERS):
         numba.extending.register_jitable(helper)
+    for step in horizon.HELPERS:  # they never divide by zero, and checking for it costs
+        numba.extending.register_jitable(error_model="numpy", forceinline=True)(step)
     mask, whole, wholes = numba.bool_[:, ::1], numba.int64, numba.int64[::1]
     real, reals, rows = numba.float64, numba.float64[::1], numba.float64[:, ::1]
+    tiled = mask, numba.int64[:, ::1], wholes, numba.int32[::1]
     keys, tables = np.empty(0, "i8"), tuple(np.empty(0, kind) for kind in ("i4", "i8", "f8", "i8"))
     sample = b"", ((0, 0, 0.0),) * 8, b"", b"", 0.0, 0, (0.0, 0, 0, 0), keys, keys, tables
     signatures: dict[Any, tuple[object, ...]] = {
         shadowcast.field: (mask, whole, whole),
         shadowcast.count_watchers: (mask, wholes, wholes),
-        horizon.reached: (mask, numba.int64[:, ::1], wholes, numba.int32[::1], whole, whole, whole),
+        horizon.reached: (*tiled, whole, whole, whole),
+        horizon.count_watchers: (*tiled, wholes, wholes),
         flooding.flood: tuple(map(numba.typeof, sample)),
         sectors.unhidden: (rows, real, real, rows, numba.bool_[::1]),
         sectors.cut: (rows, numba.bool_[::1], real, real),

@@ -6,7 +6,6 @@ from typing import TypeAlias
 import numpy as np
 
 from tactics.model.board import Board, Mask
-from tactics.model.geometry import UNIT
 from tactics.sight import beams, compiled, field, index
 from tactics.sight.directions import Array
 
@@ -38,9 +37,7 @@ def exposure(
         if kernel and solid is not None:
             kernel.count_watchers(solid, places[start : start + portion], counts)
         elif kernel and (tiled := beams.tiled(board)):
-            for at in places[start : start + portion].tolist():
-                x, y = at % board.width * UNIT + UNIT // 2, at // board.width * UNIT + UNIT // 2
-                counts[kernel.reached(*tiled, x, y, field.ANY_DISTANCE)] += 1
+            kernel.count_past_walls(*tiled, places[start : start + portion], counts)
         else:
             for at in places[start : start + portion].tolist():
                 counts += field.field_of_fire(board, (at % board.width, at // board.width)).ravel()

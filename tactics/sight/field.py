@@ -8,9 +8,9 @@ from tactics.model.board import Board, Mask
 from tactics.model.derived import derived
 from tactics.model.geometry import UNIT, Point, Square, centre, whole
 from tactics.sight import beams, compiled, index, sweep
+from tactics.sight.horizon import ANY_DISTANCE
 
 _WORTH_LOADING = 2000  # squares; below this, numpy is done before numba is imported
-ANY_DISTANCE = 1 << 40
 
 
 @derived

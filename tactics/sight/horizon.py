@@ -15,8 +15,9 @@ from tactics.model.geometry import UNIT
 from tactics.sight.directions import Array
 
 TILE = 4  # squares along the side of a tile, by which segments are filed
+ANY_DISTANCE = 1 << 40
 
-_QUARTER = 64  # a power of two, so that the edges of slices are exact
+_QUARTER = 128  # a power of two, so that the edges of slices are exact
 _SLICES = 4 * _QUARTER
 _MARGIN = 1 + 1e-9
 _EDGES = np.arange(2 * _SLICES + 1) / _QUARTER  # twice round, so that no range wraps
@@ -212,5 +213,15 @@ def reached(
     return found[:n]
 
 
+def count_watchers(
+    clear: Mask, cover: Array, starts: Array, filed: Array, origins: Array, counts: Array
+) -> None:
+    """Add 1 to the flat `counts` of every square in the field of each origin."""
+    for at in origins:
+        x, y = at % clear.shape[1] * UNIT + UNIT // 2, at // clear.shape[1] * UNIT + UNIT // 2
+        for seen in reached(clear, cover, starts, filed, x, y, ANY_DISTANCE):
+            counts[seen] += 1
+
+
 # numba must be told of what compiled code calls
-HELPERS = (_bearing, _ends, _part, _shade, _hidden, _touched, _walls, _survey, _settle)
+HELPERS = (_bearing, _ends, _part, _shade, _hidden, _touched, _walls, _survey, _settle, reached)

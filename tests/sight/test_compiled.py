@@ -92,7 +92,7 @@ def test_a_damaged_cache_is_made_anew(cache, expected, pattern, damage):
     for file in files:
         file.write_bytes(damage(file.read_bytes()))
     assert ask(cache) == [expected, "0"]
-    assert ask(cache) == [expected, "7"]
+    assert ask(cache) == [expected, "8"]
 
 
 @thorough
