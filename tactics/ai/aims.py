@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tactics.ai import assault, belief, routes
+from tactics.ai import assault, attacks, belief, routes
 from tactics.ai.assault import Assault
+from tactics.ai.front import Front
 from tactics.engine.skirmish import movement, paths
 from tactics.engine.skirmish.view import View
 from tactics.model.board import Light, Mask, remembered
@@ -29,9 +30,12 @@ _SEARCHING = 0.25
 _OUT_OF_PATIENCE = 0.9  # the share of the rounds after which none is left
 _LOSING_PATIENCE = 0.35  # and the share over which it goes
 _CAUTION = 0.75
-_GATHERING = 0.35
+_EXCHANGE = 1.15, 0.8  # fire to be given for each point drawn: to start a fight, and to stay in one
+_NEARLY = 0.7
+_SQUAD = 5  # figures who plan together
+_GATHERING = 0.2
 _CALM = 2  # rounds of waiting after a roaming enemy was seen
-_HOLD = 8  # of 30 rounds
+_HOLD = 5  # of 30 rounds
 _SORTIE = 0.4  # the share of the rounds after which defenders look for an idle enemy
 _FORWARD = 8  # squares from its start, at which a squad lies in wait
 
@@ -45,6 +49,7 @@ class Aim:
     patience: float  # 1 while waiting costs nothing, 0 when time is short
     zone: Zone | None = None
     prize: float = 0  # for ending the turn in the zone
+    front: Front | None = None  # if the squad shares out its squares
     assault: Assault | None = None
 
 
@@ -168,6 +173,22 @@ def _sortie(view: View, figure: Figure, friends: list[Figure]) -> Aim:
     return replace(aim, drive=max(aim.drive, _SEARCHING))
 
 
+def _as_a_squad(
+    view: View, figure: Figure, known: list[belief.Foe], friends: list[Figure], aim: Aim
+) -> Aim:
+    sought = [goal.target for goal in view.scene.mission.objectives]
+    others = [f for f in friends if f.mark != figure.mark and f.mark not in sought]
+    front = Front(view, known, [figure, *attacks.nearest(figure, others, _SQUAD - 1)])
+    keen, roamers = aim.caution / _CAUTION, any(f.there and not f.settled for f in known)
+    engaged = any(front.offer(f)[:, front.key(f)].any() and not f.ducking for f in front.squad)
+    if not roamers and (plan := assault.plan(front, aim.patience)):
+        # A fight that offers itself must be nearly as good as the one that is being prepared.
+        caution = keen * min(2.0, max(0.8 if engaged or plan.posts else 1.1, _NEARLY * plan.odds))
+        drive = _GATHERING * (2 - aim.patience)
+        return Aim("gather", plan.path, drive, caution, aim.patience, front=front, assault=plan)
+    return replace(aim, caution=keen * _EXCHANGE[engaged], front=front)
+
+
 def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
     goals = view.scene.mission.objectives
     friends = [f for f in view.scene.figures if f.sides_with(figure) and not f.down]
@@ -177,9 +198,7 @@ def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
     patience = min(
         1.0, max(0.0, (_OUT_OF_PATIENCE - view.round / max(1, deadline)) / _LOSING_PATIENCE)
     )
-    pressed = any(
-        g.zone or (g.kind == ObjectiveKind.SURVIVE and g.side != view.side) for g in goals
-    )
+    pressed = belief.pressed(view)
     if pressed:  # then it is a race from the first round
         patience = max(0.0, 1 - view.round / (_RACE * max(1, deadline)))
     hunted = any(goal.target == figure.mark and goal.side != view.side for goal in goals)
@@ -195,17 +214,13 @@ def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
         return replace(aim, key="survive")
     if pressed and deadline - view.round < _FOR_A_SIEGE:
         return _hunt(view, figure, friends, aim)
-    if not any(foe.belief == 1 and not foe.settled for foe in known) and (
-        plan := assault.plan(
-            view, figure, known, friends[:6] if figure in friends[:6] else [figure]
-        )
-    ):
-        own = figure.at[1] * view.scene.board.width + figure.at[0]
-        if len(entry := np.flatnonzero(plan.approach.keys == own)):
-            path = plan.approach.back_from(int(entry[0]))
-            return replace(aim, key="gather", path=path, drive=_GATHERING, assault=plan)
+    if known and view.scene.board.terrain.size <= belief.LARGE and not pressed:
+        aim = _as_a_squad(view, figure, known, friends, aim)
+    if aim.assault:
+        return aim
     ages = [view.round - g.round for g in view.ghosts if g.figure.side]
-    if not view.enemies and min(ages, default=99) < _CALM * aim.patience + 0.01:
+    coming = aim.patience > 0.5 and any(belief.striding(view, ghost) for ghost in view.ghosts)
+    if not view.enemies and (coming or min(ages, default=99) < _CALM * aim.patience + 0.01):
         return _waiting(_hunt(view, figure, friends, aim))
     aim = _hunt(view, figure, friends, aim)
     # Whoever waits gets the first shot, so the enemy is given some rounds in which to come.
@@ -213,7 +228,7 @@ def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
         view.enemies or view.ghosts or view.attacked_unseen
     )
     out = math.dist(middle_of([friend.at for friend in friends]), view.home) >= _FORWARD
-    return _waiting(aim) if early and out else aim
+    return _waiting(aim) if early and (out or (view.round > 2 and not pressed)) else aim
 
 
 def _waiting(aim: Aim) -> Aim:
@@ -224,9 +239,8 @@ def remoteness(view: View, aim: Aim, keys: Array, size: int) -> Array:
     """How far each square is from the aim, with all doors open. Keys are those of `Ways`."""
     board, zone = movement.with_doors_open(view.scene.board), aim.zone
     if aim.assault:
-        field = np.full(board.terrain.size, np.inf)
-        field[aim.assault.approach.keys] = aim.assault.approach.lengths
-        near: Array = np.clip(field[keys], 2, field[keys[0]] + 2)
+        field = aim.assault.remoteness[keys]
+        near: Array = np.minimum(field, min(field[0], _SMALL) + 6)
         return near
     if not ((aim.path and aim.drive) or zone):
         return np.zeros(len(keys))

@@ -9,6 +9,7 @@ from tactics.engine.skirmish.view import Sighting, View
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
+from tactics.model.mission import ObjectiveKind
 from tactics.rules import game_of
 from tactics.sight.directions import Array
 from tactics.sight.index import standable, where
@@ -17,10 +18,14 @@ from tactics.sight.taken import cover_beside
 _FADING = (0.9, 0.7, 0.35)  # that a roamer is still about where it was seen, by age in rounds
 _SETTLED = 0.95  # that one who was never seen to move is still there
 
-_STIRS = 0.35  # that such a one would move for a shot
+# That such a one would move for a shot: if none has despite a fight, before any, and if one has.
+_STIRS = 0.1, 0.4, 0.95
+_NEAR = 2.5  # squares; how far from each other enemies are taken to stand
 _SUSPECTS = 8  # squares that stand for all those on which an enemy who was never met may be
 LARGE = 128 * 128  # squares; beyond this, every whole-board array is dear
 _EARLY = 4  # rounds
+_ON_ITS_WAY = 4  # rounds
+_STRIDE = 4.5  # squares
 _QUIET = 2  # rounds
 
 
@@ -37,6 +42,20 @@ class Foe:
         return self.there and self.roams < 1
 
 
+def pressed(view: View) -> bool:
+    """Whether there is a zone to reach, or an enemy who wins by lasting."""
+    return any(
+        goal.zone or (goal.kind == ObjectiveKind.SURVIVE and goal.side != view.side)
+        for goal in view.scene.mission.objectives
+    )
+
+
+def striding(view: View, ghost: Sighting) -> bool:
+    """Whether it was last seen making ground, so lately that it may be on its way."""
+    fresh = view.round - ghost.round < _ON_ITS_WAY and not pressed(view)
+    return fresh and math.hypot(*ghost.figure.course) >= _STRIDE
+
+
 def _campers(view: View) -> bool:
     """Whether the enemies have had time to move, and none was seen to of late."""
     return view.round >= _EARLY and (
@@ -44,13 +63,23 @@ def _campers(view: View) -> bool:
     )
 
 
+def _stirs(view: View) -> float:
+    figures = (*view.scene.figures, *(ghost.figure for ghost in view.ghosts))
+    if pressed(view):
+        return 0.35
+    return _STIRS[2 if view.stirred is not None else not any(f.wounds for f in figures)]
+
+
 def _remembered(view: View, ghost: Sighting) -> Foe | None:
     figure, age, (x, y) = ghost.figure, view.round - ghost.round, ghost.figure.at
     looked = view.visible[y, x] or view.seen_in[y, x] > ghost.round
     lit = not ghost.flash and not figure.invisible
-    there = not (looked and lit) or (not ghost.left and bool(cover_beside(view.scene, figure.at)))
-    if there and not ghost.left and _campers(view):
-        return Foe(figure, _SETTLED, True, _STIRS, ghost.seen_from)
+    may_duck = not ghost.left and (age < _QUIET or pressed(view))
+    there = not (looked and lit) or (may_duck and bool(cover_beside(view.scene, figure.at)))
+    if there and not ghost.left and _campers(view) and not striding(view, ghost):
+        return Foe(figure, _SETTLED, True, _stirs(view), ghost.seen_from)
+    if there and not (ghost.left or pressed(view)):
+        return Foe(figure, _FADING[min(age, 1)], seen_from=ghost.seen_from)
     return Foe(figure, _FADING[age], there and not ghost.left) if age < len(_FADING) else None
 
 
@@ -63,7 +92,7 @@ def _in_sight(view: View, enemy: Figure) -> Foe:
         for f in view.scene.figures
         if f.side == view.side and not f.down and sight[f.at[1], f.at[0]]
     )
-    return Foe(enemy, 1, True, _STIRS, next(seen, None))
+    return Foe(enemy, 1, True, _stirs(view), next(seen, None))
 
 
 @derived
@@ -90,16 +119,29 @@ def unmet(view: View) -> int:
     return max(0, 2 * own - sum(figure.side is not None for figure in figures)) * bool(view.trail)
 
 
-def suspects(view: View, near: Square) -> tuple[list[Square], float]:
-    """Unseen squares round an enemy, where its friends may be, and the chance for each."""
-    if not (count := unmet(view)):
+def suspects(view: View) -> tuple[list[Square], float]:
+    """Unseen squares on which the enemies who are not accounted for may be, and each one's odds."""
+    x, y = where(~view.visible & standable(view.scene.board))
+    seen, weights = view.seen_in[y, x], np.zeros(len(x))
+
+    def add(count: float, marks: list[Square], able: Array) -> None:
+        apart = np.min([np.hypot(x - a, y - b) for a, b in marks[:6]], axis=0)
+        near = np.exp(-apart / _NEAR) * able
+        weights[:] += count * near / max(0.3, near.sum())
+
+    met = [*view.scene.figures, *(ghost.figure for ghost in view.ghosts)]
+    marks = [figure.at for figure in met if figure.side not in (None, view.side)]
+    if marks and (count := unmet(view)):
+        add(count, marks, seen < 0)
+    placed = {foe.figure.mark for foe in _all_foes(view)}
+    for ghost in [g for g in view.ghosts if g.figure.side and g.figure.mark not in placed][:4]:
+        add(1, [ghost.figure.at], seen <= ghost.round)
+        if game_of(view.scene).figures_hide and not ghost.left:  # somebody may have hidden it
+            weights += 0.5 * ((x == ghost.figure.at[0]) & (y == ghost.figure.at[1]))
+    if not len(x) or (total := weights.cumsum())[-1] < 0.2:
         return [], 0
-    x, y = where((view.seen_in < 0) & standable(view.scene.board))
-    weights = np.exp(-np.hypot(x - near[0], y - near[1]) / 4).cumsum()
-    if not len(x) or weights[-1] < 1:
-        return [], 0
-    picks = weights.searchsorted((np.arange(_SUSPECTS) + 0.5) / _SUSPECTS * weights[-1])
-    return list(zip(x[picks].tolist(), y[picks].tolist(), strict=True)), count / _SUSPECTS
+    picks = total.searchsorted((np.arange(_SUSPECTS) + 0.5) / _SUSPECTS * total[-1])
+    return list(zip(x[picks].tolist(), y[picks].tolist(), strict=True)), total[-1] / _SUSPECTS
 
 
 def likelihood(view: View, x: Array, y: Array) -> Array:
@@ -117,7 +159,10 @@ def likelihood(view: View, x: Array, y: Array) -> Array:
             (left, top), (width, height) = mission.zones[name].at, mission.zones[name].size
             marks.append((left + width // 2, top + height // 2))
     if marks:
-        likely = np.exp(-np.min([np.hypot(x - a, y - b) for a, b in marks[:8]], axis=0) / 8)
+        likely = np.exp(
+            -np.min([np.hypot(x - a, y - b) for a, b in marks[:8]], axis=0)
+            / (8 if pressed(view) else 5)
+        )
     else:  # sides start far apart
         a, b = view.home
         farthest = math.hypot(max(a, board.width - a), max(b, board.height - b))

@@ -52,10 +52,16 @@ def _as_target(figure: Figure) -> Figure:
     return _bare(figure, "weapon", "skill", "melee", "speed_m", "armour", "health")
 
 
-def placed(shooter: Figure, target: Figure) -> tuple[Figure, Figure]:
-    """The two where they stand, with only what bears on the chance of a shot."""
-    one = replace(_as_attacker(shooter), at=shooter.at, squares=shooter.squares)
-    return one, replace(_as_target(target), at=target.at, squares=target.squares)
+@derived
+def as_victim(figure: Figure) -> object:
+    """All that the worth of an attack on it depends on, but its place."""
+    return _as_target(figure), figure.squares, figure.armour, figure.health_left
+
+
+def pairing(scene: Scene, attacker: Figure, target: Figure) -> object:
+    """And all that the worth of a turn's attacks does."""
+    arms = carried(scene, attacker), attacker.ammo, attacker.reloads
+    return _as_attacker(attacker), attacker.squares, arms, as_victim(target)
 
 
 @lru_cache(maxsize=8)

@@ -7,14 +7,10 @@ from tactics.ai.belief import LARGE, Foe
 from tactics.engine.skirmish import movement, paths
 from tactics.engine.skirmish.view import HALVES, View
 from tactics.model.board import Light, Mask, remembered
-from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import STEPS, Square
 from tactics.model.scene import Scene
 from tactics.rules import game_of
-from tactics.rules.common import carried
-from tactics.rules.odds import odds
-from tactics.rules.verdict import Shot
 from tactics.sight import partial, taken
 from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire
@@ -74,16 +70,16 @@ def _apart(figure: Figure, x: Array, y: Array, other: Figure) -> Array:
 
 def one_shot(scene: Scene, foe: Figure, target: Figure, x: Array, y: Array) -> Array:
     """What one shot of an enemy's, from where it stands, would do on each of these squares."""
-    worth: Array = _worth(scene, foe, target, x, y) * game_of(scene).sight_of(scene, foe)[y, x]
-    return worth
+    shot: Array = worth(scene, foe, target, x, y) * game_of(scene).sight_of(scene, foe)[y, x]
+    return shot
 
 
-def _worth(scene: Scene, foe: Figure, target: Figure, x: Array, y: Array) -> Array:
+def worth(scene: Scene, foe: Figure, target: Figure, x: Array, y: Array) -> Array:
     covered = sheltered(scene, foe.at)[y, x]
     return estimate.shot_worth(scene, foe, target, _apart(target, x, y, foe), covered)
 
 
-def drawn(scene: Scene, known: Foe, target: Figure, x: Array, y: Array) -> Array:
+def drawn(scene: Scene, known: Foe, target: Figure, x: Array, y: Array, nearer: int = 0) -> Array:
     """What one enemy's next turn would do to a target on each of these squares."""
     foe = known.figure
     distance, pace = _apart(target, x, y, foe), movement.pace(scene, foe)
@@ -93,8 +89,9 @@ def drawn(scene: Scene, known: Foe, target: Figure, x: Array, y: Array) -> Array
     if target.ducking and across_cover(scene, target.at)[foe.at[1], foe.at[0]]:
         direct, later = direct & False, later * (distance < 2 * pace) * 0.7
     shots = np.where(direct, estimate.shots_in(scene, foe, HALVES), later)
+    flown = np.where(direct, distance, np.maximum(np.minimum(distance, 2), distance - nearer))
     fire: Array = shots * estimate.shot_worth(
-        scene, foe, target, distance, sheltered(scene, foe.at)[y, x]
+        scene, foe, target, flown, sheltered(scene, foe.at)[y, x]
     )
     if distance.min() > pace + 1.5:
         return fire
@@ -120,10 +117,10 @@ def danger(view: View, foes: list[Foe], figure: Figure, x: Array, y: Array) -> A
     rows = np.zeros((len(foes), len(x)))
     for row, foe in zip(rows, foes, strict=True):
         each = drawn(scene, foe, figure, all_x, all_y)
-        own, worth = each[: len(x)], max(0.01, estimate.hit_worth(scene, foe.figure, figure))
+        own, hit = each[: len(x)], max(0.01, estimate.hit_worth(scene, foe.figure, figure))
         # An enemy has only so many shots. But a friend who acts before it may yet get away.
         shared = [
-            min(1, estimate.hit_worth(scene, foe.figure, friend) / worth)
+            min(1, estimate.hit_worth(scene, foe.figure, friend) / hit)
             * (_SHARED_FOR_NOW if due[friend.mark] < due.get(foe.figure.mark, 0) else _SHARED)
             for friend in friends
         ]
@@ -145,29 +142,20 @@ def lurking(view: View, x: Array, y: Array) -> Array:
     return worst
 
 
-def exact_shot(scene: Scene, shooter: Figure, target: Figure) -> float:
-    """What one shot is worth, with nobody else on the board."""
-    one, other = estimate.placed(shooter, target)
-
-    def chance() -> float:
-        alone = replace(scene, figures=(one, other))
-        return float(odds(game_of(scene).assess(alone, Shot(one, other))).hit)
-
-    key = "shot", scene.rules, scene.air, scene.options, carried(scene, shooter), one, other
-    return remembered(scene.board, key, chance) * estimate.hit_worth(scene, shooter, target)
-
-
-def openings(view: View, foe: Foe, figure: Figure, x: Array, y: Array) -> Array:
-    """Roughly what one attack on a foe would be worth from each square."""
-    scene, enemy, (ex, ey) = view.scene, foe.figure, foe.figure.at
-    if not foe.there or not (line := field(scene, enemy.at)[y, x]).any():
-        return np.zeros(len(x))
+def given_a_line(scene: Scene, enemy: Figure, figure: Figure, x: Array, y: Array) -> Array:
+    """Roughly what one attack on an enemy would be worth from each square, if nothing hid it."""
     distance, covered = _apart(figure, x, y, enemy), across_cover(scene, enemy.at)[y, x]
     value = np.zeros(len(x))
-    if estimate.shots_in(scene, figure, 1) and light_levels(scene)[ey, ex] != Light.DARK:
+    if estimate.shots_in(scene, figure, 1) and light_levels(scene)[enemy.at[::-1]] != Light.DARK:
         value = estimate.shot_worth(scene, figure, enemy, distance, covered)
         value *= ~(covered & enemy.ducking)
     if distance.min() < 1.5:
         value = np.maximum(value, (distance < 1.5) * estimate.blow_worth(scene, figure, enemy))
-    found: Array = value * line * foe.belief
+    return value
+
+
+def openings(view: View, foe: Foe, figure: Figure, x: Array, y: Array) -> Array:
+    if not foe.there or not (line := field(view.scene, foe.figure.at)[y, x]).any():
+        return np.zeros(len(x))
+    found: Array = given_a_line(view.scene, foe.figure, figure, x, y) * line * foe.belief
     return found

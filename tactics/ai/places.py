@@ -1,10 +1,11 @@
 """What each square in a figure's reach is worth: the ground it gains, and the fire it draws."""
 
+import math
 from functools import reduce
 
 import numpy as np
 
-from tactics.ai import aims, belief, foes
+from tactics.ai import aims, belief, foes, volley
 from tactics.engine.skirmish import commands, movement, paths
 from tactics.engine.skirmish.view import Turn, View
 from tactics.model.copying import replace
@@ -12,20 +13,20 @@ from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import Square
 from tactics.rules import game_of
 from tactics.sight.directions import Array
+from tactics.sight.partial import behind_figures
 
 EFFORT = 0.01  # for each square walked, so that nobody moves for nothing
 _TOGETHER = 4  # squares from the middle of its friends, within which a figure is not astray
 _SNIPED = 8.0  # the price of staying open to a shooter who cannot be shot back at
 _QUARRY = 2.0
-_IDLE = 0.05  # that an enemy who stays put moves while nobody shows
 _NEXT_TURN = 0.5  # how much of a shot it is worth to have a line already
 _COHESION = 0.15
 _RASH = 3.5  # the price of spending the last half action on unseen ground
 _WATCHED = 0.5  # the chance that an enemy out of sight watches a given way
 _SHELTER = 1.5  # the worth of low cover to wait behind
 _GROUPED = 0.3
-_WARY = 1.5  # caution while the squad gathers
-_BOLD = 0.2  # and towards the target once it goes in
+_AHEAD = 0.6
+_AGREED = 1.0  # the worth of the square that the squad's plan gives it
 
 
 class Places:
@@ -38,9 +39,10 @@ class Places:
         limit = min(foes.LONGEST_MOVE, turn.stride + turn.halves * self.pace)
         self.foes = belief.known_foes(view, figure)
         self.aim = aims.aim_of(view, figure, self.foes)
-        if self.aim.assault and not self.aim.assault.go:
-            # Whoever stays put has no cause to stir while nobody shows.
-            self.foes = [replace(f, roams=_IDLE) if f.settled else f for f in self.foes]
+        self.front, plan = self.aim.front, self.aim.assault
+        self.volley = self.front and volley.plan(
+            self.front, turn, self.aim.caution, plan.posts if plan else {}
+        )
         barred = movement.blockers(scene, figure)
         self.ways = paths.ways(
             scene.board,
@@ -55,26 +57,40 @@ class Places:
         free[0] = True
         self.entries = free.nonzero()[0]
         keys, self.length = self.ways.keys[free], self.ways.lengths[free]
+        self.keys = keys
         self.y, self.x = np.divmod(keys, scene.board.width)
         self.cost = self._halves(turn.stride, self.pace)
+        self.risk = self._watchers()
         self.ground = self._ground(aims.remoteness(view, self.aim, keys, figure.squares))
-        self.moved = replace(figure, stance=Stance.STANDING, in_cover=False, invisible=False)
+        self.moved = volley.standing(figure)
         self.danger = self._danger(self.moved)
         if figure.stance != Stance.STANDING or figure.in_cover or figure.invisible:
             self.danger[:, :1] = self._danger(figure, 1)
         self.rest: Array = self.ground - self.danger.sum(axis=0)
         self.spare = turn.halves - self.cost
+        rows = (
+            self.front.offer(figure).take(keys, 1) * self._past_friends()
+            if self.front
+            else np.array([foes.openings(view, foe, figure, self.x, self.y) for foe in self.foes])
+        )
+        if self.front and figure.ducking:
+            rows[:, 0] = 0
         self.openings = [
-            foes.openings(view, foe, figure, self.x, self.y) * self._priority(foe.figure)
-            for foe in self.foes
+            row * self._priority(foe.figure) for row, foe in zip(rows, self.foes, strict=True)
         ]
-        if (
-            self.foes
-            and not (self.aim.assault and not self.aim.assault.go)
-            and self.aim.key != "survive"
-        ):
+        if self.foes and self.aim.key != "survive":
             # Whoever ends its turn with a line need not spend a half action to get one.
-            self.rest += _NEXT_TURN * reduce(np.maximum, self.openings)
+            share = volley.NEXT_TURN if self.front else _NEXT_TURN
+            self.rest += share * reduce(np.maximum, self.openings)
+
+    def _past_friends(self) -> Array:
+        """For each foe a row: the share of a shot's worth that figures in the line leave."""
+        others = tuple(f for f in self.scene.figures if f.mark != self.figure.mark)
+        scene, left = replace(self.scene, figures=others), np.ones((len(self.foes), len(self.keys)))
+        for row, foe in zip(left, self.foes, strict=True):
+            if foe.there and foes.field(scene, foe.figure.at).take(self.keys).any():
+                row[:] -= volley.IN_LINE * behind_figures(scene, foe.figure.at, self.keys)
+        return left
 
     def _ground(self, remoteness: Array) -> Array:
         gain: Array = self.aim.drive * (remoteness[0] - remoteness) - EFFORT * self.length
@@ -89,14 +105,32 @@ class Places:
             # Walking into the unknown with the last half action leaves none to shoot with.
             far = self.cost >= max(1, self.turn.halves)
             gain -= far * _RASH * self.aim.patience
-        if self.view.attacked_unseen:
+        if self.aim.key == "search" and self.figure.wounds and not belief.pressed(self.view):
+            gain -= _AHEAD * self._ahead_of_the_fit()
+        if self.volley and self.volley.firing:
+            gain += _AGREED * (self.keys == self.volley.key)
+        if self.view.attacked_unseen and not self.aim.assault:
             gain -= _SNIPED * self.aim.caution * foes.lurking(self.view, self.x, self.y)
-        gain -= _WATCHED * self._watchers()
+        gain -= self.risk
         if self.aim.key == "wait":
             gain += self._facing(friends)
         if self.aim.zone:
             gain += self.aim.prize * (remoteness == 0)
         return gain
+
+    def _ahead_of_the_fit(self) -> Array:
+        """Squares by which a wounded figure would lead, and so draw the first watcher's shot."""
+        figure, way = self.figure, self.aim.path[:12]
+        fit = [
+            f.at
+            for f in self.scene.figures
+            if f.sides_with(figure) and f.health_left > figure.health_left and not f.wounds
+        ]
+        if not (fit and way and self.aim.patience > 0.3):
+            return np.zeros(len(self.x))
+        x, y = way[-1]
+        lead = min(math.dist(at, (x, y)) for at in fit)
+        return np.asarray(np.maximum(0, lead + 1 - np.hypot(self.x - x, self.y - y)))
 
     def _facing(self, friends: list[Square]) -> Array:
         """How good each square is against whoever comes down the way ahead."""
@@ -113,6 +147,12 @@ class Places:
     def _watchers(self) -> Array:
         """The shots that the walk to each square would draw from enemies who may be watching."""
         ways, risk = self.ways, np.zeros(len(self.x))
+        if self.front and self.volley:
+            borne = np.maximum(
+                self.volley.watched, self.aim.assault.watched if self.aim.assault else 0
+            )
+            rows = self.front.on_the_way(self.figure, ways).take(self.entries, 1)
+            return np.asarray(self._beyond(rows, borne).sum(axis=0))
         y, x = np.divmod(ways.keys, ways.width)
         for foe in self.foes:
             # One who has just had somebody to shoot at is not watching.
@@ -122,16 +162,32 @@ class Places:
                 worst[0] = 0
                 for _doubling in range(4):
                     worst, before = np.maximum(worst, worst[before]), before[before]
-                risk += foe.belief * worst[self.entries]
+                risk += _WATCHED * foe.belief * worst[self.entries]
         return risk
 
+    def _beyond(self, rows: Array, borne: Array) -> Array:
+        """The price of fire, of which the squad draws some anyway."""
+        more = np.maximum(0, rows - borne[:, None])
+        return np.asarray(self.aim.caution * (volley.ALSO * rows + (1 - volley.ALSO) * more))
+
     def _danger(self, figure: Figure, count: int | None = None) -> Array:
+        """A row for each foe, and with a front one more for those who have not been found."""
+        if self.front and self.volley:
+            return self._beyond(
+                self.front.threat(figure).take(self.keys[:count], 1), self.volley.threat
+            )
         rows = foes.danger(self.view, self.foes, figure, self.x[:count], self.y[:count])
-        caution = np.full((len(rows), 1), self.aim.caution)
-        if plan := self.aim.assault:
-            caution[:] = self.aim.caution if plan.go else _WARY
-            caution[[foe is plan.target for foe in self.foes]] *= _BOLD if plan.go else 1
-        return np.asarray(caution * rows)
+        return np.asarray(self.aim.caution * rows)
+
+    def _spared(self, posture: Figure) -> float:
+        """The fire that lying down would save; in a squad, at least its share of what all would."""
+        if not (front := self.front):
+            return float(self.danger[:, 0].sum() - self._danger(posture, 1).sum())
+        before, after = (front.threat(f)[:, self.keys[0]] for f in (self.figure, posture))
+        others = [front.threat(friend)[:, front.key(friend)] for friend in front.squad[1:]]
+        alone = np.maximum(0, before - np.max([after, *others], 0)).sum()
+        share = (before - after).sum() / len(front.squad)
+        return float(min(1, self.aim.caution) * max(alone, share))
 
     def _halves(self, stride: float, pace: float) -> Array:
         halves: Array = np.ceil(np.maximum(0, self.length - stride - paths.SLACK) / pace)

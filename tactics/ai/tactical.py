@@ -12,12 +12,13 @@ from functools import reduce
 
 import numpy as np
 
-from tactics.ai import attacks, estimate, foes, kit, routes
+from tactics.ai import attacks, belief, estimate, foes, kit, routes
 from tactics.ai.choice import because, legal
+from tactics.ai.front import IDLE
 from tactics.ai.places import EFFORT, Places
+from tactics.ai.volley import NEXT_TURN
 from tactics.engine.apply import swung
 from tactics.engine.skirmish import commands, movement
-from tactics.engine.skirmish.check import check
 from tactics.engine.skirmish.report import Why
 from tactics.engine.skirmish.view import HALVES, Turn, View
 from tactics.model.board import Spot, interned
@@ -34,6 +35,7 @@ _FRIENDLY_FIRE = 1.5
 _LOADED = 3.0  # what a loaded weapon is worth: a little less than a shot
 _WATCHING = 0.8  # the chance that an enemy who is close comes through the cone
 _LYING = 2.0  # lying down goes on paying in later turns
+_RELIEF = 0.7
 _DOOR = 6  # the price of opening a door with the last half action
 
 
@@ -59,7 +61,9 @@ class _Planner(Places):
         """`rest`, given that whoever is downed does not shoot back."""
         down = {figure.mark: float(odds.down) for figure, odds in option.enemies}
         relief = np.array([down.get(foe.figure.mark, 0) for foe in self.foes])
-        after: Array = self.rest + relief @ self.danger
+        after: Array = self.rest + relief @ self.danger[: len(relief)]
+        if self.volley:  # nor at its friends
+            after += _RELIEF * relief @ self.volley.threat[:-1]
         return after
 
     def _postures(self) -> Iterator[_Plan]:
@@ -67,12 +71,15 @@ class _Planner(Places):
         if not (drawn and self.turn.halves):
             return
         if self.game.has("stance") and figure.stance != Stance.PRONE:
-            saved = drawn - self._danger(replace(self.moved, stance=Stance.PRONE), 1).sum()
+            saved = self._spared(replace(self.moved, stance=Stance.PRONE))
             order = commands.ChangeStance(Stance.PRONE)
-            yield _Plan(self.rest[0] + _LYING * saved - EFFORT, order, because("prone"))
+            staying = not self.volley or self.volley.key == self.keys[0]
+            yield _Plan(self.rest[0] + (_LYING if staying else 1) * saved - EFFORT, order, because("prone"))
         if not figure.in_cover and cover_beside(self.scene, figure.at):
             saved = drawn - self._danger(replace(figure, in_cover=True), 1).sum()
             rising = 0.5 * _LOADED * (self.aim.key != "survive") + EFFORT
+            if self.front:  # it gives up its line, as in hiding
+                rising = self.rest[0] + drawn - self.ground[0] + EFFORT
             yield _Plan(self.rest[0] + saved - rising, commands.TakeCover(), because("take_cover"))
 
     def _attacks(self, posture: float) -> Iterator[_Plan]:
@@ -93,8 +100,7 @@ class _Planner(Places):
                 yield _Plan(self._worth(option) + then, option.order, why)
 
     def _firing_places(self, to_beat: float) -> Iterator[_Plan]:
-        plan = self.aim.assault
-        if not (self.foes and self.spare[1:].max(initial=0) > 0) or (plan and not plan.go):
+        if not (self.foes and self.spare[1:].max(initial=0) > 0):
             return
         scene, figure = self.scene, self.figure
         rows = self.openings
@@ -108,7 +114,7 @@ class _Planner(Places):
                 break
             foe = self.foes[max(range(len(rows)), key=lambda row: rows[row][n])]
             if foe.belief < 1:
-                yield _Plan(value[n], self._move(n), because("advance"))
+                yield _Plan(value[n], self._move(n), because("go_in" if foe.settled else "advance"))
                 break
             there = replace(self.moved, at=self._square(n))
             for option in attacks.options(scene.with_figure(there), there, [foe.figure], 1):
@@ -137,6 +143,18 @@ class _Planner(Places):
             if n := int(value.argmax()):
                 yield _Plan(value[n], self._move(n, zigzag=True), because("zigzag"))
 
+    def _stealing(self) -> Iterator[_Plan]:
+        """Along the hidden way to its post, which need not be the shortest."""
+        if not (plan := self.aim.assault):
+            return
+        entries = dict(zip(self.keys.tolist(), range(len(self.keys)), strict=True))
+        for count in range(min(plan.hidden, int(HALVES * self.pace) + 1), 0, -1):
+            (x, y), move = plan.path[count - 1], commands.Move(plan.path[:count])
+            n = entries.get(y * self.scene.board.width + x)
+            if n and self.danger[:, n].sum() < 1 and legal(self.view, move):
+                yield _Plan(self.rest[n] + self.risk[n] + EFFORT, move, because("gather"))
+                return
+
     def _chores(self) -> Iterator[_Plan]:
         scene, figure, halves, aim = self.scene, self.figure, self.turn.halves, self.aim
         if not halves:
@@ -154,6 +172,8 @@ class _Planner(Places):
                 need = _LOADED + aim.drive * self.pace
                 if n and not hidden and not self.danger[:, n].any():
                     yield _Plan(self.rest[n] + need + EFFORT, self._move(n), because("hide"))
+            elif not (low or belief.pressed(self.view)):
+                n = 0  # topping up can wait until after the move
             why = because("reload_hidden" if hidden else "reload")
             yield _Plan(self.rest[n] + need, commands.Reload(), why)
         if (
@@ -163,6 +183,8 @@ class _Planner(Places):
         ):
             # With the last half action, a door is opened for whoever is behind it.
             rash = _DOOR * aim.caution * aim.patience * (halves < HALVES and self._exposes(door))
+            if aim.assault and not aim.assault.gathered and not aim.assault.hidden:
+                rash = _DOOR
             value = self.rest[0] + aim.drive * self.pace * halves - rash
             yield _Plan(value, commands.UseDoor(door), because("open_door"))
         if figure.in_cover and halves >= HALVES:
@@ -171,6 +193,8 @@ class _Planner(Places):
             targets = [f for f in self.foes if across[f.figure.at[1], f.figure.at[0]]]
             x, y = self.x[:1], self.y[:1]
             gain = max((foes.openings(self.view, f, risen, x, y)[0] for f in targets), default=0)
+            if self.front:
+                gain = (1 + NEXT_TURN) * self.front.offer(figure)[:, self.keys[0]].max()
             value = self.ground[0] + gain - self._danger(risen, 1).sum()
             yield _Plan(value, commands.Rise(), because("rise"))
 
@@ -191,6 +215,8 @@ class _Planner(Places):
             onward = self.aim.assault or (
                 self.aim.path and self.aim.drive and attacks.loaded(self.scene, self.figure)
             )
+            if self.volley and not self.volley.firing and self.aim.assault:
+                onward = self.aim.assault.gathered
             if onward and isinstance(use.order, commands.UseDoor):
                 continue  # it is the way in
             # With both halves in hand, the other one is taken to do as well.
@@ -210,7 +236,13 @@ class _Planner(Places):
         ]
         for foe in waiting[:2]:
             rate = estimate.shot_worth(scene, figure, foe.figure, np.array([4]), np.array([False]))
-            value = _WATCHING * foe.belief * foe.roams * aim.patience * rate[0]
+            value = (
+                _WATCHING
+                * foe.belief
+                * (IDLE if aim.assault else foe.roams)
+                * aim.patience
+                * rate[0]
+            )
             if self.rest[0] + value <= to_beat:
                 continue
             way = routes.route(scene, foe.figure, routes.ranked(scene.board, [figure.at]))
@@ -236,7 +268,7 @@ class _Planner(Places):
         scene, figure, aim = self.scene, self.figure, self.aim
         if self.turn.halves < HALVES or figure.in_cover or not attacks.loaded(scene, figure):
             return
-        if aim.key not in ("search", "advance", "gather") or self.view.enemies:
+        if aim.key not in ("search", "advance") or self.view.enemies:
             return
         sight, goal = self.game.sight_of(scene, figure), aim.path[-1] if aim.path else figure.at
         spots = [*aim.path[2:], *(foe.figure.at for foe in self.foes[:1])]
@@ -267,22 +299,12 @@ class _Planner(Places):
             _Plan(self.rest[0], commands.EndTurn(), why),
             *self._attacks(posture),
             *self._moves(),
+            *self._stealing(),
             *self._chores(),
             *self._kit(),
             *self._covering(),
             *postures,
         ]
-        plan = self.aim.assault
-        if plan and plan.post and plan.post != self.figure.at and plan.target.belief < 1:
-            ways = (plan.way_in, self.ways.path(plan.post))
-            moves = (
-                move
-                for move in map(commands.Move, ways)
-                if check(self.view, move).halves < self.turn.halves
-            )
-            plans += [
-                _Plan(math.inf, move, because("go_in")) for move in moves if legal(self.view, move)
-            ]
         plans += self._firing_places(max(plan.value for plan in plans))
         plans += self._watches(max(plan.value for plan in plans))
         plans.sort(key=lambda plan: -plan.value)
