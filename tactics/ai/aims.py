@@ -24,7 +24,7 @@ _LOOK_AHEAD = 24  # steps of a route
 _SMALL = 72 * 72  # squares; up to here a flood over the whole board is cheap
 _CLOSING = 0.05
 _RACE = 0.6  # the share of the rounds after which an objective leaves no patience
-_FOR_A_SIEGE = 15  # rounds that gathering and lying in wait need
+_FOR_A_SIEGE = 15  # rounds that lying in wait needs
 _ANYWHERE = 0.05  # the least likelihood of enemies on unseen ground
 _SEARCHING = 0.25
 _OUT_OF_PATIENCE = 0.9  # the share of the rounds after which none is left
@@ -35,7 +35,7 @@ _NEARLY = 0.7
 _SQUAD = 5  # figures who plan together
 _GATHERING = 0.2
 _CALM = 2  # rounds of waiting after a roaming enemy was seen
-_HOLD = 5  # of 30 rounds
+_HOLD = 5, 8  # of 30 rounds; the second with an objective
 _SORTIE = 0.4  # the share of the rounds after which defenders look for an idle enemy
 _FORWARD = 8  # squares from its start, at which a squad lies in wait
 
@@ -180,13 +180,15 @@ def _as_a_squad(
     others = [f for f in friends if f.mark != figure.mark and f.mark not in sought]
     front = Front(view, known, [figure, *attacks.nearest(figure, others, _SQUAD - 1)])
     keen, roamers = aim.caution / _CAUTION, any(f.there and not f.settled for f in known)
-    engaged = any(front.offer(f)[:, front.key(f)].any() and not f.ducking for f in front.squad)
+    engaged = [f for f in front.squad if front.offer(f)[:, front.key(f)].any() and not f.ducking]
+    # Enemies who have moved before stand still in a firefight too, and nobody leaves one for that.
+    roamers |= view.stirred is not None and any(front.noticed[front.key(f)] == 1 for f in engaged)
     if not roamers and (plan := assault.plan(front, aim.patience)):
         # A fight that offers itself must be nearly as good as the one that is being prepared.
         caution = keen * min(2.0, max(0.8 if engaged or plan.posts else 1.1, _NEARLY * plan.odds))
         drive = _GATHERING * (2 - aim.patience)
         return Aim("gather", plan.path, drive, caution, aim.patience, front=front, assault=plan)
-    return replace(aim, caution=keen * _EXCHANGE[engaged], front=front)
+    return replace(aim, caution=keen * _EXCHANGE[bool(engaged)], front=front)
 
 
 def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
@@ -198,7 +200,9 @@ def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
     patience = min(
         1.0, max(0.0, (_OUT_OF_PATIENCE - view.round / max(1, deadline)) / _LOSING_PATIENCE)
     )
-    pressed = belief.pressed(view)
+    pressed = any(
+        g.zone or (g.kind == ObjectiveKind.SURVIVE and g.side != view.side) for g in goals
+    )
     if pressed:  # then it is a race from the first round
         patience = max(0.0, 1 - view.round / (_RACE * max(1, deadline)))
     hunted = any(goal.target == figure.mark and goal.side != view.side for goal in goals)
@@ -214,7 +218,7 @@ def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
         return replace(aim, key="survive")
     if pressed and deadline - view.round < _FOR_A_SIEGE:
         return _hunt(view, figure, friends, aim)
-    if known and view.scene.board.terrain.size <= belief.LARGE and not pressed:
+    if known and view.scene.board.terrain.size <= belief.LARGE and not belief.raced(view):
         aim = _as_a_squad(view, figure, known, friends, aim)
     if aim.assault:
         return aim
@@ -224,7 +228,7 @@ def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
         return _waiting(_hunt(view, figure, friends, aim))
     aim = _hunt(view, figure, friends, aim)
     # Whoever waits gets the first shot, so the enemy is given some rounds in which to come.
-    early = view.round <= _HOLD * deadline / 30 and not (
+    early = view.round <= _HOLD[pressed] * deadline / 30 and not (
         view.enemies or view.ghosts or view.attacked_unseen
     )
     out = math.dist(middle_of([friend.at for friend in friends]), view.home) >= _FORWARD

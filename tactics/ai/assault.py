@@ -85,7 +85,7 @@ def _posts(
     for _doubling in range(6):
         hideout = hideout[hideout]
     entries = volley.free(front, figure, ways.keys)
-    entries = entries[offer.any(axis=0)[ways.keys[entries]] | (entries == 0)]
+    entries = entries[offer.take(ways.keys[entries], 1).any(axis=0) | (entries == 0)]
     keys, starts = ways.keys[entries], ways.keys[hideout[entries]]
     x, y, risk = front.x[keys], front.y[keys], front.on_the_way(figure, ways)
     dash = np.hypot(x - front.x[starts], y - front.y[starts])
@@ -143,7 +143,11 @@ def plan(front: Front, patience: float) -> Assault | None:
         bonus = sum(options[n].bonus[pick] for n, pick in choice.items())
         fire, drawn = given(choice), sharing.level(choice).sum()
         most = 2 * sum(sharing.worth[n][pick] > 0 for n, pick in choice.items()) > len(choice)
-        return fire > 0, most or (leisure and fire > _SURE * drawn), fire + bonus - sharing.caution * drawn
+        return (
+            fire > 0,
+            most or (leisure and fire > _SURE * drawn),
+            fire + bonus - sharing.caution * drawn,
+        )
 
     choice = max(sharing.choices(each_target=True), key=value)
     posts = {n: int(options[n].keys[p]) for n, p in choice.items() if sharing.worth[n][p] > 0}

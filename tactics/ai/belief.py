@@ -42,17 +42,15 @@ class Foe:
         return self.there and self.roams < 1
 
 
-def pressed(view: View) -> bool:
-    """Whether there is a zone to reach, or an enemy who wins by lasting."""
-    return any(
-        goal.zone or (goal.kind == ObjectiveKind.SURVIVE and goal.side != view.side)
-        for goal in view.scene.mission.objectives
-    )
+def raced(view: View) -> bool:
+    """Whether a zone or the clock can decide the fight, so that there is no time for a siege."""
+    goals = view.scene.mission.objectives
+    return any(goal.zone or goal.kind == ObjectiveKind.SURVIVE for goal in goals)
 
 
 def striding(view: View, ghost: Sighting) -> bool:
     """Whether it was last seen making ground, so lately that it may be on its way."""
-    fresh = view.round - ghost.round < _ON_ITS_WAY and not pressed(view)
+    fresh = view.round - ghost.round < _ON_ITS_WAY and not raced(view)
     return fresh and math.hypot(*ghost.figure.course) >= _STRIDE
 
 
@@ -65,7 +63,7 @@ def _campers(view: View) -> bool:
 
 def _stirs(view: View) -> float:
     figures = (*view.scene.figures, *(ghost.figure for ghost in view.ghosts))
-    if pressed(view):
+    if raced(view):
         return 0.35
     return _STIRS[2 if view.stirred is not None else not any(f.wounds for f in figures)]
 
@@ -74,11 +72,11 @@ def _remembered(view: View, ghost: Sighting) -> Foe | None:
     figure, age, (x, y) = ghost.figure, view.round - ghost.round, ghost.figure.at
     looked = view.visible[y, x] or view.seen_in[y, x] > ghost.round
     lit = not ghost.flash and not figure.invisible
-    may_duck = not ghost.left and (age < _QUIET or pressed(view))
+    may_duck = not ghost.left and (age < _QUIET or raced(view))
     there = not (looked and lit) or (may_duck and bool(cover_beside(view.scene, figure.at)))
     if there and not ghost.left and _campers(view) and not striding(view, ghost):
         return Foe(figure, _SETTLED, True, _stirs(view), ghost.seen_from)
-    if there and not (ghost.left or pressed(view)):
+    if there and not (ghost.left or raced(view)):
         return Foe(figure, _FADING[min(age, 1)], seen_from=ghost.seen_from)
     return Foe(figure, _FADING[age], there and not ghost.left) if age < len(_FADING) else None
 
@@ -161,7 +159,7 @@ def likelihood(view: View, x: Array, y: Array) -> Array:
     if marks:
         likely = np.exp(
             -np.min([np.hypot(x - a, y - b) for a, b in marks[:8]], axis=0)
-            / (8 if pressed(view) else 5)
+            / (8 if raced(view) else 5)
         )
     else:  # sides start far apart
         a, b = view.home

@@ -15,6 +15,7 @@ from tactics.engine.skirmish import movement, paths
 from tactics.engine.skirmish.view import HALVES, View
 from tactics.model.board import Mask, remembered
 from tactics.model.copying import replace
+from tactics.model.derived import derived
 from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import STEPS, Square
 from tactics.model.scene import Scene
@@ -33,6 +34,11 @@ _SOME_WAY = 0.55  # that one of whom nothing is known watches a given way
 _NEARER = 3  # squares by which a step to a shot shortens it
 _MELEE = 0.35  # the share of its worth that a melee costs, by being in the friends' way
 _PEEPS = 60  # squares that are tried for a one-sided line to each enemy
+
+
+@derived
+def _unhurt(figure: Figure) -> Figure:
+    return replace(figure, wounds=0)
 
 
 def _frail(figure: Figure) -> float:
@@ -120,10 +126,11 @@ class Front:
         """What each enemy's next turn would do to a figure."""
         key = "threat", estimate.as_victim(target), target.ducking and target.at
         if key not in self._rows:
-            first = self._typical
+            # Hiding the wounded only hands the same shots to a friend, so wounds count for little.
+            first, frail, target = self._typical, _frail(target), _unhurt(target)
             shots = HALVES * self._eyes + 0.5 * first.roams * self._missing * self.noticed
             rows = [self._drawn(foe, target) for foe in self.foes]
-            self._rows[key] = _frail(target) * np.array([*rows, shots * self._shot(first, target)])
+            self._rows[key] = frail * np.array([*rows, shots * self._shot(first, target)])
         return self._rows[key]
 
     def _through_a_door(self) -> bool:
@@ -204,4 +211,4 @@ class Front:
         hit = (
             estimate.hit_worth(self.scene, self._typical.figure, f) for f in (figure, self._model)
         )
-        return worst * (_frail(figure) * next(hit) / max(0.01, next(hit)))
+        return np.asarray(worst * (_frail(figure) * next(hit) / max(0.01, next(hit))))

@@ -24,6 +24,8 @@ _COHESION = 0.15
 _RASH = 3.5  # the price of spending the last half action on unseen ground
 _WATCHED = 0.5  # the chance that an enemy out of sight watches a given way
 _SHELTER = 1.5  # the worth of low cover to wait behind
+_ON_THE_MOVE = 0.6  # the share of that for cover to stop behind on the way
+_LASTING = 1.4  # a fight between squads outlasts a duel
 _GROUPED = 0.3
 _AHEAD = 0.6
 _AGREED = 1.0  # the worth of the square that the squad's plan gives it
@@ -105,7 +107,9 @@ class Places:
             # Walking into the unknown with the last half action leaves none to shoot with.
             far = self.cost >= max(1, self.turn.halves)
             gain -= far * _RASH * self.aim.patience
-        if self.aim.key == "search" and self.figure.wounds and not belief.pressed(self.view):
+            if not belief.raced(self.view):
+                gain += _ON_THE_MOVE * self.aim.patience * self._facing([])
+        if self.aim.key == "search" and self.figure.wounds and not belief.raced(self.view):
             gain -= _AHEAD * self._ahead_of_the_fit()
         if self.volley and self.volley.firing:
             gain += _AGREED * (self.keys == self.volley.key)
@@ -187,7 +191,7 @@ class Places:
         others = [front.threat(friend)[:, front.key(friend)] for friend in front.squad[1:]]
         alone = np.maximum(0, before - np.max([after, *others], 0)).sum()
         share = (before - after).sum() / len(front.squad)
-        return float(min(1, self.aim.caution) * max(alone, share))
+        return float(_LASTING * min(1, self.aim.caution) * max(alone, share))
 
     def _halves(self, stride: float, pace: float) -> Array:
         halves: Array = np.ceil(np.maximum(0, self.length - stride - paths.SLACK) / pace)

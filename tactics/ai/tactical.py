@@ -35,7 +35,8 @@ _FRIENDLY_FIRE = 1.5
 _LOADED = 3.0  # what a loaded weapon is worth: a little less than a shot
 _WATCHING = 0.8  # the chance that an enemy who is close comes through the cone
 _LYING = 2.0  # lying down goes on paying in later turns
-_RELIEF = 0.7
+_READY = 0.35  # the worth of lying down before the enemy comes
+_RELIEF = 0.7  # of a downed enemy's fire on the squad, the share that counts for the shot
 _DOOR = 6  # the price of opening a door with the last half action
 
 
@@ -68,13 +69,20 @@ class _Planner(Places):
 
     def _postures(self) -> Iterator[_Plan]:
         figure, drawn = self.figure, float(self.danger[:, 0].sum())
+        upright = self.game.has("stance") and figure.stance != Stance.PRONE
+        if upright and self.turn.halves and not (drawn or belief.raced(self.view)):
+            # Getting up is part of a move, so a spare half action is best spent on this.
+            value = self.rest[0] + (_READY if self.aim.key == "wait" else EFFORT / 4)
+            yield _Plan(value, commands.ChangeStance(Stance.PRONE), because("prone"))
         if not (drawn and self.turn.halves):
             return
-        if self.game.has("stance") and figure.stance != Stance.PRONE:
+        if upright:
             saved = self._spared(replace(self.moved, stance=Stance.PRONE))
             order = commands.ChangeStance(Stance.PRONE)
             staying = not self.volley or self.volley.key == self.keys[0]
-            yield _Plan(self.rest[0] + (_LYING if staying else 1) * saved - EFFORT, order, because("prone"))
+            yield _Plan(
+                self.rest[0] + (_LYING if staying else 1) * saved - EFFORT, order, because("prone")
+            )
         if not figure.in_cover and cover_beside(self.scene, figure.at):
             saved = drawn - self._danger(replace(figure, in_cover=True), 1).sum()
             rising = 0.5 * _LOADED * (self.aim.key != "survive") + EFFORT
@@ -172,7 +180,7 @@ class _Planner(Places):
                 need = _LOADED + aim.drive * self.pace
                 if n and not hidden and not self.danger[:, n].any():
                     yield _Plan(self.rest[n] + need + EFFORT, self._move(n), because("hide"))
-            elif not (low or belief.pressed(self.view)):
+            elif not (low or belief.raced(self.view)):
                 n = 0  # topping up can wait until after the move
             why = because("reload_hidden" if hidden else "reload")
             yield _Plan(self.rest[n] + need, commands.Reload(), why)

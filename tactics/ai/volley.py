@@ -54,7 +54,7 @@ class Sharing:
         worth, place = self.worth[n][among], self._places[n][among]
         others = [(m, pick) for m, pick in choice.items() if m != n]
         if not others:
-            return worth
+            return np.asarray(worth)
         there = np.array([[self._places[m][pick]] for m, pick in others])
         enemy = self._enemies[self.target[n][among]]
         own, theirs = place - enemy, there - enemy

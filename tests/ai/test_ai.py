@@ -75,7 +75,7 @@ def test_moves_behind_low_cover():
 
 def test_flanks():
     helpless = {"wounds": 10, "ammo": 0, "reloads": 0, "dodge": 12}
-    assert reasons(begun("S..=A ..... ..... ..... .....", A=helpless))[0] == "flank"
+    assert reasons(begun("S.~=A ..... ..... ..... .....", A=helpless))[0] == "flank"
 
 
 @pytest.mark.parametrize("level", ["greedy", "tactical"])

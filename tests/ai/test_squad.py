@@ -142,3 +142,18 @@ def test_defenders_seek_out_an_enemy_who_never_comes():
     goals = '[skirmish]\nobjectives = [{ side = "blue", kind = "survive", rounds = 12 }]'
     referee = play(sided("S....#....A .....#..... .....+.....", goals), {"red": "camper"}, 1)
     assert orders_of(referee, "blue", commands.Fire)[0].frames[0].before.round > 4
+
+
+@pytest.mark.parametrize("level", ["camper", "lurker"])
+def test_it_finds_the_line_that_is_one_sided(level):
+    rows = ["A" + "." * 15, "." * 16, "..######" + "." * 8, *["." * 16] * 12]
+    rows[5] = "." * 10 + "S" + "." * 5
+    referee = play(sided(" ".join(rows), rules="steps", A={"health": 25}), {"red": level}, 1)
+    assert referee.result.winner == "blue"
+    assert {event.attack.shooter.mark for event in list(referee.attacks())[-8:]} == {"S"}
+
+
+def test_a_spare_half_action_is_spent_lying_down():
+    match = fight("S" + "." * 20 + "+A", rules="steps", fog=True)
+    match.do(choice(match))
+    assert choice(match) == commands.ChangeStance("prone")
