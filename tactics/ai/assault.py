@@ -29,6 +29,7 @@ _FALLEN = 2.0  # and of one next to where a friend fell
 _NEAR = 5  # squares
 _ONCE = 0.55  # the weight of a watcher's shot, which comes once in a fight of some rounds
 _EACH = 2.5  # rounds that the whole squad needs for each enemy
+_STEPPED = 1.45
 _SURE = 1.8  # odds at which a few will do
 _BEAT = 3  # rounds
 
@@ -94,6 +95,8 @@ def _posts(
     for fallen in (f for f in front.scene.figures if f.down and f.sides_with(figure)):
         price += _FALLEN * (np.hypot(x - fallen.at[0], y - fallen.at[1]) < 1.5)
     threat = front.threat(volley.standing(figure)).take(keys, 1)
+    # Whoever has stepped out to a shot has both halves for firing from then on.
+    threat[:-1] *= np.where(np.take(front.sights, keys, 1), 1, _STEPPED)
     # Friends cross in different rounds, so each draws the watchers' fire anew.
     price += _CAUTION * _ONCE * risk.take(hideout[entries], 1).sum(axis=0)
     drawn = np.vstack([threat, _ONCE * risk.take(entries, 1)])
@@ -149,7 +152,7 @@ def plan(front: Front, patience: float) -> Assault | None:
             fire + bonus - sharing.caution * drawn,
         )
 
-    choice = max(sharing.choices(each_target=True), key=value)
+    choice = max(sharing.choices(), key=value)
     posts = {n: int(options[n].keys[p]) for n, p in choice.items() if sharing.worth[n][p] > 0}
     if not posts:
         return None

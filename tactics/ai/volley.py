@@ -95,13 +95,12 @@ class Sharing:
             choice[n] = int(value.argmax())
         return choice
 
-    def choices(self, *, each_target: bool) -> Iterator[dict[int, int]]:
+    def choices(self) -> Iterator[dict[int, int]]:
         """A few that nobody can much better alone."""
         share = 1 / len(self.options)
         starts = [self._begun(4), self._begun(share)]
-        if each_target:
-            targets = [n for n, foe in enumerate(self.front.foes) if foe.there][:_TARGETS]
-            starts += [self._begun(max(share, 0.6), target) for target in targets]
+        targets = [n for n, foe in enumerate(self.front.foes) if foe.there][:_TARGETS]
+        starts += [self._begun(max(share, 0.6), target) for target in targets]
         for start in {tuple(each.values()): each for each in starts}.values():
             yield start
             if (better := self._improved(start)) != start:
@@ -209,7 +208,7 @@ def plan(front: Front, turn: Turn, caution: float, posts: Mapping[str, int]) -> 
     def firing(choice: dict[int, int]) -> int:
         return sum(sharing.worth[n][pick] > 0 for n, pick in choice.items())
 
-    choices = [*sharing.choices(each_target=any(foe.settled for foe in front.foes))]
+    choices = [*sharing.choices()]
     if posts:
         at_posts = (
             (each.keys == posts.get(each.figure.mark)) * each.offer.any(0) for each in options
