@@ -29,7 +29,8 @@ _FALLEN = 2.0  # and of one next to where a friend fell
 _NEAR = 5  # squares
 _ONCE = 0.55  # the weight of a watcher's shot, which comes once in a fight of some rounds
 _EACH = 2.5  # rounds that the whole squad needs for each enemy
-_STEPPED = 1.45
+_STEPPED = 1.45  # the fire of one who must step out, over a fight, against that of its first turn
+_POOR = 0.85
 _SURE = 1.8  # odds at which a few will do
 _BEAT = 3  # rounds
 
@@ -167,7 +168,11 @@ def plan(front: Front, patience: float) -> Assault | None:
         each = found[n][1]
         return float(each.ways.lengths[each.hideout[each.entries[choice[n]]]])
 
-    go = own in posts and _leads(front, [squad[n] for n in posts], level)
+    # At poor odds it would only turn back again, so those are left until time is short.
+    odds = given(choice) / max(0.01, level.sum())
+    go = (
+        odds > _POOR * patience and own in posts and _leads(front, [squad[n] for n in posts], level)
+    )
     # Some may never find room, so now and then it is enough that all are near.
     enough = HALVES if front.view.round % _BEAT == 0 else 1.001
     go = go and _turns(front, figure, post) < 1.001
@@ -178,7 +183,7 @@ def plan(front: Front, patience: float) -> Assault | None:
         len(mine.ways.path_of(int(mine.hideout[entry]))),
         field if own in posts else np.maximum(field, 5),
         mine.risk[:, mine.hideout[entry]] * (own in posts),
-        given(choice) / max(0.01, level.sum()),
+        odds,
         all(waiting(n) <= _NEAR for n in posts),
         {squad[n].mark: key for n, key in posts.items() if go},
     )
