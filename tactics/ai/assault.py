@@ -86,7 +86,7 @@ def _posts(
     hideout = np.where((noticed[ways.keys] < _HIDDEN) | (own == 0), own, ways.previous)
     for _doubling in range(6):
         hideout = hideout[hideout]
-    entries = volley.free(front, figure, ways.keys)
+    entries = volley.free(front.scene, figure, ways.keys)
     entries = entries[offer.take(ways.keys[entries], 1).any(axis=0) | (entries == 0)]
     keys, starts = ways.keys[entries], ways.keys[hideout[entries]]
     x, y, risk = front.x[keys], front.y[keys], front.on_the_way(figure, ways)

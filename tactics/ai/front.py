@@ -101,10 +101,12 @@ class Front:
 
     def _kept(self, key: object, compute: Callable[[], Array]) -> Array:
         scene = self.scene
-        return remembered(scene.board, (key, scene.rules, scene.air, scene.options), compute)
+        game = scene.rules, scene.edition, scene.house.key, scene.options
+        return remembered(scene.board, (key, game, scene.air), compute)
 
     def _about(self, one: Figure, other: Figure) -> object:
-        return estimate.pairing(self.scene, one, other), self.scene.house.key
+        sizes = self.scene.body_at(one.at).size, self.scene.body_at(other.at).size
+        return estimate.pairing(self.scene, one, other), sizes
 
     def _shot(self, foe: Foe, target: Figure) -> Array:
         return self._kept(
@@ -194,7 +196,7 @@ class Front:
 
         def spoilt() -> Array:
             beside = np.hypot(self.x - enemy.at[0], self.y - enemy.at[1]) < 1.5
-            return 1 - _MELEE * beside * bool(estimate.shots_in(self.scene, figure, 1))
+            return np.where(beside & bool(estimate.shots_in(self.scene, figure, 1)), 1 - _MELEE, 1)
 
         return self._kept(
             ("at them", enemy.body, enemy.ducking, self._about(figure, enemy)),

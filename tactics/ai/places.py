@@ -27,7 +27,7 @@ _SHELTER = 1.5  # the worth of low cover to wait behind
 _ON_THE_MOVE = 0.6  # the share of that for cover to stop behind on the way
 _LASTING = 1.4  # a fight between squads outlasts a duel
 _GROUPED = 0.3
-_AHEAD = 0.6
+_AHEAD = 0.6  # the price of each square by which a wounded figure leads
 _AGREED = 1.0  # the worth of the square that the squad's plan gives it
 
 
@@ -53,13 +53,9 @@ class Places:
             barred,
             size=figure.squares,
         )
-        taken = np.zeros(scene.board.terrain.size, bool)
-        taken[[y * scene.board.width + x for x, y in movement.occupied(scene, figure)]] = True
-        free = ~taken[self.ways.keys]
-        free[0] = True
-        self.entries = free.nonzero()[0]
-        keys, self.length = self.ways.keys[free], self.ways.lengths[free]
-        self.keys = keys
+        self.entries = volley.free(scene, figure, self.ways.keys)
+        self.keys = keys = self.ways.keys[self.entries]
+        self.length = self.ways.lengths[self.entries]
         self.y, self.x = np.divmod(keys, scene.board.width)
         self.cost = self._halves(turn.stride, self.pace)
         self.risk = self._watchers()

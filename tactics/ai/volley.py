@@ -16,6 +16,7 @@ from tactics.engine.skirmish import movement, paths
 from tactics.engine.skirmish.view import HALVES, Turn
 from tactics.model.copying import replace
 from tactics.model.figure import Figure, Stance
+from tactics.model.scene import Scene
 from tactics.sight.directions import Array
 from tactics.sight.taken import cover_beside
 
@@ -121,10 +122,10 @@ def standing(figure: Figure) -> Figure:
     return replace(figure, stance=Stance.STANDING, in_cover=False, invisible=False)
 
 
-def free(front: Front, figure: Figure, keys: Array) -> Array:
+def free(scene: Scene, figure: Figure, keys: Array) -> Array:
     """The entries on which it could stop; the first always."""
-    taken = np.zeros(len(front.x), bool)
-    taken[[y * front.scene.board.width + x for x, y in movement.occupied(front.scene, figure)]] = 1
+    taken = np.zeros(scene.board.terrain.size, bool)
+    taken[[y * scene.board.width + x for x, y in movement.occupied(scene, figure)]] = True
     taken[keys[0]] = False
     return np.flatnonzero(~taken[keys])
 
@@ -136,7 +137,7 @@ def _this_round(front: Front, figure: Figure, turn: Turn) -> Options:
     ways = paths.ways(
         scene.board, [figure.at], limit * (not movement.pinned(figure)), barred, size=figure.squares
     )
-    entries = free(front, figure, ways.keys)
+    entries = free(scene, figure, ways.keys)
     keys, lengths = ways.keys[entries], ways.lengths[entries]
     offer, threat = front.offer(figure).take(keys, 1), front.threat(standing(figure)).take(keys, 1)
     threat[:, 0] = front.threat(figure)[:, keys[0]]

@@ -16,7 +16,7 @@ _THOUGHTS = {
     "advance": N_("Closes in on the enemy."),
     "search": N_("Searches ground that nobody has seen lately."),
     "gather": N_("Gathers out of sight, so that all can go in together."),
-    "go_in": N_("Goes in, where only one enemy can fire back."),
+    "go_in": N_("Goes in, where the exchange of fire is best."),
     "wait": N_("The enemy is on the move: lets them come."),
     "blast": N_("Enemies that the blast should reach: {enemies}."),
     "smoke": N_("The exchange of fire is going badly: hides behind smoke."),
