@@ -129,6 +129,12 @@ def _hunt(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> Aim:
     return replace(aim, key="search", path=path, drive=_SEARCHING + 0.2 * haste)
 
 
+def _stalled(view: View) -> bool:
+    """Whether the enemy only watches, so that waiting any longer would wait for the draw."""
+    quiet = view.round - max(0, view.stirred or 0)
+    return quiet > _SORTIE * view.round_limit
+
+
 def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> Aim | None:
     mission, haste, wishes = view.scene.mission, 1 - aim.patience, []
     for goal, held in zip(mission.objectives, view.held, strict=True):
@@ -144,6 +150,8 @@ def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> 
                 wishes.append((0.2, 0.0, "deny", zone))
         elif held and not ours:
             wishes.append((0.8, 8.0 + 20 * (held + 1 >= goal.rounds), "deny", zone))
+        elif ours and _stalled(view):
+            wishes.append((1.0, 15.0, "hold", zone))
         elif not guards:
             wishes.append((0.2 + 0.1 * ours, 2.0 + 2 * held, "hold" if ours else "deny", zone))
         elif held or (haste < 0.5 and not view.enemies):

@@ -48,3 +48,7 @@ def test_the_depots_guards_seek_out_raiders_who_never_move_and_voss_keeps_safe(s
     assert shooters & {"K", "L", "O"}
     assert end.scene.by_mark["V"].wounds == 0
     assert end.result.winner == "red"
+
+
+def test_the_green_is_taken_from_an_enemy_who_only_watches_it():
+    assert play(scene_of("village"), {"red": "lurker"}, 0).result.winner is not None
