@@ -90,12 +90,14 @@ def resized(scene: Scene, size: tuple[int, int], shift: tuple[int, int]) -> Scen
         ]
     lamps = (replace(lamp, point=point(lamp.point)) for lamp in old.lamps)
     floors = ((floor, cut(floor.at, floor.size)) for floor in old.floors)
+    props = ((prop, cut(prop.at, prop.size)) for prop in old.props)
     board = replace(
         old,
         terrain=terrain,
         walls=tuple(thin for thin in map(wall, old.walls) if overlaps(*thin.points)),
         lamps=tuple(lamp for lamp in lamps if overlaps(lamp.point)),
         floors=tuple(replace(floor, at=part.at, size=part.size) for floor, part in floors if part),
+        props=tuple(replace(prop, at=part.at, size=part.size) for prop, part in props if part),
         backdrop=old.backdrop and replace(old.backdrop, at=point(old.backdrop.at)),
     )
     walls = set(map(wound_key, board.walls))

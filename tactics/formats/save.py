@@ -85,6 +85,7 @@ def tables(scene: Scene, picture: object = None, *, with_grid: bool = True) -> d
             "walls": [unusual(wall) for wall in board.walls],
             "lamps": [_lamp(lamp, board) for lamp in board.lamps],
             "floors": [asdict(floor) for floor in board.floors],
+            "props": [unusual(prop) for prop in board.props],
             "burning": [unusual(replace(each, thrower=None)) for each in scene.burning],
             "damaged": [_damage(spot, wounds) for spot, wounds in scene.wounds.items()],
         }),

@@ -1,7 +1,7 @@
 """Reading a scenario file."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby, islice
@@ -23,7 +23,7 @@ from tactics.formats.values import BadKeyError, Table, folded, pick
 from tactics.formats.walls import doubts
 from tactics.i18n import _
 from tactics.model import limits
-from tactics.model.board import Board, Floor, Lamp, Light, Spot, Wall, WallKind
+from tactics.model.board import Board, Floor, Lamp, Light, Prop, Spot, Wall, WallKind
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square, centre, snapped
 from tactics.model.house import DEFAULTS, House, merged
@@ -227,7 +227,19 @@ class _ScenarioReader:
             replace(lamp, radius_m=min(Fraction(mm, 1000), Fraction(limits.METRES)))
             for lamp, mm in zip(survey.lamps, radii, strict=True)
         )
-        return replace(board, lamps=(*lights, *lamps))
+        return replace(board, lamps=(*lights, *lamps), props=tuple(self._props(board)))
+
+    def _props(self, board: Board) -> Iterator[Prop]:
+        taken: set[Square] = set()
+        for number, table in enumerate(self.table.map.props):
+            keys, (x, y), (width, height) = ["map", "props", number], table.at, table.size
+            self._on_the_map(board, table.at, [*keys, "at"])
+            self._on_the_map(board, (x + width - 1, y + height - 1), [*keys, "size"])
+            prop = Prop(table.look, table.at, table.size)
+            if not taken.isdisjoint(prop.squares):
+                raise self.error(keys, _("this prop overlaps an earlier one."))
+            taken.update(prop.squares)
+            yield prop
 
     def _wall(self, number: int) -> Wall | None:
         table = self.table.map.walls[number]

@@ -36,7 +36,7 @@ from tactics.formats.values import (
 )
 from tactics.i18n import _
 from tactics.model import house, limits
-from tactics.model.board import FLOOR_LOOKS, Light, WallKind
+from tactics.model.board import FLOOR_LOOKS, PROP_LOOKS, Light, WallKind
 from tactics.model.figure import Movement
 from tactics.model.mission import ObjectiveKind
 from tactics.model.terrain import Terrain
@@ -72,6 +72,12 @@ class FloorTable(Table):
     look: Annotated[str, one_of(FLOOR_LOOKS)]
     at: At = (0, 0)
     size: Size = (limits.SQUARES, limits.SQUARES)
+
+
+class PropTable(Table):
+    look: Annotated[str, one_of(PROP_LOOKS)]
+    at: At
+    size: Size = (1, 1)
 
 
 class DamagedTable(Table):
@@ -116,6 +122,7 @@ class MapTable(Table):
     walls: Annotated[list[WallTable], Listed] = Field(default_factory=list)
     lamps: Annotated[list[LampTable], Listed] = Field(default_factory=list)
     floors: Annotated[list[FloorTable], Listed] = Field(default_factory=list)
+    props: Annotated[list[PropTable], Listed] = Field(default_factory=list)
     burning: Annotated[list[BurningTable], Listed, _NotTooMany] = Field(default_factory=list)
     damaged: Annotated[list[DamagedTable], Listed] = Field(default_factory=list)
 

@@ -1,7 +1,7 @@
 """The ground that a fight is on: squares, thin walls and light."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Container, Hashable, Mapping
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum, StrEnum
 from fractions import Fraction
@@ -24,6 +24,12 @@ T = TypeVar("T")
 
 _INTERNED = 24
 FLOOR_LOOKS = ("paving", "asphalt", "grass", "planks", "concrete", "metal", "dirt")
+PROP_LOOKS = (
+    *("tree", "bush", "rock", "well", "van", "car", "barrel", "crates", "sandbags", "table"),
+    *("counter", "shelf", "bed", "hay", "cart", "stall", "console", "machine", "container"),
+    *("logs", "wreck"),
+)
+ONE_PIECE = ("well", "van", "car", "bed", "cart", "container")  # no part of one is a smaller one
 
 
 class WallKind(StrEnum):
@@ -104,6 +110,34 @@ class Floor:
     size: tuple[int, int]
 
 
+@dataclass(frozen=True)
+class Prop:
+    """What the cover on a rectangle of squares looks like. No rule reads it."""
+
+    look: str
+    at: Square
+    size: tuple[int, int] = (1, 1)
+
+    @property
+    def squares(self) -> list[Square]:
+        (x, y), (width, height) = self.at, self.size
+        return [(x + dx, y + dy) for dy in range(height) for dx in range(width)]
+
+    def part(self, squares: list[Square]) -> tuple["Prop", ...]:
+        """On some of its squares, given in reading order: in one piece if they are a rectangle."""
+        if not squares:
+            return ()
+        (left, top), (right, bottom) = squares[0], squares[-1]
+        whole = Prop(self.look, (left, top), (right - left + 1, bottom - top + 1))
+        return (whole,) if whole.squares == squares else tuple(Prop(self.look, s) for s in squares)
+
+    def without(self, gone: Container[Square]) -> tuple["Prop", ...]:
+        left = [square for square in self.squares if square not in gone]
+        if len(left) == self.size[0] * self.size[1]:
+            return (self,)
+        return (replace(self, look="wreck") if self.look in ONE_PIECE else self).part(left)
+
+
 @dataclass(frozen=True, eq=False)
 class CoverLayer:
     """The squares and thin walls of one class of cover. Sight hangs its indexes on these."""
@@ -126,6 +160,7 @@ class Board(Sendable):
     backdrop: Backdrop | None = None
     unseen: bytes = b""  # in an explorer's view, a truth value for each square
     lit: bytes = b""  # and the `Light` that it knows each to have, from lamps seen and unseen
+    props: tuple[Prop, ...] = ()
 
     def __post_init__(self) -> None:
         self.terrain.flags.writeable = False
@@ -221,7 +256,8 @@ class Board(Sendable):
         terrain = self.terrain.copy()
         for (x, y), kind in squares.items():
             terrain[y, x] = kind
-        return self.changed(terrain=terrain)
+        props = tuple(part for prop in self.props for part in prop.without(squares))
+        return self.changed(terrain=terrain, props=props)
 
     def with_wall(self, old: Wall, new: Wall | None) -> "Board":
         walls = (new if wall == old else wall for wall in self.walls)

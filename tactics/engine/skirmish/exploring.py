@@ -107,6 +107,11 @@ def _charted(board: Board, seen: Seen, lit: bytes) -> Board:
         board.backdrop,
         (~seen.middles).tobytes(),
         lit,
+        tuple(
+            part
+            for prop in board.props
+            for part in prop.part([(x, y) for x, y in prop.squares if seen.squares[y, x]])
+        ),
     )
 
 
