@@ -8,7 +8,7 @@ from tactics.engine import commands
 from tactics.engine.events import Attacked, Event, Outcome, Thrown
 from tactics.engine.resize import resized, shifted_grid, with_picture
 from tactics.model import secret_doors
-from tactics.model.board import Board, Spot, Wall
+from tactics.model.board import Board, Prop, Spot, Wall
 from tactics.model.copying import replace
 from tactics.model.expectations import followed
 from tactics.model.figure import Figure
@@ -124,8 +124,12 @@ def edited(scene: Scene, edit: commands.Edit) -> Scene:
             return _rebuilt(scene, secret_doors.revealed(board, door), was)
         case commands.HideDoor(spot):
             return _rebuilt(scene, secret_doors.concealed(board, spot), [spot])
-        case commands.Paint(squares, terrain):
-            return _rebuilt(scene, board.painted(dict.fromkeys(squares, terrain)), squares)
+        case commands.Paint(squares, terrain, look):
+            board = board.painted(dict.fromkeys(squares, terrain))
+            if look:
+                new = Prop.over(look, sorted(set(squares), key=lambda at: at[::-1]))
+                board = board.changed(props=(*board.props, *new))
+            return _rebuilt(scene, board, squares)
         case commands.ChangeWalls(remove, add):
             kept = (wall for wall in board.walls if wall not in remove)
             return _rebuilt(scene, board.changed(walls=tuple(dict.fromkeys((*kept, *add)))), remove)

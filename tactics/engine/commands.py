@@ -100,6 +100,7 @@ class HideDoor:
 class Paint:
     squares: tuple[Square, ...]
     terrain: Terrain
+    look: str = ""  # of a prop
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ from tactics.formats.values import (
 from tactics.formats.values import one_of as word_of
 from tactics.i18n import _
 from tactics.model import limits
-from tactics.model.board import Lamp, Light, Wall, WallKind
+from tactics.model.board import PROP_LOOKS, Lamp, Light, Wall, WallKind
 from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import Point, centre, snapped
 from tactics.model.scene import Options, Scene
@@ -217,7 +217,14 @@ EDITS = {
     "door": _DOOR,
     "reveal_door": _Form(edits.RevealDoor, {"spot": _reading(_spot)}),
     "hide_door": _Form(edits.HideDoor, {"spot": _reading(_spot)}),
-    "paint": _Form(edits.Paint, {"squares": _many(At), "terrain": _numbered(Terrain)}),
+    "paint": _Form(
+        edits.Paint,
+        {
+            "squares": _many(At),
+            "terrain": _numbered(Terrain),
+            "look": Annotated[str, word_of(PROP_LOOKS)],
+        },
+    ),
     "walls": _Form(edits.ChangeWalls, {"remove": _Walls, "add": _Walls}),
     "lamps": _Form(edits.SetLamps, {"lamps": _many(_reading(_lamp))}),
     "settings": _Form(

@@ -123,19 +123,20 @@ class Prop:
         (x, y), (width, height) = self.at, self.size
         return [(x + dx, y + dy) for dy in range(height) for dx in range(width)]
 
-    def part(self, squares: list[Square]) -> tuple["Prop", ...]:
-        """On some of its squares, given in reading order: in one piece if they are a rectangle."""
+    @classmethod
+    def over(cls, look: str, squares: list[Square]) -> tuple["Prop", ...]:
+        """On squares in reading order: in one piece if they are a rectangle."""
         if not squares:
             return ()
         (left, top), (right, bottom) = squares[0], squares[-1]
-        whole = Prop(self.look, (left, top), (right - left + 1, bottom - top + 1))
-        return (whole,) if whole.squares == squares else tuple(Prop(self.look, s) for s in squares)
+        whole = cls(look, (left, top), (right - left + 1, bottom - top + 1))
+        return (whole,) if whole.squares == squares else tuple(cls(look, s) for s in squares)
 
     def without(self, gone: Container[Square]) -> tuple["Prop", ...]:
         left = [square for square in self.squares if square not in gone]
         if len(left) == self.size[0] * self.size[1]:
             return (self,)
-        return (replace(self, look="wreck") if self.look in ONE_PIECE else self).part(left)
+        return self.over("wreck" if self.look in ONE_PIECE else self.look, left)
 
 
 @dataclass(frozen=True, eq=False)
@@ -258,6 +259,13 @@ class Board(Sendable):
             terrain[y, x] = kind
         props = tuple(part for prop in self.props for part in prop.without(squares))
         return self.changed(terrain=terrain, props=props)
+
+    def props_after(self, seen: Container[Square], truth: "Board") -> tuple[Prop, ...]:
+        """As one remembers them who has seen these squares change, and no others."""
+        kept = [part for prop in self.props for part in prop.without(seen)]
+        for prop in truth.props:
+            kept += Prop.over(prop.look, [at for at in prop.squares if at in seen])
+        return truth.props if set(kept) == set(truth.props) else tuple(kept)
 
     def with_wall(self, old: Wall, new: Wall | None) -> "Board":
         walls = (new if wall == old else wall for wall in self.walls)

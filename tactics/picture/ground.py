@@ -7,8 +7,9 @@ import numpy as np
 from tactics.model.board import FLOOR_LOOKS, Board, Mask, Wall
 from tactics.model.scene import Scene
 from tactics.model.secret_doors import secrets
-from tactics.model.terrain import Terrain
+from tactics.model.terrain import FULL, Terrain
 from tactics.picture import palette
+from tactics.picture.props import dressing
 from tactics.picture.shapes import (
     Colour,
     Fill,
@@ -26,11 +27,14 @@ from tactics.sight.index import runs_of
 
 _SET_IN_A_WALL = (Terrain.DOOR, Terrain.OPEN_DOOR, Terrain.WINDOW)
 _THIN: dict[Terrain, tuple[Colour, float]] = {
-    Terrain.WALL: ((150, 164, 190), 0.09),
-    Terrain.WINDOW: (palette.GLASS, 0.08),
-    Terrain.WAIST_HIGH: ((214, 176, 112), 0.07),
-    Terrain.DOOR: ((196, 118, 48), 0.15),
+    Terrain.WALL: ((132, 143, 168), 0.15),
+    Terrain.WINDOW: (palette.GLASS, 0.1),
+    Terrain.WAIST_HIGH: ((222, 186, 124), 0.08),
+    Terrain.DOOR: ((201, 128, 58), 0.2),
 }
+_BRICK, _POST, _COPING, _FOAM = (104, 68, 62), (150, 102, 54), (150, 161, 186), (190, 222, 234)
+_FACE = 0.4  # of a wall's square, as the art has it
+_DETAIL = 16  # pixels to a square, from which posts and faces are drawn
 _WALL_ON_A_PICTURE = Fill((20, 24, 40, 96))
 _TRACED = (255, 96, 200)  # a colour that no map is likely to have
 
@@ -63,36 +67,73 @@ def _grid(board: Board) -> Strokes:
     width, height = board.width, board.height
     lines = [(x, 0, x, height) for x in range(width + 1)]
     lines += [(0, y, width, y) for y in range(height + 1)]
-    return Strokes(np.array(lines), (20, 24, 32, 46), least_zoom=9)
+    return Strokes(np.array(lines), (20, 24, 32, 34), least_zoom=9)
+
+
+def _masonry(board: Board) -> tuple[Mask, Mask]:
+    """The squares that are drawn as wall, and those of them whose face shows."""
+    wall = (board.terrain == Terrain.WALL) & ~dressing(board).hidden
+    below = np.pad((wall | (board.terrain == Terrain.WINDOW))[1:], ((0, 1), (0, 0)))
+    return wall, wall & ~below
 
 
 def furniture(board: Board) -> Squares:
-    terrain = board.terrain
+    """All that fills a square, but for the props that are larger than one."""
+    terrain, dressed, small = board.terrain, dressing(board), board.backdrop is not None
     solid = np.pad(np.isin(terrain, (Terrain.WALL, *_SET_IN_A_WALL)), 1).astype(np.int8)
     upright = solid[:-2, 1:-1] + solid[2:, 1:-1] > solid[1:-1, :-2] + solid[1:-1, 2:]
-    turned = upright & np.isin(terrain, _SET_IN_A_WALL)
-    small = board.backdrop is not None
+    values = np.where(dressed.hidden, np.uint8(0), terrain)
     looks: dict[int, Fill | Tile] = {
-        kind + len(Terrain) * turn: Tile(f"tiles/{kind.key}", turn, small)
-        for kind in list(Terrain)[1:]
-        for turn in (False, True)
+        kind: Tile(f"tiles/{kind.key}", small=small) for kind in list(Terrain)[1:]
     }
+
+    def draw(art: str, where: Mask | tuple[tuple[int, ...], ...]) -> None:
+        values[where] = number = len(looks) + 1
+        looks[number] = Tile(art, small=small)
+
+    for kind in _SET_IN_A_WALL:
+        draw(f"tiles/{kind.key}_upright", upright & (terrain == kind))
+    for art, squares in dressed.tiles.items():
+        draw(art, tuple(zip(*squares, strict=True))[::-1])
     if small:
         looks[Terrain.WALL] = _WALL_ON_A_PICTURE
-    return Squares(terrain + turned * np.uint8(len(Terrain)), looks)
+    else:
+        faces, floors = _masonry(board)[1], board.looks
+        modern = (floors == FLOOR_LOOKS.index("metal")) | (floors == FLOOR_LOOKS.index("concrete"))
+        draw("tiles/wall_brick", faces & ~modern)
+        draw("tiles/wall_panel", faces & modern)
+    return Squares(values, looks)
+
+
+def _posts(ends: Array) -> Array:
+    """At both ends of each rail, and about a square apart between them."""
+    spans = ends[:, 2:] - ends[:, :2]
+    gaps = np.clip(np.rint(np.hypot(*spans.T)), 1, 64).astype(int)
+    rail = np.repeat(np.arange(len(ends)), gaps + 1)
+    share = (np.arange(len(rail)) - np.searchsorted(rail, rail)) / gaps[rail]
+    at = ends[rail, :2] + spans[rail] * share[:, None]
+    return np.hstack([at, at]) + np.array([0, -0.04, 0, 0.04])
 
 
 def _thin_walls(board: Board) -> Iterator[Shape]:
+    of_props = dressing(board).walls
     for terrain, (colour, thickness) in _THIN.items():
-        ends = segments_of(wall for wall in board.walls if wall.terrain is terrain)
+        ends = segments_of(w for w in board.walls if w.terrain is terrain and w not in of_props)
         if board.backdrop:
             # Walls stay slim, so that the picture's own show beside them.
-            ink, slim = (_TRACED, 0.05) if terrain is Terrain.WALL else (colour, thickness * 0.8)
+            ink, slim = (_TRACED, 0.05) if terrain is Terrain.WALL else (colour, thickness * 0.6)
             yield Strokes(ends, palette.INK, 4, slim + 0.05, least_zoom=6)
             yield Strokes(ends, ink, 2, slim)
             continue
+        if terrain is Terrain.WALL:
+            face = ends + np.array([0, 0.12, 0, 0.12])
+            yield Strokes(face, _BRICK, 2, thickness + 0.08, least_zoom=_DETAIL)
         yield Strokes(ends, palette.INK, 2, thickness + 0.08)
-        yield Strokes(ends, colour, 1, thickness, terrain is Terrain.WAIST_HIGH, least_zoom=6)
+        yield Strokes(ends, colour, 1, thickness, least_zoom=6)
+        if terrain in (Terrain.WAIST_HIGH, Terrain.WINDOW):
+            posts, ink = _posts(ends), _POST if terrain is Terrain.WAIST_HIGH else palette.TEXT
+            yield Strokes(posts, palette.INK, 2, 0.22, least_zoom=_DETAIL)
+            yield Strokes(posts, ink, 1, 0.13, least_zoom=_DETAIL)
     ajar = segments_of(wall for wall in board.walls if wall.open)
     yield Strokes(ajar, _THIN[Terrain.DOOR][0], 2, 0.06, dashed=True)
 
@@ -120,9 +161,27 @@ def ground(scene: Scene, *, overlay: bool) -> Layer:
     if board.backdrop:
         sheet = Sheet(board.backdrop, (board.width, board.height))
         return _floor(board), sheet, _grid(board), *[furniture(board)] * overlay, *_rulers(board)
-    solid = board.terrain == Terrain.WALL
-    shadow = Squares(solid, {1: Fill((10, 12, 20, 64))}, shift=(0.09, 0.12))
-    return _floor(board), _grid(board), shadow, furniture(board), *_rulers(board)
+    dressed, terrain = dressing(board), board.terrain
+    tall = FULL[terrain] | (terrain == Terrain.WINDOW)
+    banks = outline((terrain == Terrain.WATER) & ~dressed.hidden)
+    return (
+        _floor(board),
+        _grid(board),
+        Squares(tall & ~dressed.rounded, {1: Fill((10, 12, 20, 70))}, shift=(0.14, 0.18)),
+        furniture(board),
+        Strokes(banks, _FOAM, 1, 0.06, least_zoom=_DETAIL),
+        Strokes(outline(tall & ~dressed.hidden), palette.INK, 1, 0.07, least_zoom=_DETAIL),
+        *dressed.sprites,
+        *_rulers(board),
+    )
+
+
+def _coping(board: Board) -> Array:
+    """The edge of the walls' tops, which ends where a face begins."""
+    wall, faces = _masonry(board)
+    ends = outline(np.stack([wall, wall & ~faces], axis=1).reshape(-1, board.width)).astype(float)
+    ends[:, 1::2] = ends[:, 1::2] // 2 + ends[:, 1::2] % 2 * (1 - _FACE)
+    return ends
 
 
 def walls(scene: Scene, *, overlay: bool) -> Layer:
@@ -130,14 +189,9 @@ def walls(scene: Scene, *, overlay: bool) -> Layer:
     board = scene.board
     if board.backdrop and not overlay:
         return (*_secret_doors(board),)
-    faces = Strokes(
-        outline(board.terrain == Terrain.WALL),
-        _TRACED if board.backdrop else (132, 146, 172),
-        1,
-        0.04,
-        least_zoom=6,
-    )
-    return faces, *_thin_walls(board), *_secret_doors(board)
+    edges = outline(board.terrain == Terrain.WALL) if board.backdrop else _coping(board)
+    tops = Strokes(edges, _TRACED if board.backdrop else _COPING, 1, 0.04, least_zoom=6)
+    return tops, *_thin_walls(board), *_secret_doors(board)
 
 
 def lamps(board: Board) -> Layer:

@@ -7,13 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from tactics.model.board import middle
-from tactics.model.figure import Figure, Stance
+from tactics.model.figure import Figure
 from tactics.model.geometry import Point
 from tactics.model.kit import Condition
 from tactics.model.scene import Scene
-from tactics.model.weapon import WeaponKind
+from tactics.model.weapon import Weapon, WeaponKind
 from tactics.picture import palette
-from tactics.picture.shapes import Badge, Shape, Strokes, Token
+from tactics.picture.artwork import placed
+from tactics.picture.shapes import Badge, Shape, Sprite, Strokes, Token
 from tactics.rules import game_of
 from tactics.rules.common import carried
 from tactics.words import names
@@ -23,6 +24,27 @@ _NAME = 16  # letters
 
 def heading(start: Point, end: Point) -> int:
     return round(math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) / 5) * 5
+
+
+def silhouette(weapon: Weapon) -> str:
+    """By what it does, so that a user's own weapon gets a fitting one."""
+    if weapon.kind == WeaponKind.BOW and weapon.magazine:
+        return "crossbow"
+    if weapon.kind != WeaponKind.FIREARM:
+        return "blade" if weapon.kind == WeaponKind.MELEE else weapon.kind
+    if weapon.area:
+        return "heavy" if weapon.area.shots >= 40 else "automatic"
+    if weapon.normal_m is None:
+        return "pistol" if weapon.range_m and weapon.range_m < 10 else "rifle"
+    if weapon.normal_m >= 20:
+        return "rifle"
+    return "shotgun" if weapon.damage >= 5 and weapon.normal_m <= 10 else "pistol"
+
+
+def watching(figure: Figure, aim: Point) -> Sprite:
+    """Goes under its token, and points where it watches."""
+    turn = f"rotate({heading(figure.body.middle, aim)} 32 32)"
+    return Sprite(placed("tokens/watching", turn), figure.body.middle, 1.9 * figure.squares)
 
 
 def _marker(condition: Condition) -> Badge:
@@ -44,14 +66,14 @@ def _badges(figure: Figure) -> tuple[Badge, ...]:
 
 def token(scene: Scene, figure: Figure, looking_at: Point | None = None) -> Token:
     weapon, at = carried(scene, figure), figure.body.middle
-    heavy = weapon.kind == WeaponKind.FIREARM and weapon.area is not None
+    pose = ("cover" if figure.in_cover else figure.stance) + " hurt" * bool(figure.wounds)
     toward = looking_at or (scene.board.width / 2, scene.board.height / 2)
     return Token(
         at,
         palette.side_colour(scene, figure.side),
         figure.mark[:3],
-        "down" if figure.down else Stance.CROUCHING if figure.in_cover else figure.stance,
-        "heavy" if heavy else weapon.kind,
+        "down" if figure.down else pose,
+        silhouette(weapon),
         heading(at, toward),
         figure.squares if figure.squares > 1 else game_of(scene).stature(figure),
         None if figure.down else figure.health_left / figure.health,

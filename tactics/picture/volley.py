@@ -13,7 +13,7 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import Point, between, centre
 from tactics.model.scene import Scene
 from tactics.model.weapon import GrenadeEffect, WeaponKind
-from tactics.picture import evidence, grenades, palette
+from tactics.picture import evidence, grenades, impacts, palette
 from tactics.picture.shapes import Colour, Fill, Ring, Shape, Squares, Tag
 from tactics.picture.view import Composer, Picture
 from tactics.rules.verdict import Blow, BurstVerdict, Verdict
@@ -28,6 +28,12 @@ _SPREAD = 0.6
 _NUMBERS = 1.9
 _DICE = 2.8
 _TRAY = 10  # dice
+_MISSILES = {
+    WeaponKind.BOW: ("arrow", 1.1),
+    WeaponKind.THROWN: ("arrow", 1.1),
+    WeaponKind.MELEE: ("slash", 0.6),
+    WeaponKind.SLING: ("stone", 0.8),
+}
 _SHAPES = (4, 6, 8, 10, 12, 20)
 
 
@@ -54,8 +60,9 @@ class Volley:
         for outcome in event.outcomes:
             end = event.attack.line.end if isinstance(event.attack, Verdict) else _place(outcome)
             wide = not outcome.hit and end != self._start
+            past = 1 + 0.9 / max(1, math.dist(self._start, end))
             self._ends.append(
-                between(self._start, across(self._start, end, 0.55), 1.1) if wide else end
+                between(self._start, across(self._start, end, 0.7), past) if wide else end
             )
         if isinstance(event.attack, Verdict) and event.attack.blind and not event.outcomes:
             self._ends.append(event.attack.line.end)
@@ -121,38 +128,60 @@ class Volley:
             yield Ring(at, 0.08, palette.INK, 4)
             size, icon = round(13 + 6 * height), grenades.ICONS[effect]
             yield Tag(at, "", palette.INK, colour, (0, -44 * height), size, icon)
-        elif spread < 1:
+            return
+        radius = float(thrown.grenade.radius_m / self._before.board.metres_per_square)
+        if spread < 1:
             # In a few steps of opacity, since each look is a tile to be drawn and kept.
             yield Squares(
                 self._reached, {1: Fill(palette.faded(colour, 40 * round(6 - 6 * spread)))}
             )
-            radius = float(thrown.grenade.radius_m / self._before.board.metres_per_square)
-            for lag in (1, 0.6):
-                yield Ring(
-                    end,
-                    min(radius, 8) * lag * math.sqrt(max(0, spread)),
-                    palette.WHITE,
-                    5 - 4 * spread,
-                )
+            yield Ring(end, min(radius, 8) * math.sqrt(spread), palette.WHITE, 5 - 4 * spread)
+        if effect is GrenadeEffect.BLAST:
+            yield from impacts.blast(end, radius, self.age - _THROW)
+
+    def _shots(self, event: Attacked) -> Iterator[Shape]:
+        start, burst = self._start, isinstance(event.attack, BurstVerdict)
+        if isinstance(event.attack, Blow):
+            if self.age < _FLIGHT + 0.1:
+                yield from (impacts.at_hand("slash", start, end) for end in self._ends[:1])
+            return
+        missile = _MISSILES.get(event.attack.weapon.kind)
+        for n, end in enumerate(self._ends):
+            # What hits lands with the sound and the label; the rest of a burst rattles on.
+            age = self.age - max(0, n + 1 - len(event.outcomes)) * 0.035 * burst
+            head = age / _FLIGHT
+            if 0 < head < 1.35:
+                ends = [between(start, end, max(0, min(1, t))) for t in (head - 0.35, head)]
+                if missile:
+                    yield from evidence.path(ends, palette.WHITE, 1)
+                else:
+                    yield from evidence.path(ends, _TRACER, 2 if burst else 3)
+            if missile and 0 <= head < 1:
+                yield impacts.pointed(missile[0], start, end, head, missile[1])
+            if n >= len(event.outcomes) or not event.outcomes[n].hit:
+                yield from impacts.dust(end, age - _FLIGHT, 0.55 if burst else 0.85)
+        if self._ends and not missile and self.age < (0.55 if burst else 0.16):
+            yield impacts.at_hand("muzzle", start, self._ends[int(self.age * 20) % len(self._ends)])
+
+    def _label(self, outcome: Outcome, since: float) -> Iterator[Tag]:
+        """Scenery gets one only if it was what was aimed at."""
+        figure = isinstance(outcome.defender.target, Figure)
+        if figure or (isinstance(self.event, Attacked) and isinstance(self.event.attack, Verdict)):
+            plate = palette.BLOCKED if outcome.damage else palette.COOL
+            text, plate = log.harm(outcome), plate if outcome.hit else palette.TEXT
+            (x, y), rise = _place(outcome), (0, -12 - 10 * min(1, since * 3))
+            yield Tag((x, y - 0.6), text, palette.INK, plate, rise, 19 if outcome.damage else 14)
 
     def shapes(self) -> Iterator[Shape]:
         if isinstance(self.event, Thrown):
             yield from self._grenade(self.event)
-        if self.age < 0.12 and isinstance(self.event, Attacked):
-            yield Ring(self._start, 0.3 + self.age * 3, _TRACER, 4)
-        for n, end in enumerate(self._ends):
-            head = (self.age - n % 7 * 0.04) / _FLIGHT
-            if 0 < head < 1.35:
-                ends = [between(self._start, end, max(0, min(1, t))) for t in (head - 0.35, head)]
-                yield from evidence.path(ends, _TRACER, 3)
-        since = self.age - self._flight
-        for outcome in self.event.outcomes if 0 <= since < _NUMBERS else ():
-            if outcome.hit and since < 0.3:
-                yield Ring(_place(outcome), 0.2 + since * 2, palette.BLOCKED, 4)
-            plate = palette.BLOCKED if outcome.damage else palette.COOL
-            text, plate = log.harm(outcome), plate if outcome.hit else palette.MUTED
-            rise = (0, -20 - 26 * min(1, since * 2))
-            yield Tag(_place(outcome), text, palette.INK, plate, rise, 19 if outcome.damage else 14)
+        elif isinstance(self.event, Attacked):
+            yield from self._shots(self.event)
+        if 0 <= (since := self.age - self._flight) < _NUMBERS:
+            for outcome in self.event.outcomes:
+                yield from impacts.struck(outcome, _place(outcome), since)
+            for outcome in self.event.outcomes:
+                yield from self._label(outcome, since)
 
     @property
     def dice(self) -> list[tuple[int, int, str, Colour]]:

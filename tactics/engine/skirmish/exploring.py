@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from tactics.engine.skirmish.view import View
-from tactics.model.board import FLOOR_LOOKS, Board, Floor, Light, Mask, Spot, Wall
+from tactics.model.board import FLOOR_LOOKS, Board, Floor, Light, Mask, Prop, Spot, Wall
 from tactics.model.cache import keep, kept
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
@@ -110,7 +110,9 @@ def _charted(board: Board, seen: Seen, lit: bytes) -> Board:
         tuple(
             part
             for prop in board.props
-            for part in prop.part([(x, y) for x, y in prop.squares if seen.squares[y, x]])
+            for part in Prop.over(
+                prop.look, [(x, y) for x, y in prop.squares if seen.squares[y, x]]
+            )
         ),
     )
 

@@ -81,10 +81,8 @@ def _ground(old: Knowledge, last: Scene, lookout: Lookout) -> Knowledge:
             if noticed and set(walls) == set(truth.walls):
                 walls = truth.walls
         if seen or walls != board.walls or _settings(board) != _settings(truth):
-            known = board.painted(seen)
-            # A prop that went unseen is remembered with the terrain under it.
-            props = truth.props if np.array_equal(known.terrain, truth.terrain) else known.props
-            board = interned(truth.changed(terrain=known.terrain, walls=walls, props=props))
+            terrain, props = board.painted(seen).terrain, board.props_after(seen, truth)
+            board = interned(truth.changed(terrain=terrain, walls=walls, props=props))
     if wounds != scene.wounds:
         spots = [s for s in {**wounds, **scene.wounds} if wounds.get(s) != scene.wounds.get(s)]
         learnt = {spot: scene.wounds.get(spot, 0) for spot in spots if in_view(spot)}

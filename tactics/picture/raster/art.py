@@ -2,25 +2,17 @@
 
 import io
 import math
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import pygame
 
-from tactics import bundled
-from tactics.picture import palette
+from tactics.picture import artwork, palette
 from tactics.picture.shapes import Colour, Fill, Tile
-
-_PLACEHOLDER = "#FF00FF"  # the art's stand-in for a side's or an icon's colour
-
-
-@cache
-def _source(name: str) -> str:
-    return (bundled.ASSETS / f"{name}.svg").read_text(encoding="utf-8")
 
 
 @lru_cache(maxsize=1024)
 def drawing(name: str, size: int, colour: Colour = palette.TEXT) -> pygame.Surface:
-    source = _source(name).replace(_PLACEHOLDER, "#{:02x}{:02x}{:02x}".format(*colour[:3]))
+    source = artwork.source(name, colour)
     size = max(1, size)
     loaded = pygame.image.load_sized_svg(io.BytesIO(source.encode()), (size, size))
     # In the byte order of the other surfaces, which blits several times faster.
@@ -73,25 +65,6 @@ def square(look: Fill | Tile, size: int) -> pygame.Surface:
 def flat_colour(look: Fill | Tile) -> tuple[int, ...]:
     """What a square comes to when it is too small to show any detail."""
     return tuple(pygame.transform.average_color(square(look, 16), consider_alpha=True))
-
-
-@lru_cache(maxsize=1024)
-def token(size: int, colour: Colour, pose: str, weapon: str, facing: int) -> pygame.Surface:
-    side = size * 2
-    surface = pygame.Surface((side, side), pygame.SRCALPHA)
-    middle, down = (side / 2, side / 2), pose == "down"
-    if not down:
-        pygame.draw.aacircle(surface, palette.INK, middle, side * 0.48)
-        pygame.draw.aacircle(surface, colour, middle, side * 0.45)
-    if size >= 14 or down:
-        if not down:
-            pygame.draw.aacircle(surface, (238, 240, 236), middle, side * 0.37)
-        body = drawing(f"tokens/{pose}", side, colour).copy()
-        if not down:
-            body.blit(drawing(f"tokens/weapon_{weapon}", side), (0, 0))
-        body = pygame.transform.rotozoom(body, -facing, 1)
-        surface.blit(body, body.get_rect(center=middle))
-    return pygame.transform.smoothscale(surface, (size, size))
 
 
 @lru_cache(maxsize=512)

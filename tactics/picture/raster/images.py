@@ -18,7 +18,7 @@ def _copied(surface: pygame.Surface) -> Image.Image:
 
 
 def drawing(name: str, colour: Colour) -> Image.Image:
-    return _copied(art.drawing(name, _SIDE, colour))
+    return _copied(art.drawing(name, _SIDE * (3 if name.startswith("props/") else 1), colour))
 
 
 def square(look: Fill | Tile) -> Image.Image:

@@ -7,11 +7,11 @@ import pygame
 
 from tactics.engine import drawing
 from tactics.engine.commands import ChangeWalls, Paint, SetLamps
-from tactics.i18n import N_, _
+from tactics.i18n import N_, _, pgettext
 from tactics.model.board import Wall
 from tactics.model.geometry import Point, Square, square_at
 from tactics.model.terrain import FULL, LOW, WALKABLE, Terrain
-from tactics.picture import evidence, palette
+from tactics.picture import evidence, palette, props
 from tactics.picture.raster.png import swatch
 from tactics.picture.shapes import Tile
 from tactics.picture.view import Composer, Picture
@@ -29,6 +29,36 @@ _SHAPES = {
     "block": N_("Block"),
     "fill": N_("Fill"),
 }
+_LOOKS = {
+    Terrain.CUPBOARD: ("tree", "rock", "shelf", "crates", "machine", "container", "van"),
+    Terrain.WAIST_HIGH: ("bush", "table", "barrel", "sandbags", "counter", "console", "bed"),
+    Terrain.CHEST_HIGH: ("rock", "hay", "logs", "stall", "well", "cart", "car"),
+}
+
+
+def _look_name(look: str) -> str:
+    return {
+        "tree": pgettext("prop", "tree"),
+        "bush": pgettext("prop", "bush"),
+        "rock": pgettext("prop", "rock"),
+        "well": pgettext("prop", "well"),
+        "van": pgettext("prop", "van"),
+        "car": pgettext("prop", "car"),
+        "barrel": pgettext("prop", "barrel"),
+        "crates": pgettext("prop", "crates"),
+        "sandbags": pgettext("prop", "sandbags"),
+        "table": pgettext("prop", "table"),
+        "counter": pgettext("prop", "counter"),
+        "shelf": pgettext("prop", "shelf"),
+        "bed": pgettext("prop", "bed"),
+        "hay": pgettext("prop", "hay"),
+        "cart": pgettext("prop", "cart"),
+        "stall": pgettext("prop", "stall"),
+        "console": pgettext("prop", "console"),
+        "machine": pgettext("prop", "machine"),
+        "container": pgettext("prop", "container"),
+        "logs": pgettext("prop", "logs"),
+    }.get(look, _("Plain"))
 
 
 def _effect(terrain: Terrain) -> str:
@@ -42,6 +72,7 @@ def _effect(terrain: Terrain) -> str:
 class Brush(EditingTool):
     id, label, icon = "paint", N_("Paint"), "brush"
     terrain = Terrain.WALL
+    look = ""
     shape = "brush"
 
     def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
@@ -50,7 +81,7 @@ class Brush(EditingTool):
         self._last: Square | None = None
 
     def _choose(self, terrain: int) -> None:
-        self.terrain = Terrain(terrain % len(Terrain))
+        self.terrain, self.look = Terrain(terrain % len(Terrain)), ""
 
     def _shapes(self) -> list[Action]:
         labels = {shape: _(label) for shape, label in _SHAPES.items()}
@@ -76,9 +107,13 @@ class Brush(EditingTool):
         scene = self.bench.history.scene
         squares = (square for square in self._stroke if scene.board.holds(square))
         free = (s for s in squares if WALKABLE[self.terrain] or s not in scene.by_square)
-        return Paint(
-            tuple(s for s in free if scene.board.terrain_at(s) != self.terrain), self.terrain
+        dressed = props.dressing(scene.board).hidden
+        new = (
+            (x, y)
+            for x, y in free
+            if self.look or dressed[y, x] or scene.board.terrain_at((x, y)) != self.terrain
         )
+        return Paint(tuple(new), self.terrain, self.look)
 
     def grabs(self, point: Point) -> bool:
         return self.shape != "fill"
@@ -108,11 +143,14 @@ class Brush(EditingTool):
             self._stroke = dict.fromkeys(drawing.region(self.bench.scene.board, square))
             self.drop()
         elif square:
-            self.bench.do(Paint((square,), self.terrain))
+            self.bench.do(Paint((square,), self.terrain, self.look))
 
     def other_click(self, point: Point) -> None:
         if square := self.bench.square(point):
-            self.terrain = self.bench.scene.board.terrain_at(square)
+            board = self.bench.scene.board
+            self._choose(board.terrain_at(square))
+            self.look = next((p.look for p in board.props if square in p.squares), "")
+            self.look *= self.terrain in _LOOKS
 
     def picture(self) -> Picture:
         square = self.view.square
@@ -124,7 +162,7 @@ class Brush(EditingTool):
         )
         ui.choices(self._shapes(), column.take(32, 10))
         for terrain in Terrain:
-            row, name = column.take(42, 5), names.capital(names.terrain_name(terrain))
+            row, name = column.take(38, 4), names.capital(names.terrain_name(terrain))
             action = Action(
                 f"terrain:{terrain.key}",
                 name,
@@ -133,7 +171,7 @@ class Brush(EditingTool):
             )
             ui.button(action, row, face="none")
             art = "floor_paving_0" if terrain is Terrain.FLOOR else terrain.key
-            ui.image(swatch(Tile(f"tiles/{art}"), ui.px(32)), (row.x + 22, row.centery))
+            ui.image(swatch(Tile(f"tiles/{art}"), ui.px(30)), (row.x + 22, row.centery))
             ui.text(
                 name, (row.x + 48, row.centery), 14, palette.ACCENT if action.on else palette.TEXT
             )
@@ -144,6 +182,20 @@ class Brush(EditingTool):
                 palette.MUTED,
                 anchor="midright",
             )
+            if action.on and terrain in _LOOKS:
+                self._looks(ui, column.take(38, 6))
+
+    def _looks(self, ui: Widgets, row: pygame.Rect) -> None:
+        looks = ("", *_LOOKS[self.terrain])
+        step = row.width // len(looks)
+        for n, look in enumerate(looks):
+            place = pygame.Rect(row.x + n * step, row.y, step - 2, row.height)
+            name, choose = names.capital(_look_name(look)), partial(setattr, self, "look", look)
+            ui.button(
+                Action(f"look:{look}", name, choose, on=look == self.look), place, face="none"
+            )
+            art = props.tile(look, self.terrain) if look else f"tiles/{self.terrain.key}"
+            ui.image(swatch(Tile(art), ui.px(28)), place.center)
 
 
 class Eraser(Brush):
