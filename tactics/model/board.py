@@ -30,6 +30,8 @@ PROP_LOOKS = (
     *("logs", "wreck"),
 )
 ONE_PIECE = ("well", "van", "car", "bed", "cart", "container")  # no part of one is a smaller one
+DRESSED = (FULL | LOW) & (np.arange(len(Terrain)) != Terrain.DOOR)  # what a prop can stand for
+DRESSED[Terrain.WATER] = True
 
 
 class WallKind(StrEnum):
@@ -222,6 +224,15 @@ class Board(Sendable):
         if isinstance(spot, Wall):
             return spot.terrain
         return Terrain(self.terrain.item(spot[1], spot[0]))
+
+    @cached_property
+    def _props(self) -> dict[Spot, str]:
+        return {at: prop.look for prop in self.props for at in prop.squares}
+
+    def look_at(self, spot: Spot) -> str:
+        """Of the prop that dresses it, if one does."""
+        look = self._props.get(spot, "")
+        return look if look and DRESSED[self.terrain_at(spot)] else ""
 
     @cached_property
     def fixed(self) -> CoverLayer:

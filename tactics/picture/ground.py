@@ -117,6 +117,7 @@ def _posts(ends: Array) -> Array:
 
 def _thin_walls(board: Board) -> Iterator[Shape]:
     of_props = dressing(board).walls
+    outlines = [wall for wall in board.walls if wall in of_props] if of_props else []
     for terrain, (colour, thickness) in _THIN.items():
         ends = segments_of(w for w in board.walls if w.terrain is terrain and w not in of_props)
         if board.backdrop:
@@ -134,6 +135,14 @@ def _thin_walls(board: Board) -> Iterator[Shape]:
             posts, ink = _posts(ends), _POST if terrain is Terrain.WAIST_HIGH else palette.TEXT
             yield Strokes(posts, palette.INK, 2, 0.22, least_zoom=_DETAIL)
             yield Strokes(posts, ink, 1, 0.13, least_zoom=_DETAIL)
+    # The art of a van only nearly fits its walls, and it is they that count.
+    yield Strokes(
+        segments_of(w for w in outlines if w.terrain is Terrain.WALL), palette.INK, 1, 0.05
+    )
+    yield Strokes(
+        segments_of(w for w in outlines if w.terrain is Terrain.WINDOW), palette.GLASS, 1, 0.05
+    )
+    yield Strokes(segments_of(w for w in outlines if w.terrain is Terrain.DOOR), _POST, 2, 0.12)
     ajar = segments_of(wall for wall in board.walls if wall.open)
     yield Strokes(ajar, _THIN[Terrain.DOOR][0], 2, 0.06, dashed=True)
 

@@ -8,10 +8,10 @@ from itertools import product
 
 import numpy as np
 
-from tactics.model.board import ONE_PIECE, Board, Mask, Prop, Wall, WallKind
+from tactics.model.board import DRESSED, ONE_PIECE, Board, Mask, Prop, Wall, WallKind
 from tactics.model.derived import derived
 from tactics.model.geometry import Point, Square
-from tactics.model.terrain import FULL, LOW, Terrain
+from tactics.model.terrain import FULL, Terrain
 from tactics.picture.artwork import SIDE, length, placed, stacked
 from tactics.picture.shapes import Sprite
 
@@ -22,8 +22,6 @@ _IN_ROWS = ("sandbags", "counter")  # joins its neighbours, and so keeps its wid
 _ROUNDED = ("tree", "bush", "rock", "hay", "well", "barrel", "logs", "wreck")
 _LONGEST = 6  # squares; a longer prop is drawn as several
 _VEHICLES = ("van", "car", "cart", "container")
-_DRESSED = (FULL | LOW) & (np.arange(len(Terrain)) != Terrain.DOOR)
-_DRESSED[Terrain.WATER] = True
 
 
 @dataclass
@@ -110,13 +108,13 @@ def dressing(board: Board) -> Dressing:
             continue
         found.rounded[y : y + height, x : x + width] = look in _ROUNDED
         whole = look in ONE_PIECE or (look in _GROWS and 1 < width == height <= 3)
-        if whole and not board.backdrop and _DRESSED[under].all():
+        if whole and not board.backdrop and DRESSED[under].all():
             found.sprites += _large(prop, tall=bool(FULL[under].any()) or look == "well")
             found.hidden[y : y + height, x : x + width] = True
             found.walls.update(_outline(board, prop) if look == "well" else ())
             continue
         for square in filter(board.holds, prop.squares):
-            if _DRESSED[terrain := board.terrain_at(square)]:
+            if DRESSED[terrain := board.terrain_at(square)]:
                 art = tile(look, terrain, upright=height > width)
                 found.tiles.setdefault(art, []).append(square)
                 found.hidden[square[::-1]] = True

@@ -69,8 +69,10 @@ class Volley:
         if isinstance(event.attack, BurstVerdict):
             rows, columns = event.attack.squares.nonzero()
             # Looks only: the dice that decide anything are passed to the engine.
-            for n in random.Random(0).sample(range(len(rows)), min(14, len(rows))):
-                self._ends.append(centre((int(columns[n]), int(rows[n]))))
+            scatter = random.Random(0)
+            for n in scatter.sample(range(len(rows)), min(14, len(rows))):
+                x, y = (int(at[n]) + scatter.uniform(0.1, 0.9) for at in (columns, rows))
+                self._ends.append((x, y))
 
     @property
     def landed(self) -> bool:

@@ -118,6 +118,6 @@ def test_print_tells_sides_apart_and_glass_from_walls():
     picture = Poster(Composer().compose(scene), (34, 22)).for_print().picture
     greys = {shape.mark: shape.colour for shape in picture.rest if isinstance(shape, Token)}
     assert (greys["M"], greys["J"], greys["K"]) == ((255,) * 3, (255,) * 3, (0,) * 3)
-    glass = segments_of(wall for wall in scene.board.walls if wall.kind == "window")
+    glass = segments_of([wall for wall in scene.board.walls if wall.kind == "window"][1:])
     lines = [s for s in picture.walls if np.array_equal(getattr(s, "ends", ()), glass)]
     assert [line.colour for line in lines[-2:]] == [(0,) * 3, (255,) * 3]

@@ -266,3 +266,16 @@ def test_the_error_in_a_file_goes_when_the_file_changes_again(window, tmp_path):
     path.write_text(good)
     w.wait(2)
     assert not w.screen.document.problem
+
+
+def test_a_look_is_painted_taken_up_and_painted_over(window):
+    w = window("S.... .....")
+    w.click("tool:paint", "terrain:cupboard", "look:van", "shape:block")
+    w.drag((1, 0), (3, 1))
+    assert [(p.look, p.size) for p in w.scene.board.props] == [("van", (3, 2))]
+    w.click("terrain:wall")
+    w.click((1, 0), button=3)
+    assert w.screen.tool.look == "van"
+    w.click("look:")
+    w.drag((1, 0), (3, 1))
+    assert w.scene.board.props == ()

@@ -7,7 +7,7 @@ import pygame
 
 from tactics.engine import drawing
 from tactics.engine.commands import ChangeWalls, Paint, SetLamps
-from tactics.i18n import N_, _, pgettext
+from tactics.i18n import N_, _
 from tactics.model.board import Wall
 from tactics.model.geometry import Point, Square, square_at
 from tactics.model.terrain import FULL, LOW, WALKABLE, Terrain
@@ -21,6 +21,7 @@ from tactics.ui.editing.workbench import Workbench
 from tactics.ui.toolkit.actions import Action, cycling, one_of
 from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
+from tactics.words.props import prop_name
 
 _SHAPES = {
     "brush": N_("Brush"),
@@ -34,31 +35,6 @@ _LOOKS = {
     Terrain.WAIST_HIGH: ("bush", "table", "barrel", "sandbags", "counter", "console", "bed"),
     Terrain.CHEST_HIGH: ("rock", "hay", "logs", "stall", "well", "cart", "car"),
 }
-
-
-def _look_name(look: str) -> str:
-    return {
-        "tree": pgettext("prop", "tree"),
-        "bush": pgettext("prop", "bush"),
-        "rock": pgettext("prop", "rock"),
-        "well": pgettext("prop", "well"),
-        "van": pgettext("prop", "van"),
-        "car": pgettext("prop", "car"),
-        "barrel": pgettext("prop", "barrel"),
-        "crates": pgettext("prop", "crates"),
-        "sandbags": pgettext("prop", "sandbags"),
-        "table": pgettext("prop", "table"),
-        "counter": pgettext("prop", "counter"),
-        "shelf": pgettext("prop", "shelf"),
-        "bed": pgettext("prop", "bed"),
-        "hay": pgettext("prop", "hay"),
-        "cart": pgettext("prop", "cart"),
-        "stall": pgettext("prop", "stall"),
-        "console": pgettext("prop", "console"),
-        "machine": pgettext("prop", "machine"),
-        "container": pgettext("prop", "container"),
-        "logs": pgettext("prop", "logs"),
-    }.get(look, _("Plain"))
 
 
 def _effect(terrain: Terrain) -> str:
@@ -149,8 +125,7 @@ class Brush(EditingTool):
         if square := self.bench.square(point):
             board = self.bench.scene.board
             self._choose(board.terrain_at(square))
-            self.look = next((p.look for p in board.props if square in p.squares), "")
-            self.look *= self.terrain in _LOOKS
+            self.look = board.look_at(square) if self.terrain in _LOOKS else ""
 
     def picture(self) -> Picture:
         square = self.view.square
@@ -190,7 +165,8 @@ class Brush(EditingTool):
         step = row.width // len(looks)
         for n, look in enumerate(looks):
             place = pygame.Rect(row.x + n * step, row.y, step - 2, row.height)
-            name, choose = names.capital(_look_name(look)), partial(setattr, self, "look", look)
+            name = names.capital(prop_name(look) if look else names.terrain_name(self.terrain))
+            choose = partial(setattr, self, "look", look)
             ui.button(
                 Action(f"look:{look}", name, choose, on=look == self.look), place, face="none"
             )
