@@ -54,13 +54,13 @@ def segments_of(walls: Iterable[Wall]) -> Array:
 def _floor(board: Board) -> Squares:
     looks = board.looks
     rows, columns = np.indices(looks.shape)
-    variant = ((columns * 73856093 ^ rows * 19349663) >> 5) % 3
+    variant = ((columns * 73856093 ^ rows * 19349663) >> 5) % 2
     tiles = {
-        index * 3 + n: Tile(f"tiles/floor_{look}_{n}")
+        index * 2 + n: Tile(f"tiles/floor_{look}_{n}")
         for index, look in enumerate(FLOOR_LOOKS)
-        for n in range(3)
+        for n in range(2)
     }
-    return Squares(looks * 3 + variant.astype(np.uint8), tiles)
+    return Squares(looks * 2 + variant.astype(np.uint8), tiles)
 
 
 def _grid(board: Board) -> Strokes:
