@@ -232,7 +232,7 @@ class _ScenarioReader:
     def _props(self, board: Board) -> Iterator[Prop]:
         taken: set[Square] = set()
         for number, table in enumerate(self.table.map.props):
-            keys, (x, y), (width, height) = ["map", "props", number], table.at, table.size
+            keys, (x, y), (width, height) = ("map", "props", number), table.at, table.size
             self._on_the_map(board, table.at, [*keys, "at"])
             self._on_the_map(board, (x + width - 1, y + height - 1), [*keys, "size"])
             prop = Prop(table.look, table.at, table.size)

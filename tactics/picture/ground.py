@@ -27,7 +27,7 @@ from tactics.sight.index import runs_of
 
 _SET_IN_A_WALL = (Terrain.DOOR, Terrain.OPEN_DOOR, Terrain.WINDOW)
 _THIN: dict[Terrain, tuple[Colour, float]] = {
-    Terrain.WALL: ((132, 143, 168), 0.15),
+    Terrain.WALL: ((132, 143, 168), 0.2),
     Terrain.WINDOW: (palette.GLASS, 0.1),
     Terrain.WAIST_HIGH: ((222, 186, 124), 0.08),
     Terrain.DOOR: ((201, 128, 58), 0.2),
@@ -112,7 +112,7 @@ def _posts(ends: Array) -> Array:
     rail = np.repeat(np.arange(len(ends)), gaps + 1)
     share = (np.arange(len(rail)) - np.searchsorted(rail, rail)) / gaps[rail]
     at = ends[rail, :2] + spans[rail] * share[:, None]
-    return np.hstack([at, at]) + np.array([0, -0.04, 0, 0.04])
+    return np.hstack([np.add(at, (0, -0.04)), np.add(at, (0, 0.04))])
 
 
 def _thin_walls(board: Board) -> Iterator[Shape]:
@@ -128,13 +128,13 @@ def _thin_walls(board: Board) -> Iterator[Shape]:
             continue
         if terrain is Terrain.WALL:
             face = ends + np.array([0, 0.12, 0, 0.12])
-            yield Strokes(face, _BRICK, 2, thickness + 0.08, least_zoom=_DETAIL)
-        yield Strokes(ends, palette.INK, 2, thickness + 0.08)
+            yield Strokes(face, _BRICK, 2, thickness + 0.12, least_zoom=_DETAIL)
+        yield Strokes(ends, palette.INK, 2, thickness + 0.12)
         yield Strokes(ends, colour, 1, thickness, least_zoom=6)
         if terrain in (Terrain.WAIST_HIGH, Terrain.WINDOW):
             posts, ink = _posts(ends), _POST if terrain is Terrain.WAIST_HIGH else palette.TEXT
-            yield Strokes(posts, palette.INK, 2, 0.22, least_zoom=_DETAIL)
-            yield Strokes(posts, ink, 1, 0.13, least_zoom=_DETAIL)
+            yield Strokes(posts, palette.INK, 2, 0.28, least_zoom=_DETAIL)
+            yield Strokes(posts, ink, 1, 0.17, least_zoom=_DETAIL)
     # The art of a van only nearly fits its walls, and it is they that count.
     yield Strokes(
         segments_of(w for w in outlines if w.terrain is Terrain.WALL), palette.INK, 1, 0.05
@@ -173,6 +173,8 @@ def ground(scene: Scene, *, overlay: bool) -> Layer:
     dressed, terrain = dressing(board), board.terrain
     tall = FULL[terrain] | (terrain == Terrain.WINDOW)
     banks = outline((terrain == Terrain.WATER) & ~dressed.hidden)
+    middles = (banks[:, :2] + banks[:, 2:]) / 2
+    banks = banks[(middles % (board.width, board.height)).all(axis=1)]  # the map's edge is none
     return (
         _floor(board),
         _grid(board),
