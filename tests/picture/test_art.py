@@ -24,6 +24,7 @@ from tactics.picture.shapes import Sprite, Tag, Token
 from tactics.picture.volley import Volley
 from tactics.words.props import prop_name
 from tests.boards import scene
+from tests.places import SAMPLES
 
 VAN = '{ look = "van", at = [1, 0], size = [3, 1] }'
 
@@ -144,3 +145,8 @@ def test_a_burst_labels_figures_and_no_scenery():
         found, commands.AreaFire("S", (7, 1), Fraction(7), ("A",)), 4, 4
     )
     assert (len(event.outcomes) > 2, len(labels)) == (True, 1)
+
+
+def test_the_stored_sample_keeps_its_props():
+    found = open_file(SAMPLES / "props-1.toml").scene.board
+    assert found.props == (Prop("van", (2, 0), (3, 1)), Prop("bush", (4, 1)))
