@@ -1,7 +1,7 @@
 """The ground that a fight is on: squares, thin walls and light."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Container, Hashable, Mapping
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum, StrEnum
 from fractions import Fraction
@@ -24,6 +24,14 @@ T = TypeVar("T")
 
 _INTERNED = 24
 FLOOR_LOOKS = ("paving", "asphalt", "grass", "planks", "concrete", "metal", "dirt")
+PROP_LOOKS = (
+    *("tree", "bush", "rock", "well", "van", "car", "barrel", "crates", "sandbags", "table"),
+    *("counter", "shelf", "bed", "hay", "cart", "stall", "console", "machine", "container"),
+    *("logs", "wreck"),
+)
+ONE_PIECE = ("well", "van", "car", "bed", "cart", "container")  # no part of one is a smaller one
+DRESSED = (FULL | LOW) & (np.arange(len(Terrain)) != Terrain.DOOR)  # what a prop can stand for
+DRESSED[Terrain.WATER] = True
 
 
 class WallKind(StrEnum):
@@ -104,6 +112,35 @@ class Floor:
     size: tuple[int, int]
 
 
+@dataclass(frozen=True)
+class Prop:
+    """What the cover on a rectangle of squares looks like. No rule reads it."""
+
+    look: str
+    at: Square
+    size: tuple[int, int] = (1, 1)
+
+    @property
+    def squares(self) -> list[Square]:
+        (x, y), (width, height) = self.at, self.size
+        return [(x + dx, y + dy) for dy in range(height) for dx in range(width)]
+
+    @classmethod
+    def over(cls, look: str, squares: list[Square]) -> tuple["Prop", ...]:
+        """On squares in reading order: in one piece if they are a rectangle."""
+        if not squares:
+            return ()
+        (left, top), (right, bottom) = squares[0], squares[-1]
+        whole = cls(look, (left, top), (right - left + 1, bottom - top + 1))
+        return (whole,) if whole.squares == squares else tuple(cls(look, s) for s in squares)
+
+    def without(self, gone: Container[Square]) -> tuple["Prop", ...]:
+        left = [square for square in self.squares if square not in gone]
+        if len(left) == self.size[0] * self.size[1]:
+            return (self,)
+        return self.over("wreck" if self.look in ONE_PIECE else self.look, left)
+
+
 @dataclass(frozen=True, eq=False)
 class CoverLayer:
     """The squares and thin walls of one class of cover. Sight hangs its indexes on these."""
@@ -126,6 +163,7 @@ class Board(Sendable):
     backdrop: Backdrop | None = None
     unseen: bytes = b""  # in an explorer's view, a truth value for each square
     lit: bytes = b""  # and the `Light` that it knows each to have, from lamps seen and unseen
+    props: tuple[Prop, ...] = ()
 
     def __post_init__(self) -> None:
         self.terrain.flags.writeable = False
@@ -188,6 +226,15 @@ class Board(Sendable):
         return Terrain(self.terrain.item(spot[1], spot[0]))
 
     @cached_property
+    def _props(self) -> dict[Spot, str]:
+        return {at: prop.look for prop in self.props for at in prop.squares}
+
+    def look_at(self, spot: Spot) -> str:
+        """Of the prop that dresses it, if one does."""
+        look = self._props.get(spot, "")
+        return look if look and DRESSED[self.terrain_at(spot)] else ""
+
+    @cached_property
     def fixed(self) -> CoverLayer:
         """Walls: most of the full cover, and the part that seldom changes."""
         return self._layer(np.arange(len(Terrain)) == Terrain.WALL)
@@ -221,7 +268,15 @@ class Board(Sendable):
         terrain = self.terrain.copy()
         for (x, y), kind in squares.items():
             terrain[y, x] = kind
-        return self.changed(terrain=terrain)
+        props = tuple(part for prop in self.props for part in prop.without(squares))
+        return self.changed(terrain=terrain, props=props)
+
+    def props_after(self, seen: Container[Square], truth: "Board") -> tuple[Prop, ...]:
+        """As one remembers them who has seen these squares change, and no others."""
+        kept = [part for prop in self.props for part in prop.without(seen)]
+        for prop in truth.props:
+            kept += Prop.over(prop.look, [at for at in prop.squares if at in seen])
+        return truth.props if set(kept) == set(truth.props) else tuple(kept)
 
     def with_wall(self, old: Wall, new: Wall | None) -> "Board":
         walls = (new if wall == old else wall for wall in self.walls)
