@@ -65,6 +65,7 @@ class Object:
     armour: int
     health: int
     wounds: int
+    look: str = ""
 
     @property
     def middle(self) -> Point:
@@ -164,7 +165,8 @@ class Scene(Sendable):
         if not health:
             return None
         wounds = self.wounds.get(wound_key(spot), 0)
-        return Object(spot, terrain, self.house.armour(terrain), health, wounds)
+        look = self.board.look_at(spot)
+        return Object(spot, terrain, self.house.armour(terrain), health, wounds, look)
 
     def without_picture(self) -> "Scene":
         """And without the portraits that are from outside its folder."""

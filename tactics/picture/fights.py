@@ -11,7 +11,7 @@ from tactics.engine.skirmish.view import Sighting, View
 from tactics.i18n import _, language
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
-from tactics.model.geometry import Body, Square
+from tactics.model.geometry import Body, Square, centre
 from tactics.model.mission import Zone
 from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
@@ -29,7 +29,7 @@ from tactics.picture.shapes import (
     Strokes,
     Tag,
 )
-from tactics.picture.tokens import ghost, token
+from tactics.picture.tokens import ghost, token, watching
 from tactics.sight.cone import Cone
 from tactics.sight.directions import Array
 from tactics.sight.index import clear, grown
@@ -103,8 +103,10 @@ def marks(view: View) -> Layer:
 def _marks(view: View) -> Layer:
     scene = view.scene
     shapes = [*zones(scene, deploying=bool(view.deploying))]
-    for cone in view.watches.values():
+    for mark, cone in view.watches.items():
         shapes += watched(scene, cone)
+        if watcher := scene.by_mark.get(mark):
+            shapes.append(watching(watcher, centre(cone.aim)))
     for sighting in view.ghosts:
         if not scene.in_the_way(sighting.figure, sighting.figure.at):
             shapes += _last_known(scene, sighting)

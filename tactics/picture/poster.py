@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from tactics.model.terrain import Terrain
 from tactics.picture import palette
 from tactics.picture.camera import Camera, usable_zoom
 from tactics.picture.shapes import (
@@ -85,7 +84,7 @@ def _printed_look(look: Fill | Tile) -> Fill | Tile:
         return _printed_fill(look)
     if look.art.startswith("tiles/floor"):
         return Fill(palette.WHITE)
-    return Fill((70, 70, 70)) if look.art == f"tiles/{Terrain.WALL.key}" else look
+    return Fill((70, 70, 70)) if look.art.startswith("tiles/wall") else look
 
 
 def _printed(layer: Layer, greys: Mapping[Colour, int]) -> Iterator[Shape]:

@@ -10,10 +10,9 @@ from typing import assert_never
 
 import numpy as np
 
-from tactics import bundled
 from tactics.model.geometry import Point
 from tactics.model.portrait import SIDE
-from tactics.picture import faces, palette, trimmings
+from tactics.picture import artwork, faces, palette, trimmings
 from tactics.picture.poster import MARGIN, Poster
 from tactics.picture.shapes import (
     Area,
@@ -85,9 +84,9 @@ class _Writer:
     ) -> str:
         key = (name, colour)
         if key not in self.names:
-            source = (bundled.ASSETS / f"{name}.svg").read_text(encoding="utf-8")
+            source = artwork.source(name, colour)
             inner = source[source.index(">", source.index("<svg")) + 1 : source.rindex("</svg>")]
-            inner = re.sub(r'(id="|url\(#)', r"\1@-", inner.replace("#FF00FF", _hex(colour)))
+            inner = re.sub(r'(id="|url\(#)', r"\1@-", inner)
             self._define(key, f'<g id="@">{inner}</g>')
         move = f"translate({at[0]:.1f} {at[1]:.1f}) rotate({turn:g}) scale({size / 64:.4f})"
         return f'<use xlink:href="#{self.names[key]}" transform="{move} translate(-32 -32)"/>'
@@ -148,8 +147,8 @@ class _Writer:
         return f'clip-path="url(#{name})"'
 
     def _portrait(self, shape: Token, image: bytes) -> Iterator[str]:
-        for radius, colour in ((0.49, palette.INK), (0.465, shape.colour)):
-            yield self._circle(shape.at, radius * shape.size, _paint("fill", colour))
+        size = shape.size * self.camera.zoom
+        yield self.art(faces.base(shape.colour), self.camera.pixel(shape.at), size, shape.colour)
         if (key := (image, down := shape.pose == "down")) not in self.names:
             faces.disc(image, SIDE, down=down, grey=self.grey).save(file := io.BytesIO(), "png")
             data = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
@@ -164,19 +163,10 @@ class _Writer:
     def _token(self, shape: Token) -> Iterator[str]:
         size, (x, y) = shape.size * self.camera.zoom, self.camera.pixel(shape.at)
         yield f'<g opacity="{0.55 if shape.faded else 1}">'
-        if standing := shape.pose != "down":
-            for radius, colour in (
-                (0.48, palette.INK),
-                (0.45, shape.colour),
-                (0.37, (238, 240, 236)),
-            ):
-                yield self._circle(shape.at, radius * shape.size, _paint("fill", colour))
         if shape.portrait:
             yield from self._portrait(shape, shape.portrait.image)
         else:
-            yield self.art(f"tokens/{shape.pose}", (x, y), size, shape.colour, shape.facing)
-        if standing and not shape.portrait:
-            yield self.art(f"tokens/weapon_{shape.weapon}", (x, y), size, turn=shape.facing)
+            yield self.art(faces.figure(shape, shape.facing), (x, y), size, shape.colour)
         yield "</g>"
         if shape.health is not None and self.camera.zoom * shape.squares >= trimmings.LEGIBLE:
             for share, colour, width in ((1, palette.INK, 6), (shape.health, palette.FREE, 4)):

@@ -37,7 +37,7 @@ def _over(token: Token, zoom: float, scale: float) -> Iterator[Strokes | Tag]:
     letters = max(8, min(15, round(zoom / scale * token.squares * 0.3)))
     top = y - size / 2 + 0.14
     if token.mark:
-        corner = (x - size / 2 + 0.12, top)
+        corner = (x - size / 2 + 0.02, top - 0.1)
         yield Tag(corner, token.mark, palette.WHITE, palette.INK, size=letters)
     small = max(8, min(11, letters - 1))
     for n, (icon, text, plate) in enumerate(token.badges):

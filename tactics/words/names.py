@@ -11,6 +11,7 @@ from tactics.model.scene import Object
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
 from tactics.sight.share import Share
+from tactics.words.props import prop_name
 
 _TERRAIN = {
     Terrain.FLOOR: N_("floor"),
@@ -50,7 +51,9 @@ def terrain_name(terrain: Terrain) -> str:
     return _(_TERRAIN[terrain])
 
 
-def piece_name(terrain: Terrain, spot: object) -> str:
+def piece_name(terrain: Terrain, spot: object, look: str = "") -> str:
+    if look:
+        return prop_name(look)
     low_wall = isinstance(spot, Wall) and spot.kind == WallKind.LOW
     return _("low wall") if low_wall else terrain_name(terrain)
 
@@ -93,7 +96,7 @@ def scenario_text(text: str) -> str:
 
 def target_name(target: Figure | Object) -> str:
     if isinstance(target, Object):
-        return _("the {thing}").format(thing=piece_name(target.terrain, target.spot))
+        return _("the {thing}").format(thing=piece_name(target.terrain, target.spot, target.look))
     stand_in = not target.name and target.mark == f"{target.at[0]},{target.at[1]}"
     if stand_in and target.invisible:
         return _("the square {square}").format(square=spot(target.at))

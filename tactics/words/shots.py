@@ -22,7 +22,7 @@ COVER = {
 
 
 def _piece(scene: Scene, spot: Spot) -> str:
-    return names.piece_name(scene.board.terrain_at(spot), spot)
+    return names.piece_name(scene.board.terrain_at(spot), spot, scene.board.look_at(spot))
 
 
 def _in_the_way(scene: Scene, line: Line) -> list[str]:

@@ -44,7 +44,7 @@ def _share(line: Line, point: Point) -> float:
 
 
 def _piece(scene: Scene, spot: Spot) -> str:
-    return names.piece_name(scene.board.terrain_at(spot), spot)
+    return names.piece_name(scene.board.terrain_at(spot), spot, scene.board.look_at(spot))
 
 
 def _full_cover(scene: Scene, verdict: Verdict) -> Iterator[Halt]:

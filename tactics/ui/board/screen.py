@@ -306,7 +306,8 @@ class BoardScreen(Screen):
     def _draw_status(self, ui: Widgets, rect: pygame.Rect, key: list[tuple[Fill, str]]) -> None:
         right = self._draw_legend(ui, rect, key, 12)
         if square := self.view.square:
-            terrain = names.terrain_name(self.scene.board.terrain_at(square))
+            board = self.scene.board
+            terrain = names.piece_name(board.terrain_at(square), square, board.look_at(square))
             where = f"{names.spot(square)} {terrain}"
             at = (rect.left, rect.top - 14)
             plate = (
