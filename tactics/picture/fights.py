@@ -9,17 +9,19 @@ from tactics.engine.skirmish.paths import SLACK, Ways
 from tactics.engine.skirmish.preview import Prospect
 from tactics.engine.skirmish.view import Sighting, View
 from tactics.i18n import _, language
+from tactics.model.board import Light, Mask
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square
 from tactics.model.mission import Zone
 from tactics.model.scene import Scene
-from tactics.picture import evidence, palette
+from tactics.picture import evidence, lighting, palette
 from tactics.picture.ground import outline
 from tactics.picture.shapes import (
     Area,
     Colour,
     Fill,
+    Fog,
     Layer,
     Ring,
     Shape,
@@ -32,14 +34,12 @@ from tactics.picture.shapes import (
 from tactics.picture.tokens import ghost, token
 from tactics.sight.cone import Cone
 from tactics.sight.directions import Array
-from tactics.sight.index import clear, grown
+from tactics.sight.index import runs_of, standable
 from tactics.words import names, shots
 
-OUT_OF_SIGHT = Fill((12, 16, 30, 120))
-NEVER_SEEN = Fill((10, 13, 24, 178), "bars", (0, 0, 0, 50))
 UNEXPLORED = (0, 0, 0)
-ONE_HALF = Fill((90, 180, 255, 70))
-BOTH_HALVES = Fill((255, 196, 80, 38), "dots", (120, 70, 0, 110))
+ONE_HALF = Fill(palette.faded(palette.NEAR, 0), "pip", palette.NEAR)
+BOTH_HALVES = Fill(palette.faded(palette.FAR, 0), "pip", palette.FAR)
 
 
 def explored(view: View) -> tuple[Array, ...] | None:
@@ -49,21 +49,20 @@ def explored(view: View) -> tuple[Array, ...] | None:
 
 @derived
 def fog(view: View) -> Layer:
-    board, rings = view.scene.board, explored(view)
-    shroud = () if rings is None else (Shroud(rings, (board.width, board.height), UNEXPLORED),)
-    if not view.fog or view.side is None or view.deploying:
-        return shroud
-    # A wall is in sight when the ground before it is.
-    solid = ~clear(board)
-    now, ever = (seen | (grown(seen) & solid) for seen in (view.visible, view.seen_in >= 0))
-    ever |= bool(shroud)
-    return Squares(2 - ever.astype(np.uint8) - now, {1: OUT_OF_SIGHT, 2: NEVER_SEEN}), *shroud
+    board, rings, shapes = view.scene.board, explored(view), list[Shape]()
+    if view.fog and view.side is not None and not view.deploying:
+        shapes.append(lighting.out_of_sight(view.scene, view.side, view.visible))
+    if rings is not None:  # the light fades before the edge, and the shroud alone keeps the secret
+        size = board.width, board.height
+        shapes += Fog(rings, size, UNEXPLORED, inward=True), Shroud(rings, size, UNEXPLORED)
+    return tuple(shapes)
 
 
-def zone(area: Zone, colour: Colour, label: str) -> Iterator[Shape]:
+def zone(area: Zone, colour: Colour, label: str, *, filled: bool = True) -> Iterator[Shape]:
     (x, y), (width, height) = area.at, area.size
     corners = ((x, y), (x + width, y), (x + width, y + height), (x, y + height))
-    yield Area(corners, palette.faded(colour, 46))
+    if filled:
+        yield Area(corners, palette.faded(colour, 46))
     yield from evidence.path([*corners, corners[0]], colour, 2, dashed=True)
     yield Tag((x + width / 2, y), label, palette.WHITE, palette.INK, size=11, icon="flag")
 
@@ -78,7 +77,7 @@ def zones(scene: Scene, *, deploying: bool, unused: bool = False) -> Iterator[Sh
             owners.setdefault(goal.zone, set()).add(goal.side)
     for name, sides in owners.items():
         colour = palette.side_colour(scene, min(sides)) if len(sides) == 1 else palette.WHITE
-        yield from zone(mission.zones[name], colour, f" {names.zone_name(name)}")
+        yield from zone(mission.zones[name], colour, f" {names.zone_name(name)}", filled=deploying)
 
 
 def watched(scene: Scene, cone: Cone, *, bold: bool = False) -> Iterator[Shape]:
@@ -128,11 +127,25 @@ def reachable(scene: Scene, ways: Ways, one_half: float, size: int = 1) -> Layer
     for halves, keys in ((2, ways.keys), (1, ways.keys[ways.lengths <= one_half + SLACK])):
         for x, y in Body((0, 0), size).squares:
             values.flat[keys + y * ways.width + x] = halves
+    free = standable(scene.board).copy()
+    for figure in scene.figures:
+        free[figure.body.slices] = False
+    near, far = _frontier(values == 1, free), _frontier(values > 0, free & (values == 0))
     return (
         Squares(values, {1: ONE_HALF, 2: BOTH_HALVES}),
-        Strokes(outline(values > 0), palette.PARTIAL, 1.5),
-        Strokes(outline(values == 1), palette.COOL, 2),
+        Strokes(np.concatenate([near, far]), palette.INK, 4),
+        Strokes(far, palette.FAR, 2),
+        Strokes(near, palette.NEAR, 2),
     )
+
+
+def _frontier(inside: Mask, free: Mask) -> Array:
+    """Where an area meets free ground. Walls and furniture need no line round them."""
+    sides = inside.astype(np.int8) - (free & ~inside)
+    y, x0, x1 = runs_of(sides[1:] * sides[:-1] < 0).T
+    x, y0, y1 = runs_of((sides[:, 1:] * sides[:, :-1] < 0).T).T
+    rows = np.column_stack([x0, y + 1, x1, y + 1]), np.column_stack([x + 1, y0, x + 1, y1])
+    return np.concatenate(rows)
 
 
 def prospect(found: Prospect) -> Iterator[Shape]:
@@ -150,10 +163,13 @@ def prospect(found: Prospect) -> Iterator[Shape]:
 
 
 def legend(view: View, *, moving: bool) -> list[tuple[Fill, str]]:
-    steps = [(ONE_HALF, _("half action")), (BOTH_HALVES, _("both"))] if moving else []
-    hazy = any(isinstance(shape, Squares) for shape in fog(view))
-    unknown = [(Fill(UNEXPLORED), _("unexplored"))] * bool(view.explored)
-    return steps + [(OUT_OF_SIGHT, _("out of sight"))] * hazy + unknown
+    hazy = view.fog and view.side is not None and not view.deploying
+    return [
+        *[(Fill(palette.NEAR), _("half action")), (Fill(palette.FAR), _("both"))] * moving,
+        *[(lighting.OUT_OF_SIGHT, _("out of sight"))] * hazy,
+        *[(lighting.DARK, _("dark"))] * (view.scene.board.light is Light.DARK and not hazy),
+        *[(Fill(UNEXPLORED), _("unexplored"))] * bool(view.explored),
+    ]
 
 
 def route(

@@ -7,10 +7,12 @@ from tactics.model.board import Mask
 from tactics.model.figure import Figure
 from tactics.model.geometry import centre
 from tactics.model.scene import Scene
+from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect
 from tactics.picture import evidence, palette
 from tactics.picture.ground import outline
 from tactics.picture.shapes import (
+    Cloud,
     Colour,
     Fill,
     Layer,
@@ -20,14 +22,14 @@ from tactics.picture.shapes import (
     Squares,
     Strokes,
     Tag,
-    Tile,
 )
 from tactics.rules.odds import odds
 from tactics.rules.verdict import ThrowVerdict
+from tactics.sight import pools
 from tactics.sight.smoke import smoke
 from tactics.words import names
 
-IN_RANGE = Fill((90, 180, 255, 56))
+IN_RANGE = Fill(palette.faded(palette.COOL, 0), "pip", palette.COOL)
 REACHED = {
     GrenadeEffect.BLAST: Fill((255, 70, 30, 130), "lattice", (130, 20, 0, 130)),
     GrenadeEffect.SMOKE: Fill((240, 244, 250, 170), "bars", (70, 80, 100, 150)),
@@ -48,13 +50,21 @@ ICONS = {GrenadeEffect.BLAST: "grenade", GrenadeEffect.SMOKE: "smoke", GrenadeEf
 
 
 def clouds(scene: Scene) -> Layer:
-    """Denser than painted smoke, and edged, because its rule is harsher."""
-    if not scene.smokes:
-        return ()
-    squares = smoke(scene)
-    edge = outline(squares)
-    cloud = Squares(squares, {1: Tile("tiles/grenade_smoke")})
-    return cloud, Strokes(edge, palette.INK, 4), Strokes(edge, palette.WHITE, 2)
+    """A grenade's smoke is denser than painted smoke, and edged, because its rule is harsher."""
+    board, shapes = scene.board, list[Shape]()
+    if board.backdrop and (painted := board.terrain == Terrain.SMOKE).any():
+        rings = pools.rounded(painted)  # a badge alone is lost on a picture
+        shapes += Cloud(rings, (60, 66, 80, 110)), Cloud(rings, (232, 236, 244, 150))
+    for at, radius_m in scene.smokes:
+        body, puffs = pools.billows(board, at, float(radius_m / board.metres_per_square))
+        shapes += Cloud(body, (158, 167, 184, 215)), Cloud(puffs, (240, 243, 250, 130))
+    if scene.smokes:
+        edge = outline(smoke(scene))
+        shapes += (
+            Strokes(edge, palette.INK, 3, dashed=True),
+            Strokes(edge, palette.WHITE, dashed=True),
+        )
+    return tuple(shapes)
 
 
 def flares(scene: Scene) -> Iterator[Shape]:

@@ -1,22 +1,137 @@
-"""Night and lamplight as shapes."""
+"""Night, lamplight and the fog of war as shapes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from tactics.model.board import Light
+from tactics.model.board import Board, Lamp, Light, Mask
+from tactics.model.derived import derived
+from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.model.terrain import Terrain
-from tactics.picture.shapes import Fill, Layer, Squares
+from tactics.picture.shapes import Colour, Dusk, Fill, Fog, Glow, Layer, Squares, Tile
+from tactics.sight import pools
+from tactics.sight.directions import Array
+from tactics.sight.index import clear, grown, where
 from tactics.sight.light import light_levels
+from tactics.sight.smoke import smoke
+from tactics.sight.taken import behind_cover_of
 
-_NIGHT: dict[int, Fill] = {
-    Light.DARK: Fill((6, 10, 36, 190)),
-    Light.DIM: Fill((26, 24, 62, 118)),
-    Light.BRIGHT: Fill((255, 190, 84, 62)),
+# What is left of white. A map's own picture is mostly darker than the tiles to begin with.
+_DUSK = {Light.DARK: (70, 84, 132), Light.DIM: (168, 166, 196)}
+_DUSK_ON_A_PICTURE = {Light.DARK: (112, 124, 172), Light.DIM: (190, 190, 212)}
+_FLAME, _BRIGHT, _DIM, _FAINT = (255, 254, 244), (255, 234, 188), (214, 188, 158), (170, 152, 148)
+_FOG = {
+    Light.DARK: (62, 74, 120, 178),
+    Light.DIM: (76, 84, 122, 180),
+    Light.BRIGHT: (62, 72, 108, 172),
 }
+OUT_OF_SIGHT = Fill((18, 28, 66, 150))
+DARK = Fill((8, 16, 66, 170))
+_BY_SQUARES = {Light.DARK.value: DARK, Light.DIM.value: Fill((26, 24, 62, 80))}
+_MOST_SQUARES = 200 * 200  # beyond which a square is a few pixels, and as good as a polygon
+_FLAT = ("floor", "water", "smoke", "shadow")
+
+
+def _vast(board: Board) -> bool:
+    return board.terrain.size > _MOST_SQUARES
+
+
+def _radii(scene: Scene, lamp: Lamp) -> tuple[float, float]:
+    bright = float(lamp.radius_m / scene.board.metres_per_square)
+    return bright, max(bright, bright * float(scene.house.board.dim_radius))
+
+
+@lru_cache(maxsize=512)
+def _glows(key: object) -> list[Glow]:
+    """One shape for a lamp while it lights the same ground, so that painters can keep it."""
+    return []
+
+
+def _glow(scene: Scene, lamp: Lamp, dusk: Colour) -> Glow:
+    """It falls off all the way, and fastest where the rules' levels change."""
+    bright, dim = _radii(scene, lamp)
+    rings, edge = pools.lit_by(scene.board, lamp.point, dim + 0.7), min(0.5, bright / 3)
+    if not (kept := _glows((id(rings), lamp.point, bright, dim, dusk))):
+        dims = [(bright + edge, _DIM), (dim - edge, _FAINT)] * (dim - bright > 2 * edge)
+        stops = [(0, _FLAME), (bright - edge, _BRIGHT), *dims, (dim + edge, dusk)]
+        kept.append(Glow(rings, lamp.point, tuple(stops)))
+    return kept[0]
+
+
+def _level(scene: Scene, lamp: Lamp, glow: Glow, x: Array, y: Array) -> Array:
+    (bright, dim), far = _radii(scene, lamp), np.hypot(x - lamp.point[0], y - lamp.point[1])
+    level: Array = (far <= bright + 1e-6).astype(np.uint8) + (far <= dim + 1e-6)
+    near = level > 0
+    level[near] *= pools.holds(glow.rings, x[near], y[near])
+    return level
+
+
+def _glowing(scene: Scene, dusk: Colour) -> Iterator[Glow]:
+    """A side may see light without knowing its lamp. That light is known by the square alone."""
+    board = scene.board
+    glows = [(lamp, _glow(scene, lamp, dusk)) for lamp in (*board.lamps, *scene.loose_lamps)]
+    if not (board.lit or scene.glow):
+        yield from (glow for _lamp, glow in glows)
+        return
+    levels = light_levels(scene)
+    x, y = where(clear(board) & (levels > board.light))
+    drawn = np.zeros(len(x), np.uint8)
+    for lamp, glow in glows:
+        drawn = np.maximum(drawn, _level(scene, lamp, glow, x + 0.5, y + 0.5))
+        yield glow
+    for level, colour in ((Light.DIM, _FAINT), (Light.BRIGHT, _BRIGHT)):
+        spilt = np.zeros(levels.shape, bool)
+        spilt[y, x] = (levels[y, x] >= level) & (drawn < level) & (level > board.light)
+        if spilt.any():
+            yield Glow(pools.rounded(spilt), (0, 0), ((0, colour),))
 
 
 def night(scene: Scene) -> Layer:
-    if scene.board.light is Light.BRIGHT:
+    board = scene.board
+    if board.light is Light.BRIGHT:
         return ()
-    walls = scene.board.terrain == Terrain.WALL
-    return (Squares(np.where(walls, Light.DIM, light_levels(scene)), _NIGHT),)
+    if _vast(board):
+        return (Squares(light_levels(scene), _BY_SQUARES),)
+    dusk = (_DUSK_ON_A_PICTURE if board.backdrop else _DUSK)[board.light]
+    return Dusk((board.width, board.height), dusk), *_glowing(scene, dusk)
+
+
+def _screens(scene: Scene, watcher: Figure, x: int, y: int) -> Mask | None:
+    """Smoke and taken cover. What is next to a figure shows even in smoke."""
+    if not (scene.smokes or watcher.ducking):
+        return None
+    found = smoke(scene) | smoke(scene)[y, x]
+    found[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2] = False
+    return found | behind_cover_of(scene, (x, y)) if watcher.ducking else found
+
+
+def out_of_sight(scene: Scene, side: str, visible: Mask) -> Fog | Squares:
+    """Beyond every line of sight. The dark needs no fog on top: it hides by itself."""
+    board = scene.board
+    if _vast(board):  # a wall is in sight when the ground before it is
+        return Squares(~(visible | grown(visible) & ~clear(board)), {1: OUT_OF_SIGHT})
+    rings = [
+        ring
+        for watcher in scene.figures
+        if watcher.side == side and not watcher.down
+        for post in watcher.body.squares
+        for ring in pools.overlooked(board, post, _screens(scene, watcher, *post))
+    ]
+    return Fog(tuple(rings), (board.width, board.height), _FOG[board.light])
+
+
+@derived
+def _lifted(shape: Squares) -> Layer:
+    looks = {
+        value: look
+        for value, look in shape.looks.items()
+        if isinstance(look, Tile) and not any(word in look.art for word in _FLAT)
+    }
+    return (replace(shape, looks=looks, alpha=0.45),) if looks else ()
+
+
+def relief(ground: Layer) -> Layer:
+    """Walls and cover once more, faintly, so that no gloom swallows them."""
+    return tuple(each for shape in ground if isinstance(shape, Squares) for each in _lifted(shape))

@@ -21,6 +21,8 @@ PARTIAL = (255, 190, 60)
 BLOCKED = (255, 104, 92)
 COOL = (128, 192, 255)
 SECRET = (206, 160, 255)
+NEAR = (110, 200, 255)  # ground that half an action reaches
+FAR = (255, 206, 84)
 GLASS = (150, 218, 245)
 
 COVER: dict[Cover, Colour] = {Cover.NONE: FREE, Cover.PARTIAL: PARTIAL, Cover.FULL: BLOCKED}
@@ -28,7 +30,7 @@ GRADES: dict[int, Fill] = {
     Grade.FREE: Fill((150, 255, 225, 22)),
     Grade.PARTIAL: Fill((255, 176, 30, 110), "dots", (110, 62, 0, 190)),
     Grade.BLOCKED: Fill((20, 20, 26, 112), "hatch", (6, 8, 14, 120)),
-    Grade.UNSEEN: Fill((30, 26, 80, 130), "crosses", (255, 255, 255, 255)),
+    Grade.UNSEEN: Fill((30, 26, 80, 70), "crosses", (226, 230, 255, 190)),
     Grade.OUT_OF_RANGE: Fill((50, 70, 110, 95), "bars", (20, 30, 60, 110)),
 }
 CONE = Fill((255, 80, 40, 115), "lattice", (130, 20, 0, 130))

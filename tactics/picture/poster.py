@@ -8,12 +8,17 @@ from tactics.picture import palette
 from tactics.picture.camera import Camera, usable_zoom
 from tactics.picture.shapes import (
     Area,
+    Cloud,
     Colour,
+    Dusk,
     Fill,
+    Fog,
+    Glow,
     Layer,
     RangeRing,
     Ring,
     Shape,
+    Sheet,
     Squares,
     Strokes,
     Tag,
@@ -66,13 +71,23 @@ class Poster:
         greys = {side: 255 - 255 * n // max(1, len(sides) - 1) for n, side in enumerate(sides)}
         layers = (
             tuple(_printed(layer, greys))
-            for layer in (picture.ground, picture.shading, picture.walls, picture.rest)
+            for layer in (
+                picture.ground,
+                picture.shading,
+                picture.walls,
+                picture.rest,
+                picture.light,
+            )
         )
         legend = [(_printed_fill(fill), name) for fill, name in self.legend]
         return replace(self, picture=Picture(*layers), legend=legend, grey=True)
 
 
 def _printed_fill(fill: Fill) -> Fill:
+    if fill.colour in (palette.NEAR, palette.FAR):  # in a legend
+        return _printed_fill(Fill(_CLEAR, "pip", fill.colour))
+    if fill.pattern == "pip":
+        return Fill(_CLEAR, "pip", palette.WHITE if fill.ink == palette.FAR else _BLACK)
     if fill.pattern:
         return Fill(_CLEAR, fill.pattern, (0, 0, 0, 170))
     # A faint wash is lost on paper; a strong one, such as a heat map's, keeps its lightness.
@@ -88,6 +103,11 @@ def _printed_look(look: Fill | Tile) -> Fill | Tile:
     return Fill((70, 70, 70)) if look.art == f"tiles/{Terrain.WALL.key}" else look
 
 
+def _paler(colour: Colour) -> Colour:
+    red, green, blue = (255 - (255 - part) * 2 // 5 for part in colour[:3])
+    return (red, green, blue, colour[-1]) if len(colour) == 4 else (red, green, blue)
+
+
 def _printed(layer: Layer, greys: Mapping[Colour, int]) -> Iterator[Shape]:
     for shape in layer:
         match shape:
@@ -95,6 +115,14 @@ def _printed(layer: Layer, greys: Mapping[Colour, int]) -> Iterator[Shape]:
                 yield replace(
                     shape, looks={n: _printed_look(look) for n, look in shape.looks.items()}
                 )
+            case Sheet():
+                yield replace(shape, pale=True)
+            case Dusk() | Fog():
+                yield replace(shape, colour=_paler(shape.colour))
+            case Glow():
+                yield replace(shape, stops=tuple((far, _paler(c)) for far, c in shape.stops))
+            case Cloud() if shape.colour[0] < 200:  # its dark side, or it would be white on white
+                yield replace(shape, colour=(70, 70, 70, 190))
             case Token():
                 grey = greys.get(shape.colour, 128)
                 yield replace(shape, colour=(grey, grey, grey))

@@ -10,7 +10,8 @@ from tactics.model.portrait import Portrait
 from tactics.sight.directions import Array
 
 Colour: TypeAlias = tuple[int, int, int] | tuple[int, int, int, int]
-Pattern: TypeAlias = Literal["", "hatch", "dots", "crosses", "bars", "lattice"]
+Pattern: TypeAlias = Literal["", "hatch", "dots", "crosses", "bars", "lattice", "pip"]
+PIP = 0.075  # of a square: the radius of the one dot in its middle
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Squares:
     values: Array
     looks: Mapping[int, Fill | Tile]
     shift: Point = (0, 0)
+    alpha: float = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,7 @@ class Sheet:
 
     backdrop: Backdrop
     within: tuple[int, int]
+    pale: bool = False  # for paper
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,39 @@ class Shroud:
 
     rings: tuple[Array, ...]  # each has rows of x, y
     within: tuple[int, int]
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class Dusk:
+    """The light that is left all over a map of this size, where white is daylight."""
+
+    within: tuple[int, int]
+    colour: Colour
+
+
+@dataclass(frozen=True, eq=False)
+class Glow:
+    """Lifts the dusk within the rings, to a colour that goes by the distance from `at`."""
+
+    rings: tuple[Array, ...]  # clockwise on the screen, and holes the other way
+    at: Point
+    stops: tuple[tuple[float, Colour], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Fog:
+    """Tints the light outside the rings, with a soft edge."""
+
+    rings: tuple[Array, ...]
+    within: tuple[int, int]
+    colour: Colour
+    inward: bool = False  # all of the softness lies inside
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    rings: tuple[Array, ...]
     colour: Colour
 
 
@@ -135,7 +171,8 @@ class Tag:
     icon: str = ""
 
 
-Shape: TypeAlias = (
-    Sheet | Squares | Strokes | Area | Shroud | Ring | RangeRing | Sprite | Token | Tag
-)
+Shade: TypeAlias = Dusk | Glow | Fog
+"""Those that follow one another make one light, by which all that lies below is multiplied."""
+_Figure: TypeAlias = Ring | RangeRing | Sprite | Token | Tag
+Shape: TypeAlias = Sheet | Squares | Strokes | Area | Shroud | Shade | Cloud | _Figure
 Layer: TypeAlias = tuple[Shape, ...]

@@ -6,21 +6,30 @@ import re
 import textwrap
 from collections.abc import Iterator
 from html import escape
+from itertools import groupby
 from typing import assert_never
 
 import numpy as np
+from PIL import Image
 
 from tactics import bundled
 from tactics.model.geometry import Point
 from tactics.model.portrait import SIDE
-from tactics.picture import faces, palette, trimmings
+from tactics.picture import faces, palette, soft, trimmings
 from tactics.picture.poster import MARGIN, Poster
 from tactics.picture.shapes import (
+    PIP,
     Area,
+    Cloud,
     Colour,
+    Dusk,
     Fill,
+    Fog,
+    Glow,
+    Layer,
     RangeRing,
     Ring,
+    Shade,
     Shape,
     Sheet,
     Shroud,
@@ -94,16 +103,20 @@ class _Writer:
 
     def filled(self, look: Fill | Tile, path: str) -> Iterator[str]:
         zoom, origin = self.camera.zoom, f'x="{self.camera.left}" y="{self.camera.top}"'
+        box = f'{origin} width="{zoom:g}" height="{zoom:g}"'
         if isinstance(look, Tile):
             size = zoom * (5 / 9 if look.small else 1.02)  # a hair over, against seams
             tile = self.art(look.art, (zoom / 2, zoom / 2), size, turn=-90 * look.turned)
-            box = f'{origin} width="{zoom:g}" height="{zoom:g}"'
         else:
             yield f'<path d="{path}" {_paint("fill", look.colour)} shape-rendering="crispEdges"/>'
             if not look.pattern:
                 return
-            tile = f'<g {_paint("stroke", look.ink)} stroke-width="1.3">{_MARKS[look.pattern]}</g>'
-            box = 'width="12" height="12"'
+            if look.pattern == "pip":
+                ink = f"{_paint('fill', look.ink)} {_paint('stroke', palette.faded(palette.INK, 150))}"
+                tile = f'<circle cx="{zoom / 2:g}" cy="{zoom / 2:g}" r="{zoom * PIP + 0.5:.1f}" {ink}/>'
+            else:
+                ink, box = _paint("stroke", look.ink), 'width="12" height="12"'
+                tile = f'<g {ink} stroke-width="1.3">{_MARKS[look.pattern]}</g>'
         name = self._define(
             look, f'<pattern id="@" {box} patternUnits="userSpaceOnUse">{tile}</pattern>'
         )
@@ -136,6 +149,25 @@ class _Writer:
             for ring in (rim, *(ring.tolist() for ring in shape.rings))
         )
         return f'<path d="{path}" fill-rule="evenodd" {_paint("fill", shape.colour)}/>'
+
+    def _soft(self, image: Image.Image, patch: soft.Patch) -> str:
+        """An image, since not every viewer can blur or multiply."""
+        (image.convert("LA") if self.grey else image).save(file := io.BytesIO(), "png")
+        x, y = (at - patch.grain / 2 for at in patch.corner(self.camera))
+        box = _box(x, y, patch.width * patch.grain, patch.height * patch.grain)
+        data = base64.b64encode(file.getvalue()).decode()
+        return f'<image {box} xlink:href="data:image/png;base64,{data}"/>'
+
+    def shapes(self, shapes: Layer) -> Iterator[str]:
+        trimmed = trimmings.trimmed(shapes, self.camera.zoom)
+        for shaded, run in groupby(trimmed, lambda shape: isinstance(shape, Shade)):
+            if shaded:
+                shades = [each for each in run if isinstance(each, Shade)]
+                patch = soft.Patch.in_view(self.camera, self.frame, within := soft.bounds(shades))
+                wash = self._soft(soft.as_wash(soft.light(shades, patch)), patch)
+                yield f"<g {self._clip(within)}>{wash}</g>"
+            else:
+                yield from (part for shape in run for part in self.shape(shape, grey=self.grey))
 
     def _circle(self, at: Point, radius: float, style: str) -> str:
         x, y = self.camera.pixel(at)
@@ -208,7 +240,12 @@ class _Writer:
                 size = f'width="{self.frame[0]}" height="{self.frame[1]}"'
                 yield f'<image {size} xlink:href="data:image/png;base64,{data}"/>'
             case Squares():
-                yield from self._squares(shape)
+                yield from (f'<g opacity="{shape.alpha:g}">', *self._squares(shape), "</g>")
+            case Dusk() | Glow() | Fog():
+                pass  # `shapes` takes them together
+            case Cloud():
+                if patch := soft.Patch.of_cloud(shape, self.camera, self.frame):
+                    yield self._soft(soft.cloud(shape, patch), patch)
             case Strokes():
                 yield from self._strokes(shape)
             case Area():
@@ -243,9 +280,7 @@ def _greyed(colour: re.Match[str]) -> str:
 
 def svg(poster: Poster) -> str:
     writer, (width, y), picture = _Writer(poster), poster.frame, poster.picture
-    shapes = (*picture.ground, *picture.shading, *picture.walls, *picture.rest)
-    trimmed = trimmings.trimmed(shapes, poster.zoom)
-    board = [part for shape in trimmed for part in writer.shape(shape, grey=poster.grey)]
+    board = writer.shapes((*picture.still, *picture.rest))
     body = [f'<svg width="{width}" height="{y}">', *board, "</svg>"]
     for n, paragraph in enumerate(poster.caption):
         size, bold = (16, "") if n else (20, 'font-weight="bold"')

@@ -1,14 +1,22 @@
 """What is drawn round a token, for every kind of output. It goes wherever the token does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import product
+from typing import TypeAlias
 
 import numpy as np
 
+from tactics.model.geometry import Point
 from tactics.picture import palette
 from tactics.picture.shapes import Area, Layer, Shape, Strokes, Tag, Token
 
 LEGIBLE = 14  # pixels to a square, below which a token goes without letters
+# Where a label may go instead, nearest first, in pixels. page/labels.js tries the same.
+_NEARBY = sorted(
+    product(range(-48, 49, 12), range(-56, 57, 7)), key=lambda by: 2 * by[0] ** 2 + by[1] ** 2
+)
+Box: TypeAlias = tuple[float, float, float, float]
 
 
 def _under(token: Token) -> Iterator[Area | Strokes]:
@@ -45,44 +53,68 @@ def _over(token: Token, zoom: float, scale: float) -> Iterator[Strokes | Tag]:
         yield Tag((x + size / 2 - 0.04, top), text, palette.INK, plate, offset, small, icon)
 
 
-def _box(shape: Token | Tag, zoom: float) -> tuple[float, float, float, float]:
+def _box(shape: Token | Tag, zoom: float) -> Box:
     """Its middle, and half its width and height, in unscaled pixels."""
     x, y = shape.at[0] * zoom, shape.at[1] * zoom
     if isinstance(shape, Token):
-        return x, y, shape.size * zoom * 0.4, shape.size * zoom * 0.4
+        return x, y, shape.size * zoom * 0.45, shape.size * zoom * 0.45
     width = (len(shape.text) * 0.6 + bool(shape.icon) + 0.6) * shape.size
     return x + shape.offset[0], y + shape.offset[1], width / 2, shape.size * 0.65 + 1
 
 
-def _names(shapes: Layer, zoom: float) -> Iterator[Tag]:
+def loose(tag: Tag) -> bool:
+    """A label, which may give way. A lone sign right on a place marks that place, and may not."""
+    return tag.plate is not None and (len(tag.text) > 1 or tag.offset != (0, 0))
+
+
+def _covers(box: Box, taken: list[Box]) -> bool:
+    x, y, wide, high = box
+    return any(abs(x - a) < wide + w and abs(y - b) < high + h for a, b, w, h in taken)
+
+
+def _placed(tag: Tag, shifts: Iterable[Point], zoom: float, taken: list[Box]) -> Tag | None:
+    """In the first free place, which it then takes."""
+    x, y, wide, high = _box(tag, zoom)
+    for dx, dy in shifts:
+        if not _covers(box := (x + dx, y + dy, wide, high), taken):
+            taken.append(box)
+            return (
+                replace(tag, offset=(tag.offset[0] + dx, tag.offset[1] + dy)) if dx or dy else tag
+            )
+    return None
+
+
+def _labels(tags: list[Tag], zoom: float, taken: list[Box]) -> Iterator[Tag]:
+    """The short ones choose first: a number means little away from its figure."""
+    for tag in sorted(tags, key=lambda tag: len(tag.text)):
+        yield _placed(tag, _NEARBY, zoom, taken) or tag
+
+
+def _names(tokens: list[Token], zoom: float, taken: list[Box]) -> Iterator[Tag]:
     """Each below its token, or else in the nearest free place. In a throng, the mark must do."""
-    named = [shape for shape in shapes if isinstance(shape, Token) and shape.name]
-    if not named:
-        return
-    taken = np.array([_box(shape, zoom) for shape in shapes if isinstance(shape, Token | Tag)])
-    for token in named:
+    for token in tokens:
         tag = Tag(token.at, token.name, palette.WHITE, palette.INK, size=11)
         down, aside = token.size * zoom / 2 + 9, token.size * zoom / 2 + _box(tag, zoom)[2] + 3
         rows = [(0, down), (0, -down - 5), (aside, 0), (-aside, 0), (0, down + 17), (0, -down - 22)]
-        for placed in (replace(tag, offset=offset) for offset in rows):
-            box = _box(placed, zoom)
-            if not (abs(taken[:, :2] - box[:2]) < taken[:, 2:] + box[2:]).all(axis=1).any():
-                taken = np.vstack([taken, box])
-                yield placed
-                break
+        if placed := _placed(tag, rows, zoom, taken):
+            yield placed
 
 
 def trimmed(shapes: Layer, zoom: float, scale: float = 1) -> Iterator[Shape]:
-    """Letters come last, so that no neighbour and no line covers them."""
-    waiting: list[Shape] = []
+    """Letters come last, so that no line covers them, and labels cover no token or other label."""
+    tokens, fixed, labels = list[Token](), list[Strokes | Tag](), list[Tag]()
     for shape in shapes:
         if isinstance(shape, Token):
+            tokens.append(shape)
             yield from _under(shape)
-            waiting += _over(shape, zoom, scale)
-        if waiting and isinstance(shape, Tag):
-            waiting.append(shape)
+            fixed += _over(shape, zoom, scale)
+        if isinstance(shape, Tag) and shape.plate:
+            (labels if loose(shape) else fixed).append(shape)
         else:
             yield shape
-    if zoom >= LEGIBLE:
-        yield from _names(shapes, zoom / scale)
-    yield from waiting
+    named = [token for token in tokens if token.name and zoom >= LEGIBLE]
+    yield from fixed
+    if labels or named:
+        taken = [_box(s, zoom / scale) for s in (*tokens, *fixed) if not isinstance(s, Strokes)]
+        yield from _labels(labels, zoom / scale, taken)
+        yield from _names(named, zoom / scale, taken)

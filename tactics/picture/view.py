@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from operator import is_
 
 from tactics.i18n import N_, _
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
 from tactics.picture import evidence, grenades, ground, lighting, palette, tokens
-from tactics.picture.shapes import Fill, Layer, Shape, Shroud, Squares
+from tactics.picture.shapes import Fill, Fog, Layer, Shape, Shroud, Squares
 from tactics.rules.verdict import BurstVerdict, Grade, Verdict
 
 _GRADES: Mapping[Grade, str] = {
@@ -26,6 +27,12 @@ class Picture:
     shading: Layer
     walls: Layer
     rest: Layer
+    light: Layer = ()  # falls on the ground, and on nothing that is drawn over it
+
+    @property
+    def still(self) -> Layer:
+        """All that lies under the figures and the marks."""
+        return *self.ground, *self.light, *self.shading, *self.walls
 
     def plus(self, shapes: Iterable[Shape]) -> "Picture":
         return replace(self, rest=(*self.rest, *shapes))
@@ -43,7 +50,9 @@ class Composer:
         self.names = False
         self._ground: tuple[object, Layer] = None, ()
         self._walls: tuple[object, Layer] = None, ()
-        self._parted: tuple[Layer, Layer, Layer, Layer] = (), (), (), ()
+        self._night: tuple[object, Layer] = None, ()
+        self._parted: tuple[tuple[Layer, ...], tuple[Layer, ...]] = (), ()
+        self._light: Layer = ()
         self._field: tuple[Scene, Figure, Layer] | None = None
 
     def _floor(self, scene: Scene) -> Layer:
@@ -52,20 +61,29 @@ class Composer:
         return self._ground[1]
 
     def walls(self, scene: Scene) -> Layer:
-        """With the night and the smoke."""
-        if self._walls[0] != (key := (id(scene.board), scene.board, self.overlay, scene.air)):
-            walls = *lighting.night(scene), *ground.walls(scene, overlay=self.overlay)
-            self._walls = key, (*walls, *grenades.clouds(scene))
+        """With the smoke."""
+        if self._walls[0] != (key := (id(scene.board), scene.board, self.overlay, scene.smokes)):
+            self._walls = key, (*grenades.clouds(scene), *ground.walls(scene, overlay=self.overlay))
         return self._walls[1]
 
-    def _shrouded(self, shading: Layer, walls: Layer) -> tuple[Layer, Layer]:
-        """A shroud leaves the shading, to lie over night, smoke and walls too."""
-        if not (shrouds := [shape for shape in shading if isinstance(shape, Shroud)]):
-            return shading, walls
-        if self._parted[0] is not shading or self._parted[1] is not walls:
-            rest = tuple(shape for shape in shading if not isinstance(shape, Shroud))
-            self._parted = shading, walls, rest, (*walls, *shrouds)
-        return self._parted[2:]
+    def _lamplight(self, scene: Scene) -> Layer:
+        if self._night[0] != (key := (id(scene.board), scene.board, scene.air)):
+            self._night = key, lighting.night(scene)
+        return self._night[1]
+
+    def _layers(self, scene: Scene, shading: Layer) -> tuple[Layer, ...]:
+        """Fog leaves the shading to join the light, and a shroud to lie over the walls too."""
+        floor, night, walls = self._floor(scene), self._lamplight(scene), self.walls(scene)
+        given = floor, night, walls, shading
+        if not (self._parted[0] and all(map(is_, given, self._parted[0]))):
+            light = (*night, *(shape for shape in shading if isinstance(shape, Fog)))
+            light += lighting.relief(floor) if light else ()
+            self._light = self._light if light == self._light else light
+            shrouds = tuple(shape for shape in shading if isinstance(shape, Shroud))
+            rest = tuple(shape for shape in shading if not isinstance(shape, Fog | Shroud))
+            rest = shading if len(rest) == len(shading) else rest
+            self._parted = given, (floor, rest, walls + shrouds if shrouds else walls, self._light)
+        return self._parted[1]
 
     def pieces(self, scene: Scene, looking: Mapping[str, Point]) -> Layer:
         """All that stands or lies on the board."""
@@ -122,8 +140,8 @@ class Composer:
         figures = [*self.pieces(scene, looking), *ghosts]
         if shading is None:
             shading = self.field(scene, shooter) if shooter else ()
-        shading, walls = self._shrouded(shading, self.walls(scene))
-        return Picture(self._floor(scene), shading, walls, (*under, *figures, *over))
+        floor, shading, walls, light = self._layers(scene, shading)
+        return Picture(floor, shading, walls, (*under, *figures, *over), light)
 
 
 def legend(picture: Picture) -> list[tuple[Fill, str]]:

@@ -120,7 +120,7 @@ class Outlook:
         self, scene: Scene, picture: Picture, parcel: Parcel, explored: Sequence[Array] | None
     ) -> Data:
         parts, doors = [], _doors(scene.board) if scene.board.backdrop else ()
-        for shape in (*picture.ground, *picture.shading, *doors, *picture.walls):
+        for shape in (*picture.ground, *picture.light, *picture.shading, *doors, *picture.walls):
             if isinstance(shape, Sheet):
                 key = shape, None if explored is None else [ring.tobytes() for ring in explored]
                 if self._pieces[0] != key:

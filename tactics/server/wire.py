@@ -19,8 +19,12 @@ from tactics.picture import palette, trimmings
 from tactics.picture.raster import images
 from tactics.picture.shapes import (
     Area,
+    Cloud,
     Colour,
+    Dusk,
     Fill,
+    Fog,
+    Glow,
     RangeRing,
     Ring,
     Shape,
@@ -33,9 +37,12 @@ from tactics.picture.shapes import (
     Tile,
     Token,
 )
+from tactics.sight import pools
+from tactics.sight.seen import Rings
 
 Data: TypeAlias = dict[str, Any]
 _USUAL_ZOOM = 40  # pixels to a square, for which a token's letters are laid out
+_FINE = 32  # steps to a square, in the rings of what is soft
 _NAMED = 32  # and from which its name, shrunk to match, can be read
 
 
@@ -97,6 +104,7 @@ def _squares(shape: Squares, gallery: Gallery) -> Data:
         "is": "squares",
         "size": shape.values.shape[::-1],
         "shift": shape.shift,
+        "alpha": shape.alpha,
         "runs": runs.ravel().tolist(),
         "looks": {
             value: {"colour": css(look.colour)}
@@ -105,6 +113,27 @@ def _squares(shape: Squares, gallery: Gallery) -> Data:
             for value, look in used
         },
     }
+
+
+def _steps(rings: Rings) -> list[list[int]]:
+    """Each point as the way from the one before, which takes a third of the digits."""
+    whole = (np.rint(ring * _FINE).astype(int) for ring in rings)
+    return [np.diff(ring, axis=0, prepend=0).ravel().tolist() for ring in whole]
+
+
+def _soft(shape: Dusk | Glow | Fog | Cloud) -> Data:
+    match shape:
+        case Dusk(within, colour):
+            return {"is": "dusk", "within": within, "colour": css(colour)}
+        case Glow(rings, at, stops):
+            tones = [(rounded(radius), css(colour)) for radius, colour in stops]
+            return {"is": "glow", "steps": _steps(rings), "at": rounded(at), "stops": tones}
+        case Fog(rings, within, colour, inward):
+            steps = _steps(rings if inward else pools.merged(rings))
+            more = {"within": within, "inward": inward}
+            return {"is": "fog", "steps": steps, "colour": css(colour), **more}
+        case Cloud(rings, colour):
+            return {"is": "cloud", "steps": _steps(rings), "colour": css(colour)}
 
 
 def _health(shape: Token) -> Iterator[Shape]:
@@ -124,8 +153,8 @@ def _token(shape: Token, gallery: Gallery) -> Iterator[Data]:
             yield {"is": "image", "at": rounded(shape.at), "size": shape.size, **image}
             yield from (mark for bar in _health(shape) for mark in _marks(bar, gallery))
         elif isinstance(piece, Tag):
-            least = trimmings.LEGIBLE / shape.squares
-            yield from (m | {"least": least, "zoom": _USUAL_ZOOM} for m in _marks(piece, gallery))
+            more = {"least": trimmings.LEGIBLE / shape.squares, "zoom": _USUAL_ZOOM, "loose": False}
+            yield from (m | more for m in _marks(piece, gallery))
         else:
             yield from _marks(piece, gallery)
 
@@ -146,6 +175,8 @@ def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
             edge = [(0, 0), (width, 0), (width, height), (0, height)]
             inner = (np.round(ring.clip(0, (width, height)), 2).tolist() for ring in rings)
             yield {"is": "area", "rings": [edge, *inner], "colour": css(colour)}
+        case Dusk() | Glow() | Fog() | Cloud():
+            yield _soft(shape)
         case Ring() | RangeRing():
             ring = {"at": rounded(shape.at), "radius": rounded(shape.radius)}
             more = {"width": shape.width} if isinstance(shape, Ring) else {"within": shape.within}
@@ -166,6 +197,7 @@ def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
                 "offset": rounded(offset),
                 "size": size,
                 "image": gallery.icon(icon, ink) if icon else None,
+                "loose": trimmings.loose(shape),
             }
         case _:
             assert_never(shape)
@@ -181,7 +213,9 @@ _on_the_shape, _by_value = derived(_part), lru_cache(maxsize=2048)(_part)
 
 def part(shape: Shape) -> Part:
     """Most tokens and labels are the same after an order; arrays are too large to keep."""
-    return _by_value(shape) if isinstance(shape, Token | Tag | Sprite) else _on_the_shape(shape)
+    return (
+        _by_value(shape) if isinstance(shape, Token | Tag | Sprite | Dusk) else _on_the_shape(shape)
+    )
 
 
 def joined(shapes: Iterable[Shape]) -> Part:
@@ -194,8 +228,9 @@ def joined(shapes: Iterable[Shape]) -> Part:
 def _names(figures: tuple[tuple[Point, float, str], ...], taken: tuple[Tag, ...]) -> list[Part]:
     """Clear of the neighbours and of other tags. Each is a part, so that a step changes few."""
     tokens = tuple(Token(at, palette.INK, "", "", "", size=n, name=name) for at, n, name in figures)
+    names = {(at, name) for at, _size, name in figures if name}
     laid_out = trimmings.trimmed((*tokens, *taken), _USUAL_ZOOM)
-    tags = (tag for tag in laid_out if isinstance(tag, Tag) and tag not in taken)
+    tags = (tag for tag in laid_out if isinstance(tag, Tag) and (tag.at, tag.text) in names)
     marks, more = (m for tag in tags for m in _marks(tag, Gallery())), {"zoom": _USUAL_ZOOM}
     return [Part.of([m | more | {"least": _NAMED, "who": m["at"]}], Gallery()) for m in marks]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import TypeAlias
 
 import numpy as np
 import shapely
@@ -16,6 +17,8 @@ from tactics.sight.directions import Array
 from tactics.sight.index import runs_of, segments, where
 from tactics.sight.line import spot_in_view
 
+Rings: TypeAlias = tuple[Array, ...]
+
 _FACE = 0.1  # how much shows beyond the edge of sight: a thin wall, and no more
 _HAIR = 0.02  # more than any rounding
 _STUB = 0.08  # a piece of wall this short only pokes out from behind another
@@ -27,7 +30,7 @@ def _snapped(points: Array) -> Array:
     return found
 
 
-def _boxes(mask: Mask) -> shapely.Geometry:
+def boxes(mask: Mask) -> shapely.Geometry:
     y, start, stop = runs_of(mask).T
     return shapely.union_all(shapely.box(start, y, stop, y + 1))
 
@@ -36,18 +39,28 @@ def _widened(shape: shapely.Geometry, by: float) -> shapely.Geometry:
     return shapely.buffer(shape, by, join_style="mitre", mitre_limit=1.5)
 
 
+def rings_of(shape: shapely.Geometry) -> Rings:
+    """Ground runs clockwise on the screen, and a hole the other way."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape)))
+    return tuple(_snapped(shapely.get_coordinates(ring)[:-1]) for ring in rings)
+
+
+def sides_of(lines: shapely.Geometry) -> Array:
+    points, line = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
+    sides: Array = np.stack([points[:-1], points[1:]], 1)[line[:-1] == line[1:]]
+    return sides
+
+
 @derived
-def _edges(board: Board) -> Array:
+def edges_of(board: Board) -> Array:
     """All that stops sight, the map's rim too, as pairs of points. No two of them cross."""
     thin = np.concatenate([segments(layer).ends for layer in board.full_cover]) / UNIT
-    solid = shapely.simplify(_boxes(FULL[board.terrain]), 0)
+    solid = shapely.simplify(boxes(FULL[board.terrain]), 0)
     rims = shapely.boundary(
         [*shapely.get_parts(solid), shapely.box(0, 0, board.width, board.height)]
     )
     lines = shapely.union_all([*rims, *np.asarray(shapely.linestrings(thin.reshape(-1, 2, 2)))])
-    points, line = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
-    edges: Array = np.stack([points[:-1], points[1:]], 1)[line[:-1] == line[1:]]
-    return edges
+    return sides_of(lines)
 
 
 def _cross(a: Array, b: Array) -> Array:
@@ -64,8 +77,12 @@ def _reach(edges: Array, angles: Array) -> Array:
 
 
 def sight_polygon(board: Board, post: Square) -> shapely.Geometry:
+    return fan(edges_of(board), centre(post))
+
+
+def fan(edges: Array, origin: Point) -> shapely.Geometry:
     """Between two directions in which edges end, one edge is the nearest throughout."""
-    edges = _edges(board) - centre(post)
+    edges = edges - origin
     turn = _cross(edges[:, 0], edges[:, 1])
     edges = np.where(turn[:, None, None] < 0, edges[:, ::-1], edges)[abs(turn) > 1e-7]
     ends = np.arctan2(edges[..., 1] + 0.0, edges[..., 0]).round(11)
@@ -85,7 +102,7 @@ def sight_polygon(board: Board, post: Square) -> shapely.Geometry:
     # A point on a straight stretch stands for a corner behind it, and so must go.
     ring = ring[np.hypot(*(ring - np.roll(ring, 1, 0)).T) > 1e-6]
     back, on = ring - np.roll(ring, 1, 0), np.roll(ring, -1, 0) - ring
-    ring = _snapped(ring[abs(_cross(back, on)) > 1e-7 * np.hypot(*(back + on).T)] + centre(post))
+    ring = _snapped(ring[abs(_cross(back, on)) > 1e-7 * np.hypot(*(back + on).T)] + origin)
     if len(ring) < 3:
         return shapely.Polygon()
     return shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
@@ -126,14 +143,14 @@ class Seen:
 
     def told(self, squares: Mask) -> "Seen":
         """With squares that are known without a look."""
-        region = shapely.union(self.region, _boxes(squares))
+        region = shapely.union(self.region, boxes(squares))
         return Seen(region, self.squares | squares, self.middles | squares, self.blocks)
 
     def looking(self, board: Board, post: Square, sure: Mask, within: Mask | None) -> "Seen":
         """With all in sight of a post, `within` some squares. The `sure` ones count anyway."""
         shape = _polygon(board, post)
         if within is not None:
-            shape = shapely.buffer(shapely.intersection(shape, _boxes(within)), 0)
+            shape = shapely.buffer(shapely.intersection(shape, boxes(within)), 0)
         solid, middles, blocks = FULL[board.terrain], self.middles | sure, self.blocks.copy()
         shapely.prepare(shape)
         x, y = where(~middles)
@@ -162,10 +179,9 @@ class Seen:
     @cached_property
     def rings(self) -> tuple[Array, ...]:
         """By the even-odd rule, with the faces of the walls."""
-        shown = shapely.union(_widened(self.region, _FACE), _boxes(self.blocks))
+        shown = shapely.union(_widened(self.region, _FACE), boxes(self.blocks))
         shown = shapely.intersection(shown, shapely.box(0, 0, *self.squares.shape[::-1]))
-        rings = shapely.get_rings(shapely.get_parts(shapely.simplify(shown, 1 / GRAIN)))
-        return tuple(_snapped(shapely.get_coordinates(ring)[:-1]) for ring in rings)
+        return rings_of(shapely.simplify(shown, 1 / GRAIN))
 
     def holds(self, point: Point) -> bool:
         return bool(shapely.intersects_xy(self._near, *point))

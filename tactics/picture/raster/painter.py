@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from itertools import groupby
 from typing import assert_never
 
 import numpy as np
@@ -10,15 +11,20 @@ import pygame
 from tactics.model.geometry import Point
 from tactics.picture import palette, trimmings
 from tactics.picture.camera import SMALLEST_TILE, Camera
-from tactics.picture.raster import art, lettering
+from tactics.picture.raster import art, lettering, shades
 from tactics.picture.raster.backdrop import paint_sheet
 from tactics.picture.raster.portraits import token_image
 from tactics.picture.raster.strokes import paint_range_ring, paint_strokes
 from tactics.picture.shapes import (
     Area,
+    Cloud,
+    Dusk,
+    Fog,
+    Glow,
     Layer,
     RangeRing,
     Ring,
+    Shade,
     Shape,
     Sheet,
     Shroud,
@@ -32,8 +38,13 @@ from tactics.picture.view import Picture
 
 
 def paint(surface: pygame.Surface, camera: Camera, shapes: Layer) -> None:
-    for shape in trimmings.trimmed(shapes, camera.zoom, camera.scale):
-        _paint(surface, camera, shape)
+    trimmed = trimmings.trimmed(shapes, camera.zoom, camera.scale)
+    for soft, run in groupby(trimmed, lambda shape: isinstance(shape, Shade)):
+        if soft:
+            shades.paint_light(surface, camera, [each for each in run if isinstance(each, Shade)])
+        else:
+            for shape in run:
+                _paint(surface, camera, shape)
 
 
 class Painter:
@@ -42,27 +53,31 @@ class Painter:
     def __init__(self) -> None:
         self._view: tuple[Camera, tuple[int, int]] | None = None
         self._picture: Picture | None = None
-        self._ground = self._walls = pygame.Surface((0, 0))
+        self._ground = self._lit = self._walls = pygame.Surface((0, 0))
         self._board: pygame.Surface | None = None
 
     def paint(self, surface: pygame.Surface, camera: Camera, picture: Picture) -> None:
         old = self._picture if self._view == (camera, surface.size) else None
-        if not (old and old.ground is picture.ground):
-            old = None
+        ground = old is not None and old.ground is picture.ground
+        light = old is not None and ground and old.light is picture.light
+        walls = old is not None and old.walls is picture.walls
+        if not ground:
             self._ground = pygame.Surface(surface.size, 0, surface)
             self._ground.fill(palette.BACKDROP)
             paint(self._ground, camera, picture.ground)
-        if not (old and old.walls is picture.walls):
-            old = None
+        if not light:
+            self._lit = self._ground.copy() if picture.light else self._ground
+            paint(self._lit, camera, picture.light)
+        if not walls:
             self._walls = pygame.Surface(surface.size, pygame.SRCALPHA)
             paint(self._walls, camera, picture.walls)
             self._walls.set_alpha(255, pygame.RLEACCEL)  # most of it is empty
         self._view, self._picture = (camera, surface.size), picture
-        same = old is not None and old.shading is picture.shading
+        same = old is not None and light and walls and old.shading is picture.shading
         if same and self._board:
             surface.blit(self._board, (0, 0))
         else:
-            surface.blit(self._ground, (0, 0))
+            surface.blit(self._lit, (0, 0))
             paint(surface, camera, picture.shading)
             surface.blit(self._walls, (0, 0))
             # Shading that changes with every frame, as in a drag, is not worth keeping.
@@ -76,6 +91,12 @@ def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:
             _squares(surface, camera, shape)
         case Sheet():
             paint_sheet(surface, camera, shape)
+            if shape.pale:
+                shades.bleach(surface, camera, shape.within)
+        case Dusk() | Glow() | Fog():
+            pass  # `paint` takes them together
+        case Cloud():
+            shades.paint_cloud(surface, camera, shape)
         case Strokes():
             paint_strokes(surface, camera, shape)
         case Area():
@@ -111,7 +132,8 @@ def _squares(surface: pygame.Surface, camera: Camera, shape: Squares) -> None:
     if zoom < SMALLEST_TILE:
         colours = np.zeros((256, 4), np.uint8)
         for value, look in shape.looks.items():
-            colours[value] = art.flat_colour(look)
+            colours[value] = shades.flat_colour(look)
+        colours[:, 3] = colours[:, 3] * shape.alpha
         pixels = np.ascontiguousarray(colours[:, [2, 1, 0, 3]]).view(np.uint32)[:, 0].take(values)
         image = pygame.image.frombuffer(pixels.tobytes(), (x1 - x0, y1 - y0), "BGRA")
         end = camera.pixel((x1 + shape.shift[0], y1 + shape.shift[1]))
@@ -123,7 +145,7 @@ def _squares(surface: pygame.Surface, camera: Camera, shape: Squares) -> None:
     for value in np.flatnonzero(np.bincount(values.ravel())).tolist():
         if value in shape.looks:
             # Runs along a row are blitted whole, from a strip of the one tile.
-            strip = _strip(art.square(shape.looks[value], step))
+            strip = _strip(shades.square(shape.looks[value], step, shape.alpha))
             edges = np.diff(np.pad(values == value, ((0, 0), (1, 1))).astype(np.int8), axis=1)
             rows, starts = np.nonzero(edges == 1)
             blits = [

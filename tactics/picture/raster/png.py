@@ -8,7 +8,7 @@ import pygame
 from tactics.model.geometry import Point
 from tactics.picture.camera import Camera, usable_zoom
 from tactics.picture.poster import MARGIN, Poster
-from tactics.picture.raster import art, lettering
+from tactics.picture.raster import art, lettering, shades
 from tactics.picture.raster.painter import Painter, paint
 from tactics.picture.shapes import Fill, Sheet, Tile
 from tactics.picture.view import Picture
@@ -16,7 +16,7 @@ from tactics.picture.view import Picture
 
 def swatch(look: Fill | Tile, size: int) -> pygame.Surface:
     image = art.drawing("tiles/floor_paving_0", size).copy()
-    image.blit(art.square(look, size), (0, 0))
+    image.blit(shades.square(look, size), (0, 0))
     return image
 
 
@@ -32,12 +32,12 @@ def png(poster: Poster) -> bytes:
     surface = pygame.Surface((width, height + below), 0, 32)
     surface.fill(poster.paper)
     picture, board = poster.picture, surface.subsurface((0, 0, width, height))
-    paint(board, poster.camera, (*picture.ground, *picture.shading, *picture.walls, *picture.rest))
+    paint(board, poster.camera, (*picture.still, *picture.rest))
     x, y = MARGIN, height
     for line in lines:
         y = surface.blit(line, (x, y)).bottom + 4
     for fill, name in poster.legend:
-        box = surface.blit(art.square(fill, 22) if poster.grey else swatch(fill, 22), (x, y + 6))
+        box = surface.blit(shades.square(fill, 22) if poster.grey else swatch(fill, 22), (x, y + 6))
         pygame.draw.rect(surface, (128, 128, 128), box, 1)
         label = lettering.line(name, 14, poster.ink(strong=False))
         x = surface.blit(label, (x + 28, y + 7)).right + 18

@@ -3,7 +3,7 @@
 /** @typedef {{ zoom: number, x: number, y: number }} Pose */
 
 const CLOSEST = 160;
-const RIM = 26; // for the rulers
+const RIM = 21; // for the rulers
 const GLIDE = 350; // milliseconds
 
 export class Camera {

@@ -6,6 +6,8 @@
  * @typedef {CanvasRenderingContext2D} Pen
  */
 import { entry, piece } from "./images.js";
+import { settled } from "./labels.js";
+import { cloud, light } from "./soft.js";
 
 export const INK = "#101218";
 const FONT = '"Noto Sans", system-ui, sans-serif';
@@ -153,16 +155,22 @@ function ring(pen, view, { at, radius, colour, width, within }) {
 }
 
 /** @param {Pen} pen @param {View} view @param {Mark & { is: "tag" }} mark */
-function tag(pen, view, mark) {
+function measured(pen, view, mark) {
   const { dot } = view;
   const spread = mark.zoom ? Math.max(0.7 * dot, view.zoom / mark.zoom) : dot;
   const size = Math.round(mark.size * Math.min(spread, 1.3 * dot));
   const [x, y] = pixel(view, mark.at).map((value, n) => Math.round(value + mark.offset[n] * spread));
-  pen.font = `${mark.plate ? "bold " : ""}${size}px ${FONT}`;
+  const font = (pen.font = `${mark.plate ? "bold " : ""}${size}px ${FONT}`);
   const width = pen.measureText(mark.text).width + (mark.image ? size : 0);
+  const tall = Math.round(size * 1.3 + 3 * dot);
+  const wide = Math.max(tall, width + (width > size ? size * 0.7 : 0));
+  return { mark, font, size, width, x, y, wide, tall, loose: mark.loose };
+}
+
+/** @param {Pen} pen @param {number} dot @param {ReturnType<typeof measured>} measures */
+function tag(pen, dot, { mark, font, size, width, x, y, wide, tall }) {
+  pen.font = font;
   if (mark.plate) {
-    const tall = Math.round(size * 1.3 + 3 * dot);
-    const wide = Math.max(tall, width + (width > size ? size * 0.7 : 0));
     pen.beginPath();
     pen.arc(x - (wide - tall) / 2, y, tall / 2, Math.PI / 2, -Math.PI / 2);
     pen.arc(x + (wide - tall) / 2, y, tall / 2, -Math.PI / 2, Math.PI / 2);
@@ -201,7 +209,12 @@ function mapPiece(pen, view, mark) {
 function one(pen, view, mark) {
   switch (mark.is) {
     case "squares":
-      return squares(pen, view, mark);
+      pen.globalAlpha = mark.alpha;
+      squares(pen, view, mark);
+      pen.globalAlpha = 1;
+      return;
+    case "cloud":
+      return cloud(pen, view, mark);
     case "strokes":
       return strokes(pen, view, mark);
     case "area":
@@ -212,8 +225,6 @@ function one(pen, view, mark) {
       return sprite(pen, view, mark);
     case "piece":
       return mapPiece(pen, view, mark);
-    case "tag":
-      return tag(pen, view, mark);
   }
 }
 
@@ -223,11 +234,24 @@ function one(pen, view, mark) {
  */
 export function paint(pen, view, marks, walk = null) {
   const [x, y] = walk ? pixel(view, [walk.at[0] - walk.who[0], walk.at[1] - walk.who[1]]) : [0, 0];
-  for (const tags of [false, true]) {
-    for (const mark of marks) {
-      if ((mark.is === "tag") !== tags || view.zoom < (mark.least ?? 0) * view.dot) continue;
-      const walks = walk && mark.who?.[0] === walk.who[0] && mark.who[1] === walk.who[1];
-      one(pen, walks ? { ...view, x, y } : view, mark);
+  const tags = [];
+  const tokens = [];
+  /** @type {Mark[]} */ const shades = [];
+  for (const mark of marks) {
+    if (view.zoom < (mark.least ?? 0) * view.dot) continue;
+    const walks = walk && mark.who?.[0] === walk.who[0] && mark.who[1] === walk.who[1];
+    const from = walks ? { ...view, x, y } : view;
+    if (mark.is === "dusk" || mark.is === "glow" || mark.is === "fog") shades.push(mark);
+    else if (mark.is === "tag") tags.push(measured(pen, from, mark));
+    else {
+      light(pen, view, shades.splice(0));
+      one(pen, from, mark);
+    }
+    if (mark.is === "image" && mark.who) {
+      const [[across, down], side] = [pixel(from, mark.at), 0.9 * mark.size * view.zoom];
+      tokens.push({ x: across, y: down, wide: side, tall: side });
     }
   }
+  light(pen, view, shades);
+  for (const each of settled(tags, tokens, view.dot)) tag(pen, view.dot, each);
 }

@@ -22,6 +22,7 @@ export type Mark = Common &
         is: "squares";
         size: Point;
         shift: Point;
+        alpha: number;
         /** Value, count, value, count…, row after row. A value with no look is left as it is. */
         runs: number[];
         looks: Record<string, { colour?: Colour; image?: ImageName }>;
@@ -30,6 +31,16 @@ export type Mark = Common &
     | { is: "strokes"; ends: number[]; colour: Colour; width: number; thickness: number; dashed: boolean }
     /** Filled by the even-odd rule. */
     | { is: "area"; rings: Point[][]; colour: Colour }
+    /**
+     * Dusk, glows and fog that follow one another make one light, which multiplies all below it.
+     * A ring of `steps` holds x, y, then the way to each next point, in 32nds of a square.
+     */
+    | { is: "dusk"; within: Point; colour: Colour }
+    /** Its colour goes by the distance from `at`. */
+    | { is: "glow"; steps: number[][]; at: Point; stops: [number, Colour][] }
+    /** Outside the rings. If `inward`, all of its softness lies inside them. */
+    | { is: "fog"; steps: number[][]; within: Point; colour: Colour; inward: boolean }
+    | { is: "cloud"; steps: number[][]; colour: Colour }
     /** With `within`, it is dashed, and drawn only over a board of that size. */
     | { is: "ring"; at: Point; radius: number; colour: Colour; width: number; within?: Point }
     /** Centred on `at`. */
@@ -47,6 +58,8 @@ export type Mark = Common &
         size: number;
         image: ImageName | null;
         zoom?: number;
+        /** It gives way to tokens and other tags. */
+        loose: boolean;
       }
   );
 

@@ -64,8 +64,11 @@ class Viewport:
         return round(x + self.rect.x), round(y + self.rect.y)
 
     def _whole_map(self) -> Camera:
-        scale = self.camera.scale
-        return Camera.fitting(self._squares, self.rect.size, 24 * scale, scale)
+        """Only the rulers, above and to the left, need a margin to speak of."""
+        scale, (width, height) = self.camera.scale, self.rect.size
+        left, top = round(21 * scale), round(15 * scale)
+        camera = Camera.fitting(self._squares, (width - left, height - top), 2 * scale, scale)
+        return replace(camera, left=camera.left + left, top=camera.top + top)
 
     def fit(self) -> None:
         self._fitted, self.camera = True, self._whole_map()

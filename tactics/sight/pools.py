@@ -1,0 +1,100 @@
+"""What a lamp lights, a figure overlooks and a cloud fills, as rings to draw. No rule reads them.
+
+Rings that run clockwise on the screen are ground; the others are holes in it.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from tactics.model.board import Board, Mask, remembered
+from tactics.model.geometry import Point, Square, centre
+from tactics.sight.directions import Array
+from tactics.sight.seen import Rings, boxes, edges_of, fan, rings_of, sides_of
+
+_FINE = 0.03  # of a square: less is lost in a soft edge
+
+
+def _rim(left: float, top: float, right: float, bottom: float) -> Array:
+    return sides_of(shapely.box(left, top, right, bottom).boundary)
+
+
+@lru_cache(maxsize=512)
+def _pool(near: bytes, at: Point, reach: float) -> shapely.Geometry:
+    """By the edges nearby, so that a door elsewhere changes nothing."""
+    edges, (x, y) = np.frombuffer(near).reshape(-1, 2, 2), at
+    far = max(reach, abs(edges - at).max(initial=0)) + 1
+    lit = fan(np.concatenate([edges, _rim(x - far, y - far, x + far, y + far)]), at)
+    return shapely.intersection(lit, shapely.Point(at).buffer(reach, quad_segs=8))
+
+
+def _around(board: Board, at: Point, reach: float) -> shapely.Geometry:
+    edges = edges_of(board)
+    low, high = np.minimum(edges[:, 0], edges[:, 1]), np.maximum(edges[:, 0], edges[:, 1])
+    near = (low <= np.add(at, reach)) & (high >= np.subtract(at, reach))
+    return _pool(edges[near[:, 0] & near[:, 1]].tobytes(), at, reach)
+
+
+_rings = lru_cache(maxsize=512)(rings_of)
+
+
+def lit_by(board: Board, at: Point, reach: float) -> Rings:
+    """The same object for as long as the walls nearby stay as they are."""
+    return _rings(_around(board, at, reach))
+
+
+def overlooked(board: Board, post: Square, screens: Mask | None = None) -> Rings:
+    """All in line of a post, short of some squares that screen what lies behind them."""
+    at = centre(post)
+    whole: Rings = remembered(board, ("rings", post), lambda: rings_of(fan(edges_of(board), at)))
+    if screens is None or not screens.any():
+        return whole
+
+    def screened() -> Rings:
+        sides = sides_of(shapely.simplify(boxes(screens), 0).boundary)
+        short = fan(np.concatenate([sides, _rim(-1, -1, board.width + 1, board.height + 1)]), at)
+        return rings_of(shapely.intersection(short, _ground(whole)))
+
+    return remembered(board, ("rings", post, np.packbits(screens).tobytes()), screened)
+
+
+def _ground(rings: Iterable[Array]) -> shapely.Geometry:
+    return shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in rings])
+
+
+def merged(rings: Rings) -> Rings:
+    """Rings without holes as one outline, with as few points as will do."""
+    return rings_of(shapely.simplify(_ground(rings), _FINE))
+
+
+def holds(rings: Rings, x: Array, y: Array) -> Mask:
+    """Which points lie within rings without holes."""
+    found = np.zeros(len(x), bool)
+    for ring in rings:
+        found |= shapely.intersects_xy(shapely.Polygon(ring), x, y)
+    return found
+
+
+def rounded(squares: Mask) -> Rings:
+    """Squares with their steps smoothed away. Each keeps its middle."""
+    shape = boxes(squares).buffer(0.45, quad_segs=3).buffer(-0.85, quad_segs=3)
+    return rings_of(shapely.simplify(shape.buffer(0.4, quad_segs=3), _FINE))
+
+
+def billows(board: Board, at: Square, reach: float) -> tuple[Rings, Rings]:
+    """A cloud as far as the walls let it spread, and the puffs on top of it."""
+    middle, count = centre(at), min(150, round(2.2 * reach**2) + 3)
+    turns = np.arange(count) * 2.4  # the golden angle spreads them evenly
+    spread = np.sqrt((np.arange(count) + 0.5) / count) * max(0.2, reach - 0.25)
+    points = shapely.points(
+        np.column_stack([np.cos(turns), np.sin(turns)]) * spread[:, None] + middle
+    )
+    sizes = (0.62 + 0.14 * np.sin(turns * 3)) * max(1, reach / 8)
+    body = shapely.union_all(
+        [*shapely.buffer(points, sizes, 5), shapely.Point(middle).buffer(reach)]
+    )
+    puffs = shapely.union_all(shapely.buffer(points, sizes * 0.72, 4))
+    room = _around(board, middle, reach + 1)
+    return rings_of(body.intersection(room)), rings_of(puffs.intersection(room))
