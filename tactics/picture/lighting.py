@@ -9,10 +9,10 @@ import numpy as np
 from tactics.model.board import Board, Lamp, Light, Mask
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
+from tactics.model.geometry import Point
 from tactics.model.scene import Scene
 from tactics.picture.shapes import Colour, Dusk, Fill, Fog, Glow, Layer, Squares, Tile
 from tactics.sight import pools
-from tactics.sight.directions import Array
 from tactics.sight.index import clear, grown, where
 from tactics.sight.light import light_levels
 from tactics.sight.smoke import smoke
@@ -44,43 +44,30 @@ def _radii(scene: Scene, lamp: Lamp) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=512)
-def _glows(key: object) -> list[Glow]:
-    """One shape for a lamp while it lights the same ground, so that painters can keep it."""
-    return []
-
-
-def _glow(scene: Scene, lamp: Lamp, dusk: Colour) -> Glow:
+def _glow(pool: pools.Pool, at: Point, bright: float, dim: float, dusk: Colour) -> Glow:
     """It falls off all the way, and fastest where the rules' levels change."""
-    bright, dim = _radii(scene, lamp)
-    rings, edge = pools.lit_by(scene.board, lamp.point, dim + 0.7), min(0.5, bright / 3)
-    if not (kept := _glows((id(rings), lamp.point, bright, dim, dusk))):
-        dims = [(bright + edge, _DIM), (dim - edge, _FAINT)] * (dim - bright > 2 * edge)
-        stops = [(0, _FLAME), (bright - edge, _BRIGHT), *dims, (dim + edge, dusk)]
-        kept.append(Glow(rings, lamp.point, tuple(stops)))
-    return kept[0]
-
-
-def _level(scene: Scene, lamp: Lamp, glow: Glow, x: Array, y: Array) -> Array:
-    (bright, dim), far = _radii(scene, lamp), np.hypot(x - lamp.point[0], y - lamp.point[1])
-    level: Array = (far <= bright + 1e-6).astype(np.uint8) + (far <= dim + 1e-6)
-    near = level > 0
-    level[near] *= pools.holds(glow.rings, x[near], y[near])
-    return level
+    edge = min(0.5, bright / 3)
+    dims = [(bright + edge, _DIM), (dim - edge, _FAINT)] * (dim - bright > 2 * edge)
+    return Glow(pool.rings, at, ((0, _FLAME), (bright - edge, _BRIGHT), *dims, (dim + edge, dusk)))
 
 
 def _glowing(scene: Scene, dusk: Colour) -> Iterator[Glow]:
     """A side may see light without knowing its lamp. That light is known by the square alone."""
-    board = scene.board
-    glows = [(lamp, _glow(scene, lamp, dusk)) for lamp in (*board.lamps, *scene.loose_lamps)]
+    board, lamps = scene.board, []
+    for lamp in (*board.lamps, *scene.loose_lamps):
+        bright, dim = _radii(scene, lamp)
+        lamps.append((pools.around(board, lamp.point, dim + 0.7), lamp.point, bright, dim))
+        yield _glow(*lamps[-1], dusk)
     if not (board.lit or scene.glow):
-        yield from (glow for _lamp, glow in glows)
         return
     levels = light_levels(scene)
     x, y = where(clear(board) & (levels > board.light))
     drawn = np.zeros(len(x), np.uint8)
-    for lamp, glow in glows:
-        drawn = np.maximum(drawn, _level(scene, lamp, glow, x + 0.5, y + 0.5))
-        yield glow
+    for pool, (across, down), bright, dim in lamps:
+        far = np.hypot(x + 0.5 - across, y + 0.5 - down) - 1e-6
+        near = np.flatnonzero(far <= dim)
+        near = near[pool.holds(x[near] + 0.5, y[near] + 0.5)]
+        drawn[near] = np.maximum(drawn[near], 1 + (far[near] <= bright))
     for level, colour in ((Light.DIM, _FAINT), (Light.BRIGHT, _BRIGHT)):
         spilt = np.zeros(levels.shape, bool)
         spilt[y, x] = (levels[y, x] >= level) & (drawn < level) & (level > board.light)

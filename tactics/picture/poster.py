@@ -121,8 +121,9 @@ def _printed(layer: Layer, greys: Mapping[Colour, int]) -> Iterator[Shape]:
                 yield replace(shape, colour=_paler(shape.colour))
             case Glow():
                 yield replace(shape, stops=tuple((far, _paler(c)) for far, c in shape.stops))
-            case Cloud() if shape.colour[0] < 200:  # its dark side, or it would be white on white
-                yield replace(shape, colour=(70, 70, 70, 190))
+            case Cloud():  # white puffs with dark rims show on paper and on a picture
+                light = shape.colour[0] > 200
+                yield replace(shape, colour=(255, 255, 255, 225) if light else (40, 40, 40, 220))
             case Token():
                 grey = greys.get(shape.colour, 128)
                 yield replace(shape, colour=(grey, grey, grey))

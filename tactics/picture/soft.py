@@ -12,7 +12,7 @@ from tactics.picture.camera import Camera
 from tactics.picture.shapes import Cloud, Dusk, Fog, Glow, Shade
 from tactics.sight.directions import Array
 
-_SAMPLES = 90_000  # in view, at most
+_SAMPLES = 64_000  # in view, at most
 _SOFT = 0.11  # of a square: the spread of an edge
 _STEEPER = [max(0, 2 * n - 255) for n in range(256)]
 

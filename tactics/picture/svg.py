@@ -112,8 +112,9 @@ class _Writer:
             if not look.pattern:
                 return
             if look.pattern == "pip":
-                ink = f"{_paint('fill', look.ink)} {_paint('stroke', palette.faded(palette.INK, 150))}"
-                tile = f'<circle cx="{zoom / 2:g}" cy="{zoom / 2:g}" r="{zoom * PIP + 0.5:.1f}" {ink}/>'
+                ink = f"{_paint('fill', look.ink)} {_paint('stroke', palette.INK)}"
+                half, radius = zoom / 2, zoom * PIP + 0.5
+                tile = f'<circle cx="{half:g}" cy="{half:g}" r="{radius:.1f}" {ink}/>'
             else:
                 ink, box = _paint("stroke", look.ink), 'width="12" height="12"'
                 tile = f'<g {ink} stroke-width="1.3">{_MARKS[look.pattern]}</g>'

@@ -4,15 +4,18 @@ Rings that run clockwise on the screen are ground; the others are holes in it.
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
 
 from tactics.model.board import Board, Mask, remembered
+from tactics.model.derived import derived
 from tactics.model.geometry import Point, Square, centre
 from tactics.sight.directions import Array
-from tactics.sight.seen import Rings, boxes, edges_of, fan, rings_of, sides_of
+from tactics.sight.index import runs_of
+from tactics.sight.seen import Rings, edges_of, faces_of, fan, rings_of, sides_of
 
 _FINE = 0.03  # of a square: less is lost in a soft edge
 
@@ -21,28 +24,43 @@ def _rim(left: float, top: float, right: float, bottom: float) -> Array:
     return sides_of(shapely.box(left, top, right, bottom).boundary)
 
 
+@dataclass(frozen=True, eq=False)
+class Pool:
+    shape: shapely.Geometry
+
+    @cached_property
+    def rings(self) -> Rings:
+        return rings_of(self.shape)
+
+    def holds(self, x: Array, y: Array) -> Mask:
+        return shapely.intersects_xy(self.shape, x, y)
+
+
 @lru_cache(maxsize=512)
-def _pool(near: bytes, at: Point, reach: float) -> shapely.Geometry:
-    """By the edges nearby, so that a door elsewhere changes nothing."""
+def _pool(near: bytes, at: Point, reach: float) -> Pool:
     edges, (x, y) = np.frombuffer(near).reshape(-1, 2, 2), at
     far = max(reach, abs(edges - at).max(initial=0)) + 1
     lit = fan(np.concatenate([edges, _rim(x - far, y - far, x + far, y + far)]), at)
-    return shapely.intersection(lit, shapely.Point(at).buffer(reach, quad_segs=8))
+    return Pool(shapely.intersection(lit, shapely.Point(at).buffer(reach, quad_segs=8)))
 
 
-def _around(board: Board, at: Point, reach: float) -> shapely.Geometry:
-    edges = edges_of(board)
-    low, high = np.minimum(edges[:, 0], edges[:, 1]), np.maximum(edges[:, 0], edges[:, 1])
-    near = (low <= np.add(at, reach)) & (high >= np.subtract(at, reach))
-    return _pool(edges[near[:, 0] & near[:, 1]].tobytes(), at, reach)
+@derived
+def _extents(board: Board) -> Array:
+    a, b = edges_of(board).transpose(1, 2, 0)
+    return np.concatenate([np.minimum(a, b), np.maximum(a, b)])
 
 
-_rings = lru_cache(maxsize=512)(rings_of)
+def around(board: Board, at: Point, reach: float) -> Pool:
+    """The same object while the walls nearby stay as they are, whatever happens elsewhere."""
 
+    def found() -> Pool:
+        (left, top, right, bottom), (x, y) = _extents(board), at
+        near = (
+            (left <= x + reach) & (right >= x - reach) & (top <= y + reach) & (bottom >= y - reach)
+        )
+        return _pool(edges_of(board)[near].tobytes(), at, reach)
 
-def lit_by(board: Board, at: Point, reach: float) -> Rings:
-    """The same object for as long as the walls nearby stay as they are."""
-    return _rings(_around(board, at, reach))
+    return remembered(board, ("pool", at, reach), found)
 
 
 def overlooked(board: Board, post: Square, screens: Mask | None = None) -> Rings:
@@ -53,7 +71,7 @@ def overlooked(board: Board, post: Square, screens: Mask | None = None) -> Rings
         return whole
 
     def screened() -> Rings:
-        sides = sides_of(shapely.simplify(boxes(screens), 0).boundary)
+        sides = faces_of(screens)
         short = fan(np.concatenate([sides, _rim(-1, -1, board.width + 1, board.height + 1)]), at)
         return rings_of(shapely.intersection(short, _ground(whole)))
 
@@ -69,18 +87,12 @@ def merged(rings: Rings) -> Rings:
     return rings_of(shapely.simplify(_ground(rings), _FINE))
 
 
-def holds(rings: Rings, x: Array, y: Array) -> Mask:
-    """Which points lie within rings without holes."""
-    found = np.zeros(len(x), bool)
-    for ring in rings:
-        found |= shapely.intersects_xy(shapely.Polygon(ring), x, y)
-    return found
-
-
 def rounded(squares: Mask) -> Rings:
     """Squares with their steps smoothed away. Each keeps its middle."""
-    shape = boxes(squares).buffer(0.45, quad_segs=3).buffer(-0.85, quad_segs=3)
-    return rings_of(shapely.simplify(shape.buffer(0.4, quad_segs=3), _FINE))
+    y, start, stop = runs_of(squares).T
+    rows = shapely.multipolygons(shapely.box(start, y, stop, y + 1))
+    shape = rows.buffer(0.45, quad_segs=2).buffer(-0.85, quad_segs=2)
+    return rings_of(shape.buffer(0.4, quad_segs=2))
 
 
 def billows(board: Board, at: Square, reach: float) -> tuple[Rings, Rings]:
@@ -96,5 +108,5 @@ def billows(board: Board, at: Square, reach: float) -> tuple[Rings, Rings]:
         [*shapely.buffer(points, sizes, 5), shapely.Point(middle).buffer(reach)]
     )
     puffs = shapely.union_all(shapely.buffer(points, sizes * 0.72, 4))
-    room = _around(board, middle, reach + 1)
+    room = around(board, middle, reach + 1).shape
     return rings_of(body.intersection(room)), rings_of(puffs.intersection(room))

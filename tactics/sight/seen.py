@@ -51,16 +51,23 @@ def sides_of(lines: shapely.Geometry) -> Array:
     return sides
 
 
+def faces_of(mask: Mask) -> Array:
+    """Each way that they face by itself, or two would cross where squares touch at a corner."""
+    wide, faces = np.pad(mask, 1).astype(np.int8), []
+    for way in (1, -1):
+        y, x0, x1 = runs_of(np.diff(wide, axis=0)[:, 1:-1] == way).T
+        x, y0, y1 = runs_of(way == np.diff(wide, axis=1)[1:-1].T).T
+        faces += [np.column_stack([x0, y, x1, y]), np.column_stack([x, y0, x, y1])]
+    return np.concatenate(faces).reshape(-1, 2, 2).astype(float)
+
+
 @derived
 def edges_of(board: Board) -> Array:
     """All that stops sight, the map's rim too, as pairs of points. No two of them cross."""
     thin = np.concatenate([segments(layer).ends for layer in board.full_cover]) / UNIT
-    solid = shapely.simplify(boxes(FULL[board.terrain]), 0)
-    rims = shapely.boundary(
-        [*shapely.get_parts(solid), shapely.box(0, 0, board.width, board.height)]
-    )
-    lines = shapely.union_all([*rims, *np.asarray(shapely.linestrings(thin.reshape(-1, 2, 2)))])
-    return sides_of(lines)
+    rim = sides_of(shapely.box(0, 0, board.width, board.height).boundary)
+    edges = np.concatenate([faces_of(FULL[board.terrain]), rim, thin.reshape(-1, 2, 2)])
+    return sides_of(shapely.union_all(shapely.linestrings(edges))) if len(thin) else edges
 
 
 def _cross(a: Array, b: Array) -> Array:

@@ -1,6 +1,7 @@
 """Painting shapes onto a surface, as seen through a camera."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 from typing import assert_never
@@ -36,6 +37,8 @@ from tactics.picture.shapes import (
 )
 from tactics.picture.view import Picture
 
+_SPARE = 160  # pixels
+
 
 def paint(surface: pygame.Surface, camera: Camera, shapes: Layer) -> None:
     trimmed = trimmings.trimmed(shapes, camera.zoom, camera.scale)
@@ -48,41 +51,67 @@ def paint(surface: pygame.Surface, camera: Camera, shapes: Layer) -> None:
 
 
 class Painter:
-    """Keeps each still layer as a surface, until it or the camera changes."""
+    """Keeps each still layer as a surface, until it changes or the camera leaves it."""
 
     def __init__(self) -> None:
-        self._view: tuple[Camera, tuple[int, int]] | None = None
+        self._camera = Camera(0, 0, 0)  # of the kept surfaces
         self._picture: Picture | None = None
         self._ground = self._lit = self._walls = pygame.Surface((0, 0))
         self._board: pygame.Surface | None = None
 
+    def _aim(self, view: pygame.Rect, camera: Camera, picture: Picture) -> pygame.Rect | None:
+        """The pixels to paint anew, if any. Once the camera slides, they reach beyond the view."""
+        kept, old = self._camera, self._picture
+        sizes = (s.values.shape[::-1] for s in picture.ground if isinstance(s, Squares))
+        if (size := next(sizes, None)) is None:
+            whole = view
+        else:  # with its rulers
+            whole = pygame.Rect(camera.pixel((0, 0)), [n * camera.zoom for n in size])
+            whole.inflate_ip(80 * camera.scale, 80 * camera.scale)
+        if not (old and (kept.zoom, kept.scale) == (camera.zoom, camera.scale)):
+            return view.clip(whole)
+        held = self._ground.get_rect(topleft=(camera.left - kept.left, camera.top - kept.top))
+        if not held.contains(view.clip(whole)):
+            return view.inflate(2 * _SPARE, 2 * _SPARE).clip(whole)
+        return None if old.ground is picture.ground else held.clip(whole)
+
     def paint(self, surface: pygame.Surface, camera: Camera, picture: Picture) -> None:
-        old = self._picture if self._view == (camera, surface.size) else None
-        ground = old is not None and old.ground is picture.ground
-        light = old is not None and ground and old.light is picture.light
-        walls = old is not None and old.walls is picture.walls
-        if not ground:
-            self._ground = pygame.Surface(surface.size, 0, surface)
+        old = self._picture
+        if (box := self._aim(surface.get_rect(), camera, picture)) is not None:
+            old = None
+            self._camera = replace(camera, left=camera.left - box.x, top=camera.top - box.y)
+            self._ground = pygame.Surface(box.size, 0, surface)
             self._ground.fill(palette.BACKDROP)
-            paint(self._ground, camera, picture.ground)
-        if not light:
+            paint(self._ground, self._camera, picture.ground)
+        kept, self._picture = self._camera, picture
+        if not (light := old and old.light is picture.light):
             self._lit = self._ground.copy() if picture.light else self._ground
-            paint(self._lit, camera, picture.light)
-        if not walls:
-            self._walls = pygame.Surface(surface.size, pygame.SRCALPHA)
-            paint(self._walls, camera, picture.walls)
+            paint(self._lit, kept, picture.light)
+        if not (walls := old and old.walls is picture.walls):
+            self._walls = pygame.Surface(self._ground.size, pygame.SRCALPHA)
+            paint(self._walls, kept, picture.walls)
             self._walls.set_alpha(255, pygame.RLEACCEL)  # most of it is empty
-        self._view, self._picture = (camera, surface.size), picture
-        same = old is not None and light and walls and old.shading is picture.shading
-        if same and self._board:
-            surface.blit(self._board, (0, 0))
-        else:
-            surface.blit(self._lit, (0, 0))
+        held = self._ground.get_rect(topleft=(camera.left - kept.left, camera.top - kept.top))
+        for rim in _beside(held, surface.get_rect()):
+            surface.fill(palette.BACKDROP, rim)
+        if old and light and walls and old.shading is picture.shading:
+            if self._board is None:
+                self._board = self._lit.copy()
+                paint(self._board, kept, picture.shading)
+                self._board.blit(self._walls)
+            surface.blit(self._board, held)
+        else:  # shading that changes with every frame, as in a drag, is not worth keeping
+            self._board = None
+            surface.blit(self._lit, held)
             paint(surface, camera, picture.shading)
-            surface.blit(self._walls, (0, 0))
-            # Shading that changes with every frame, as in a drag, is not worth keeping.
-            self._board = surface.copy() if same else None
+            surface.blit(self._walls, held)
         paint(surface, camera, picture.rest)
+
+
+def _beside(inner: pygame.Rect, outer: pygame.Rect) -> list[pygame.Rect]:
+    x, y, width, height = inner = inner.clip(outer)
+    rims = [(0, 0, outer.width, y), (0, inner.bottom, *outer.size), (0, y, x, height)]
+    return [outer.clip(rim) for rim in (*rims, (x + width, y, outer.width, height))]
 
 
 def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:
