@@ -119,11 +119,19 @@ def bounds(shades: Sequence[Shade]) -> tuple[int, int]:
     return next(shade.within for shade in shades if not isinstance(shade, Glow))
 
 
+def _beyond(width: int, height: int) -> tuple[Array, Array]:
+    """The map's own rim is no edge of the unexplored."""
+    corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+    return corners * (width + 4, height + 4) - 2, corners[::-1] * (width, height)
+
+
 def light(shades: Sequence[Shade], patch: Patch) -> Image.Image:
     """What white ground would look like. Any other is multiplied by it."""
     image = _lamplit(tuple(s for s in shades if not isinstance(s, Fog)), patch).copy()
     for fog in (shade for shade in shades if isinstance(shade, Fog)):
-        seen = _inside(fog.rings, patch, _SOFT * (1 + fog.inward))
+        seen = _inside(
+            fog.rings + _beyond(*fog.within) * fog.inward, patch, _SOFT * (1 + fog.inward)
+        )
         shown = _STEEPER if fog.inward else range(256)
         alpha = fog.colour[-1] if len(fog.colour) == 4 else 255
         image.paste(fog.colour[:3], mask=seen.point([(255 - n) * alpha // 255 for n in shown]))

@@ -86,8 +86,10 @@ def _placed(tag: Tag, shifts: Iterable[Point], zoom: float, taken: list[Box]) ->
 
 def _labels(tags: list[Tag], zoom: float, taken: list[Box]) -> Iterator[Tag]:
     """The short ones choose first: a number means little away from its figure."""
+    wider = max(1, zoom / 24)  # round larger tokens
     for tag in sorted(tags, key=lambda tag: len(tag.text)):
-        yield _placed(tag, _NEARBY, zoom, taken) or tag
+        shifts = ((dx * wider, dy * wider) for dx, dy in _NEARBY)
+        yield _placed(tag, shifts, zoom, taken) or tag
 
 
 def _names(tokens: list[Token], zoom: float, taken: list[Box]) -> Iterator[Tag]:

@@ -3,7 +3,6 @@
 Rings that run clockwise on the screen are ground; the others are holes in it.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -31,6 +30,10 @@ class Pool:
     @cached_property
     def rings(self) -> Rings:
         return rings_of(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        return 80 * int(shapely.get_num_coordinates(self.shape))
 
     def holds(self, x: Array, y: Array) -> Mask:
         return shapely.intersects_xy(self.shape, x, y)
@@ -66,25 +69,22 @@ def around(board: Board, at: Point, reach: float) -> Pool:
 def overlooked(board: Board, post: Square, screens: Mask | None = None) -> Rings:
     """All in line of a post, short of some squares that screen what lies behind them."""
     at = centre(post)
-    whole: Rings = remembered(board, ("rings", post), lambda: rings_of(fan(edges_of(board), at)))
+    whole = remembered(board, ("rings", post), lambda: Pool(fan(edges_of(board), at)))
     if screens is None or not screens.any():
-        return whole
+        return whole.rings
 
-    def screened() -> Rings:
+    def screened() -> Pool:
         sides = faces_of(screens)
         short = fan(np.concatenate([sides, _rim(-1, -1, board.width + 1, board.height + 1)]), at)
-        return rings_of(shapely.intersection(short, _ground(whole)))
+        return Pool(shapely.intersection(short, whole.shape))
 
-    return remembered(board, ("rings", post, np.packbits(screens).tobytes()), screened)
-
-
-def _ground(rings: Iterable[Array]) -> shapely.Geometry:
-    return shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in rings])
+    return remembered(board, ("rings", post, np.packbits(screens).tobytes()), screened).rings
 
 
 def merged(rings: Rings) -> Rings:
     """Rings without holes as one outline, with as few points as will do."""
-    return rings_of(shapely.simplify(_ground(rings), _FINE))
+    ground = shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in rings])
+    return rings_of(shapely.simplify(ground, _FINE))
 
 
 def rounded(squares: Mask) -> Rings:
@@ -105,8 +105,8 @@ def billows(board: Board, at: Square, reach: float) -> tuple[Rings, Rings]:
     )
     sizes = (0.62 + 0.14 * np.sin(turns * 3)) * max(1, reach / 8)
     body = shapely.union_all(
-        [*shapely.buffer(points, sizes, 5), shapely.Point(middle).buffer(reach)]
+        [*shapely.buffer(points, sizes, quad_segs=5), shapely.Point(middle).buffer(reach)]
     )
-    puffs = shapely.union_all(shapely.buffer(points, sizes * 0.72, 4))
+    puffs = shapely.union_all(shapely.buffer(points, sizes * 0.72, quad_segs=4))
     room = around(board, middle, reach + 1).shape
     return rings_of(body.intersection(room)), rings_of(puffs.intersection(room))

@@ -20,6 +20,7 @@ from tactics.sight.line import spot_in_view
 Rings: TypeAlias = tuple[Array, ...]
 
 _FACE = 0.1  # how much shows beyond the edge of sight: a thin wall, and no more
+_SECTORS = 720
 _HAIR = 0.02  # more than any rounding
 _STUB = 0.08  # a piece of wall this short only pokes out from behind another
 
@@ -42,7 +43,7 @@ def _widened(shape: shapely.Geometry, by: float) -> shapely.Geometry:
 def rings_of(shape: shapely.Geometry) -> Rings:
     """Ground runs clockwise on the screen, and a hole the other way."""
     rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape)))
-    return tuple(_snapped(shapely.get_coordinates(ring)[:-1]) for ring in rings)
+    return tuple(_snapped(shapely.get_coordinates(r)[:-1]) for r in rings if not r.is_empty)
 
 
 def sides_of(lines: shapely.Geometry) -> Array:
@@ -83,6 +84,25 @@ def _reach(edges: Array, angles: Array) -> Array:
     return found
 
 
+def _spanned(first: Array, last: Array, count: int) -> tuple[Array, Array]:
+    """Each edge with each of `count` directions from its first, round to before its last."""
+    spans = (last - first) % count
+    edge = np.repeat(np.arange(len(spans)), spans)
+    return edge, (np.arange(len(edge)) + np.repeat(first - spans.cumsum() + spans, spans)) % count
+
+
+def _unhidden(edges: Array, ends: Array) -> Mask:
+    """Most edges of a large map lie behind one that spans their sectors, and need no more work."""
+    first, last = np.floor(ends.T * (_SECTORS / 2 / np.pi)).astype(int)
+    far, length = np.hypot(*edges.T).max(0), np.hypot(*(edges[:, 1] - edges[:, 0]).T)
+    edge, sector = _spanned(first, last + 1, _SECTORS)
+    whole = (sector != first[edge] % _SECTORS) & (sector != last[edge] % _SECTORS)
+    depth, shown = np.full(_SECTORS, np.inf), np.zeros(len(edges), bool)
+    np.minimum.at(depth, sector[whole], far[edge[whole]])
+    shown[edge[(far - length)[edge] <= depth[sector] + _HAIR]] = True
+    return shown
+
+
 def sight_polygon(board: Board, post: Square) -> shapely.Geometry:
     return fan(edges_of(board), centre(post))
 
@@ -93,11 +113,11 @@ def fan(edges: Array, origin: Point) -> shapely.Geometry:
     turn = _cross(edges[:, 0], edges[:, 1])
     edges = np.where(turn[:, None, None] < 0, edges[:, ::-1], edges)[abs(turn) > 1e-7]
     ends = np.arctan2(edges[..., 1] + 0.0, edges[..., 0]).round(11)
+    shown = _unhidden(edges, ends)
+    edges, ends = edges[shown], ends[shown]
     angles, ranks = np.unique(ends, return_inverse=True)
     first, last = ranks.reshape(-1, 2).T
-    spans = (last - first) % len(angles)
-    edge = np.repeat(np.arange(len(edges)), spans)
-    gap = (np.arange(len(edge)) + np.repeat(first - spans.cumsum() + spans, spans)) % len(angles)
+    edge, gap = _spanned(first, last, len(angles))
     following = np.append(angles[1:], angles[0] + 2 * np.pi)
     far = np.hypot(*_reach(edges[edge], ((angles + following) / 2)[gap]).T)
     least, nearest = np.full(len(angles), np.inf), np.zeros(len(angles), int)
@@ -155,9 +175,7 @@ class Seen:
 
     def looking(self, board: Board, post: Square, sure: Mask, within: Mask | None) -> "Seen":
         """With all in sight of a post, `within` some squares. The `sure` ones count anyway."""
-        shape = _polygon(board, post)
-        if within is not None:
-            shape = shapely.buffer(shapely.intersection(shape, boxes(within)), 0)
+        shape = _polygon(board, post, None if within is None else within.tobytes())
         solid, middles, blocks = FULL[board.terrain], self.middles | sure, self.blocks.copy()
         shapely.prepare(shape)
         x, y = where(~middles)
@@ -213,4 +231,9 @@ def _pieces(wall: Wall, seen: shapely.Geometry) -> Iterator[Wall]:
                 yield replace(wall, points=line)
 
 
-_polygon = lru_cache(maxsize=64)(sight_polygon)
+@lru_cache(maxsize=64)
+def _polygon(board: Board, post: Square, within: bytes | None) -> shapely.Geometry:
+    if within is None:
+        return sight_polygon(board, post)
+    squares = boxes(np.frombuffer(within, bool).reshape(board.terrain.shape))
+    return shapely.buffer(shapely.intersection(_polygon(board, post, None), squares), 0)

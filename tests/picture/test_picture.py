@@ -110,7 +110,7 @@ def test_an_svg_is_well_formed_and_refers_only_to_itself(path):
     assert "<b>&" in "".join(root.itertext())
     defined = [element.get("id") for element in root.iter() if element.get("id")]
     assert len(defined) == len(set(defined))
-    assert set(re.findall(r'(?:href="|url\()#?([^")]+)', text)) <= set(defined)
+    assert set(re.findall(r'(?:href="(?!data:)|url\()#?([^")]+)', text)) <= set(defined)
 
 
 def test_print_tells_sides_apart_and_glass_from_walls():

@@ -111,7 +111,11 @@ class Painter:
 def _beside(inner: pygame.Rect, outer: pygame.Rect) -> list[pygame.Rect]:
     x, y, width, height = inner = inner.clip(outer)
     rims = [(0, 0, outer.width, y), (0, inner.bottom, *outer.size), (0, y, x, height)]
-    return [outer.clip(rim) for rim in (*rims, (x + width, y, outer.width, height))]
+    return (
+        [outer.clip(rim) for rim in (*rims, (x + width, y, outer.width, height))]
+        if inner
+        else [outer]
+    )
 
 
 def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:

@@ -253,5 +253,5 @@ export function paint(pen, view, marks, walk = null) {
     }
   }
   light(pen, view, shades);
-  for (const each of settled(tags, tokens, view.dot)) tag(pen, view.dot, each);
+  for (const each of settled(tags, tokens, Math.max(view.dot, view.zoom / 24))) tag(pen, view.dot, each);
 }

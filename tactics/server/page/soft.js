@@ -53,10 +53,13 @@ function glow({ at, stops, steps }) {
 /** @param {Pen} pen @param {View} view @param {Mark & { is: "fog" }} mark */
 function fog(pen, view, { within, colour, steps, inward }) {
   begin(veil, pen, view);
-  Object.assign(veil, { fillStyle: colour }).fillRect(-9, -9, within[0] + 18, within[1] + 18);
+  const rim = inward ? 0 : 9;
+  Object.assign(veil, { fillStyle: colour }).fillRect(-rim, -rim, within[0] + 2 * rim, within[1] + 2 * rim);
   Object.assign(veil, { globalCompositeOperation: "destination-out", fillStyle: "#000" }).fill(path(steps));
   if (inward) {
     Object.assign(veil, { globalCompositeOperation: "source-over", strokeStyle: colour, lineWidth: 0.2, lineJoin: "round" });
+    veil.rect(0.11, 0.11, within[0] - 0.22, within[1] - 0.22); // the map's own rim is no edge
+    veil.clip();
     veil.stroke(path(steps));
   }
   lamps.save();
