@@ -11,7 +11,7 @@ from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point
 from tactics.model.scene import Scene
-from tactics.picture.shapes import Colour, Dusk, Fill, Fog, Glow, Layer, Squares, Tile
+from tactics.picture.shapes import Colour, Dusk, Fill, Fog, Glow, Layer, Sprite, Squares, Tile
 from tactics.sight import pools
 from tactics.sight.index import clear, grown, where
 from tactics.sight.light import light_levels
@@ -19,7 +19,7 @@ from tactics.sight.smoke import smoke
 from tactics.sight.taken import behind_cover_of
 
 # What is left of white. A map's own picture is mostly darker than the tiles to begin with.
-_DUSK = {Light.DARK: (70, 84, 132), Light.DIM: (168, 166, 196)}
+_DUSK = {Light.DARK: (70, 84, 132), Light.DIM: (166, 170, 194)}
 _DUSK_ON_A_PICTURE = {Light.DARK: (112, 124, 172), Light.DIM: (190, 190, 212)}
 _FLAME, _BRIGHT, _DIM, _FAINT = (255, 254, 244), (255, 234, 188), (214, 188, 158), (170, 152, 148)
 _FOG = {
@@ -31,6 +31,7 @@ OUT_OF_SIGHT = Fill((18, 28, 66, 150))
 DARK = Fill((8, 16, 66, 170))
 _BY_SQUARES = {Light.DARK.value: DARK, Light.DIM.value: Fill((26, 24, 62, 80))}
 _MOST_SQUARES = 200 * 200  # beyond which a square is a few pixels, and as good as a polygon
+_LIFT = 0.45  # how far walls and cover come back out of the gloom
 _FLAT = ("floor", "water", "smoke", "shadow")
 
 
@@ -116,9 +117,10 @@ def _lifted(shape: Squares) -> Layer:
         for value, look in shape.looks.items()
         if isinstance(look, Tile) and not any(word in look.art for word in _FLAT)
     }
-    return (replace(shape, looks=looks, alpha=0.45),) if looks else ()
+    return (replace(shape, looks=looks, alpha=_LIFT),) if looks else ()
 
 
 def relief(ground: Layer) -> Layer:
     """Walls and cover once more, faintly, so that no gloom swallows them."""
-    return tuple(each for shape in ground if isinstance(shape, Squares) for each in _lifted(shape))
+    tiles = (each for shape in ground if isinstance(shape, Squares) for each in _lifted(shape))
+    return *tiles, *(replace(shape, alpha=_LIFT) for shape in ground if isinstance(shape, Sprite))

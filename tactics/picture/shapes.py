@@ -132,6 +132,7 @@ class Sprite:
     art: str
     at: Point
     size: float = 1
+    alpha: float = 1
 
 
 class Badge(NamedTuple):

@@ -261,10 +261,9 @@ class _Writer:
             case RangeRing():
                 style = f'{_pen(shape.colour, 2)} stroke-dasharray="11"'
                 yield self._circle(shape.at, shape.radius, f"{style} {self._clip(shape.within)}")
-            case Sprite():
-                yield self.art(
-                    shape.art, self.camera.pixel(shape.at), shape.size * self.camera.zoom
-                )
+            case Sprite(name, at, size, alpha):
+                image = self.art(name, self.camera.pixel(at), size * self.camera.zoom)
+                yield f'<g opacity="{alpha:g}">{image}</g>'
             case Token():
                 yield from self._token(shape)
             case Tag():

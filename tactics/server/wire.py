@@ -181,9 +181,9 @@ def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
             ring = {"at": rounded(shape.at), "radius": rounded(shape.radius)}
             more = {"width": shape.width} if isinstance(shape, Ring) else {"within": shape.within}
             yield {"is": "ring", "colour": css(shape.colour), "width": 2, **ring, **more}
-        case Sprite(art, at, size):
+        case Sprite(art, at, size, alpha):
             image = gallery.add(images.drawing, art, palette.TEXT)
-            yield {"is": "image", "at": rounded(at), "size": size, "image": image, "alpha": 1}
+            yield {"is": "image", "at": rounded(at), "size": size, "image": image, "alpha": alpha}
         case Token():
             who = {"who": rounded(shape.at)} if shape.mark else {}
             yield from (mark | who for mark in _token(shape, gallery))

@@ -144,6 +144,7 @@ def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:
             paint_range_ring(surface, camera, shape)
         case Sprite():
             image = art.drawing(shape.art, max(6, round(shape.size * camera.zoom)))
+            image = shades.faint(image, shape.alpha) if shape.alpha < 1 else image
             surface.blit(image, image.get_rect(center=camera.pixel(shape.at)))
         case Token():
             _token(surface, camera, shape)

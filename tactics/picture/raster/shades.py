@@ -46,6 +46,13 @@ def bleach(surface: pygame.Surface, camera: Camera, within: tuple[int, int]) -> 
         pixels[:] = (60 + 195 * grey.clip(0, 1) ** power)[..., None]
 
 
+@lru_cache(maxsize=128)
+def faint(image: pygame.Surface, alpha: float) -> pygame.Surface:
+    image = image.copy()
+    image.fill((255, 255, 255, round(255 * alpha)), special_flags=pygame.BLEND_RGBA_MULT)
+    return image
+
+
 def flat_colour(look: Fill | Tile) -> tuple[int, ...]:
     """Where a square is too small for a pip, it is tinted instead."""
     pip = isinstance(look, Fill) and look.pattern == "pip" and look.ink
@@ -55,9 +62,7 @@ def flat_colour(look: Fill | Tile) -> tuple[int, ...]:
 @lru_cache(maxsize=512)
 def square(look: Fill | Tile, size: int, alpha: float = 1) -> pygame.Surface:
     if alpha < 1:
-        image = square(look, size).copy()
-        image.fill((255, 255, 255, round(255 * alpha)), special_flags=pygame.BLEND_RGBA_MULT)
-        return image
+        return faint(square(look, size), alpha)
     if isinstance(look, Tile) or look.pattern != "pip":
         return art.square(look, size)
     image, pip = (pygame.Surface((side, side), pygame.SRCALPHA) for side in (size, 4 * size))
