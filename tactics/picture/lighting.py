@@ -24,14 +24,14 @@ _DUSK_ON_A_PICTURE = {Light.DARK: (112, 124, 172), Light.DIM: (190, 190, 212)}
 _FLAME, _BRIGHT, _DIM, _FAINT = (255, 254, 244), (255, 234, 188), (214, 188, 158), (170, 152, 148)
 _FOG = {
     Light.DARK: (62, 74, 120, 178),
-    Light.DIM: (76, 84, 122, 180),
-    Light.BRIGHT: (62, 72, 108, 172),
+    Light.DIM: (62, 66, 96, 184),
+    Light.BRIGHT: (52, 56, 80, 174),
 }
-OUT_OF_SIGHT = Fill((18, 28, 66, 150))
+OUT_OF_SIGHT = Fill((14, 20, 48, 150))
 DARK = Fill((8, 16, 66, 170))
 _BY_SQUARES = {Light.DARK.value: DARK, Light.DIM.value: Fill((26, 24, 62, 80))}
 _MOST_SQUARES = 200 * 200  # beyond which a square is a few pixels, and as good as a polygon
-_LIFT = 0.45  # how far walls and cover come back out of the gloom
+_LIFT = 0.62  # how far walls and cover come back out of the gloom
 _FLAT = ("floor", "water", "smoke", "shadow")
 
 
