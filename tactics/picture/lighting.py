@@ -52,6 +52,12 @@ def _glow(pool: pools.Pool, at: Point, bright: float, dim: float, dusk: Colour) 
     return Glow(pool.rings, at, ((0, _FLAME), (bright - edge, _BRIGHT), *dims, (dim + edge, dusk)))
 
 
+@lru_cache(maxsize=8)
+def _spill(squares: bytes, width: int, colour: Colour) -> Glow:
+    rings = pools.rounded(np.frombuffer(squares, bool).reshape(-1, width))
+    return Glow(rings, (0, 0), ((0, colour),))
+
+
 def _glowing(scene: Scene, dusk: Colour) -> Iterator[Glow]:
     """A side may see light without knowing its lamp. That light is known by the square alone."""
     board, lamps = scene.board, []
@@ -73,7 +79,7 @@ def _glowing(scene: Scene, dusk: Colour) -> Iterator[Glow]:
         spilt = np.zeros(levels.shape, bool)
         spilt[y, x] = (levels[y, x] >= level) & (drawn < level) & (level > board.light)
         if spilt.any():
-            yield Glow(pools.rounded(spilt), (0, 0), ((0, colour),))
+            yield _spill(spilt.tobytes(), board.width, colour)
 
 
 def night(scene: Scene) -> Layer:
@@ -90,7 +96,7 @@ def _screens(scene: Scene, watcher: Figure, x: int, y: int) -> Mask | None:
     """Smoke and taken cover. What is next to a figure shows even in smoke."""
     if not (scene.smokes or watcher.ducking):
         return None
-    found = smoke(scene) | smoke(scene)[y, x]
+    found: Mask = smoke(scene) | smoke(scene)[y, x]
     found[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2] = False
     return found | behind_cover_of(scene, (x, y)) if watcher.ducking else found
 

@@ -80,7 +80,7 @@ class Composer:
             light += lighting.relief(floor) if light else ()
             self._light = self._light if light == self._light else light
             shrouds = tuple(shape for shape in shading if isinstance(shape, Shroud))
-            rest = tuple(shape for shape in shading if not isinstance(shape, Fog | Shroud))
+            rest: Layer = tuple(s for s in shading if not isinstance(s, Fog | Shroud))
             rest = shading if len(rest) == len(shading) else rest
             self._parted = given, (floor, rest, walls + shrouds if shrouds else walls, self._light)
         return self._parted[1]

@@ -56,8 +56,8 @@ def faces_of(mask: Mask) -> Array:
     """Each way that they face by itself, or two would cross where squares touch at a corner."""
     wide, faces = np.pad(mask, 1).astype(np.int8), []
     for way in (1, -1):
-        y, x0, x1 = runs_of(np.diff(wide, axis=0)[:, 1:-1] == way).T
-        x, y0, y1 = runs_of(way == np.diff(wide, axis=1)[1:-1].T).T
+        y, x0, x1 = runs_of(np.equal(np.diff(wide, axis=0)[:, 1:-1], way)).T
+        x, y0, y1 = runs_of(np.equal(np.diff(wide, axis=1)[1:-1].T, way)).T
         faces += [np.column_stack([x0, y, x1, y]), np.column_stack([x, y0, x, y1])]
     return np.concatenate(faces).reshape(-1, 2, 2).astype(float)
 
