@@ -30,7 +30,7 @@ GRADES: dict[int, Fill] = {
     Grade.FREE: Fill((150, 255, 225, 22)),
     Grade.PARTIAL: Fill((255, 176, 30, 110), "dots", (110, 62, 0, 190)),
     Grade.BLOCKED: Fill((20, 20, 26, 112), "hatch", (6, 8, 14, 120)),
-    Grade.UNSEEN: Fill((30, 26, 80, 70), "crosses", (226, 230, 255, 190)),
+    Grade.UNSEEN: Fill((30, 26, 80, 125), "crosses", (232, 236, 255, 220)),
     Grade.OUT_OF_RANGE: Fill((50, 70, 110, 95), "bars", (20, 30, 60, 110)),
 }
 CONE = Fill((255, 80, 40, 115), "lattice", (130, 20, 0, 130))
