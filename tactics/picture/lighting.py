@@ -1,22 +1,132 @@
-"""Night and lamplight as shapes."""
+"""Night, lamplight and the fog of war as shapes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from tactics.model.board import Light
+from tactics.model.board import Board, Lamp, Light, Mask
+from tactics.model.derived import derived
+from tactics.model.figure import Figure
+from tactics.model.geometry import Point
 from tactics.model.scene import Scene
-from tactics.model.terrain import Terrain
-from tactics.picture.shapes import Fill, Layer, Squares
+from tactics.picture.shapes import Colour, Dusk, Fill, Fog, Glow, Layer, Sprite, Squares, Tile
+from tactics.sight import pools
+from tactics.sight.index import clear, grown, where
 from tactics.sight.light import light_levels
+from tactics.sight.smoke import smoke
+from tactics.sight.taken import behind_cover_of
 
-_NIGHT: dict[int, Fill] = {
-    Light.DARK: Fill((6, 10, 36, 190)),
-    Light.DIM: Fill((26, 24, 62, 118)),
-    Light.BRIGHT: Fill((255, 190, 84, 62)),
+# What is left of white. A map's own picture is mostly darker than the tiles to begin with.
+_DUSK = {Light.DARK: (70, 84, 132), Light.DIM: (166, 170, 194)}
+_DUSK_ON_A_PICTURE = {Light.DARK: (112, 124, 172), Light.DIM: (190, 190, 212)}
+_FLAME, _BRIGHT, _DIM, _FAINT = (255, 254, 244), (255, 234, 188), (214, 188, 158), (170, 152, 148)
+_FOG = {
+    Light.DARK: (62, 74, 120, 178),
+    Light.DIM: (62, 66, 96, 184),
+    Light.BRIGHT: (52, 56, 80, 174),
 }
+OUT_OF_SIGHT = Fill((14, 20, 48, 150))
+DARK = Fill((8, 16, 66, 170))
+_BY_SQUARES = {Light.DARK.value: DARK, Light.DIM.value: Fill((26, 24, 62, 80))}
+_MOST_SQUARES = 200 * 200  # beyond which a square is a few pixels, and as good as a polygon
+_LIFT = 0.62  # how far walls and cover come back out of the gloom
+_FLAT = ("floor", "water", "smoke", "shadow")
+
+
+def _vast(board: Board) -> bool:
+    return board.terrain.size > _MOST_SQUARES
+
+
+def _radii(scene: Scene, lamp: Lamp) -> tuple[float, float]:
+    bright = float(lamp.radius_m / scene.board.metres_per_square)
+    return bright, max(bright, bright * float(scene.house.board.dim_radius))
+
+
+@lru_cache(maxsize=512)
+def _glow(pool: pools.Pool, at: Point, bright: float, dim: float, dusk: Colour) -> Glow:
+    """It falls off all the way, and fastest where the rules' levels change."""
+    edge = min(0.5, bright / 3)
+    dims = [(bright + edge, _DIM), (dim - edge, _FAINT)] * (dim - bright > 2 * edge)
+    return Glow(pool.rings, at, ((0, _FLAME), (bright - edge, _BRIGHT), *dims, (dim + edge, dusk)))
+
+
+@lru_cache(maxsize=8)
+def _spill(squares: bytes, width: int, colour: Colour) -> Glow:
+    rings = pools.rounded(np.frombuffer(squares, bool).reshape(-1, width))
+    return Glow(rings, (0, 0), ((0, colour),))
+
+
+def _glowing(scene: Scene, dusk: Colour) -> Iterator[Glow]:
+    """A side may see light without knowing its lamp. That light is known by the square alone."""
+    board, lamps = scene.board, []
+    for lamp in (*board.lamps, *scene.loose_lamps):
+        bright, dim = _radii(scene, lamp)
+        lamps.append((pools.around(board, lamp.point, dim + 0.7), lamp.point, bright, dim))
+        yield _glow(*lamps[-1], dusk)
+    if not (board.lit or scene.glow):
+        return
+    levels = light_levels(scene)
+    x, y = where(clear(board) & (levels > board.light))
+    drawn = np.zeros(len(x), np.uint8)
+    for pool, (across, down), bright, dim in lamps:
+        far = np.hypot(x + 0.5 - across, y + 0.5 - down) - 1e-6
+        near = np.flatnonzero(far <= dim)
+        near = near[pool.holds(x[near] + 0.5, y[near] + 0.5)]
+        drawn[near] = np.maximum(drawn[near], 1 + (far[near] <= bright))
+    for level, colour in ((Light.DIM, _FAINT), (Light.BRIGHT, _BRIGHT)):
+        spilt = np.zeros(levels.shape, bool)
+        spilt[y, x] = (levels[y, x] >= level) & (drawn < level) & (level > board.light)
+        if spilt.any():
+            yield _spill(spilt.tobytes(), board.width, colour)
 
 
 def night(scene: Scene) -> Layer:
-    if scene.board.light is Light.BRIGHT:
+    board = scene.board
+    if board.light is Light.BRIGHT:
         return ()
-    walls = scene.board.terrain == Terrain.WALL
-    return (Squares(np.where(walls, Light.DIM, light_levels(scene)), _NIGHT),)
+    if _vast(board):
+        return (Squares(light_levels(scene), _BY_SQUARES),)
+    dusk = (_DUSK_ON_A_PICTURE if board.backdrop else _DUSK)[board.light]
+    return Dusk((board.width, board.height), dusk), *_glowing(scene, dusk)
+
+
+def _screens(scene: Scene, watcher: Figure, x: int, y: int) -> Mask | None:
+    """Smoke and taken cover. What is next to a figure shows even in smoke."""
+    if not (scene.smokes or watcher.ducking):
+        return None
+    found: Mask = smoke(scene) | smoke(scene)[y, x]
+    found[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2] = False
+    return found | behind_cover_of(scene, (x, y)) if watcher.ducking else found
+
+
+def out_of_sight(scene: Scene, side: str, visible: Mask) -> Fog | Squares:
+    """Beyond every line of sight. The dark needs no fog on top: it hides by itself."""
+    board = scene.board
+    if _vast(board):  # a wall is in sight when the ground before it is
+        return Squares(~(visible | grown(visible) & ~clear(board)), {1: OUT_OF_SIGHT})
+    rings = [
+        ring
+        for watcher in scene.figures
+        if watcher.side == side and not watcher.down
+        for post in watcher.body.squares
+        for ring in pools.overlooked(board, post, _screens(scene, watcher, *post))
+    ]
+    return Fog(tuple(rings), (board.width, board.height), _FOG[board.light])
+
+
+@derived
+def _lifted(shape: Squares) -> Layer:
+    looks = {
+        value: look
+        for value, look in shape.looks.items()
+        if isinstance(look, Tile) and not any(word in look.art for word in _FLAT)
+    }
+    return (replace(shape, looks=looks, alpha=_LIFT),) if looks else ()
+
+
+def relief(ground: Layer) -> Layer:
+    """Walls and cover once more, faintly, so that no gloom swallows them."""
+    tiles = (each for shape in ground if isinstance(shape, Squares) for each in _lifted(shape))
+    return *tiles, *(replace(shape, alpha=_LIFT) for shape in ground if isinstance(shape, Sprite))

@@ -117,8 +117,10 @@ class Volley:
         """While the shot flies and lands, the board drops its evidence and shows the shot."""
         if self.age < self._flight + 0.9:
             shown = scene if self.landed else self._before
-            walls = composer.walls(shown) if isinstance(self.event, Thrown) else picture.walls
-            picture = replace(picture, walls=walls, rest=composer.pieces(shown, self.looking))
+            if isinstance(self.event, Thrown):  # its smoke or light comes when it lands
+                air = composer.compose(shown, shading=())
+                picture = replace(picture, walls=air.walls, light=air.light)
+            picture = replace(picture, rest=composer.pieces(shown, self.looking))
         return picture.plus(self.shapes())
 
     def _grenade(self, thrown: Thrown) -> Iterator[Shape]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import TypeAlias
 
 import numpy as np
 import shapely
@@ -16,7 +17,10 @@ from tactics.sight.directions import Array
 from tactics.sight.index import runs_of, segments, where
 from tactics.sight.line import spot_in_view
 
+Rings: TypeAlias = tuple[Array, ...]
+
 _FACE = 0.1  # how much shows beyond the edge of sight: a thin wall, and no more
+_SECTORS = 720
 _HAIR = 0.02  # more than any rounding
 _STUB = 0.08  # a piece of wall this short only pokes out from behind another
 
@@ -27,7 +31,7 @@ def _snapped(points: Array) -> Array:
     return found
 
 
-def _boxes(mask: Mask) -> shapely.Geometry:
+def boxes(mask: Mask) -> shapely.Geometry:
     y, start, stop = runs_of(mask).T
     return shapely.union_all(shapely.box(start, y, stop, y + 1))
 
@@ -36,18 +40,35 @@ def _widened(shape: shapely.Geometry, by: float) -> shapely.Geometry:
     return shapely.buffer(shape, by, join_style="mitre", mitre_limit=1.5)
 
 
+def rings_of(shape: shapely.Geometry) -> Rings:
+    """Ground runs clockwise on the screen, and a hole the other way."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape)))
+    return tuple(_snapped(shapely.get_coordinates(r)[:-1]) for r in rings if not r.is_empty)
+
+
+def sides_of(lines: shapely.Geometry) -> Array:
+    points, line = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
+    sides: Array = np.stack([points[:-1], points[1:]], 1)[line[:-1] == line[1:]]
+    return sides
+
+
+def faces_of(mask: Mask) -> Array:
+    """Each way that they face by itself, or two would cross where squares touch at a corner."""
+    wide, faces = np.pad(mask, 1).astype(np.int8), []
+    for way in (1, -1):
+        y, x0, x1 = runs_of(np.equal(np.diff(wide, axis=0)[:, 1:-1], way)).T
+        x, y0, y1 = runs_of(np.equal(np.diff(wide, axis=1)[1:-1].T, way)).T
+        faces += [np.column_stack([x0, y, x1, y]), np.column_stack([x, y0, x, y1])]
+    return np.concatenate(faces).reshape(-1, 2, 2).astype(float)
+
+
 @derived
-def _edges(board: Board) -> Array:
+def edges_of(board: Board) -> Array:
     """All that stops sight, the map's rim too, as pairs of points. No two of them cross."""
     thin = np.concatenate([segments(layer).ends for layer in board.full_cover]) / UNIT
-    solid = shapely.simplify(_boxes(FULL[board.terrain]), 0)
-    rims = shapely.boundary(
-        [*shapely.get_parts(solid), shapely.box(0, 0, board.width, board.height)]
-    )
-    lines = shapely.union_all([*rims, *np.asarray(shapely.linestrings(thin.reshape(-1, 2, 2)))])
-    points, line = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
-    edges: Array = np.stack([points[:-1], points[1:]], 1)[line[:-1] == line[1:]]
-    return edges
+    rim = sides_of(shapely.box(0, 0, board.width, board.height).boundary)
+    edges = np.concatenate([faces_of(FULL[board.terrain]), rim, thin.reshape(-1, 2, 2)])
+    return sides_of(shapely.union_all(shapely.linestrings(edges))) if len(thin) else edges
 
 
 def _cross(a: Array, b: Array) -> Array:
@@ -63,17 +84,40 @@ def _reach(edges: Array, angles: Array) -> Array:
     return found
 
 
+def _spanned(first: Array, last: Array, count: int) -> tuple[Array, Array]:
+    """Each edge with each of `count` directions from its first, round to before its last."""
+    spans = (last - first) % count
+    edge = np.repeat(np.arange(len(spans)), spans)
+    return edge, (np.arange(len(edge)) + np.repeat(first - spans.cumsum() + spans, spans)) % count
+
+
+def _unhidden(edges: Array, ends: Array) -> Mask:
+    """Most edges of a large map lie behind one that spans their sectors, and need no more work."""
+    first, last = np.floor(ends.T * (_SECTORS / 2 / np.pi)).astype(int)
+    far, length = np.hypot(*edges.T).max(0), np.hypot(*(edges[:, 1] - edges[:, 0]).T)
+    edge, sector = _spanned(first, last + 1, _SECTORS)
+    whole = (sector != first[edge] % _SECTORS) & (sector != last[edge] % _SECTORS)
+    depth, shown = np.full(_SECTORS, np.inf), np.zeros(len(edges), bool)
+    np.minimum.at(depth, sector[whole], far[edge[whole]])
+    shown[edge[(far - length)[edge] <= depth[sector] + _HAIR]] = True
+    return shown
+
+
 def sight_polygon(board: Board, post: Square) -> shapely.Geometry:
+    return fan(edges_of(board), centre(post))
+
+
+def fan(edges: Array, origin: Point) -> shapely.Geometry:
     """Between two directions in which edges end, one edge is the nearest throughout."""
-    edges = _edges(board) - centre(post)
+    edges = edges - origin
     turn = _cross(edges[:, 0], edges[:, 1])
     edges = np.where(turn[:, None, None] < 0, edges[:, ::-1], edges)[abs(turn) > 1e-7]
     ends = np.arctan2(edges[..., 1] + 0.0, edges[..., 0]).round(11)
+    shown = _unhidden(edges, ends)
+    edges, ends = edges[shown], ends[shown]
     angles, ranks = np.unique(ends, return_inverse=True)
     first, last = ranks.reshape(-1, 2).T
-    spans = (last - first) % len(angles)
-    edge = np.repeat(np.arange(len(edges)), spans)
-    gap = (np.arange(len(edge)) + np.repeat(first - spans.cumsum() + spans, spans)) % len(angles)
+    edge, gap = _spanned(first, last, len(angles))
     following = np.append(angles[1:], angles[0] + 2 * np.pi)
     far = np.hypot(*_reach(edges[edge], ((angles + following) / 2)[gap]).T)
     least, nearest = np.full(len(angles), np.inf), np.zeros(len(angles), int)
@@ -85,7 +129,7 @@ def sight_polygon(board: Board, post: Square) -> shapely.Geometry:
     # A point on a straight stretch stands for a corner behind it, and so must go.
     ring = ring[np.hypot(*(ring - np.roll(ring, 1, 0)).T) > 1e-6]
     back, on = ring - np.roll(ring, 1, 0), np.roll(ring, -1, 0) - ring
-    ring = _snapped(ring[abs(_cross(back, on)) > 1e-7 * np.hypot(*(back + on).T)] + centre(post))
+    ring = _snapped(ring[abs(_cross(back, on)) > 1e-7 * np.hypot(*(back + on).T)] + origin)
     if len(ring) < 3:
         return shapely.Polygon()
     return shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
@@ -126,14 +170,12 @@ class Seen:
 
     def told(self, squares: Mask) -> "Seen":
         """With squares that are known without a look."""
-        region = shapely.union(self.region, _boxes(squares))
+        region = shapely.union(self.region, boxes(squares))
         return Seen(region, self.squares | squares, self.middles | squares, self.blocks)
 
     def looking(self, board: Board, post: Square, sure: Mask, within: Mask | None) -> "Seen":
         """With all in sight of a post, `within` some squares. The `sure` ones count anyway."""
-        shape = _polygon(board, post)
-        if within is not None:
-            shape = shapely.buffer(shapely.intersection(shape, _boxes(within)), 0)
+        shape = _polygon(board, post, None if within is None else within.tobytes())
         solid, middles, blocks = FULL[board.terrain], self.middles | sure, self.blocks.copy()
         shapely.prepare(shape)
         x, y = where(~middles)
@@ -162,10 +204,9 @@ class Seen:
     @cached_property
     def rings(self) -> tuple[Array, ...]:
         """By the even-odd rule, with the faces of the walls."""
-        shown = shapely.union(_widened(self.region, _FACE), _boxes(self.blocks))
+        shown = shapely.union(_widened(self.region, _FACE), boxes(self.blocks))
         shown = shapely.intersection(shown, shapely.box(0, 0, *self.squares.shape[::-1]))
-        rings = shapely.get_rings(shapely.get_parts(shapely.simplify(shown, 1 / GRAIN)))
-        return tuple(_snapped(shapely.get_coordinates(ring)[:-1]) for ring in rings)
+        return rings_of(shapely.simplify(shown, 1 / GRAIN))
 
     def holds(self, point: Point) -> bool:
         return bool(shapely.intersects_xy(self._near, *point))
@@ -190,4 +231,9 @@ def _pieces(wall: Wall, seen: shapely.Geometry) -> Iterator[Wall]:
                 yield replace(wall, points=line)
 
 
-_polygon = lru_cache(maxsize=64)(sight_polygon)
+@lru_cache(maxsize=64)
+def _polygon(board: Board, post: Square, within: bytes | None) -> shapely.Geometry:
+    if within is None:
+        return sight_polygon(board, post)
+    squares = boxes(np.frombuffer(within, bool).reshape(board.terrain.shape))
+    return shapely.buffer(shapely.intersection(_polygon(board, post, None), squares), 0)

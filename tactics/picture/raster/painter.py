@@ -1,7 +1,9 @@
 """Painting shapes onto a surface, as seen through a camera."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 from typing import assert_never
 
 import numpy as np
@@ -10,15 +12,20 @@ import pygame
 from tactics.model.geometry import Point
 from tactics.picture import palette, trimmings
 from tactics.picture.camera import SMALLEST_TILE, Camera
-from tactics.picture.raster import art, lettering
+from tactics.picture.raster import art, lettering, shades
 from tactics.picture.raster.backdrop import paint_sheet
 from tactics.picture.raster.portraits import token_image
 from tactics.picture.raster.strokes import paint_range_ring, paint_strokes
 from tactics.picture.shapes import (
     Area,
+    Cloud,
+    Dusk,
+    Fog,
+    Glow,
     Layer,
     RangeRing,
     Ring,
+    Shade,
     Shape,
     Sheet,
     Shroud,
@@ -30,44 +37,85 @@ from tactics.picture.shapes import (
 )
 from tactics.picture.view import Picture
 
+_SPARE = 160  # pixels
+
 
 def paint(surface: pygame.Surface, camera: Camera, shapes: Layer) -> None:
-    for shape in trimmings.trimmed(shapes, camera.zoom, camera.scale):
-        _paint(surface, camera, shape)
+    trimmed = trimmings.trimmed(shapes, camera.zoom, camera.scale)
+    for soft, run in groupby(trimmed, lambda shape: isinstance(shape, Shade)):
+        if soft:
+            shades.paint_light(surface, camera, [each for each in run if isinstance(each, Shade)])
+        else:
+            for shape in run:
+                _paint(surface, camera, shape)
 
 
 class Painter:
-    """Keeps each still layer as a surface, until it or the camera changes."""
+    """Keeps each still layer as a surface, until it changes or the camera leaves it."""
 
     def __init__(self) -> None:
-        self._view: tuple[Camera, tuple[int, int]] | None = None
+        self._camera = Camera(0, 0, 0)  # of the kept surfaces
         self._picture: Picture | None = None
-        self._ground = self._walls = pygame.Surface((0, 0))
+        self._ground = self._lit = self._walls = pygame.Surface((0, 0))
         self._board: pygame.Surface | None = None
 
+    def _aim(self, view: pygame.Rect, camera: Camera, picture: Picture) -> pygame.Rect | None:
+        """The pixels to paint anew, if any. Once the camera slides, they reach beyond the view."""
+        kept, old = self._camera, self._picture
+        sizes = (s.values.shape[::-1] for s in picture.ground if isinstance(s, Squares))
+        if (size := next(sizes, None)) is None:
+            whole = view
+        else:  # with its rulers
+            whole = pygame.Rect(camera.pixel((0, 0)), [n * camera.zoom for n in size])
+            whole.inflate_ip(80 * camera.scale, 80 * camera.scale)
+        if not (old and (kept.zoom, kept.scale) == (camera.zoom, camera.scale)):
+            return view.clip(whole)
+        held = self._ground.get_rect(topleft=(camera.left - kept.left, camera.top - kept.top))
+        if not held.contains(view.clip(whole)):
+            return view.inflate(2 * _SPARE, 2 * _SPARE).clip(whole)
+        return None if old.ground is picture.ground else held.clip(whole)
+
     def paint(self, surface: pygame.Surface, camera: Camera, picture: Picture) -> None:
-        old = self._picture if self._view == (camera, surface.size) else None
-        if not (old and old.ground is picture.ground):
+        old = self._picture
+        if (box := self._aim(surface.get_rect(), camera, picture)) is not None:
             old = None
-            self._ground = pygame.Surface(surface.size, 0, surface)
+            self._camera = replace(camera, left=camera.left - box.x, top=camera.top - box.y)
+            self._ground = pygame.Surface(box.size, 0, surface)
             self._ground.fill(palette.BACKDROP)
-            paint(self._ground, camera, picture.ground)
-        if not (old and old.walls is picture.walls):
-            old = None
-            self._walls = pygame.Surface(surface.size, pygame.SRCALPHA)
-            paint(self._walls, camera, picture.walls)
+            paint(self._ground, self._camera, picture.ground)
+        kept, self._picture = self._camera, picture
+        if not (light := old and old.light is picture.light):
+            self._lit = self._ground.copy() if picture.light else self._ground
+            paint(self._lit, kept, picture.light)
+        if not (walls := old and old.walls is picture.walls):
+            self._walls = pygame.Surface(self._ground.size, pygame.SRCALPHA)
+            paint(self._walls, kept, picture.walls)
             self._walls.set_alpha(255, pygame.RLEACCEL)  # most of it is empty
-        self._view, self._picture = (camera, surface.size), picture
-        same = old is not None and old.shading is picture.shading
-        if same and self._board:
-            surface.blit(self._board, (0, 0))
-        else:
-            surface.blit(self._ground, (0, 0))
+        held = self._ground.get_rect(topleft=(camera.left - kept.left, camera.top - kept.top))
+        for rim in _beside(held, surface.get_rect()):
+            surface.fill(palette.BACKDROP, rim)
+        if old and light and walls and old.shading is picture.shading:
+            if self._board is None:
+                self._board = self._lit.copy()
+                paint(self._board, kept, picture.shading)
+                self._board.blit(self._walls)
+            surface.blit(self._board, held)
+        else:  # shading that changes with every frame, as in a drag, is not worth keeping
+            self._board = None
+            surface.blit(self._lit, held)
             paint(surface, camera, picture.shading)
-            surface.blit(self._walls, (0, 0))
-            # Shading that changes with every frame, as in a drag, is not worth keeping.
-            self._board = surface.copy() if same else None
+            surface.blit(self._walls, held)
         paint(surface, camera, picture.rest)
+
+
+def _beside(inner: pygame.Rect, outer: pygame.Rect) -> list[pygame.Rect]:
+    x, y, width, height = inner = inner.clip(outer)
+    rims = [(0, 0, outer.width, y), (0, inner.bottom, *outer.size), (0, y, x, height)]
+    return (
+        [outer.clip(rim) for rim in (*rims, (x + width, y, outer.width, height))]
+        if inner
+        else [outer]
+    )
 
 
 def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:
@@ -76,6 +124,12 @@ def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:
             _squares(surface, camera, shape)
         case Sheet():
             paint_sheet(surface, camera, shape)
+            if shape.pale:
+                shades.bleach(surface, camera, shape.within)
+        case Dusk() | Glow() | Fog():
+            pass  # `paint` takes them together
+        case Cloud():
+            shades.paint_cloud(surface, camera, shape)
         case Strokes():
             paint_strokes(surface, camera, shape)
         case Area():
@@ -90,6 +144,7 @@ def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:
             paint_range_ring(surface, camera, shape)
         case Sprite():
             image = art.drawing(shape.art, max(6, round(shape.size * camera.zoom)))
+            image = shades.faint(image, shape.alpha) if shape.alpha < 1 else image
             surface.blit(image, image.get_rect(center=camera.pixel(shape.at)))
         case Token():
             _token(surface, camera, shape)
@@ -111,7 +166,8 @@ def _squares(surface: pygame.Surface, camera: Camera, shape: Squares) -> None:
     if zoom < SMALLEST_TILE:
         colours = np.zeros((256, 4), np.uint8)
         for value, look in shape.looks.items():
-            colours[value] = art.flat_colour(look)
+            colours[value] = shades.flat_colour(look)
+        colours[:, 3] = colours[:, 3] * shape.alpha
         pixels = np.ascontiguousarray(colours[:, [2, 1, 0, 3]]).view(np.uint32)[:, 0].take(values)
         image = pygame.image.frombuffer(pixels.tobytes(), (x1 - x0, y1 - y0), "BGRA")
         end = camera.pixel((x1 + shape.shift[0], y1 + shape.shift[1]))
@@ -123,7 +179,7 @@ def _squares(surface: pygame.Surface, camera: Camera, shape: Squares) -> None:
     for value in np.flatnonzero(np.bincount(values.ravel())).tolist():
         if value in shape.looks:
             # Runs along a row are blitted whole, from a strip of the one tile.
-            strip = _strip(art.square(shape.looks[value], step))
+            strip = _strip(shades.square(shape.looks[value], step, shape.alpha))
             edges = np.diff(np.pad(values == value, ((0, 0), (1, 1))).astype(np.int8), axis=1)
             rows, starts = np.nonzero(edges == 1)
             blits = [

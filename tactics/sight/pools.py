@@ -1,0 +1,112 @@
+"""What a lamp lights, a figure overlooks and a cloud fills, as rings to draw. No rule reads them.
+
+Rings that run clockwise on the screen are ground; the others are holes in it.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import shapely
+
+from tactics.model.board import Board, Mask, remembered
+from tactics.model.derived import derived
+from tactics.model.geometry import Point, Square, centre
+from tactics.sight.directions import Array
+from tactics.sight.index import runs_of
+from tactics.sight.seen import Rings, edges_of, faces_of, fan, rings_of, sides_of
+
+_FINE = 0.03  # of a square: less is lost in a soft edge
+
+
+def _rim(left: float, top: float, right: float, bottom: float) -> Array:
+    return sides_of(shapely.box(left, top, right, bottom).boundary)
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    shape: shapely.Geometry
+
+    @cached_property
+    def rings(self) -> Rings:
+        return rings_of(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        return 80 * int(shapely.get_num_coordinates(self.shape))
+
+    def holds(self, x: Array, y: Array) -> Mask:
+        return shapely.intersects_xy(self.shape, x, y)
+
+
+@lru_cache(maxsize=512)
+def _pool(near: bytes, at: Point, reach: float) -> Pool:
+    edges, (x, y) = np.frombuffer(near).reshape(-1, 2, 2), at
+    far = max(reach, abs(edges - at).max(initial=0)) + 1
+    lit = fan(np.concatenate([edges, _rim(x - far, y - far, x + far, y + far)]), at)
+    return Pool(shapely.intersection(lit, shapely.Point(at).buffer(reach, quad_segs=8)))
+
+
+@derived
+def _extents(board: Board) -> Array:
+    a, b = edges_of(board).transpose(1, 2, 0)
+    return np.concatenate([np.minimum(a, b), np.maximum(a, b)])
+
+
+def around(board: Board, at: Point, reach: float) -> Pool:
+    """The same object while the walls nearby stay as they are, whatever happens elsewhere."""
+
+    def found() -> Pool:
+        (left, top, right, bottom), (x, y) = _extents(board), at
+        near = (
+            (left <= x + reach) & (right >= x - reach) & (top <= y + reach) & (bottom >= y - reach)
+        )
+        return _pool(edges_of(board)[near].tobytes(), at, reach)
+
+    return remembered(board, ("pool", at, reach), found)
+
+
+def overlooked(board: Board, post: Square, screens: Mask | None = None) -> Rings:
+    """All in line of a post, short of some squares that screen what lies behind them."""
+    at = centre(post)
+    whole = remembered(board, ("rings", post), lambda: Pool(fan(edges_of(board), at)))
+    if screens is None or not screens.any():
+        return whole.rings
+
+    def screened() -> Pool:
+        sides = faces_of(screens)
+        short = fan(np.concatenate([sides, _rim(-1, -1, board.width + 1, board.height + 1)]), at)
+        return Pool(shapely.intersection(short, whole.shape))
+
+    return remembered(board, ("rings", post, np.packbits(screens).tobytes()), screened).rings
+
+
+def merged(rings: Rings) -> Rings:
+    """Rings without holes as one outline, with as few points as will do."""
+    ground = shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in rings])
+    return rings_of(shapely.simplify(ground, _FINE))
+
+
+def rounded(squares: Mask) -> Rings:
+    """Squares with their steps smoothed away. Each keeps its middle."""
+    y, start, stop = runs_of(squares).T
+    rows = shapely.multipolygons(shapely.box(start, y, stop, y + 1))
+    shape = rows.buffer(0.45, quad_segs=2).buffer(-0.85, quad_segs=2)
+    return rings_of(shape.buffer(0.4, quad_segs=2))
+
+
+def billows(board: Board, at: Square, reach: float) -> tuple[Rings, Rings]:
+    """A cloud as far as the walls let it spread, and the puffs on top of it."""
+    middle, count = centre(at), min(150, round(2.2 * reach**2) + 3)
+    turns = np.arange(count) * 2.4  # the golden angle spreads them evenly
+    spread = np.sqrt((np.arange(count) + 0.5) / count) * max(0.2, reach - 0.25)
+    points = shapely.points(
+        np.column_stack([np.cos(turns), np.sin(turns)]) * spread[:, None] + middle
+    )
+    sizes = (0.62 + 0.14 * np.sin(turns * 3)) * max(1, reach / 8)
+    body = shapely.union_all(
+        [*shapely.buffer(points, sizes, quad_segs=5), shapely.Point(middle).buffer(reach)]
+    )
+    puffs = shapely.union_all(shapely.buffer(points, sizes * 0.72, quad_segs=4))
+    room = around(board, middle, reach + 1).shape
+    return rings_of(body.intersection(room)), rings_of(puffs.intersection(room))
