@@ -50,6 +50,13 @@ def paint(surface: pygame.Surface, camera: Camera, shapes: Layer) -> None:
                 _paint(surface, camera, shape)
 
 
+def _alike(one: Shape, other: Shape) -> bool:
+    return type(one) is type(other) and all(
+        np.array_equal(a, b) if isinstance(a, np.ndarray) else a is b or a == b
+        for a, b in zip(vars(one).values(), vars(other).values(), strict=True)
+    )
+
+
 class Painter:
     """Keeps each still layer as a surface, until it changes or the camera leaves it."""
 
@@ -57,7 +64,23 @@ class Painter:
         self._camera = Camera(0, 0, 0)  # of the kept surfaces
         self._picture: Picture | None = None
         self._ground = self._lit = self._walls = pygame.Surface((0, 0))
+        self._floor = 0, self._ground  # how many of the ground's shapes it shows
         self._board: pygame.Surface | None = None
+
+    def _lay(self, like: pygame.Surface, size: Point, ground: Layer, before: Layer) -> None:
+        """An edit leaves the first shapes as they were, and those cost the most."""
+        same = sum(takewhile(bool, map(_alike, ground, before)))
+        if same and same == len(ground) == len(before):
+            return
+        same = min(same, sum(not isinstance(shape, Tag) for shape in ground))
+        if not 0 < self._floor[0] <= same:
+            floor = pygame.Surface(size, 0, like)
+            floor.fill(palette.BACKDROP)
+            paint(floor, self._camera, ground[:same])
+            self._floor = same, floor
+        done, floor = self._floor
+        self._ground = floor.copy() if done else floor
+        paint(self._ground, self._camera, ground[done:])
 
     def _aim(self, view: pygame.Rect, camera: Camera, picture: Picture) -> pygame.Rect | None:
         """The pixels to paint anew, if any. Once the camera slides, they reach beyond the view."""
@@ -78,11 +101,10 @@ class Painter:
     def paint(self, surface: pygame.Surface, camera: Camera, picture: Picture) -> None:
         old = self._picture
         if (box := self._aim(surface.get_rect(), camera, picture)) is not None:
-            old = None
-            self._camera = replace(camera, left=camera.left - box.x, top=camera.top - box.y)
-            self._ground = pygame.Surface(box.size, 0, surface)
-            self._ground.fill(palette.BACKDROP)
-            paint(self._ground, self._camera, picture.ground)
+            moved = replace(camera, left=camera.left - box.x, top=camera.top - box.y)
+            still = (moved, box.size) == (self._camera, self._ground.size)
+            before, old, self._camera = old.ground if old and still else (), None, moved
+            self._lay(surface, box.size, picture.ground, before)
         kept, self._picture = self._camera, picture
         if not (light := old and old.light is picture.light):
             self._lit = self._ground.copy() if picture.light else self._ground
