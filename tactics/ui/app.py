@@ -29,6 +29,7 @@ from tactics.referee.saves import load_fight
 from tactics.school import lessons
 from tactics.ui import ending
 from tactics.ui.board import outside
+from tactics.ui.quick.screen import QuickScreen
 from tactics.ui.range.screen import RangeScreen
 from tactics.ui.roster.keeper import open_roster
 from tactics.ui.school.card import explain
@@ -64,6 +65,7 @@ class App:
         self.backlog = Backlog()
         self.clipboard = ChangeFigures()
         self._problems: list[str] = []
+        self._quick: QuickScreen | None = None
         self.sharing = Sharing(self, lambda: self.screen)
         self.screen: Screen = RangeScreen(self, opened) if opened else StartScreen(self)
         self.notice = ""
@@ -165,13 +167,18 @@ class App:
         self.screen.leave(lambda: self.show(RangeScreen(self, opened)))
 
     def muster(self, scene: Scene, *, free: bool = False) -> None:
-        def start(referee: Referee, typed: bool) -> None:
-            self.screen.leave(
-                lambda: self.show(SkirmishScreen(self, referee, real_initiative=typed))
-            )
-
         scene = for_table(scene) if self.sharing.on else scene
-        self.ask(muster_dialog(self, scene, start, free=free))
+        self.ask(muster_dialog(self, scene, self.fight, free=free))
+
+    def fight(self, referee: Referee, typed: bool = False) -> None:
+        self.screen.leave(lambda: self.show(SkirmishScreen(self, referee, real_initiative=typed)))
+
+    def quick_fight(self) -> None:
+        def show() -> None:
+            self._quick = QuickScreen(self, self._quick)
+            self.show(self._quick)
+
+        self.screen.leave(show)
 
     def preferences(self) -> Action:
         return Action(

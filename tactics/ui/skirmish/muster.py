@@ -1,4 +1,4 @@
-"""The dialogs round a fight: who plays each side, handing the screen over, and the result."""
+"""The dialogs round a fight: who plays each side, and handing the screen over."""
 
 import secrets
 from collections.abc import Callable, Sequence
@@ -12,22 +12,20 @@ from tactics import settings
 from tactics.engine.apply import edited
 from tactics.engine.skirmish.setup import fightable
 from tactics.errors import TacticsError
-from tactics.i18n import N_, _, ngettext
-from tactics.lab.tally import Record, tally
+from tactics.i18n import N_, _
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.referee.referee import HUMAN, Referee
-from tactics.referee.roles import Role
 from tactics.rules import games
 from tactics.ui.board import forms
 from tactics.ui.board.calls import keep_real_dice
-from tactics.ui.board.cards import portrait
+from tactics.ui.skirmish.result import ResultDialog as ResultDialog  # noqa: PLC0414
 from tactics.ui.toolkit.actions import Action
-from tactics.ui.toolkit.dialogs import Dialog, Message, Option
+from tactics.ui.toolkit.dialogs import Message, Option
 from tactics.ui.toolkit.form import Field, Form
 from tactics.ui.toolkit.shell import Page, Shell
 from tactics.ui.toolkit.widgets import Widgets
-from tactics.words import fights, kit, names
+from tactics.words import fights, names
 
 PLAYERS = {
     HUMAN: N_("A person"),
@@ -169,58 +167,3 @@ class Curtain(Page):
                 ui.button(
                     action, column.take(44, 8), "primary" if action.keys else "plain", "keyed"
                 )
-
-
-def _fate(record: Record) -> str:
-    figure = record.figure
-    return _("got away") if record.escaped else kit.health(figure)
-
-
-class ResultDialog(Dialog):
-    def __init__(self, shell: Shell, referee: Referee, more: Sequence[Action], role: Role) -> None:
-        fight = referee.view(role)
-        assert fight.result is not None
-        super().__init__(shell, fights.winner(fight.result))
-        rounds = ngettext("It took {n} round.", "It took {n} rounds.", fight.round)
-        self.text = f"{fights.ending(fight.result)} {rounds.format(n=fight.round)}"
-        self._scene, self._more = fight.scene, more
-        known = {figure.mark: figure for figure in (*fight.scene.figures, *fight.escaped)}
-        records = (record for record in tally(referee) if record.figure.mark in known)
-        self._records = [replace(record, figure=known[record.figure.mark]) for record in records]
-        self._closed = fight.closed
-
-    def actions(self) -> list[Action]:
-        more = [replace(action, run=self.closing(action.run)) for action in self._more]
-        return [Action("cancel", _("See the board"), self.close, "escape"), *more]
-
-    def draw(self, ui: Widgets) -> None:
-        buttons = sum(ui.width_of(a.label + a.key_name, 13, True) + 56 for a in self.actions())
-        body = self.box(ui, max(880, buttons + 48), 66 + 32 * len(self._records))
-
-        def cells(
-            row: pygame.Rect, texts: Sequence[object], size: int, ink: tuple[int, int, int]
-        ) -> None:
-            for n, text in enumerate(texts):
-                ui.text(
-                    str(text),
-                    (row.right - 452 + n * 110, row.centery),
-                    size,
-                    ink,
-                    anchor="midright",
-                    width=106,
-                )
-
-        with ui.scrolling("summary", body) as column:
-            ui.paragraph(self.text, column, 15, gap=14)
-            heads = (_("Attacks"), _("Hits"), _("Damage"), _("Downed"), _("Health"))
-            cells(column.take(26), heads, 12, palette.MUTED)
-            for record in self._records:
-                row, figure = column.take(30, 2), record.figure
-                ui.plate(row, palette.faded(palette.side_colour(self._scene, figure.side), 36), 6)
-                portrait(ui, self._scene, figure, (row.x + 18, row.centery), 26)
-                who = f"{figure.label} · {names.side_name(figure.side or '')}"
-                ui.text(who, (row.x + 38, row.centery), 14, width=row.width - 472)
-                damage = "?" if self._closed else record.damage
-                figures = (record.attacks, record.hits, damage, record.downed, _fate(record))
-                cells(row, figures, 14, palette.TEXT)
-        self.footer(ui, body)

@@ -187,8 +187,11 @@ class StartScreen(Screen):
             for n, card in enumerate(self._cards(), 1)
         ]
 
+    def _quick(self) -> Action:
+        return Action("quick", _("Quick fight"), self.shell.quick_fight, "f", "play")
+
     def actions(self) -> list[Action]:
-        general = [*self.shell.common()[1:], self.shell.preferences()]
+        general = [self._quick(), *self.shell.common()[1:], self.shell.preferences()]
         return [
             *general,
             *self._tabs(),
@@ -229,8 +232,10 @@ class StartScreen(Screen):
         ui.icon("logo", (page.x + 30, page.y + 32), 60)
         ui.text("tactics", (page.x + 74, page.y + 20), 30, bold=True)
         tagline = _("See why a shot is free or blocked, fire it, or fight a whole skirmish.")
-        ui.text(tagline, (page.x + 75, page.y + 50), 14, palette.MUTED)
-        ui.button(browse, pygame.Rect(page.right - 274, page.y + 12, 180, 40), "primary", "keyed")
+        ui.text(tagline, (page.x + 75, page.y + 50), 14, palette.MUTED, width=page.width - 550)
+        quick = pygame.Rect(page.right - 466, page.y + 12, 210, 40)
+        ui.button(self._quick(), quick, "primary", "keyed")
+        ui.button(browse, pygame.Rect(page.right - 250, page.y + 12, 156, 40), face="keyed")
         for x, action in ((86, self.shell.preferences()), (40, helping)):
             ui.button(action, pygame.Rect(page.right - x, page.y + 12, 40, 40), face="icon")
         hint = _("Pick a scenario, or drop a map, picture, scenario or saved fight on this window.")

@@ -139,6 +139,8 @@ class Rows:
 
 
 class Choose(Dialog):
+    width = 560
+
     def __init__(
         self,
         shell: Shell,
@@ -163,7 +165,7 @@ class Choose(Dialog):
         self._rows.step(event)
 
     def draw(self, ui: Widgets) -> None:
-        body = self.box(ui, 560, len(self._rows.options) * Rows.HEIGHT)
+        body = self.box(ui, self.width, len(self._rows.options) * Rows.HEIGHT)
         self._rows.draw(ui, body)
         self.footer(ui, body)
 

@@ -12,6 +12,7 @@ from tactics.i18n import _
 from tactics.model.geometry import Point
 from tactics.model.named import Named
 from tactics.model.scene import Scene
+from tactics.referee.referee import Referee
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.backlog import Backlog
 from tactics.ui.toolkit.widgets import Widgets
@@ -133,6 +134,12 @@ class Shell(Protocol):
 
     def muster(self, scene: Scene, *, free: bool = False) -> None:
         """Ask who plays each side, and start a skirmish or free play."""
+
+    def fight(self, referee: Referee, typed: bool = False) -> None:
+        """Start it. `typed`: whether the rolls for initiative are."""
+
+    def quick_fight(self) -> None:
+        """Offer a fresh map, with the choices of the last one."""
 
     def preferences(self) -> Action: ...
 

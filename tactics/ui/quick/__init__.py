@@ -1,0 +1,1 @@
+"""Quick fight: the step between the start screen and a fresh skirmish."""
