@@ -20,7 +20,7 @@ from tactics.i18n import _
 # In the order of the help. Each is the function of that name in the module of that name.
 COMMANDS = (
     *("play", "learn", "sight", "odds", "fire", "area"),
-    *("render", "check", "convert", "analyze", "simulate", "replay", "serve"),
+    *("render", "check", "convert", "generate", "analyze", "simulate", "replay", "serve"),
 )
 # Windows answers a closed pipe with EINVAL.
 _NO_OUTPUT = ("ENOSPC", "EDQUOT", "EFBIG", "EIO", "EBADF", "EPIPE", "EINVAL")

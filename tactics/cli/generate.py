@@ -1,0 +1,65 @@
+"""`generate`."""
+
+from pathlib import Path
+
+import click
+
+from tactics.cli.common import JSON, answer, blaming, whole
+from tactics.cli.convert import _backed_up
+from tactics.formats.files import FileError, read_bytes
+from tactics.formats.save import save
+from tactics.formats.values import pick
+from tactics.fresh import generate as fresh
+from tactics.i18n import N_, _
+from tactics.rules import games
+from tactics.words import names
+
+
+@click.command(help=N_("Make a map, a mission and two squads from a seed."))
+@click.option(
+    "--seed", type=whole, required=True, metavar="N", help=N_("The same seed gives the same fight.")
+)
+@click.option("--kind", metavar="|".join(fresh.KINDS), help=N_("The kind of place."))
+@click.option("--rules", metavar="GAME", help=N_("The game that it is made for."))
+@click.option("--light", metavar="day|night", help=N_("By day or by night."))
+@click.option("-o", "--output", type=Path, required=True, metavar="OUT.toml", help=N_("Where to."))
+@JSON
+def generate(
+    seed: int, kind: str | None, rules: str | None, light: str | None, output: Path, json: bool
+) -> None:
+    if output.suffix.lower() != ".toml":
+        raise FileError(output, "", _("the name must end in .toml."))
+    with blaming(output, "--kind"):
+        kind = None if kind is None else pick(kind, fresh.KINDS)
+    with blaming(output, "--rules"):
+        rules = None if rules is None else pick(rules, games())
+    with blaming(output, "--light"):
+        night = None if light is None else pick(light, ("day", "night")) == "night"
+    made, scene = fresh.recipe(seed, kind, rules, night), fresh.generate(seed, kind, rules, night)
+    backup = _backed_up(output)
+    try:
+        save(scene, output)
+    finally:
+        if backup and read_bytes(backup) == read_bytes(output):
+            backup.unlink()
+            backup = None
+    data = {
+        "file": str(output),
+        "seed": seed,
+        "kind": made.kind,
+        "rules": made.rules,
+        "light": "night" if made.night else "day",
+        "mission": made.mission,
+        "title": scene.title,
+        "width": scene.board.width,
+        "height": scene.board.height,
+        "backup": backup and str(backup),
+    }
+    chosen = " ".join(f"--{key} {data[key]}" for key in ("seed", "kind", "rules", "light"))
+    lines = [
+        f"{names.scenario_text(scene.title)} ({chosen})",
+        names.scenario_text(scene.description),
+    ]
+    if backup:
+        lines.append(_("The file that had this name is kept as {path}.").format(path=backup))
+    answer(json, data, [*lines, _("Saved as {path}").format(path=output)])
