@@ -1,7 +1,7 @@
 """The kinds of place. Each draws one half, with the home in the west; the plan adds the other."""
 
 from tactics.fresh import lots
-from tactics.fresh.lots import spaced, stack
+from tactics.fresh.lots import spaced
 from tactics.fresh.luck import Luck
 from tactics.fresh.plan import HEIGHT, WIDTH, Box, Plan, central
 from tactics.fresh.rooms import divided, door, furnish, house, light, room, windows

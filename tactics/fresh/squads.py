@@ -86,7 +86,7 @@ def recruits_like(scene: Scene, side: str) -> tuple[Recruit, ...]:
 def _trained(squad: Sequence[Recruit], by: int) -> Iterator[list[Recruit]]:
     """Each squad that is one step better or worse, with the steps that even it out first."""
     steps = [
-        (by * (value - usual), n, replace(recruit, **{key: value + by}))  # type: ignore[arg-type]
+        (by * (value - usual), n, replace(recruit, **{key: value + by}))
         for n, recruit in enumerate(squad)
         for key, values, usual in (("skill", SKILLS, 4), ("armour", ARMOURS, 0))
         if (value := getattr(recruit, key)) + by in values

@@ -102,7 +102,7 @@ def _best_shot(wounds: Sequence[_Wound]) -> str:
 def _who_fell(falls: Sequence[_Wound]) -> str:
     victims: dict[str | None, list[_Wound]] = {}
     for fall in falls:
-        victims.setdefault(fall.by and fall.by.mark, []).append(fall)
+        victims.setdefault(fall.by.mark if fall.by else None, []).append(fall)
     ranked, told = sorted(victims.values(), key=len, reverse=True), []
     for fallen in ranked[:_NAMED]:
         labels = [

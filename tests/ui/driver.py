@@ -1,10 +1,13 @@
 """Plays the window as a person would: through pygame's event queue."""
 
+import time
+
 import pygame
 
 from tactics.formats.load import open_file
 from tactics.ui.app import App
 from tactics.ui.launch import open_window
+from tactics.ui.quick.screen import QuickScreen
 from tactics.ui.storage import drafts
 from tactics.ui.toolkit.dialogs import Working
 
@@ -46,6 +49,12 @@ class Driver:
         self.app.frame(pygame.event.get(), seconds)
         while self.patient and isinstance(self.dialog, Working):
             self.app.frame([], seconds)
+
+    def until_offered(self):
+        """Until a quick fight's map is built."""
+        while isinstance(self.screen, QuickScreen) and self.screen.busy:
+            time.sleep(0.01)
+            self.frame(0.25)
 
     def wait(self, seconds):
         for _ in range(round(seconds * 4)):

@@ -14,6 +14,10 @@ import pygame
 from tactics import i18n
 from tactics.errors import TacticsError
 from tactics.formats import orders
+from tactics.formats.load import open_file
+from tactics.fresh import quick
+from tactics.lab.simulate import play as play_out
+from tactics.referee.referee import HUMAN
 from tactics.referee.roles import Role
 from tactics.school.lessons import bundled_lessons
 from tactics.server import addresses, web
@@ -52,6 +56,11 @@ TOURS = [
     "evening ctrl+shift+f return ctrl+g f6 down",
     "evening ctrl+f return ctrl+g f6 escape",
     "l q f6 escape",
+    "quick",
+    "quick s",
+    "quick r",
+    "quick return",
+    "result",
 ]
 
 EVENING = """
@@ -111,7 +120,21 @@ def _set_out(w, tour, rng, folder):
     elif tour.startswith("evening"):
         w.drop(put(folder, "evening.toml", EVENING))
         tour = tour.removeprefix("evening")
-    w.keys(*tour.format(n=rng.randint(1, 5 if tour[0] == "s" else 8)).split())
+    elif tour.startswith("quick"):
+        w.keys("f")
+        w.fill("seed", str(rng.randrange(1000)))
+        w.keys("tab")
+        w.until_offered()
+        w.app.ui.focus, tour = None, tour.removeprefix("quick")
+    elif tour == "result":
+        referee = play_out(
+            open_file(put(folder, "evening.toml", EVENING)).scene, {}, rng.randrange(9)
+        )
+        referee.players["blue"], tour = HUMAN, ""
+        del referee.computers["blue"]
+        w.app.fight(referee)
+        w.frame()
+    w.keys(*tour.format(n=rng.randint(1, 5 if tour.startswith("s") else 8)).split())
     if tour == "l {n}" and rng.random() < 0.5:
         w.app.show(screen_for(w.app, rng.choice(bundled_lessons()[-3:])))
 
@@ -138,6 +161,7 @@ def _from_a_seat(w, rng):
 
 
 @on_loopback()
+@patch.object(quick, "new_seed", lambda: 7)
 def play(events, seed, folder, stay=300):
     """Returns how many of the events each kind of screen and dialog got."""
     rng, w, seen = random.Random(seed), Driver(), Counter()
@@ -154,6 +178,7 @@ def play(events, seed, folder, stay=300):
     for n in range(events):
         if n % stay == 0:
             _set_out(w, TOURS[(n // stay + seed) % len(TOURS)], rng, folder)
+        w.until_offered()  # or what follows would hang on the machine's load
         seen[type(w.dialog or w.screen).__name__] += 1
         assert not clashes(w.dialog or w.screen)
         if isinstance(w.dialog, FileDialog):

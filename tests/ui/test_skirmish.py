@@ -80,7 +80,9 @@ def test_a_whole_game_from_the_start_screen_to_the_result(name, monkeypatch):
             count, side = len(match.entries), match.to_act
             give(w, ai.decide("greedy", match.view(Role(side)))[0])
             assert len(match.entries) > count
-    assert w.dialog.title.lower() in (f"{match.result.winner} wins", "a draw")
+    assert w.dialog.title.lower() == {None: "a draw", match.sides[0]: "victory"}.get(
+        match.result.winner, "defeat"
+    )
     assert " (d20)" in w.log
     assert load_fight(session.autosaves()[0]).result == match.result
     assert len(session.autosaves()) <= 5

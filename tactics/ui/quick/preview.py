@@ -33,7 +33,7 @@ def draw_map(ui: Widgets, scene: Scene, rect: pygame.Rect) -> None:
         kept.clear()
         kept[key] = surface = pygame.Surface(size, 0, 32)
         picture = Composer().compose(scene, beneath=list(zones(scene, deploying=True)))
-        camera = Camera.fitting((scene.board.width, scene.board.height), size, 4)
+        camera = Camera.fitting((scene.board.width, scene.board.height), size, ui.px(20))
         Painter().paint(surface, camera, picture)
     ui.image(kept[key], rect.topleft, "topleft")
 

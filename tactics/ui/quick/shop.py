@@ -10,8 +10,10 @@ import pygame
 from tactics.fresh import squads
 from tactics.fresh.quick import Offer
 from tactics.fresh.squads import ARMOURS, GRENADES, MOST, SKILLS, Recruit
-from tactics.i18n import _
+from tactics.i18n import _, ngettext, pgettext
+from tactics.model.scene import Scene
 from tactics.picture import palette
+from tactics.rules import game_of
 from tactics.ui.board.cards import portrait
 from tactics.ui.quick.preview import draw_budget, points
 from tactics.ui.toolkit.actions import Action
@@ -25,6 +27,17 @@ _ROW = 40
 
 class _Shelf(Choose):
     width = 860
+
+
+def _about(scene: Scene, name: str) -> str:
+    """All that its price hangs on."""
+    weapon, holder = scene.weapons[name], replace(scene.stand_in((0, 0)), weapon=name)
+    _name, *parts = reasons.weapon_line(scene, holder).split(" · ")
+    if n := weapon.magazine:
+        parts.append(ngettext("holds {n} shot", "holds {n} shots", n).format(n=n))
+    if game_of(scene).delay(weapon) > 1:
+        parts.append(_("slow to shoot"))
+    return " · ".join(parts)
 
 
 class Shop(Dialog):
@@ -67,10 +80,10 @@ class Shop(Dialog):
         for name in [""] * (key == "sidearm") + squads.weapons_on_sale(scene):
             armed = replace(now, **{key: name})  # type: ignore[arg-type]
             more = names.signed(squads.total(scene, [armed]) - squads.total(scene, [now]))
-            label = names.capital(names.weapon_called(name) if name else _("none"))
-            line = name and reasons.weapon_line(scene, replace(now, weapon=name).figure(scene))
-            line = line.removeprefix(names.weapon_called(name)).lstrip(":,· ")
-            options.append(Option(armed, f"{label}  ({more})", line))
+            label = names.capital(
+                names.weapon_called(name) if name else pgettext("sidearm", "none")
+            )
+            options.append(Option(armed, f"{label}  ({more})", name and _about(scene, name)))
         self.shell.ask(_Shelf(self.shell, title, options, now, partial(self.squad.__setitem__, n)))
 
     def _stepper(
@@ -99,7 +112,9 @@ class Shop(Dialog):
             ("sidearm", _("Sidearm"), sidearm),
         ):
             name = getattr(recruit, key)
-            label = names.capital(names.weapon_called(name) if name else _("none"))
+            label = names.capital(
+                names.weapon_called(name) if name else pgettext("sidearm", "none")
+            )
             ui.button(Action(f"{key}:{n}", f"{label} …", partial(self._arm, n, key, title)), cell)
         self._stepper(
             ui, skill, f"skill:{n}", recruit.skill, SKILLS, lambda v: put(replace(recruit, skill=v))

@@ -110,9 +110,9 @@ class ResultDialog(Dialog):
 
     def _draw_tally(self, ui: Widgets, column: Column) -> None:
         def cells(row: pygame.Rect, texts: Sequence[object], size: int, ink: Colour) -> None:
-            for text, left in zip(texts, (300, 236, 168, 92, 10), strict=True):
+            for text, left in zip(texts, (316, 254, 188, 118, 10), strict=True):
                 at = row.right - left, row.centery
-                ui.text(str(text), at, size, ink, anchor="midright", width=80)
+                ui.text(str(text), at, size, ink, anchor="midright", width=102)
 
         heads = (_("Attacks"), _("Hits"), _("Damage"), _("Downed"), _("Health"))
         cells(column.take(18, 6), heads, 11, palette.MUTED)
@@ -122,7 +122,7 @@ class ResultDialog(Dialog):
             ui.plate(row, palette.faded(palette.side_colour(self._scene, figure.side), 36), 6)
             portrait(ui, self._scene, figure, (row.x + 18, row.centery), 24)
             who = f"{figure.label} · {names.side_name(figure.side or '')}"
-            ui.text(who, (row.x + 38, row.centery), 14, ink, width=row.width - 370)
+            ui.text(who, (row.x + 38, row.centery), 14, ink, width=row.width - 384)
             damage = "?" if self._closed else record.damage
             fate = _("got away") if record.escaped else kit.health(figure)
             cells(row, (record.attacks, record.hits, damage, record.downed, fate), 14, ink)
