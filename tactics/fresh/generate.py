@@ -20,12 +20,14 @@ KINDS: Mapping[str, str] = {
     "building": N_("Building"),
     "station": N_("Station"),
     "country": N_("Open country"),
+    "docks": N_("Docks"),
 }
 _DRAW = {
     "streets": places.streets,
     "building": places.building,
     "station": places.station,
     "country": places.country,
+    "docks": places.docks,
 }
 _RULES = ("entaria", "steps")  # listed, so that a new game does not change what a seed gives
 _NIGHTS = 0.3
@@ -70,6 +72,7 @@ def _draft(wanted: Recipe, attempt: int) -> Scene:
         rules=rules,
         title=Luck(seed, "title").pick(missions.TITLES[kind]),
         description=missions.MISSIONS[mission],
+        own_weapons={} if modern else troops.fire_pot(house),
     )
     figures = troops.squads(Luck(seed, "squads"), scene, plan, modern=modern, night=night)
     return replace(scene, figures=tuple(figures), mission=missions.mission(mission, plan, figures))

@@ -8,9 +8,7 @@ from tactics.model.terrain import Terrain
 def spaced(plan: Plan, area: Box, thing: str, count: int, size: tuple[int, int] = (1, 1)) -> None:
     """Things with a way all round each."""
     for _ in range(count):
-        places = fitting(area, *size)
-        clear = (p for p in places if all(plan.terrain[at] == 0 for at in p.grown().squares))
-        plan.put_one(thing, clear)
+        plan.put_one(thing, filter(plan.clear, fitting(area, *size)))
 
 
 def fenced(plan: Plan, lot: Box, sides: str) -> None:
@@ -78,6 +76,22 @@ def cargo(plan: Plan, lot: Box) -> None:
                 stack(plan, x, y)
                 x += 3
     light(plan, lot, 2)
+
+
+def generators(plan: Plan, lot: Box) -> None:
+    plan.floor(lot, "concrete metal")
+    fenced(plan, lot, "s")
+    for x in range(lot.x + 1, lot.right - 1, 4):
+        plan.put("machine", Box(x, lot.y + 1, 2, 2))
+        plan.put(plan.luck.pick(("console", "barrel")), Box(x + plan.luck.between(0, 1), lot.y + 3))
+    light(plan, lot, 2)
+
+
+def crag(plan: Plan, lot: Box) -> None:
+    spaced(plan, lot, "boulder", 2, (2, 2))
+    spaced(plan, lot, "van", 1, (3, 2))
+    spaced(plan, lot, "stone", 2)
+    light(plan, lot, 1.5)
 
 
 def orchard(plan: Plan, lot: Box) -> None:

@@ -36,6 +36,12 @@ with speaking("en"):
             pgettext("scenario", "A bitter harvest"),
             pgettext("scenario", "Between two farms"),
         ),
+        "docks": (
+            pgettext("scenario", "Contraband"),
+            pgettext("scenario", "The last barge"),
+            pgettext("scenario", "Pier Seven"),
+            pgettext("scenario", "Before the tide turns"),
+        ),
     }
     MISSIONS = {
         "hold": pgettext("scenario", "Take the middle, and hold it alone for three rounds."),
@@ -43,7 +49,7 @@ with speaking("en"):
             "scenario", "Down their leader and guard your own, or hold the middle for five rounds."
         ),
         "exits": pgettext(
-            "scenario", "Get three through to where they started, or hold the middle for five."
+            "scenario", "Get three figures into their camp, or hold the middle for five rounds."
         ),
         "rout": pgettext(
             "scenario", "Down every enemy. If they hide, hold the middle for six rounds."

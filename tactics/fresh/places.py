@@ -1,7 +1,7 @@
 """The kinds of place. Each draws one half, with the home in the west; the plan adds the other."""
 
 from tactics.fresh import lots
-from tactics.fresh.lots import spaced, stack
+from tactics.fresh.lots import spaced
 from tactics.fresh.luck import Luck
 from tactics.fresh.plan import HEIGHT, WIDTH, Box, Plan, central
 from tactics.fresh.rooms import divided, door, furnish, house, light, room, windows
@@ -173,16 +173,57 @@ def station(luck: Luck, modern: bool) -> Plan:
     plan.put("machine", central(*luck.pick(((1, 1), (1, 3), (3, 1)))))
     plan.put("console", Box(13, 8, 2))
     plan.put("console", Box(17, 8, 1, 2))
-    plan.put_one("crates", [Box(x, y) for x in range(7, core.x) for y in (9, 11)])
+    plan.put_one("machine", [Box(x, y, 1, 2) for x in (8, 9) for y in (9, 10)])
     hut, yard = Box(luck.between(1, 2), 0, luck.between(7, 8), 5), Box(22, 1, 8, 5)
     if luck.chance():
         hut, yard = hut._replace(x=WIDTH - hut.x - hut.w), yard._replace(x=1)
     house(plan, hut, "bunks mess store", looks="metal concrete")
-    lots.cargo(plan, yard)
+    luck.pick((lots.cargo, lots.generators, lots.crag))(plan, yard)
     spaced(plan, Box(0, 0, WIDTH, 8), "stone", 3)
     plan.lamp((14, 11), 3)
     plan.lamp((10, 6), 2)
     light(plan, tube, 2)
+    return plan
+
+
+def _warehouse(plan: Plan, box: Box) -> None:
+    """It lies across the middle, with a wide gate to the quay."""
+    room(plan, box, "planks")
+    plan.fill(Box(14, box.y, 3), Terrain.FLOOR)
+    door(plan, box.side("w"), ajar=0.7)
+    windows(plan, box.side("w"), 3)
+    windows(plan, box.side("n")[:3])
+    plan.put("shelf", Box(15, box.y + 2, 1, 2))
+    furnish(plan, box, "store")
+
+
+def docks(luck: Luck, modern: bool) -> Plan:
+    plan = Plan(luck, modern=modern, mirrored=True)
+    plan.floor(_ALL, "concrete")
+    plan.floor(Box(0, 11, WIDTH, 3), "asphalt")
+    plan.fill(Box(0, 0, WIDTH, 4), Terrain.WATER)
+    pier, barge = Box(luck.between(3, 6), 1, 2, 3), Box(luck.between(10, 11), 0, 6, 3)
+    for deck in (pier, barge, Box(luck.between(12, 13), 3)):
+        plan.fill(deck, Terrain.FLOOR)
+        plan.floor(deck, "planks")
+    plan.floor(Box(0, 4, WIDTH), "planks")
+    plan.put("container", Box(14, 0, 3, 2))
+    plan.put("barrel", Box(barge.x, 0, 1, 2))
+    plan.put("crates", Box(pier.x, 1))
+    plan.prize = Box(13, 6, 5, 5)
+    plan.floor(plan.prize, "metal")
+    plan.put("machine", Box(15, 7, 1, luck.between(2, 3)))
+    plan.put("crates", Box(13, luck.pick((6, 9)), 1, 2))
+    plan.deploy(Box(0, 16, 3, 4))
+    house(plan, Box(4, 15, luck.between(5, 6), 6), "office mess", "n", "planks paving")
+    _warehouse(plan, Box(11, luck.between(14, 15), 9, 6))
+    lots.cargo(plan, Box(luck.between(0, 1), 5, 11, 6))
+    plan.put("van", Box(luck.between(5, 9), luck.between(11, 12), 3, 2))
+    plan.put("barrel", Box(luck.between(8, 10), 4, 2))
+    plan.put("car", Box(1, 13, 2))
+    plan.lamp((14, 8), 3)
+    plan.lamp((pier.x, 4), 2)
+    plan.lamp((10, 13), 2)
     return plan
 
 
@@ -201,7 +242,7 @@ def _river(plan: Plan) -> None:
     plan.put("crates", Box(14, 9))
     plan.put("barricade", Box(11, 11))
     plan.put("boulder", Box(12, 13))
-    plan.put("bush", Box(11, 8, 2))
+    plan.put("bush", Box(10, 8, 2))
 
 
 def _green(plan: Plan) -> None:

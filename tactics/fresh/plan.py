@@ -97,6 +97,7 @@ class Plan:
     def __init__(self, luck: Luck, *, modern: bool, mirrored: bool = False) -> None:
         self.luck, self._modern, self._mirrored = luck, modern, mirrored
         self._upended = luck.chance()
+        self._taste = Luck(luck.between(0, 2**32), "looks")  # so that a new look moves nothing
         self.terrain = dict.fromkeys(central(WIDTH, HEIGHT).squares, Terrain.FLOOR)
         self.home, self.prize = Box(0, 0), central(5, 5)  # where blue deploys; what both want
         self._kept: set[Square] = set()
@@ -118,7 +119,7 @@ class Plan:
 
     def _dressed(self, looks: str, box: Box) -> list[tuple[str, Box]]:
         """Given several looks, the twins get different ones."""
-        words, first = looks.split(), self.luck.between(0, 5)
+        words, first = looks.split(), self._taste.between(0, 5)
         boxes = dict.fromkeys((box, self.twin(box)))
         return [(words[(first + n) % len(words)], each) for n, each in enumerate(boxes)]
 
@@ -149,6 +150,10 @@ class Plan:
         return len(box.squares) == box.w * box.h and all(
             self.terrain[at] is Terrain.FLOOR and at not in self._kept for at in box.squares
         )
+
+    def clear(self, box: Box) -> bool:
+        """Whether there is floor all round it."""
+        return all(self.terrain[at] is Terrain.FLOOR for at in box.grown().squares)
 
     def put(self, thing: str, box: Box) -> bool:
         """Unless the place is taken, or the thing would bar a way."""

@@ -82,15 +82,13 @@ def furnish(plan: Plan, box: Box, uses: str) -> None:
     standing, lining = _FURNITURE[plan.luck.pick(uses.split())]
     for thing, length in standing:
         w, h = (length, 1) if inside.w >= inside.h else (1, length)
-        places = fitting(inside.grown(-1), w, h)
-        clear = (p for p in places if all(plan.terrain[at] == 0 for at in p.grown().squares))
-        plan.put_one(thing, clear)
+        plan.put_one(thing, filter(plan.clear, fitting(inside.grown(-1), w, h)))
     for thing, length in lining[: max(2, inside.w * inside.h // 5)]:
         places = [
             place
             for place in fitting(inside, length, 1) + fitting(inside, 1, length)
             if (around := _around(plan, place)).count(Terrain.WALL) >= length
-            and Terrain.WINDOW not in around
+            and set(around) <= {Terrain.WALL, Terrain.FLOOR}
         ]
         corners = [place for place in places if _around(plan, place).count(Terrain.WALL) > length]
         if not plan.put_one(thing, corners):
@@ -112,7 +110,9 @@ def house(plan: Plan, box: Box, uses: str, front: str = "s", looks: str = "plank
     parts = divided(plan, box)
     entrance = door(plan, box.side(front)[1:-1]) or box.side(front)[0]
     others = plan.luck.shuffled(side for side in "nswe" if side != front)
-    next((side for side in others if door(plan, box.side(side))), None)
+    for side in others:
+        if door(plan, box.side(side)):
+            break
     windows(plan, box.side(front))
     for side in others:
         windows(plan, box.side(side), 4)

@@ -5,8 +5,10 @@ from dataclasses import replace
 from tactics.fresh.luck import Luck
 from tactics.fresh.plan import Box, Plan
 from tactics.model.figure import Figure
+from tactics.model.house import House
 from tactics.model.kit import Stowed
 from tactics.model.scene import Scene
+from tactics.model.weapon import Weapon
 
 # Each has its own initial, which is the figure's mark.
 _NAMES = (
@@ -26,11 +28,16 @@ _GUNS = (
 )
 _BOWS = (
     ("crossbow sword", "bow sword", "flintlock_pistol sword"),
-    ("bow frag_grenade", "crossbow frag_grenade"),
-    ("sling hand_axe frag_grenade", "javelin hand_axe frag_grenade"),
+    ("bow fire_pot", "crossbow fire_pot"),
+    ("sling hand_axe fire_pot", "javelin hand_axe fire_pot"),
     ("longbow dagger", "musket dagger"),
     ("bow smoke_grenade", "crossbow dagger"),
 )
+
+
+def fire_pot(house: House) -> dict[str, Weapon]:
+    """The grenade of those who shoot with bows."""
+    return {"fire_pot": replace(house.weapons["frag_grenade"], name="fire_pot")}
 
 
 def squads(luck: Luck, scene: Scene, plan: Plan, *, modern: bool, night: bool) -> list[Figure]:
@@ -50,5 +57,5 @@ def squads(luck: Luck, scene: Scene, plan: Plan, *, modern: bool, night: bool) -
                 weapon=weapon,
                 carries=tuple(map(Stowed, carried)),
             )
-            figures.append(figure if n else replace(figure, skill=6, armour=2))
+            figures.append(figure if n else replace(figure, skill=6, armour=2, health=16))
     return figures
