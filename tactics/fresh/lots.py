@@ -57,7 +57,7 @@ def car_park(plan: Plan, lot: Box) -> None:
 def market(plan: Plan, lot: Box) -> None:
     plan.floor(lot, "paving dirt")
     for y in (lot.y + 1, lot.bottom - 1):
-        for x in range(lot.x + 1, lot.right - 1, 3):
+        for x in range(lot.x + (lot.w - 5) % 3 // 2, lot.right, 3):
             plan.put("stall", Box(x, y, 2))
             if plan.luck.chance():
                 plan.put(plan.luck.pick(("barrel", "crates")), Box(x, y - 1))
@@ -101,15 +101,16 @@ def orchard(plan: Plan, lot: Box) -> None:
             if plan.luck.chance(0.85):
                 plan.put("tree", Box(x, y))
     spaced(plan, lot, "barrel", 1)
+    plan.keep(lot)
 
 
 def field(plan: Plan, lot: Box) -> None:
     plan.floor(lot, "dirt")
     fenced(plan, lot, "nwe")
-    for y in range(lot.y + 1, lot.bottom, 3):
-        for x in range(lot.x + 1, lot.right - 1, 3):
-            if plan.luck.chance(0.8):
-                plan.put("hay", Box(x, y, plan.luck.between(1, 2)))
+    for y in range(lot.y + 1, lot.bottom + 1, 2):
+        w = plan.luck.between(2, lot.w - 2)
+        plan.put("crop", Box(plan.luck.pick((lot.x + 1, lot.right - w)), y, w))
+    plan.keep(lot)
 
 
 def wood(plan: Plan, lot: Box) -> None:
