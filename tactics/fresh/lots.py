@@ -8,9 +8,7 @@ from tactics.model.terrain import Terrain
 def spaced(plan: Plan, area: Box, thing: str, count: int, size: tuple[int, int] = (1, 1)) -> None:
     """Things with a way all round each."""
     for _ in range(count):
-        places = fitting(area, *size)
-        clear = (p for p in places if all(plan.terrain[at] == 0 for at in p.grown().squares))
-        plan.put_one(thing, clear)
+        plan.put_one(thing, filter(plan.clear, fitting(area, *size)))
 
 
 def fenced(plan: Plan, lot: Box, sides: str) -> None:
@@ -59,7 +57,7 @@ def car_park(plan: Plan, lot: Box) -> None:
 def market(plan: Plan, lot: Box) -> None:
     plan.floor(lot, "paving dirt")
     for y in (lot.y + 1, lot.bottom - 1):
-        for x in range(lot.x + 1, lot.right - 1, 3):
+        for x in range(lot.x + (lot.w - 5) % 3 // 2, lot.right, 3):
             plan.put("stall", Box(x, y, 2))
             if plan.luck.chance():
                 plan.put(plan.luck.pick(("barrel", "crates")), Box(x, y - 1))
@@ -80,6 +78,22 @@ def cargo(plan: Plan, lot: Box) -> None:
     light(plan, lot, 2)
 
 
+def generators(plan: Plan, lot: Box) -> None:
+    plan.floor(lot, "concrete metal")
+    fenced(plan, lot, "s")
+    for x in range(lot.x + 1, lot.right - 1, 4):
+        plan.put("machine", Box(x, lot.y + 1, 2, 2))
+        plan.put(plan.luck.pick(("console", "barrel")), Box(x + plan.luck.between(0, 1), lot.y + 3))
+    light(plan, lot, 2)
+
+
+def crag(plan: Plan, lot: Box) -> None:
+    spaced(plan, lot, "boulder", 2, (2, 2))
+    spaced(plan, lot, "van", 1, (3, 2))
+    spaced(plan, lot, "stone", 2)
+    light(plan, lot, 1.5)
+
+
 def orchard(plan: Plan, lot: Box) -> None:
     fenced(plan, lot, "n")
     for row, y in enumerate(range(lot.y + 1, lot.bottom + 1, 2)):
@@ -87,15 +101,16 @@ def orchard(plan: Plan, lot: Box) -> None:
             if plan.luck.chance(0.85):
                 plan.put("tree", Box(x, y))
     spaced(plan, lot, "barrel", 1)
+    plan.keep(lot)
 
 
 def field(plan: Plan, lot: Box) -> None:
     plan.floor(lot, "dirt")
     fenced(plan, lot, "nwe")
-    for y in range(lot.y + 1, lot.bottom, 3):
-        for x in range(lot.x + 1, lot.right - 1, 3):
-            if plan.luck.chance(0.8):
-                plan.put("hay", Box(x, y, plan.luck.between(1, 2)))
+    for y in range(lot.y + 1, lot.bottom + 1, 2):
+        w = plan.luck.between(2, lot.w - 2)
+        plan.put("crop", Box(plan.luck.pick((lot.x + 1, lot.right - w)), y, w))
+    plan.keep(lot)
 
 
 def wood(plan: Plan, lot: Box) -> None:
