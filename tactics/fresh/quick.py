@@ -15,7 +15,7 @@ from tactics.errors import TacticsError, shown, suggestion
 from tactics.fresh import squads
 from tactics.fresh.generate import KINDS, generate
 from tactics.fresh.prices import cost
-from tactics.fresh.squads import ARMOURS, GRENADES, SKILLS, Recruit
+from tactics.fresh.squads import ARMOURS, GRENADES, HARDINESS, SKILLS, Recruit
 from tactics.i18n import _
 from tactics.model.character import Character
 from tactics.model.scene import Scene
@@ -62,14 +62,15 @@ def _shelves(rules: str) -> tuple[list[str], list[str], list[int]]:
     """Weapons, grenades, and the number of ways for each part of a recruit."""
     shop = replace(backstage(), rules=rules)
     arms, grenades = squads.weapons_on_sale(shop), squads.grenades_on_sale(shop)
-    ways = [len(arms), len(arms) + 1, len(SKILLS), len(ARMOURS), *[len(GRENADES)] * len(grenades)]
-    return arms, grenades, ways
+    parts = (arms, ["", *arms], SKILLS, ARMOURS, HARDINESS, *[GRENADES] * len(grenades))
+    return arms, grenades, list(map(len, parts))
 
 
 def _spelt(rules: str, recruit: Recruit) -> str:
     arms, grenades, ways = _shelves(rules)
     parts = [arms.index(recruit.weapon), ["", *arms].index(recruit.sidearm)]
-    parts += [SKILLS.index(recruit.skill), recruit.armour, *map(recruit.grenades.count, grenades)]
+    parts += [SKILLS.index(recruit.skill), recruit.armour, recruit.hardiness]
+    parts += map(recruit.grenades.count, grenades)
     return np.base_repr(int(np.ravel_multi_index(parts, ways)), 36).lower().zfill(_LETTERS)
 
 
@@ -81,8 +82,8 @@ def _squad(rules: str | None, word: str) -> tuple[Recruit, ...]:
     for start in range(0, len(word), _LETTERS):
         if (number := int(word[start : start + _LETTERS], 36)) >= math.prod(ways):
             raise wrong
-        weapon, sidearm, skill, armour, *counts = map(int, np.unravel_index(number, ways))
-        recruit = Recruit(arms[weapon], SKILLS[skill], armour, ["", *arms][sidearm])
+        weapon, sidearm, skill, armour, hardy, *counts = map(int, np.unravel_index(number, ways))
+        recruit = Recruit(arms[weapon], SKILLS[skill], armour, ["", *arms][sidearm], (), hardy)
         for name, count in zip(grenades, counts, strict=True):
             recruit = recruit.with_grenades(name, count)
         found.append(recruit)

@@ -17,6 +17,7 @@ from tactics.rules.common import carried
 
 MOST = 8  # figures in a squad
 SKILLS, ARMOURS, GRENADES = range(1, 10), range(5), range(3)  # the last: of each kind
+HARDINESS, HEALTH_STEP = range(3), 5
 _NAMES = "Quinn Xenia Alva Bodo Cleo Dirk Enno Fritz Gesa Hauke Imke Jule Keno Levi Mats Nele"
 
 
@@ -29,17 +30,29 @@ class Recruit:
     armour: int = 0
     sidearm: str = ""
     grenades: tuple[str, ...] = ()  # sorted
+    hardiness: int = 0  # steps of health beyond the usual
 
     def figure(self, scene: Scene) -> Figure:
-        carries = tuple(map(Stowed, filter(None, (self.sidearm, *self.grenades))))
+        belt = (self.sidearm, *(local_name(scene, name) for name in self.grenades))
         plain = scene.stand_in((0, 0), "A")
         return replace(
-            plain, weapon=self.weapon, skill=self.skill, armour=self.armour, carries=carries
+            plain,
+            weapon=self.weapon,
+            skill=self.skill,
+            armour=self.armour,
+            health=plain.health + HEALTH_STEP * self.hardiness,
+            carries=tuple(map(Stowed, filter(None, belt))),
         )
 
     def with_grenades(self, name: str, count: int) -> "Recruit":
         others = [each for each in self.grenades if each != name]
         return replace(self, grenades=tuple(sorted(others + [name] * count)))
+
+
+def local_name(scene: Scene, name: str) -> str:
+    """A scene may know a weapon of the catalogue by a name that suits its time."""
+    own = scene.own_weapons.values()
+    return next((w.name for w in own if replace(w, name=name) == scene.weapons[name]), name)
 
 
 def plain_recruit(scene: Scene) -> Recruit:
@@ -68,7 +81,7 @@ def _nearest(value: int, values: range) -> int:
 
 def recruits_like(scene: Scene, side: str) -> tuple[Recruit, ...]:
     """A side's figures, as near as they can be bought, and for no more than they cost."""
-    on_sale, squad = weapons_on_sale(scene), []
+    on_sale, usual, squad = weapons_on_sale(scene), scene.stand_in((0, 0)), []
     for figure in [f for f in scene.figures if f.side == side][:MOST]:
         held, belt = carried(scene, figure).name, [each.weapon for each in figure.carries]
         recruit = Recruit(
@@ -76,9 +89,11 @@ def recruits_like(scene: Scene, side: str) -> tuple[Recruit, ...]:
             _nearest(figure.skill, SKILLS),
             _nearest(figure.armour, ARMOURS),
             next((name for name in belt if name in on_sale), ""),
+            hardiness=_nearest((figure.health - usual.health) // HEALTH_STEP, HARDINESS),
         )
         for name in grenades_on_sale(scene):
-            recruit = recruit.with_grenades(name, _nearest(belt.count(name), GRENADES))
+            count = belt.count(local_name(scene, name))
+            recruit = recruit.with_grenades(name, _nearest(count, GRENADES))
         squad.append(recruit)
     return tuned(scene, squad, cost(scene, side), over=False)
 

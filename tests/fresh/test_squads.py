@@ -72,7 +72,10 @@ def test_a_seed_holds_every_choice(shop):
     assert quick.written(Choices(48213)) == "48213"
     for seed in range(5):
         squad = squads.drafted(shop, 600, random.Random(seed))
-        squad = (replace(squad[0], sidearm=squads.weapons_on_sale(shop)[-1]), *squad[1:])
+        squad = (
+            replace(squad[0], sidearm=squads.weapons_on_sale(shop)[-1], hardiness=2),
+            *squad[1:],
+        )
         choices = Choices(seed, "station", seed % 2 == 0, shop.rules, "red", "human", squad)
         assert quick.read(quick.written(choices)) == choices
     assert quick.read(" 12 Night – RED ") == Choices(12, night=True, side="red")
@@ -80,7 +83,7 @@ def test_a_seed_holds_every_choice(shop):
 
 def test_a_seed_that_was_shared_keeps_its_squad():
     archer = squads.Recruit("bow", 6, 1, "dagger", ("flare", "frag_grenade"))
-    assert quick.read("7-steps-kit17oa").squad == (archer,)
+    assert quick.read("7-steps-kit3n0a").squad == (archer,)
 
 
 @pytest.mark.parametrize(
@@ -89,6 +92,13 @@ def test_a_seed_that_was_shared_keeps_its_squad():
 def test_a_mistyped_seed_is_refused(text):
     with pytest.raises(TacticsError, match="seed"):
         quick.read(text)
+
+
+def test_the_squad_that_is_dealt_can_be_bought(shop):
+    dealt = quick.offer(Choices(3, rules=shop.rules)).dealt
+    bought = squads.bought(dealt, "red", squads.recruits_like(dealt, "red"))
+    again = squads.fielded(dealt, "red", bought)
+    assert (again.figures, again.mission) == (dealt.figures, dealt.mission)
 
 
 def test_no_seed_gives_more_than_the_budget():

@@ -84,7 +84,7 @@ class Bringing(Dialog):
             ui.icon("check", (row.x + 17, row.centery), 16, palette.ACCENT)
         portrait(ui, scene, replace(figure, side=None), (row.x + 46, row.centery), 26)
         ui.text(figure.label, (row.x + 68, row.centery), width=150)
-        about = f"{kit.health(figure)} · {outfit(scene, figure)}"
+        about = f"{kit.health(figure)} · " * bool(figure.wounds) + outfit(scene, figure)
         ui.text(about, (row.x + 226, row.centery), 12, palette.MUTED, width=row.width - 330)
         ui.text(points(price(scene, figure)), (row.right - 12, row.centery), 13, anchor="midright")
 

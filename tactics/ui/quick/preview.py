@@ -1,6 +1,7 @@
 """The picture of a fight that has not begun, and its squads with their points."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pygame
 
@@ -32,7 +33,8 @@ def draw_map(ui: Widgets, scene: Scene, rect: pygame.Rect) -> None:
     if (key := (size, language())) not in kept:
         kept.clear()
         kept[key] = surface = pygame.Surface(size, 0, 32)
-        picture = Composer().compose(scene, beneath=list(zones(scene, deploying=True)))
+        bare = replace(scene, figures=())  # where they stand is settled in deployment
+        picture = Composer().compose(bare, beneath=list(zones(scene, deploying=True)))
         camera = Camera.fitting((scene.board.width, scene.board.height), size, ui.px(20))
         Painter().paint(surface, camera, picture)
     ui.image(kept[key], rect.topleft, "topleft")
@@ -51,6 +53,7 @@ def outfit(scene: Scene, figure: Figure) -> str:
     usual, parts = scene.stand_in((0, 0)), [names.weapon_name(carried(scene, figure))]
     parts += [_("skill {value}").format(value=figure.skill)] * (figure.skill != usual.skill)
     parts += [_("armour {value}").format(value=figure.armour)] * (figure.armour != usual.armour)
+    parts += [_("health {value}").format(value=figure.health)] * (figure.health != usual.health)
     belt = [each.weapon for each in figure.carries]
     for name in dict.fromkeys(belt):
         count = belt.count(name)

@@ -9,7 +9,7 @@ import pygame
 
 from tactics.fresh import squads
 from tactics.fresh.quick import Offer
-from tactics.fresh.squads import ARMOURS, GRENADES, MOST, SKILLS, Recruit
+from tactics.fresh.squads import ARMOURS, GRENADES, HARDINESS, MOST, SKILLS, Recruit
 from tactics.i18n import _, ngettext, pgettext
 from tactics.model.scene import Scene
 from tactics.picture import palette
@@ -94,16 +94,17 @@ class Shop(Dialog):
         value: int,
         values: range,
         change: Callable[[int], object],
+        shown: int | None = None,
     ) -> None:
         less, more = (
             Action(f"{name}:{icon}", label, partial(change, to), "", icon, to in values)
             for icon, label, to in (("minus", _("Less"), value - 1), ("plus", _("More"), value + 1))
         )
-        ui.stepper(rect, less, str(value), more)
+        ui.stepper(rect, less, str(shown or value), more)
 
     def _draw_recruit(self, ui: Widgets, n: int, cells: list[pygame.Rect]) -> None:
         scene, recruit, put = self._scene, self.squad[n], partial(self.squad.__setitem__, n)
-        who, weapon, sidearm, skill, armour, *belt, price, gone = cells
+        who, weapon, sidearm, skill, armour, health, *belt, price, gone = cells
         figure = replace(squads.bought(scene, self._side, self.squad)[n].figure, side=self._side)
         portrait(ui, scene, figure, (who.x + 15, who.centery), 30)
         ui.text(figure.label, (who.x + 38, who.centery), width=who.width - 38)
@@ -127,6 +128,15 @@ class Shop(Dialog):
             ARMOURS,
             lambda v: put(replace(recruit, armour=v)),
         )
+        self._stepper(
+            ui,
+            health,
+            f"health:{n}",
+            recruit.hardiness,
+            HARDINESS,
+            lambda v: put(replace(recruit, hardiness=v)),
+            figure.health,
+        )
         for name, cell in zip(squads.grenades_on_sale(scene), belt, strict=True):
 
             def stock(count: int, name: str = name) -> None:
@@ -140,10 +150,21 @@ class Shop(Dialog):
 
     def draw(self, ui: Widgets) -> None:
         grenades = [
-            names.capital(names.weapon_called(g)) for g in squads.grenades_on_sale(self._scene)
+            names.capital(names.weapon_called(squads.local_name(self._scene, g)))
+            for g in squads.grenades_on_sale(self._scene)
         ]
-        heads = ["", _("Weapon"), _("Sidearm"), _("Skill"), _("Armour"), *grenades, _("Points"), ""]
-        widths = [104, 176, 176, *[88] * (2 + len(grenades)), 52, 32]
+        heads = [
+            "",
+            _("Weapon"),
+            _("Sidearm"),
+            _("Skill"),
+            _("Armour"),
+            _("Health"),
+            *grenades,
+            _("Points"),
+            "",
+        ]
+        widths = [92, 164, 164, *[84] * (3 + len(grenades)), 52, 32]
 
         def cells(row: pygame.Rect) -> list[pygame.Rect]:
             lefts = (row.x + sum(widths[:n]) + 14 * n for n in range(len(widths)))
