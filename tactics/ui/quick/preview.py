@@ -34,7 +34,11 @@ def draw_map(ui: Widgets, scene: Scene, rect: pygame.Rect) -> None:
         kept.clear()
         kept[key] = surface = pygame.Surface(size, 0, 32)
         bare = replace(scene, figures=())  # where they stand is settled in deployment
-        picture = Composer().compose(bare, beneath=list(zones(scene, deploying=True)))
+        # A camp keeps its side's colour, though it may be the other side's goal.
+        camps, mission = scene.mission.deploy.values(), scene.mission
+        goals = tuple(goal for goal in mission.objectives if goal.zone not in camps)
+        areas = zones(replace(scene, mission=replace(mission, objectives=goals)), deploying=True)
+        picture = Composer().compose(bare, beneath=list(areas))
         camera = Camera.fitting((scene.board.width, scene.board.height), size, ui.px(20))
         Painter().paint(surface, camera, picture)
     ui.image(kept[key], rect.topleft, "topleft")
