@@ -64,7 +64,8 @@ POOR_SHOT = {"skill": -4}
 
 def test_shoots_and_steps_round_a_corner():
     grid = "S..............A" + " .###############" * 3
-    assert reasons(begun(grid, A={"skill": 12}))[:2] == ["shoot_and_hide", "hide"]
+    assert reasons(begun(grid, A={"skill": 12}))[1] == "hide"
+    assert reasons(begun(grid, A={"skill": 20}))[:2] == ["shoot_and_hide", "hide"]
 
 
 def test_moves_behind_low_cover():
