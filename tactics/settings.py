@@ -27,6 +27,7 @@ class Settings:
     names: bool = False  # under the tokens
     traces: bool = True  # of the walls, on a map that has its own picture
     real_dice: bool = False
+    end_turns: bool = True  # a turn with nothing left to do ends by itself
     roster: str = ""  # the file that is open; empty: the user's own
 
 

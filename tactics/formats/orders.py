@@ -198,6 +198,7 @@ ORDERS = {
     "door": _DOOR,
     "watch": _Form(commands.Watch, {"aim": At, "length_m": _Length}),
     "end_turn": _Form(commands.EndTurn, {}),
+    "concede": _Form(commands.Concede, {}),
 }
 EDITS = {
     "figure": _Form(edits.PutFigure, {"figure": _FigureInFight}),

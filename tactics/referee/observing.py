@@ -36,6 +36,7 @@ _NEWS: dict[type, tuple[str, ...]] = {
     events.Revealed: ("revealed", "mark"),
     events.Directed: ("edit",),
     Thrown: ("throw", "mark", "at"),
+    events.Conceded: ("conceded", "side"),
     events.Ended: ("ended",),
     Attacked: ("attack", "total"),
     Edited: ("edit",),

@@ -10,7 +10,7 @@ from tactics.engine.commands import Review
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import setup
 from tactics.engine.skirmish.check import Ruling, check
-from tactics.engine.skirmish.commands import EndTurn, Freely, FreshDice, Intervene, Order
+from tactics.engine.skirmish.commands import EndTurn, Freely, FreshDice, Intervene, Order, Watch
 from tactics.engine.skirmish.execute import execute
 from tactics.engine.skirmish.exploring import groping
 from tactics.engine.skirmish.objectives import begin
@@ -159,6 +159,19 @@ class Referee:
     def throws(self) -> Iterator[Thrown]:
         events = (frame.event for entry in self.entries for frame in entry.frames)
         return (event for event in events if isinstance(event, Thrown))
+
+    def last_watch(self, role: Role) -> Watch | None:
+        """The watch of the active figure's previous turn, if it is the seat's and has not moved."""
+        now = self._fight()
+        if (figure := now.active) is None or role.side not in (None, figure.side):
+            return None
+        for entry in reversed(self.entries):
+            then = entry.frames[0].before
+            if then.round < max(1, now.round - 1):
+                break
+            if isinstance(entry.order, Watch) and (who := then.active) and who.mark == figure.mark:
+                return entry.order if who.at == figure.at else None
+        return None
 
     def _beyond(self, role: Role, order: Order) -> Reason | None:
         turn = self._fight().turn

@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass
 
-from tactics.engine.skirmish.commands import AreaFire, Deploy, Fire, Freely, Intervene, Order
+from tactics.engine.skirmish.commands import (
+    AreaFire,
+    Concede,
+    Deploy,
+    Fire,
+    Freely,
+    Intervene,
+    Order,
+)
 from tactics.rules.reasons import Reason, Refusal
 from tactics.rules.verdict import Call
 
@@ -39,5 +47,7 @@ def beyond_rights(
         return None if own else Reason(Refusal.NOT_YOUR_FIGURE)
     if to_act not in (role.side, None):
         return Reason(Refusal.NOT_YOUR_TURN)
+    if isinstance(order, Concede) and role.marks is not None:  # it speaks for a part of its side
+        return Reason(Refusal.NOT_YOUR_FIGURE)
     mark = order.mark if isinstance(order, Deploy) else active
     return None if mark is None or role.holds(mark) else Reason(Refusal.NOT_YOUR_FIGURE)

@@ -206,6 +206,8 @@ def _news(frame: Frame, role: Role) -> News | None:
             return _throw(fight, _view(fight, role), event)
         case events.BurntDown() | events.TurnDeferred() | events.TurnLost():
             return None  # what they change is noticed
+        case events.Conceded():
+            return event
         case _ if side is None:
             return event
         case events.Directed(direction):

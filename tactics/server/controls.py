@@ -6,6 +6,9 @@ from functools import cached_property
 
 from tactics.engine.skirmish import commands, movement, paths
 from tactics.engine.skirmish.check import Ruling
+from tactics.engine.skirmish.choices import spent
+from tactics.engine.skirmish.preview import Prospect, prospects
+from tactics.engine.skirmish.vantage import vantage
 from tactics.engine.skirmish.view import HALVES
 from tactics.formats import orders
 from tactics.i18n import _
@@ -13,7 +16,7 @@ from tactics.model.board import middle
 from tactics.model.figure import Figure, Stance
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect
-from tactics.picture import evidence, grenades, palette
+from tactics.picture import advice, evidence, grenades, palette
 from tactics.picture import fights as shapes
 from tactics.picture.shapes import Layer
 from tactics.referee.referee import Referee
@@ -21,6 +24,7 @@ from tactics.referee.roles import Role
 from tactics.rules import game_of
 from tactics.rules.common import carried
 from tactics.rules.grenades import landings, on_belt
+from tactics.server import wire
 from tactics.server.outlook import Page, card, legend
 from tactics.server.wire import Data, Parcel
 from tactics.words import names, reasons
@@ -66,6 +70,12 @@ class Controls:
             "refusal": refusal and reasons.sentence(refusal),
         }
 
+    def _offer(
+        self, label: str, icon: str, order: commands.Order | None, parcel: Parcel
+    ) -> Data | None:
+        allowed = order and not (self.picking or self.judge(order).refusal)
+        return self.button(label, icon, order, parcel) if order and allowed else None
+
     def ways(self, *, zigzag: bool) -> paths.Ways:
         assert self.figure
         assert self.view.turn
@@ -77,6 +87,17 @@ class Controls:
         one = movement.stride(self.view.turn, zigzag=False) + movement.pace(self.scene, figure)
         ways = self.ways(zigzag=False)
         return shapes.reachable(self.scene, ways, one, figure.squares) * (len(ways.keys) > 1)
+
+    @cached_property
+    def prospects(self) -> list[Prospect]:
+        return prospects(self.view, self.figure) if self.figure and not self.picking else []
+
+    def _idle(self, figure: Figure) -> Layer:
+        """What the board shows while nothing is previewed."""
+        if self.deploying:
+            return advice.commanded(vantage(self.view, figure, figure.at))
+        ready = not self.picking and self.view.turn and self.view.turn.halves
+        return tuple(advice.chances(self.view, self.prospects)) if ready else ()
 
     def _tools(self, figure: Figure) -> Iterator[tuple[str, str, str, str, Layer]]:
         """Name, label, icon, hint, and what the board shows with it."""
@@ -137,7 +158,7 @@ class Controls:
             return Page(data)
         deeds = () if self.deploying else self._deeds(figure)
         buttons = (self.button(*deed, parcel) for deed in deeds)
-        end = None
+        end, watch = None, self.referee.last_watch(self.role)
         if self.deploying:
             end = self.button(_("Ready"), "check", commands.Ready(), parcel)
         elif not view.free:
@@ -153,7 +174,13 @@ class Controls:
             ],
             "buttons": [button for button in buttons if not button["refusal"]],
             "end": end,
+            "idle": parcel.put(wire.joined(self._idle(figure))),
+            "spent": not self.picking and spent(view),
+            "watch": self._offer(_("Keep watching"), "eye", watch, parcel),
+            "concede": self._offer(_("Concede"), "flag", commands.Concede(), parcel),
         }
         if not self.picking:
             data["legend"] = legend(shapes.legend(view, moving=True), parcel.gallery)
+        elif self.deploying:
+            data["legend"] = legend(advice.commanded_legend(), parcel.gallery)
         return Page(data, parcel)

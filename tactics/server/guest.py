@@ -11,7 +11,7 @@ from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
 from tactics.server.controls import Controls
 from tactics.server.line import Line
-from tactics.server.messages import Aim, Give, Undo
+from tactics.server.messages import Aim, Give, ReadLog, Recall, Undo
 from tactics.server.outlook import MOST_BEATS, FightOutlook, Outlook, Page
 from tactics.server.previews import Preview
 from tactics.server.wire import Parcel
@@ -64,6 +64,15 @@ class Guest:
             return refusal(_("This page can only watch."))
         page = Preview(self._controls, aim).page()
         return Page({"t": "preview", "number": self.number, **page.data}, page.parcel)
+
+    def look_back(self, message: ReadLog | Recall) -> Page:
+        outlook = self._played[0]
+        if self._controls is None or not isinstance(outlook, FightOutlook):
+            return refusal(_("This page can only watch."))
+        if isinstance(message, ReadLog):
+            return Page({"t": "log", "number": self.number, "lines": outlook.whole_log()})
+        moment = outlook.moment(message.back) if message.number == self.number else None
+        return moment or refusal(_("The board has changed. Look again, and choose anew."))
 
     def _give(self, referee: Referee, message: Give | Undo) -> None:
         if isinstance(message, Undo):

@@ -197,6 +197,8 @@ class Host:
                     self._notice_changes()
                     self._update(guest, anew=True)
                 return answer
+            if isinstance(message, messages.ReadLog | messages.Recall):
+                return guest.look_back(message)
             if isinstance(message, messages.PointAt) and line.link.kind == "seat":
                 self.pointed.append((line.link.side, message.at))
                 self.point(message.at, line.link.side)

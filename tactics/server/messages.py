@@ -42,9 +42,21 @@ class PointAt(_Message):
     at: tuple[_Coordinate, _Coordinate]
 
 
+class ReadLog(_Message):
+    t: Literal["log"]
+
+
+class Recall(_Message):
+    """Asks for the board as it was at a line of the log."""
+
+    t: Literal["recall"]
+    number: int
+    back: Annotated[int, Field(ge=0)]  # lines from the end, since entries would count the unseen
+
+
 class Alive(_Message):
     t: Literal["alive"]
 
 
-Message: TypeAlias = Aim | Give | Undo | PointAt | Alive
+Message: TypeAlias = Aim | Give | Undo | PointAt | ReadLog | Recall | Alive
 READER: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="t")])

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, islice
 
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import events
@@ -14,8 +14,8 @@ from tactics.model.board import Board, WallKind
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
+from tactics.picture import advice, ground, pacing, palette
 from tactics.picture import fights as shapes
-from tactics.picture import ground, pacing, palette
 from tactics.picture.ground import segments_of
 from tactics.picture.shapes import Fill, Layer, Sheet, Strokes
 from tactics.picture.tokens import token
@@ -31,7 +31,7 @@ from tactics.server.wire import Data, Gallery, Parcel, Part, css
 from tactics.sight.directions import Array
 from tactics.words import captions, fights, kit, names
 
-LOG_LINES = 20
+LOG_LINES, WHOLE_LOG = 20, 400
 MOST_BEATS = 24  # beyond these, a page is simply shown the present
 _FRAMES = 16  # a second, of an attack
 _WOOD = (196, 118, 48)
@@ -150,11 +150,6 @@ def _told(reports: list[Report]) -> tuple[list[fights.Note], bool | None]:
     return notes, any(isinstance(r.event, _ATTACKS) for r in lively) if lively else None
 
 
-def _evidence(report: Report) -> Verdict | BurstVerdict | None:
-    attack = report.event.attack if isinstance(report.event, Attacked) else None
-    return attack if isinstance(attack, Verdict | BurstVerdict) else None
-
-
 def _shot(report: Report, gallery: Gallery) -> Data:
     assert isinstance(report.event, _ATTACKS)
     title, *lines = captions.of_report(report)
@@ -191,7 +186,7 @@ class FightOutlook(Outlook):
 
     def _attack(self, report: Report) -> Page:
         assert isinstance(report.event, _ATTACKS)
-        parcel, attack = Parcel(), _evidence(report)
+        parcel, attack = Parcel(), advice.attack_in(report)
         volley = Volley(report.event, report.before.scene)
         beat = flipbook(volley, pacing.seconds(report), parcel) | {
             "rest": parcel.shapes(self._picture(report.before, attack).rest),
@@ -231,16 +226,35 @@ class FightOutlook(Outlook):
             settled |= attacked is not None
         return [{"text": note.text, "tone": note.tone} for note in notes[-LOG_LINES:]], shot
 
+    def _lines(self) -> list[tuple[int, fights.Note]]:
+        """With their entries, the latest first."""
+        entries = reversed(range(len(self._entries)))
+        told = ((n, self.referee.told(self.role, n, _told)[0]) for n in entries)
+        return [*islice(((n, note) for n, notes in told for note in reversed(notes)), WHOLE_LOG)]
+
+    def whole_log(self) -> list[Data]:
+        return [{"text": note.text, "tone": note.tone} for _entry, note in reversed(self._lines())]
+
+    def moment(self, back: int) -> Page | None:
+        if back >= len(lines := self._lines()):
+            return None
+        (entry, note), parcel = lines[back], Parcel()
+        report = self.referee.reports(self.role, entry)[note.report]
+        picture = self._picture(report.after, advice.attack_in(report))
+        # The pieces of a map's picture stay the present ones; that moment's shroud covers them.
+        explored = shapes.explored(self.referee.view(self.role))
+        board = self.board(
+            report.after.scene, picture.plus(advice.spotlight(report)), parcel, explored
+        )
+        focus = next(reversed(advice.places(report)), None)
+        shown = {"still": board["still"], "rest": board["rest"], "focus": focus}
+        return Page({"t": "moment", "text": note.text, **shown}, parcel)
+
     def _standing(self, view: View, gallery: Gallery) -> Data:
         scene, result = view.scene, view.result
         stage = _("Round {round}").format(round=view.round)
         stage = _("Free play") if view.free else _("Deployment") if view.deploying else stage
-        start = replace(scene, figures=self.referee.view(self.role, 0).scene.figures)
-        scores = {
-            goal: view.progress(n, view.scores[n], 0)
-            for n, goal in enumerate(scene.mission.objectives)
-            if goal.kind.has_zone
-        }
+        start = self.referee.view(self.role, 0)
         sides = scene.sides if scene.mission.objectives or not view.free else ()
         ended = None
         if result:
@@ -259,7 +273,9 @@ class FightOutlook(Outlook):
                 for figure in (() if view.free else view.in_order)
             ],
             "objectives": [
-                f"{names.side_title(side)}: {fights.aims(start, side, scores)}" for side in sides
+                {"text": text, "struck": struck}
+                for side in sides
+                for text, struck in fights.standing(view, start, side)
             ],
             "legend": legend(shapes.legend(view, moving=False), gallery),
             "result": ended,
@@ -278,7 +294,7 @@ class FightOutlook(Outlook):
         data |= self._standing(view, parcel.gallery)
         data |= {"log": log, "shot": shot and _shot(shot, parcel.gallery)}
         self.page = self.with_evidence = Page(data, parcel)
-        if shot and (attack := _evidence(shot)):
+        if shot and (attack := advice.attack_in(shot)):
             parcel = Parcel(parcel)
             rest = parcel.shapes(self._picture(view, attack).rest)
             self.with_evidence = Page(data | {"rest": rest}, parcel)

@@ -29,6 +29,14 @@ WORDS = {
     "objectives": N_("Objectives"),
     "legend": N_("On the board"),
     "log": N_("What happened"),
+    "open_log": N_("Open the log"),
+    "log_hint": N_("Pick a line to see its moment on the board."),
+    "back": N_("Back to the fight"),
+    "playing": N_("Playing"),
+    "end_turns": N_("End spent turns automatically"),
+    "ending": N_("The turn is ending. Undo takes the order back."),
+    "unfired": N_("You have aimed, but not attacked yet. End the turn again to leave it."),
+    "conceding": N_("Your side gives the fight up, and loses it."),
     "language": N_("Language"),
     "help": N_("Help"),
     "by_touch": N_(
@@ -36,7 +44,7 @@ WORDS = {
         "and hold to point at a place."
     ),
     "by_mouse": N_(
-        "Click a square to move there, and an enemy twice to fire. Drag to pan, turn the wheel "
+        "Click a square to move there, and an enemy to fire. Drag to pan, turn the wheel "
         "to zoom, and hold to point at a place. Esc cancels, and Ctrl+Z undoes."
     ),
     "reconnecting": N_("No connection. Reconnecting…"),

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from tactics.engine.skirmish import commands, movement, pointing
 from tactics.engine.skirmish.check import watched_cone
-from tactics.engine.skirmish.preview import prospects
+from tactics.engine.skirmish.preview import best_first, prospects
+from tactics.engine.skirmish.vantage import vantage
 from tactics.i18n import _
 from tactics.model.board import middle
 from tactics.model.figure import Figure
 from tactics.model.geometry import square_at
-from tactics.picture import evidence, grenades, palette
+from tactics.picture import advice, evidence, grenades, palette
 from tactics.picture import fights as shapes
 from tactics.picture.shapes import Shape
 from tactics.picture.tokens import ghost
@@ -23,7 +24,7 @@ from tactics.server.controls import Controls
 from tactics.server.messages import Aim
 from tactics.server.outlook import Page, card
 from tactics.server.wire import Data, Parcel, css
-from tactics.words import captions, fights, names
+from tactics.words import captions, fights, kit, names, shots
 
 
 class Preview:
@@ -61,6 +62,10 @@ class Preview:
         wish = next((w for w in wishes if not self.controls.judge(w).refusal), wishes[0])
         self._say(figure.label)
         self._draw((), [ghost(self.scene, replace(figure, at=wish.at))])
+        if not self.controls.judge(wish).refusal:
+            found = vantage(self.view, figure, wish.at)
+            self._say(figure.label, *fights.about_vantage(found))
+            self.data["under"] = self.parcel.put(wire.joined(advice.commanded(found)))
         self._offer(_("Place here"), "pin", wish)
 
     def _move(self, figure: Figure) -> None:
@@ -80,16 +85,23 @@ class Preview:
         mine = [(p.enemy, p.mine) for p in found if p.mine.allowed and not p.remembered]
         theirs = [(p.enemy, p.theirs) for p in found if p.theirs.allowed]
         lines = [
-            f"{heading}: " + ", ".join(captions.at_odds(enemy, shot) for enemy, shot in shots)
-            for heading, shots in (
+            f"{heading}: " + ", ".join(captions.at_odds(enemy, shot) for enemy, shot in pairs)
+            for heading, pairs in (
                 (_("From there you could shoot"), mine),
                 (_("There you could be shot by"), theirs),
             )
-            if shots
+            if pairs
         ]
         self._say(label, *lines)
         self._draw((), shapes.route(self.scene, figure, path, found, label))
         self._offer(_("Move here"), "move", move)
+        spare = self.view.turn and self.view.turn.halves > self.controls.judge(move).halves
+        for best in best_first(found)[: bool(spare)]:
+            label = _("Move and fire: {target}").format(target=best.enemy.label)
+            label += f" {shots.chance(best.mine)}" * (not best.mine.closed)
+            then = {"from": replace(figure, at=path[-1]).body.middle, "at": best.enemy.body.middle}
+            button = self.controls.button(label, "fire", move, self.parcel)
+            self.data["buttons"].append(button | {"then": then})
 
     def _shoot(self, figure: Figure) -> None:
         there = self.scene.by_square.get(self.square)
@@ -99,9 +111,11 @@ class Preview:
             fire, ruling = blind, other
         if isinstance(verdict := ruling.attack, Verdict):
             self._say(*captions.of_shot(self.scene, verdict))
-            self._draw(evidence.under_tokens(verdict), evidence.over_tokens(verdict))
+            others = advice.chances(self.view, self.controls.prospects, there.mark if there else None)
+            self._draw(evidence.under_tokens(verdict), [*evidence.over_tokens(verdict), *others])
             self.data["colour"] = css(evidence.colour_of(verdict))
         self._offer(_("Fire blind") if fire.blind else _("Fire"), "fire", fire)
+        self.data["quick"] = self.aim.tool == "act" and not (ruling.refusal or fire.blind)
         if there and engaged(self.scene, figure, there):
             self._offer(_("Melee"), "melee", commands.Strike(there.mark))
             self.data["buttons"].sort(key=lambda button: bool(button["refusal"]))
@@ -170,7 +184,9 @@ class Preview:
         there, figure = self.scene.by_square.get(self.square), self.controls.figure
         if there:
             own = there.side == self.view.side
-            self.data["card"] = card(self.scene, there, self.parcel.gallery, armed=own)
+            shown = card(self.scene, there, self.parcel.gallery, armed=own)
+            threat = [] if own or there.down else kit.threat(self.scene, there)
+            self.data["card"] = shown | {"facts": [*shown["facts"], *threat]}
         if figure and self.aim.tool in self.controls.tools and self.scene.board.holds(self.square):
             self._use(figure, there)
         for button in self.data["buttons"]:  # a refusal is told once

@@ -14,6 +14,7 @@ _ENDINGS = {
     Ending.SURVIVE: N_("{side} held out"),
     Ending.ROUND_LIMIT: N_("the rounds ran out"),
     Ending.NOBODY_LEFT: N_("nobody was left standing"),
+    Ending.CONCEDED: N_("{side} was left the field"),
     Ending.BOTH: N_("several sides met their objectives"),
 }
 _DECISIVE = 2 / 3  # of the games

@@ -1,12 +1,13 @@
 """A skirmish in words: its log as one side may read it, its objectives and its result."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Literal
 
 from tactics.engine.events import Attacked, Edited, Thrown
 from tactics.engine.skirmish import commands, events
+from tactics.engine.skirmish.hopes import out_of_reach
 from tactics.engine.skirmish.report import (
     AttackedFromHiding,
     AttackedSomething,
@@ -15,6 +16,7 @@ from tactics.engine.skirmish.report import (
     Report,
     Why,
 )
+from tactics.engine.skirmish.vantage import Vantage
 from tactics.engine.skirmish.view import Ending, Result, View
 from tactics.i18n import N_, _, ngettext
 from tactics.model.figure import Figure
@@ -33,6 +35,7 @@ _ENDINGS = {
     Ending.SURVIVE: N_("They have held out."),
     Ending.ROUND_LIMIT: N_("The round limit is reached."),
     Ending.NOBODY_LEFT: N_("Nobody is left standing."),
+    Ending.CONCEDED: N_("The other side has conceded."),
     Ending.BOTH: N_("More than one side has met its objective."),
 }
 
@@ -44,6 +47,7 @@ class Note:
     text: str
     tone: Tone = "plain"
     mover: str | None = None  # of a step; a log keeps only the last of several
+    report: int = field(default=0, compare=False)  # which of an order's reports it tells of
 
 
 def winner(result: Result) -> str:
@@ -72,15 +76,28 @@ def objective(scene: Scene, goal: Objective) -> str:
     return _("down every enemy")
 
 
-def aims(scene: Scene, side: str, scores: Mapping[Objective, tuple[int, int]] | None = None) -> str:
-    """Everything that wins the fight for a side."""
-    goals = [
-        objective(scene, goal)
-        + (" ({}/{})".format(*scores[goal]) if scores and goal in scores else "")
-        for goal in scene.mission.objectives
-        if goal.side == side
-    ]
+def _either(goals: list[str]) -> str:
     return _(", or ").join(dict.fromkeys([*goals, _("down every enemy")]))
+
+
+def aims(scene: Scene, side: str) -> str:
+    """Everything that wins the fight for a side."""
+    return _either([objective(scene, g) for g in scene.mission.objectives if g.side == side])
+
+
+def standing(view: View, start: View, side: str) -> list[tuple[str, bool]]:
+    """A side's aims with their scores, and then each that is struck, with True."""
+    # An objective keeps its target's name, even if that figure is gone.
+    scene = replace(view.scene, figures=start.scene.figures)
+    left, struck = list[str](), list[str]()
+    for n, goal in enumerate(scene.mission.objectives):
+        if goal.side == side:
+            score = " ({}/{})".format(*view.progress(n, view.scores[n], 0)) * goal.kind.has_zone
+            (struck if out_of_reach(view, n) else left).append(objective(scene, goal) + score)
+    title = names.side_title(side)
+    if side in view.conceded:
+        return [(_("{side} concedes.").format(side=title), False)]
+    return [(f"{title}: {_either(left)}", False), *((text, True) for text in struck)]
 
 
 def _deed(scene: Scene, who: str, deed: commands.Deed) -> str:
@@ -198,6 +215,8 @@ def _about(report: Report) -> Iterator[Note]:
             yield Note(_("{who} was watching.").format(who=who(mark)), "alert")
         case events.Escaped(mark):
             yield Note(_("{who} gets away.").format(who=who(mark)), "alert")
+        case events.Conceded(side):
+            yield Note(_("{side} concedes.").format(side=names.side_title(side)), "alert")
         case events.Ended(result):
             yield Note(f"{winner(result)}. {ending(result)}", "alert")
 
@@ -218,7 +237,7 @@ def notes(report: Report) -> list[Note]:
 
 def condensed(reports: list[Report]) -> list[Note]:
     """Of several steps in a row, only where they led."""
-    found = [note for report in reports for note in notes(report)]
+    found = [replace(note, report=n) for n, report in enumerate(reports) for note in notes(report)]
     pairs = zip_longest(found, found[1:])
     return [note for note, then in pairs if not (note.mover and then and then.mover == note.mover)]
 
@@ -247,3 +266,15 @@ def friends_hit(friends: list[Figure]) -> str:
         "{who} is a friend, and will be hit!", "{who} are friends, and will be hit!", len(friends)
     )
     return text.format(who=names.listed([figure.label for figure in friends]))
+
+
+def about_conceding() -> str:
+    return _("Your side gives the fight up, and loses it.")
+
+
+def about_vantage(found: Vantage) -> list[str]:
+    text = _("It sees {sees} squares, and is seen from {seen_from}.")
+    lines = [text.format(sees=found.sees.sum(), seen_from=found.seen_from.sum())]
+    if sides := names.listed([names.side_title(side) for side in found.exposed_to]):
+        lines.append(_("It can be seen from where {sides} may stand.").format(sides=sides))
+    return lines

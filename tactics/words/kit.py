@@ -7,6 +7,7 @@ from tactics.i18n import _, ngettext
 from tactics.model.figure import Figure
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import GrenadeEffect, Weapon
+from tactics.rules import game_of
 from tactics.rules.common import carried, rounds_left
 from tactics.words import names, reasons
 
@@ -46,6 +47,17 @@ def card(scene: Scene, figure: Figure, *, armed: bool) -> list[str]:
         state = [side]
         values = [dodge.format(value=figure.dodge), armour.format(value=figure.armour), *bearing]
     return [" · ".join(filter(None, line)) for line in ([health(figure), *state], values)]
+
+
+def threat(scene: Scene, figure: Figure) -> list[str]:
+    """The weapon in hand, unless a closed sheet's card names it already, and how far it reaches."""
+    weapon, reach = carried(scene, figure), _("melee only")
+    if weapon.ranged:
+        metres = game_of(scene).reach(scene, figure)
+        text = _("reach {metres} m")
+        reach = text.format(metres=names.decimal(metres)) if metres else _("reaches all in sight")
+    named = [names.weapon_name(weapon), _("damage {value}").format(value=weapon.damage)]
+    return [reach] if figure.closed else [*named, reach]
 
 
 def particulars(scene: Scene, figure: Figure) -> str:

@@ -114,12 +114,17 @@ def decimal(value: float | Fraction | Decimal | Distance, places: int = 1) -> st
     return number(text.rstrip("0").rstrip(".") if "." in text else text)
 
 
+def _pair(x: float, y: float) -> str:
+    return _("({x}, {y})").format(x=decimal(x, 2), y=decimal(y, 2))
+
+
 def place(point: Point) -> str:
-    return _("({x}, {y})").format(x=decimal(point[0], 2), y=decimal(point[1], 2))
+    """As read off the board's axes, whose numbers stand at the middle of their squares."""
+    return _pair(*(round(value - 0.5, 2) + 0.0 for value in point))
 
 
 def spot(where: Spot) -> str:
-    return place(where.middle if isinstance(where, Wall) else where)
+    return place(where.middle) if isinstance(where, Wall) else _pair(*where)
 
 
 def percent(chance: Fraction | float) -> str:

@@ -1,8 +1,9 @@
+import math
 import textwrap
 
 import pytest
 
-from tactics.ui.skirmish import session
+from tactics.ui.skirmish import pace, session
 from tests.ui.driver import Driver
 
 
@@ -12,6 +13,8 @@ def _no_real_window(monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     monkeypatch.setenv("TACTICS_DATA", str(tmp_path / "data"))
     monkeypatch.setattr(session, "MOMENT", 30)  # or a busy machine would change what a test sees
+    for wait in ("PAUSE", "GRACE"):  # a test ends its turns itself, unless it is about pace
+        monkeypatch.setattr(pace, wait, math.inf)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pygame
 import pytest
 
-from tactics import ai, bundled
+from tactics import ai, bundled, settings
 from tactics.engine.skirmish import commands
 from tactics.referee.roles import Role
 from tactics.referee.saves import fight_text, load_fight
@@ -263,6 +263,7 @@ def test_a_players_replay_does_not_count_unseen_orders():
 
 
 def test_after_a_watch_the_window_asks_to_end_the_turn():
+    settings.current().end_turns = False
     w = fight("A....#b")
     w.click("tool:watch", (3, 0))
     assert "cone is set" in w.screen.tool.hint()

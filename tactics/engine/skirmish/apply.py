@@ -143,6 +143,20 @@ def _edited(fight: Fight, event: Edited) -> Fight:
     )
 
 
+def _conceded(fight: Fight, side: str) -> Fight:
+    """If other sides fight on, its figures become bystanders."""
+    scene, fight = fight.scene, replace(fight, conceded=(*fight.conceded, side))
+    if len({f.side for f in scene.figures if not f.down} - {side, None}) < 2:
+        return fight
+    own = {f.mark for f in scene.figures if f.side == side and not f.down}
+    figures = tuple(replace(f, side=None) if f.mark in own else f for f in scene.figures)
+    return replace(
+        fight,
+        scene=replace(scene, figures=figures, roster=scene.sides),
+        watches={mark: cone for mark, cone in fight.watches.items() if mark not in own},
+    )
+
+
 def _changed(fight: Fight, event: events.FightEvent) -> Fight:
     scene = fight.scene
     match event:
@@ -211,6 +225,8 @@ def _changed(fight: Fight, event: events.FightEvent) -> Fight:
             staying = tuple(figure for figure in scene.figures if figure.mark != mark)
             escaped = (*fight.escaped, scene.by_mark[mark])
             return replace(fight, scene=replace(scene, figures=staying), escaped=escaped)
+        case events.Conceded(side):
+            return _conceded(fight, side)
         case Edited(Review() | Reseat()):
             return fight
         case Edited():

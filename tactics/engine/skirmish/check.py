@@ -183,7 +183,7 @@ def check(view: View, order: commands.Order) -> Ruling:
     scene, figure, turn = view.scene, view.active, view.turn
     if figure is None or turn is None or figure.side != view.side:
         return Ruling(Reason(Refusal.NOT_YOUR_TURN))
-    if isinstance(order, commands.EndTurn):
+    if isinstance(order, commands.EndTurn | commands.Concede):
         return Ruling()
     if isinstance(order, commands.Move):
         return _move(scene, figure, turn, order)

@@ -33,6 +33,14 @@ def choices(view: View) -> list[commands.Order]:
     return [order for order in _candidates(view) if not check(view, order).refusal]
 
 
+def spent(view: View) -> bool:
+    """Whether the active figure can only end its turn. What is left of a move still counts."""
+    figure, turn = view.active, view.turn
+    if figure is None or turn is None or turn.halves or view.result:
+        return False
+    return not (turn.stride and any(square != figure.at for square, _zigzag in destinations(view)))
+
+
 def destinations(view: View) -> Iterator[tuple[Square, bool]]:
     """Each square that the active figure can stop on, and whether by a zigzag."""
     scene, figure, turn = view.scene, view.active, view.turn

@@ -64,6 +64,11 @@ class EndTurn:
     pass
 
 
+@dataclass(frozen=True)
+class Concede:
+    """The side to act gives the fight up."""
+
+
 Deed: TypeAlias = Reload | Draw | ChangeStance | TakeCover | Rise | UseDoor | Watch
 
 
@@ -123,4 +128,6 @@ class Intervene:
     edit: Edit | Direction
 
 
-Order: TypeAlias = Deploy | Ready | Move | AttackOrder | Throw | Deed | EndTurn | Freely | Intervene
+Order: TypeAlias = (
+    Deploy | Ready | Move | AttackOrder | Throw | Deed | EndTurn | Concede | Freely | Intervene
+)

@@ -109,6 +109,11 @@ class Escaped:
 
 
 @dataclass(frozen=True)
+class Conceded:
+    side: str
+
+
+@dataclass(frozen=True)
 class Ended:
     result: Result
 
@@ -133,6 +138,7 @@ FightEvent: TypeAlias = (
     | TurnDeferred
     | TurnLost
     | Escaped
+    | Conceded
     | Edited
     | Ended
 )

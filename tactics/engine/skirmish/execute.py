@@ -98,6 +98,8 @@ class _Run:
                 self._move(deed) if isinstance(deed, commands.Move) else self._do(deed)
             case commands.EndTurn():
                 self._next_turn()
+            case commands.Concede():
+                self.emit(events.Conceded(self._figure.side or ""))
             case commands.Move():
                 self._move(order)
             case commands.Fire() | commands.AreaFire() | commands.Strike():

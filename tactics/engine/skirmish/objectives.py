@@ -62,6 +62,8 @@ def outcome(fight: Fight, *, round_over: bool) -> Result | None:
     rounds_done = fight.round - (not round_over)
     met: dict[str, Ending] = {}
     for index, goal in enumerate(fight.scene.mission.objectives):
+        if goal.side in fight.conceded:
+            continue
         done, needed = fight.progress(index, fight.scores[index], rounds_done)
         # Downing every enemy is being the last side standing, which takes somebody standing.
         if done >= needed and (goal.kind != ObjectiveKind.DOWN or goal.target):
@@ -72,6 +74,8 @@ def outcome(fight: Fight, *, round_over: bool) -> Result | None:
     met = {side: kind for side, kind in met.items() if kind is not Ending.SURVIVE} or met
     if met:
         return Result(*next(iter(met.items()))) if len(met) == 1 else Result(None, Ending.BOTH)
+    if len(staying := [side for side in left if side not in fight.conceded]) == 1 < len(left):
+        return Result(staying[0], Ending.CONCEDED)
     if len(left) < 2:
         return Result(left[0], Ending.LAST_STANDING) if left else Result(None, Ending.NOBODY_LEFT)
     return Result(None, Ending.ROUND_LIMIT) if rounds_done >= fight.round_limit else None

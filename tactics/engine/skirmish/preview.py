@@ -1,5 +1,6 @@
 """What a move would lead to, on what the side knows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from tactics.engine.skirmish.commands import Move
@@ -7,6 +8,7 @@ from tactics.engine.skirmish.movement import stepped
 from tactics.engine.skirmish.view import View
 from tactics.model.figure import Figure
 from tactics.rules import game_of
+from tactics.rules.odds import odds
 from tactics.rules.verdict import Shot, Verdict
 
 # What everybody sees is quicker to look up than their shots are to judge, while it can all be kept.
@@ -47,3 +49,22 @@ def prospects(view: View, figure: Figure, move: Move | None = None) -> list[Pros
         theirs = game.assess(there, Shot(replace(enemy, ammo=None), figure))
         found.append(Prospect(enemy, enemy in ghosts, mine, theirs))
     return found
+
+
+def poorness(shot: Verdict) -> tuple[float, ...]:
+    """Least for the best shot: the likeliest hit that can harm, then the likeliest to fell."""
+    if not shot.allowed:
+        return (2,)
+    chances = odds(shot)
+    return (
+        not chances.expected,
+        -float(chances.hit),
+        -float(chances.down),
+        float(shot.line.distance),
+    )
+
+
+def best_first(found: Iterable[Prospect]) -> list[Prospect]:
+    """The shots that can be taken."""
+    able = (each for each in found if each.mine.allowed and not each.remembered)
+    return sorted(able, key=lambda each: poorness(each.mine))

@@ -181,6 +181,7 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
         held=fight.held,
         scores=fight.scores,
         escaped=escaped,
+        conceded=fight.conceded,
         result=fight.result,
         trail=known.trail,
         stirred=known.stirred,

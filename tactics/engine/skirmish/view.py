@@ -40,6 +40,7 @@ class Ending(StrEnum):
     ROUND_LIMIT = "round_limit"
     NOBODY_LEFT = "nobody_left"
     BOTH = "both"
+    CONCEDED = "conceded"
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class Situation:
     attacked_unseen: Mapping[str, tuple[int, Square]] = field(default_factory=dict)
     held: tuple[int, ...] = ()
     escaped: tuple[Figure, ...] = ()
+    conceded: tuple[str, ...] = ()
     result: Result | None = None
 
     @property

@@ -30,7 +30,7 @@ function told(seat) {
   const refusal = preview?.buttons[0]?.refusal;
   const said = preview && (preview.title || preview.card || refusal) ? preview : null;
   const waiting = state.result?.text ?? (state.stage && (state.status || word("waiting")));
-  const hint = seat.pointing ? word("point_hint") : (seat.tool?.hint ?? waiting);
+  const hint = seat.pointing ? word("point_hint") : (seat.moment?.text ?? (seat.pace.due && state.undo ? word("ending") : (seat.tool?.hint ?? waiting)));
   byId("dock").classList.toggle("aiming", Boolean(said));
   byId("preview").style.setProperty("--tone", said?.colour ?? "");
   fill("preview", said ? [said.title, said.lines, said.card, refusal] : hint, () =>
@@ -61,9 +61,11 @@ export function showDock(seat) {
     const pips = Array.from({ length: all }, (_, n) => make("i", n < left ? "left" : ""));
     return turn ? [card(turn.figure), all > 0 && make("span", "halves", ...pips, make("small", "", word("halves")))] : [];
   });
-  fill("tools", [turn?.tools, turn?.buttons, tool?.id, busy], () => {
+  fill("tools", [turn?.tools, turn?.buttons, turn?.watch, tool?.id, busy], () => {
     const tools = turn && (turn.tools.length > 1 || turn.buttons.length) ? turn.tools : [];
+    const watch = turn?.watch;
     return [
+      watch && button(watch.label, watch.image, () => seat.give(watch), { look: "deed", off: busy, key: "W" }),
       ...tools.map(({ id, label, image }, n) =>
         button(label, image, () => seat.take(id), { on: id === tool?.id, off: busy, key: n < 9 ? String(n + 1) : "" }),
       ),
@@ -77,6 +79,8 @@ export function showDock(seat) {
   }
   const labels = offered.map(({ label, refusal }) => [label, refusal]);
   const spent = !offered.length && !turn?.halves?.[0];
+  byId("table").classList.toggle("recalling", Boolean(seat.moment));
+  if (seat.moment) return fill("actions", "moment", () => [button(word("back"), null, () => seat.back(), { look: "main" })]);
   fill("actions", [labels, turn?.end, spent, busy, justEnded], () => [
     turn?.end &&
       button(turn.end.label, turn.end.image, () => seat.end(), { look: spent ? "end main" : "end", off: busy || justEnded, key: "E" }),

@@ -18,7 +18,7 @@ let shownBoard = "";
 function notice(text) {
   say("notice", text);
   byId("table").hidden = Boolean(text);
-  if (text) for (const id of ["sheet", "pad"]) dialog(id).close();
+  if (text) for (const id of ["sheet", "history", "pad"]) dialog(id).close();
 }
 
 export const board = new Board(/** @type {HTMLCanvasElement} */ (byId("board")));

@@ -1,5 +1,5 @@
 // A player's hands: aim, look at what would come of it, and give the order that the host offered.
-/** @import { Aim, Button, Card, Point, Preview, Question, State } from "./wire.js" */
+/** @import { Aim, Button, Card, Moment, Point, Preview, Question, State } from "./wire.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Line, Parts } from "./line.js" */
 /** @import { Lookup, Story } from "./story.js" */
@@ -7,8 +7,9 @@ import { showDock } from "./dock.js";
 import { byId, dialog, toast, word } from "./elements.js";
 import { listen } from "./gestures.js";
 import { keep, recall } from "./kept.js";
+import { Pace } from "./pace.js";
 import { showPanels } from "./panels.js";
-import { askFace, fillSheet } from "./sheets.js";
+import { askFace, fillLog, fillSheet } from "./sheets.js";
 
 const FOR_A_FINGER = 34; // pixels to a square
 const SLIP = 400; // milliseconds in which a doubled press would end the next figure's turn too
@@ -24,7 +25,10 @@ export class Seat {
   /** What the preview is of. @type {Aim | null} */ #shown = null;
   /** @type {Pick<Aim, "named" | "other">} */ #manner = {};
   /** @type {Point | null} */ #mouse = null;
+  /** An earlier one, in place of the board. @type {(Moment & Parts) | null} */ moment = null;
+  pace = new Pace(this);
   #tool = "";
+  #warned = false;
   #ordering = false;
   #online = true;
   /** Whether a tap has fixed the preview, so that the mouse can leave it. */ held = false;
@@ -101,20 +105,29 @@ export class Seat {
   }
 
   #clear() {
-    this.preview = this.#aim = null;
+    this.preview = this.#aim = this.moment = null;
     this.#manner = {};
-    this.held = false;
+    this.held = this.#warned = false;
     this.render();
   }
 
   render() {
     const { board, state, preview } = this;
     showDock(this);
-    fillSheet(state, (figure) => this.pick(figure), (code) => this.#speak(code));
+    fillSheet(this, (code) => this.#speak(code));
+    fillLog(this);
+    this.pace.check();
     if (this.story.behind) return;
+    if (this.moment) {
+      const { still, rest, parts } = this.moment;
+      board.still = still.map((name) => parts[name]);
+      board.marks = rest.flatMap((name) => parts[name]);
+      return board.redraw();
+    }
+    const idle = preview?.buttons.length || this.tool?.id !== "act" ? [] : this.#parts(state.turn?.idle);
     const own = (/** @type {string[]} */ names = []) => names.map((name) => preview?.parts[name] ?? []);
     board.still = this.#parts([...(state.still ?? []), ...(this.tool?.under ?? [])]);
-    board.marks = [...own(preview?.under), ...this.#parts(state.rest), ...own(preview?.over)].flat();
+    board.marks = [...idle, ...own(preview?.under), ...this.#parts(state.rest), ...own(preview?.over)].flat();
     board.redraw();
   }
 
@@ -152,7 +165,7 @@ export class Seat {
   /** @param {Point | null} at */
   hover(at) {
     this.#mouse = at;
-    if (this.busy || this.held || this.pointing || !at) return;
+    if (this.busy || this.held || this.pointing || this.moment || !at) return;
     if (this.#onBoard(at)) {
       if (!(this.#aim && together(this.#aim.at, at, 2))) this.#ask(this.#aimAt(at, false), false);
     } else if (this.#aim && !this.preview?.choices.length) {
@@ -165,6 +178,7 @@ export class Seat {
   async tap(at, mouse) {
     if (this.pointing) return this.point(at);
     if (this.busy) return;
+    if (this.moment) return this.#clear();
     byId("shot").classList.add("read");
     if (!this.#onBoard(at)) return this.#clear();
     if (this.held && this.#aim && together(this.#aim.at, at)) return this.confirm();
@@ -172,6 +186,23 @@ export class Seat {
     if (!(mouse && answer)) return;
     this.held &&= !answer.quick && (answer.choices.length > 0 || !answer.buttons[0].refusal);
     if (answer.quick) this.confirm();
+  }
+
+  /** @param {Point} at */
+  async fireAt(at) {
+    if ((await this.#ask(this.#aimAt(at, true), true))?.quick) this.confirm();
+  }
+
+  /** @param {number} back Lines from the log's end. */
+  async recall(back) {
+    if (this.busy) return;
+    const { number } = this.state;
+    const answer = await this.line.ask({ t: "recall", number, back });
+    if (answer?.t !== "moment" || number !== this.state.number || this.busy) return;
+    this.#clear();
+    this.moment = answer;
+    if (answer.focus) this.follow(answer.focus);
+    this.render();
   }
 
   /** From a list: only to look at it, or to take it up where figures are picked. @param {Card} figure */
@@ -221,15 +252,24 @@ export class Seat {
     if (this.#shown === this.#aim) this.give(this.preview?.buttons[which]);
   }
 
-  /** @param {Button | null | undefined} button */
-  give(button) {
+  /** With `last`, the turn ends after it. @param {Button | null | undefined} button */
+  give(button, last = false) {
     if (button?.refusal) return toast(button.refusal);
     const rolls = this.realDice ? { rolls: [] } : {};
-    if (button) this.#order({ t: "order", number: this.state.number, order: button.order, ...rolls });
+    if (!button || this.busy) return;
+    this.pace.giving(button, last);
+    return this.#order({ t: "order", number: this.state.number, order: button.order, ...rolls });
   }
 
-  end() {
-    if (this.busy || this.justEnded) return;
+  /** A watch that is placed is set. An attack that is laid is not fired unasked. */
+  end(unasked = false) {
+    if (this.busy || (this.justEnded && !unasked)) return;
+    const placed = this.held && this.tool?.id !== "act" && this.#shown === this.#aim ? this.preview?.buttons[0] : null;
+    if (placed && this.tool?.id === "watch") return this.give(placed, true);
+    if (placed && !placed.refusal && !this.#warned) {
+      this.#warned = true;
+      return toast(word("unfired"));
+    }
     this.justEnded = true;
     setTimeout(() => {
       this.justEnded = false;
@@ -258,13 +298,14 @@ export class Seat {
     dialog("pad").close();
     if (answer?.t === "refused") toast(answer.text);
     if (answer?.t === "done") this.#tool = "";
+    else this.pace.drop();
     this.#ordering = false;
     this.render();
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    if (document.querySelector("dialog[open]") || event.altKey || event.repeat) return;
+    if (document.querySelector("dialog:modal") || event.altKey || event.repeat) return;
     const { camera } = this.board;
     const key = (event.ctrlKey || event.metaKey ? "^" : "") + event.key.toLowerCase();
     const tool = /^[1-9]$/.test(key) && this.state.turn?.tools[Number(key) - 1];
@@ -272,6 +313,7 @@ export class Seat {
     const deeds = {
       e: () => this.end(),
       f: () => this.confirm(),
+      w: () => this.give(this.state.turn?.watch),
       p: () => this.togglePointing(),
       escape: () => this.back(),
       "^z": () => this.undo(),

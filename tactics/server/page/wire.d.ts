@@ -67,6 +67,8 @@ export interface Button {
   order: object;
   /** Why it cannot be given. */
   refusal: string | null;
+  /** After a move that gets to `from` with no surprise, fire at the figure `at`. */
+  then?: { from: Point; at: Point };
 }
 
 export interface Shot {
@@ -93,6 +95,13 @@ export interface Turn {
   tools: Tool[];
   buttons: Button[];
   end: Button | null;
+  /** Above `still`, while nothing is previewed. */
+  idle: PartName[];
+  /** Nothing is left but to end it. */
+  spent: boolean;
+  /** The last turn's watch, again. */
+  watch: Button | null;
+  concede: Button | null;
 }
 
 export interface Steering {
@@ -122,7 +131,7 @@ export interface State {
   status?: string | null;
   focus?: Point | null;
   order?: Card[] | null;
-  objectives?: string[] | null;
+  objectives?: { text: string; struck: boolean }[] | null;
   legend?: { image: ImageName; text: string }[] | null;
   log?: { text: string; tone: "plain" | "attack" | "alert" }[] | null;
   shot?: Shot | null;
@@ -166,11 +175,20 @@ export interface Preview {
   card: Card | null;
   /** The first is the main one. */
   buttons: Button[];
-  /** With a mouse, one click gives the main order. An attack takes two. */
+  /** With a mouse, one click gives the main order. */
   quick: boolean;
   choices: { label: string; on: boolean; aim: Aim }[];
   under: PartName[];
   over: PartName[];
+}
+
+/** The board as it was at a line of the log. */
+export interface Moment {
+  t: "moment";
+  text: string;
+  still: PartName[];
+  rest: PartName[];
+  focus: Point | null;
 }
 
 /** Each gets exactly one `Answer`, in order. `rolls: []` asks to roll real dice. */
@@ -179,10 +197,15 @@ export type Question =
   | { t: "order"; number: number; order: object; rolls?: number[] }
   | { t: "undo"; number: number }
   | { t: "point"; at: Point }
+  | { t: "log" }
+  /** `back` counts lines from the log's end. */
+  | { t: "recall"; number: number; back: number }
   | { t: "alive" };
 
 export type Answer =
   | Preview
+  | Moment
+  | { t: "log"; number: number; lines: NonNullable<State["log"]> }
   | { t: "done" }
   | { t: "refused"; text: string }
   /** Give the order again, with one more face in `rolls`. */

@@ -46,8 +46,9 @@ def card(
     buttons: Sequence[Action],
     *,
     armed: bool = False,
+    enemy: bool = False,
 ) -> None:
-    """`armed` shows what the figure attacks with, rather than what it defends with."""
+    """`armed` shows what it attacks with, rather than what it defends with; `enemy`, both."""
     top = column.take(47)
     for n, action in enumerate(reversed(buttons), 1):
         ui.button(action, pygame.Rect(top.right - 31 * n + 3, top.y + 1, 28, 28), face="icon")
@@ -55,6 +56,7 @@ def card(
     ui.text(role.upper(), (left, top.y + 6), 10, palette.MUTED, bold=True, width=room)
     facts = column.take(17)
     if isinstance(who, Figure):
+        _row(ui, column, "fire", kit.threat(scene, who) if enemy else [], palette.TEXT)
         _row(ui, column, "draw", kit.stowed(scene, who) if armed else [], palette.MUTED)
         _row(ui, column, "warning", [*map(reasons.condition, who.conditions)], palette.PARTIAL)
         _row(ui, column, "hidden", [_("hidden from the other sides")] * who.hidden, palette.SECRET)

@@ -19,6 +19,7 @@ from tactics.picture.shapes import Colour, Fill, Shroud, Token
 from tactics.picture.view import Composer, Picture, legend
 from tactics.sight.field import speed_up
 from tactics.ui.board.exporting import export
+from tactics.ui.board.log_panel import LogPanel
 from tactics.ui.board.outside import ask_first
 from tactics.ui.board.pointer import Pointer, gestures
 from tactics.ui.board.tool import Tool
@@ -31,7 +32,6 @@ from tactics.words import names
 
 _BAR, _RAIL, _PANEL, _STATUS, _LOG = 46, 68, 352, 28, 84
 _CAPTION, _TITLE = 156, 140
-LOG_LINES = 400
 
 
 class Header(Protocol):
@@ -57,7 +57,7 @@ class BoardScreen(Screen):
         self.composer = Composer()
         self._pointer = Pointer(self.view, lambda: self.tool, self.home_square)
         self._pointer.middle = shell.sharing.point
-        self._logged: Sequence[tuple[str, Colour]] = ()
+        self.log_panel = LogPanel()
         self.presenting = False
 
     @property
@@ -147,13 +147,21 @@ class BoardScreen(Screen):
         action = Action("point", _("Point there for the players"), point, "f7", enabled=bool(at))
         return [action] * (self.shareable and sharing.on)
 
+    def _logging(self) -> list[Action]:
+        return [self.log_panel.action()] * self.has_log
+
     def action_groups(self) -> dict[str, list[Action]]:
         left, right = self.buttons()
-        return {_("Tools"): self.rail(), _("Now"): self.tool.actions(), _("View"): left + right}
+        return {
+            _("Tools"): self.rail(),
+            _("Now"): self.tool.actions(),
+            _("View"): [*left, *right, *self._logging()],
+        }
 
     def actions(self) -> list[Action]:
         left, right = self.buttons()
         every = [*self.tool.actions(), *self.rail(), *left, *right, *self._pointing()]
+        every += self._logging()
         if self.presenting:  # so that Esc ends it, whatever else Esc does
             every.sort(key=lambda action: action.id != "present")
         # Nothing may change the scene under a drag.
@@ -204,7 +212,9 @@ class BoardScreen(Screen):
             return
         width, height = ui.rect.size
         panel = pygame.Rect(width - _PANEL, _BAR, _PANEL + 2, height - _BAR + 2)
-        log_height = (_LOG + min(60, (height - 720) // 3)) * self.has_log
+        log_height = (_LOG + min(60, (height - 720) // 3)) * (
+            self.has_log and not self.log_panel.open
+        )
         log = pygame.Rect(_RAIL, height - log_height, panel.left - _RAIL, log_height + 2)
         status = pygame.Rect(_RAIL, log.top - _STATUS, log.width, _STATUS)
         strip = pygame.Rect(_RAIL, _BAR, log.width, self._strips_height)
@@ -212,9 +222,11 @@ class BoardScreen(Screen):
         picture = self._draw_board(ui, board)
         ui.fill(panel, palette.PANEL)
         ui.fill(panel.move_to(width=1), palette.RAISED)
-        self.tool.panel(
-            ui, pygame.Rect(panel.x + 14, panel.y + 10, _PANEL - 28, height - _BAR - 22)
-        )
+        if self.log_panel.open:
+            log = panel.inflate(-2, 0)
+        else:
+            inner = pygame.Rect(panel.x + 14, panel.y + 10, _PANEL - 28, height - _BAR - 22)
+            self.tool.panel(ui, inner)
         if strip:
             ui.fill(strip, palette.PANEL)
             self._draw_strips(ui, strip)
@@ -317,16 +329,5 @@ class BoardScreen(Screen):
         ui.text(self.tool.hint(), rect.midleft, 13, palette.ACCENT, width=right - rect.left)
 
     def _draw_log(self, ui: Widgets, rect: pygame.Rect) -> None:
-        ui.fill(rect, palette.PANEL)
-        if not self.has_log:
-            return
-        rect = rect.inflate(-28, -10).move_to(height=(rect.height - 10) // 18 * 18)
-        entries = self.log()[-LOG_LINES:]
-        lines = [(line, ink) for text, ink in entries for line in ui.wrap(text, rect.width, 13)]
-        if entries != self._logged:
-            self._logged = entries
-            ui.reveal("log", rect, 18 * len(lines) - 1, 18 * len(lines))
-        with ui.scrolling("log", rect) as column:
-            for line, ink in lines:
-                if (row := column.take(18)).colliderect(rect):
-                    ui.text(line, row.midleft, 13, ink)
+        if self.has_log:
+            self.log_panel.draw(ui, rect, self.log())

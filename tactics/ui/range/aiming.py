@@ -1,10 +1,12 @@
 """Single shots on the range, where the shooter and the target are picked freely."""
 
 from dataclasses import replace
+from functools import partial
 
 import pygame
 
 from tactics.engine.commands import Pin
+from tactics.engine.skirmish.preview import poorness
 from tactics.i18n import N_, _
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point
@@ -54,6 +56,9 @@ class Aiming(Shooting):
 
     def _next_target(self) -> None:
         figures, target = self.bench.candidates(), self.bench.target
+        if shooter := self.bench.shooter:
+            assess = partial(game_of(self.bench.scene).assess, self.bench.scene)
+            figures.sort(key=lambda f: (shooter.sides_with(f), poorness(assess(Shot(shooter, f)))))
         after = next((n for n, figure in enumerate(figures, 1) if figure == target), 0)
         self.bench.aim_at(figures[after % len(figures)] if figures else None)
         self.view.point = None

@@ -243,6 +243,7 @@ class RangeScreen(TableScreen):
 
     def log(self) -> Sequence[tuple[str, Colour]]:
         done = self.history.done
+        done = done[:-1] if done and done[-1].event is self.rolling else done
         latest = done[-1] if done else None
         if self._log is None or self._log[0] is not latest or self._log[1] != language():
             lines: list[tuple[str, Colour]] = [

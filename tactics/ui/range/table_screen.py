@@ -30,6 +30,12 @@ class TableScreen(BoardScreen):
     def rail(self) -> list[Action]:
         return rail_of(self.tools, self.tool, self.use)
 
+    @property
+    def rolling(self) -> object:
+        """The event whose dice are still in the air, if there is one."""
+        volley = self.bench.volley
+        return volley.event if volley and not volley.landed else None
+
     def advance(self, seconds: float) -> bool:
         if volley := self.bench.volley:
             volley.advance(seconds)

@@ -55,7 +55,9 @@ class LessonScreen(Screen):
         shown = not busy and self.guide.show(seconds, self._play)
         if isinstance(board, LessonRange):
             board.tell_aim()
-        self.guide.judge()  # before the computer answers
+        rolling = board.rolling if isinstance(board, LessonRange) else board.playback.flying
+        if not rolling:
+            self.guide.judge()  # before the computer answers
         return board.advance(seconds) or shown
 
     def handle(self, event: pygame.Event) -> None:

@@ -129,12 +129,20 @@ class Guide:
     def _line(self) -> int:
         return round(self._size * 1.36)
 
+    def wording(self, praise: str) -> tuple[str, str]:
+        """The text and the line in the box. Once the task is done, they tell what came of it."""
+        if not praise:
+            return self.text, self.task
+        return praise, _("Done. Go on with “{button}” (N).").format(button=self._onward()[0])
+
     def measure(self, ui: Widgets, *, large: bool) -> None:
         """With room for the praise from the start, so that the board holds still."""
         self._size = _LARGE if large else _SIZE
-        width, below = self._width, (self.task, self._usual_praise)
-        lines = len(ui.wrap(self.text, width - 32, self._size))
-        lines += max(len(ui.wrap(text, width - 78, self._size)) for text in below)
+        lines = max(
+            len(ui.wrap(above, self._width - 32, self._size))
+            + len(ui.wrap(boxed, self._width - 78, self._size))
+            for above, boxed in (self.wording(""), self.wording(self._usual_praise))
+        )
         self.height = _HEAD + self._line * min(lines, _MOST_LINES) + 30
 
     def draw(self, ui: Widgets, rect: pygame.Rect) -> None:
@@ -142,8 +150,8 @@ class Guide:
         self._draw_head(ui, inner.move_to(height=_HEAD))
         body = pygame.Rect(inner.x, rect.y + _HEAD, inner.width, self.height - _HEAD - 4)
         with ui.scrolling("lesson", body) as column:
-            ui.paragraph(self.text, column, self._size)
-            text = self.praise or self.task
+            above, text = self.wording(self.praise)
+            ui.paragraph(above, column, self._size)
             ink, icon = (palette.FREE, "check") if self.praise else (palette.ACCENT, "flag")
             box = column.take(self._line * len(ui.wrap(text, inner.width - 46, self._size)) + 14)
             ui.plate(box, palette.BACKDROP, 8, ink)

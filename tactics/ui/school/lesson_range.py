@@ -99,7 +99,7 @@ class LessonRange(TableScreen):
         return [home, browse, undo], [*self.view.actions(), helping]
 
     def log(self) -> Sequence[tuple[str, Colour]]:
-        done = self._practice.history.done
+        done = [each for each in self._practice.history.done if each.event is not self.rolling]
         rules = _("Rules: {game}").format(game=_(game_of(self.scene).name))
         lines = [line for entry in done for line in log.lines(entry.before, entry.event)]
         return [(line, palette.MUTED) for line in (rules, *lines)]

@@ -7,20 +7,19 @@ from functools import partial
 import pygame
 
 from tactics.engine.skirmish import commands, movement, paths, pointing
-from tactics.engine.skirmish.preview import Prospect, prospects
+from tactics.engine.skirmish.preview import Prospect, best_first, prospects
 from tactics.engine.skirmish.view import View
 from tactics.i18n import N_, _
 from tactics.model.board import Spot, middle
 from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import Point, square_at
 from tactics.model.terrain import Terrain
-from tactics.picture import evidence, palette
+from tactics.picture import advice, evidence, palette
 from tactics.picture import fights as shapes
 from tactics.picture.shapes import Layer, Shape
 from tactics.picture.view import Picture
 from tactics.rules import game_of
 from tactics.rules.common import engaged
-from tactics.rules.odds import odds
 from tactics.rules.verdict import Verdict
 from tactics.ui.aiming.drawing import changing
 from tactics.ui.board import forms
@@ -40,6 +39,7 @@ class Acting(FightTool):
     _picked: str | None = None
     _reach: tuple[object, paths.Ways, Layer] | None = None
     _outlook: tuple[View, dict[commands.Move | None, list[Prospect]]] | None = None
+    _best: tuple[View, list[Figure]] | None = None
 
     def reset(self) -> None:
         self.zigzag, self._picked = False, None
@@ -71,6 +71,12 @@ class Acting(FightTool):
             found[move] = prospects(self.known, self.figure, move)
         return found[move]
 
+    def _ranked(self) -> list[Figure]:
+        """Those who can be shot at, the best shot first."""
+        if not (self._best and self._best[0] == self.known):
+            self._best = self.known, [each.enemy for each in best_first(self._prospects(None))]
+        return self._best[1]
+
     def _door_at(self, point: Point | None) -> Spot | None:
         return pointing.closed_door(self.known.scene.board, self.figure, point) if point else None
 
@@ -92,10 +98,8 @@ class Acting(FightTool):
         picked = (enemy for enemy in self._enemies if enemy.mark == self._picked)
         if chosen := self._enemy_at(self.screen.view.point) or next(picked, None):
             return chosen
-        if found := [p for p in self._prospects(None) if p.mine.allowed and not p.remembered]:
-            return min(
-                found, key=lambda p: (-odds(p.mine).expected, float(p.mine.line.distance))
-            ).enemy
+        if found := self._ranked():
+            return found[0]
         own = self.figure
 
         def distance(enemy: Figure) -> float:
@@ -112,10 +116,12 @@ class Acting(FightTool):
         return (fire, verdict) if isinstance(verdict, Verdict) else None
 
     def _next_target(self) -> None:
-        enemies, target = self.known.enemies, self.target
+        best, target = self._ranked(), self.target
+        enemies = [*best, *(enemy for enemy in self.known.enemies if enemy not in best)]
         if target:
             self._picked = enemies[(enemies.index(target) + 1) % len(enemies)].mark
             self.screen.view.point = None
+            self.screen.follower.look(self.known.scene.by_mark[self._picked].body.middle)
             self.screen.playback.stop()
 
     def _choose_stance(self) -> None:
@@ -162,6 +168,7 @@ class Acting(FightTool):
             ),
             self.post.button("use", _("Use door"), use, "u", "door", no_door),
         ]
+        deeds += self.post.keep_watch()
         able = bool(known.turn and known.turn.halves)
         for change in changing(self.screen.shell, scene, figure, self._draw):
             deeds.append(replace(change, enabled=able))
@@ -206,6 +213,9 @@ class Acting(FightTool):
 
     def hint(self) -> str:
         turn = self.known.turn
+        if self.post.ending():
+            undoable = self.screen.referee.can_undo(self.screen.role)
+            return _("The turn is ending. Ctrl+Z takes the order back.") * undoable
         if turn and not (turn.halves or turn.stride):
             return _("No action is left. End the turn (E).")
         point, square = self.screen.view.point, self.screen.view.square
@@ -216,7 +226,9 @@ class Acting(FightTool):
             return _("Click a square to walk there.")
         if turn and turn.stride:
             return _("The move was interrupted; the rest of it is free.")
-        return _("Click a square to move. Click an enemy to aim, and again to fire.")
+        if self.post.mastering:
+            return _("Click a square to move. Click an enemy to aim, and again to fire.")
+        return _("Click a square to move, or an enemy to fire.")
 
     def caption(self) -> list[str]:
         shot = None if self._move_to(self.screen.view.point) else self._shot()
@@ -225,10 +237,11 @@ class Acting(FightTool):
     def click(self, point: Point) -> None:
         screen, square = self.screen, square_at(point)
         enemy = self._enemy_at(point)
-        if enemy and enemy.mark != self._picked:
-            self._picked = enemy.mark
-        elif enemy and (shot := self._shot()):
-            self.post.order(shot[0])
+        if enemy:
+            # The game master's first click only aims, so that a call can be made.
+            aimed, self._picked = enemy.mark == self._picked or not self.post.mastering, enemy.mark
+            if aimed and (shot := self._shot()):
+                self.post.order(shot[0])
         elif door := self._door_at(point):
             self.post.order(commands.UseDoor(door))
         elif move := self._move_to(point):
@@ -240,6 +253,10 @@ class Acting(FightTool):
                 if closed
                 else fights.no_way(self.known)
             )
+
+    def other_click(self, point: Point) -> None:
+        enemy = self._enemy_at(point)
+        self._picked = enemy.mark if enemy else None
 
     def _route(self, move: commands.Move) -> list[Shape]:
         label = " · ".join(filter(None, (self._metres(move), self._cost(move))))
@@ -260,6 +277,9 @@ class Acting(FightTool):
             return self.screen.picture(None, shading).plus(self._route(move))
         shot, door = self._shot(), self._door_at(point)
         picture = self.screen.picture(shot[1] if shot else None, shading)
+        if self.post.ready:
+            aimed = str(shot[0].target) if shot else None
+            picture = picture.plus(advice.chances(self.known, self._prospects(None), aimed))
         return picture.plus(evidence.highlight(door, palette.ACCENT) if door else ())
 
     def _from_there(self, ui: Widgets, column: Column, move: commands.Move) -> None:
@@ -306,7 +326,7 @@ class Acting(FightTool):
             elif move := self._move_to(screen.view.point):
                 self._from_there(ui, column, move)
             elif shot := self._shot():
-                card(ui, column, scene, _("Target"), shot[1].target, [self._cycle()])
+                card(ui, column, scene, _("Target"), shot[1].target, [self._cycle()], enemy=True)
                 verdict_panel(ui, column, scene, shot[1], calls.strike if calls else None)
                 if (ruling := self.post.judge(shot[0])).halves > 1 and not ruling.refusal:
                     ui.paragraph(

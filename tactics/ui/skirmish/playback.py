@@ -37,8 +37,17 @@ class Playback:
         """The state to draw while something is being shown."""
         if (report := self.report) is None:
             return None
-        flying = self.volley and self.volley.event is report.event and not self.volley.landed
-        return report.before if flying else report.after
+        return report.before if self.flying else report.after
+
+    @property
+    def flying(self) -> bool:
+        report, volley = self.report, self.volley
+        return bool(report and volley and volley.event is report.event and not volley.landed)
+
+    @property
+    def told(self) -> list[Report]:
+        """Those whose outcome has shown, which a shot's has not while its dice roll."""
+        return self.reports[: self.frame + (not self.flying)]
 
     def start(self, reports: list[Report]) -> None:
         self.reports, self.frame = reports, -1

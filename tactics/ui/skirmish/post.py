@@ -1,6 +1,6 @@
 """A person's place at a fight: what the side to act knows, and the way that its orders go in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -37,6 +37,8 @@ class FightPost(Post):
         self.shell, self.view, self.composer = stage.shell, stage.view, stage.composer
         self._picked: str | None = None  # in free play
         self._walk: tuple[object, View] | None = None
+        self.end_turn: Callable[[], object] = partial(self.give, commands.EndTurn())
+        self.ending: Callable[[], bool] = lambda: False  # whether the turn is about to, by itself
 
     @property
     def mastering(self) -> bool:
@@ -141,7 +143,12 @@ class FightPost(Post):
         if self.known.free:
             more = len(self._walkers) > 1
             return [Action("next", _("Next figure"), self._pick_next, "j", "next", more)]
-        return [self.button("end", _("End turn"), commands.EndTurn(), "e", "end_turn")]
+        end = self.button("end", _("End turn"), commands.EndTurn(), "e", "end_turn")
+        return [replace(end, run=self.end_turn)]
+
+    def keep_watch(self) -> list[Action]:
+        watch = self.stage.referee.last_watch(self.stage.role) if self.ready else None
+        return [self.button("keep_watch", _("Keep watching"), watch, "w", "eye")] if watch else []
 
     def shown(self, attack: Verdict | BurstVerdict | None, shading: Layer | None = None) -> Picture:
         return self.stage.picture(attack, shading)
@@ -170,8 +177,8 @@ class FightPost(Post):
             self.calls.draw(ui, bottom, known.scene)
         _in_pairs(ui, bottom, others)
         row, spent = bottom.take(44), not (known.turn.halves or known.turn.stride)
-        ui.button(main, row.move_to(width=row.width - 140), "primary", "keyed")
-        end = row.move_to(width=134).move_to(right=row.right)
+        ui.button(main, row.move_to(width=row.width - 118), "primary", "keyed")
+        end = row.move_to(width=112).move_to(right=row.right)
         ui.button(
             replace(self.actions()[0], icon=""), end, "primary" if spent else "plain", "keyed"
         )

@@ -68,6 +68,10 @@ class ReplayScreen(Stage):
         self.position, self.playing = max(0, min(self.end, round(position))), False
         self.playback.stop()
 
+    def recall(self, line: int, entry: int, number: int) -> None:
+        self.seek(bisect_right(self.stops, entry) - 1)
+        self.step()
+
     def step(self) -> None:
         if self.position < self.end:
             self.position += 1

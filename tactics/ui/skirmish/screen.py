@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pygame
 
@@ -18,7 +17,6 @@ from tactics.referee.roles import GAME_MASTER, Role
 from tactics.ui.aiming.bursting import Bursting
 from tactics.ui.aiming.shooting import Shooting
 from tactics.ui.aiming.throwing import Throwing
-from tactics.ui.board import forms
 from tactics.ui.board.figure_menu import draw_notes, figure_menu
 from tactics.ui.board.pointer import Pointer
 from tactics.ui.board.tool import Tool, rail_of
@@ -31,16 +29,18 @@ from tactics.ui.roster.tool import Casting
 from tactics.ui.roster.writing_back import write_back
 from tactics.ui.skirmish import remote
 from tactics.ui.skirmish.acting import Acting
+from tactics.ui.skirmish.bar import Bar
 from tactics.ui.skirmish.desk import Desk
 from tactics.ui.skirmish.directing import Director, Interventions
 from tactics.ui.skirmish.hand import Hand, Pausing
 from tactics.ui.skirmish.keeping import Keeper
 from tactics.ui.skirmish.muster import ResultDialog
+from tactics.ui.skirmish.pace import Pace
 from tactics.ui.skirmish.replay import ReplayScreen
 from tactics.ui.skirmish.running import Runner
 from tactics.ui.skirmish.seating import Seating
 from tactics.ui.skirmish.stage import Stage
-from tactics.ui.skirmish.tool import Deploying
+from tactics.ui.skirmish.tool import Deploying, Recalling
 from tactics.ui.skirmish.watching import Watching
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.shell import Shell
@@ -65,7 +65,7 @@ class SkirmishScreen(Stage):
         self._edits = Interventions(self)
         self.bench = Workbench(shell, self._edits)
         self.calls = self.bench.calls
-        self.calls.stand = lambda value: self._set_options(situation=value)
+        self.calls.stand = lambda value: self._bar.set_options(situation=value)
         if self._kept:
             self.calls.remember_dice()
         self.director = Director(self, seating, self.calls)
@@ -98,6 +98,10 @@ class SkirmishScreen(Stage):
             remote.ways_in, shell, seating, self._master if self._kept else None
         )
         self._keeper = Keeper(self, seating, kept=self._kept)
+        self._pace = Pace(post, seating, lambda: self.tool, lesson=not self._kept)
+        helpers = (self.bench, self._keeper, self._pace, self._pausing)
+        self._bar: Bar = Bar(post, seating, *helpers, self._master, self._replay)
+        self._recalling = Recalling(post)
         self._turn: object = None
         self._summed_up = False
         self._real_initiative, self._deploys = real_initiative, not (referee.round or referee.free)
@@ -142,12 +146,10 @@ class SkirmishScreen(Stage):
     def active(self) -> Figure | None:
         return self.post.walker if self.known.free else super().active
 
-    def _set_options(self, **values: Any) -> None:
-        scene = self.bench.history.scene
-        self.bench.do(replace(forms.settings(scene), options=replace(scene.options, **values)))
-
     def _tool_now(self) -> Tool:
         seating = self.seating
+        if self.moment:
+            return self._recalling
         if self._hand.carried:
             return self._hand
         if isinstance(self._chosen, EditingTool) and not self.referee.result:
@@ -198,12 +200,13 @@ class SkirmishScreen(Stage):
 
     @property
     def _held(self) -> bool:
-        return bool(self._hand.carried or self.order_strip.dragging or self.bench.preview)
+        dragging = self._hand.carried or self.order_strip.dragging or self.bench.preview
+        return bool(dragging or self.moment)
 
     def advance(self, seconds: float) -> bool:
         camera, behind_dialogs = self.view.camera, self.runner.attended() and not self._held
         behind_dialogs &= not self.shell.halted
-        moving = super().advance(seconds)
+        moving = super().advance(seconds) | self._pace.advance(seconds)
         self._arrivals.show_next()
         if self.shell.sharing.followed:  # or that screen would swing round to an unseen figure
             self.view.camera = camera
@@ -237,11 +240,13 @@ class SkirmishScreen(Stage):
         self.runner.draw(ui, board)
 
     def _menu(self, mark: str, pixel: tuple[int, int]) -> None:
-        if self.mastering and (figure := self.bench.scene.by_mark.get(mark)):
+        if self.mastering and not self.moment and (figure := self.bench.scene.by_mark.get(mark)):
             turns = self.director.of_figure(figure)
             self.shell.ask(figure_menu(self.bench, figure, pixel, turns=turns))
 
     def _menu_at(self, point: Point) -> bool:
+        if self.moment:
+            return False
         if figure := self.bench.figure_at(point) if self.mastering else None:
             self._menu(figure.mark, self.view.pixel_of(point))
         elif self.mastering and (menu := door_menu(self.bench, point, self.view.pixel_of(point))):
@@ -284,11 +289,6 @@ class SkirmishScreen(Stage):
     def dropped(self, path: Path) -> bool:
         return self.mastering and self.casting.receive(path, self._use)
 
-    def _undo(self) -> None:
-        self.seating.rewind(partial(self.referee.undo, self.role))
-        self.playback.stop()
-        self._pausing.running = False  # or the computer would do it again at once
-
     def _master(self) -> None:
         seating = self.seating
         self.tool.abandon()
@@ -315,34 +315,11 @@ class SkirmishScreen(Stage):
             self.shell.ask(ResultDialog(self.shell, self.referee, more, self.role))
 
     def bar(self) -> tuple[list[Action], list[Action]]:
-        home, browse, helping = self.shell.common()
-        referee, mastering = self.referee, self.mastering
-        own = (mastering or self.viewer is not None) and self.happened > (self._practice_from or 0)
-        undo = Action(
-            "undo", _("Undo"), self._undo, "ctrl+z", "undo", own and referee.can_undo(self.role)
-        )
-        usual = [*self.pace_actions(), *self.view.actions(), helping]
-        if not self._kept:
-            return [home, browse, undo], usual
-        save = Action("save", _("Save the fight"), self._keeper.save, "ctrl+s", "save")
-        announce = Action(
-            "announce",
-            _("Announce the game master's hidden edits"),
-            lambda: self._set_options(announce_edits=not self.truth.options.announce_edits),
-            "ctrl+shift+g",
-            "flag",
-            not referee.result,
-            self.scene.options.announce_edits,
-        )
-        master = Action("master", _("Game master"), self._master, "ctrl+g", "dice", on=mastering)
-        replay = Action("replay", _("Replay"), self._replay, "ctrl+r", "reload", self.happened > 0)
-        dice = Action("real_dice", _("Real dice"), self.calls.swap_dice, "", "d20", on=True)
-        shown = [*[dice] * self.calls.real_dice, master, replay]
-        worded = [replace(action, worded=True) for action in shown]
-        return [home, browse, save, undo], [announce] * (mastering and referee.fog) + worded + usual
+        return self._bar.actions(self.happened > (self._practice_from or 0))
 
     def _use(self, tool: Tool) -> None:
         self.tool.abandon()
+        self.forget()
         self._chosen = tool
         if active := self.active:
             self.bench.select(active)
@@ -370,18 +347,7 @@ class SkirmishScreen(Stage):
         return super().action_groups() | {_("Game master"): self._desk.actions()}
 
     def gestures(self) -> list[tuple[str, str]]:
-        return [
-            (_("Point at a square"), _("See the way, its cost, and who could shoot whom")),
-            (_("Click a square"), _("Move there")),
-            (_("Click an enemy twice"), _("Aim, then fire")),
-            (_("Click a closed door"), _("Open it, from a square next to it")),
-            *[
-                (_("Drag a figure"), _("Move it; in the strip, change the order")),
-                (_("Right-click a figure"), _("Wound, heal, hide it, and more")),
-            ]
-            * self.mastering,
-            *super().gestures(),
-        ]
+        return [*self._bar.gestures(), *super().gestures()]
 
 
 def replay_of(shell: Shell, referee: Referee, eyes: list[str] | None = None) -> ReplayScreen:

@@ -1,25 +1,28 @@
 """What a skirmish and its replay share: one side's picture, the order of play, and the log."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import pygame
 
 from tactics import settings
+from tactics.engine.skirmish.report import Report
 from tactics.engine.skirmish.view import View
 from tactics.i18n import _, language
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square, centre
+from tactics.model.geometry import Square
 from tactics.model.named import Named
 from tactics.model.scene import Scene
+from tactics.picture import advice, palette
 from tactics.picture import fights as shapes
-from tactics.picture import palette
 from tactics.picture.shapes import Colour, Fill, Layer
 from tactics.picture.view import Picture
+from tactics.referee.history import Entry
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.rules.verdict import BurstVerdict, Verdict
-from tactics.ui.board.screen import LOG_LINES, BoardScreen
+from tactics.ui.board.log_panel import LOG_LINES
+from tactics.ui.board.screen import BoardScreen
+from tactics.ui.skirmish.following import Follower
 from tactics.ui.skirmish.order_strip import OrderStrip
 from tactics.ui.skirmish.playback import SPEEDS, Playback
 from tactics.ui.toolkit.actions import Action
@@ -46,6 +49,32 @@ class Stage(BoardScreen):
         self.order_strip = OrderStrip()
         self.thoughts = False
         self._log: tuple[object, list[tuple[str, Colour]]] = None, []
+        self._sources: list[tuple[int, int]] = []  # each line's entry, and which of its reports
+        self._moment: tuple[Role, list[Entry], Report] | None = None
+        self.follower = Follower(self.view)
+        self._followed: object = None
+        self.log_panel.chosen = self._line_chosen
+
+    @property
+    def moment(self) -> Report | None:
+        """An earlier one on show. It goes when the eyes change, or the fight moves on."""
+        if self._moment and self._moment[:2] != (self.role, self.referee.entries[-1:]):
+            self.forget()
+        return self._moment[2] if self._moment else None
+
+    def forget(self) -> None:
+        self._moment = self.log_panel.marked = self._followed = None
+
+    def _line_chosen(self, line: int) -> None:
+        self.log()
+        if line < len(self._sources):
+            self.recall(line, *self._sources[line])
+
+    def recall(self, line: int, entry: int, number: int) -> None:
+        report = self.referee.reports(self.role, entry)[number]
+        self.playback.stop()
+        self._moment, self.log_panel.marked = (self.role, self.referee.entries[-1:], report), line
+        self.follower.look(*advice.places(report))
 
     @property
     def happened(self) -> int:
@@ -64,6 +93,8 @@ class Stage(BoardScreen):
 
     @property
     def known(self) -> View:
+        if moment := self.moment:
+            return moment.after
         return self.playback.view or self.referee.view(self.role, self.happened)
 
     @property
@@ -115,19 +146,30 @@ class Stage(BoardScreen):
         return self.playback.animated(picture)
 
     def legend(self, picture: Picture) -> list[tuple[Fill, str]]:
+        if self.known.deploying and picture.shading != shapes.fog(self.known):
+            return advice.commanded_legend()
         moving = any(shape not in shapes.fog(self.known) for shape in picture.shading)
         return super().legend(picture) or shapes.legend(self.known, moving=moving)
 
     def overlay(self, ui: Widgets, board: pygame.Rect) -> None:
         if self.playback.volley:
             self.playback.volley.draw_dice(ui, board)
+        if self.moment:
+            ui.frame(board, palette.ACCENT, 0)
 
     def advance(self, seconds: float) -> bool:
         showing = self.playback.report
         self.playback.advance(seconds)
-        if showing and (active := self.active):
-            self.view.reveal(centre(active.at))
-        return bool(showing or self.playback.volley)
+        return self._follow(seconds) or bool(showing or self.playback.volley)
+
+    def _follow(self, seconds: float) -> bool:
+        """To what is being shown; between orders, to whoever acts. Both are known to the viewer."""
+        report, active = self.playback.report, self.active
+        now = id(report) if report else active and (active.mark, active.at)
+        if now != self._followed and not self.moment:
+            self._followed, acting = now, [active.body.middle] if active else []
+            self.follower.look(*(advice.places(report) if report else acting))
+        return self.follower.advance(seconds)
 
     def pace_actions(self) -> list[Action]:
         pace = settings.current()
@@ -160,22 +202,23 @@ class Stage(BoardScreen):
 
     def log(self) -> Sequence[tuple[str, Colour]]:
         role, count, playback = self.role, self.happened, self.playback
-        showing = playback.reports[: playback.frame + 1]
+        showing = playback.told
         state = (
             role,
             language(),
             self.thoughts,
-            len(showing),
+            len(showing) if playback.reports else None,
             self.referee.entries[count - 1 : count],
         )
         if state != self._log[0]:
-            notes = fights.condensed(showing)
-            for index in reversed(range(count - bool(showing))):
+            notes = [(count - 1, note) for note in fights.condensed(showing)]
+            for index in reversed(range(count - bool(playback.reports))):
                 if len(notes) > 2 * LOG_LINES:
                     break
-                notes[:0] = self.referee.told(role, index, fights.condensed)
-            read = (note for note in notes if self.thoughts or note.tone != "thought")
-            self._log = state, [(note.text, _TONES[note.tone]) for note in read]
+                notes[:0] = ((index, n) for n in self.referee.told(role, index, fights.condensed))
+            read = [each for each in notes if self.thoughts or each[1].tone != "thought"]
+            self._log = state, [(note.text, _TONES[note.tone]) for _index, note in read]
+            self._sources = [(index, note.report) for index, note in read]
         return self._log[1]
 
     @property
@@ -193,22 +236,16 @@ class Stage(BoardScreen):
             ui.paragraph(about, column, 13, palette.MUTED, 12)
             if not known.scene.mission.objectives:
                 return
-        # An objective keeps its target's name, even if that figure is gone.
-        start = self.referee.view(self.role, 0).scene
-        scene = replace(known.scene, figures=start.figures)
+        start = self.referee.view(self.role, 0)
         ui.heading(_("Objectives"), column)
-        for side in scene.sides:
-            scores = {
-                goal: known.progress(n, known.scores[n], 0)
-                for n, goal in enumerate(scene.mission.objectives)
-                if goal.kind.has_zone
-            }
-            ui.plate(
-                pygame.Rect(column.x, column.y + 3, 4, 12), palette.side_colour(scene, side), 2
-            )
-            text = Column(pygame.Rect(column.x + 10, column.y, column.width - 10, 0))
+        for side in known.scene.sides:
+            colour = palette.side_colour(known.scene, side)
+            ui.plate(pygame.Rect(column.x, column.y + 3, 4, 12), colour, 2)
             ink = palette.TEXT if side == self.viewer else palette.MUTED
-            ui.paragraph(
-                f"{names.side_title(side)}: {fights.aims(scene, side, scores)}", text, 13, ink, 4
-            )
-            column.y = text.y
+            for text, struck in fights.standing(known, start, side):
+                for line in ui.wrap(text, column.width - 10, 13):
+                    at = column.take(18).move(10, 0).midleft
+                    place = ui.text(line, at, 13, palette.MUTED if struck else ink)
+                    if struck:
+                        ui.fill(place.move_to(top=at[1], height=1), palette.BLOCKED)
+                column.y += 4

@@ -7,11 +7,14 @@ import pygame
 
 from tactics.engine.skirmish import commands
 from tactics.engine.skirmish.pointing import footprints
+from tactics.engine.skirmish.vantage import Vantage, vantage
 from tactics.engine.skirmish.view import View
 from tactics.i18n import _
 from tactics.model.figure import Figure
-from tactics.model.geometry import Point, square_at
-from tactics.picture import evidence, palette
+from tactics.model.geometry import Point, Square, square_at
+from tactics.picture import advice, evidence, palette
+from tactics.picture import fights as shapes
+from tactics.picture.shapes import Layer
 from tactics.picture.view import Picture
 from tactics.ui.board.cards import card
 from tactics.ui.board.tool import Tool
@@ -79,12 +82,44 @@ class Waiting(FightTool):
             )
 
 
+class Recalling(FightTool):
+    """While the board shows the moment that a line of the log tells of."""
+
+    def _back(self) -> Action:
+        return Action(
+            "present_moment", _("Back to the fight"), self.screen.forget, "escape", "play"
+        )
+
+    def actions(self) -> list[Action]:
+        return [self._back()]
+
+    def hint(self) -> str:
+        return _("This is an earlier moment. Click the board, or press Esc, to go back.")
+
+    def click(self, point: Point) -> None:
+        self.screen.forget()
+
+    def picture(self) -> Picture:
+        if (report := self.screen.moment) is None:
+            return self.screen.picture()
+        return self.screen.picture(advice.attack_in(report)).plus(advice.spotlight(report))
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        with ui.scrolling("recalling", rect.move_to(height=rect.height - 50)) as column:
+            ui.heading(_("Round {round}").format(round=self.screen.known.round), column)
+            for note in fights.notes(self.screen.moment) if self.screen.moment else ():
+                ui.paragraph(note.text, column)
+        place = rect.move_to(height=44).move_to(bottom=rect.bottom)
+        ui.button(self._back(), place, "primary", "keyed")
+
+
 class Deploying(FightTool):
     def __init__(self, post: FightPost) -> None:
         super().__init__(post)
         self._picked: str | None = None
         self._wish: commands.Deploy | None = None  # the last of a drag that is allowed
         self._last: commands.Deploy | None = None
+        self._shown: tuple[object, Vantage, Layer] | None = None
 
     @property
     def _own(self) -> list[Figure]:
@@ -133,16 +168,46 @@ class Deploying(FightTool):
 
     def click(self, point: Point) -> None:
         if not self.grabs(point) and (figure := self._figure):
-            wishes = [commands.Deploy(figure.mark, at) for at in footprints(point, figure.body)]
-            self.post.order(next((w for w in wishes if not self.post.objection(w)), wishes[0]))
+            self.post.order(self._wish_at(figure, point))
+
+    def _wish_at(self, figure: Figure, point: Point) -> commands.Deploy:
+        wishes = [commands.Deploy(figure.mark, at) for at in footprints(point, figure.body)]
+        return next((w for w in wishes if not self.post.objection(w)), wishes[0])
+
+    def _considered(self, figure: Figure) -> tuple[Figure, Square]:
+        """The square dragged to, or pointed at in the zone; else where the figure stands."""
+        point = self.screen.view.point
+        if self._wish or point is None:
+            return figure, self._wish.at if self._wish else figure.at
+        if (there := self.known.scene.by_square.get(square_at(point))) and there in self._own:
+            return there, there.at
+        wish = self._wish_at(figure, point)
+        return figure, figure.at if self.post.objection(wish) else wish.at
+
+    def _vantage(self, figure: Figure) -> tuple[Vantage, Layer]:
+        figure, at = self._considered(figure)
+        if not (self._shown and self._shown[0] == (self.known, figure.mark, at)):
+            found = vantage(self.known, figure, at)
+            layer = *shapes.fog(self.screen.known), *advice.commanded(found)
+            self._shown = (self.known, figure.mark, at), found, layer
+        return self._shown[1:]
 
     def picture(self) -> Picture:
         scene, figure = self.screen.scene, self._figure
+        shading = self._vantage(figure)[1] if figure else None
         if figure and self._wish:
             scene = scene.with_figure(figure := replace(figure, at=self._wish.at))
-        picture = self.screen.picture(scene=scene)
+        picture = self.screen.picture(None, shading, scene)
         halo = evidence.halo(figure, palette.WHITE) if figure else ()
         return picture.above(halo)
+
+    def _describe(self, ui: Widgets, column: Column, figure: Figure) -> None:
+        found, square = self._vantage(figure)[0], names.spot(self._considered(figure)[1])
+        column.y += 10
+        ui.heading(_("From {square}").format(square=square), column)
+        lines = fights.about_vantage(found)
+        for line, ink in zip(lines, (palette.TEXT, palette.BLOCKED), strict=False):
+            ui.paragraph(line, column, 13, ink, 4)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         column, (ready, following) = Column(rect), self.actions()
@@ -158,4 +223,6 @@ class Deploying(FightTool):
                 12,
             )
             self.screen.objectives(ui, rest)
+            if figure := self._figure:
+                self._describe(ui, rest, figure)
         ui.button(ready, rect.move_to(height=44).move_to(bottom=rect.bottom), "primary", "keyed")

@@ -37,11 +37,15 @@ class Watching(FightTool):
             return None
         return commands.Watch(aim, length_to(self.known.scene, self.figure, aim))
 
+    @property
+    def placed(self) -> commands.Watch | None:
+        return self._watch if self._held else None
+
     def _confirm(self) -> Action:
         return self.post.button("fire", _("Watch this cone"), self._watch, "f space", "eye")
 
     def actions(self) -> list[Action]:
-        return [self._confirm(), *self.post.actions()]
+        return [self._confirm(), *self.post.keep_watch(), *self.post.actions()]
 
     def hint(self) -> str:
         if self._held:
@@ -63,7 +67,9 @@ class Watching(FightTool):
         return self.screen.picture().plus(cone)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
-        with ui.scrolling("watching", self.post.frame(ui, rect, self._confirm(), [])) as column:
+        with ui.scrolling(
+            "watching", self.post.frame(ui, rect, self._confirm(), self.post.keep_watch())
+        ) as column:
             watch = self._watch
             metres = _("{metres} m").format(metres=names.decimal(watch.length_m)) if watch else ""
             banner(ui, column.take(32, 8), palette.COOL, "eye", _("Watch"), metres)

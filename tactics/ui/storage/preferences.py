@@ -19,13 +19,14 @@ def edit(shell: Shell) -> None:
         Field("language", _("Language"), current.language, options=languages, span=4),
         Field("scale", _("Size of the interface"), current.scale, options=sizes, span=4),
         Field("sound", _("Sound"), not current.muted, span=2),
+        Field("end_turns", _("End spent turns automatically"), current.end_turns, span=4),
     ]
 
     def chosen(values: dict[str, Any]) -> None:
         if values["language"] != current.language:
             i18n.use(values["language"])
         current.language, current.scale = values["language"], values["scale"]
-        current.muted = not values["sound"]
+        current.muted, current.end_turns = not values["sound"], values["end_turns"]
         settings.store()
 
     shell.ask(Form(shell, _("Settings"), fields, chosen))

@@ -11,6 +11,7 @@ from tactics.picture.raster import art, lettering
 from tactics.picture.shapes import Colour
 
 DESIGN_SIZE = (1280, 720)
+_ANY_WIDTH = 2000
 
 
 def scale_for(size: tuple[int, int]) -> float:
@@ -18,6 +19,9 @@ def scale_for(size: tuple[int, int]) -> float:
     room = min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1])
     wanted = min(room, min(room, (1 + room) / 2) * settings.current().scale)
     return max(0.3, int(wanted * 20) / 20)
+
+
+_width = lru_cache(maxsize=4096)(lettering.width)
 
 
 @lru_cache(maxsize=2048)
@@ -88,6 +92,9 @@ class Canvas:
     def width_of(self, text: str, size: int = 14, bold: bool = False) -> int:
         return round(lettering.width(text[:400], self.px(size), bold) / self.scale)
 
+    def fits(self, text: str, width: int, size: int, bold: bool = False) -> bool:
+        return _width(text[:400], self.px(size), bold) <= self.px(width)
+
     def text(
         self,
         text: str,
@@ -97,9 +104,12 @@ class Canvas:
         *,
         bold: bool = False,
         anchor: str = "midleft",
-        width: int = 2000,
+        width: int = _ANY_WIDTH,
     ) -> pygame.Rect:
-        """One line, shortened with an ellipsis if it is wider than `width`."""
+        """One line. If it is wider than `width`, in smaller type; failing that, shortened."""
+        if width < _ANY_WIDTH:
+            sizes = range(size, max(min(size, 10), size - 3) - 1, -1)
+            size = next((s for s in sizes if self.fits(text, width, s, bold)), size)
         fitted = _shortened(text, self.px(size), bold, self.px(width))
         return self.image(lettering.line(fitted, self.px(size), colour, bold), at, anchor)
 

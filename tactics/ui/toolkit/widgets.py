@@ -183,13 +183,21 @@ class Widgets(Canvas):
                 room.width -= self.text(action.key_name, at, 11, dim, anchor="midright").width + 5
             if self.width_of(action.label, size, bold) + size + 9 > room.width:
                 size = 13
-            lead = size + 9 if action.icon else 0
-            width = min(self.width_of(action.label, size, bold), room.width - lead)
+            # The words come first: they take a second line if there is room, or else the icon's.
+            lines, lead = [action.label], size + 9 if action.icon else 0
+            if rect.height > 36 and not self.fits(action.label, room.width - lead, size, bold):
+                first, *rest = self.wrap(action.label, room.width - lead, size, bold) or ("",)
+                whole = action.label.startswith(f"{first} ")
+                lines = [first, " ".join(rest)] if rest and whole else lines
+            widest = max(self.width_of(line, size, bold) for line in lines)
+            lead *= widest <= room.width - lead
+            width = min(widest, room.width - lead)
             left = room.centerx - (width + lead) // 2
-            if action.icon:
+            if lead:
                 self.icon(action.icon, (left + size / 2 + 1, rect.centery), size + 3, ink)
-            at = (left + lead, rect.centery)
-            self.text(action.label, at, size, ink, bold=bold, width=width + 2)
+            for n, line in enumerate(lines):
+                at = (left + lead, rect.centery + 16 * n - 8 * (len(lines) - 1))
+                self.text(line, at, size, ink, bold=bold, width=width + 2)
 
     def choices(self, actions: Sequence[Action], rect: pygame.Rect) -> None:
         for action, cell in zip(actions, split(rect, len(actions), 4), strict=True):

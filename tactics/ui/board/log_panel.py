@@ -1,0 +1,52 @@
+"""The log: a few lines under the board, or opened to the full height of the side panel."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import pygame
+
+from tactics.i18n import _
+from tactics.picture import palette
+from tactics.picture.shapes import Colour
+from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.widgets import Widgets
+
+LOG_LINES = 400
+_LINE = 18
+
+
+class LogPanel:
+    def __init__(self) -> None:
+        self.open = False
+        self.chosen: Callable[[int], object] | None = None  # where a line can show its moment
+        self.marked: int | None = None
+        self._shown: object = None
+
+    def action(self) -> Action:
+        label = _("Close the log") if self.open else _("Open the log")
+        toggle = partial(setattr, self, "open", not self.open)
+        return Action("log", label, toggle, "shift+l", "close" if self.open else "up")
+
+    def draw(self, ui: Widgets, rect: pygame.Rect, log: Sequence[tuple[str, Colour]]) -> None:
+        ui.fill(rect, palette.PANEL)
+        switch = pygame.Rect(rect.right - 38, rect.y + 6, 28, 28)
+        ui.button(self.action(), switch, "flat", "icon")
+        if self.open:
+            ui.text(_("What happened"), (rect.x + 14, switch.centery), 15, bold=True)
+        top, right = (42, 16) if self.open else (5, 52)
+        height = (rect.height - top - 5) // _LINE * _LINE
+        rect = pygame.Rect(rect.x + 14, rect.y + top, rect.width - 14 - right, height)
+        entries, gap = log[-LOG_LINES:], 4 * self.open
+        wrapped = [(ui.wrap(text, rect.width - 6, 13), ink) for text, ink in entries]
+        if (entries, self.open) != self._shown:
+            self._shown, end = (entries, self.open), sum(_LINE * len(w) + gap for w, _i in wrapped)
+            ui.reveal("log", rect, end - 1, end)
+        with ui.scrolling("log", rect) as column:
+            for n, (lines, ink) in enumerate(wrapped, len(log) - len(entries)):
+                if not (row := column.take(_LINE * len(lines), gap)).colliderect(rect):
+                    continue
+                if self.chosen:
+                    show = Action(f"log:{n}", "", partial(self.chosen, n), on=n == self.marked)
+                    ui.button(show, row.inflate(6, 0), "flat", "none")
+                for k, line in enumerate(lines):
+                    ui.text(line, (row.x, row.y + _LINE * k + _LINE // 2), 13, ink)
