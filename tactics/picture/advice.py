@@ -16,7 +16,7 @@ from tactics.picture import evidence, palette
 from tactics.picture.ground import outline
 from tactics.picture.shapes import Fill, Layer, Ring, Shape, Squares, Strokes, Tag
 from tactics.rules.verdict import BurstVerdict, Verdict
-from tactics.words import shots
+from tactics.words import names, shots
 
 BOTH_WAYS = Fill(palette.faded(palette.PARTIAL, 80))
 SEES = Fill(palette.faded(palette.FREE, 90), "dots", (0, 80, 60, 130))
@@ -29,7 +29,7 @@ def chances(view: View, found: Iterable[Prospect], but: str | None = None) -> It
     for enemy in () if view.closed else view.enemies:
         at, verdict = evidence.top_of(enemy), verdicts.get(enemy.mark)
         if verdict is None:
-            yield Tag(at, "–", palette.MUTED, palette.INK, (0, -9), 10)
+            yield Tag(at, names.percent(0), palette.MUTED, palette.INK, (0, -9), 10)
         elif enemy.mark != but:
             yield Tag(
                 at, shots.chance(verdict), evidence.colour_of(verdict), palette.INK, (0, -10), 11

@@ -111,7 +111,9 @@ class Preview:
             fire, ruling = blind, other
         if isinstance(verdict := ruling.attack, Verdict):
             self._say(*captions.of_shot(self.scene, verdict))
-            others = advice.chances(self.view, self.controls.prospects, there.mark if there else None)
+            others = advice.chances(
+                self.view, self.controls.prospects, there.mark if there else None
+            )
             self._draw(evidence.under_tokens(verdict), [*evidence.over_tokens(verdict), *others])
             self.data["colour"] = css(evidence.colour_of(verdict))
         self._offer(_("Fire blind") if fire.blind else _("Fire"), "fire", fire)

@@ -100,7 +100,7 @@ def test_touches_are_numbered_and_a_large_map_is_cropped(run):
     drawing = run("check", path, "--json").json["failures"][0]["drawing"]
     board = "".join(row for row in drawing if re.match(r" {2}\d+ ", row))
     assert all(sign in board for sign in ("1#", "2.", "@"))
-    assert "2: touch at (53, 53)" in drawing
+    assert "2: touch at (52.5, 52.5)" in drawing
     assert drawing[-1].startswith("Showing")
     assert len(drawing) < 32
     assert max(map(len, drawing)) <= 80

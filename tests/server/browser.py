@@ -53,9 +53,11 @@ def aside(call, *arguments):
 
 
 class Visitor:
-    def __init__(self, browser, url, device, **more):
+    def __init__(self, browser, url, device, end_turns=False, **more):
         self.context = browser.new_context(**device | more)
         self.context.set_default_timeout(PATIENCE)
+        if not end_turns:  # a test ends its turns itself, unless it is about pace
+            self.context.add_init_script('localStorage.setItem("tactics.end_turns", "false")')
         self.page = page = self.context.new_page()
         self.touch, self.language = device.get("has_touch"), device["locale"][:2]
         self.origin = url.split("/")[2]

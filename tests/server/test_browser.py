@@ -5,12 +5,14 @@ import io
 import json
 import os
 import shutil
+from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from tactics.engine.commands import PutFigure
 from tactics.engine.skirmish import commands
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
@@ -339,3 +341,49 @@ def test_a_link_withdrawn_during_sleep_is_told_so(evening):
     evening.resume()
     laptop.sees("#notice", WORDS["withdrawn"])
     laptop.errors = [e for e in laptop.errors if "Failed to load" not in e and "WebSocket" not in e]
+
+
+def given(evening):
+    return evening.table.do(lambda: [type(e.order).__name__ for e in evening.referee.entries[1:]])
+
+
+def test_two_taps_move_and_fire_and_the_turn_ends_by_itself(evening):
+    tough = replace(evening.figure("A"), health=900)
+    evening.begin()
+    evening.table.do(
+        lambda: evening.referee.submit(GAME_MASTER, commands.Intervene(PutFigure(tough)))
+    )
+    phone = evening.visit("blue", PHONE, end_turns=True)
+    phone.tap(2, 1)
+    phone["#actions button:has-text('Gehen und feuern')"].tap()
+    phone.until(lambda: given(evening)[1:] == ["Move", "Fire", "EndTurn"])
+
+
+def test_a_watch_is_set_by_end_turn_kept_by_a_key_and_found_in_the_log(evening):
+    evening.begin()
+    laptop = evening.visit("blue", LAPTOP, end_turns=True)
+    laptop.press("Watch")
+    laptop.tap(5, 2)
+    laptop.sees("#actions", "Watch this cone")
+    laptop.press("End turn")
+    laptop.until(lambda: given(evening) == ["Watch", "EndTurn"])
+    for _turn in range(2):
+        evening.table.do(lambda: evening.referee.submit(GAME_MASTER, commands.EndTurn()))
+    expect(laptop.button("Keep watching")).to_be_enabled()
+    laptop.page.keyboard.press("w")
+    laptop.until(lambda: given(evening)[4:] == ["Watch", "EndTurn"])
+    laptop.press("Log and more")
+    laptop.press("Open the log")
+    laptop["#history button:has-text('Mara watches')"].first.click()
+    expect(laptop["#table"]).to_have_class("recalling")
+    laptop.press("Close", "#history")
+    expect(laptop["#table"]).not_to_have_class("recalling")
+
+
+def test_a_seat_concedes(evening):
+    evening.begin()
+    phone = evening.visit("blue", PHONE)
+    phone.page.on("dialog", lambda question: question.accept())
+    phone.press("Log and more")
+    phone.press("Concede")
+    phone.sees("#result", "The other side has conceded.")

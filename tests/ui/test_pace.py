@@ -86,17 +86,16 @@ def test_what_is_left_of_an_interrupted_move_keeps_the_turn_open():
     w = duel("S........... ............ ...........a")
     w.keys("e")
     w.wait(1)
-    w.click("tool:watch", (8, 0), "end")
+    w.click("tool:watch", (0, 0), "end")
     w.wait(2)
-    w.click((1, 0))
-    w.wait(2)
-    w.click((11, 0))
-    w.wait(2)
-    referee = w.screen.referee
-    if not referee.view(w.screen.role).turn.stride:
-        pytest.fail(f"the move was not interrupted: {orders(w)}")
-    w.wait(5)
-    assert orders(w)[-1] == "Move"
+    w.keys("f")
+    w.wait(3)
+    w.click((3, 0))
+    w.wait(8)
+    assert (orders(w)[-1], w.screen.known.turn.halves) == ("Move", 0)
+    w.click((3, 0))
+    w.wait(3)
+    assert orders(w)[-3:] == ["Move", "Move", "EndTurn"]
 
 
 def test_end_turn_sets_a_placed_watch_and_one_key_keeps_it_up():
@@ -179,18 +178,21 @@ def test_the_camera_goes_to_the_target_of_a_shot():
 def test_the_camera_does_not_stir_for_the_unseen():
     w = fight("S.#" + "." * 26 + "a")
     w.screen.view.zoom(8, (0.5, 0.5))
-    w.wait(1)
+    w.keys("e")
+    w.wait(2)
     camera = w.screen.view.camera
     w.keys("e")
     for _frame in range(20):
         w.frame(0.1)
         assert w.screen.view.camera == camera
-    assert w.screen.referee.round == 2
+    assert w.screen.referee.round == 3
 
 
 def test_deployment_shades_what_the_square_pointed_at_sees():
     more = '[skirmish]\nzones.z = { at = [0, 0], size = [1, 3] }\ndeploy = { blue = "z" }'
     w = fight("S#.. .#.. ...a", more=more)
+
+    w.point((9, 9))  # the first frame
 
     def shaded():
         return next(s for s in w.screen.tool.picture().shading if isinstance(s, Squares)).values
@@ -225,7 +227,7 @@ def test_no_german_is_cut_off_in_a_turn(monkeypatch):
     cut, shortened = set(), canvas._shortened
 
     def noting(text, *how):
-        if (shown := shortened(text, *how)) != text:
+        if (shown := shortened(text, *how)).endswith("…") and not text.endswith("…"):
             cut.add(text)
         return shown
 

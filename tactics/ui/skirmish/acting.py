@@ -224,6 +224,8 @@ class Acting(FightTool):
             return fights.no_way(self.known)
         if self.known.free:
             return _("Click a square to walk there.")
+        if turn and not turn.halves:
+            return _("The move was interrupted. Walk on, or end the turn (E).")
         if turn and turn.stride:
             return _("The move was interrupted; the rest of it is free.")
         if self.post.mastering:

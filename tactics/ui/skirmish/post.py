@@ -176,7 +176,7 @@ class FightPost(Post):
         if self.calls:
             self.calls.draw(ui, bottom, known.scene)
         _in_pairs(ui, bottom, others)
-        row, spent = bottom.take(44), not (known.turn.halves or known.turn.stride)
+        row, spent = bottom.take(44), not known.turn.halves
         ui.button(main, row.move_to(width=row.width - 118), "primary", "keyed")
         end = row.move_to(width=112).move_to(right=row.right)
         ui.button(
