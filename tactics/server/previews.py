@@ -24,7 +24,7 @@ from tactics.server.controls import Controls
 from tactics.server.messages import Aim
 from tactics.server.outlook import Page, card
 from tactics.server.wire import Data, Parcel, css
-from tactics.words import captions, fights, kit, names, shots
+from tactics.words import captions, fights, kit, names
 
 
 class Preview:
@@ -85,22 +85,22 @@ class Preview:
         mine = [(p.enemy, p.mine) for p in found if p.mine.allowed and not p.remembered]
         theirs = [(p.enemy, p.theirs) for p in found if p.theirs.allowed]
         lines = [
-            f"{heading}: " + ", ".join(captions.at_odds(enemy, shot) for enemy, shot in pairs)
-            for heading, pairs in (
+            f"{heading}: " + ", ".join(captions.at_odds(enemy, shot) for enemy, shot in shots)
+            for heading, shots in (
                 (_("From there you could shoot"), mine),
                 (_("There you could be shot by"), theirs),
             )
-            if pairs
+            if shots
         ]
         self._say(label, *lines)
         self._draw((), shapes.route(self.scene, figure, path, found, label))
         self._offer(_("Move here"), "move", move)
         spare = self.view.turn and self.view.turn.halves > self.controls.judge(move).halves
         for best in best_first(found)[: bool(spare)]:
-            label = _("Move and fire: {target}").format(target=best.enemy.label)
-            label += f" {shots.chance(best.mine)}" * (not best.mine.closed)
+            shot = captions.at_odds(best.enemy, best.mine)
+            self.data["lines"] += [_("Best shot: {shot}").format(shot=shot)] * (len(mine) > 1)
             then = {"from": replace(figure, at=path[-1]).body.middle, "at": best.enemy.body.middle}
-            button = self.controls.button(label, "fire", move, self.parcel)
+            button = self.controls.button(_("Move and fire"), "fire", move, self.parcel)
             self.data["buttons"].append(button | {"then": then})
 
     def _shoot(self, figure: Figure) -> None:

@@ -140,7 +140,7 @@ def test_a_whole_fight_on_a_phone_a_laptop_and_a_screen(evening):
     expect(screen["#shot .die b"]).to_have_text(["1", "20"])
     phone.press("End turn")
 
-    # With a mouse, one click moves and an attack takes two.
+    # With a mouse, one click moves, and one fires.
     laptop.sees("#status", "Your turn")
     laptop.page.mouse.move(*laptop.pixel(7, 2))
     expect(laptop["#preview h2"]).to_contain_text("1 m")
@@ -148,7 +148,8 @@ def test_a_whole_fight_on_a_phone_a_laptop_and_a_screen(evening):
     expect(laptop["#acting .left"]).to_have_count(1)
     assert evening.figure("A").at == (7, 2)
     laptop.press("Real dice")
-    laptop.tap(1, 1)
+    laptop.settle()
+    laptop.page.mouse.move(*laptop.pixel(1, 1))
     expect(laptop["#preview h2"]).to_contain_text(f"{NAME} to Mara")
     expect(laptop["#pad"]).to_be_hidden()
     laptop.tap(1, 1)
@@ -198,7 +199,6 @@ def test_keys_and_a_cancelled_roll(evening):
     before = evening.entries()
     laptop.press("Real dice")
     laptop.tap(7, 1)
-    laptop.press("Fire")
     roll(laptop, 20)
     expect(laptop["#pad p"]).to_contain_text("20")
     laptop.page.keyboard.press("Escape")

@@ -86,7 +86,7 @@ def test_what_is_left_of_an_interrupted_move_keeps_the_turn_open():
     w = duel("S........... ............ ...........a")
     w.keys("e")
     w.wait(1)
-    w.click("tool:watch", (0, 0), "end")
+    w.click("tool:watch", (2, 0), "end")
     w.wait(2)
     w.keys("f")
     w.wait(3)

@@ -50,14 +50,14 @@ class LessonScreen(Screen):
             board.show_latest(board.role)
 
     def advance(self, seconds: float) -> bool:
-        board = self.board
+        board, praised = self.board, self.guide.praise
         busy = isinstance(board, SkirmishScreen) and board.playback.report
         shown = not busy and self.guide.show(seconds, self._play)
         if isinstance(board, LessonRange):
             board.tell_aim()
+        self.guide.judge()  # before the computer answers
         rolling = board.rolling if isinstance(board, LessonRange) else board.playback.flying
-        if not rolling:
-            self.guide.judge()  # before the computer answers
+        self.guide.hushed = bool(rolling) and (self.guide.hushed or not praised)
         return board.advance(seconds) or shown
 
     def handle(self, event: pygame.Event) -> None:

@@ -38,6 +38,7 @@ class Guide:
         self.step, self.practice = lesson.steps[number], lesson.start(number)
         self.passed = set() if passed is None else passed
         self.praise = ""  # while the goal is met
+        self.hushed = False  # while the dice that met it still roll
         self._word()
         self._judged: object = None
         self._to_show: list[LessonMove] = []
@@ -150,9 +151,9 @@ class Guide:
         self._draw_head(ui, inner.move_to(height=_HEAD))
         body = pygame.Rect(inner.x, rect.y + _HEAD, inner.width, self.height - _HEAD - 4)
         with ui.scrolling("lesson", body) as column:
-            above, text = self.wording(self.praise)
+            above, text = self.wording(praise := "" if self.hushed else self.praise)
             ui.paragraph(above, column, self._size)
-            ink, icon = (palette.FREE, "check") if self.praise else (palette.ACCENT, "flag")
+            ink, icon = (palette.FREE, "check") if praise else (palette.ACCENT, "flag")
             box = column.take(self._line * len(ui.wrap(text, inner.width - 46, self._size)) + 14)
             ui.plate(box, palette.BACKDROP, 8, ink)
             ui.icon(icon, (box.x + 19, box.y + 7 + self._line // 2), 18, ink)
