@@ -134,20 +134,20 @@ def test_closed_sheets_show_no_chance():
 
 def test_the_log_waits_for_the_dice():
     w = duel()
-    before = w.log
+    before = w.stage.log()
     w.keys("f")
-    assert w.log == before
+    assert w.stage.log() == before
     w.wait(1.25)
-    assert "(d20)" in w.log.removeprefix(before)
+    assert "(d20)" in str(w.stage.log()[len(before) :])
 
 
 def test_the_ranges_log_waits_too(window):
     w = window("S...T")
     w.click((0, 0), (4, 0))
     w.keys("f")
-    assert "(d20)" not in w.log
+    assert "(d20)" not in str(w.stage.log())
     w.wait(2)
-    assert "(d20)" in w.log
+    assert "(d20)" in str(w.stage.log())
 
 
 def test_a_line_of_the_open_log_shows_its_moment():

@@ -227,7 +227,11 @@ class RangeScreen(TableScreen):
         left, right = self.buttons()
         tools = {_(tool.label): tool.actions() for tool in self.tools if tool.offered}
         anywhere = self._anywhere()[-2:]  # the rest are listed with the figure tool
-        return {_("Tools"): self.rail() + anywhere, **tools, _("Scene"): left + right}
+        return {
+            _("Tools"): self.rail() + anywhere,
+            **tools,
+            _("Scene"): [*left, *right, *self._logging()],
+        }
 
     def gestures(self) -> list[tuple[str, str]]:
         return [
