@@ -120,7 +120,7 @@ def test_worker_processes_speak_the_same_language():
 def test_german_numbers_and_cases():
     i18n.use("de")
     assert names.percent(0.382) == "38,2\N{NO-BREAK SPACE}%"
-    assert names.place((3.5, 4)) == "(3,5; 4)"
+    assert names.place((4, 4.5)) == "(3,5; 4)"
     lamps = ngettext("{count:,} lamp", "{count:,} lamps", 1200)
     assert lamps.format(count=1200) == "1.200 Lampen"
     cupboard = _("the {thing}").format(thing=names.terrain_name(Terrain.CUPBOARD))

@@ -115,6 +115,6 @@ def test_area_fire_has_cards(window):
 
 def test_a_skirmish_has_cards():
     w = fight("S.B..a")
-    w.click((5, 0))
+    w.click((5, 0), button=3)
     w.click("rule:partial_cover")
     assert isinstance(w.dialog, CardDialog)

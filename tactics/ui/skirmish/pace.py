@@ -6,7 +6,6 @@ from tactics import settings
 from tactics.engine.skirmish.choices import spent
 from tactics.engine.skirmish.commands import EndTurn
 from tactics.i18n import _
-from tactics.referee.history import Entry
 from tactics.ui.aiming.bursting import Bursting
 from tactics.ui.aiming.throwing import Throwing
 from tactics.ui.board.tool import Tool
@@ -30,8 +29,8 @@ class Pace:
         self._post, self._seating, self._tool, self._lesson = post, seating, tool, lesson
         self._stage, self._referee = post.stage, post.stage.referee
         self._waited, self._since = 0.0, SLIP
-        self._ended = set[Entry]()  # the ends of turns that nobody asked for
-        self._undone_to: list[Entry] | None = None
+        self._ended = set[object]()  # the ends of turns that nobody asked for
+        self._undone_to: object = None
         post.end_turn, post.ending = self.end_turn, lambda: self.due
 
     @property

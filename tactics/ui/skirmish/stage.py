@@ -16,7 +16,6 @@ from tactics.picture import advice, palette
 from tactics.picture import fights as shapes
 from tactics.picture.shapes import Colour, Fill, Layer
 from tactics.picture.view import Picture
-from tactics.referee.history import Entry
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.rules.verdict import BurstVerdict, Verdict
@@ -50,7 +49,7 @@ class Stage(BoardScreen):
         self.thoughts = False
         self._log: tuple[object, list[tuple[str, Colour]]] = None, []
         self._sources: list[tuple[int, int]] = []  # each line's entry, and which of its reports
-        self._moment: tuple[Role, list[Entry], Report] | None = None
+        self._moment: tuple[Role, object, Report] | None = None
         self.follower = Follower(self.view)
         self._followed: object = None
         self.log_panel.chosen = self._line_chosen

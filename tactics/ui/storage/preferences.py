@@ -18,8 +18,8 @@ def edit(shell: Shell) -> None:
     fields = [
         Field("language", _("Language"), current.language, options=languages, span=4),
         Field("scale", _("Size of the interface"), current.scale, options=sizes, span=4),
-        Field("sound", _("Sound"), not current.muted, span=2),
-        Field("end_turns", _("End spent turns automatically"), current.end_turns, span=4),
+        Field("sound", _("Sound"), not current.muted, span=1),
+        Field("end_turns", _("End spent turns automatically"), current.end_turns, span=3),
     ]
 
     def chosen(values: dict[str, Any]) -> None:
