@@ -227,7 +227,11 @@ class RangeScreen(TableScreen):
         left, right = self.buttons()
         tools = {_(tool.label): tool.actions() for tool in self.tools if tool.offered}
         anywhere = self._anywhere()[-2:]  # the rest are listed with the figure tool
-        return {_("Tools"): self.rail() + anywhere, **tools, _("Scene"): left + right}
+        return {
+            _("Tools"): self.rail() + anywhere,
+            **tools,
+            _("Scene"): [*left, *right, *self._logging()],
+        }
 
     def gestures(self) -> list[tuple[str, str]]:
         return [
@@ -243,6 +247,7 @@ class RangeScreen(TableScreen):
 
     def log(self) -> Sequence[tuple[str, Colour]]:
         done = self.history.done
+        done = done[:-1] if done and done[-1].event is self.rolling else done
         latest = done[-1] if done else None
         if self._log is None or self._log[0] is not latest or self._log[1] != language():
             lines: list[tuple[str, Colour]] = [
