@@ -80,7 +80,7 @@ def _noticed(front: Front) -> Array:
 
 def _posts(
     front: Front, figure: Figure, noticed: Array, tolls: bytes, walk: float
-) -> tuple[volley.Options, _Ways]:
+) -> tuple[volley.Gambits, _Ways]:
     ways, offer = _flood(front, figure, front.key(figure), tolls), front.offer(figure)
     own = np.arange(len(ways.keys))
     hideout = np.where((noticed[ways.keys] < _HIDDEN) | (own == 0), own, ways.previous)
@@ -104,7 +104,7 @@ def _posts(
     offer = offer.take(keys, 1)
     if not offer[:, 0].any():  # its own square then stands for taking no post
         drawn[:, 0] = 0
-    options = volley.Options(figure, keys, offer, np.full(len(keys), HALVES), -price, drawn)
+    options = volley.Gambits(figure, keys, offer, np.full(len(keys), HALVES), -price, drawn)
     return options, _Ways(ways, entries, hideout, risk)
 
 
@@ -136,7 +136,7 @@ def plan(front: Front, patience: float) -> Assault | None:
     squad = sorted(front.squad, key=lambda friend: friend.mark)
     found = [_posts(front, f, noticed, tolls, _WALK * (4 - 3 * patience)) for f in squad]
     options = [each for each, _ways in found]
-    sharing = volley.Sharing(front, options, _CAUTION * (0.4 + 0.6 * patience))
+    sharing = volley.SharedFire(front, options, _CAUTION * (0.4 + 0.6 * patience))
 
     leisure = front.view.round_limit - front.view.round > _EACH * (front.enemies + 1)
 

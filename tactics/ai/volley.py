@@ -28,7 +28,7 @@ _TARGETS = 4  # enemies that the squad thinks of setting on
 
 
 @dataclass(frozen=True)
-class Options:
+class Gambits:
     """The squares that one figure could take. The first is its own."""
 
     figure: Figure
@@ -39,10 +39,10 @@ class Options:
     drawn: Array  # the rows of `Front.threat`, and then those of `Front.watched`
 
 
-class Sharing:
+class SharedFire:
     """A choice is a list with the index of an option for each figure."""
 
-    def __init__(self, front: Front, options: list[Options], caution: float) -> None:
+    def __init__(self, front: Front, options: list[Gambits], caution: float) -> None:
         self.front, self.options, self.caution = front, options, caution
         self.worth = [each.offer.max(axis=0) for each in options]
         self.target = [each.offer.argmax(axis=0) for each in options]
@@ -109,7 +109,7 @@ class Sharing:
 
 
 @dataclass(frozen=True)
-class Volley:
+class Salvo:
     """The coming round, as it bears on the figure whose turn it is."""
 
     key: int  # its square
@@ -130,7 +130,7 @@ def free(scene: Scene, figure: Figure, keys: Array) -> Array:
     return np.flatnonzero(~taken[keys])
 
 
-def _this_round(front: Front, figure: Figure, turn: Turn) -> Options:
+def _this_round(front: Front, figure: Figure, turn: Turn) -> Gambits:
     scene, pace = front.scene, movement.pace(front.scene, figure)
     limit = min(15, turn.stride + pace * max(1, turn.halves - 1) * bool(turn.halves))
     barred = movement.blockers(scene, figure)
@@ -160,10 +160,10 @@ def _this_round(front: Front, figure: Figure, turn: Turn) -> Options:
     worth = offer.max(axis=0)
     # It fires before it moves, if the line is better from where it is.
     bonus = spare * np.maximum(0, worth[0] - worth) - _STEP * lengths
-    return Options(figure, keys, offer, spare + NEXT_TURN, bonus, drawn)
+    return Gambits(figure, keys, offer, spare + NEXT_TURN, bonus, drawn)
 
 
-def _value(sharing: Sharing, choice: dict[int, int], due: dict[str, int]) -> float:
+def _value(sharing: SharedFire, choice: dict[int, int], due: dict[str, int]) -> float:
     """If each takes its square in turn, and fires and leaves it a round later."""
     front, options, rows = sharing.front, sharing.options, len(sharing.front.foes) + 1
     shots = [sharing.shot(n, choice) for n in choice]
@@ -199,12 +199,12 @@ def order_from(front: Front, figure: Figure) -> dict[str, int]:
     return {mark: (n - marks.index(figure.mark)) % len(marks) for n, mark in enumerate(marks)}
 
 
-def plan(front: Front, turn: Turn, caution: float, posts: Mapping[str, int]) -> Volley:
+def plan(front: Front, turn: Turn, caution: float, posts: Mapping[str, int]) -> Salvo:
     """The first of the front's squad is to act. With `posts`, holding back is not considered."""
     due = order_from(front, front.squad[0])
     squad = sorted(front.squad, key=lambda friend: due[friend.mark])
     options = [_this_round(front, f, Turn(f.mark) if n else turn) for n, f in enumerate(squad)]
-    sharing = Sharing(front, options, caution)
+    sharing = SharedFire(front, options, caution)
 
     def firing(choice: dict[int, int]) -> int:
         return sum(sharing.worth[n][pick] > 0 for n, pick in choice.items())
@@ -218,4 +218,4 @@ def plan(front: Front, turn: Turn, caution: float, posts: Mapping[str, int]) -> 
     least = firing(choices[-1]) * bool(posts)
     choice = max(choices, key=lambda each: (firing(each) >= least, _value(sharing, each, due)))
     threat, watched = np.split(sharing.level(choice), 2)
-    return Volley(int(options[0].keys[choice[0]]), threat, watched, bool(firing(choice)))
+    return Salvo(int(options[0].keys[choice[0]]), threat, watched, bool(firing(choice)))

@@ -14,7 +14,7 @@ Order = dict[str, Any]
 END: Order = {"do": "end_turn"}
 
 
-class Choices:
+class Habits:
     """The active figure's choices. Each method gives an order, or None if it has none to give."""
 
     def __init__(self, seat: Seat, known: dict[str, Any]) -> None:
@@ -146,23 +146,23 @@ class Choices:
         return bool(self.known["map"]["grid"][spot[1]][spot[0]] == "+")
 
 
-def _turn(seat: Seat) -> Choices | Order:
+def _turn(seat: Seat) -> Habits | Order:
     known = seat.observe()
     if known["deploying"]:
         return {"do": "ready"}
-    return Choices(seat, known) if known["halves"] else END
+    return Habits(seat, known) if known["halves"] else END
 
 
 def camper(seat: Seat) -> Order:
     """Never moves: shoots when it can, and otherwise watches."""
-    if not isinstance(turn := _turn(seat), Choices):
+    if not isinstance(turn := _turn(seat), Habits):
         return turn
     return turn.reload() or turn.attack() or turn.lie_down() or turn.watch() or END
 
 
 def lurker(seat: Seat) -> Order:
     """A camper who steps out for a shot."""
-    if not isinstance(turn := _turn(seat), Choices):
+    if not isinstance(turn := _turn(seat), Habits):
         return turn
     return (
         turn.reload() or turn.attack() or turn.step_out() or turn.lie_down() or turn.watch() or END
@@ -171,7 +171,7 @@ def lurker(seat: Seat) -> Order:
 
 def peeker(seat: Seat) -> Order:
     """Shoots and steps back."""
-    if not isinstance(turn := _turn(seat), Choices):
+    if not isinstance(turn := _turn(seat), Habits):
         return turn
     back = turn.step_back() if turn.known["events"][-1]["event"] == "attack" else None
     fought = turn.enemies or turn.known["round"] % 3 == 0
@@ -183,7 +183,7 @@ def peeker(seat: Seat) -> Order:
 
 def stalker(seat: Seat) -> Order:
     """Advances with a half action in hand."""
-    if not isinstance(turn := _turn(seat), Choices):
+    if not isinstance(turn := _turn(seat), Habits):
         return turn
     if order := turn.reload() or turn.attack() or turn.step_out():
         return order
@@ -193,7 +193,7 @@ def stalker(seat: Seat) -> Order:
 
 def rusher(seat: Seat) -> Order:
     """Runs for the objective and fights there; with none, it runs for the enemy."""
-    if not isinstance(turn := _turn(seat), Choices):
+    if not isinstance(turn := _turn(seat), Habits):
         return turn
     goals = turn.objective()
     run = turn.advance(turn.halves, goals) if goals else None

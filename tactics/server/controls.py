@@ -25,7 +25,7 @@ from tactics.rules import game_of
 from tactics.rules.common import carried
 from tactics.rules.grenades import landings, on_belt
 from tactics.server import wire
-from tactics.server.outlook import Page, card, legend
+from tactics.server.outlook import Dispatch, card, legend
 from tactics.server.wire import Data, Parcel
 from tactics.words import names, reasons
 
@@ -151,11 +151,11 @@ class Controls:
     def tools(self) -> dict[str, tuple[str, str, str, Layer]]:
         return {tool[0]: tool[1:] for tool in (self._tools(self.figure) if self.figure else ())}
 
-    def page(self) -> Page:
+    def page(self) -> Dispatch:
         parcel, figure, view = Parcel(), self.figure, self.view
         data: Data = {"undo": self.referee.can_undo(self.role)}
         if figure is None:
-            return Page(data)
+            return Dispatch(data)
         deeds = () if self.deploying else self._deeds(figure)
         buttons = (self.button(*deed, parcel) for deed in deeds)
         end, watch = None, self.referee.last_watch(self.role)
@@ -183,4 +183,4 @@ class Controls:
             data["legend"] = legend(shapes.legend(view, moving=True), parcel.gallery)
         elif self.deploying:
             data["legend"] = legend(advice.commanded_legend(), parcel.gallery)
-        return Page(data, parcel)
+        return Dispatch(data, parcel)

@@ -10,46 +10,46 @@ from tactics.model.geometry import square_at
 from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
 from tactics.server.controls import Controls
-from tactics.server.line import Line
-from tactics.server.messages import Aim, Give, ReadLog, Recall, Undo
-from tactics.server.outlook import MOST_BEATS, FightOutlook, Outlook, Page
+from tactics.server.line import Channel
+from tactics.server.messages import AimAt, Give, ReadLog, Recall, Undo
+from tactics.server.outlook import MOST_BEATS, Dispatch, FightOutlook, SideShow
 from tactics.server.previews import Preview
 from tactics.server.wire import Parcel
 from tactics.words import names
 
 
-def refusal(text: str) -> Page:
-    return Page({"t": "refused", "text": text})
+def refusal(text: str) -> Dispatch:
+    return Dispatch({"t": "refused", "text": text})
 
 
 class Guest:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Channel) -> None:
         self.line, self.link = line, line.link
         self.role = Role(self.link.side, line.language, person=True, marks=self.link.marks)
         self.number = 0  # counts only the states that this page was sent
-        self._shown = Page()
-        self._played: tuple[Outlook | None, int] = None, 0
+        self._shown = Dispatch()
+        self._played: tuple[SideShow | None, int] = None, 0
         self._controls: Controls | None = None
         self._picked: str | None = None
 
-    def _beats(self, outlook: Outlook | None) -> list[Page]:
+    def _beats(self, outlook: SideShow | None) -> list[Dispatch]:
         (before, count), self._played = self._played, (outlook, outlook.counted if outlook else 0)
         fresh = outlook.beats if outlook and outlook is before else ()
         beats = [beat for number, beat in fresh if number > count]
         return beats if len(beats) <= MOST_BEATS else []
 
-    def show(self, page: Page, outlook: Outlook | None = None, *, anew: bool = False) -> None:
+    def show(self, page: Dispatch, outlook: SideShow | None = None, *, anew: bool = False) -> None:
         """Nothing is sent unless something differs, so no message tells of a hidden order."""
         self._controls = None
         if isinstance(outlook, FightOutlook) and self.link.kind == "seat" and "size" in page.data:
             self._controls = Controls(outlook.referee, self.role, self._picked)
             own = self._controls.page()
-            page = Page(page.data | own.data, Parcel(page.parcel, own.parcel))
+            page = Dispatch(page.data | own.data, Parcel(page.parcel, own.parcel))
         if (beats := self._beats(outlook)) or anew or page.data != self._shown.data:
             self.number, self._shown = self.number + 1, page
             self.line.show(replace(page, data=page.data | {"number": self.number}), beats)
 
-    def pick(self, aim: Aim) -> bool:
+    def pick(self, aim: AimAt) -> bool:
         """Whether a tap has picked another of the seat's figures."""
         if not ((controls := self._controls) and controls.picking and aim.tap):
             return False
@@ -59,18 +59,18 @@ class Guest:
             return True
         return False
 
-    def preview(self, aim: Aim) -> Page:
+    def preview(self, aim: AimAt) -> Dispatch:
         if self._controls is None:
             return refusal(_("This page can only watch."))
         page = Preview(self._controls, aim).page()
-        return Page({"t": "preview", "number": self.number, **page.data}, page.parcel)
+        return Dispatch({"t": "preview", "number": self.number, **page.data}, page.parcel)
 
-    def look_back(self, message: ReadLog | Recall) -> Page:
+    def look_back(self, message: ReadLog | Recall) -> Dispatch:
         outlook = self._played[0]
         if self._controls is None or not isinstance(outlook, FightOutlook):
             return refusal(_("This page can only watch."))
         if isinstance(message, ReadLog):
-            return Page({"t": "log", "number": self.number, "lines": outlook.whole_log()})
+            return Dispatch({"t": "log", "number": self.number, "lines": outlook.whole_log()})
         moment = outlook.moment(message.back) if message.number == self.number else None
         return moment or refusal(_("The board has changed. Look again, and choose anew."))
 
@@ -83,7 +83,7 @@ class Guest:
         order = orders.read(message.order, lambda mark: referee.view_for_orders(self.role, mark))
         referee.submit(self.role, order, message.rolls)
 
-    def obey(self, message: Give | Undo) -> Page:
+    def obey(self, message: Give | Undo) -> Dispatch:
         """Anything but `done` has changed nothing."""
         if self._controls is None:
             return refusal(_("This page can only watch."))
@@ -95,8 +95,8 @@ class Guest:
             self._give(self._controls.referee, message)
         except TooFewFacesError as short:
             label = _("The face for {die}").format(die=short.die)
-            return Page({"t": "dice", "label": label, "sides": short.die.sides})
+            return Dispatch({"t": "dice", "label": label, "sides": short.die.sides})
         except TacticsError as error:
             text = str(error)
             return refusal(text if isinstance(error, RefusedError) else names.capital(text))
-        return Page({"t": "done"})
+        return Dispatch({"t": "done"})

@@ -18,9 +18,9 @@ from tactics.referee.roles import Role
 from tactics.server import messages, phrases
 from tactics.server.addresses import LOOPBACK
 from tactics.server.guest import Guest, refusal
-from tactics.server.line import Line
+from tactics.server.line import Channel
 from tactics.server.links import Link, Links
-from tactics.server.outlook import FightOutlook, Outlook, Page, notice
+from tactics.server.outlook import Dispatch, FightOutlook, SideShow, notice
 from tactics.server.pieces import Cutter
 from tactics.server.showing import RangeOutlook, Showing
 from tactics.server.web import Web
@@ -49,11 +49,11 @@ class Host:
         self.steering = {k: Steering(scale=links.scale(k)) for k in links.all if links.scale(k)}
         self.pointed = deque[tuple[str, Point]](maxlen=8)  # by whom and where, for the window
         self._calls = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]()
-        self._guests: dict[Line, Guest] = {}
+        self._guests: dict[Channel, Guest] = {}
         self._behind: dict[Guest, None] = {}  # in the order in which they are to catch up
-        self._outlooks: dict[tuple[str, str], Outlook] = {}
-        self._fresh: set[Outlook] = set()
-        self._frozen: dict[Link, dict[str, Page]] = {}
+        self._outlooks: dict[tuple[str, str], SideShow] = {}
+        self._fresh: set[SideShow] = set()
+        self._frozen: dict[Link, dict[str, Dispatch]] = {}
         self._cutter, self._seen = Cutter(), tuple[object, ...]()
         self.web = Web(self, address, links.port if port is None else port, public)
         links.listening(self.web.port)
@@ -96,7 +96,7 @@ class Host:
         """A side points for its own pages, since the place may give it away; the host for all."""
         for guest in self._guests.values():
             if side in (None, guest.link.side) and guest.link not in self._frozen:
-                guest.line.say(Page({"t": "pointed", "at": at}))
+                guest.line.say(Dispatch({"t": "pointed", "at": at}))
 
     def later(self, call: Callable[[], T]) -> Future[T]:
         """For the network's thread: have something done in the next `pump`."""
@@ -137,7 +137,7 @@ class Host:
             self._seen, self._fresh = seen, set()
             self._behind |= dict.fromkeys(self._guests.values())
 
-    def _page(self, link: Link, language: str) -> tuple[Page, Outlook | None]:
+    def _page(self, link: Link, language: str) -> tuple[Dispatch, SideShow | None]:
         source, key = self.source, (link.side, language)
         with speaking(language):
             if source is None:
@@ -166,7 +166,7 @@ class Host:
         with speaking(language):
             guest.show(page, outlook, anew=anew)
 
-    def join(self, line: Line) -> None:
+    def join(self, line: Channel) -> None:
         if line.link not in self.links.all:
             line.hang_up()
             return
@@ -175,19 +175,19 @@ class Host:
             line.say(phrases.greeting(line.link))
         self._update(guest)
 
-    def leave(self, line: Line) -> None:
+    def leave(self, line: Channel) -> None:
         if guest := self._guests.pop(line, None):
             self._behind.pop(guest, None)
         # One that nobody watches would have a long way to catch up.
         watched = {(each.link.side, each.language) for each in self._guests}
         self._outlooks = {key: each for key, each in self._outlooks.items() if key in watched}
 
-    def hear(self, line: Line, message: messages.Message) -> Page | None:
+    def hear(self, line: Channel, message: messages.Message) -> Dispatch | None:
         """The answer. Every page is up to date by now, since `pump` sees to that first."""
         if (guest := self._guests.get(line)) is None:
             return None
         with speaking(line.language):
-            if isinstance(message, messages.Aim):
+            if isinstance(message, messages.AimAt):
                 if guest.pick(message):
                     self._update(guest)
                 return guest.preview(message)
@@ -202,5 +202,5 @@ class Host:
             if isinstance(message, messages.PointAt) and line.link.kind == "seat":
                 self.pointed.append((line.link.side, message.at))
                 self.point(message.at, line.link.side)
-                return Page({"t": "done"})
+                return Dispatch({"t": "done"})
             return refusal(_("This page can only watch."))

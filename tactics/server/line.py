@@ -5,7 +5,7 @@ from collections import deque
 from contextlib import suppress
 
 from tactics.server.links import Link
-from tactics.server.outlook import MOST_BEATS, Page
+from tactics.server.outlook import MOST_BEATS, Dispatch
 from tactics.server.wire import Data, Gallery, Parcel, text_of
 
 _WAITING = 32  # messages
@@ -17,7 +17,7 @@ def _with_parts(message: Data, parts: dict[str, str]) -> str:
     return f'{text_of(message)[:-1]},"parts":{{{listed}}}}}'
 
 
-class Line:
+class Channel:
     """Make it on the network's thread. `show`, `say` and `hang_up` may be called from any."""
 
     def __init__(self, link: Link, language: str) -> None:
@@ -25,13 +25,13 @@ class Line:
         self.gallery = Gallery()  # all that this page may fetch
         self.closed = False
         self._loop, self._news = asyncio.get_running_loop(), asyncio.Event()
-        self._state: Page | None = None  # only the latest waits
-        self._beats: list[Page] = []
-        self._waiting = deque[Page](maxlen=_WAITING)
+        self._state: Dispatch | None = None  # only the latest waits
+        self._beats: list[Dispatch] = []
+        self._waiting = deque[Dispatch](maxlen=_WAITING)
         self._sent: Data = {}
         self._known: set[str] = set()
 
-    def _leave(self, page: Page | None, beats: list[Page] | None) -> None:
+    def _leave(self, page: Dispatch | None, beats: list[Dispatch] | None) -> None:
         if page is None:
             self.closed = True
         elif beats is None:
@@ -40,14 +40,14 @@ class Line:
             self._state, self._beats = page, [*self._beats, *beats][-MOST_BEATS:]
         self._news.set()
 
-    def _post(self, page: Page | None, beats: list[Page] | None = None) -> None:
+    def _post(self, page: Dispatch | None, beats: list[Dispatch] | None = None) -> None:
         with suppress(RuntimeError):  # the server has just stopped
             self._loop.call_soon_threadsafe(self._leave, page, beats)
 
-    def show(self, state: Page, beats: list[Page]) -> None:
+    def show(self, state: Dispatch, beats: list[Dispatch]) -> None:
         self._post(state, beats)
 
-    def say(self, message: Page) -> None:
+    def say(self, message: Dispatch) -> None:
         self._post(message)
 
     def hang_up(self) -> None:
@@ -60,7 +60,7 @@ class Line:
         for name in list(self.gallery)[: -max(_IMAGES, len(gallery))]:
             del self.gallery[name]
 
-    def _changes(self, state: Page, beats: list[Page]) -> str:
+    def _changes(self, state: Dispatch, beats: list[Dispatch]) -> str:
         parcel = Parcel(state.parcel, *(beat.parcel for beat in beats))
         self._allow(parcel.gallery)
         now = dict.fromkeys(self._sent) | state.data

@@ -14,7 +14,7 @@ class _Message(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class Aim(_Message):
+class AimAt(_Message):
     """Asks what would come of using a tool at a place. It changes nothing in the fight."""
 
     t: Literal["aim"]
@@ -58,5 +58,5 @@ class Alive(_Message):
     t: Literal["alive"]
 
 
-Message: TypeAlias = Aim | Give | Undo | PointAt | ReadLog | Recall | Alive
+Message: TypeAlias = AimAt | Give | Undo | PointAt | ReadLog | Recall | Alive
 READER: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="t")])

@@ -39,15 +39,15 @@ _ATTACKS = Attacked | AttackedFromHiding | Thrown
 
 
 @dataclass(frozen=True, eq=False)
-class Page:
+class Dispatch:
     """Some of a message, with all that it names."""
 
     data: Data = field(default_factory=dict)
     parcel: Parcel = field(default_factory=Parcel)
 
 
-def notice(text: str) -> Page:
-    return Page({"notice": text})
+def notice(text: str) -> Dispatch:
+    return Dispatch({"notice": text})
 
 
 @derived
@@ -100,19 +100,21 @@ def _doors(board: Board) -> Layer:
     )
 
 
-class Outlook:
+class SideShow:
     """Keeps the page up to date, and the latest beats: what happened, for a page to play."""
 
     def __init__(self, side: str, cutter: Cutter) -> None:
-        self.side, self.page = side, Page()
-        self.with_evidence: Page | None = None  # for a screen, on which the latest shot stays drawn
-        self.beats = deque[tuple[int, Page]](maxlen=MOST_BEATS + 1)
+        self.side, self.page = side, Dispatch()
+        self.with_evidence: Dispatch | None = (
+            None  # for a screen, on which the latest shot stays drawn
+        )
+        self.beats = deque[tuple[int, Dispatch]](maxlen=MOST_BEATS + 1)
         self.counted = 0
         self.composer, self._cutter = Composer(), cutter
         self.composer.names = True
         self._pieces: tuple[object, list[Part]] = None, []
 
-    def add_beat(self, beat: Page) -> None:
+    def add_beat(self, beat: Dispatch) -> None:
         self.counted += 1
         self.beats.append((self.counted, beat))
 
@@ -161,7 +163,7 @@ def _walker(report: Report) -> str | None:
     return report.event.mark if isinstance(report.event, events.Stepped) else None
 
 
-class FightOutlook(Outlook):
+class FightOutlook(SideShow):
     def __init__(self, referee: Referee, role: Role, cutter: Cutter) -> None:
         super().__init__(role.side or "", cutter)
         self.referee, self.role = referee, role
@@ -177,14 +179,14 @@ class FightOutlook(Outlook):
     def _pieces_of(self, view: View, parcel: Parcel) -> list[str]:
         return parcel.shapes((*shapes.marks(view), *self.composer.pieces(view.scene, {})))
 
-    def _walk(self, mark: str, steps: list[Report]) -> Page:
+    def _walk(self, mark: str, steps: list[Report]) -> Dispatch:
         views, parcel = [steps[0].before, *(step.after for step in steps)], Parcel()
         path = [v.scene.by_mark[mark].body.middle for v in views if mark in v.scene.by_mark]
         last = next(view for view in reversed(views) if mark in view.scene.by_mark)
         beat = {"seconds": pacing.STEP * len(steps), "path": path, "focus": path[-1]}
-        return Page(beat | {"rest": self._pieces_of(last, parcel)}, parcel)
+        return Dispatch(beat | {"rest": self._pieces_of(last, parcel)}, parcel)
 
-    def _attack(self, report: Report) -> Page:
+    def _attack(self, report: Report) -> Dispatch:
         assert isinstance(report.event, _ATTACKS)
         parcel, attack = Parcel(), advice.attack_in(report)
         volley = Volley(report.event, report.before.scene)
@@ -194,7 +196,7 @@ class FightOutlook(Outlook):
             "shot": _shot(report, parcel.gallery),
             "focus": volley.focus,
         }
-        return Page(beat, parcel)
+        return Dispatch(beat, parcel)
 
     def _add_beats(self) -> bool:
         """False if nothing has happened that the side is told of."""
@@ -235,7 +237,7 @@ class FightOutlook(Outlook):
     def whole_log(self) -> list[Data]:
         return [{"text": note.text, "tone": note.tone} for _entry, note in reversed(self._lines())]
 
-    def moment(self, back: int) -> Page | None:
+    def moment(self, back: int) -> Dispatch | None:
         if back >= len(lines := self._lines()):
             return None
         (entry, note), parcel = lines[back], Parcel()
@@ -248,7 +250,7 @@ class FightOutlook(Outlook):
         )
         focus = next(reversed(advice.places(report)), None)
         shown = {"still": board["still"], "rest": board["rest"], "focus": focus}
-        return Page({"t": "moment", "text": note.text, **shown}, parcel)
+        return Dispatch({"t": "moment", "text": note.text, **shown}, parcel)
 
     def _standing(self, view: View, gallery: Gallery) -> Data:
         scene, result = view.scene, view.result
@@ -293,8 +295,8 @@ class FightOutlook(Outlook):
         data = self.board(view.scene, self._picture(view), parcel, shapes.explored(view))
         data |= self._standing(view, parcel.gallery)
         data |= {"log": log, "shot": shot and _shot(shot, parcel.gallery)}
-        self.page = self.with_evidence = Page(data, parcel)
+        self.page = self.with_evidence = Dispatch(data, parcel)
         if shot and (attack := advice.attack_in(shot)):
             parcel = Parcel(parcel)
             rest = parcel.shapes(self._picture(view, attack).rest)
-            self.with_evidence = Page(data | {"rest": rest}, parcel)
+            self.with_evidence = Dispatch(data | {"rest": rest}, parcel)

@@ -2,7 +2,7 @@
 
 from tactics.i18n import LANGUAGES, N_, _, language
 from tactics.server.links import Link
-from tactics.server.outlook import Page
+from tactics.server.outlook import Dispatch
 from tactics.server.wire import Parcel
 
 WORDS = {
@@ -53,9 +53,9 @@ WORDS = {
 ICONS = ("undo", "dice", "pin", "fit", "zoom_in", "zoom_out", "rules", "close", "check", "eye")
 
 
-def greeting(link: Link) -> Page:
+def greeting(link: Link) -> Dispatch:
     parcel = Parcel()
-    return Page(
+    return Dispatch(
         {
             "t": "hello",
             "kind": link.kind,

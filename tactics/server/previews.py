@@ -21,14 +21,14 @@ from tactics.rules.cones import length_to
 from tactics.rules.verdict import BurstVerdict, ThrowVerdict, Verdict
 from tactics.server import wire
 from tactics.server.controls import Controls
-from tactics.server.messages import Aim
-from tactics.server.outlook import Page, card
+from tactics.server.messages import AimAt
+from tactics.server.outlook import Dispatch, card
 from tactics.server.wire import Data, Parcel, css
 from tactics.words import captions, fights, kit, names
 
 
 class Preview:
-    def __init__(self, controls: Controls, aim: Aim) -> None:
+    def __init__(self, controls: Controls, aim: AimAt) -> None:
         self.controls, self.aim, self.square = controls, aim, square_at(aim.at)
         self.view, self.scene, self.parcel = controls.view, controls.scene, Parcel()
         self.data: Data = {"title": "", "lines": [], "buttons": [], "under": [], "over": []}
@@ -181,7 +181,7 @@ class Preview:
         else:
             self._move(figure)
 
-    def page(self) -> Page:
+    def page(self) -> Dispatch:
         """Out of turn, a seat can still look at a figure's card."""
         there, figure = self.scene.by_square.get(self.square), self.controls.figure
         if there:
@@ -193,4 +193,4 @@ class Preview:
             self._use(figure, there)
         for button in self.data["buttons"]:  # a refusal is told once
             self.data["lines"] = [line for line in self.data["lines"] if line != button["refusal"]]
-        return Page(self.data, self.parcel)
+        return Dispatch(self.data, self.parcel)

@@ -14,7 +14,7 @@ from tactics.picture.view import legend as legend_of
 from tactics.picture.volley import Volley
 from tactics.rules import game_of
 from tactics.rules.verdict import BurstVerdict, Shot, Verdict
-from tactics.server.outlook import Outlook, Page, dice, flipbook, legend, notice
+from tactics.server.outlook import Dispatch, SideShow, dice, flipbook, legend, notice
 from tactics.server.wire import Parcel
 from tactics.words import captions, log
 
@@ -64,7 +64,7 @@ def _open(showing: Showing) -> Showing:
     return Showing(scene, shooter)
 
 
-class RangeOutlook(Outlook):
+class RangeOutlook(SideShow):
     _played: object = None
 
     def refresh(self, showing: Showing) -> None:
@@ -94,10 +94,10 @@ class RangeOutlook(Outlook):
             if event is not self._played and self.page.data:
                 rest = parcel.shapes(picture.rest)
                 beat = flipbook(Volley(event, before), 1.5, played := Parcel(parcel))
-                self.add_beat(Page(beat | {"rest": rest}, played))
+                self.add_beat(Dispatch(beat | {"rest": rest}, played))
             self._played = event
         data = self.board(scene, picture, parcel, None) | {
             "shot": {"title": lines[0], "lines": lines[1:], "dice": rolled} if lines else None,
             "legend": legend(legend_of(picture), parcel.gallery),
         }
-        self.page = Page(data, parcel)
+        self.page = Dispatch(data, parcel)

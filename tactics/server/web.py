@@ -22,9 +22,9 @@ from tactics.formats.files import cause_of
 from tactics.i18n import LANGUAGES, _, language, speaking
 from tactics.server import addresses, messages
 from tactics.server.guest import refusal
-from tactics.server.line import Line
+from tactics.server.line import Channel
 from tactics.server.links import Link, Links
-from tactics.server.outlook import Page
+from tactics.server.outlook import Dispatch
 
 T = TypeVar("T")
 
@@ -52,13 +52,13 @@ _HEADERS = {
 _QUIET = logging.Logger("tactics.web", logging.CRITICAL)  # aiohttp would print every bad request
 
 
-class Table(Protocol):
+class Hosting(Protocol):
     links: Links
 
     def later(self, call: Callable[[], T]) -> Future[T]: ...
-    def join(self, line: Line) -> None: ...
-    def leave(self, line: Line) -> None: ...
-    def hear(self, line: Line, message: messages.Message) -> Page | None: ...
+    def join(self, line: Channel) -> None: ...
+    def leave(self, line: Channel) -> None: ...
+    def hear(self, line: Channel, message: messages.Message) -> Dispatch | None: ...
 
 
 def _language(request: web.Request) -> str:
@@ -86,7 +86,7 @@ class _Door(asyncio.Protocol):
 
 
 class Web:
-    def __init__(self, table: Table, address: str, port: int, public: str) -> None:
+    def __init__(self, table: Hosting, address: str, port: int, public: str) -> None:
         self._table, self.address = table, address
         self.public = public and addresses.tunnel(public)
         self._names = {"localhost", address.lower(), addresses.host_of(public), *addresses.own()}
@@ -94,7 +94,7 @@ class Web:
         folder = Path(__file__).parent / "page"
         # Read once, so that no request ever names a file.
         self._files = {p.name: p.read_bytes() for p in folder.iterdir() if p.suffix in _TYPES}
-        self._lines: set[Line] = set()
+        self._lines: set[Channel] = set()
         self._silent: set[object] = set()  # sockets that have yet to ask for anything
         self._images: dict[str, asyncio.Task[bytes | None]] = {}
         self._drawing = asyncio.Semaphore(4)
@@ -226,7 +226,9 @@ class Web:
             image = await self._ask(draw)
         return await asyncio.to_thread(_encoded, image) if image else None
 
-    async def _write(self, request: web.Request, socket: web.WebSocketResponse, line: Line) -> None:
+    async def _write(
+        self, request: web.Request, socket: web.WebSocketResponse, line: Channel
+    ) -> None:
         try:
             while (text := await line.next()) is not None:
                 await asyncio.wait_for(socket.send_str(text), _STALLED)
@@ -235,17 +237,17 @@ class Web:
             if request.transport:
                 request.transport.abort()
 
-    async def _answer(self, line: Line, text: object) -> Page:
+    async def _answer(self, line: Channel, text: object) -> Dispatch:
         try:
             message = messages.READER.validate_json(text if isinstance(text, str) else "")
         except ValueError:
             return refusal(_("That message was not understood."))
         if isinstance(message, messages.Alive):
-            return Page({"t": "alive"})
+            return Dispatch({"t": "alive"})
         answer = await self._ask(lambda: self._table.hear(line, message))
         return answer or refusal(_("That message was not understood."))
 
-    async def _read(self, socket: web.WebSocketResponse, line: Line) -> None:
+    async def _read(self, socket: web.WebSocketResponse, line: Channel) -> None:
         """Each message gets one answer, before the next is read."""
         allowance, then = float(BURST), time.monotonic()
         async for message in socket:
@@ -263,7 +265,7 @@ class Web:
         same = sum(line.link == link for line in self._lines)
         if len(self._lines) >= PAGES or same >= PAGES_OF_A_LINK:
             raise web.HTTPServiceUnavailable
-        line = Line(link, _language(request))
+        line = Channel(link, _language(request))
         socket = web.WebSocketResponse(max_msg_size=MESSAGE_BYTES, heartbeat=_STALLED, timeout=1)
         self._lines.add(line)
         writer = None

@@ -125,7 +125,7 @@ def test_a_stalled_page_holds_up_nobody(serving):
     stalled, blue = table.open("red"), table.open("blue")
     stalled.socket._conn.transport.pause_reading()
     line = next(line for line in table.host._guests if line.link.side == "red")
-    flood = web.Page({"t": "pointed", "at": random.Random(1).randbytes(400_000).hex()})
+    flood = web.Dispatch({"t": "pointed", "at": random.Random(1).randbytes(400_000).hex()})
     for _ in range(30):  # more than the sockets' buffers hold
         line.say(flood)
     assert blue.order(MOVE)["t"] == blue.order({"do": "end_turn"})["t"] == "done"

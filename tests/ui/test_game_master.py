@@ -8,7 +8,8 @@ import pytest
 from tactics import settings
 from tactics.model.kit import Condition
 from tactics.referee.roles import GAME_MASTER
-from tactics.ui.skirmish.muster import Curtain, ResultDialog
+from tactics.ui.skirmish.muster import Curtain
+from tactics.ui.skirmish.result import ResultDialog
 from tactics.ui.toolkit.menu import Menu
 from tests.ui.driver import Driver
 from tests.ui.test_skirmish import PEOPLE, fight, settle

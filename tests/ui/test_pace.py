@@ -9,7 +9,7 @@ from tactics.picture.shapes import Ring, Squares, Tag
 from tactics.school import lessons
 from tactics.ui.school.lesson import screen_for
 from tactics.ui.skirmish import pace
-from tactics.ui.skirmish.muster import ResultDialog
+from tactics.ui.skirmish.result import ResultDialog
 from tactics.ui.toolkit import canvas
 from tactics.words import shots
 from tests.ui.driver import Driver

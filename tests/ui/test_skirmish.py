@@ -9,8 +9,9 @@ from tactics.engine.skirmish import commands
 from tactics.referee.roles import Role
 from tactics.referee.saves import fight_text, load_fight
 from tactics.ui.skirmish import session
-from tactics.ui.skirmish.muster import Curtain, ResultDialog
+from tactics.ui.skirmish.muster import Curtain
 from tactics.ui.skirmish.replay import ReplayScreen
+from tactics.ui.skirmish.result import ResultDialog
 from tactics.ui.skirmish.screen import SkirmishScreen
 from tactics.ui.skirmish.tool import Waiting
 from tactics.ui.toolkit import sounds

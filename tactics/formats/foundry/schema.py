@@ -44,7 +44,7 @@ class FoundryWall(Loose):
     levels: _Ids = Field(default_factory=list)
 
 
-class Glow(Loose):
+class FoundryGlow(Loose):
     bright: Number = 0
     dim: Number = 0
     angle: Number = 360
@@ -52,12 +52,12 @@ class Glow(Loose):
     luminosity: Number = 0
 
 
-class Source(Glow):
+class Source(FoundryGlow):
     """Before version 9 a light held its own radii."""
 
     x: Number = 0
     y: Number = 0
-    config: Glow | None = None
+    config: FoundryGlow | None = None
     hidden: bool = False
     walls: bool = True
     t: str = "l"
@@ -73,7 +73,7 @@ class FoundryToken(Loose):
     hidden: bool = False
     disposition: int = -1
     elevation: Number = 0
-    light: Glow | None = None
+    light: FoundryGlow | None = None
     brightlight: Number = 0
     dimlight: Number = 0
     level: str = ""

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 
 from tactics.engine.footing import fits
-from tactics.formats.foundry.schema import FoundryToken, FoundryWall, Glow, Source
+from tactics.formats.foundry.schema import FoundryGlow, FoundryToken, FoundryWall, Source
 from tactics.formats.grid import is_mark
 from tactics.formats.json_tables import one_line
 from tactics.formats.survey import Survey
@@ -86,7 +86,7 @@ class Things:
         ]
         self.survey.walls = tidied(walls, width, height)
 
-    def _radius_m(self, glow: Glow) -> Fraction:
+    def _radius_m(self, glow: FoundryGlow) -> Fraction:
         """A lamp is dim to twice its radius, so half the reach keeps the same ground lit."""
         if glow.negative or min(glow.bright, glow.dim, glow.luminosity) < 0:
             return Fraction(0)
@@ -135,7 +135,7 @@ class Things:
             mark = name[:1].upper()
             if not is_mark(mark) or mark in survey.marks:
                 mark = next(each for each in marks() if each not in survey.marks)
-            glow = token.light or Glow(bright=token.brightlight, dim=token.dimlight)
+            glow = token.light or FoundryGlow(bright=token.brightlight, dim=token.dimlight)
             radius = self._radius_m(glow)
             keys = {
                 "name": name,

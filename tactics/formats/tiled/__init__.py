@@ -47,7 +47,7 @@ def _check_orientation(root: Node) -> None:
         raise root.error(cause.format(orientation=shown(orientation)))
 
 
-def _chosen(plan: layers.Plan, reading: Reading, path: Path) -> set[str]:
+def _chosen(plan: layers.LayerPlan, reading: Reading, path: Path) -> set[str]:
     """The names of the layers and groups that `wall_layers` asks for."""
     known = dict.fromkeys(name for layer in plan.layers for name in layer.family)
     chosen = set()

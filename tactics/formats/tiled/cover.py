@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from tactics.formats.survey import too_many_segments
 from tactics.formats.tiled import names, shapes
-from tactics.formats.tiled.layers import CELLS, Plan, TiledLayer
+from tactics.formats.tiled.layers import CELLS, LayerPlan, TiledLayer
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.notes import Notes
 from tactics.formats.tiled.shapes import Points
@@ -30,7 +30,7 @@ def _terrain(meaning: names.Meaning, properties: Node) -> Terrain | None:
 
 
 class Obstacles:
-    def __init__(self, plan: Plan, notes: Notes) -> None:
+    def __init__(self, plan: LayerPlan, notes: Notes) -> None:
         self.plan, self.notes = plan, notes
         self.terrain = np.zeros((plan.height, plan.width), np.uint8)
         # Walls are counted first and made last, so that too many are refused at once.

@@ -13,7 +13,7 @@ from tactics.formats.grid import is_mark
 from tactics.formats.schema import FigureTable
 from tactics.formats.survey import Survey, too_many_figures
 from tactics.formats.tiled import names
-from tactics.formats.tiled.layers import Plan, TiledLayer
+from tactics.formats.tiled.layers import LayerPlan, TiledLayer
 from tactics.formats.tiled.node import LINE, Node
 from tactics.formats.tiled.notes import Notes
 from tactics.formats.tiled.tilesets import Thing
@@ -37,7 +37,7 @@ def metres(properties: Node, key: str) -> Fraction | None:
         raise properties.bad(key) from None
 
 
-def add(survey: Survey, plan: Plan, notes: Notes) -> None:
+def add(survey: Survey, plan: LayerPlan, notes: Notes) -> None:
     figures = list(_standing(plan, "figure", notes))
     for (thing, point), mark in zip(figures, _marks([t for t, _point in figures]), strict=True):
         survey.marks[mark] = square_at(point)
@@ -49,7 +49,7 @@ def add(survey: Survey, plan: Plan, notes: Notes) -> None:
         survey.lamps.append(Lamp(snapped(*point), radius or Fraction(LAMP_RADIUS_M), glare))
 
 
-def _standing(plan: Plan, kind: str, notes: Notes) -> Iterator[tuple[Thing, Point]]:
+def _standing(plan: LayerPlan, kind: str, notes: Notes) -> Iterator[tuple[Thing, Point]]:
     found = [
         (layer, thing)
         for layer in plan.layers
@@ -70,7 +70,7 @@ def _standing(plan: Plan, kind: str, notes: Notes) -> Iterator[tuple[Thing, Poin
             notes.outside[thing.node.text("name") or thing.node.place] = None
 
 
-def _middle(plan: Plan, layer: TiledLayer, thing: Thing) -> Point:
+def _middle(plan: LayerPlan, layer: TiledLayer, thing: Thing) -> Point:
     points = thing.outline() if thing.corners is None or len(thing.corners) else thing.at
     points = plan.in_squares(layer, np.array(points, float).reshape(-1, 2))
     x, y = (points.min(axis=0) + points.max(axis=0)) / 2

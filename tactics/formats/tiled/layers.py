@@ -47,7 +47,7 @@ class TiledLayer:
 
 
 @dataclass(frozen=True)
-class Plan:
+class LayerPlan:
     layers: list[TiledLayer]
     width: int
     height: int
@@ -58,7 +58,7 @@ class Plan:
         return pixels / self.grid + layer.offset
 
 
-def read(root: Node, library: Library) -> Plan:
+def read(root: Node, library: Library) -> LayerPlan:
     infinite = root.switch("infinite")
     size = (0, 0) if infinite else _size(root)
     layers: list[TiledLayer] = []
@@ -84,11 +84,11 @@ def read(root: Node, library: Library) -> Plan:
         (*layer.corner, *layer.cells.shape[::-1]) for layer in layers if layer.cells is not None
     ]
     if not (infinite and boxes):
-        return Plan(layers, *_size(root), library.grid, None)
+        return LayerPlan(layers, *_size(root), library.grid, None)
     left, top, width, height = _around(boxes, root)
     for layer in layers:
         layer.move(-left, -top)
-    return Plan(layers, width, height, library.grid, (left, top))
+    return LayerPlan(layers, width, height, library.grid, (left, top))
 
 
 def _size(node: Node, default: tuple[int, int] | tuple[None, None] = (None, None)) -> Square:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tactics.formats.tiled import names
 from tactics.formats.tiled.images import Images
-from tactics.formats.tiled.layers import Plan, TiledLayer
+from tactics.formats.tiled.layers import LayerPlan, TiledLayer
 from tactics.formats.tiled.tilesets import Flipped
 from tactics.model.backdrop import Backdrop, Image, Mosaic, Placed, Stamp
 from tactics.model.geometry import Point
@@ -17,7 +17,7 @@ from tactics.model.geometry import Point
 _REPEATS = 16_384  # of all image layers together; past that, an image is shown once
 
 
-def backdrop(plan: Plan, images: Images, path: Path) -> Backdrop | None:
+def backdrop(plan: LayerPlan, images: Images, path: Path) -> Backdrop | None:
     parts: list[Placed | Mosaic] = []
     repeats = _REPEATS
     for layer in plan.layers:
@@ -58,7 +58,7 @@ def _mosaic(layer: TiledLayer, images: Images) -> Iterator[Mosaic]:
         yield Mosaic(tuple(stamps), cells, layer.offset, layer.opacity)
 
 
-def _objects(plan: Plan, layer: TiledLayer, images: Images) -> Iterator[Placed]:
+def _objects(plan: LayerPlan, layer: TiledLayer, images: Images) -> Iterator[Placed]:
     things, (across, down) = [thing for thing in layer.things if thing.flipped], plan.grid
     if layer.node.text("draworder") != "index":
         things.sort(key=lambda thing: thing.at[1])
@@ -74,7 +74,7 @@ def _objects(plan: Plan, layer: TiledLayer, images: Images) -> Iterator[Placed]:
                 yield Placed(stamp, at, thing.node.number("rotation"), opacity)
 
 
-def _image(plan: Plan, layer: TiledLayer, images: Images, most: int) -> list[Placed]:
+def _image(plan: LayerPlan, layer: TiledLayer, images: Images, most: int) -> list[Placed]:
     sheet = images.of(layer.node)
     if sheet is None:
         return []

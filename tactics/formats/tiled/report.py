@@ -7,7 +7,7 @@ import numpy as np
 from tactics.errors import shown
 from tactics.formats.survey import Remark, Survey
 from tactics.formats.tiled.figures import LAMP_RADIUS_M
-from tactics.formats.tiled.layers import Plan
+from tactics.formats.tiled.layers import LayerPlan
 from tactics.formats.tiled.notes import Notes
 from tactics.i18n import _, ngettext
 from tactics.model.board import WallKind
@@ -19,7 +19,7 @@ def listed(items: Collection[object], most: int = 6) -> str:
     return ", ".join([*words, "…"] if len(items) > most else words) or _("none")
 
 
-def add(survey: Survey, plan: Plan, notes: Notes) -> None:
+def add(survey: Survey, plan: LayerPlan, notes: Notes) -> None:
     survey.remarks += [Remark("found", text) for text in _found(survey, plan)]
     survey.remarks += [Remark("guessed", text) for text in _guessed(notes)]
     warnings: list[tuple[Collection[object], str]] = [
@@ -46,7 +46,7 @@ def add(survey: Survey, plan: Plan, notes: Notes) -> None:
             survey.remarks.append(Remark("warning", text.format(names=listed(items))))
 
 
-def _found(survey: Survey, plan: Plan) -> list[str]:
+def _found(survey: Survey, plan: LayerPlan) -> list[str]:
     squares = int(np.count_nonzero(survey.terrain))
     walls, figures, lamps = len(survey.walls), len(survey.marks), len(survey.lamps)
     counts = [

@@ -13,7 +13,7 @@ from tactics.sight.tracing import Path
 _CRACK = 1 / 3  # squares
 
 
-class Patch:
+class ColourPatch:
     def __init__(self, sheet: Sheet, point: Point) -> None:
         self.sheet, self.point = sheet, point
         pixels = reduced(sheet)

@@ -19,7 +19,7 @@ from tactics.sight import gaps, tracing
 from tactics.sight.nearby import nearest_on, walls_near
 from tactics.sight.tracing import Change, Path, is_opening
 from tactics.ui.editing.tool import EditingTool
-from tactics.ui.editing.trace_colour import Patch
+from tactics.ui.editing.trace_colour import ColourPatch
 from tactics.ui.editing.trace_snapping import Magnet
 from tactics.ui.toolkit.actions import Action, cycling, one_of
 from tactics.ui.toolkit.canvas import Column, split
@@ -68,7 +68,7 @@ class Walling(EditingTool):
     _held: Point | None = None  # where a drag took hold
     _change = _NOTHING
     _guide: Path = ()  # what a drag is about to erase
-    _patch: Patch | None = None
+    _patch: ColourPatch | None = None
 
     @property
     def _board(self) -> Board:
@@ -189,7 +189,7 @@ class Walling(EditingTool):
         if self._patch and math.dist(point, self._patch.point) * camera.zoom <= 14 * camera.scale:
             self._wall_in()
         elif (sheet := self._sheet) and self.bench.square(point):
-            self._patch = Patch(sheet, point)
+            self._patch = ColourPatch(sheet, point)
 
     def _wall_in(self) -> None:
         if self._do(tracing.enclosing(self._board, self._outline(), self.kind)):

@@ -17,8 +17,8 @@ from tactics.server.links import Kind, Link
 from tactics.ui.board.screen import BoardScreen
 from tactics.ui.range.screen import RangeScreen
 from tactics.ui.sharing import forms
-from tactics.ui.sharing.exhibit import Exhibit
-from tactics.ui.sharing.table import Mode, Table
+from tactics.ui.sharing.exhibit import OnShow
+from tactics.ui.sharing.table import Mode, WindowHost
 from tactics.ui.skirmish.screen import SkirmishScreen
 from tactics.ui.toolkit.actions import Action, key_of, one_of
 from tactics.ui.toolkit.canvas import Column
@@ -33,7 +33,7 @@ _LIST, _CODE = 320, 300
 
 class Owner(Protocol):
     shell: Shell
-    exhibit: Exhibit
+    exhibit: OnShow
     withheld: bool
     offered: set[tuple[Kind, str]]
 
@@ -72,7 +72,7 @@ def _code(url: str, room: int) -> pygame.Surface:
 class ShareDialog(Dialog):
     halts = False
 
-    def __init__(self, owner: Owner, table: Table) -> None:
+    def __init__(self, owner: Owner, table: WindowHost) -> None:
         super().__init__(owner.shell, _("Share the table"))
         self._owner, self.table = owner, table
         board, fight = owner.board, owner.fight

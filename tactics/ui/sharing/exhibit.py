@@ -32,7 +32,7 @@ def board_of(screen: Screen) -> BoardScreen | None:
     return board if isinstance(board, TableScreen | SkirmishScreen | QuizScreen) else None
 
 
-class Exhibit:
+class OnShow:
     def __init__(self) -> None:
         self.source: Referee | Showing | None = None
         self.unveiled: Screen | None = None  # a range that is shown although it has secrets

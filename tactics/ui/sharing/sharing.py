@@ -19,7 +19,7 @@ from tactics.server import addresses
 from tactics.server.links import Kind, Links
 from tactics.ui.board.outside import ask_first
 from tactics.ui.board.screen import BoardScreen
-from tactics.ui.sharing.exhibit import Exhibit, board_of
+from tactics.ui.sharing.exhibit import OnShow, board_of
 from tactics.ui.sharing.secrecy import taken_to_table
 from tactics.ui.skirmish.screen import SkirmishScreen
 from tactics.ui.toolkit.actions import Action
@@ -29,7 +29,7 @@ from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
 
 if TYPE_CHECKING:
-    from tactics.ui.sharing.table import Table
+    from tactics.ui.sharing.table import WindowHost
 
 _BUDGET = 0.007  # seconds of a frame
 _POINTING = 2.4  # seconds
@@ -45,8 +45,8 @@ class _Pointed:
 class Sharing:
     def __init__(self, shell: Shell, screen: Callable[[], Screen]) -> None:
         self.shell, self._screen = shell, screen
-        self.table: Table | None = None
-        self.exhibit = Exhibit()
+        self.table: WindowHost | None = None
+        self.exhibit = OnShow()
         self.withheld = False  # for want of an answer about files from elsewhere
         self.offered: set[tuple[Kind, str]] = set()  # so that a withdrawn link stays withdrawn
         self.pointed: list[_Pointed] = []
@@ -121,11 +121,11 @@ class Sharing:
     def start(self, links: Links, port: int | None = None, *, network: bool = False) -> None:
         """On this machine only. With `network`, the question about that follows."""
         from tactics.ui.sharing.dialog import ShareDialog  # noqa: PLC0415
-        from tactics.ui.sharing.table import Address, Table  # noqa: PLC0415
+        from tactics.ui.sharing.table import Address, WindowHost  # noqa: PLC0415
 
         self.stop()
         try:
-            self.table = Table(links, Address(addresses.LOOPBACK, port))
+            self.table = WindowHost(links, Address(addresses.LOOPBACK, port))
         except TacticsError as error:
             text = names.capital(str(error))
             if links.all:
@@ -145,7 +145,7 @@ class Sharing:
     def stop(self) -> None:
         if self.table:
             self.table.close()
-        self.table, self.pointed, self.exhibit = None, [], Exhibit()
+        self.table, self.pointed, self.exhibit = None, [], OnShow()
 
     def offer_again(self) -> None:
         """For a saved fight that was shared before."""
@@ -171,7 +171,7 @@ class Sharing:
 
         ask_first(self.shell, named, answered, shared=True, whole=self.fight is not None)
 
-    def _put_on_show(self, table: "Table") -> None:
+    def _put_on_show(self, table: "WindowHost") -> None:
         screen, board, fight = self.screen, self.board, self.fight
         files = outside(screen.named) if board else []
         answers = [self._answers.get(path) for path in files]

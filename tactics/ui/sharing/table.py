@@ -7,7 +7,7 @@ from tactics.errors import TacticsError
 from tactics.i18n import _, speaking
 from tactics.server.host import Host, Steering
 from tactics.server.links import Link, Links
-from tactics.server.outlook import Outlook, Page, notice
+from tactics.server.outlook import Dispatch, SideShow, notice
 from tactics.server.web import Web
 from tactics.ui.board.viewport import Viewport
 
@@ -21,7 +21,7 @@ class Address:
     public: str = ""
 
 
-class Table(Host):
+class WindowHost(Host):
     def __init__(self, links: Links, at: Address) -> None:
         super().__init__(links, at.name, at.port, at.public)
         self.at = replace(at, port=self.web.port)
@@ -29,7 +29,7 @@ class Table(Host):
         self.following: set[Link] = set()
         self.taken: set[Link] = set()  # seats stay in use while a phone sleeps
 
-    def _page(self, link: Link, language: str) -> tuple[Page, Outlook | None]:
+    def _page(self, link: Link, language: str) -> tuple[Dispatch, SideShow | None]:
         if not self.learners or link.side in self.learners:
             return super()._page(link, language)
         if link.kind == "screen":

@@ -19,7 +19,6 @@ from tactics.referee.referee import HUMAN, Referee
 from tactics.rules import games
 from tactics.ui.board import forms
 from tactics.ui.board.calls import keep_real_dice
-from tactics.ui.skirmish.result import ResultDialog as ResultDialog  # noqa: PLC0414
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Message, Option
 from tactics.ui.toolkit.form import Field, Form

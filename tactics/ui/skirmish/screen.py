@@ -34,9 +34,9 @@ from tactics.ui.skirmish.desk import Desk
 from tactics.ui.skirmish.directing import Director, Interventions
 from tactics.ui.skirmish.hand import Hand, Pausing
 from tactics.ui.skirmish.keeping import Keeper
-from tactics.ui.skirmish.muster import ResultDialog
 from tactics.ui.skirmish.pace import Pace
 from tactics.ui.skirmish.replay import ReplayScreen
+from tactics.ui.skirmish.result import ResultDialog
 from tactics.ui.skirmish.running import Runner
 from tactics.ui.skirmish.seating import Seating
 from tactics.ui.skirmish.stage import Stage
