@@ -99,6 +99,13 @@ class Referee:
         return self._fight().result
 
     @property
+    def targets(self) -> tuple[Figure, ...]:
+        """Those whom an objective names. That is public, but only the name is."""
+        named = {goal.target for goal in self._start.scene.mission.objectives}
+        found = (f for f in self._start.scene.figures if f.mark in named)
+        return tuple(Figure(f.mark, (0, 0), name=f.name) for f in found)
+
+    @property
     def rolled(self) -> int:
         return self.entries[-1].rolled if self.entries else 0
 

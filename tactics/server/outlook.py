@@ -256,7 +256,6 @@ class FightOutlook(SideShow):
         scene, result = view.scene, view.result
         stage = _("Round {round}").format(round=view.round)
         stage = _("Free play") if view.free else _("Deployment") if view.deploying else stage
-        start = self.referee.view(self.role, 0)
         sides = scene.sides if scene.mission.objectives or not view.free else ()
         ended = None
         if result:
@@ -277,7 +276,7 @@ class FightOutlook(SideShow):
             "objectives": [
                 {"text": text, "struck": struck}
                 for side in sides
-                for text, struck in fights.standing(view, start, side)
+                for text, struck in fights.standing(view, self.referee.targets, side)
             ],
             "legend": legend(shapes.legend(view, moving=False), gallery),
             "result": ended,

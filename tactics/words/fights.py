@@ -85,10 +85,10 @@ def aims(scene: Scene, side: str) -> str:
     return _either([objective(scene, g) for g in scene.mission.objectives if g.side == side])
 
 
-def standing(view: View, start: View, side: str) -> list[tuple[str, bool]]:
+def standing(view: View, targets: tuple[Figure, ...], side: str) -> list[tuple[str, bool]]:
     """A side's aims with their scores, and then each that is struck, with True."""
-    # An objective keeps its target's name, even if that figure is gone.
-    scene = replace(view.scene, figures=start.scene.figures)
+    # An objective keeps its target's name, even if that figure is gone or unseen.
+    scene = replace(view.scene, figures=targets)
     left, struck = list[str](), list[str]()
     for n, goal in enumerate(scene.mission.objectives):
         if goal.side == side:

@@ -71,7 +71,7 @@ def test_an_objective_is_struck_on_what_the_side_knows(fog):
         match.do(do.EndTurn())
     assert struck("red")[1]
     view = match.view(Role("blue"))
-    assert fights.standing(view, view, "blue")[:2] == [
+    assert fights.standing(view, view.scene.figures, "blue")[:2] == [
         ("Blue: down every enemy", False),
         ("get 2 figures to gate (0/2)", True),
     ]

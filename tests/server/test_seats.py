@@ -134,3 +134,9 @@ def test_a_shot_names_its_steps_once(serving):
     blue = table.open("blue")
     assert blue.order({"do": "fire", "target": "A"})["t"] == "done"
     assert " ".join(blue.catch_up()["shot"]["lines"]).count("Distance") == 1
+
+
+def test_an_objective_names_its_unseen_target(serving):
+    goal = '[skirmish]\nobjectives = [{ side = "blue", kind = "down", target = "A" }]'
+    blue = serving(fight("S#A", goal, fog=True, A={"name": "Ada"})).open("blue")
+    assert "down Ada" in json.dumps(blue.state["objectives"])

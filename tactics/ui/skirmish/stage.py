@@ -235,13 +235,12 @@ class Stage(BoardScreen):
             ui.paragraph(about, column, 13, palette.MUTED, 12)
             if not known.scene.mission.objectives:
                 return
-        start = self.referee.view(self.role, 0)
         ui.heading(_("Objectives"), column)
         for side in known.scene.sides:
             colour = palette.side_colour(known.scene, side)
             ui.plate(pygame.Rect(column.x, column.y + 3, 4, 12), colour, 2)
             ink = palette.TEXT if side == self.viewer else palette.MUTED
-            for text, struck in fights.standing(known, start, side):
+            for text, struck in fights.standing(known, self.referee.targets, side):
                 for line in ui.wrap(text, column.width - 10, 13):
                     at = column.take(18).move(10, 0).midleft
                     place = ui.text(line, at, 13, palette.MUTED if struck else ink)
