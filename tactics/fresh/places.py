@@ -5,6 +5,7 @@ from tactics.fresh.lots import spaced
 from tactics.fresh.luck import Luck
 from tactics.fresh.plan import HEIGHT, WIDTH, Box, Plan, central
 from tactics.fresh.rooms import divided, door, furnish, house, light, room, windows
+from tactics.model.board import Light
 from tactics.model.terrain import Terrain
 
 _ALL = central(WIDTH, HEIGHT)
@@ -260,6 +261,7 @@ def _green(plan: Plan) -> None:
 
 def country(luck: Luck, modern: bool) -> Plan:
     plan = Plan(luck, modern=modern)
+    plan.night = Light.DIM  # in the dark, across open ground, both sides only fire at flashes
     plan.floor(_ALL, "grass")
     bend, y = luck.between(4, 8), luck.between(8, 10)
     for road in (Box(0, y, bend + 2, 2), Box(bend, 9, 16 - bend, 3)):

@@ -101,6 +101,7 @@ class Plan:
         self._taste = Luck(luck.between(0, 2**32), "looks")  # so that a new look moves nothing
         self.terrain = dict.fromkeys(central(WIDTH, HEIGHT).squares, Terrain.FLOOR)
         self.home, self.prize = Box(0, 0), central(5, 5)  # where blue deploys; what both want
+        self.night = Light.DARK
         self._kept: set[Square] = set()
         self._floors: list[tuple[str, Box]] = []
         self._props: list[tuple[str, Box]] = []
@@ -199,7 +200,7 @@ class Plan:
                 Wall(((x, y), (x + w, y + h)), WallKind.LOW)
                 for x, y, w, h in map(self.shown, dict.fromkeys(self._fences))
             ),
-            light=Light.DARK if night else Light.BRIGHT,
+            light=self.night if night else Light.BRIGHT,
             lamps=tuple(lamps),
             floors=tuple(Floor(look, zone.at, zone.size) for look, zone in floors),
             props=tuple(Prop(look, zone.at, zone.size) for look, zone in props),

@@ -66,7 +66,7 @@ def test_it_is_built_and_manned(scene):
     kinds = set(map(Terrain, board.terrain.ravel()))
     assert {Terrain.WALL, Terrain.WINDOW, Terrain.WAIST_HIGH} <= kinds
     assert any(kind.is_door for kind in kinds)
-    assert bool(board.lamps) == (board.light is Light.DARK)
+    assert bool(board.lamps) == (board.light is not Light.BRIGHT)
     for prop in board.props:
         assert all(not WALKABLE[board.terrain_at(at)] for at in prop.squares)
     assert scene.sides == ("blue", "red") and len(scene.by_mark) == len(scene.figures)
