@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import count
 from pathlib import Path
 
 import click
@@ -14,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 from tactics import bundled
 from tactics.errors import TacticsError, shown, suggestion
 from tactics.formats import naming
-from tactics.formats.files import FileError
+from tactics.formats.files import FileError, read_bytes, write_atomically
 from tactics.formats.load import Opened, open_file
 from tactics.formats.values import pick
 from tactics.i18n import N_, _
@@ -88,3 +89,13 @@ def answer(as_json: bool, data: Mapping[str, object], lines: Iterable[str]) -> N
 def protect(source: Path, output: Path) -> None:
     if output.exists() and source.exists() and output.samefile(source):
         raise FileError(output, "", _("this is the file being read; choose another name."))
+
+
+def backed_up(path: Path) -> Path | None:
+    """A scenario may hold hours of work, which a slip in a name must not cost."""
+    if not os.path.isfile(path):  # noqa: PTH113
+        return None
+    names = (path.with_name(f"{path.name}.{n}.bak") for n in count(1))
+    backup = next(name for name in names if not os.path.lexists(name))
+    write_atomically(backup, read_bytes(path))
+    return backup

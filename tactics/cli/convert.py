@@ -1,30 +1,18 @@
 """`convert`."""
 
-import os
 from dataclasses import asdict
-from itertools import count
 from pathlib import Path
 
 import click
 
-from tactics.cli.common import FILE, JSON, answer, opened, protect
+from tactics.cli.common import FILE, JSON, answer, backed_up, opened, protect
 from tactics.cli.convert_uvtt import convert_to_uvtt
 from tactics.errors import shown
 from tactics.formats import picture_map, uvtt
-from tactics.formats.files import FileError, read_bytes, write_atomically
+from tactics.formats.files import FileError, read_bytes
 from tactics.formats.save import save
 from tactics.i18n import N_, _
 from tactics.model import limits
-
-
-def _backed_up(path: Path) -> Path | None:
-    """A scenario may hold hours of work, which a slip in a name must not cost."""
-    if not os.path.isfile(path):  # noqa: PTH113
-        return None
-    names = (path.with_name(f"{path.name}.{n}.bak") for n in count(1))
-    backup = next(name for name in names if not os.path.lexists(name))
-    write_atomically(backup, read_bytes(path))
-    return backup
 
 
 def _count(file: Path, text: str) -> tuple[int, int]:
@@ -53,9 +41,9 @@ def convert(file: Path, output: Path, wall_layers: str, squares: str | None, jso
     for source in found.sources:
         protect(source, output)
     if output.suffix.lower() in uvtt.SUFFIXES:
-        convert_to_uvtt(found, output, _backed_up, as_json=json)
+        convert_to_uvtt(found, output, backed_up, as_json=json)
         return
-    backup = _backed_up(output)
+    backup = backed_up(output)
     try:
         written = save(found.scene, output, found, standalone=True)
     finally:

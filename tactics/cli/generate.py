@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from tactics.cli.common import JSON, answer, blaming, whole
-from tactics.cli.convert import _backed_up
+from tactics.cli.common import JSON, answer, backed_up, blaming, whole
 from tactics.formats.files import FileError, read_bytes
 from tactics.formats.save import save
 from tactics.formats.values import pick
@@ -36,7 +35,7 @@ def generate(
     with blaming(output, "--light"):
         night = None if light is None else pick(light, ("day", "night")) == "night"
     made, scene = fresh.recipe(seed, kind, rules, night), fresh.generate(seed, kind, rules, night)
-    backup = _backed_up(output)
+    backup = backed_up(output)
     try:
         save(scene, output)
     finally:
