@@ -63,7 +63,7 @@ def end_turn(w):
 
 
 def until(w, done):
-    for _ in range(3000):
+    for _ in range(10_000):  # longer than the pause before a retry
         w.frame(0.001)
         if done():
             return

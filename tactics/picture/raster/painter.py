@@ -1,7 +1,7 @@
 """Painting shapes onto a surface, as seen through a camera."""
 
 import math
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import lru_cache
 from itertools import groupby, takewhile
 from typing import assert_never
@@ -51,9 +51,9 @@ def paint(surface: pygame.Surface, camera: Camera, shapes: Layer) -> None:
 
 
 def _alike(one: Shape, other: Shape) -> bool:
+    pairs = ((getattr(one, each.name), getattr(other, each.name)) for each in fields(one))
     return type(one) is type(other) and all(
-        np.array_equal(a, b) if isinstance(a, np.ndarray) else a is b or a == b
-        for a, b in zip(vars(one).values(), vars(other).values(), strict=True)
+        np.array_equal(a, b) if isinstance(a, np.ndarray) else a is b or a == b for a, b in pairs
     )
 
 
