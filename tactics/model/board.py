@@ -253,7 +253,8 @@ class Board(Sendable):
         return self.fixed, self.loose
 
     def _layer(self, kinds: Mask) -> CoverLayer:
-        return CoverLayer(kinds[self.terrain], tuple(w for w in self.walls if kinds[w.terrain]))
+        wanted = kinds.tolist()  # numpy is slow to index by an enum
+        return CoverLayer(kinds[self.terrain], tuple(w for w in self.walls if wanted[w.terrain]))
 
     def changed(self, **changes: Any) -> "Board":
         """A new board that shares every unchanged layer, and so its indexes, with this one."""

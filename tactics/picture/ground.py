@@ -1,5 +1,6 @@
 """The board itself as shapes: floors, walls, furniture and lamps."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -118,8 +119,12 @@ def _posts(ends: Array) -> Array:
 def _thin_walls(board: Board) -> Iterator[Shape]:
     of_props = dressing(board).walls
     outlines = [wall for wall in board.walls if wall in of_props] if of_props else []
+    plain = defaultdict[Terrain, list[Wall]](list)
+    for wall in board.walls:
+        if not (of_props and wall in of_props):
+            plain[wall.terrain].append(wall)
     for terrain, (colour, thickness) in _THIN.items():
-        ends = segments_of(w for w in board.walls if w.terrain is terrain and w not in of_props)
+        ends = segments_of(plain[terrain])
         if board.backdrop:
             # Walls stay slim, so that the picture's own show beside them.
             ink, slim = (_TRACED, 0.05) if terrain is Terrain.WALL else (colour, thickness * 0.6)

@@ -162,9 +162,11 @@ class Web:
         self._server.close()
         for connection in self._runner.server.connections if self._runner.server else ():
             connection.force_close()
-        for making in self._images.values():
-            making.cancel()
         await self._runner.cleanup()
+        while others := asyncio.all_tasks() - {asyncio.current_task()}:
+            for task in others:
+                task.cancel()
+            await asyncio.wait(others, timeout=0.1)
         await self._loop.shutdown_default_executor()
 
     def close(self) -> None:
@@ -231,7 +233,8 @@ class Web:
     ) -> None:
         try:
             while (text := await line.next()) is not None:
-                await asyncio.wait_for(socket.send_str(text), _STALLED)
+                async with asyncio.timeout(_STALLED):
+                    await socket.send_str(text)
             await socket.close(code=WITHDRAWN)
         except (TimeoutError, ConnectionError):
             if request.transport:

@@ -22,4 +22,6 @@ def serving(caplog):
     yield serve
     for table in tables:
         table.close()
-    assert [r.exc_text for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []
+    assert [
+        r.exc_text or r.message for r in caplog.get_records("call") if r.levelno >= logging.ERROR
+    ] == []

@@ -14,6 +14,7 @@ from tactics.picture.shapes import (
     RangeRing,
     Strokes,
 )
+from tactics.sight.directions import Array
 
 _TURNS = 36
 _FEW = 16  # strokes or dashes, which are quicker done one by one
@@ -30,6 +31,8 @@ def paint_strokes(surface: pygame.Surface, camera: Camera, shape: Strokes) -> No
         ends = ends[((high >= view.topleft) & (low <= view.bottomright)).all(axis=1)]
     clear = len(shape.colour) == 4
     target = pygame.Surface(surface.size, pygame.SRCALPHA) if clear else surface
+    if len(ends) > _FEW and not shape.dashed:
+        ends = _without_straight(target, shape.colour, ends, width)
     for row in ends.tolist():
         whole = view.collidepoint(row[:2]) and view.collidepoint(row[2:])
         if points := (row[:2], row[2:]) if whole else view.clipline(row):
@@ -40,6 +43,18 @@ def paint_strokes(surface: pygame.Surface, camera: Camera, shape: Strokes) -> No
                 _line(target, shape.colour, start, end, width)
     if clear:
         surface.blit(target, (0, 0))
+
+
+def _without_straight(surface: pygame.Surface, colour: Colour, ends: Array, width: float) -> Array:
+    """Draws the level and upright lines as `_line` would, but all at once. Most walls are such."""
+    straight, thick = (ends[:, :2] == ends[:, 2:]).any(axis=1), max(1, round(width))
+    a, b = ends[straight, :2], ends[straight, 2:]
+    low = np.round(np.minimum(a, b) - thick / 2)
+    low, high = (n.clip(0, surface.size) for n in (low, low + np.round(abs(a - b)) + thick))
+    for rect in np.hstack([low, high - low]).astype(int).tolist():
+        surface.fill(colour, rect)
+    rest: Array = ends[~straight]
+    return rest
 
 
 def _dashed(
