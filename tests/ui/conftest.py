@@ -1,4 +1,6 @@
 import math
+import random
+import secrets
 import textwrap
 
 import pytest
@@ -12,6 +14,10 @@ def _no_real_window(monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     monkeypatch.setenv("TACTICS_DATA", str(tmp_path / "data"))
+    chance = random.Random(1)  # with fresh dice, the computer now and then wins too early
+    monkeypatch.setattr(secrets, "randbits", chance.getrandbits)
+    monkeypatch.setattr(secrets, "randbelow", chance.randrange)
+    random.seed(1)
     monkeypatch.setattr(session, "MOMENT", 30)  # or a busy machine would change what a test sees
     for wait in ("PAUSE", "GRACE"):  # a test ends its turns itself, unless it is about pace
         monkeypatch.setattr(pace, wait, math.inf)
