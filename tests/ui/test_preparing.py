@@ -204,7 +204,8 @@ def test_a_large_figure_is_placed_by_its_middle_and_dragged_by_the_grip(w):
     assert w.scene.by_mark["A"].at == (4, 2)
 
 
-def test_the_game_master_prepares_during_a_fight(w, tmp_path):
+def test_the_game_master_prepares_during_a_fight(w, tmp_path, monkeypatch):
+    monkeypatch.setattr("secrets.randbits", lambda _bits: 0)  # dice that leave the guard standing
     w.keys("ctrl+f", "return")
     w.wait(3)
     w.click("master", "tool:figure", (0, 0), (0, 0), "make", "row:pistol", "kind:grenade")
