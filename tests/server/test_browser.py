@@ -53,6 +53,8 @@ def browser():
 
 
 class Evening:
+    cut_off = False  # then images that were on their way fail to load
+
     def __init__(self, browser):
         self.browser, self.visitors = browser, []
         self.referee = Referee(scene(YARD, MORE), {}, 1, fog=False)
@@ -85,7 +87,7 @@ def evening(browser, caplog):
     for visitor in evening.visitors:
         visitor.context.close()
     aside(evening.table.close)
-    assert errors == []
+    assert [error for error in errors if not (evening.cut_off and "Failed to load" in error)] == []
     assert [record.exc_text for record in caplog.get_records("call") if record.exc_text] == []
     for visitor in evening.visitors:
         assert {url.split("/")[2] for url in visitor.requests} == {visitor.origin}
@@ -301,6 +303,7 @@ def test_a_piece_of_the_map_lies_until_the_next_has_come(evening):
 
 
 def test_it_comes_back_after_a_reload_and_a_restart_but_not_once_withdrawn(evening):
+    evening.cut_off = True
     evening.begin()
     phone = evening.visit("blue", PHONE)
     phone.press("Log and more")
