@@ -37,6 +37,11 @@ M = TypeVar("M", bound=Loose)
 def parsed(text: str, path: Path) -> object:
     if text.count("{") + text.count("[") > _MOST_TABLES or text.count(",") > 4 * _MOST_TABLES:
         raise too_many_segments(path)
+    return loaded(text, path)
+
+
+def loaded(text: str, path: Path) -> object:
+    """For a reader that has checked the size by limits of its own."""
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:

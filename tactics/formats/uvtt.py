@@ -1,7 +1,6 @@
 """Universal VTT: the JSON that Dungeondraft, Dungeon Alchemist and others export."""
 
 import binascii
-import json
 import math
 import re
 from dataclasses import replace
@@ -13,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from tactics.errors import shown
-from tactics.formats import pictures
+from tactics.formats import json_tables, pictures
 from tactics.formats.files import FileError, decoded, read_bytes
 from tactics.formats.survey import (
     OpenPortals,
@@ -59,14 +58,7 @@ def _parsed(path: Path) -> tuple[object, memoryview]:
     if len(raw) > _MOST_TEXT:
         cause = _("without its picture, it is over the limit of {limit} MB.")
         raise FileError(path, "", cause.format(limit=_MOST_TEXT >> 20))
-    try:
-        return json.loads(decoded(raw, path), strict=False), image
-    except json.JSONDecodeError as error:
-        place = _("line {line}").format(line=error.lineno)
-        cause = _("this is not valid JSON ({problem}); the file may be cut off.")
-        raise FileError(path, place, cause.format(problem=error.msg)) from None
-    except (RecursionError, ValueError):
-        raise FileError(path, "", _("its values are too long or too deeply nested.")) from None
+    return json_tables.loaded(decoded(raw, path), path), image
 
 
 class _UvttReader:
