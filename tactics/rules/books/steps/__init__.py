@@ -241,6 +241,13 @@ class Steps(Game):
     def shows(self, scene: Scene, origin: Square) -> Mask:
         return outlook_from(scene, origin).seen
 
+    def bareness(self, scene: Scene, origin: Square) -> Array:
+        outlook = outlook_from(scene, origin)
+        share = (outlook.width.take(outlook.showing) * (1 - outlook.hidden)).round(9)
+        degrees = np.zeros(outlook.seen.shape, np.uint8)
+        degrees.put(outlook.showing, 1 + (share <= 0.5) + (share <= 0.25))
+        return np.asarray(degrees * self.sight(scene, origin))
+
     def in_doubt(self, scene: Scene, watcher: Figure, figure: Figure) -> bool:
         if watcher.ducking or figure.ducking or max(watcher.squares, figure.squares) > 1:
             return True

@@ -1,0 +1,224 @@
+"""Practice fights, in which the first side chooses by the weights and every choice is noted."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from training.features import CONTEXT, SQUARE, features
+from training.grounds import FIELD
+from training.habits import follow
+from training.senses import sense
+from training.world import (
+    apart,
+    begin,
+    best_shot,
+    fire,
+    last_in_view,
+    line,
+    move,
+    odds,
+    prospects,
+    quick,
+    spend,
+    survey,
+    swing,
+    taken,
+)
+from benchmarks.arenas import SIZE
+
+MOVE, END, FIRE, WATCH, LIE, OPEN, CLOSE = range(7)
+DEED = SQUARE + 16
+SITUATION = CONTEXT + SQUARE
+TRUTH = 20  # numbers that only the critic is told
+KEPT = 12  # deeds of each choice, drawn so that they stand for all
+_HASTE = 0.003  # what a round costs
+
+
+class Notes(NamedTuple):
+    """A row for each choice. The deed that was done is the first of those kept."""
+
+    situations: np.ndarray
+    truths: np.ndarray
+    deeds: np.ndarray
+    offsets: np.ndarray  # added to the scores, for the deeds that were left out
+    rewards: np.ndarray
+    last: np.ndarray
+
+
+@quick
+def _deeds(g, ground, b, squares, context, suspects):
+    """Their features, and for each its kind and its square, door or target."""
+    me, at, side = g.me, g.at[g.me], g.side[g.me]
+    found = [(END, 0, 0)]
+    target = best_shot(g, ground, at)[0]
+    if g.halves and target >= 0:
+        found.append((FIRE, 0, target))
+    if g.halves == 2:
+        aim = last_in_view(ground, g.shut, b.to_foe, at, b.goal[1] * SIZE + b.goal[0])
+        if aim != at:
+            found.append((WATCH, 0, aim))
+    if g.halves and ground.stances and not g.prone[me]:
+        found.append((LIE, 0, 0))
+    for bit, door in enumerate(ground.doors):
+        if g.halves and 0 < apart(door, at) < 1.5 and not taken(g, door):
+            found.append((OPEN if g.shut >> bit & 1 else CLOSE, 0, bit))
+    for k in range(1, len(b.keys)):
+        if not taken(g, b.keys[k]):
+            found.append((MOVE, k, b.keys[k]))
+    deeds = np.zeros((len(found), DEED), np.float32)
+    for n, (kind, k, what) in enumerate(found):
+        for column in range(SQUARE):
+            deeds[n, column] = squares[k, column]
+        row = deeds[n, SQUARE:]
+        cost = 2 if kind in (END, WATCH) else kind != MOVE or b.lengths[k] > g.stride + 1e-3
+        left = max(0, g.halves - cost)
+        row[kind], row[7], row[8] = 1, left > 0, left == 2
+        row[9], row[10] = left * squares[k, 9], (left == 0) * squares[k, 0]
+        row[11] = context[19] * (kind == LIE or (kind != MOVE and g.prone[me]))
+        if kind == FIRE:
+            row[12] = best_shot(g, ground, at)[1] / (0.4 * g.full)
+        if kind in (OPEN, CLOSE):
+            row[13], shut = b.to_foe[ground.doors[what]] < b.to_foe[at] - 0.5, g.shut ^ 1 << what
+            for foe in b.foes:
+                place = int(foe[1]) * SIZE + int(foe[0])
+                row[14] += foe[2] * _change(ground, g.shut, shut, at, place) / 2
+            for suspect in suspects:
+                row[15] += b.missing / len(suspects) * _change(ground, g.shut, shut, at, suspect) / 2
+    return deeds, found
+
+
+@quick
+def _change(ground, before, after, at, place):
+    return (line(ground, before, at, place) & FIELD) != (line(ground, after, at, place) & FIELD)
+
+
+@quick
+def scores(weights, situation, deeds):
+    """As `tactics.ai.instinct` scores them."""
+    first, first_bias, second, second_bias, inner = weights
+    mood, size = first_bias.copy(), inner.shape[1]
+    for i in range(len(situation)):
+        for j in range(len(mood)):
+            mood[j] += situation[i] * first[i, j]
+    taste, hidden = second_bias.copy(), np.empty(size, np.float32)
+    for i in range(len(mood)):
+        if mood[i] > 0:
+            for j in range(len(taste)):
+                taste[j] += mood[i] * second[i, j]
+    found = np.empty(len(deeds), np.float32)
+    for n in range(len(deeds)):
+        total = np.float32(0)
+        for j in range(size):
+            hidden[j] = taste[j]
+        for i in range(DEED):
+            value = deeds[n, i]
+            if value:
+                total += value * taste[2 * size + i]
+                for j in range(size):
+                    hidden[j] += value * inner[i, j]
+        for j in range(size):
+            total += max(np.float32(0), hidden[j]) * taste[size + j]
+        found[n] = total
+    return found
+
+
+@quick
+def _truth(g, ground, habit, truth):
+    truth[:] = 0
+    truth[0], truth[1:7] = prospects(g), habit
+    truth[2] = max(0, habit[1] - g.round) / 8
+    turn = np.argsort(g.order[: g.count])
+    for n in range(g.count):
+        best, near, side = 0.0, 60.0, g.side[n]
+        for m in range(g.count * (g.health[n] > 0)):
+            if g.side[m] != side and g.health[m] > 0:
+                best = max(best, odds(g, ground, n, g.at[n], m, g.at[m]))
+                near = min(near, ground.walk[g.at[n], g.at[m]])
+        if g.health[n] > 0:
+            truth[7 + side] += 0.25
+            truth[9 + side] += g.health[n] / g.full / 4
+            truth[11 + side] += best
+            truth[13 + side] += best * (1 - (turn[n] - turn[g.me]) % g.count / g.count)
+            truth[15 + side] += near / 100
+            truth[17] += side * (g.watch[n] >= 0) / 4
+            truth[18 + side] += g.in_sight[1 - side, n] / 4
+
+
+@quick
+def _choose(g, ground, memory, weights, daring, notes, row):
+    """Gives one order, and notes it if there is a row."""
+    b, previous, suspects = sense(g, ground, memory)
+    squares, context = features(b)
+    deeds, found = _deeds(g, ground, b, squares, context, suspects)
+    situation = np.concatenate((context, squares[0]))
+    scored = scores(weights, situation, deeds)
+    noisy = scored - daring * np.log(-np.log(np.random.random(len(scored)) + 1e-300))
+    ranked = np.argsort(-noisy)
+    if row >= 0:
+        notes.situations[row], notes.deeds[row], notes.offsets[row] = situation, 0, -1e4
+        for n, pick in enumerate(ranked[:KEPT]):
+            bar = noisy[ranked[KEPT]] if len(ranked) > KEPT else -1e3
+            kept = -math.expm1(-math.exp(min(20.0, scored[pick] - bar)))
+            notes.deeds[row, n], notes.offsets[row, n] = deeds[pick], -math.log(kept + 1e-30)
+    kind, _entry, what = found[ranked[0]]
+    if kind == MOVE:
+        move(g, ground, previous, what)
+    elif kind in (OPEN, CLOSE):
+        swing(g, ground, what)
+    else:
+        if kind == FIRE:
+            fire(g, ground, g.me, what)
+        g.prone[g.me] |= kind == LIE
+        g.watch[g.me] = what if kind == WATCH else -1
+        spend(g, 1 if kind in (FIRE, LIE) else 2)
+
+
+@quick
+def _over(g):
+    """1 if the first side has won, -1 if it has lost."""
+    return int(g.health[: g.size[0]].any()) - int(g.health[g.size[0] : g.count].any())
+
+
+@quick
+def play(fights, memories, ground, habit, weights, rival, daring, notes, start):
+    """The next free row, the result (1, 0 or -1) and the rounds. With no habit, a rival plays.
+
+    A reward is the change in the first side's prospects, less what the dice did to them.
+    """
+    g, row, settled = fights[0], start, 0.0
+    begin(g, ground)
+    memories[0].key[:], memories[1].key[:] = -1, -1
+    for turn in range(g.limit * g.count):
+        g.round, me = 1 + turn // g.count, g.order[turn % g.count]
+        for n in range(g.count * (turn % g.count == 0)):
+            if g.health[n] > 0:
+                survey(g, ground, n)
+        g.me, g.halves, g.stride, g.fired = me, 2, 0, 0
+        g.watch[me], g.course_x[me], g.course_y[me] = -1, 0, 0
+        for _order in range(12):
+            if g.health[me] <= 0 or not (g.halves or g.stride) or _over(g):
+                break
+            if g.side[me] == 0:
+                now = prospects(g) - g.luck - _HASTE * g.round
+                if row > start:
+                    notes.rewards[row - 1] = now - settled
+                settled, notes.last[row] = now, False
+                _truth(g, ground, habit, notes.truths[row])
+                _choose(g, ground, memories[0], weights, daring, notes, row)
+                row += 1
+            elif habit[0] < 0:
+                _choose(g, ground, memories[1], rival, 0.5, notes, -1)
+            else:
+                follow(g, ground, habit)
+        if _over(g):
+            break
+    won = _over(g) == 1
+    if row > start:
+        notes.rewards[row - 1], notes.last[row - 1] = won - g.luck - _HASTE * g.round - settled, True
+    return row, _over(g), g.round
+
+
+@quick
+def seed(value):
+    np.random.seed(value)
