@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.arenas import KINDS, SIZE
 from benchmarks.players import UNTUNED
 from tactics.ai import foes, lines
+from tactics.ai.bearings import FAR
 from tactics.engine.footing import exits
 from tactics.engine.skirmish import movement, paths
 from tactics.model.board import Board
@@ -18,7 +19,6 @@ from tactics.rules import game_of, games
 from tactics.sight.index import standable
 
 AREA = SIZE * SIZE
-FAR = 999.0
 DOORS = 31  # as many as a mask has bits for
 # A byte of `Ground.lines` holds three degrees of cover at these shifts, and two flags.
 INCOMING, OUTGOING, PEEPS, FIELD, SHELTERED = 0, 2, 6, 16, 32

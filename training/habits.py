@@ -3,7 +3,8 @@
 import numpy as np
 
 from benchmarks.arenas import SIZE
-from training.grounds import AREA, FAR, FIELD
+from tactics.ai.bearings import FAR
+from training.grounds import AREA, FIELD
 from training.world import (
     X,
     Y,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from training.features import SQUARE
-from training.practice import DEED, FIRE, SITUATION, TRUTH
+from tactics.ai.features import DEED, FIRE, MOVE, NEARER, ONWARD, SQUARE
+from training.practice import SITUATION, TRUTH
 from training.world import quick
 
 _MOODS, _HIDDEN, _CRITIC = 64, 48, 96
@@ -19,7 +19,7 @@ def novice(rng):
     taste = np.zeros(2 * _HIDDEN + DEED, np.float32)
     taste[_HIDDEN : 2 * _HIDDEN] = rng.standard_normal(_HIDDEN) * 0.15
     liked = taste[2 * _HIDDEN :]
-    liked[[22, SQUARE, SQUARE + 9, SQUARE + FIRE, SQUARE + 13]] = 2, -4, 3, 4, 3
+    liked[[NEARER, SQUARE + MOVE, SQUARE + 9, SQUARE + FIRE, ONWARD]] = 2, -4, 3, 4, 3
     return (
         _drawn(rng, SITUATION, _MOODS, 1.4),
         np.zeros(_MOODS, np.float32),

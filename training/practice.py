@@ -4,8 +4,14 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
-from training.features import CONTEXT, SQUARE, features
+from benchmarks.arenas import SIZE
+from tactics.ai import features
+from tactics.ai.bearings import BELIEF, X, Y
+from tactics.ai.features import (
+    BARES, CLOSE, CONTEXT, DEED, END, FIRE, HARM, LIE, MAY_BARE, MOVE, ONWARD, OPEN, SQUARE, WATCH,
+)
 from training.grounds import FIELD
 from training.habits import follow
 from training.senses import sense
@@ -25,10 +31,11 @@ from training.world import (
     swing,
     taken,
 )
-from benchmarks.arenas import SIZE
 
-MOVE, END, FIRE, WATCH, LIE, OPEN, CLOSE = range(7)
-DEED = SQUARE + 16
+for _helper in features.HELPERS:
+    register_jitable(fastmath=True, error_model="numpy", forceinline=True)(_helper)
+_features = quick(features.features)
+
 SITUATION = CONTEXT + SQUARE
 TRUTH = 20  # numbers that only the critic is told
 KEPT = 12  # deeds of each choice, drawn so that they stand for all
@@ -47,9 +54,9 @@ class Notes(NamedTuple):
 
 
 @quick
-def _deeds(g, ground, b, squares, context, suspects):
-    """Their features, and for each its kind and its square, door or target."""
-    me, at, side = g.me, g.at[g.me], g.side[g.me]
+def _deeds(g, ground, b, suspects):
+    """As `features` gives them, and for each deed its kind, entry, and square, door or target."""
+    me, at = g.me, g.at[g.me]
     found = [(END, 0, 0)]
     target = best_shot(g, ground, at)[0]
     if g.halves and target >= 0:
@@ -66,26 +73,20 @@ def _deeds(g, ground, b, squares, context, suspects):
     for k in range(1, len(b.keys)):
         if not taken(g, b.keys[k]):
             found.append((MOVE, k, b.keys[k]))
-    deeds = np.zeros((len(found), DEED), np.float32)
-    for n, (kind, k, what) in enumerate(found):
-        for column in range(SQUARE):
-            deeds[n, column] = squares[k, column]
-        row = deeds[n, SQUARE:]
-        cost = 2 if kind in (END, WATCH) else kind != MOVE or b.lengths[k] > g.stride + 1e-3
-        left = max(0, g.halves - cost)
-        row[kind], row[7], row[8] = 1, left > 0, left == 2
-        row[9], row[10] = left * squares[k, 9], (left == 0) * squares[k, 0]
-        row[11] = context[19] * (kind == LIE or (kind != MOVE and g.prone[me]))
+    kinds, entries = np.array([each[0] for each in found]), np.array([each[1] for each in found])
+    situation, deeds, barred = _features(b, kinds, entries)
+    for n, (kind, _entry, what) in enumerate(found):
         if kind == FIRE:
-            row[12] = best_shot(g, ground, at)[1] / (0.4 * g.full)
+            deeds[n, HARM] = best_shot(g, ground, at)[1] / (0.4 * g.full)
         if kind in (OPEN, CLOSE):
-            row[13], shut = b.to_foe[ground.doors[what]] < b.to_foe[at] - 0.5, g.shut ^ 1 << what
+            deeds[n, ONWARD] = b.to_foe[ground.doors[what]] < b.to_foe[at] - 0.5
+            shut, share = g.shut ^ 1 << what, b.missing / max(1, len(suspects))
             for foe in b.foes:
-                place = int(foe[1]) * SIZE + int(foe[0])
-                row[14] += foe[2] * _change(ground, g.shut, shut, at, place) / 2
+                place = int(foe[Y]) * SIZE + int(foe[X])
+                deeds[n, BARES] += foe[BELIEF] * _change(ground, g.shut, shut, at, place) / 2
             for suspect in suspects:
-                row[15] += b.missing / len(suspects) * _change(ground, g.shut, shut, at, suspect) / 2
-    return deeds, found
+                deeds[n, MAY_BARE] += share * _change(ground, g.shut, shut, at, suspect) / 2
+    return situation, deeds, barred, found
 
 
 @quick
@@ -149,16 +150,14 @@ def _truth(g, ground, habit, truth):
 def _choose(g, ground, memory, weights, daring, notes, row):
     """Gives one order, and notes it if there is a row."""
     b, previous, suspects = sense(g, ground, memory)
-    squares, context = features(b)
-    deeds, found = _deeds(g, ground, b, squares, context, suspects)
-    situation = np.concatenate((context, squares[0]))
-    scored = scores(weights, situation, deeds)
+    situation, deeds, barred, found = _deeds(g, ground, b, suspects)
+    scored = scores(weights, situation, deeds) - 1e4 * barred
     noisy = scored - daring * np.log(-np.log(np.random.random(len(scored)) + 1e-300))
     ranked = np.argsort(-noisy)
     if row >= 0:
         notes.situations[row], notes.deeds[row], notes.offsets[row] = situation, 0, -1e4
-        for n, pick in enumerate(ranked[:KEPT]):
-            bar = noisy[ranked[KEPT]] if len(ranked) > KEPT else -1e3
+        for n, pick in enumerate(ranked[: min(KEPT, (~barred).sum())]):
+            bar = noisy[ranked[KEPT]] if (~barred).sum() > KEPT else -1e3
             kept = -math.expm1(-math.exp(min(20.0, scored[pick] - bar)))
             notes.deeds[row, n], notes.offsets[row, n] = deeds[pick], -math.log(kept + 1e-30)
     kind, _entry, what = found[ranked[0]]

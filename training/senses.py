@@ -1,12 +1,12 @@
-"""What the figure to act knows of a practice fight, as `tactics.ai.bearings` finds it of a real one."""
+"""What the figure to act knows of a practice fight, as `tactics.ai.senses` has it of a real one."""
 
 import math
 
 import numpy as np
 
 from benchmarks.arenas import SIZE
-from tactics.ai.bearings import MARGIN, SUSPECTS, TOLL, Bearings
-from training.grounds import AREA, FAR, FIELD, OUTGOING, PEEPS, SHELTERED
+from tactics.ai.bearings import FAR, GRAVE, MARGIN, SUSPECTS, TOLL, Bearings
+from training.grounds import AREA, FIELD, OUTGOING, PEEPS, SHELTERED
 from training.world import (
     DX,
     DY,
@@ -97,7 +97,7 @@ def _suspects(g, ground, marks, friends):
 
 
 @quick
-def _ways(ground, ways, belief, fire, later, offer):
+def _ways(ground, ways, belief, fire, later, offer, fallen):
     merit, tolls = np.full(AREA, -FAR, np.float32), np.zeros(AREA, np.float32)
     ways[:] = FAR
     for key in range(AREA):
@@ -108,7 +108,7 @@ def _ways(ground, ways, belief, fire, later, offer):
             tolls[key] = max(tolls[key], TOLL * (fire[e, key] > 0))
         if best > 0 and ground.free[key]:
             merit[key], ways[0, key] = best - drawn, 0
-    top = merit.max()
+    top, tolls[fallen] = merit.max(), GRAVE
     if top > -FAR:
         ways[1][merit >= top - MARGIN] = 0
         spread(ground.exits, ways[0], np.empty(AREA, np.int32), 200.0, tolls[:0])
@@ -145,14 +145,14 @@ def sense(g, ground, memory):
     fallen = np.array([g.at[n] for n in own if g.health[n] <= 0], np.int64)
     met = [n for n in range(g.count) if g.side[n] != side and g.ghost[side, n] >= 0]
     downed = len([n for n in met if g.health[n] <= 0])
-    missing = max(len(own) - downed - count, 1 - count, 0)
+    missing = max(len(own) - downed - count, 1 - count, 0) * g.fog
     lead, latest = g.home[side], -1
     for n in met:
         if g.health[n] > 0 and not g.in_sight[side, n] and g.ghost_round[side, n] > latest:
             lead, latest = g.seen_from[side, n], g.ghost_round[side, n]
 
     foes, rows = np.zeros((count, 8), np.float32), np.empty((3, count, AREA), np.float32)
-    to_foe, whole, goal = np.full(AREA, FAR, np.float32), 1, -1
+    to_foe, whole, goal = np.full(AREA, FAR, np.float32), 1 + len(fallen), -1
     peeping = g.stirred[side] < 0 or g.round - g.stirred[side] >= 2
     for e, (n, belief, there) in enumerate(known):
         place = g.ghost[side, n]
@@ -167,14 +167,14 @@ def sense(g, ground, memory):
         aim = last_in_view(ground, g.shut, ground.walk[lead], place, lead)
         degree = (line(ground, g.shut, place, at) & 3) * there
         lying = _worth(g, ground, 1 - side, degree, apart(place, at), 1)
-        foes[e, 0], foes[e, 1], foes[e, 2] = X[place], Y[place], belief
-        foes[e, 3], foes[e, 4] = g.health[n] / g.full, due[n]
+        foes[e, 0], foes[e, 1], foes[e, 2] = X[place], Y[place], g.health[n] / g.full
+        foes[e, 3], foes[e, 4] = due[n], belief
         foes[e, 5], foes[e, 6], foes[e, 7] = X[aim], Y[aim], lying
         np.minimum(to_foe, ground.walk[place], to_foe)
         goal = place if goal < 0 or apart(place, at) < apart(goal, at) else goal
     if memory.key[MOST] != whole:
         memory.key[MOST] = whole
-        _ways(ground, memory.ways, foes[:, 2].copy(), rows[0], rows[1], rows[2])
+        _ways(ground, memory.ways, foes[:, 4].copy(), rows[0], rows[1], rows[2], fallen)
     for e, (n, _belief, there) in enumerate(known):
         degree = (line(ground, g.shut, at, g.ghost[side, n]) & 3) * there * g.in_sight[side, n]
         rows[2, e, at] = _worth(g, ground, side, degree, apart(at, g.at[n]), g.prone[n])
@@ -206,6 +206,9 @@ def sense(g, ground, memory):
     keys, entries = keys[np.argsort(lengths[keys])], np.zeros(AREA, np.int64)
     entries[keys] = np.arange(len(keys))
     quiet = g.round - g.stirred[side] if g.stirred[side] >= 0 else -1
+    if not g.fog:
+        moved = (g.course_x | g.course_y)[: g.count][g.side[: g.count] != side].any()
+        quiet = 0 if moved else -1
     lost = 0 if (g.in_sight[side] * g.health).any() else g.round - latest if latest >= 0 else -1
     bearings = Bearings(
         SIZE, g.pace, g.halves, g.stride, g.round, g.limit, quiet, lost, ground.stances,

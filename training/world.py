@@ -9,15 +9,16 @@ import numpy as np
 from numba import njit
 
 from benchmarks.arenas import SIZE
+from tactics.ai.bearings import FAR
 from tactics.model.geometry import STEPS
-from training.grounds import AREA, FAR
+from training.grounds import AREA
 
 quick = njit(cache=True, fastmath=True, error_model="numpy")
 
 MOST = 12  # figures
 _EACH = ("side", "at", "health", "prone", "course_x", "course_y", "watch", "order")
 _KNOWN = ("in_sight", "met", "ghost", "ghost_round", "left", "seen_from")
-_SINGLE = ("count", "me", "halves", "round", "limit", "shut", "full", "fired")
+_SINGLE = ("count", "me", "halves", "round", "limit", "shut", "full", "fired", "fog")
 FIGHT = np.dtype(
     [
         *((name, "i8", MOST) for name in _EACH),
@@ -166,7 +167,7 @@ def look(g, ground, walker):
     """Updates what both sides know. True if the walker's has spotted somebody."""
     spotted = False
     for n in range(g.count):
-        side, witness = 1 - g.side[n], -1
+        side, witness = 1 - g.side[n], -1 if g.fog else g.at[n]
         for m in range(g.count):
             if g.side[m] == side and g.health[m] > 0:
                 if line(ground, g.shut, g.at[m], g.at[n]) & 3:
@@ -283,6 +284,7 @@ def begin(g, ground):
     g.size[:] = np.random.randint(1, 7) if odd else 4
     g.size[1] = min(6, max(1, g.size[1] + odd * np.random.randint(-1, 2)))
     g.count, g.shut, g.round, g.luck = g.size.sum(), ground.shut, 1, 0
+    g.fog = np.random.random() < 0.9
     g.limit = np.random.randint(12, 31) if odd else 30
     g.pace = np.random.uniform(3, 8) if odd else 6
     g.full = np.random.randint(8, 20) if odd else 11

@@ -1,6 +1,6 @@
 """The computer players. Each picks one order from what its side knows, and remembers nothing."""
 
-from tactics.ai import baselines, deploying, tactical
+from tactics.ai import baselines, deploying, planner
 from tactics.ai.choice import because
 from tactics.engine.skirmish.commands import EndTurn
 from tactics.engine.skirmish.view import View
@@ -11,7 +11,7 @@ __all__ = ["LEVELS", "decide"]
 _PLAYERS = {
     "random": baselines.at_random,
     "greedy": baselines.greedy,
-    "tactical": tactical.tactical,
+    "tactical": planner.planned,
 }
 LEVELS = tuple(_PLAYERS)
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tactics.ai import assault, attacks, belief, routes
-from tactics.ai.assault import Assault
-from tactics.ai.front import Front
+from tactics.ai import belief, routes
 from tactics.engine.skirmish import movement, paths
 from tactics.engine.skirmish.view import View
 from tactics.model.board import Light, Mask, remembered
@@ -30,10 +28,6 @@ _SEARCHING = 0.25
 _OUT_OF_PATIENCE = 0.9  # the share of the rounds after which none is left
 _LOSING_PATIENCE = 0.35  # and the share over which it goes
 _CAUTION = 0.75
-_EXCHANGE = 1.15, 0.8  # fire to be given for each point drawn: to start a fight, and to stay in one
-_NEARLY = 0.7
-_SQUAD = 5  # figures who plan together
-_GATHERING = 0.2
 _CALM = 2  # rounds of waiting after a roaming enemy was seen
 _HOLD = 5, 8  # of 30 rounds; the second with an objective
 _SORTIE = 0.4  # the share of the rounds after which defenders look for an idle enemy
@@ -49,8 +43,6 @@ class Aim:
     patience: float  # 1 while waiting costs nothing, 0 when time is short
     zone: Zone | None = None
     prize: float = 0  # for ending the turn in the zone
-    front: Front | None = None  # if the squad shares out its squares
-    assault: Assault | None = None
 
 
 def quarry(view: View) -> list[str]:
@@ -58,12 +50,18 @@ def quarry(view: View) -> list[str]:
     return [goal.target for goal in goals if goal.side == view.side and goal.target]
 
 
+def wards(view: View) -> list[str]:
+    """Those whose fall loses the game."""
+    goals = view.scene.mission.objectives
+    return [goal.target for goal in goals if goal.side != view.side and goal.target]
+
+
 def middle_of(squares: list[Square]) -> Point:
     xs, ys = zip(*squares, strict=True)
     return sum(xs) / len(xs), sum(ys) / len(ys)
 
 
-def _reachable(view: View, figure: Figure) -> Mask:
+def reachable(view: View, figure: Figure) -> Mask:
     board = movement.with_doors_open(view.scene.board)
     if board.terrain.size > _SMALL:
         ground: Mask = WALKABLE[board.terrain]
@@ -82,7 +80,7 @@ def _stalest(view: View, figure: Figure, friends: list[Figure]) -> Array:
     if board.light is Light.DARK:  # there, walking past a square is the only way to search it
         wide, (rows, columns) = np.pad(seen, 1, constant_values=-1), seen.shape
         seen = np.max([wide[y : y + rows, x : x + columns] for y in range(3) for x in range(3)], 0)
-    stale = np.where(seen < 0, view.round + 3, view.round - seen) * _reachable(view, figure)
+    stale = np.where(seen < 0, view.round + 3, view.round - seen) * reachable(view, figure)
     xs, ys = np.arange(0, board.width, _BLOCK), np.arange(0, board.height, _BLOCK)
     patches = np.add.reduceat(np.add.reduceat(stale, ys, axis=0), xs, axis=1)
     x, y = (n - _BLOCK / 2 for n in middle_of([friend.at for friend in friends]))
@@ -181,25 +179,7 @@ def _sortie(view: View, figure: Figure, friends: list[Figure]) -> Aim:
     return replace(aim, drive=max(aim.drive, _SEARCHING))
 
 
-def _as_a_squad(
-    view: View, figure: Figure, known: list[belief.Foe], friends: list[Figure], aim: Aim
-) -> Aim:
-    sought = [goal.target for goal in view.scene.mission.objectives]
-    others = [f for f in friends if f.mark != figure.mark and f.mark not in sought]
-    front = Front(view, known, [figure, *attacks.nearest(figure, others, _SQUAD - 1)])
-    keen, roamers = aim.caution / _CAUTION, any(f.there and not f.settled for f in known)
-    engaged = [f for f in front.squad if front.offer(f)[:, front.key(f)].any() and not f.ducking]
-    # Enemies who have moved before stand still in a firefight too, and nobody leaves one for that.
-    roamers |= view.stirred is not None and any(front.noticed[front.key(f)] == 1 for f in engaged)
-    if not roamers and (plan := assault.plan(front, aim.patience)):
-        # A fight that offers itself must be nearly as good as the one that is being prepared.
-        caution = keen * min(2.0, max(0.8 if engaged or plan.posts else 1.1, _NEARLY * plan.odds))
-        drive = _GATHERING * (2 - aim.patience)
-        return Aim("gather", plan.path, drive, caution, aim.patience, front=front, assault=plan)
-    return replace(aim, caution=keen * _EXCHANGE[bool(engaged)], front=front)
-
-
-def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
+def aim_of(view: View, figure: Figure) -> Aim:
     goals = view.scene.mission.objectives
     friends = [f for f in view.scene.figures if f.sides_with(figure) and not f.down]
     lasting = [goal for goal in goals if goal.kind == ObjectiveKind.SURVIVE]
@@ -213,7 +193,7 @@ def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
     )
     if pressed:  # then it is a race from the first round
         patience = max(0.0, 1 - view.round / (_RACE * max(1, deadline)))
-    hunted = any(goal.target == figure.mark and goal.side != view.side for goal in goals)
+    hunted = figure.mark in wards(view)
     caution = _CAUTION * (0.25 + 0.75 * patience) * (3 if hunted else 1)
     aim = Aim("advance", (), 0, caution, patience)
     if any(goal.side == view.side and goal.rounds <= deadline for goal in lasting):
@@ -226,10 +206,6 @@ def aim_of(view: View, figure: Figure, known: list[belief.Foe]) -> Aim:
         return replace(aim, key="survive")
     if pressed and deadline - view.round < _FOR_A_SIEGE:
         return _hunt(view, figure, friends, aim)
-    if known and view.scene.board.terrain.size <= belief.LARGE and not belief.raced(view):
-        aim = _as_a_squad(view, figure, known, friends, aim)
-    if aim.assault:
-        return aim
     ages = [view.round - g.round for g in view.ghosts if g.figure.side]
     coming = aim.patience > 0.5 and any(belief.striding(view, ghost) for ghost in view.ghosts)
     if not view.enemies and (coming or min(ages, default=99) < _CALM * aim.patience + 0.01):
@@ -250,10 +226,6 @@ def _waiting(aim: Aim) -> Aim:
 def remoteness(view: View, aim: Aim, keys: Array, size: int) -> Array:
     """How far each square is from the aim, with all doors open. Keys are those of `Ways`."""
     board, zone = movement.with_doors_open(view.scene.board), aim.zone
-    if aim.assault:
-        field = aim.assault.remoteness[keys]
-        near: Array = np.minimum(field, min(field[0], _SMALL) + 6)
-        return near
     if not ((aim.path and aim.drive) or zone):
         return np.zeros(len(keys))
     limit = 2.5 * _LOOK_AHEAD

@@ -1,15 +1,17 @@
 """The attacks that a figure can make from where it stands, with their exact odds."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from tactics.ai import estimate
 from tactics.ai.choice import because
 from tactics.engine.skirmish import commands
 from tactics.engine.skirmish.report import Why
 from tactics.engine.skirmish.view import HALVES
 from tactics.model.figure import Figure
+from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.rules import game_of
 from tactics.rules.common import cannot_fire, carried
@@ -18,6 +20,8 @@ from tactics.rules.odds import Odds, odds
 from tactics.rules.verdict import Attack, Burst, Shot
 from tactics.sight.cone import Cone
 
+FRIENDLY_FIRE = 1.5
+_QUARRY = 2.0
 _MOST_TARGETS = 12  # the nearest; in a crowd, more would only cost time
 _MOST_CONES = 3
 
@@ -33,12 +37,21 @@ class AttackOption:
     def damage(self) -> float:
         return sum(o.expected for _f, o in self.enemies) - sum(o.expected for _f, o in self.others)
 
+    def worth(self, quarry: Collection[str]) -> float:
+        """With whoever must be downed counting for more."""
+        done = sum(priority(f, quarry) * estimate.worth(odds) for f, odds in self.enemies)
+        return done - FRIENDLY_FIRE * sum(estimate.worth(odds) for _f, odds in self.others)
+
     def why(self, key: str = "shoot") -> Why:
         if isinstance(self.order, commands.AreaFire):
             return because("burst", enemies=len(self.enemies), others=len(self.others))
         target, chances = self.enemies[0]
         key = "strike" if isinstance(self.order, commands.Strike) else key
         return because(key, target=target.label, chance=round(100 * chances.hit))
+
+
+def priority(enemy: Figure, quarry: Collection[str]) -> float:
+    return _QUARRY if enemy.mark in quarry else 1
 
 
 def nearest(figure: Figure, others: list[Figure], most: int) -> list[Figure]:
@@ -122,3 +135,10 @@ def options(scene: Scene, figure: Figure, enemies: list[Figure], halves: int) ->
         if game.area_fire and seen and halves >= HALVES:
             found += _bursts(scene, figure, seen)
     return found
+
+
+def watch(scene: Scene, figure: Figure, spot: Square) -> commands.Watch:
+    """As far as the weapon carries."""
+    board, reach = scene.board, game_of(scene).reach(scene, figure)
+    metres = board.metres_per_square * math.ceil(math.hypot(board.width, board.height))
+    return commands.Watch(spot, Fraction(min(metres, reach or metres)))

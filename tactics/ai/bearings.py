@@ -8,7 +8,13 @@ from tactics.sight.directions import Array
 
 SUSPECTS = 8  # squares that stand for all those on which the missing enemies may be
 TOLL = 3  # squares of detour that are worth it to avoid one in an enemy's sight
+GRAVE = 15  # and one on which a friend has fallen
 MARGIN = 0.12  # by which a post may fall short of the best
+FAR = 999.0  # the length of a way that there is not
+
+# The columns of `foes`, and of `friends`, which end with HEALTH, DUE and WATCHING.
+X, Y, HEALTH, DUE, BELIEF, AIM_X, AIM_Y, LYING = range(8)
+WATCHING = 4
 
 
 class Bearings(NamedTuple):
@@ -33,22 +39,22 @@ class Bearings(NamedTuple):
     shots: tuple[float, float]  # in the open: its own, and an enemy's
     missing: int
     downed: int
-    # The squares in reach of one half action, its own first:
+    # The squares in reach of one half action, its own first and each after the one before it:
     keys: Array
     lengths: Array
     previous: Array
     # A row for each known enemy:
-    foes: Array  # x, y, belief, health, turns until its own, x and y watched, a shot at us lying
+    foes: Array  # DUE is in turns, AIM where it would watch, LYING its shot at us if we lay down
     fire: Array  # its shot at each square
     later: Array  # the same after a step
     offer: Array  # our shot at it from each square
     # And for each friend:
-    friends: Array  # x, y, health, turns until its own, whether it watches
+    friends: Array
     could: Array  # its best shot at each enemy after a step
     fallen: Array
     # For the board:
     lurk: Array  # how many of the missing are expected to have a line
     to_foe: Array
     to_line: Array
-    to_post: Array  # with a toll on ground in the enemy's sight
+    to_post: Array  # with the tolls
     low: Mask

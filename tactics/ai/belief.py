@@ -8,11 +8,8 @@ import numpy as np
 from tactics.engine.skirmish.view import Sighting, View
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square
 from tactics.model.mission import ObjectiveKind
-from tactics.rules import game_of
 from tactics.sight.directions import Array
-from tactics.sight.index import standable, where
 from tactics.sight.taken import cover_beside
 
 _FADING = (0.9, 0.7, 0.35)  # that a roamer is still about where it was seen, by age in rounds
@@ -20,8 +17,6 @@ _SETTLED = 0.95  # that one who was never seen to move is still there
 
 # That such a one would move for a shot: if none has despite a fight, before any, and if one has.
 _STIRS = 0.1, 0.4, 0.95
-_NEAR = 2.5  # squares; how far from each other enemies are taken to stand
-_SUSPECTS = 8  # squares that stand for all those on which an enemy who was never met may be
 LARGE = 128 * 128  # squares; beyond this, every whole-board array is dear
 _EARLY = 4  # rounds
 _ON_ITS_WAY = 4  # rounds
@@ -35,7 +30,6 @@ class Foe:
     belief: float  # that it is there or near; 1 for one in sight
     there: bool = True  # False: its square has been seen empty
     roams: float = 1  # that it moves for a shot
-    seen_from: Square | None = None  # where it last had one of us in view, and so may be watching
 
     @property
     def settled(self) -> bool:
@@ -75,27 +69,15 @@ def _remembered(view: View, ghost: Sighting) -> Foe | None:
     may_duck = not ghost.left and (age < _QUIET or raced(view))
     there = not (looked and lit) or (may_duck and bool(cover_beside(view.scene, figure.at)))
     if there and not ghost.left and _campers(view) and not striding(view, ghost):
-        return Foe(figure, _SETTLED, True, _stirs(view), ghost.seen_from)
+        return Foe(figure, _SETTLED, True, _stirs(view))
     if there and not (ghost.left or raced(view)):
-        return Foe(figure, _FADING[min(age, 1)], seen_from=ghost.seen_from)
+        return Foe(figure, _FADING[min(age, 1)])
     return Foe(figure, _FADING[age], there and not ghost.left) if age < len(_FADING) else None
-
-
-def _in_sight(view: View, enemy: Figure) -> Foe:
-    if not _campers(view):
-        return Foe(enemy, 1)
-    sight = game_of(view.scene).sight_of(view.scene, enemy)
-    seen = (
-        f.at
-        for f in view.scene.figures
-        if f.side == view.side and not f.down and sight[f.at[1], f.at[0]]
-    )
-    return Foe(enemy, 1, True, _stirs(view), next(seen, None))
 
 
 @derived
 def _all_foes(view: View) -> list[Foe]:
-    seen = [_in_sight(view, enemy) for enemy in view.enemies]
+    seen = [Foe(enemy, 1, True, _stirs(view) if _campers(view) else 1) for enemy in view.enemies]
     lost = (_remembered(view, ghost) for ghost in view.ghosts if ghost.figure.side)
     return [*seen, *filter(None, lost)]
 
@@ -108,38 +90,6 @@ def known_foes(view: View, figure: Figure) -> list[Foe]:
         return foe.belief < 1, math.dist(foe.figure.at, figure.at)
 
     return sorted(_all_foes(view), key=urgency)[:most]
-
-
-def unmet(view: View) -> int:
-    """How many enemies have never been seen, if they are as many as we."""
-    figures = (*view.scene.figures, *(ghost.figure for ghost in view.ghosts))
-    own = sum(figure.side == view.side for figure in figures)
-    return max(0, 2 * own - sum(figure.side is not None for figure in figures)) * bool(view.trail)
-
-
-def suspects(view: View) -> tuple[list[Square], float]:
-    """Unseen squares on which the enemies who are not accounted for may be, and each one's odds."""
-    x, y = where(~view.visible & standable(view.scene.board))
-    seen, weights = view.seen_in[y, x], np.zeros(len(x))
-
-    def add(count: float, marks: list[Square], able: Array) -> None:
-        apart = np.min([np.hypot(x - a, y - b) for a, b in marks[:6]], axis=0)
-        near = np.exp(-apart / _NEAR) * able
-        weights[:] += count * near / max(0.3, near.sum())
-
-    met = [*view.scene.figures, *(ghost.figure for ghost in view.ghosts)]
-    marks = [figure.at for figure in met if figure.side not in (None, view.side)]
-    if marks and (count := unmet(view)):
-        add(count, marks, seen < 0)
-    placed = {foe.figure.mark for foe in _all_foes(view)}
-    for ghost in [g for g in view.ghosts if g.figure.side and g.figure.mark not in placed][:4]:
-        add(1, [ghost.figure.at], seen <= ghost.round)
-        if game_of(view.scene).figures_hide and not ghost.left:  # somebody may have hidden it
-            weights += 0.5 * ((x == ghost.figure.at[0]) & (y == ghost.figure.at[1]))
-    if not len(x) or (total := weights.cumsum())[-1] < 0.2:
-        return [], 0
-    picks = total.searchsorted((np.arange(_SUSPECTS) + 0.5) / _SUSPECTS * total[-1])
-    return list(zip(x[picks].tolist(), y[picks].tolist(), strict=True)), total[-1] / _SUSPECTS
 
 
 def likelihood(view: View, x: Array, y: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from tactics.model.board import Board, remembered
 from tactics.model.copying import replace
 from tactics.model.derived import derived
-from tactics.model.figure import SHEET, Figure
+from tactics.model.figure import SHEET, Figure, Stance
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.rules import game_of
@@ -53,15 +53,8 @@ def _as_target(figure: Figure) -> Figure:
 
 
 @derived
-def as_victim(figure: Figure) -> object:
-    """All that the worth of an attack on it depends on, but its place."""
-    return _as_target(figure), figure.squares, figure.armour, figure.health_left
-
-
-def pairing(scene: Scene, attacker: Figure, target: Figure) -> object:
-    """And all that the worth of a turn's attacks does."""
-    arms = carried(scene, attacker), attacker.ammo, attacker.reloads
-    return _as_attacker(attacker), attacker.squares, arms, as_victim(target)
+def standing(figure: Figure) -> Figure:
+    return replace(figure, stance=Stance.STANDING, in_cover=False, invisible=False)
 
 
 @lru_cache(maxsize=8)

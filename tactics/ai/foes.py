@@ -79,7 +79,7 @@ def worth(scene: Scene, foe: Figure, target: Figure, x: Array, y: Array) -> Arra
     return estimate.shot_worth(scene, foe, target, _apart(target, x, y, foe), covered)
 
 
-def drawn(scene: Scene, known: Foe, target: Figure, x: Array, y: Array, nearer: int = 0) -> Array:
+def drawn(scene: Scene, known: Foe, target: Figure, x: Array, y: Array) -> Array:
     """What one enemy's next turn would do to a target on each of these squares."""
     foe = known.figure
     distance, pace = _apart(target, x, y, foe), movement.pace(scene, foe)
@@ -89,9 +89,8 @@ def drawn(scene: Scene, known: Foe, target: Figure, x: Array, y: Array, nearer: 
     if target.ducking and across_cover(scene, target.at)[foe.at[1], foe.at[0]]:
         direct, later = direct & False, later * (distance < 2 * pace) * 0.7
     shots = np.where(direct, estimate.shots_in(scene, foe, HALVES), later)
-    flown = np.where(direct, distance, np.maximum(np.minimum(distance, 2), distance - nearer))
     fire: Array = shots * estimate.shot_worth(
-        scene, foe, target, flown, sheltered(scene, foe.at)[y, x]
+        scene, foe, target, distance, sheltered(scene, foe.at)[y, x]
     )
     if distance.min() > pace + 1.5:
         return fire

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tactics.ai import attacks, estimate, foes
+from tactics.ai.attacks import FRIENDLY_FIRE
 from tactics.ai.belief import Foe
 from tactics.ai.choice import because
 from tactics.engine.apply import swung
@@ -34,7 +35,6 @@ from tactics.sight.index import where
 from tactics.sight.light import light_at
 
 _SPENT = 1.0  # a grenade that is thrown is gone
-_FRIENDLY_FIRE = 1.5
 _MOST = 3  # enemies that are aimed at, and landing squares that are tried for each
 
 
@@ -94,7 +94,7 @@ def _blasts(scene: Scene, figure: Figure, grenade: Weapon, known: list[Foe]) -> 
         for at in _landings(scene, figure, grenade, foe.figure.at):
             throw = assess_throw(there, figure, grenade, at)
             caught = [
-                (beliefs.get(d.target.mark, 1) if figure.opposes(d.target) else -_FRIENDLY_FIRE, d)
+                (beliefs.get(d.target.mark, 1) if figure.opposes(d.target) else -FRIENDLY_FIRE, d)
                 for d in throw.defenders
                 if isinstance(d.target, Figure)
             ]

@@ -5,30 +5,34 @@ from functools import reduce
 
 import numpy as np
 
-from tactics.ai import aims, belief, foes, volley
+from tactics.ai import aims, attacks, belief, estimate, foes
 from tactics.engine.skirmish import commands, movement, paths
 from tactics.engine.skirmish.view import Turn, View
-from tactics.model.copying import replace
 from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import Square
+from tactics.model.scene import Scene
 from tactics.rules import game_of
 from tactics.sight.directions import Array
-from tactics.sight.partial import behind_figures
 
 EFFORT = 0.01  # for each square walked, so that nobody moves for nothing
 _TOGETHER = 4  # squares from the middle of its friends, within which a figure is not astray
 _SNIPED = 8.0  # the price of staying open to a shooter who cannot be shot back at
-_QUARRY = 2.0
 _NEXT_TURN = 0.5  # how much of a shot it is worth to have a line already
 _COHESION = 0.15
 _RASH = 3.5  # the price of spending the last half action on unseen ground
 _WATCHED = 0.5  # the chance that an enemy out of sight watches a given way
 _SHELTER = 1.5  # the worth of low cover to wait behind
 _ON_THE_MOVE = 0.6  # the share of that for cover to stop behind on the way
-_LASTING = 1.4  # a fight between squads outlasts a duel
 _GROUPED = 0.3
 _AHEAD = 0.6  # the price of each square by which a wounded figure leads
-_AGREED = 1.0  # the worth of the square that the squad's plan gives it
+
+
+def free(scene: Scene, figure: Figure, keys: Array) -> Array:
+    """The entries on which it could stop; the first always."""
+    taken = np.zeros(scene.board.terrain.size, bool)
+    taken[[y * scene.board.width + x for x, y in movement.occupied(scene, figure)]] = True
+    taken[keys[0]] = False
+    return np.flatnonzero(~taken[keys])
 
 
 class Places:
@@ -40,11 +44,8 @@ class Places:
         self.game, self.pace = game_of(scene), movement.pace(scene, figure)
         limit = min(foes.LONGEST_MOVE, turn.stride + turn.halves * self.pace)
         self.foes = belief.known_foes(view, figure)
-        self.aim = aims.aim_of(view, figure, self.foes)
-        self.front, plan = self.aim.front, self.aim.assault
-        self.volley = self.front and volley.plan(
-            self.front, turn, self.aim.caution, plan.posts if plan else {}
-        )
+        self.aim = aims.aim_of(view, figure)
+        self.quarry = aims.quarry(view)
         barred = movement.blockers(scene, figure)
         self.ways = paths.ways(
             scene.board,
@@ -53,48 +54,33 @@ class Places:
             barred,
             size=figure.squares,
         )
-        self.entries = volley.free(scene, figure, self.ways.keys)
+        self.entries = free(scene, figure, self.ways.keys)
         self.keys = keys = self.ways.keys[self.entries]
         self.length = self.ways.lengths[self.entries]
         self.y, self.x = np.divmod(keys, scene.board.width)
         self.cost = self._halves(turn.stride, self.pace)
         self.risk = self._watchers()
         self.ground = self._ground(aims.remoteness(view, self.aim, keys, figure.squares))
-        self.moved = volley.standing(figure)
+        self.moved = estimate.standing(figure)
         self.danger = self._danger(self.moved)
         if figure.stance != Stance.STANDING or figure.in_cover or figure.invisible:
             self.danger[:, :1] = self._danger(figure, 1)
         self.rest: Array = self.ground - self.danger.sum(axis=0)
         self.spare = turn.halves - self.cost
-        rows = (
-            self.front.offer(figure).take(keys, 1) * self._past_friends()
-            if self.front
-            else np.array([foes.openings(view, foe, figure, self.x, self.y) for foe in self.foes])
-        )
-        if self.front and figure.ducking:
-            rows[:, 0] = 0
         self.openings = [
-            row * self._priority(foe.figure) for row, foe in zip(rows, self.foes, strict=True)
+            foes.openings(view, foe, figure, self.x, self.y)
+            * attacks.priority(foe.figure, self.quarry)
+            for foe in self.foes
         ]
         if self.foes and self.aim.key != "survive":
             # Whoever ends its turn with a line need not spend a half action to get one.
-            share = volley.NEXT_TURN if self.front else _NEXT_TURN
-            self.rest += share * reduce(np.maximum, self.openings)
-
-    def _past_friends(self) -> Array:
-        """For each foe a row: the share of a shot's worth that figures in the line leave."""
-        others = tuple(f for f in self.scene.figures if f.mark != self.figure.mark)
-        scene, left = replace(self.scene, figures=others), np.ones((len(self.foes), len(self.keys)))
-        for row, foe in zip(left, self.foes, strict=True):
-            if foe.there and foes.field(scene, foe.figure.at).take(self.keys).any():
-                row[:] -= volley.IN_LINE * behind_figures(scene, foe.figure.at, self.keys)
-        return left
+            self.rest += _NEXT_TURN * reduce(np.maximum, self.openings)
 
     def _ground(self, remoteness: Array) -> Array:
         gain: Array = self.aim.drive * (remoteness[0] - remoteness) - EFFORT * self.length
         friends = [f.at for f in self.scene.figures if f.sides_with(self.figure) and not f.down]
         friends.remove(self.figure.at)
-        if friends and not (self.aim.zone or self.aim.assault or self.aim.key == "survive"):
+        if friends and not (self.aim.zone or self.aim.key == "survive"):
             # Whoever meets the enemy alone is outnumbered.
             x, y = aims.middle_of(friends)
             astray = np.maximum(0, np.hypot(self.x - x, self.y - y) - _TOGETHER)
@@ -107,9 +93,7 @@ class Places:
                 gain += _ON_THE_MOVE * self.aim.patience * self._facing([])
         if self.aim.key == "search" and self.figure.wounds and not belief.raced(self.view):
             gain -= _AHEAD * self._ahead_of_the_fit()
-        if self.volley and self.volley.firing:
-            gain += _AGREED * (self.keys == self.volley.key)
-        if self.view.attacked_unseen and not self.aim.assault:
+        if self.view.attacked_unseen:
             gain -= _SNIPED * self.aim.caution * foes.lurking(self.view, self.x, self.y)
         gain -= self.risk
         if self.aim.key == "wait":
@@ -147,12 +131,6 @@ class Places:
     def _watchers(self) -> Array:
         """The shots that the walk to each square would draw from enemies who may be watching."""
         ways, risk = self.ways, np.zeros(len(self.x))
-        if self.front and self.volley:
-            borne = np.maximum(
-                self.volley.watched, self.aim.assault.watched if self.aim.assault else 0
-            )
-            rows = self.front.on_the_way(self.figure, ways).take(self.entries, 1)
-            return np.asarray(self._beyond(rows, borne).sum(axis=0))
         y, x = np.divmod(ways.keys, ways.width)
         for foe in self.foes:
             # One who has just had somebody to shoot at is not watching.
@@ -165,29 +143,10 @@ class Places:
                 risk += _WATCHED * foe.belief * worst[self.entries]
         return risk
 
-    def _beyond(self, rows: Array, borne: Array) -> Array:
-        """The price of fire, of which the squad draws some anyway."""
-        more = np.maximum(0, rows - borne[:, None])
-        return np.asarray(self.aim.caution * (volley.ALSO * rows + (1 - volley.ALSO) * more))
-
     def _danger(self, figure: Figure, count: int | None = None) -> Array:
-        """A row for each foe, and with a front one more for those who have not been found."""
-        if self.front and self.volley:
-            return self._beyond(
-                self.front.threat(figure).take(self.keys[:count], 1), self.volley.threat
-            )
+        """A row for each foe."""
         rows = foes.danger(self.view, self.foes, figure, self.x[:count], self.y[:count])
         return np.asarray(self.aim.caution * rows)
-
-    def _spared(self, posture: Figure) -> float:
-        """The fire that lying down would save; in a squad, at least its share of what all would."""
-        if not (front := self.front):
-            return float(self.danger[:, 0].sum() - self._danger(posture, 1).sum())
-        before, after = (front.threat(f)[:, self.keys[0]] for f in (self.figure, posture))
-        others = [front.threat(friend)[:, front.key(friend)] for friend in front.squad[1:]]
-        alone = np.maximum(0, before - np.max([after, *others], 0)).sum()
-        share = (before - after).sum() / len(front.squad)
-        return float(_LASTING * min(1, self.aim.caution) * max(alone, share))
 
     def _halves(self, stride: float, pace: float) -> Array:
         halves: Array = np.ceil(np.maximum(0, self.length - stride - paths.SLACK) / pace)
@@ -198,6 +157,3 @@ class Places:
 
     def _move(self, n: int, *, zigzag: bool = False) -> commands.Move:
         return commands.Move(self.ways.path_of(self.entries.item(n)), zigzag)
-
-    def _priority(self, enemy: Figure) -> float:
-        return _QUARRY if enemy.mark in aims.quarry(self.view) else 1

@@ -1,4 +1,4 @@
-"""The default level: every way to spend the rest of the turn is priced, and the best is begun.
+"""One figure's planning: each way to spend the rest of the turn is priced, and the best is begun.
 
 A plan is worth the harm that it does, less the fire that its last square draws, plus the ground
 that it gains. Only its first order is given; the rest is found again, with whatever was learnt.
@@ -7,16 +7,13 @@ that it gains. Only its first order is given; the rest is found again, with what
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import reduce
 
 import numpy as np
 
 from tactics.ai import attacks, belief, estimate, foes, kit, routes
 from tactics.ai.choice import because, legal
-from tactics.ai.front import IDLE
 from tactics.ai.places import EFFORT, Places
-from tactics.ai.volley import NEXT_TURN
 from tactics.engine.apply import swung
 from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.report import Why
@@ -31,12 +28,10 @@ from tactics.sight.directions import Array
 from tactics.sight.taken import cover_beside
 
 _SHORTLIST = 3  # firing places that get exact verdicts
-_FRIENDLY_FIRE = 1.5
 _LOADED = 3.0  # what a loaded weapon is worth: a little less than a shot
 _WATCHING = 0.8  # the chance that an enemy who is close comes through the cone
 _LYING = 2.0  # lying down goes on paying in later turns
 _READY = 0.35  # the worth of lying down before the enemy comes
-_RELIEF = 0.7  # of a downed enemy's fire on the squad, the share that counts for the shot
 _DOOR = 6  # the price of opening a door with the last half action
 
 
@@ -48,23 +43,17 @@ class _Plan:
 
 
 class _Planner(Places):
-    def _worth(self, option: attacks.AttackOption) -> float:
-        done = sum(self._priority(f) * estimate.worth(odds) for f, odds in option.enemies)
-        return done - _FRIENDLY_FIRE * sum(estimate.worth(odds) for _f, odds in option.others)
-
     def _volley(self, option: attacks.AttackOption, halves: int) -> float:
         """An attack, made as often as some half actions allow."""
         if isinstance(option.order, commands.Fire):
-            return self._worth(option) * estimate.shots_in(self.scene, self.figure, halves)
-        return self._worth(option) * max(0.75, halves / max(1, option.halves))
+            return option.worth(self.quarry) * estimate.shots_in(self.scene, self.figure, halves)
+        return option.worth(self.quarry) * max(0.75, halves / max(1, option.halves))
 
     def _after(self, option: attacks.AttackOption) -> Array:
         """`rest`, given that whoever is downed does not shoot back."""
         down = {figure.mark: float(odds.down) for figure, odds in option.enemies}
         relief = np.array([down.get(foe.figure.mark, 0) for foe in self.foes])
         after: Array = self.rest + relief @ self.danger[: len(relief)]
-        if self.volley:  # nor at its friends
-            after += _RELIEF * relief @ self.volley.threat[:-1]
         return after
 
     def _postures(self) -> Iterator[_Plan]:
@@ -77,23 +66,18 @@ class _Planner(Places):
         if not (drawn and self.turn.halves):
             return
         if upright:
-            saved = self._spared(replace(self.moved, stance=Stance.PRONE))
+            saved = drawn - self._danger(replace(self.moved, stance=Stance.PRONE), 1).sum()
             order = commands.ChangeStance(Stance.PRONE)
-            staying = not self.volley or self.volley.key == self.keys[0]
-            yield _Plan(
-                self.rest[0] + (_LYING if staying else 1) * saved - EFFORT, order, because("prone")
-            )
+            yield _Plan(self.rest[0] + _LYING * saved - EFFORT, order, because("prone"))
         if not figure.in_cover and cover_beside(self.scene, figure.at):
             saved = drawn - self._danger(replace(figure, in_cover=True), 1).sum()
             rising = 0.5 * _LOADED * (self.aim.key != "survive") + EFFORT
-            if self.front:  # it gives up its line, as in hiding
-                rising = self.rest[0] + drawn - self.ground[0] + EFFORT
             yield _Plan(self.rest[0] + saved - rising, commands.TakeCover(), because("take_cover"))
 
     def _attacks(self, posture: float) -> Iterator[_Plan]:
         halves, costs = self.turn.halves, self._halves(0, self.pace)
         for option in attacks.options(self.scene, self.figure, self.view.enemies, halves):
-            if self._worth(option) <= 0:
+            if option.worth(self.quarry) <= 0:
                 continue
             after, left = self._after(option), max(0, halves - option.halves)
             target, odds = option.enemies[0]
@@ -105,7 +89,7 @@ class _Planner(Places):
                     why = option.why("shoot_and_hide")
                 reloading = _LOADED * (estimate.shots_in(self.scene, self.figure, HALVES) <= 1)
                 then = max(after[n], after[0] + max(posture, reloading))
-                yield _Plan(self._worth(option) + then, option.order, why)
+                yield _Plan(option.worth(self.quarry) + then, option.order, why)
 
     def _firing_places(self, to_beat: float) -> Iterator[_Plan]:
         if not (self.foes and self.spare[1:].max(initial=0) > 0):
@@ -151,18 +135,6 @@ class _Planner(Places):
             if n := int(value.argmax()):
                 yield _Plan(value[n], self._move(n, zigzag=True), because("zigzag"))
 
-    def _stealing(self) -> Iterator[_Plan]:
-        """Along the hidden way to its post, which need not be the shortest."""
-        if not (plan := self.aim.assault):
-            return
-        entries = dict(zip(self.keys.tolist(), range(len(self.keys)), strict=True))
-        for count in range(min(plan.hidden, int(HALVES * self.pace) + 1), 0, -1):
-            (x, y), move = plan.path[count - 1], commands.Move(plan.path[:count])
-            n = entries.get(y * self.scene.board.width + x)
-            if n and self.danger[:, n].sum() < 1 and legal(self.view, move):
-                yield _Plan(self.rest[n] + self.risk[n] + EFFORT, move, because("gather"))
-                return
-
     def _chores(self) -> Iterator[_Plan]:
         scene, figure, halves, aim = self.scene, self.figure, self.turn.halves, self.aim
         if not halves:
@@ -191,8 +163,6 @@ class _Planner(Places):
         ):
             # With the last half action, a door is opened for whoever is behind it.
             rash = _DOOR * aim.caution * aim.patience * (halves < HALVES and self._exposes(door))
-            if aim.assault and not aim.assault.gathered and not aim.assault.hidden:
-                rash = _DOOR
             value = self.rest[0] + aim.drive * self.pace * halves - rash
             yield _Plan(value, commands.UseDoor(door), because("open_door"))
         if figure.in_cover and halves >= HALVES:
@@ -201,8 +171,6 @@ class _Planner(Places):
             targets = [f for f in self.foes if across[f.figure.at[1], f.figure.at[0]]]
             x, y = self.x[:1], self.y[:1]
             gain = max((foes.openings(self.view, f, risen, x, y)[0] for f in targets), default=0)
-            if self.front:
-                gain = (1 + NEXT_TURN) * self.front.offer(figure)[:, self.keys[0]].max()
             value = self.ground[0] + gain - self._danger(risen, 1).sum()
             yield _Plan(value, commands.Rise(), because("rise"))
 
@@ -219,12 +187,8 @@ class _Planner(Places):
         if not halves:
             return
         then = float(np.where(self._halves(0, self.pace) < halves, self.rest, -np.inf).max())
+        onward = self.aim.path and self.aim.drive and attacks.loaded(self.scene, self.figure)
         for use in kit.uses(self.view, self.figure, self.foes):
-            onward = self.aim.assault or (
-                self.aim.path and self.aim.drive and attacks.loaded(self.scene, self.figure)
-            )
-            if self.volley and not self.volley.firing and self.aim.assault:
-                onward = self.aim.assault.gathered
             if onward and isinstance(use.order, commands.UseDoor):
                 continue  # it is the way in
             # With both halves in hand, the other one is taken to do as well.
@@ -247,7 +211,7 @@ class _Planner(Places):
             value = (
                 _WATCHING
                 * foe.belief
-                * (IDLE if aim.assault else foe.roams)
+                * foe.roams
                 * aim.patience
                 * rate[0]
             )
@@ -260,16 +224,16 @@ class _Planner(Places):
             if seen and not (
                 seen[0] and self.game.sight(scene, steps[seen[0] - 1])[self.y[0], self.x[0]]
             ):
-                yield _Plan(self.rest[0] + value, self._watch(steps[seen[0]]), because("watch"))
+                yield _Plan(self.rest[0] + value, attacks.watch(scene, figure, steps[seen[0]]), because("watch"))
         ahead = [(x, y) for x, y in aim.path if sight[y, x]] if aim.key == "wait" else []
         if ahead:
-            yield _Plan(self.rest[0] + 0.3, self._watch(ahead[-1]), because("watch"))
+            yield _Plan(self.rest[0] + 0.3, attacks.watch(scene, figure, ahead[-1]), because("watch"))
         elif not self.foes and not (aim.path and aim.drive):
             # A guard with nothing to go on faces the bulk of what it can see.
             y, x = np.nonzero(sight)
             if len(x):
                 spot = round(x.mean()), round(y.mean())
-                yield _Plan(self.rest[0] + EFFORT, self._watch(spot), because("watch"))
+                yield _Plan(self.rest[0] + EFFORT, attacks.watch(scene, figure, spot), because("watch"))
 
     def _covering(self) -> Iterator[_Plan]:
         """Whoever leads watches the way ahead while a friend moves up."""
@@ -291,13 +255,7 @@ class _Planner(Places):
         # One watcher is enough, and a round without one lets the leader go on if nobody follows.
         if ahead and movers and not self.view.watches and self.view.round % 2:
             value = self.rest[0] + aim.drive * self.pace * aim.patience + EFFORT
-            yield _Plan(value, self._watch(ahead[-1]), because("covering", friend=movers[0].label))
-
-    def _watch(self, spot: Square) -> commands.Watch:
-        board = self.scene.board
-        metres = board.metres_per_square * math.ceil(math.hypot(board.width, board.height))
-        reach = self.game.reach(self.scene, self.figure)
-        return commands.Watch(spot, Fraction(min(metres, reach or metres)))
+            yield _Plan(value, attacks.watch(scene, figure, ahead[-1]), because("covering", friend=movers[0].label))
 
     def best(self) -> _Plan:
         why = because("stay" if self.turn.halves else "done")
@@ -307,7 +265,6 @@ class _Planner(Places):
             _Plan(self.rest[0], commands.EndTurn(), why),
             *self._attacks(posture),
             *self._moves(),
-            *self._stealing(),
             *self._chores(),
             *self._kit(),
             *self._covering(),
@@ -319,6 +276,6 @@ class _Planner(Places):
         return next(plan for plan in plans if legal(self.view, plan.order))
 
 
-def tactical(view: View, figure: Figure, turn: Turn) -> Choice:
+def planned(view: View, figure: Figure, turn: Turn) -> Choice:
     plan = _Planner(view, figure, turn).best()
     return plan.order, plan.why
