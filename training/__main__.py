@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from tactics.ai.features import DEED
+from tactics.ai.instinct import LAYERS
 from training import habits, learning, practice
 from training.grounds import ground
 from training.senses import MEMORY
 from training.world import FIGHT
 
 WEIGHTS = Path(__file__).parent.parent / "tactics" / "ai" / "instinct.json"
-LAYERS = "first", "first_bias", "second", "second_bias", "inner"
 SHARES = {
     "camper": 0.17, "lurker": 0.27, "stalker": 0.15, "peeker": 0.05, "runner": 0.14,
     "mixed": 0.15, "itself": 0.07,

@@ -39,7 +39,7 @@ class Ground(NamedTuple):
 
 
 def _terrain(seed: int) -> np.ndarray:
-    """Some are thinned, some cluttered and some cut down, so that no one size or density is learnt."""
+    """Some are thinned, cluttered or cut down, so that no one size or density is learnt."""
     rng = random.Random(f"practice {seed}")
     kind = sorted(KINDS)[seed % len(KINDS)]
     terrain = KINDS[kind][0](random.Random(f"{kind} {seed % UNTUNED}"))

@@ -44,9 +44,9 @@ class Adam:
         self.steps += 1
         rate *= (1 - 0.999**self.steps) ** 0.5 / (1 - 0.9**self.steps)
         for each, slope, (mean, square) in zip(self.weights, slopes, self.moments, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.001 * (slope * slope - square)
-            each += rate * mean / (np.sqrt(square) + 1e-7)
+            mean[:] += 0.1 * (slope - mean)
+            square[:] += 0.001 * (slope * slope - square)
+            each[:] += rate * mean / (np.sqrt(square) + 1e-7)
 
 
 def _judged(weights, seen):
@@ -78,7 +78,11 @@ def chances(weights, situations, deeds, offsets):
     def slopes(slope):
         at_hidden = slope[:, :, None] * liking[:, None]
         at_hidden *= hidden > 0
-        parts = np.ones_like(slope[:, None]) @ at_hidden, slope[:, None] @ hidden, slope[:, None] @ deeds
+        parts = (
+            np.ones_like(slope[:, None]) @ at_hidden,
+            slope[:, None] @ hidden,
+            slope[:, None] @ deeds,
+        )
         at_taste = np.concatenate(parts, axis=2)[:, 0]
         at_mood = at_taste @ second.T * (mood > 0)
         at_inner = flat.T @ at_hidden.reshape(-1, _HIDDEN)

@@ -10,7 +10,20 @@ from benchmarks.arenas import SIZE
 from tactics.ai import features
 from tactics.ai.bearings import BELIEF, X, Y
 from tactics.ai.features import (
-    BARES, CLOSE, CONTEXT, DEED, END, FIRE, HARM, LIE, MAY_BARE, MOVE, ONWARD, OPEN, SQUARE, WATCH,
+    BARES,
+    CLOSE,
+    CONTEXT,
+    DEED,
+    END,
+    FIRE,
+    HARM,
+    LIE,
+    MAY_BARE,
+    MOVE,
+    ONWARD,
+    OPEN,
+    SQUARE,
+    WATCH,
 )
 from training.grounds import FIELD
 from training.habits import follow
@@ -214,7 +227,10 @@ def play(fights, memories, ground, habit, weights, rival, daring, notes, start):
             break
     won = _over(g) == 1
     if row > start:
-        notes.rewards[row - 1], notes.last[row - 1] = won - g.luck - _HASTE * g.round - settled, True
+        notes.rewards[row - 1], notes.last[row - 1] = (
+            won - g.luck - _HASTE * g.round - settled,
+            True,
+        )
     return row, _over(g), g.round
 
 

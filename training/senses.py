@@ -24,7 +24,8 @@ from training.world import (
 
 # What was last worked out for each side, with the keys for which it holds.
 MEMORY = np.dtype(
-    [("key", "i8", MOST + 1), ("rows", "f4", (MOST, 3, AREA)), ("ways", "f4", (2, AREA))], align=True
+    [("key", "i8", MOST + 1), ("rows", "f4", (MOST, 3, AREA)), ("ways", "f4", (2, AREA))],
+    align=True,
 )
 _NEAR = np.exp(-np.arange(200) / 12).astype(np.float32)
 
@@ -70,7 +71,13 @@ def _rows(g, ground, rows, at, there, prone, peeping):
 @quick
 def _suspects(g, ground, marks, friends):
     """Squares that stand for all on which the missing may be, and the one most worth a look."""
-    side, weights, total, best, most = g.side[g.me], np.zeros(AREA, np.float32), 0.0, g.at[g.me], 0.0
+    side, weights, total, best, most = (
+        g.side[g.me],
+        np.zeros(AREA, np.float32),
+        0.0,
+        g.at[g.me],
+        0.0,
+    )
     home, seen = g.home[side], g.seen_in[side]
     farthest = 0.8 * math.hypot(max(X[home], SIZE - X[home]), max(Y[home], SIZE - Y[home]))
     middle = round(Y[friends].mean()) * SIZE + round(X[friends].mean())
@@ -192,7 +199,10 @@ def sense(g, ground, memory):
         if not count:
             goal, to_foe = best, ground.walk[best]
 
-    squad, could = np.zeros((len(friends), 5), np.float32), np.zeros((len(friends), count), np.float32)
+    squad, could = (
+        np.zeros((len(friends), 5), np.float32),
+        np.zeros((len(friends), count), np.float32),
+    )
     for f, n in enumerate(friends):
         squad[f, 0], squad[f, 1], squad[f, 2] = X[g.at[n]], Y[g.at[n]], g.health[n] / g.full
         squad[f, 3], squad[f, 4] = due[n], g.watch[n] >= 0
@@ -212,7 +222,8 @@ def sense(g, ground, memory):
     lost = 0 if (g.in_sight[side] * g.health).any() else g.round - latest if latest >= 0 else -1
     bearings = Bearings(
         SIZE, g.pace, g.halves, g.stride, g.round, g.limit, quiet, lost, ground.stances,
-        g.prone[me] > 0, g.health[me] / g.full, (g.course_x[me], g.course_y[me]), (X[goal], Y[goal]),
+        g.prone[me] > 0, g.health[me] / g.full, (g.course_x[me], g.course_y[me]),
+        (X[goal], Y[goal]),
         (_worth(g, ground, side, 1, 6, 0), _worth(g, ground, 1 - side, 1, 6, 0)), missing, downed,
         keys, lengths[keys], entries[np.maximum(previous[keys], 0)],
         foes, rows[0], rows[1], rows[2], squad, could, fallen,

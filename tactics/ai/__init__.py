@@ -1,17 +1,24 @@
 """The computer players. Each picks one order from what its side knows, and remembers nothing."""
 
-from tactics.ai import baselines, deploying, planner
+from tactics.ai import baselines, deploying, instinct, planner
 from tactics.ai.choice import because
 from tactics.engine.skirmish.commands import EndTurn
-from tactics.engine.skirmish.view import View
+from tactics.engine.skirmish.view import Turn, View
+from tactics.model.figure import Figure
 from tactics.referee.referee import Choice
 
 __all__ = ["LEVELS", "decide"]
 
+
+def _tactical(view: View, figure: Figure, turn: Turn) -> Choice:
+    player = instinct.chosen if instinct.serves(view, figure) else planner.planned
+    return player(view, figure, turn)
+
+
 _PLAYERS = {
     "random": baselines.at_random,
     "greedy": baselines.greedy,
-    "tactical": planner.planned,
+    "tactical": _tactical,
 }
 LEVELS = tuple(_PLAYERS)
 

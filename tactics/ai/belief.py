@@ -8,6 +8,7 @@ import numpy as np
 from tactics.engine.skirmish.view import Sighting, View
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
+from tactics.model.geometry import Square
 from tactics.model.mission import ObjectiveKind
 from tactics.sight.directions import Array
 from tactics.sight.taken import cover_beside
@@ -92,9 +93,9 @@ def known_foes(view: View, figure: Figure) -> list[Foe]:
     return sorted(_all_foes(view), key=urgency)[:most]
 
 
-def likelihood(view: View, x: Array, y: Array) -> Array:
-    """From 0 to 1: how likely enemies are about each place, before any is met."""
-    mission, board = view.scene.mission, view.scene.board
+def marks_of(view: View) -> list[Square]:
+    """The places near which more enemies are to be expected."""
+    mission = view.scene.mission
     marks = [
         f.at
         for f in (*view.scene.figures, *(g.figure for g in view.ghosts))
@@ -106,10 +107,15 @@ def likelihood(view: View, x: Array, y: Array) -> Array:
         if side != view.side:
             (left, top), (width, height) = mission.zones[name].at, mission.zones[name].size
             marks.append((left + width // 2, top + height // 2))
-    if marks:
+    return marks[:8]
+
+
+def likelihood(view: View, x: Array, y: Array) -> Array:
+    """From 0 to 1: how likely enemies are about each place, before any is met."""
+    board = view.scene.board
+    if marks := marks_of(view):
         likely = np.exp(
-            -np.min([np.hypot(x - a, y - b) for a, b in marks[:8]], axis=0)
-            / (8 if raced(view) else 5)
+            -np.min([np.hypot(x - a, y - b) for a, b in marks], axis=0) / (8 if raced(view) else 5)
         )
     else:  # sides start far apart
         a, b = view.home

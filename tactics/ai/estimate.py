@@ -25,6 +25,8 @@ _ASIDE = ("name", "side", "ammo", "reloads", "wounds", "initiative", "invisible"
 _ASIDE_TOO = ("squares", "lamp_m", "hidden", "notes")
 _MARKS = (1, 2, 3, 4, 6, 9, 11, 14, 17, 21, 25, 30, 40, 60, 90)
 _DISTANCES = np.array([1.5, *_MARKS[1:]])  # a diagonal neighbour is adjacent too
+_DEGREES = Terrain.FLOOR, Terrain.WAIST_HIGH, Terrain.CHEST_HIGH
+FARTHEST = 2 * _MARKS[-1]  # the last column of a `threat`
 
 
 def worth(chances: Odds) -> float:
@@ -87,6 +89,25 @@ def shot_worth(
         behind = _chances(scene, shooter, target, Terrain.WAIST_HIGH)
         chance = np.where(covered, np.interp(distance, _DISTANCES, behind), chance)
     return chance * hit_worth(scene, shooter, target)
+
+
+def threat(scene: Scene, shooter: Figure, target: Figure) -> Array:
+    """The thirds of a target's full health that a half action's fire takes, on average.
+
+    It has a row for each degree of `Game.bareness`, and a column for each half square of distance.
+    """
+    weapon, game = carried(scene, shooter), game_of(scene)
+    contest, armour, health = game.contest(scene, weapon), target.armour, target.health
+
+    def table() -> Array:
+        harm = given_chance(Fraction(1), contest, weapon.damage, armour, health).expected / health
+        chances = [_chances(scene, shooter, target, first) for first in _DEGREES]
+        rows = [np.interp(np.arange(FARTHEST + 1) / 2, _DISTANCES, each) for each in chances]
+        return np.asarray(np.vstack([0 * rows[0], *rows]) * 3 * harm / max(1, game.delay(weapon)))
+
+    rules = scene.rules, scene.edition, scene.house.key, scene.options
+    key = "threat", rules, weapon, _as_attacker(shooter), _as_target(target), armour, health
+    return remembered(_lane(scene.board.metres_per_square, Terrain.FLOOR), key, table)
 
 
 def hit_worth(scene: Scene, shooter: Figure, target: Figure) -> float:

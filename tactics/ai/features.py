@@ -151,7 +151,9 @@ def _ground(b: Bearings, out: Array, targets: Array, their_targets: Array, lead:
             if theirs >= 0 and _between(fx, fy, x, y, foes[theirs, X], foes[theirs, Y]):
                 row[33] = 1
         dx, dy = b.goal[0] - x, b.goal[1] - y
-        ahead = np.sign(dx) * (2 * abs(dx) > abs(dy)) + np.sign(dy) * (2 * abs(dy) > abs(dx)) * width
+        ahead = (
+            np.sign(dx) * (2 * abs(dx) > abs(dy)) + np.sign(dy) * (2 * abs(dy) > abs(dx)) * width
+        )
         row[38] = b.low[key + ahead]
 
 

@@ -177,12 +177,12 @@ def _doors(scene: Scene, figure: Figure, known: list[Foe]) -> Iterator[Use]:
 _THROWS = {GrenadeEffect.BLAST: _blasts, GrenadeEffect.SMOKE: _smokes, GrenadeEffect.FLARE: _flares}
 
 
-def uses(view: View, figure: Figure, known: list[Foe]) -> list[Use]:
+def uses(view: View, figure: Figure, known: list[Foe], *, doors: bool = True) -> list[Use]:
     scene = view.scene
     found = [
         *_sidearms(scene, figure, known),
         *_blind(scene, figure, known),
-        *_doors(scene, figure, known),
+        *(_doors(scene, figure, known) if doors else ()),
     ]
     for grenade in dict.fromkeys(on_belt(scene, figure)) if known else ():
         assert grenade.effect is not None

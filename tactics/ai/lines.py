@@ -8,8 +8,11 @@ from collections.abc import Callable
 import numpy as np
 
 from tactics.ai import foes
-from tactics.engine.skirmish import paths
-from tactics.model.board import Mask, remembered
+from tactics.ai.bearings import FAR
+from tactics.ai.estimate import FARTHEST
+from tactics.engine.skirmish import movement, paths
+from tactics.model.board import Board, Mask, remembered
+from tactics.model.cache import cached
 from tactics.model.geometry import STEPS, Square
 from tactics.model.scene import Scene
 from tactics.rules import game_of
@@ -65,9 +68,50 @@ def peeps(scene: Scene, at: Square) -> Array:
     return _kept(scene, "peeps", at, survey)
 
 
+def half_squares(board: Board, at: Square) -> Array:
+    """The distance to each square, as a column of `estimate.threat`."""
+
+    def survey() -> Array:
+        y, x = np.indices(board.terrain.shape).reshape(2, -1)
+        return np.asarray(np.rint(2 * np.hypot(x - at[0], y - at[1])).clip(0, FARTHEST), np.uint8)
+
+    return cached(("half squares", board.terrain.shape, at), survey)
+
+
+def lengths(ways: paths.Ways, area: int) -> Array:
+    found = np.full(area, FAR)
+    found[ways.keys] = ways.lengths
+    return found
+
+
+def walk(board: Board, at: Square) -> Array:
+    """How far each square is on foot, through any doors."""
+    board = movement.with_doors_open(board)
+    return remembered(
+        board, ("walk", at), lambda: lengths(_all_ways(board, at), board.terrain.size)
+    )
+
+
+def _all_ways(board: Board, at: Square) -> paths.Ways:
+    return remembered(board, ("ways", at), lambda: paths.ways(board, [at]))
+
+
+def last_in_view(scene: Scene, at: Square, goal: Square) -> Square:
+    """Where somebody who came from the goal would first show. The goal, if nowhere."""
+
+    def follow() -> Square:
+        ways, field = _all_ways(movement.with_doors_open(scene.board), goal), foes.field(scene, at)
+        way = ways.back_from(int((ways.keys == at[1] * ways.width + at[0]).argmax()))
+        return next(((x, y) for x, y in reversed(way) if field[y, x]), goal)
+
+    return remembered(scene.board, ("last in view", at, goal), follow)
+
+
 def stroll(scene: Scene, at: Square, pace: float) -> paths.Ways:
     """Where one half action leads, with nobody in the way."""
-    return remembered(scene.board, ("stroll", at, pace), lambda: paths.ways(scene.board, [at], pace))
+    return remembered(
+        scene.board, ("stroll", at, pace), lambda: paths.ways(scene.board, [at], pace)
+    )
 
 
 def after_a_step(scene: Scene, at: Square, pace: float) -> Array:

@@ -21,7 +21,6 @@ from tactics.engine.skirmish.view import HALVES, Turn, View
 from tactics.model.board import Spot, interned
 from tactics.model.copying import replace
 from tactics.model.figure import Figure, Movement, Stance
-from tactics.model.geometry import Square
 from tactics.referee.referee import Choice
 from tactics.rules.common import cannot_fire, carried, rounds_left
 from tactics.sight.directions import Array
@@ -208,13 +207,7 @@ class _Planner(Places):
         ]
         for foe in waiting[:2]:
             rate = estimate.shot_worth(scene, figure, foe.figure, np.array([4]), np.array([False]))
-            value = (
-                _WATCHING
-                * foe.belief
-                * foe.roams
-                * aim.patience
-                * rate[0]
-            )
+            value = _WATCHING * foe.belief * foe.roams * aim.patience * rate[0]
             if self.rest[0] + value <= to_beat:
                 continue
             way = routes.route(scene, foe.figure, routes.ranked(scene.board, [figure.at]))
@@ -224,16 +217,24 @@ class _Planner(Places):
             if seen and not (
                 seen[0] and self.game.sight(scene, steps[seen[0] - 1])[self.y[0], self.x[0]]
             ):
-                yield _Plan(self.rest[0] + value, attacks.watch(scene, figure, steps[seen[0]]), because("watch"))
+                yield _Plan(
+                    self.rest[0] + value,
+                    attacks.watch(scene, figure, steps[seen[0]]),
+                    because("watch"),
+                )
         ahead = [(x, y) for x, y in aim.path if sight[y, x]] if aim.key == "wait" else []
         if ahead:
-            yield _Plan(self.rest[0] + 0.3, attacks.watch(scene, figure, ahead[-1]), because("watch"))
+            yield _Plan(
+                self.rest[0] + 0.3, attacks.watch(scene, figure, ahead[-1]), because("watch")
+            )
         elif not self.foes and not (aim.path and aim.drive):
             # A guard with nothing to go on faces the bulk of what it can see.
             y, x = np.nonzero(sight)
             if len(x):
                 spot = round(x.mean()), round(y.mean())
-                yield _Plan(self.rest[0] + EFFORT, attacks.watch(scene, figure, spot), because("watch"))
+                yield _Plan(
+                    self.rest[0] + EFFORT, attacks.watch(scene, figure, spot), because("watch")
+                )
 
     def _covering(self) -> Iterator[_Plan]:
         """Whoever leads watches the way ahead while a friend moves up."""
@@ -255,7 +256,11 @@ class _Planner(Places):
         # One watcher is enough, and a round without one lets the leader go on if nobody follows.
         if ahead and movers and not self.view.watches and self.view.round % 2:
             value = self.rest[0] + aim.drive * self.pace * aim.patience + EFFORT
-            yield _Plan(value, attacks.watch(scene, figure, ahead[-1]), because("covering", friend=movers[0].label))
+            yield _Plan(
+                value,
+                attacks.watch(scene, figure, ahead[-1]),
+                because("covering", friend=movers[0].label),
+            )
 
     def best(self) -> _Plan:
         why = because("stay" if self.turn.halves else "done")

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from tactics.ai import instinct
 from tactics.api import levels
 from tactics.api.sparring import PARTNERS
 from tactics.engine.skirmish.setup import fightable, with_sides
@@ -116,6 +117,7 @@ def _played(
     """A game and the text of its save, or None if it was stopped."""
     if compiling:
         compiled.load()
+        instinct.hasten()
     seed, variant = task
     referee = play(scenes[variant], _seated(players, variant.sparring), seed, stopped)
     if referee.result is None:

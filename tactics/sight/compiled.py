@@ -2,16 +2,18 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from tactics.model.board import Mask
 from tactics.sight import flooding, horizon, sectors, shadowcast
 from tactics.sight.directions import Array
+
+F = TypeVar("F", bound=Callable[..., object])
 
 
 class Kernels(NamedTuple):
@@ -48,6 +50,20 @@ def load_in_background() -> None:
         threading.Thread(target=load).start()
 
 
+def kernel_for(
+    function: F, helpers: Iterable[Callable[..., object]], sample: Iterable[object]
+) -> F:
+    """A higher layer's function, for arguments of the sample's types. Itself, if numba fails."""
+    for cache in (True, False) if load() else ():
+        with _loading, suppress(Exception):
+            import numba  # noqa: PLC0415
+
+            for helper in helpers:
+                numba.extending.register_jitable(helper)
+            return cast(F, _made({function: tuple(map(numba.typeof, sample))}, cache=cache)[0])
+    return function
+
+
 def _compile(*, cache: bool) -> Kernels:
     import numba  # noqa: PLC0415 - it is slow to import, and may be missing
 
@@ -77,12 +93,18 @@ def _compile(*, cache: bool) -> Kernels:
             whole,
         ),
     }
+    return Kernels(*_made(signatures, cache=cache))
+
+
+def _made(signatures: dict[Any, tuple[object, ...]], *, cache: bool) -> list[Any]:
+    import numba  # noqa: PLC0415
+
     made: list[Any] = [numba.njit(cache=cache, nogil=True)(function) for function in signatures]
     with _sealed(Path(made[0].stats.cache_path)) if cache else nullcontext():
         for kernel, signature in zip(made, signatures.values(), strict=True):
             kernel.compile(signature)
             kernel.disable_compile()  # so that no later call goes near the cache
-    return Kernels(*made)
+    return made
 
 
 @contextmanager

@@ -17,6 +17,8 @@ _THOUGHTS = {
     "search": N_("Searches ground that nobody has seen lately."),
     "gather": N_("Gathers out of sight, so that all can go in together."),
     "go_in": N_("Goes in, where the exchange of fire is best."),
+    "regroup": N_("Keeps with the squad."),
+    "shift": N_("Takes a better place to meet the enemy from."),
     "wait": N_("The enemy is on the move: lets them come."),
     "blast": N_("Enemies that the blast should reach: {enemies}."),
     "smoke": N_("The exchange of fire is going badly: hides behind smoke."),
