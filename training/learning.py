@@ -7,6 +7,7 @@ from training.practice import SITUATION, TRUTH
 from training.world import quick
 
 _MOODS, _HIDDEN, _CRITIC = 64, 48, 96
+_MANY = 3.0  # about the logarithm of how many moves there are, lest curiosity try nothing else
 _CLIP, _TRACE, _BATCH = 0.2, 0.92, 1024
 
 
@@ -113,7 +114,7 @@ def learn(player, judge, notes, rng, rate, curiosity):
         logs, slopes = chances(player.weights, *choice)
         shares, ratio, gain = np.exp(logs), np.exp(logs[:, 0] - old), gains[rows]
         pull = gain * ratio * (np.sign(gain) * (ratio - 1) < _CLIP)
-        surprise = choice[2] - logs
+        surprise = choice[2] - logs - _MANY * choice[1][:, :, SQUARE + MOVE]
         doubt = (shares * surprise).sum(axis=1, keepdims=True)
         slope = shares * (curiosity * (surprise - doubt) - pull[:, None])
         slope[:, 0] += pull

@@ -8,9 +8,10 @@ from numba.extending import register_jitable
 
 from benchmarks.arenas import SIZE
 from tactics.ai import features
-from tactics.ai.bearings import BELIEF, X, Y
+from tactics.ai.bearings import BELIEF, FAR, X, Y
 from tactics.ai.features import (
     BARES,
+    CATCHES,
     CLOSE,
     CONTEXT,
     DEED,
@@ -19,6 +20,7 @@ from tactics.ai.features import (
     HARM,
     LIE,
     MAY_BARE,
+    MAY_CATCH,
     MOVE,
     ONWARD,
     OPEN,
@@ -33,7 +35,6 @@ from training.world import (
     begin,
     best_shot,
     fire,
-    last_in_view,
     line,
     move,
     odds,
@@ -43,16 +44,18 @@ from training.world import (
     survey,
     swing,
     taken,
+    towards,
 )
 
 for _helper in features.HELPERS:
     register_jitable(fastmath=True, error_model="numpy", forceinline=True)(_helper)
-_features = quick(features.features)
+_features, _best_watch = quick(features.features), quick(features.best_watch)
 
 SITUATION = CONTEXT + SQUARE
 TRUTH = 20  # numbers that only the critic is told
 KEPT = 12  # deeds of each choice, drawn so that they stand for all
-_HASTE = 0.003  # what a round costs
+_HASTE = 0.0015  # what a round costs
+_EFFORT = 0.001  # and a move, so that nobody paces about
 
 
 class Notes(NamedTuple):
@@ -70,13 +73,13 @@ class Notes(NamedTuple):
 def _deeds(g, ground, b, suspects):
     """As `features` gives them, and for each deed its kind, entry, and square, door or target."""
     me, at = g.me, g.at[g.me]
-    found = [(END, 0, 0)]
+    found, catches, may_catch = [(END, 0, 0)], 0.0, 0.0
     target = best_shot(g, ground, at)[0]
     if g.halves and target >= 0:
         found.append((FIRE, 0, target))
     if g.halves == 2:
-        aim = last_in_view(ground, g.shut, b.to_foe, at, b.goal[1] * SIZE + b.goal[0])
-        if aim != at:
+        aim, catches, may_catch = _watch(g, ground, b, suspects)
+        if aim >= 0:
             found.append((WATCH, 0, aim))
     if g.halves and ground.stances and not g.prone[me]:
         found.append((LIE, 0, 0))
@@ -91,6 +94,8 @@ def _deeds(g, ground, b, suspects):
     for n, (kind, _entry, what) in enumerate(found):
         if kind == FIRE:
             deeds[n, HARM] = best_shot(g, ground, at)[1] / (0.4 * g.full)
+        if kind == WATCH:
+            deeds[n, CATCHES], deeds[n, MAY_CATCH] = catches, may_catch
         if kind in (OPEN, CLOSE):
             deeds[n, ONWARD] = b.to_foe[ground.doors[what]] < b.to_foe[at] - 0.5
             shut, share = g.shut ^ 1 << what, b.missing / max(1, len(suspects))
@@ -100,6 +105,23 @@ def _deeds(g, ground, b, suspects):
             for suspect in suspects:
                 deeds[n, MAY_BARE] += share * _change(ground, g.shut, shut, at, suspect) / 2
     return situation, deeds, barred, found
+
+
+@quick
+def _watch(g, ground, b, suspects):
+    at, known = g.at[g.me], len(b.foes)
+    comers, keys = np.zeros((known + len(suspects), 4)), np.zeros(known + len(suspects), np.int64)
+    for n in range(len(keys)):
+        start = int(b.foes[n, Y] * SIZE + b.foes[n, X]) if n < known else suspects[n - known]
+        key = start if ground.walk[at, start] < FAR else at
+        while key != at and not line(ground, g.shut, at, key) & FIELD:
+            key = towards(ground, ground.walk[at], key)
+        keys[n], comers[n, 0], comers[n, 1] = key, key % SIZE - at % SIZE, key // SIZE - at // SIZE
+        comers[n, 2] = ground.walk[at, start] - ground.walk[at, key]
+        comers[n, 3] = b.foes[n, BELIEF] if n < known else b.missing / len(suspects)
+        comers[n, 3] *= n >= known or not b.fire[n, at]  # who has a shot need not move
+    best, catches, may_catch = _best_watch(comers, known, b.pace)
+    return keys[best] if best >= 0 else -1, catches, may_catch
 
 
 @quick
@@ -161,7 +183,7 @@ def _truth(g, ground, habit, truth):
 
 @quick
 def _choose(g, ground, memory, weights, daring, notes, row):
-    """Gives one order, and notes it if there is a row."""
+    """Gives one order, and notes it if there is a row. True for a move."""
     b, previous, suspects = sense(g, ground, memory)
     situation, deeds, barred, found = _deeds(g, ground, b, suspects)
     scored = scores(weights, situation, deeds) - 1e4 * barred
@@ -184,6 +206,7 @@ def _choose(g, ground, memory, weights, daring, notes, row):
         g.prone[g.me] |= kind == LIE
         g.watch[g.me] = what if kind == WATCH else -1
         spend(g, 1 if kind in (FIRE, LIE) else 2)
+    return kind == MOVE
 
 
 @quick
@@ -217,7 +240,7 @@ def play(fights, memories, ground, habit, weights, rival, daring, notes, start):
                     notes.rewards[row - 1] = now - settled
                 settled, notes.last[row] = now, False
                 _truth(g, ground, habit, notes.truths[row])
-                _choose(g, ground, memories[0], weights, daring, notes, row)
+                settled += _EFFORT * _choose(g, ground, memories[0], weights, daring, notes, row)
                 row += 1
             elif habit[0] < 0:
                 _choose(g, ground, memories[1], rival, 0.5, notes, -1)

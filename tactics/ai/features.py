@@ -23,14 +23,17 @@ from tactics.ai.bearings import (
 from tactics.sight.directions import Array
 
 SQUARE, CONTEXT = 40, 41  # columns
-DEED = SQUARE + 16
+DEED = SQUARE + 18
 MOVE, END, FIRE, WATCH, LIE, OPEN, CLOSE = range(7)
 
 # The columns that reasons are given from, and those that whoever lists the deeds fills in.
 DRAWN, DRAWN_LATER, SHOT, NEARER, NEARER_POST, ALONE, AHEAD = 0, 5, 9, 22, 27, 30, 31
-HARM, ONWARD, BARES, MAY_BARE = range(SQUARE + 12, DEED)
+HARM, ONWARD, BARES, MAY_BARE, CATCHES, MAY_CATCH = range(SQUARE + 12, DEED)
 _SPARED = 19
 _DESPERATE = 0.7  # the share of the rounds after which any way will do
+# Practice does not stumble on lying in wait, for which all must keep still for rounds on end.
+_SETTING_UP, _AMBUSH = 2, 0.25  # rounds, and the share of them until which the squad waits
+_SHUFFLE = 0.2  # of a move: the most ground that is gained meanwhile
 
 # For each enemy, of the friends: the fire that they draw from it now and after its step, their
 # shots at it now and after a step, and those that come before its turn.
@@ -186,7 +189,8 @@ def _fight(b: Bearings, squad: Array, out: Array, context: Array) -> None:
 def features(b: Bearings, kinds: Array, entries: Array) -> tuple[Array, Array, Array]:
     """Of the situation, and of each deed: its kind, done on or going to an entry of `b.keys`.
 
-    The last says which deeds are out of the question: nobody follows a friend into the same fire.
+    The last says which deeds are out of the question: nobody follows a friend into the same fire,
+    and nobody leaves the ambush early.
     """
     real, squares = b.fire.dtype, len(b.keys)
     out, context = np.zeros((squares, SQUARE), real), np.zeros(CONTEXT + SQUARE, real)
@@ -197,6 +201,10 @@ def features(b: Bearings, kinds: Array, entries: Array) -> tuple[Array, Array, A
     _ground(b, out, targets, their_targets, lead)
     _fight(b, squad, out, context)
     context[CONTEXT:] = out[0]
+    unmet = b.lost < 0 and b.health == 1 and not len(b.fallen)
+    if unmet and _SETTING_UP < b.round <= _AMBUSH * b.round_limit:
+        for k in range(squares):
+            barred[k] |= out[k, NEARER] > _SHUFFLE
     deeds = np.zeros((len(kinds), DEED), real)
     for n in range(len(kinds)):
         kind, k, row = kinds[n], entries[n], deeds[n, SQUARE:]
@@ -209,6 +217,25 @@ def features(b: Bearings, kinds: Array, entries: Array) -> tuple[Array, Array, A
         if kind == LIE or (kind != MOVE and b.prone):
             row[11] = context[_SPARED]
     return context, deeds, barred[entries]
+
+
+def best_watch(comers: Array, known: int, pace: float) -> tuple[int, float, float]:
+    """Which to aim at, and how many known and missing enemies the cone would soon catch.
+
+    A row has where an enemy would come into view, from the watcher; how far it has to walk; and
+    the belief in it. The known enemies come first.
+    """
+    best, most, caught = -1, 0.0, (0.0, 0.0)
+    for n in range(len(comers)):
+        ax, ay, sure, maybe = comers[n, 0], comers[n, 1], 0.0, 0.0
+        for m in range(len(comers) * (ax != 0 or ay != 0)):
+            dx, dy, moves = comers[m, 0], comers[m, 1], comers[m, 2] / pace
+            if (dx or dy) and 2 * abs(ax * dy - ay * dx) <= ax * dx + ay * dy:
+                soon = comers[m, 3] / (1 + moves * moves / 2)
+                sure, maybe = sure + soon * (m < known), maybe + soon * (m >= known)
+        if sure + maybe > most:
+            best, most, caught = n, sure + maybe, (sure, maybe)
+    return best, caught[0] / 2, caught[1] / 2
 
 
 HELPERS = _between, _squad, _exchanges, _ground, _fight

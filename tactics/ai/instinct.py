@@ -116,12 +116,24 @@ def _door(view: View, figure: Figure, sensed: Sensed, door: Spot) -> _Deed:
 
 
 def _watch(view: View, figure: Figure, sensed: Sensed) -> Iterator[_Deed]:
-    b, aim = sensed.bearings, lines.last_in_view(view.scene, figure.at, sensed.bearings.goal)
+    scene, b, (x, y) = view.scene, sensed.bearings, figure.at
+    starts = [*(foe.figure.at for foe in sensed.foes), *sensed.suspects]
+    aims_ = [lines.entrance(scene, figure.at, start) or figure.at for start in starts]
+    # An enemy who has a shot need not move.
+    beliefs = [foe.belief * (not b.fire[e, b.keys[0]]) for e, foe in enumerate(sensed.foes)]
+    beliefs += [b.missing / SUSPECTS] * len(sensed.suspects)
+    walk = lines.walk(scene.board, figure.at).reshape(-1, b.width)
+    comers = [
+        (aim[0] - x, aim[1] - y, walk.item(start[::-1]) - walk.item(aim[::-1]), each)
+        for aim, start, each in zip(aims_, starts, beliefs, strict=True)
+    ]
+    best, catches, may_catch = features.best_watch(np.array(comers), len(sensed.foes), b.pace)
     lead = b.to_foe[b.keys[0]] + b.pace
     behind = [f for f in sensed.friends if b.to_foe[f.at[1] * b.width + f.at[0]] > lead]
     why = because("covering", friend=behind[0].label) if behind else because("watch")
-    if aim != figure.at:
-        yield _Deed(WATCH, attacks.watch(view.scene, figure, aim), why, {})
+    if best >= 0:
+        columns = {features.CATCHES: catches, features.MAY_CATCH: may_catch}
+        yield _Deed(WATCH, attacks.watch(scene, figure, aims_[best]), why, columns)
 
 
 def _on_the_spot(

@@ -96,15 +96,15 @@ def _all_ways(board: Board, at: Square) -> paths.Ways:
     return remembered(board, ("ways", at), lambda: paths.ways(board, [at]))
 
 
-def last_in_view(scene: Scene, at: Square, goal: Square) -> Square:
-    """Where somebody who came from the goal would first show. The goal, if nowhere."""
+def entrance(scene: Scene, at: Square, start: Square) -> Square | None:
+    """Where somebody would first show who walked here from the start."""
 
-    def follow() -> Square:
-        ways, field = _all_ways(movement.with_doors_open(scene.board), goal), foes.field(scene, at)
-        way = ways.back_from(int((ways.keys == at[1] * ways.width + at[0]).argmax()))
-        return next(((x, y) for x, y in reversed(way) if field[y, x]), goal)
+    def follow() -> list[Square]:
+        ways, field = _all_ways(movement.with_doors_open(scene.board), at), foes.field(scene, at)
+        entry = int((ways.keys == start[1] * ways.width + start[0]).argmax())
+        return [(x, y) for x, y in (start, *ways.back_from(entry)[:-1]) if field[y, x]][:1]
 
-    return remembered(scene.board, ("last in view", at, goal), follow)
+    return next(iter(remembered(scene.board, ("entrance", at, start), follow)), None)
 
 
 def stroll(scene: Scene, at: Square, pace: float) -> paths.Ways:

@@ -149,7 +149,10 @@ def sense(view: View, figure: Figure, turn: Turn) -> Sensed:
         if rows[0, e, own] and game_of(scene).has("stance"):
             place = lines.incoming(scene, enemy.at)[own], lines.half_squares(board, enemy.at)[own]
             lying = estimate.threat(scene, enemy, _lying(upright))[place]
-        health, aim = enemy.health_left / enemy.health, lines.last_in_view(scene, enemy.at, lead)
+        health, aim = (
+            enemy.health_left / enemy.health,
+            lines.entrance(scene, enemy.at, lead) or lead,
+        )
         table[e] = *enemy.at, health, due.get(enemy.mark, 4), foe.belief, *aim, lying
         np.minimum(to_foe, lines.walk(board, enemy.at), out=to_foe)
     graves, to = np.array(fallen, np.int64), np.full((2, board.terrain.size), FAR)

@@ -129,7 +129,7 @@ def test_it_looks_for_its_target_rather_than_chase_a_guard():
     match.do(commands.Fire("h", (3, 0), blind=True), miss())
     end_turns(match, 2)
     view = match.view(Role("blue"))
-    assert aims.aim_of(view, view.active, []).key == "search"
+    assert aims.aim_of(view, view.active).key == "search"
 
 
 def test_the_leader_watches_while_a_friend_moves_up():
