@@ -8,7 +8,7 @@ from training.world import quick
 
 _MOODS, _HIDDEN, _CRITIC = 64, 48, 96
 _MANY = 3.0  # about the logarithm of how many moves there are, lest curiosity try nothing else
-_CLIP, _TRACE, _BATCH = 0.2, 0.92, 1024
+_CLIP, _TRACE, _BATCH = 0.2, 0.92, 2048
 
 
 def _drawn(rng, rows, columns, scale=1.0):

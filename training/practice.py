@@ -54,8 +54,8 @@ _features, _best_watch = quick(features.features), quick(features.best_watch)
 SITUATION = CONTEXT + SQUARE
 TRUTH = 20  # numbers that only the critic is told
 KEPT = 12  # deeds of each choice, drawn so that they stand for all
-_HASTE = 0.0015  # what a round costs
-_EFFORT = 0.001  # and a move, so that nobody paces about
+_HASTE = 0.002  # what a round costs
+_EFFORT = 0.001  # and a move or a door, so that nobody fidgets
 
 
 class Notes(NamedTuple):
@@ -183,7 +183,7 @@ def _truth(g, ground, habit, truth):
 
 @quick
 def _choose(g, ground, memory, weights, daring, notes, row):
-    """Gives one order, and notes it if there is a row. True for a move."""
+    """Gives one order, and notes it if there is a row. True if it was an effort."""
     b, previous, suspects = sense(g, ground, memory)
     situation, deeds, barred, found = _deeds(g, ground, b, suspects)
     scored = scores(weights, situation, deeds) - 1e4 * barred
@@ -206,7 +206,7 @@ def _choose(g, ground, memory, weights, daring, notes, row):
         g.prone[g.me] |= kind == LIE
         g.watch[g.me] = what if kind == WATCH else -1
         spend(g, 1 if kind in (FIRE, LIE) else 2)
-    return kind == MOVE
+    return kind in (MOVE, OPEN, CLOSE)
 
 
 @quick
