@@ -146,6 +146,33 @@ def _lamps(path: Path) -> Times:
     return {"a door": median(doors), "a frame of a brush stroke": median(dabs)}
 
 
+def _lantern(path: Path) -> Times:
+    """A figure carries a lamp through the dark, in a fight whose sides explore."""
+    scene = open_file(path).scene
+    board = scene.board.changed(light=Light.DARK)
+    scene = _peopled(replace(scene, board=board), _halves(board), 1)
+    figures = tuple(replace(figure, lamp_m=6) for figure in scene.figures)
+    scene = replace(scene, figures=figures, mission=replace(scene.mission, explore=True))
+    window = _Window(scene)
+    app, players = window.app, {"blue": "human", "red": "human"}
+    referee = import_module("tactics.referee.referee").Referee(scene, players, 1, fog=True)
+    app.show(SkirmishScreen(app, referee))
+    moves, rng = [], random.Random(1)
+    while len(moves) < 8:
+        for _frame in range(5):
+            app.frame([], 9)
+        if not (figure := getattr(app.screen.tool, "figure", None)):  # the other side's turn
+            app.frame([pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0, unicode="")], 0)
+            continue
+        goal = rng.choice(sorted({*paths.ways(app.screen.scene.board, [figure.at], 2).squares} - {figure.at}))
+        frames = [window.click(centre(goal))]
+        while app.screen.playback.report:
+            frames.append(window.frame(pygame.MOUSEMOTION, centre(goal)))
+        assert app.screen.truth.by_mark[figure.mark].at == goal, "the figure did not move"
+        moves.append(max(frames))
+    return {"the first move with a lamp": moves[0], "a later one": median(moves[1:])}
+
+
 def _analyze(path: Path) -> Times:
     """The whole command, from starting Python."""
     scene, times = open_file(path).scene, {}
@@ -187,7 +214,9 @@ def _pointing(path: Path) -> Times:
     return times
 
 
-WORK = {work.__name__[1:]: work for work in (_field, _exposure, _lamps, _analyze, _pointing)}
+WORK = {
+    work.__name__[1:]: work for work in (_field, _exposure, _lamps, _lantern, _analyze, _pointing)
+}
 
 
 def _run(checkout: Path, work: str, file: Path, data: str) -> Times:
@@ -214,7 +243,8 @@ def main() -> None:
     squares, thin = town(96, 1).board, outlined(town(96, 1)).board
     print(f"the town has {sum(len(wall.segments) for wall in thin.walls)} segments")
     with tempfile.TemporaryDirectory() as folder:
-        files = defaultdict(lambda: Path(folder) / "town", lamps=given.rooms, analyze=given.cave)
+        files = defaultdict(lambda: Path(folder) / "town", analyze=given.cave)
+        files["lamps"] = files["lantern"] = given.rooms
         parts = squares.terrain.tolist(), thin.terrain.tolist(), [w.points for w in thin.walls]
         files["field"].write_text(json.dumps(parts))
         for work in given.only:

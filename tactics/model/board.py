@@ -69,7 +69,7 @@ class Wall:
     kind: WallKind = WallKind.WALL
     open: bool = False
 
-    @property
+    @cached_property
     def terrain(self) -> Terrain:
         return Terrain.OPEN_DOOR if self.open else WALL_KINDS[self.kind]
 

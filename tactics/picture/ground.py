@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 
 import numpy as np
 
 from tactics.model.board import FLOOR_LOOKS, Board, Mask, Wall
+from tactics.model.derived import derived
 from tactics.model.scene import Scene
 from tactics.model.secret_doors import secrets
 from tactics.model.terrain import FULL, Terrain
@@ -24,9 +26,10 @@ from tactics.picture.shapes import (
     Tile,
 )
 from tactics.sight.directions import Array
-from tactics.sight.index import runs_of
+from tactics.sight.index import framed, runs_of
 
 _SET_IN_A_WALL = (Terrain.DOOR, Terrain.OPEN_DOOR, Terrain.WINDOW)
+_IN_MASONRY = np.isin(np.arange(len(Terrain)), (Terrain.WALL, *_SET_IN_A_WALL))
 _THIN: dict[Terrain, tuple[Colour, float]] = {
     Terrain.WALL: ((132, 143, 168), 0.2),
     Terrain.WINDOW: (palette.GLASS, 0.1),
@@ -42,14 +45,19 @@ _TRACED = (255, 96, 200)  # a colour that no map is likely to have
 
 def outline(mask: Mask) -> Array:
     """The edges between the squares of a mask and the rest, as rows for `Strokes`."""
-    padded = np.pad(mask, 1)
+    padded = framed(mask)
     y, x0, x1 = runs_of((padded[1:] != padded[:-1])[:, 1:-1]).T
     x, y0, y1 = runs_of((padded[:, 1:] != padded[:, :-1])[1:-1].T).T
     return np.concatenate([np.column_stack([x0, y, x1, y]), np.column_stack([x, y0, x, y1])])
 
 
+@derived
+def _ends(wall: Wall) -> Array:
+    return np.array(wall.segments).reshape(-1, 4)
+
+
 def segments_of(walls: Iterable[Wall]) -> Array:
-    return np.array([(*a, *b) for wall in walls for a, b in wall.segments]).reshape(-1, 4)
+    return np.concatenate([np.empty((0, 4)), *map(_ends, walls)])
 
 
 def _floor(board: Board) -> Squares:
@@ -64,8 +72,8 @@ def _floor(board: Board) -> Squares:
     return Squares(looks * 2 + variant.astype(np.uint8), tiles)
 
 
-def _grid(board: Board) -> Strokes:
-    width, height = board.width, board.height
+@lru_cache(maxsize=4)
+def _grid(width: int, height: int) -> Strokes:
     lines = [(x, 0, x, height) for x in range(width + 1)]
     lines += [(0, y, width, y) for y in range(height + 1)]
     return Strokes(np.array(lines), (20, 24, 32, 34), least_zoom=9)
@@ -74,14 +82,14 @@ def _grid(board: Board) -> Strokes:
 def _masonry(board: Board) -> tuple[Mask, Mask]:
     """The squares that are drawn as wall, and those of them whose face shows."""
     wall = (board.terrain == Terrain.WALL) & ~dressing(board).hidden
-    below = np.pad((wall | (board.terrain == Terrain.WINDOW))[1:], ((0, 1), (0, 0)))
+    below = framed(wall | (board.terrain == Terrain.WINDOW))[2:, 1:-1]
     return wall, wall & ~below
 
 
 def furniture(board: Board) -> Squares:
     """All that fills a square, but for the props that are larger than one."""
     terrain, dressed, small = board.terrain, dressing(board), board.backdrop is not None
-    solid = np.pad(np.isin(terrain, (Terrain.WALL, *_SET_IN_A_WALL)), 1).astype(np.int8)
+    solid = framed(_IN_MASONRY[terrain]).astype(np.int8)
     upright = solid[:-2, 1:-1] + solid[2:, 1:-1] > solid[1:-1, :-2] + solid[1:-1, 2:]
     values = np.where(dressed.hidden, np.uint8(0), terrain)
     looks: dict[int, Fill | Tile] = {
@@ -160,35 +168,37 @@ def _secret_doors(board: Board) -> Iterator[Shape]:
         yield from (Tag(door.middle, "?", palette.INK, palette.SECRET, size=10) for door in doors)
 
 
-def _rulers(board: Board) -> Iterator[Tag]:
-    longest = max(board.width, board.height)
-    step = next((n for n in (1, 5, 10, 20, 50) if longest <= n * 20), 100)
-    for x in range(0, board.width, step):
-        yield Tag((x + 0.5, 0), str(x), palette.FAINT, offset=(0, -10), size=11)
-    for y in range(0, board.height, step):
-        yield Tag((0, y + 0.5), str(y), palette.FAINT, offset=(-13, 0), size=11)
+@lru_cache(maxsize=4)
+def _rulers(width: int, height: int) -> Layer:
+    step = next((n for n in (1, 5, 10, 20, 50) if max(width, height) <= n * 20), 100)
+    ruled = partial(Tag, ink=palette.FAINT, size=11)
+    return (
+        *(ruled((x + 0.5, 0), str(x), offset=(0, -10)) for x in range(0, width, step)),
+        *(ruled((0, y + 0.5), str(y), offset=(-13, 0)) for y in range(0, height, step)),
+    )
 
 
 def ground(scene: Scene, *, overlay: bool) -> Layer:
     """Without `overlay`, a map that has a picture shows nothing else."""
     board = scene.board
+    size = board.width, board.height
     if board.backdrop:
-        sheet = Sheet(board.backdrop, (board.width, board.height))
-        return _floor(board), sheet, _grid(board), *[furniture(board)] * overlay, *_rulers(board)
+        sheet = Sheet(board.backdrop, size)
+        return _floor(board), sheet, _grid(*size), *[furniture(board)] * overlay, *_rulers(*size)
     dressed, terrain = dressing(board), board.terrain
     tall = FULL[terrain] | (terrain == Terrain.WINDOW)
     banks = outline((terrain == Terrain.WATER) & ~dressed.hidden)
     middles = (banks[:, :2] + banks[:, 2:]) / 2
-    banks = banks[(middles % (board.width, board.height)).all(axis=1)]  # the map's edge is none
+    banks = banks[(middles % size).all(axis=1)]  # the map's edge is none
     return (
         _floor(board),
-        _grid(board),
+        _grid(*size),
         Squares(tall & ~dressed.rounded, {1: Fill((10, 12, 20, 70))}, shift=(0.14, 0.18)),
         furniture(board),
         Strokes(banks, _FOAM, 1, 0.06, least_zoom=_DETAIL),
         Strokes(outline(tall & ~dressed.hidden), palette.INK, 1, 0.07, least_zoom=_DETAIL),
         *dressed.sprites,
-        *_rulers(board),
+        *_rulers(*size),
     )
 
 

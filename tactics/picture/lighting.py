@@ -40,7 +40,7 @@ def _vast(board: Board) -> bool:
 
 
 def _radii(scene: Scene, lamp: Lamp) -> tuple[float, float]:
-    bright = float(lamp.radius_m / scene.board.metres_per_square)
+    bright = float(lamp.radius_m) / float(scene.board.metres_per_square)
     return bright, max(bright, bright * float(scene.house.board.dim_radius))
 
 

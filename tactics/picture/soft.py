@@ -14,7 +14,12 @@ from tactics.sight.directions import Array
 
 _SAMPLES = 64_000  # in view, at most
 _SOFT = 0.11  # of a square: the spread of an edge
+MARGIN = 5  # samples: how far beyond its rings a soft edge may show
 _STEEPER = [max(0, 2 * n - 255) for n in range(256)]
+
+
+def grain_of(zoom: float, pixels: Sequence[float]) -> int:
+    return max(2, round(zoom / 8), math.ceil(math.sqrt(math.prod(pixels) / _SAMPLES)))
 
 
 class Patch(NamedTuple):
@@ -29,8 +34,8 @@ class Patch(NamedTuple):
 
     @classmethod
     def in_view(cls, camera: Camera, size: tuple[int, int], within: Sequence[float]) -> "Patch":
-        wide, high = (min(n, far * camera.zoom) for n, far in zip(size, within, strict=True))
-        grain = max(2, round(camera.zoom / 8), math.ceil(math.sqrt(wide * high / _SAMPLES)))
+        pixels = [min(n, far * camera.zoom) for n, far in zip(size, within, strict=True)]
+        grain = grain_of(camera.zoom, pixels)
         left, top = -camera.left // grain - 3, -camera.top // grain - 3
         view = cls(
             left, top, size[0] // grain + 8, size[1] // grain + 8, camera.zoom / grain, grain
@@ -60,6 +65,13 @@ class Patch(NamedTuple):
         width = min(self.left + self.width, other.left + other.width) - left
         height = min(self.top + self.height, other.top + other.height) - top
         return Patch(left, top, max(0, width), max(0, height), self.density, self.grain)
+
+    def behind(self, camera: Camera, box: Sequence[int]) -> "Patch":
+        """The part that decides a rectangle of pixels."""
+        x, y, width, height = box
+        corner = ((n // self.grain - MARGIN) for n in (x - camera.left, y - camera.top))
+        left, top, wide, high = *corner, *(n // self.grain + 2 * MARGIN + 3 for n in (width, height))
+        return self.cut(self._replace(left=left, top=top, width=wide, height=high))
 
     def corner(self, camera: Camera) -> tuple[int, int]:
         """The pixel of the first sample."""

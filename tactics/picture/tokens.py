@@ -90,7 +90,7 @@ def ghost(scene: Scene, figure: Figure, looking_at: Point | None = None) -> Toke
     return replace(token(scene, figure, looking_at), mark="", health=None, faded=True, badges=())
 
 
-def tokens(scene: Scene, looking: Mapping[str, Point], *, named: bool = False) -> Iterator[Shape]:
+def damage(scene: Scene) -> Iterator[Shape]:
     for spot in scene.wounds:
         # Damage is filed under a thin door's closed state, whichever way it stands now.
         if thing := scene.object_at(spot):
@@ -99,6 +99,24 @@ def tokens(scene: Scene, looking: Mapping[str, Point], *, named: bool = False) -
             part = left + 0.72 * thing.health_left / thing.health
             yield Strokes(np.array([[left, y, right, y]]), palette.INK, 5)
             yield Strokes(np.array([[left, y, part, y]]), palette.PARTIAL, 3)
-    for figure in scene.figures:
-        name = figure.name if len(figure.name) <= _NAME else figure.name[: _NAME - 1] + "…"
-        yield replace(token(scene, figure, looking.get(figure.mark)), name=name * named)
+
+
+class Cast:
+    """Keeps each figure's token, since a frame changes few of them."""
+
+    def __init__(self) -> None:
+        self._setting: object = None
+        self._kept: dict[str, tuple[Figure, Point | None, Token]] = {}
+
+    def tokens(self, scene: Scene, looking: Mapping[str, Point], *, named: bool) -> list[Token]:
+        size = scene.board.terrain.shape
+        setting = named, size, scene.rules, scene.sides, scene.house, scene.own_weapons
+        before = self._kept if setting == self._setting else {}
+        self._setting, self._kept = setting, {}
+        for figure in scene.figures:
+            kept, aim = before.get(figure.mark), looking.get(figure.mark)
+            if not (kept and kept[0] is figure and kept[1] == aim):
+                name = figure.name if len(figure.name) <= _NAME else figure.name[: _NAME - 1] + "…"
+                kept = figure, aim, replace(token(scene, figure, aim), name=name * named)
+            self._kept[figure.mark] = kept
+        return [kept[2] for kept in self._kept.values()]

@@ -53,6 +53,7 @@ class Composer:
         self._night: tuple[object, Layer] = None, ()
         self._parted: tuple[tuple[Layer, ...], tuple[Layer, ...]] = (), ()
         self._light: Layer = ()
+        self._cast = tokens.Cast()
         self._field: tuple[Scene, Figure, Layer] | None = None
 
     def _floor(self, scene: Scene) -> Layer:
@@ -90,7 +91,8 @@ class Composer:
         return (
             *ground.lamps(scene.board),
             *grenades.flares(scene),
-            *tokens.tokens(scene, looking, named=self.names),
+            *tokens.damage(scene),
+            *self._cast.tokens(scene, looking, named=self.names),
             *grenades.rounds_left(scene),
         )
 

@@ -38,9 +38,16 @@ def where(mask: Mask) -> tuple[Ints, Ints]:
     return x, y
 
 
+def framed(mask: Mask, *, filled: bool = False) -> Mask:
+    """With one more square all round; many times quicker than `np.pad`."""
+    found = np.full((mask.shape[0] + 2, mask.shape[1] + 2), filled)
+    found[1:-1, 1:-1] = mask
+    return found
+
+
 def grown(mask: Mask) -> Mask:
     """With all the squares next to it."""
-    padded = np.pad(mask, 1)
+    padded = framed(mask)
     across = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
     found: Mask = across[:-2] | across[1:-1] | across[2:]
     return found
@@ -48,9 +55,9 @@ def grown(mask: Mask) -> Mask:
 
 def runs_of(mask: Mask) -> Ints:
     """Rows of y, first x and last x + 1 for each unbroken run along a row."""
-    steps = np.diff(np.pad(mask, ((0, 0), (1, 1))).astype(np.int8), axis=1)
-    y, start = np.nonzero(steps == 1)
-    return np.column_stack([y, start, np.nonzero(steps == -1)[1]]).astype(np.int64)
+    padded = framed(mask)[1:-1]
+    x, y = where(padded[:, 1:] != padded[:, :-1])
+    return np.array([y[::2], x[::2], x[1::2]], np.int64).T
 
 
 @dataclass(frozen=True)
@@ -89,16 +96,16 @@ def tree(layer: CoverLayer) -> Tree:
 @derived
 def exposed_squares(layer: CoverLayer) -> Ints:
     """The x and y of the squares that a line can reach before it has entered another."""
-    padded = np.pad(layer.squares, 1, constant_values=True)
+    padded = framed(layer.squares, filled=True)
     across = padded[:, :-2] & padded[:, 1:-1] & padded[:, 2:]
     buried = across[:-2] & across[1:-1] & across[2:]
-    return np.array(np.nonzero(layer.squares & ~buried)[::-1], dtype=np.int64)
+    return np.array(where(layer.squares & ~buried), dtype=np.int64)
 
 
 @derived
 def tips(layer: CoverLayer) -> Ints:
     """Whatever a line can touch: x, y, and the direction in which the cover lies from there."""
-    padded = np.pad(layer.squares, 1)
+    padded = framed(layer.squares)
     around = {
         (-1, -1): padded[:-1, :-1],
         (1, -1): padded[:-1, 1:],

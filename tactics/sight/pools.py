@@ -14,13 +14,9 @@ from tactics.model.derived import derived
 from tactics.model.geometry import Point, Square, centre
 from tactics.sight.directions import Array
 from tactics.sight.index import runs_of
-from tactics.sight.seen import Rings, edges_of, faces_of, fan, rings_of, sides_of
+from tactics.sight.seen import Rings, edges_of, faces_of, fan, rim, rings_of, stops_of, uncrossed
 
 _FINE = 0.03  # of a square: less is lost in a soft edge
-
-
-def _rim(left: float, top: float, right: float, bottom: float) -> Array:
-    return sides_of(shapely.box(left, top, right, bottom).boundary)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,30 +36,34 @@ class Pool:
 
 
 @lru_cache(maxsize=512)
+def _shared(wkb: bytes) -> Pool:
+    """A change behind a wall leaves the very same pool, which need not be painted again."""
+    return Pool(shapely.from_wkb(wkb))
+
+
+@lru_cache(maxsize=512)
 def _pool(near: bytes, at: Point, reach: float) -> Pool:
     edges, (x, y) = np.frombuffer(near).reshape(-1, 2, 2), at
-    far = max(reach, abs(edges - at).max(initial=0)) + 1
-    lit = fan(np.concatenate([edges, _rim(x - far, y - far, x + far, y + far)]), at)
-    return Pool(shapely.intersection(lit, shapely.Point(at).buffer(reach, quad_segs=8)))
+    box = rim(x - reach, y - reach, x + reach, y + reach)
+    return _shared(fan(uncrossed(np.concatenate([edges, box])), at).wkb)
 
 
 @derived
 def _extents(board: Board) -> Array:
-    a, b = edges_of(board).transpose(1, 2, 0)
-    return np.concatenate([np.minimum(a, b), np.maximum(a, b)])
+    """Left, top, and the negatives of right and bottom."""
+    a, b = stops_of(board).transpose(1, 2, 0)
+    return np.ascontiguousarray(np.concatenate([np.minimum(a, b), -np.maximum(a, b)]))
 
 
 def around(board: Board, at: Point, reach: float) -> Pool:
-    """The same object while the walls nearby stay as they are, whatever happens elsewhere."""
+    """All in line of a point, up to `reach` across and down.
 
-    def found() -> Pool:
-        (left, top, right, bottom), (x, y) = _extents(board), at
-        near = (
-            (left <= x + reach) & (right >= x - reach) & (top <= y + reach) & (bottom >= y - reach)
-        )
-        return _pool(edges_of(board)[near].tobytes(), at, reach)
-
-    return remembered(board, ("pool", at, reach), found)
+    It is the same object while the walls nearby stay as they are, whatever happens elsewhere.
+    """
+    x, y = at
+    bounds = np.array([[x + reach], [y + reach], [reach - x], [reach - y]])
+    near = stops_of(board).compress((_extents(board) <= bounds).all(axis=0), axis=0)
+    return _pool(near.tobytes(), at, reach)
 
 
 def overlooked(board: Board, post: Square, screens: Mask | None = None) -> Rings:
@@ -75,7 +75,7 @@ def overlooked(board: Board, post: Square, screens: Mask | None = None) -> Rings
 
     def screened() -> Pool:
         sides = faces_of(screens)
-        short = fan(np.concatenate([sides, _rim(-1, -1, board.width + 1, board.height + 1)]), at)
+        short = fan(np.concatenate([sides, rim(-1, -1, board.width + 1, board.height + 1)]), at)
         return Pool(shapely.intersection(short, whole.shape))
 
     return remembered(board, ("rings", post, np.packbits(screens).tobytes()), screened).rings

@@ -14,13 +14,14 @@ from tactics.model.derived import derived
 from tactics.model.geometry import GRAIN, UNIT, Point, Square, centre
 from tactics.model.terrain import FULL, Terrain
 from tactics.sight.directions import Array
-from tactics.sight.index import runs_of, segments, where
+from tactics.sight.index import framed, runs_of, segments, where
 from tactics.sight.line import spot_in_view
 
 Rings: TypeAlias = tuple[Array, ...]
 
 _FACE = 0.1  # how much shows beyond the edge of sight: a thin wall, and no more
 _SECTORS = 720
+_FEW = 150  # edges, which are not worth sifting
 _HAIR = 0.02  # more than any rounding
 _STUB = 0.08  # a piece of wall this short only pokes out from behind another
 
@@ -54,7 +55,7 @@ def sides_of(lines: shapely.Geometry) -> Array:
 
 def faces_of(mask: Mask) -> Array:
     """Each way that they face by itself, or two would cross where squares touch at a corner."""
-    wide, faces = np.pad(mask, 1).astype(np.int8), []
+    wide, faces = framed(mask).astype(np.int8), []
     for way in (1, -1):
         y, x0, x1 = runs_of(np.equal(np.diff(wide, axis=0)[:, 1:-1], way)).T
         x, y0, y1 = runs_of(np.equal(np.diff(wide, axis=1)[1:-1].T, way)).T
@@ -62,13 +63,29 @@ def faces_of(mask: Mask) -> Array:
     return np.concatenate(faces).reshape(-1, 2, 2).astype(float)
 
 
+def rim(left: float, top: float, right: float, bottom: float) -> Array:
+    corners = [(right, top), (right, bottom), (left, bottom), (left, top)]
+    return np.array([corners, [*corners[1:], corners[0]]], float).swapaxes(0, 1)
+
+
+def uncrossed(edges: Array) -> Array:
+    """Cut wherever two of them cross."""
+    return sides_of(shapely.union_all(shapely.linestrings(edges)))
+
+
+@derived
+def stops_of(board: Board) -> Array:
+    """All that stops sight, the map's rim too, as pairs of points."""
+    thin = np.concatenate([segments(layer).ends for layer in board.full_cover]) / UNIT
+    around = rim(0, 0, board.width, board.height)
+    return np.concatenate([faces_of(FULL[board.terrain]), around, thin.reshape(-1, 2, 2)])
+
+
 @derived
 def edges_of(board: Board) -> Array:
-    """All that stops sight, the map's rim too, as pairs of points. No two of them cross."""
-    thin = np.concatenate([segments(layer).ends for layer in board.full_cover]) / UNIT
-    rim = sides_of(shapely.box(0, 0, board.width, board.height).boundary)
-    edges = np.concatenate([faces_of(FULL[board.terrain]), rim, thin.reshape(-1, 2, 2)])
-    return sides_of(shapely.union_all(shapely.linestrings(edges))) if len(thin) else edges
+    """The same, so that no two of them cross."""
+    thin = any(layer.walls for layer in board.full_cover)
+    return uncrossed(stops_of(board)) if thin else stops_of(board)
 
 
 def _cross(a: Array, b: Array) -> Array:
@@ -78,9 +95,16 @@ def _cross(a: Array, b: Array) -> Array:
 
 def _reach(edges: Array, angles: Array) -> Array:
     """Where a ray from the origin meets each edge."""
-    ray = np.column_stack([np.cos(angles), np.sin(angles)])
+    ray = np.array([np.cos(angles), np.sin(angles)]).T
     a, b = edges[:, 0], edges[:, 1]
     found: Array = ray * (_cross(a, b) / _cross(ray, b - a))[:, None]
+    return found
+
+
+def _steps(ring: Array) -> Array:
+    """To each point from the one before, and once more to the first."""
+    closed = np.concatenate([ring[-1:], ring, ring[:1]])
+    found: Array = closed[1:] - closed[:-1]
     return found
 
 
@@ -113,8 +137,9 @@ def fan(edges: Array, origin: Point) -> shapely.Geometry:
     turn = _cross(edges[:, 0], edges[:, 1])
     edges = np.where(turn[:, None, None] < 0, edges[:, ::-1], edges)[abs(turn) > 1e-7]
     ends = np.arctan2(edges[..., 1] + 0.0, edges[..., 0]).round(11)
-    shown = _unhidden(edges, ends)
-    edges, ends = edges[shown], ends[shown]
+    if len(edges) > _FEW:
+        shown = _unhidden(edges, ends)
+        edges, ends = edges[shown], ends[shown]
     angles, ranks = np.unique(ends, return_inverse=True)
     first, last = ranks.reshape(-1, 2).T
     edge, gap = _spanned(first, last, len(angles))
@@ -124,15 +149,15 @@ def fan(edges: Array, origin: Point) -> shapely.Geometry:
     np.minimum.at(least, gap, far)
     nearest[gap[far == least[gap]]] = edge[far == least[gap]]
     wide = (following - angles > 1e-9) & np.isfinite(least)
-    met = edges[nearest[wide]]
-    ring = np.stack([_reach(met, angles[wide]), _reach(met, following[wide])], 1).reshape(-1, 2)
+    ring = _reach(edges[nearest[wide].repeat(2)], np.array([angles, following]).T[wide].ravel())
     # A point on a straight stretch stands for a corner behind it, and so must go.
-    ring = ring[np.hypot(*(ring - np.roll(ring, 1, 0)).T) > 1e-6]
-    back, on = ring - np.roll(ring, 1, 0), np.roll(ring, -1, 0) - ring
+    ring = ring[np.hypot(*_steps(ring)[:-1].T) > 1e-6]
+    steps = _steps(ring)
+    back, on = steps[:-1], steps[1:]
     ring = _snapped(ring[abs(_cross(back, on)) > 1e-7 * np.hypot(*(back + on).T)] + origin)
     if len(ring) < 3:
         return shapely.Polygon()
-    return shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
+    return shapely.make_valid(shapely.polygons(ring), method="structure", keep_collapsed=False)
 
 
 def _along(shape: shapely.Geometry, like: Mask) -> Mask:

@@ -1,9 +1,9 @@
 """Painting shapes onto a surface, as seen through a camera."""
 
 import math
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import lru_cache
-from itertools import groupby, takewhile
+from itertools import groupby
 from typing import assert_never
 
 import numpy as np
@@ -14,11 +14,13 @@ from tactics.picture import palette, trimmings
 from tactics.picture.camera import SMALLEST_TILE, Camera
 from tactics.picture.raster import art, lettering, shades
 from tactics.picture.raster.backdrop import paint_sheet
+from tactics.picture.raster.changes import changed
 from tactics.picture.raster.portraits import token_image
 from tactics.picture.raster.strokes import paint_range_ring, paint_strokes
 from tactics.picture.shapes import (
     Area,
     Cloud,
+    Colour,
     Dusk,
     Fog,
     Glow,
@@ -36,6 +38,7 @@ from tactics.picture.shapes import (
     Token,
 )
 from tactics.picture.view import Picture
+from tactics.sight.index import runs_of
 
 _SPARE = 160  # pixels
 
@@ -50,40 +53,53 @@ def paint(surface: pygame.Surface, camera: Camera, shapes: Layer) -> None:
                 _paint(surface, camera, shape)
 
 
-def _alike(one: Shape, other: Shape) -> bool:
-    pairs = ((getattr(one, each.name), getattr(other, each.name)) for each in fields(one))
-    return type(one) is type(other) and all(
-        np.array_equal(a, b) if isinstance(a, np.ndarray) else a is b or a == b for a, b in pairs
-    )
+class _Kept:
+    """A still layer on a surface of its own, painted over a copy of the one below it."""
+
+    def __init__(self, surface: pygame.Surface, camera: Camera) -> None:
+        self.surface, self._camera = surface, camera
+        self._shapes: Layer | None = None
+
+    def show(
+        self, shapes: Layer, below: pygame.Surface | Colour, stale: list[pygame.Rect]
+    ) -> list[pygame.Rect]:
+        """Returns what it repainted: what differs, and what is `stale` below it."""
+        old, whole, self._shapes = self._shapes, self.surface.get_rect(), shapes
+        if old is None or whole in stale:
+            stale = [whole]
+        elif not (stale := stale + changed(old, shapes, self._camera, whole)):
+            return []
+        # A part of a picture is scaled a little differently from all of it.
+        box = whole if _past_the_sheet(shapes) else stale[0].unionall(stale)
+        self.surface.set_clip(box)
+        if isinstance(below, pygame.Surface):
+            self.surface.blit(below)
+        else:
+            self.surface.fill(below)
+        paint(self.surface, self._camera, shapes)
+        return [box]
+
+    def drop(self) -> bool:
+        """Whether it showed anything."""
+        old, self._shapes = self._shapes, None
+        return old is not None
+
+
+def _past_the_sheet(shapes: Layer) -> int:
+    return next((n for n, shape in enumerate(shapes, 1) if isinstance(shape, Sheet)), 0)
 
 
 class Painter:
-    """Keeps each still layer as a surface, until it changes or the camera leaves it."""
+    """Keeps each still layer as a surface until the camera leaves it, and mends what changes."""
 
     def __init__(self) -> None:
         self._camera = Camera(0, 0, 0)  # of the kept surfaces
+        self._size = 0, 0
         self._picture: Picture | None = None
-        self._ground = self._lit = self._walls = pygame.Surface((0, 0))
-        self._floor = 0, self._ground  # how many of the ground's shapes it shows
-        self._board: pygame.Surface | None = None
+        self._layers: list[_Kept] = []
 
-    def _lay(self, like: pygame.Surface, size: Point, ground: Layer, before: Layer) -> None:
-        """An edit leaves the first shapes as they were, and those cost the most."""
-        same = sum(takewhile(bool, map(_alike, ground, before)))
-        if same and same == len(ground) == len(before):
-            return
-        same = min(same, sum(not isinstance(shape, Tag) for shape in ground))
-        if not 0 < self._floor[0] <= same:
-            floor = pygame.Surface(size, 0, like)
-            floor.fill(palette.BACKDROP)
-            paint(floor, self._camera, ground[:same])
-            self._floor = same, floor
-        done, floor = self._floor
-        self._ground = floor.copy() if done else floor
-        paint(self._ground, self._camera, ground[done:])
-
-    def _aim(self, view: pygame.Rect, camera: Camera, picture: Picture) -> pygame.Rect | None:
-        """The pixels to paint anew, if any. Once the camera slides, they reach beyond the view."""
+    def _aim(self, view: pygame.Rect, camera: Camera, picture: Picture) -> pygame.Rect:
+        """The pixels to keep. Once the camera slides, they reach beyond the view."""
         kept, old = self._camera, self._picture
         sizes = (s.values.shape[::-1] for s in picture.ground if isinstance(s, Squares))
         if (size := next(sizes, None)) is None:
@@ -93,40 +109,41 @@ class Painter:
             whole.inflate_ip(80 * camera.scale, 80 * camera.scale)
         if not (old and (kept.zoom, kept.scale) == (camera.zoom, camera.scale)):
             return view.clip(whole)
-        held = self._ground.get_rect(topleft=(camera.left - kept.left, camera.top - kept.top))
+        held = pygame.Rect((camera.left - kept.left, camera.top - kept.top), self._size)
         if not held.contains(view.clip(whole)):
             return view.inflate(2 * _SPARE, 2 * _SPARE).clip(whole)
-        return None if old.ground is picture.ground else held.clip(whole)
+        return held if old.ground is picture.ground else held.clip(whole)
+
+    def _board(self, picture: Picture) -> pygame.Surface:
+        sheet, ground, light, shaded, walls = self._layers
+        first = _past_the_sheet(picture.ground)
+        below: pygame.Surface | Colour = palette.BACKDROP
+        stale: list[pygame.Rect] = []
+        for kept, shapes in (
+            (sheet, picture.ground[:first]),
+            (ground, picture.ground[first:]),
+            (light, picture.light),
+        ):
+            if shapes:
+                below, stale = kept.surface, kept.show(shapes, below, stale)
+            elif kept.drop():
+                stale = [kept.surface.get_rect()]
+        stale += walls.show(picture.walls, (0, 0, 0, 0), [])
+        for box in shaded.show(picture.shading, below, stale):
+            shaded.surface.blit(walls.surface, box, box)
+        return shaded.surface
 
     def paint(self, surface: pygame.Surface, camera: Camera, picture: Picture) -> None:
-        old = self._picture
-        if (box := self._aim(surface.get_rect(), camera, picture)) is not None:
-            moved = replace(camera, left=camera.left - box.x, top=camera.top - box.y)
-            still = (moved, box.size) == (self._camera, self._ground.size)
-            before, old, self._camera = old.ground if old and still else (), None, moved
-            self._lay(surface, box.size, picture.ground, before)
-        kept, self._picture = self._camera, picture
-        if not (light := old and old.light is picture.light):
-            self._lit = self._ground.copy() if picture.light else self._ground
-            paint(self._lit, kept, picture.light)
-        if not (walls := old and old.walls is picture.walls):
-            self._walls = pygame.Surface(self._ground.size, pygame.SRCALPHA)
-            paint(self._walls, kept, picture.walls)
-            self._walls.set_alpha(255, pygame.RLEACCEL)  # most of it is empty
-        held = self._ground.get_rect(topleft=(camera.left - kept.left, camera.top - kept.top))
+        held = self._aim(surface.get_rect(), camera, picture)
+        moved = replace(camera, left=camera.left - held.x, top=camera.top - held.y)
+        if not self._layers or (moved, held.size) != (self._camera, self._size):
+            surfaces = [pygame.Surface(held.size, 0, surface) for _layer in range(4)]
+            surfaces.append(pygame.Surface(held.size, pygame.SRCALPHA))
+            self._layers = [_Kept(each, moved) for each in surfaces]
+        self._camera, self._size, self._picture = moved, held.size, picture
         for rim in _beside(held, surface.get_rect()):
             surface.fill(palette.BACKDROP, rim)
-        if old and light and walls and old.shading is picture.shading:
-            if self._board is None:
-                self._board = self._lit.copy()
-                paint(self._board, kept, picture.shading)
-                self._board.blit(self._walls)
-            surface.blit(self._board, held)
-        else:  # shading that changes with every frame, as in a drag, is not worth keeping
-            self._board = None
-            surface.blit(self._lit, held)
-            paint(surface, camera, picture.shading)
-            surface.blit(self._walls, held)
+        surface.blit(self._board(picture), held)
         paint(surface, camera, picture.rest)
 
 
@@ -178,7 +195,9 @@ def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:
 
 def _squares(surface: pygame.Surface, camera: Camera, shape: Squares) -> None:
     zoom, (height, width) = camera.zoom, shape.values.shape
-    (left, top), (right, bottom) = camera.point((0, 0)), camera.point(surface.size)
+    # Without tiles the squares are scaled as one image, which must not depend on the clip.
+    view = surface.get_rect() if zoom < SMALLEST_TILE else surface.get_clip()
+    (left, top), (right, bottom) = camera.point(view.topleft), camera.point(view.bottomright)
     x0, y0 = max(0, math.floor(left) - 1), max(0, math.floor(top) - 1)
     x1, y1 = min(width, math.ceil(right)), min(height, math.ceil(bottom))
     if x0 >= x1 or y0 >= y1:
@@ -202,13 +221,9 @@ def _squares(surface: pygame.Surface, camera: Camera, shape: Squares) -> None:
         if value in shape.looks:
             # Runs along a row are blitted whole, from a strip of the one tile.
             strip = _strip(shades.square(shape.looks[value], step, shape.alpha))
-            edges = np.diff(np.pad(values == value, ((0, 0), (1, 1))).astype(np.int8), axis=1)
-            rows, starts = np.nonzero(edges == 1)
             blits = [
                 (strip, (at[0] + x * step, at[1] + y * step), (0, 0, (stop - x) * step, step))
-                for y, start, stop in zip(
-                    rows.tolist(), starts.tolist(), np.nonzero(edges == -1)[1].tolist(), strict=True
-                )
+                for y, start, stop in runs_of(values == value).tolist()
                 for x in range(start, stop, strip.width // step)
             ]
             surface.blits(blits, doreturn=False)

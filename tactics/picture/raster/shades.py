@@ -24,12 +24,13 @@ def _board(camera: Camera, within: tuple[int, int]) -> pygame.Rect:
 
 
 def paint_light(surface: pygame.Surface, camera: Camera, shades: Sequence[Shade]) -> None:
-    within = soft.bounds(shades)
-    if min((patch := soft.Patch.in_view(camera, surface.size, within)).size) > 1:
+    within, clip = soft.bounds(shades), surface.get_clip()
+    patch = soft.Patch.in_view(camera, surface.size, within).behind(camera, tuple(clip))
+    if min(patch.size) > 1:
         image = _enlarged(soft.light(shades, patch), patch.grain)
-        surface.set_clip(_board(camera, within))
+        surface.set_clip(_board(camera, within).clip(clip))
         surface.blit(image, patch.corner(camera), special_flags=pygame.BLEND_RGB_MULT)
-        surface.set_clip(None)
+        surface.set_clip(clip)
 
 
 def paint_cloud(surface: pygame.Surface, camera: Camera, shape: Cloud) -> None:

@@ -27,10 +27,12 @@ def paint_strokes(surface: pygame.Surface, camera: Camera, shape: Strokes) -> No
     ends = shape.ends * camera.zoom + (camera.left, camera.top) * 2
     view = pygame.FRect(surface.get_rect().inflate(width * 2 + 4, width * 2 + 4))
     if len(ends) > _FEW:
+        clip = surface.get_clip().inflate(width * 2 + 4, width * 2 + 4)
         low, high = np.minimum(ends[:, :2], ends[:, 2:]), np.maximum(ends[:, :2], ends[:, 2:])
-        ends = ends[((high >= view.topleft) & (low <= view.bottomright)).all(axis=1)]
+        ends = ends[((high >= clip.topleft) & (low <= clip.bottomright)).all(axis=1)]
     clear = len(shape.colour) == 4
     target = pygame.Surface(surface.size, pygame.SRCALPHA) if clear else surface
+    target.set_clip(surface.get_clip())
     if len(ends) > _FEW and not shape.dashed:
         ends = _without_straight(target, shape.colour, ends, width)
     for row in ends.tolist():

@@ -24,7 +24,6 @@ def scale_for(size: tuple[int, int]) -> float:
 _width = lru_cache(maxsize=4096)(lettering.width)
 
 
-@lru_cache(maxsize=2048)
 def _shortened(text: str, size: int, bold: bool, width: int) -> str:
     text = "".join(char if char.isprintable() else " " for char in text[:400])
     if lettering.width(text, size, bold) <= width:
@@ -32,6 +31,16 @@ def _shortened(text: str, size: int, bold: bool, width: int) -> str:
     while text and lettering.width(text + "…", size, bold) > width:
         text = text[: -1 - len(text) // 40]
     return text.rstrip() + "…"
+
+
+@lru_cache(maxsize=2048)
+def _fitted(text: str, size: int, bold: bool, width: int, scale: float) -> tuple[str, int]:
+    """With its size in pixels."""
+    room = round(width * scale)
+    sizes = range(size, max(min(size, 10), size - 3) - 1, -1) if width < _ANY_WIDTH else ()
+    fitting = (s for s in sizes if _width(text[:400], round(s * scale), bold) <= room)
+    pixels = round(next(fitting, size) * scale)
+    return _shortened(text, pixels, bold, room), pixels
 
 
 class Column:
@@ -70,9 +79,13 @@ class Canvas:
         return pygame.Rect(left, top, max(1, width), max(1, height))
 
     def image(self, image: pygame.Surface, at: Point, anchor: str = "center") -> pygame.Rect:
-        place = image.get_rect(**{anchor: (self.px(at[0]), self.px(at[1]))})
+        place, scale = image.get_rect(), self.scale
+        setattr(place, anchor, (round(at[0] * scale), round(at[1] * scale)))
         self.surface.blit(image, place)
-        return pygame.Rect([round(value / self.scale) for value in place])
+        x, y, width, height = place
+        return pygame.Rect(
+            round(x / scale), round(y / scale), round(width / scale), round(height / scale)
+        )
 
     def fill(self, rect: pygame.Rect, colour: Colour) -> None:
         self.surface.fill(colour, self.pixels(rect).clip(self.surface.get_clip()))
@@ -90,7 +103,7 @@ class Canvas:
         self.image(art.drawing(f"icons/{name}", self.px(size), colour), at)
 
     def width_of(self, text: str, size: int = 14, bold: bool = False) -> int:
-        return round(lettering.width(text[:400], self.px(size), bold) / self.scale)
+        return round(_width(text[:400], self.px(size), bold) / self.scale)
 
     def fits(self, text: str, width: int, size: int, bold: bool = False) -> bool:
         return _width(text[:400], self.px(size), bold) <= self.px(width)
@@ -107,11 +120,8 @@ class Canvas:
         width: int = _ANY_WIDTH,
     ) -> pygame.Rect:
         """One line. If it is wider than `width`, in smaller type; failing that, shortened."""
-        if width < _ANY_WIDTH:
-            sizes = range(size, max(min(size, 10), size - 3) - 1, -1)
-            size = next((s for s in sizes if self.fits(text, width, s, bold)), size)
-        fitted = _shortened(text, self.px(size), bold, self.px(width))
-        return self.image(lettering.line(fitted, self.px(size), colour, bold), at, anchor)
+        fitted, pixels = _fitted(text, size, bold, width, self.scale)
+        return self.image(lettering.line(fitted, pixels, colour, bold), at, anchor)
 
     def wrap(self, text: str, width: int, size: int = 14, bold: bool = False) -> tuple[str, ...]:
         return lettering.wrapped(text, self.px(size), bold, self.px(max(width, 20)))

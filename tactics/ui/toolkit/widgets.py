@@ -12,6 +12,7 @@ from typing import Literal, TypeAlias
 import pygame
 from pygame_gui import UIManager
 from pygame_gui.core import ObjectID
+from pygame_gui.core.surface_cache import SurfaceCache
 from pygame_gui.elements import UIButton
 
 from tactics.model.scene import Scene
@@ -49,10 +50,16 @@ class _Scroll:
     content: int = 0
 
 
+class _Unpacked(SurfaceCache):
+    def update(self) -> None:
+        """pygame_gui would pack one look of a button into a sheet, at milliseconds to a frame."""
+
+
 class Widgets(Canvas):
     def __init__(self, surface: pygame.Surface, scale: float) -> None:
         super().__init__(surface, scale)
         self._manager = UIManager(surface.size, theme(scale), enable_live_theme_updates=False)
+        self._manager.get_theme().shape_cache = _Unpacked()
         self._buttons: dict[str, _Button] = {}
         self._entries: dict[str, _TextEntry] = {}
         self._scrolls: dict[str, _Scroll] = {}
