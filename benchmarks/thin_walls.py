@@ -154,17 +154,16 @@ def _lantern(path: Path) -> Times:
     figures = tuple(replace(figure, lamp_m=6) for figure in scene.figures)
     scene = replace(scene, figures=figures, mission=replace(scene.mission, explore=True))
     window = _Window(scene)
-    app, players = window.app, {"blue": "human", "red": "human"}
-    referee = import_module("tactics.referee.referee").Referee(scene, players, 1, fog=True)
-    app.show(SkirmishScreen(app, referee))
+    app, players = window.app, dict.fromkeys(SIDES, "human")
+    fight = import_module("tactics.referee.referee").Referee(scene, players, 1, fog=True, free=True)
+    app.show(SkirmishScreen(app, fight, "blue"))
     moves, rng = [], random.Random(1)
-    while len(moves) < 8:
+    for _move in range(8):
         for _frame in range(5):
             app.frame([], 9)
-        if not (figure := getattr(app.screen.tool, "figure", None)):  # the other side's turn
-            app.frame([pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0, unicode="")], 0)
-            continue
-        goal = rng.choice(sorted({*paths.ways(app.screen.scene.board, [figure.at], 2).squares} - {figure.at}))
+        figure = app.screen.active
+        near = paths.ways(app.screen.scene.board, [figure.at], 3).squares
+        goal = rng.choice(sorted({*near} - {figure.at}))
         frames = [window.click(centre(goal))]
         while app.screen.playback.report:
             frames.append(window.frame(pygame.MOUSEMOTION, centre(goal)))

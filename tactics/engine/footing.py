@@ -8,7 +8,7 @@ from tactics.model.geometry import STEPS, Body, Square
 from tactics.model.terrain import WALKABLE
 from tactics.sight.directions import Array
 from tactics.sight.index import can_stand, standable
-from tactics.sight.nearby import steps_meeting
+from tactics.sight.nearby import steps_met
 
 
 def _shifted(values: Array, dx: int, dy: int) -> Array:
@@ -23,10 +23,7 @@ def _single_steps(board: Board) -> Array:
     allowed = np.array([ground & beside[x, y] & beside[x, 0] & beside[0, y] for x, y in STEPS])
     if board.unseen:
         allowed &= [_shifted(board.seen, *step) for step in STEPS]
-    if met := [steps_meeting(wall) for wall in board.walls if not wall.open]:
-        x, y, way = np.concatenate(met).T
-        inside = (x >= 0) & (x < board.width) & (y >= 0) & (y < board.height)
-        allowed[way[inside], y[inside], x[inside]] = False
+    allowed &= ~steps_met(board)
     return np.packbits(allowed, axis=0, bitorder="little").squeeze(0)
 
 

@@ -69,6 +69,14 @@ class Wall:
     kind: WallKind = WallKind.WALL
     open: bool = False
 
+    def __hash__(self) -> int:
+        return self._digest
+
+    @cached_property
+    def _digest(self) -> int:
+        """Of numbers alone, so that it holds in another process too."""
+        return hash(self.points)
+
     @cached_property
     def terrain(self) -> Terrain:
         return Terrain.OPEN_DOOR if self.open else WALL_KINDS[self.kind]

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from tactics.model.board import FLOOR_LOOKS, Board, Mask, Wall
-from tactics.model.derived import derived
+from tactics.model.geometry import UNIT
 from tactics.model.scene import Scene
 from tactics.model.secret_doors import secrets
 from tactics.model.terrain import FULL, Terrain
@@ -26,7 +26,7 @@ from tactics.picture.shapes import (
     Tile,
 )
 from tactics.sight.directions import Array
-from tactics.sight.index import framed, runs_of
+from tactics.sight.index import ends_of, framed, runs_of
 
 _SET_IN_A_WALL = (Terrain.DOOR, Terrain.OPEN_DOOR, Terrain.WINDOW)
 _IN_MASONRY = np.isin(np.arange(len(Terrain)), (Terrain.WALL, *_SET_IN_A_WALL))
@@ -51,13 +51,8 @@ def outline(mask: Mask) -> Array:
     return np.concatenate([np.column_stack([x0, y, x1, y]), np.column_stack([x, y0, x, y1])])
 
 
-@derived
-def _ends(wall: Wall) -> Array:
-    return np.array(wall.segments).reshape(-1, 4)
-
-
 def segments_of(walls: Iterable[Wall]) -> Array:
-    return np.concatenate([np.empty((0, 4)), *map(_ends, walls)])
+    return np.concatenate([np.empty((0, 4)), *map(ends_of, walls)]) / UNIT
 
 
 def _floor(board: Board) -> Squares:

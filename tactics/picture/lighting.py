@@ -60,11 +60,11 @@ def _spill(squares: bytes, width: int, colour: Colour) -> Glow:
 
 def _glowing(scene: Scene, dusk: Colour) -> Iterator[Glow]:
     """A side may see light without knowing its lamp. That light is known by the square alone."""
-    board, lamps = scene.board, []
-    for lamp in (*board.lamps, *scene.loose_lamps):
-        bright, dim = _radii(scene, lamp)
-        lamps.append((pools.around(board, lamp.point, dim + 0.7), lamp.point, bright, dim))
-        yield _glow(*lamps[-1], dusk)
+    board = scene.board
+    radii = [(lamp.point, *_radii(scene, lamp)) for lamp in (*board.lamps, *scene.loose_lamps)]
+    found = pools.around(board, [(*at, dim + 0.7) for at, _bright, dim in radii])
+    lamps = [(pool, *each) for pool, each in zip(found, radii, strict=True)]
+    yield from (_glow(*lamp, dusk) for lamp in lamps)
     if not (board.lit or scene.glow):
         return
     levels = light_levels(scene)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
+from tactics.model.geometry import Point
 from tactics.picture.camera import Camera
-from tactics.picture.shapes import Cloud, Dusk, Fog, Glow, Shade
+from tactics.picture.shapes import Cloud, Colour, Dusk, Fog, Glow, Shade
 from tactics.sight.directions import Array
 
 _SAMPLES = 64_000  # in view, at most
@@ -70,7 +71,10 @@ class Patch(NamedTuple):
         """The part that decides a rectangle of pixels."""
         x, y, width, height = box
         corner = ((n // self.grain - MARGIN) for n in (x - camera.left, y - camera.top))
-        left, top, wide, high = *corner, *(n // self.grain + 2 * MARGIN + 3 for n in (width, height))
+        left, top, wide, high = (
+            *corner,
+            *(n // self.grain + 2 * MARGIN + 3 for n in (width, height)),
+        )
         return self.cut(self._replace(left=left, top=top, width=wide, height=high))
 
     def corner(self, camera: Camera) -> tuple[int, int]:
@@ -97,18 +101,28 @@ def _extent(glow: Glow, density: float, grain: int) -> Patch:
     return Patch(0, 0, 0, 0, density, grain).around(glow.rings)
 
 
-@lru_cache(maxsize=256)
-def _pool(glow: Glow, patch: Patch, dusk: tuple[int, ...]) -> Image.Image:
+def _falloff(at: Point, stops: tuple[tuple[float, Colour], ...], patch: Patch) -> Image.Image:
+    """With no wall in the way."""
     x = np.arange(patch.left, patch.left + patch.width, dtype=np.float32) / patch.density
     y = np.arange(patch.top, patch.top + patch.height, dtype=np.float32) / patch.density
-    radii, colours = zip(*glow.stops, strict=True)
-    step = max(radii[-1], 0.01) / 255
-    far = np.sqrt((x - glow.at[0]) ** 2 + (y[:, None] - glow.at[1]) ** 2) / step
+    step = max(stops[-1][0], 0.01) / 255
+    far = np.sqrt((x - at[0]) ** 2 + (y[:, None] - at[1]) ** 2) / step
     lit = Image.fromarray(np.minimum(far, 255).astype(np.uint8))
+    lit.putpalette(_tones(stops, step))
+    return lit.convert("RGB")
+
+
+@lru_cache(maxsize=64)
+def _tones(stops: tuple[tuple[float, Colour], ...], step: float) -> bytes:
+    radii, colours = zip(*stops, strict=True)
     tones = [np.interp(np.arange(256) * step, radii, part) for part in zip(*colours, strict=True)]
-    lit.putpalette(np.column_stack(tones).astype(np.uint8).tobytes())
+    return np.column_stack(tones).astype(np.uint8).tobytes()
+
+
+@lru_cache(maxsize=256)
+def _pool(glow: Glow, patch: Patch, dusk: tuple[int, ...]) -> Image.Image:
     image = Image.new("RGB", patch.size, dusk)
-    image.paste(lit.convert("RGB"), mask=_inside(glow.rings, patch))
+    image.paste(_falloff(glow.at, glow.stops, patch), mask=_inside(glow.rings, patch))
     return image
 
 

@@ -25,19 +25,6 @@ def cover(board: Board) -> Array:
     return np.ascontiguousarray(np.concatenate([_segments(layer) for layer in board.full_cover]))
 
 
-@derived
-def _boxes(board: Board) -> Array:
-    """Left, top, and the negatives of right and bottom."""
-    a, b = cover(board).T[:2], cover(board).T[2:]
-    return np.ascontiguousarray(np.concatenate([np.minimum(a, b), -np.maximum(a, b)]))
-
-
-def near(board: Board, x: int, y: int, radius: int) -> Array:
-    """The rows of `cover` that may come this near to a point. All are in units."""
-    bounds = np.array([[x + radius], [y + radius], [radius - x], [radius - y]])
-    return cover(board).compress((_boxes(board) <= bounds).all(axis=0), axis=0)
-
-
 def _spelt(low: Array, high: Array, count: int) -> tuple[Array, Array]:
     """Which stretch, and which tile of `count`, wherever the two meet or all but meet."""
     first = np.maximum(0, (low - 1) // (TILE * UNIT)).astype(np.int64)

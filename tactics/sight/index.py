@@ -1,7 +1,8 @@
 """What is worked out once for a layer of cover: Shapely's tree, and the arrays for the sweep."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import shapely
@@ -13,6 +14,7 @@ from tactics.model.geometry import UNIT, Square
 from tactics.model.terrain import WALKABLE
 
 Ints: TypeAlias = NDArray[np.int64]
+_AT_ONCE = 200_000  # pairs of a segment and a place
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,14 @@ class Segments:
 
 
 @derived
-def _ends(wall: Wall) -> Ints:
+def ends_of(wall: Wall) -> Ints:
+    """Rows of ax, ay, bx, by, in units."""
     return (np.array(wall.segments, dtype=np.float64).reshape(-1, 4) * UNIT).astype(np.int64)
 
 
 @derived
 def segments(layer: CoverLayer) -> Segments:
-    ends = np.concatenate([np.empty((0, 4), np.int64), *map(_ends, layer.walls)])
+    ends = np.concatenate([np.empty((0, 4), np.int64), *map(ends_of, layer.walls)])
     return Segments(ends, [wall for wall in layer.walls for _ in wall.points[1:]])
 
 
@@ -58,6 +61,20 @@ def runs_of(mask: Mask) -> Ints:
     padded = framed(mask)[1:-1]
     x, y = where(padded[:, 1:] != padded[:, :-1])
     return np.array([y[::2], x[::2], x[1::2]], np.int64).T
+
+
+def near_each(ends: NDArray[Any], reaches: Sequence[Sequence[float]]) -> Iterator[NDArray[Any]]:
+    """For each x, y and reach, the segments whose boxes come that near, across and down."""
+    ax, ay, bx, by = ends.reshape(-1, 4).T
+    boxes = np.array(
+        [np.minimum(ax, bx), np.minimum(ay, by), -np.maximum(ax, bx), -np.maximum(ay, by)]
+    )
+    step = 1 + _AT_ONCE // (1 + len(ends))
+    for first in range(0, len(reaches), step):
+        x, y, far = np.array(reaches[first : first + step]).T
+        bounds = np.array([x + far, y + far, far - x, far - y])
+        for near in (boxes[:, None] <= bounds[..., None]).all(axis=0):
+            yield ends.compress(near, axis=0)
 
 
 @dataclass(frozen=True)
@@ -135,7 +152,7 @@ def _centres_on(ends: list[int]) -> list[Square]:
 
 @derived
 def _centres_under(wall: Wall) -> list[Square]:
-    return [square for ends in _ends(wall).tolist() for square in _centres_on(ends)]
+    return [square for ends in ends_of(wall).tolist() for square in _centres_on(ends)]
 
 
 @derived

@@ -72,10 +72,25 @@ def light_levels(scene: Scene) -> Array:
 
 
 def _raised(scene: Scene, levels: Array, lamps: tuple[Lamp, ...]) -> Array:
-    for lamp in lamps if scene.board.light is not Light.BRIGHT else ():
-        part, shed = _pool(scene.board, lamp, scene.house.board.dim_radius)
+    board, spread = scene.board, scene.house.board.dim_radius
+    if board.light is Light.BRIGHT or not lamps:
+        return levels
+    radii = [_radii(board, lamp, spread) for lamp in lamps]
+    places = [
+        (*whole(lamp.point), math.isqrt(dim)) for lamp, (_, dim) in zip(lamps, radii, strict=True)
+    ]
+    for lamp, own, near in zip(
+        lamps, radii, index.near_each(beams.cover(board), places), strict=True
+    ):
+        part, shed = _pool(board, lamp, *own, near)
         np.maximum(levels[part], shed, out=levels[part])
     return levels
+
+
+def _radii(board: Board, lamp: Lamp, spread: Fraction) -> tuple[int, int]:
+    """Of bright and of dim light, as `reach` gives them."""
+    bright = reach(board, lamp.radius_m)
+    return bright, max(bright, reach(board, lamp.radius_m * spread))
 
 
 def _buried(board: Board, lamp: Lamp, near: Array) -> bool:
@@ -87,19 +102,19 @@ def _buried(board: Board, lamp: Lamp, near: Array) -> bool:
     return is_centre(lamp.point) and bool(((ax * by == ay * bx) & (ax * bx <= -ay * by)).any())
 
 
-def _pool(board: Board, lamp: Lamp, spread: Fraction) -> tuple[tuple[slice, slice], Array]:
+def _pool(
+    board: Board, lamp: Lamp, bright: int, dim: int, near: Array
+) -> tuple[tuple[slice, slice], Array]:
     """The part of the board round a lamp, and its light there.
 
     It is kept by the cover in that part, so a change elsewhere does not work it out again.
     """
-    bright = reach(board, lamp.radius_m)
-    dim = max(bright, reach(board, lamp.radius_m * spread))
     (x, y), radius = whole(lamp.point), math.isqrt(dim)
     rows, columns = part = (
         slice(max(0, (y - radius) // UNIT), max(0, (y + radius) // UNIT + 1)),
         slice(max(0, (x - radius) // UNIT), max(0, (x + radius) // UNIT + 1)),
     )
-    clear, near = index.clear(board)[part], beams.near(board, x, y, radius)
+    clear = index.clear(board)[part]
 
     def shed() -> Array:
         dx, dy = (

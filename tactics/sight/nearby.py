@@ -5,8 +5,9 @@ import shapely
 
 from tactics.model.board import Board, Wall
 from tactics.model.derived import derived
-from tactics.model.geometry import STEPS, Point, between
+from tactics.model.geometry import STEPS, UNIT, Point, between
 from tactics.sight.directions import Array
+from tactics.sight.index import ends_of
 
 
 @derived
@@ -33,20 +34,33 @@ def walls_between(board: Board, start: Point, end: Point) -> list[Wall]:
     return [board.walls[n] for n in _tree(board).query(line, predicate="intersects")]
 
 
-@derived
-def steps_meeting(wall: Wall) -> Array:
-    """Rows of x, y and an index into STEPS, for each step that has a point in common with it."""
-    line = shapely.LineString(wall.points)
-    near = np.floor(shapely.get_coordinates(shapely.segmentize(line, 0.5))).astype(np.int64)
-    around = np.array([(dx, dy) for dx in range(-2, 3) for dy in range(-2, 3)])
-    # As complex numbers, since rows are slow to sort.
-    places = np.unique(np.unique(near @ (1, 1j))[:, None] + around @ (1, 1j))
-    squares = np.column_stack([places.real, places.imag]).astype(np.int64)
-    starts = np.repeat(squares, len(STEPS), axis=0)
-    ways = np.tile(np.arange(len(STEPS)), len(squares))
-    steps = shapely.linestrings(np.stack([starts, starts + np.array(STEPS)[ways]], axis=1) + 0.5)
-    shapely.prepare(line)
-    met: Array = np.column_stack([starts, ways])[shapely.intersects(line, steps)]
+def _spelt(first: Array, last: Array) -> tuple[Array, Array]:
+    """Which range, and which number in it, for all the numbers of each."""
+    counts = np.maximum(0, last - first + 1)
+    which = np.repeat(np.arange(len(counts)), counts)
+    return which, np.arange(len(which)) + (first + counts - counts.cumsum())[which]
+
+
+def steps_met(board: Board) -> Array:
+    """For each of STEPS and each square, whether that step has a point in common with a wall."""
+    met, far = np.zeros((len(STEPS), board.height, board.width), bool), board.width + board.height
+    if not (shut := [ends_of(wall) for wall in board.walls if not wall.open]):
+        return met
+    ax, ay, bx, by = np.concatenate(shut).T - UNIT // 2
+    for dx, dy in ((1, 0), (1, 1), (1, -1), (0, 1)):
+        # These steps run along the lines on which u is whole, from one whole v to the next.
+        ua, ub, va, vb = (ay - dy * ax, by - dy * bx, ax, bx) if dx else (ax, bx, ay, by)
+        ua, ub, va, vb = np.where(ua > ub, [ub, ua, vb, va], [ua, ub, va, vb])
+        n, u = _spelt(np.maximum(-(-ua // UNIT), -far), np.minimum(ub // UNIT, far))
+        rise, run = (ub - ua)[n], (vb - va)[n]
+        over = np.maximum(rise, 1)
+        start = va[n] * over + (u * UNIT - ua[n]) * run
+        low, high = np.sort([start, start + run * (rise == 0)], axis=0)
+        n, v = _spelt((low - 1) // (over * UNIT), high // (over * UNIT))
+        x, y = (v, u[n] + dy * v) if dx else (u[n], v)
+        for step, across, down in (((dx, dy), x, y), ((-dx, -dy), x + dx, y + dy)):
+            inside = (across >= 0) & (across < board.width) & (down >= 0) & (down < board.height)
+            met[STEPS.index(step), down[inside], across[inside]] = True
     return met
 
 

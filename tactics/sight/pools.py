@@ -3,6 +3,7 @@
 Rings that run clockwise on the screen are ground; the others are holes in it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -10,10 +11,9 @@ import numpy as np
 import shapely
 
 from tactics.model.board import Board, Mask, remembered
-from tactics.model.derived import derived
 from tactics.model.geometry import Point, Square, centre
 from tactics.sight.directions import Array
-from tactics.sight.index import runs_of
+from tactics.sight.index import near_each, runs_of
 from tactics.sight.seen import Rings, edges_of, faces_of, fan, rim, rings_of, stops_of, uncrossed
 
 _FINE = 0.03  # of a square: less is lost in a soft edge
@@ -48,22 +48,13 @@ def _pool(near: bytes, at: Point, reach: float) -> Pool:
     return _shared(fan(uncrossed(np.concatenate([edges, box])), at).wkb)
 
 
-@derived
-def _extents(board: Board) -> Array:
-    """Left, top, and the negatives of right and bottom."""
-    a, b = stops_of(board).transpose(1, 2, 0)
-    return np.ascontiguousarray(np.concatenate([np.minimum(a, b), -np.maximum(a, b)]))
-
-
-def around(board: Board, at: Point, reach: float) -> Pool:
-    """All in line of a point, up to `reach` across and down.
+def around(board: Board, reaches: Sequence[tuple[float, float, float]]) -> list[Pool]:
+    """For each x, y and reach, all that is in line of that point and so near, across and down.
 
     It is the same object while the walls nearby stay as they are, whatever happens elsewhere.
     """
-    x, y = at
-    bounds = np.array([[x + reach], [y + reach], [reach - x], [reach - y]])
-    near = stops_of(board).compress((_extents(board) <= bounds).all(axis=0), axis=0)
-    return _pool(near.tobytes(), at, reach)
+    near = zip(near_each(stops_of(board), reaches), reaches, strict=True)
+    return [_pool(edges.tobytes(), (x, y), reach) for edges, (x, y, reach) in near]
 
 
 def overlooked(board: Board, post: Square, screens: Mask | None = None) -> Rings:
@@ -108,5 +99,5 @@ def billows(board: Board, at: Square, reach: float) -> tuple[Rings, Rings]:
         [*shapely.buffer(points, sizes, quad_segs=5), shapely.Point(middle).buffer(reach)]
     )
     puffs = shapely.union_all(shapely.buffer(points, sizes * 0.72, quad_segs=4))
-    room = around(board, middle, reach + 1).shape
+    room = around(board, [(*middle, reach + 1)])[0].shape
     return rings_of(body.intersection(room)), rings_of(puffs.intersection(room))

@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
@@ -15,13 +16,15 @@ from PIL import Image
 from tactics import bundled
 from tactics.formats import pictures
 from tactics.formats.load import open_file
-from tactics.model.board import Lamp, Light
+from tactics.model.board import Lamp, Light, Wall, WallKind
 from tactics.model.kit import Burning
+from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect
 from tactics.picture import fights as shapes
 from tactics.picture import lighting, palette, soft, trimmings
 from tactics.picture.camera import Camera
 from tactics.picture.poster import Poster
+from tactics.picture.raster.changes import changed
 from tactics.picture.raster.painter import Painter
 from tactics.picture.raster.png import png
 from tactics.picture.shapes import Fog, Glow, Squares, Tag, Token
@@ -172,3 +175,50 @@ def test_labels_cover_neither_tokens_nor_each_other(zoom):
     assert [shape.text for shape in placed[3:]] == [*texts]
     for a, b in combinations([trimmings._box(shape, zoom) for shape in placed], 2):
         assert abs(a[0] - b[0]) >= a[2] + b[2] or abs(a[1] - b[1]) >= a[3] + b[3]
+
+
+def edits(scene, seed):
+    """Doors, dabs, thin walls, lamps, smoke and daylight, one after another."""
+    rng = random.Random(seed)
+    for _edit in range(30):
+        board, kind = scene.board, rng.randrange(8)
+        at = x, y = rng.randrange(board.width), rng.randrange(board.height)
+        doors = [wall for wall in board.walls if wall.kind == "door"]
+        if kind < 2 and doors:
+            door = rng.choice(doors)
+            board = board.with_wall(door, replace(door, open=not door.open))
+        elif kind < 4 and at not in scene.by_square:
+            board = board.painted({at: rng.choice(list(Terrain))})
+        elif kind == 4:
+            wall = Wall(((x, y), (x + rng.randint(1, 3), y + 0.75)), rng.choice(list(WallKind)))
+            board = board.changed(walls=(*board.walls, wall))
+        elif kind == 5:
+            board = board.changed(lamps=(*board.lamps[1:], Lamp((x + 0.25, y + 0.5), Fraction(2))))
+        elif kind == 6:
+            smoke = Burning(GrenadeEffect.SMOKE, at, Fraction(2), 3)
+            scene = replace(scene, burning=() if scene.burning else (smoke,))
+        else:
+            board = board.changed(light=rng.choice(list(Light)))
+        yield (scene := replace(scene, board=board))
+
+
+@pytest.mark.parametrize(("zoom", "pictured"), [(5.5, False), (12, True), (20, False), (45, True)])
+def test_a_mended_picture_is_the_one_that_a_new_painter_paints(zoom, pictured):
+    scene, composer, painter = bundle("night-raid"), Composer(), Painter()
+    if pictured:
+        Image.effect_noise((700, 500), 60).save(file := io.BytesIO(), "PNG")
+        backdrop = pictures.stretched(file.getvalue(), Path("noise.png"), (20, 15))
+        scene = replace(scene, board=scene.board.changed(backdrop=backdrop))
+    for edited in edits(scene, zoom):
+        picture, camera = composer.compose(edited, edited.figures[0]), Camera(zoom, -17, 9)
+        mended = painted(picture, camera, (640, 400), painter)
+        assert abs(mended - painted(picture, camera, (640, 400))).max() <= 2
+
+
+def test_a_dab_repaints_only_its_surroundings():
+    scene, composer = fights.sided(" ".join(["S" + "." * 38 + "h", *["." * 40] * 20])), Composer()
+    dabbed = replace(scene, board=scene.board.painted({(20, 10): Terrain.WALL}))
+    old, new = (composer.compose(each).still for each in (scene, dabbed))
+    boxes = changed(old, new, Camera(20, 0, 0), pygame.Rect(0, 0, 800, 420))
+    assert boxes
+    assert all(pygame.Rect(380, 180, 60, 60).contains(box) for box in boxes)

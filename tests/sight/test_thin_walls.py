@@ -6,14 +6,15 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import shapely
 
 from benchmarks.towns import offgrid, outlined, town
 from tactics.model import cache
 from tactics.model.board import Board, Lamp, Light, Wall
-from tactics.model.geometry import centre
+from tactics.model.geometry import STEPS, centre
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.sight import beams, compiled, exposure, field, index, light, sweep
+from tactics.sight import beams, compiled, exposure, field, index, light, nearby, sweep
 from tactics.sight.trace import trace
 from tests import reference
 from tests.boards import built, random_ground, squares
@@ -137,3 +138,13 @@ def test_too_much_wall_to_file_is_left_to_numpy(monkeypatch):
     assert beams.tiled(board := tangle(1)) is None
     assert expected.any()
     assert np.array_equal(field.field_of_fire(board, (4, 4)), expected)
+
+
+@pytest.mark.parametrize("seed", range(12 * TIMES))
+def test_the_steps_that_meet_a_wall_are_those_that_shapely_finds(seed):
+    board = tangle(seed)
+    walls = shapely.multilinestrings([shapely.LineString(wall.points) for wall in board.walls])
+    starts = np.argwhere(np.ones(board.terrain.shape))[:, ::-1] + 0.5
+    for step, met in zip(STEPS, nearby.steps_met(board), strict=True):
+        steps = shapely.linestrings(np.stack([starts, starts + step], axis=1))
+        assert (met.ravel() == shapely.intersects(walls, steps)).all()

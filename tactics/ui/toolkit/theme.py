@@ -13,32 +13,19 @@ def _hex(colour: Colour) -> str:
     return "#" + "".join(f"{part:02x}" for part in colour)
 
 
-def _button(normal: Colour, hovered: Colour, disabled: Colour, scale: float) -> dict[str, Any]:
-    states = {
-        "normal": normal,
-        "hovered": hovered,
-        "disabled": disabled,
-        "selected": hovered,
-        "active": normal,
-    }
-    return {
-        "colours": {f"{state}_bg": _hex(colour) for state, colour in states.items()},
-        "misc": {
-            "shape": "rounded_rectangle",
-            "shape_corner_radius": str(max(1, round(6 * scale))),
-            "border_width": "0",
-            "shadow_width": "0",
-        },
-    }
+_IDLE = (33, 39, 51)
+BUTTONS: dict[str, tuple[Colour, Colour, Colour]] = {  # at rest, under the pointer, disabled
+    "plain": (palette.RAISED, palette.EDGE, _IDLE),
+    "flat": (palette.PANEL, palette.RAISED, palette.PANEL),
+    "primary": (palette.ACCENT, (255, 204, 108), _IDLE),
+    "on": (SELECTED, (112, 90, 44), _IDLE),
+}
 
 
 def theme(scale: float) -> dict[str, Any]:
-    hover, idle = palette.EDGE, (33, 39, 51)
     return {
-        "@plain": _button(palette.RAISED, hover, idle, scale),
-        "@flat": _button(palette.PANEL, palette.RAISED, palette.PANEL, scale),
-        "@primary": _button(palette.ACCENT, (255, 204, 108), idle, scale),
-        "@on": _button(SELECTED, (112, 90, 44), idle, scale),
+        # Its own picture of a button is never shown: a rounded one takes milliseconds to make.
+        "button": {"misc": {"border_width": "0", "shadow_width": "0"}},
         "text_entry_line": {
             "colours": {
                 "dark_bg": _hex(palette.BACKDROP),

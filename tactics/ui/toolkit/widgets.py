@@ -11,7 +11,6 @@ from typing import Literal, TypeAlias
 
 import pygame
 from pygame_gui import UIManager
-from pygame_gui.core import ObjectID
 from pygame_gui.core.surface_cache import SurfaceCache
 from pygame_gui.elements import UIButton
 
@@ -22,7 +21,7 @@ from tactics.rules.verdict import Modifier
 from tactics.ui.toolkit.actions import Action, in_latin, key_of
 from tactics.ui.toolkit.canvas import Canvas, Column, split
 from tactics.ui.toolkit.entry import TypedLine, TypedParagraph, showable
-from tactics.ui.toolkit.theme import theme
+from tactics.ui.toolkit.theme import BUTTONS, theme
 
 Style: TypeAlias = Literal["plain", "flat", "primary"]
 Face: TypeAlias = Literal["label", "keyed", "icon", "stacked", "none"]
@@ -31,7 +30,6 @@ Face: TypeAlias = Literal["label", "keyed", "icon", "stacked", "none"]
 @dataclass
 class _Button:
     element: UIButton
-    look: tuple[str, tuple[int, int]]
     action: Action
 
 
@@ -130,12 +128,10 @@ class Widgets(Canvas):
     def typing(self) -> bool:
         return self.focus in self._entries
 
-    def _show(self, name: str, element: UIButton | TypedLine, place: pygame.Rect) -> None:
+    def _put(self, name: str, element: UIButton | TypedLine, place: pygame.Rect) -> None:
         if element.rect.topleft != place.topleft:
             element.set_position(place.topleft)
         self.places[name] = place.clip(self.surface.get_clip())
-        if element.image:
-            self.surface.blit(element.image, place, special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def button(
         self, action: Action, rect: pygame.Rect, style: Style = "plain", face: Face = "label"
@@ -143,27 +139,24 @@ class Widgets(Canvas):
         place = self.pixels(rect)
         if not place.colliderect(self.surface.get_clip()):
             return
-        look = ("@on" if action.on else f"@{style}", place.size)
         kept = self._buttons.get(action.id)
-        if kept is None or kept.look != look:
+        if kept is None or kept.element.rect.size != place.size:
             if kept:
                 kept.element.kill()
             element = UIButton(
-                place,
-                "",
-                self._manager,
-                object_id=ObjectID(None, look[0]),
-                command=lambda: self._pressed.append(action.id),
+                place, "", self._manager, command=lambda: self._pressed.append(action.id)
             )
-            kept = self._buttons[action.id] = _Button(element, look, action)
+            kept = self._buttons[action.id] = _Button(element, action)
         kept.action = action
         if kept.element.is_enabled != action.enabled:
             if action.enabled:
                 kept.element.enable()
             else:
                 kept.element.disable()
-            kept.element.update(0)
-        self._show(action.id, kept.element, place)
+        self._put(action.id, kept.element, place)
+        resting, pointed, disabled = BUTTONS["on" if action.on else style]
+        colour = pointed if kept.element.hovered and not kept.element.held else resting
+        self.plate(rect, colour if action.enabled else disabled, 6)
         if self.focus == action.id or (not self.focus and place.collidepoint(self.pointer)):
             unsaid = action.why_not or face == "icon" or (action.keys and face != "keyed")
             self.tip = action if unsaid else None
@@ -258,7 +251,9 @@ class Widgets(Canvas):
             kept.element.update(0)
         elif self.focus != name and kept.element.is_focused:
             self._manager.set_focus_set(None)
-        self._show(name, kept.element, place)
+        self._put(name, kept.element, place)
+        if image := kept.element.image:
+            self.surface.blit(image, place, special_flags=pygame.BLEND_PREMULTIPLIED)
         kept.element.draw(self.surface)
         if self.focus == name:
             pygame.draw.rect(self.surface, palette.ACCENT, place, 1)
