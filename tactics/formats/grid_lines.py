@@ -19,6 +19,7 @@ _LONGEST = 4096  # a larger picture is shrunk first
 _SMALLEST, _FEWEST = 10, 3  # pixels to a square, and squares to a side
 _FAINT = 6  # grey levels; a bolder line counts no more, so length beats boldness
 _TYPICAL, _TOGETHER = 2, 11  # the least for one line and for all, in units of the noise
+_BAND = 4  # pixels
 
 
 class Lines(NamedTuple):
@@ -47,23 +48,33 @@ class Ridges:
     size: tuple[int, int]
     shrunk: int
     rows: tuple[_Row, ...]
+    bands: tuple[NDArray[np.int8], ...]  # the same, for every few pixels along them
 
 
-def _ridge(grey: NDArray[np.int16]) -> _Row:
-    total = np.zeros(grey.shape[1])
-    if len(total) < _SMALLEST * _FEWEST:
-        return total
+def _bands(grey: NDArray[np.int16]) -> NDArray[np.int8]:
+    found = np.zeros((-(-len(grey) // _BAND), grey.shape[1]), np.int8)
+    if grey.shape[1] < _SMALLEST * _FEWEST:
+        return found
     for top, reach in product(range(0, len(grey), 256), (2, 4)):  # for fine lines and for bold
         part = grey[top : top + 256]
         middle = part[:, reach:-reach]
         left, right = part[:, : -2 * reach] - middle, part[:, 2 * reach :] - middle
         # An edge is darker than one side only, and counts for nothing.
         dark, light = np.minimum(left, right), np.maximum(left, right)
-        total[reach:-reach] += (dark.clip(0, _FAINT) + light.clip(-_FAINT, 0)).sum(0)
+        ridge = (dark.clip(0, _FAINT) + light.clip(-_FAINT, 0)).astype(np.int8)
+        for rows in (ridge[n::_BAND] for n in range(_BAND)):
+            found[top // _BAND :][: len(rows), reach:-reach] += rows
+    return found
+
+
+def _ridge(bands: NDArray[np.int8], length: int) -> _Row:
+    total = bands.sum(0, np.float64)
+    if not total.any():
+        return total
     for n in range(8):  # JPEG's blocks are a faint grid too
         block = total[n::8]
         block[block != 0] -= np.median(block)
-    total = np.convolve(total / len(grey) / 2, (0.25, 0.5, 0.25), "same")
+    total = np.convolve(total / length / 2, (0.25, 0.5, 0.25), "same")
     busy = np.abs(total[np.convolve(total != 0, np.ones(25), "same") > 0])  # not the blank parts
     return total / max(0.02, 1.5 * float(np.median(busy)) if len(busy) else 0)
 
@@ -73,13 +84,15 @@ def ridges(image: Image) -> Ridges | None:
     """None if the picture is damaged."""
     from PIL import Image as Pillow  # noqa: PLC0415
 
-    if (found := pixels.upright(image.data, _LONGEST)) is None:
+    if (found := pixels.unpacked(image.data, _LONGEST, upright=image.upright)) is None:
         return None
     small, size = found
     flat = Pillow.new("L", small.size, 160)
     flat.paste(small.convert("L"), mask=small)
     grey = np.asarray(flat, np.int16)
-    return Ridges(size, round(max(size) / max(small.size)), (_ridge(grey), _ridge(grey.T)))
+    bands = _bands(grey), _bands(grey.T)
+    rows = tuple(map(_ridge, bands, grey.shape))
+    return Ridges(size, round(max(size) / max(small.size)), rows, bands)
 
 
 def _comb(rows: tuple[_Row, ...], step: float) -> _Comb:
@@ -130,6 +143,22 @@ def _convinces(comb: _Comb) -> bool:
     return comb.score >= _TOGETHER and all(map(_stands_out, comb.rows, comb.teeth()))
 
 
+def _crosses(found: Ridges, comb: _Comb, sign: int) -> bool:
+    """Where the lines of a grid meet, both run on. Of two walls, one mostly ends there."""
+    places = [
+        np.rint(np.arange(phase, len(row) - 1, comb.step)).astype(int)
+        for phase, row in zip(comb.phases, comb.rows, strict=True)
+    ]
+    through = []
+    for bands, lines, ends in zip(found.bands, places, places[::-1], strict=True):
+        sums = np.add.reduceat(sign * bands[:, lines].astype(int), ends // _BAND)[:-1]
+        sides = np.maximum(sums, 0)
+        through.append(np.minimum(sides[:-1], sides[1:])[:, 1:-1])
+    down, across = through[0], through[1].T
+    share = np.minimum(down, across).sum() / max(1, np.maximum(down, across).sum())
+    return bool(share >= 0.3 + 1.6 / min(map(len, places)))  # a few walls may cross by chance
+
+
 def _among_tiles(comb: _Comb, rows: tuple[_Row, ...]) -> _Comb:
     """Where every second, third or fourth line stands out both ways, the others are floor tiles."""
     for every in (2, 3, 4):
@@ -173,7 +202,8 @@ def drawn(found: Ridges) -> Lines | None:
     half = _best(comb.rows, comb.step / 2, 0.1)  # which the likely steps may have missed
     if half.step >= _SMALLEST and _convinces(half) and half.score > comb.score:
         comb = half
-    return _lines(found, _among_tiles(comb, tuple(sign * row for row in found.rows)))
+    comb = _among_tiles(comb, tuple(sign * row for row in found.rows))
+    return _lines(found, comb) if _crosses(found, comb, sign) else None
 
 
 def near(found: Ridges, step: float) -> Lines | None:

@@ -13,7 +13,7 @@ from tactics.formats.files import FileError, read_bytes
 from tactics.formats.survey import Reading, Remark, Survey, too_large
 from tactics.i18n import _
 from tactics.model import limits
-from tactics.model.backdrop import Backdrop, Image
+from tactics.model.backdrop import Backdrop
 from tactics.model.geometry import Point
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
@@ -119,7 +119,7 @@ def _remarks(grid: Grid, board: _Size, size: _Size, named: _Size | None) -> list
 
 def read(path: Path, _reading: Reading | None = None, count: _Size | None = None) -> PictureSurvey:
     """With `count`, the picture is so many squares across and down."""
-    image = Image(read_bytes(path), whole=True)
+    image = pictures.whole(read_bytes(path), upright=True)
     if cause := pictures.fault(image.data):
         raise FileError(path, "", cause)
     if (found := grid_lines.ridges(image)) is None:

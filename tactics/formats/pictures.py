@@ -57,6 +57,27 @@ def unread(data: bytes) -> tuple[str, "Pillow | None"]:
     return "", None
 
 
+def orientation(data: bytes) -> int:
+    """Its EXIF tag: 1 if it lies as it is to be shown, and from 5 on its sides are swapped."""
+    from PIL import ExifTags, Image as Pillow  # noqa: I001, PLC0415
+
+    # Bad metadata costs no picture. The method of a PNG would unpack it, to look behind its end.
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        if image := unread(data)[1]:
+            turn = Pillow.Image.getexif(image).get(ExifTags.Base.Orientation)
+            return int(turn) if turn in range(2, 9) else 1
+    return 1
+
+
+def whole(data: bytes, *, upright: bool) -> Image:
+    return Image(data, whole=True, upright=upright and orientation(data) != 1)
+
+
+def size_of(image: Image) -> tuple[int, int]:
+    width, height = header(image.data)[1]
+    return (height, width) if image.upright and orientation(image.data) > 4 else (width, height)
+
+
 def fault(data: bytes) -> str:
     """Why a picture cannot be shown, as far as its header tells."""
     return size_fault(*header(data)[1])
@@ -72,9 +93,9 @@ def size_fault(width: int, height: int) -> str:
 
 
 def stretched(data: bytes | Image, source: Path, size: Point) -> Backdrop:
-    image = data if isinstance(data, Image) else Image(data, whole=True)
+    image = data if isinstance(data, Image) else whole(data, upright=False)
     size = float(size[0]), float(size[1])
-    digest = f"{_PLAIN}{hashlib.sha256(image.data).hexdigest()}:{size}"
+    digest = f"{_PLAIN}{hashlib.sha256(image.data).hexdigest()}{'^' * image.upright}:{size}"
     return Backdrop((Placed(Stamp(image, size)),), source, digest)
 
 
@@ -88,18 +109,18 @@ def placed(backdrop: Backdrop, at: Point, size: Point | None = None) -> Backdrop
     return replace(backdrop, parts=(Placed(Stamp(stamp.image, size)),), digest=digest)
 
 
-def read(path: Path, size: Point, as_a_map: Callable[[], Survey]) -> Backdrop:
+def read(path: Path, size: Point, as_a_map: Callable[[], Survey], *, upright: bool) -> Backdrop:
     """An image, or the picture of a map file. Tiles keep their own size."""
     if path.suffix.lower() in SUFFIXES:
         data = read_bytes(path)
         if cause := fault(data):
             raise FileError(path, "", cause)
-        return stretched(data, path, size)
+        return stretched(whole(data, upright=upright), path, size)
     backdrop = as_a_map().backdrop
     if backdrop is None:
         raise FileError(path, "", _("this map has no picture."))
     stamp = whole_image(backdrop)
-    return stretched(stamp.image.data, path, size) if stamp else backdrop
+    return stretched(stamp.image, path, size) if stamp else backdrop
 
 
 def whole_image(backdrop: Backdrop) -> Stamp | None:
@@ -114,6 +135,8 @@ def reference(backdrop: Backdrop, scenario: Path) -> dict[str, object]:
         table["at"] = backdrop.at
     if stamp := whole_image(backdrop):
         table["size"] = stamp.size
+        if stamp.image.upright:
+            table["upright"] = True
     return table
 
 

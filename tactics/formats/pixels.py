@@ -1,4 +1,4 @@
-"""Unpacking a whole picture: upright, and no larger than it is needed."""
+"""Unpacking a whole picture, no larger than it is needed."""
 
 import io
 import math
@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from tactics.formats.pictures import unread
+from tactics.formats.pictures import orientation, unread
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -38,7 +38,9 @@ def _by_sdl(data: bytes) -> Callable[[tuple[int, int, int, int]], "Image"]:
     return crop
 
 
-def _upright(image: "Image", data: bytes, longest: int) -> tuple["Image", tuple[int, int]]:
+def _unpacked(
+    image: "Image", data: bytes, longest: int, turn: int
+) -> tuple["Image", tuple[int, int]]:
     from PIL import ExifTags, Image, ImageOps  # noqa: PLC0415
 
     size = image.size
@@ -52,23 +54,19 @@ def _upright(image: "Image", data: bytes, longest: int) -> tuple["Image", tuple[
         strip = crop((0, top, width, min(height, top + _ROWS * factor)))
         strip = strip.point(lambda n: n / 257) if strip.mode == "I;16" else strip
         small.paste(strip.convert("RGBA").reduce(factor), (0, top // factor))
-    try:
-        turn = image.getexif().get(ExifTags.Base.Orientation)
-    except Exception:  # bad metadata costs no picture
-        turn = None
     small.getexif()[ExifTags.Base.Orientation] = turn
     ImageOps.exif_transpose(small, in_place=True)
     return small, (size[1], size[0]) if turn in (5, 6, 7, 8) else size
 
 
-def upright(data: bytes, longest: int) -> tuple["Image", tuple[int, int]] | None:
+def unpacked(data: bytes, longest: int, *, upright: bool) -> tuple["Image", tuple[int, int]] | None:
     """In RGBA, shrunk by a whole factor, and with its full size. None if it is damaged."""
     image = unread(data)[1]
     if image is None or _too_short(image, len(data)):
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _upright(image, data, longest)
+            return _unpacked(image, data, longest, orientation(data) if upright else 1)
     except Exception:  # each decoder has errors of its own
         return None
     finally:

@@ -253,7 +253,11 @@ def _edited(
     if link and old.walls == new.walls:
         for table in (before, after):
             table["map"].pop("walls", None)
+    if link and old.light is not new.light:
+        after["map"]["light"] = new.light.key  # even bright, which the map may not be
     if linked and not link:
+        if spelling(typed, "light") not in typed:
+            before["map"].pop("light", None)
         for key in ("file", "wall_layers", "open_portals", "walls", "lamps", "metres_per_square"):
             typed.pop(spelling(typed, key), None)
             before["map"].pop(key, None)

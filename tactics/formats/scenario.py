@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -64,18 +66,18 @@ def read(
     document: Document, read_map: ReadMap, wall_layers: tuple[str, ...] = ()
 ) -> tuple[Scene, Survey]:
     reader = _ScenarioReader(document)
-    survey = reader.survey(read_map, wall_layers)
-    if table := reader.table.map.picture:
+    (scene, survey), typed = reader.fitting(read_map, wall_layers), reader.table.map
+    if table := typed.picture:
         width, height = map(float, table.size or survey.terrain.shape[::-1])
         try:
             source = naming.follow(table.file, document.path, "picture")
-            reading = Reading(use="picture")
-            found = pictures.read(source, (width, height), lambda: read_map(source, reading))
-            survey.backdrop = replace(found, at=(float(table.at[0]), float(table.at[1])))
+            as_a_map = partial(read_map, source, Reading(use="picture"))
+            found = pictures.read(source, (width, height), as_a_map, upright=table.upright)
+            backdrop = replace(found, at=(float(table.at[0]), float(table.at[1])))
+            scene = replace(scene, board=scene.board.changed(backdrop=backdrop))
         except FileError as error:
             warning = _("The picture is left out: {cause}").format(cause=error)
             survey.remarks.append(Remark("warning", warning))
-    scene, typed = reader.scene(survey), reader.table.map
     survey.remarks += doubts(scene.board) if typed.walls or typed.lamps else []
     return scene, survey
 
@@ -83,6 +85,10 @@ def read(
 def _in_the_way(board: Board, square: Square) -> str:
     terrain = board.terrain_at(square)
     return _("thin wall") if WALKABLE[terrain] else terrain_name(terrain)
+
+
+def _damaged(scene: Scene) -> list[Terrain]:
+    return [scene.board.terrain_at(spot) for spot in scene.wounds]
 
 
 class _ScenarioReader:
@@ -100,7 +106,28 @@ class _ScenarioReader:
         except ValueError as error:
             raise self.error(keys, str(error)) from None
 
-    def survey(self, read_map: ReadMap, wall_layers: tuple[str, ...]) -> Survey:
+    def fitting(self, read_map: ReadMap, wall_layers: tuple[str, ...]) -> tuple[Scene, Survey]:
+        """It may have been stored when its map was read with no mending, and fit only that."""
+        survey, table = self._survey(read_map, wall_layers, literal=False), self.table.map
+
+        def literally() -> tuple[Scene, Survey] | None:
+            with suppress(FileError):
+                other = self._survey(read_map, wall_layers, literal=True)
+                text = _("The map is read with no mending, since only then does the scenario fit.")
+                other.remarks.append(Remark("warning", text))
+                return self.scene(other), other
+            return None
+
+        try:
+            scene = self.scene(survey)
+        except FileError:
+            if table.file and (found := literally()):
+                return found
+            raise
+        found = literally() if table.file and table.damaged else None
+        return found if found and _damaged(found[0]) != _damaged(scene) else (scene, survey)
+
+    def _survey(self, read_map: ReadMap, wall_layers: tuple[str, ...], *, literal: bool) -> Survey:
         table, path = self.table.map, self.document.path
         for glyph in table.legend:
             if len(glyph) != 1:
@@ -109,8 +136,7 @@ class _ScenarioReader:
         reading = Reading(legend, wall_layers or tuple(table.wall_layers), table.open_portals)
         figures: dict[str, Any] = self.table.figures
         occupied = tuple(figure.at for figure in figures.values() if figure.at)
-        damaged = tuple((float(m[0]), float(m[1])) for d in table.damaged if (m := d.middle))
-        reading = replace(reading, occupied=occupied, damaged=damaged)
+        reading = replace(reading, occupied=occupied, literal=literal)
         if table.grid is not None and table.file is None:
             try:
                 return grid.parse(table.grid, path, reading)
@@ -215,7 +241,7 @@ class _ScenarioReader:
             survey.terrain,
             tuple(walls),
             Fraction(metres or house.board.metres_per_square),
-            Light[table.light.upper()],
+            Light[table.light.upper()] if table.light else survey.light,
             floors=tuple(Floor(floor.look, floor.at, floor.size) for floor in table.floors),
             backdrop=survey.backdrop,
         )

@@ -97,6 +97,7 @@ class PictureTable(Table):
     file: Text
     at: Place = (Decimal(0), Decimal(0))
     size: Place | None = None
+    upright: Switch = False
 
     @model_validator(mode="after")
     def _has_an_area(self) -> "PictureTable":
@@ -115,7 +116,7 @@ class MapTable(Table):
     open_portals: Annotated[str, one_of(("window", "door"))] = "window"
     picture: Annotated[PictureTable | None, _JustTheFile] = None
     metres_per_square: Metres | None = None
-    light: Annotated[str, one_of(light.key for light in reversed(Light))] = "bright"
+    light: Annotated[str, one_of(light.key for light in reversed(Light))] | None = None
     legend: dict[str, Annotated[str, one_of(terrain.key for terrain in Terrain)]] = Field(
         default_factory=dict
     )

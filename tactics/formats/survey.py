@@ -13,7 +13,7 @@ from tactics.formats.files import FileError
 from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.backdrop import Backdrop
-from tactics.model.board import Lamp, Wall
+from tactics.model.board import Lamp, Light, Wall
 from tactics.model.geometry import Point, Square
 from tactics.model.named import Use
 from tactics.model.terrain import Terrain
@@ -28,7 +28,7 @@ class Reading:
     open_portals: str = "window"
     use: Use = "board"  # or only its picture is wanted
     occupied: tuple[Square, ...] = ()  # where it puts figures
-    damaged: tuple[Point, ...] = ()  # the middles of the thin walls that it wounds
+    literal: bool = False  # no grid is aligned, no shape filled and no wall cut for a door
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,7 @@ class Survey:
     title: str = ""
     walls: list[Wall] = field(default_factory=list)
     lamps: list[Lamp] = field(default_factory=list)
+    light: Light = Light.BRIGHT
     metres_per_square: Fraction | None = None
     figures: dict[str, dict[str, object]] = field(default_factory=dict)  # keys of [figures.MARK]
     backdrop: Backdrop | None = None

@@ -27,9 +27,8 @@ from tactics.formats.tiled.node import Node
 from tactics.formats.walls import off_grid, settle, tidied
 from tactics.i18n import _
 from tactics.model import limits
-from tactics.model.board import Board, Lamp, Wall, WallKind
+from tactics.model.board import Lamp, Wall, WallKind
 from tactics.model.geometry import Point, snapped
-from tactics.sight.index import can_stand
 
 SUFFIXES = (".dd2vtt", ".uvtt", ".df2vtt")
 _METRES = Fraction(3, 2)
@@ -232,35 +231,20 @@ def _report(survey: Survey, *, cropped: bool) -> list[Remark]:
 
 
 def read(path: Path, reading: Reading) -> Survey:
-    survey, corner = _read(path, reading, aligned=True)
-    if any(corner) and (reading.occupied or reading.damaged):
-        # A scenario may have been made when the grid began at the picture's corner.
-        def fits(found: Survey) -> bool:
-            board = Board(found.terrain.copy(), tuple(found.walls))
-            stand = all(can_stand(board, square) for square in reading.occupied)
-            return stand and {wall.middle for wall in found.walls}.issuperset(reading.damaged)
-
-        if not fits(survey) and fits(other := _read(path, reading, aligned=False)[0]):
-            text = _("The grid starts at the picture's corner, as the scenario expects.")
-            other.remarks.append(Remark("warning", text))
-            return other
-    return survey
-
-
-def _read(path: Path, reading: Reading, *, aligned: bool) -> tuple[Survey, Point]:
     reader = _UvttReader(path)
     size = reader.size()
-    corner = reader.align() if aligned else (0, 0)
+    corner = (0, 0) if reading.literal else reader.align()
     width, height = (min(math.ceil(size[n] + corner[n] - 0.01), limits.SQUARES) for n in (0, 1))
     walls = reader.walls(reading)
     survey = Survey(np.zeros((height, width), np.uint8), metres_per_square=_METRES)
     survey.lamps = reader.lamps(width, height)
     survey.walls = tidied(walls, width, height)
-    settle(survey)
+    if not reading.literal:
+        settle(survey)
     if data := reader.picture():
         survey.backdrop = replace(pictures.stretched(data, reader.source, size), at=corner)
     inside = all(0 <= x <= width and 0 <= y <= height for wall in walls for x, y in wall.points)
     remarks = [*_report(survey, cropped=not inside), *reader.remarks, *survey.remarks]
     remarks += off_grid(survey.walls)
     survey.remarks = sorted(dict.fromkeys(remarks), key=lambda remark: remark.kind)
-    return survey, corner
+    return survey

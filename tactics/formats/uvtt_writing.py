@@ -91,7 +91,9 @@ def _portal(a: Point, b: Point, *, closed: bool) -> dict[str, object]:
 def _picture(board: Board, render: Callable[[int], bytes]) -> tuple[bytes, int]:
     """With its pixels to a square. The map's own is passed on untouched where it fits exactly."""
     stamp = board.backdrop and not any(board.backdrop.at) and pictures.whole_image(board.backdrop)
-    if stamp and stamp.size == (board.width, board.height):
+    # Programs differ on whether they turn a picture by its EXIF tag.
+    plain = stamp and pictures.orientation(stamp.image.data) == 1
+    if stamp and plain and stamp.size == (board.width, board.height):
         suffix, size = pictures.header(stamp.image.data)
         pixels = size[0] // board.width
         if suffix in (".png", ".jpg", ".webp") and size == (

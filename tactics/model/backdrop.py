@@ -14,7 +14,8 @@ from tactics.model.geometry import Point
 class Image(Sendable):
     data: bytes = field(repr=False)  # a whole PNG, JPEG, WebP or other picture file
     transparent: tuple[int, int, int] | None = None
-    whole: bool = False  # never cut into tiles, so it may be turned upright and shrunk
+    whole: bool = False  # never cut into tiles, so it may be shrunk
+    upright: bool = False  # turned as its EXIF tag says
 
 
 @dataclass(frozen=True)

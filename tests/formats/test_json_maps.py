@@ -12,8 +12,9 @@ import pytest
 from tactics.formats import pictures
 from tactics.formats.files import FileError
 from tactics.formats.load import open_file
+from tactics.formats.save import save
 from tactics.formats.uvtt_writing import written
-from tactics.model.board import Lamp, WallKind
+from tactics.model.board import Lamp, Light, WallKind
 from tactics.model.named import outside
 from tactics.model.secret_doors import disguised
 from tactics.picture.raster.bare import bare_picture
@@ -203,3 +204,40 @@ def test_the_file_has_portals_lights_and_a_picture_and_the_rest_is_reported():
     assert data["lights"][0]["range"] == 3
     assert pictures.header(base64.b64decode(data["image"])) == (".png", (400, 300))
     assert [line.split()[0] for line in lost] == ["Secret", "Low", "Figures", "The"]
+
+
+LAMP = {"lights": [{"x": 500, "y": 400, "config": {"bright": 4, "dim": 8}}]}
+DAYLIGHT = {"enabled": True, "darkness": {"max": 0.8}}
+
+
+@pytest.mark.parametrize(
+    ("keys", "light"),
+    [
+        (LAMP, "bright"),
+        ({"darkness": 0.9}, "dark"),
+        ({"darkness": 0.9, "tokenVision": False}, "dim"),
+        ({"darkness": 0.9, "globalLight": True}, "dim"),
+        ({"darkness": 0.9, "globalLight": True, "globalLightThreshold": 0.7}, "dark"),
+        ({"globalLight": False}, "bright"),
+        ({"globalLight": False} | LAMP, "dark"),
+        ({"environment": {"darknessLevel": 0.6, "globalLight": DAYLIGHT}}, "dim"),
+        ({"environment": {"darknessLevel": 1, "globalLight": DAYLIGHT}}, "dark"),
+    ],
+)
+def test_a_scene_is_as_dark_as_in_foundry(read, keys, light):
+    found = read(SCENE | keys)
+    assert found.scene.board.light.key == light
+    assert f"The map is {light}" in said(found)
+
+
+@pytest.mark.parametrize("standalone", [False, True])
+@pytest.mark.parametrize("light", Light)
+def test_the_light_on_a_dark_scene_is_saved(read, tmp_path, light, standalone):
+    read(SCENE | {"darkness": 1})
+    (path := tmp_path / "a.toml").write_text('[map]\nfile = "map.json" # mine\n')
+    found = open_file(path)
+    assert found.scene.board.light is Light.DARK
+    scene = replace(found.scene, board=found.scene.board.changed(light=light))
+    save(scene, path, found, standalone=standalone)
+    assert open_file(path).scene == scene
+    assert ("map.json" in path.read_text()) is not standalone

@@ -1,6 +1,9 @@
 """A scenario that was stored opens, however its map is read now."""
 
+import pytest
+
 from tactics.formats.load import open_file
+from tactics.formats.save import save
 from tests.formats.test_importing import put, warnings
 from tests.formats.test_other_peoples_maps import BIG, box, linked, uvtt
 from tests.formats.test_tiled import Desk, objects
@@ -16,7 +19,7 @@ def test_the_grid_is_not_moved_under_a_figure(tmp_path):
     uvtt(tmp_path, [[(2.5, 0), (2.5, 4)]], origin=(0.5, 0))
     found = linked(tmp_path, "[figures.A]\nat = [2, 1]")
     assert found.scene.board.walls[0].points == ((2, 0), (2, 4))
-    assert "picture's corner" in warnings(found)
+    assert "no mending" in warnings(found)
 
 
 def test_typed_walls_and_lamps_stay_as_typed_with_a_warning(tmp_path):
@@ -33,3 +36,14 @@ lamps = [{ point = [2, 0.5], radius_m = 3 }]
 def test_nor_from_under_a_damaged_door(tmp_path):
     uvtt(tmp_path, doors=[[(2, 0), (2, 1)]], origin=(0.5, 0))
     assert linked(tmp_path, "damaged = [{ middle = [1.5, 0.5], wounds = 1 }]").scene.wounds
+
+
+@pytest.mark.parametrize("door", [[(2, 0), (2, 1)], [(2, 0), (2, 3)]])
+@pytest.mark.parametrize("kind", ["wall", "window"])
+def test_what_is_damaged_stays_though_a_door_lies_on_it(tmp_path, door, kind):
+    uvtt(tmp_path, doors=[door], **{f"{kind}s": [[(2, 0), (2, 1)]]})
+    assert [wall.kind for wall in linked(tmp_path, "").scene.board.walls] == ["door"]
+    damaged = "damaged = [{ middle = [2, 0.5], wounds = 1 }]"
+    found = linked(tmp_path, f"{damaged}\n[house.terrain.{kind}]\nhealth = 3")
+    assert [wall.kind for wall in found.scene.wounds] == [kind]
+    assert open_file(save(found.scene, found.path, found).path).scene == found.scene

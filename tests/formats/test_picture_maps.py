@@ -39,6 +39,25 @@ def painted(size=(800, 600), step=None, at=(0, 0), ink=(0, 0, 0, 70), width=1, s
     return image
 
 
+def floor_plan(seed, *, grid=False):
+    """Rooms on bare paper, all of whose walls keep to squares of 32 pixels."""
+    rng, image = random.Random(seed), Image.new("RGB", (832, 640), "ivory")
+    draw, rooms = ImageDraw.Draw(image), [(1, 1, 25, 19)]
+    for n in range(0, 832, 32) if grid else ():
+        draw.line((n, 0, n, 640), "silver")
+        draw.line((0, n, 832, n), "silver")
+    for left, top, right, bottom in rooms:
+        draw.line([32 * n for n in (left, top, right, top, right, bottom)], "black", 3)
+        draw.line([32 * n for n in (left, top, left, bottom, right, bottom)], "black", 3)
+        if right - left > max(4, bottom - top):
+            x = rng.randint(left + 2, right - 2)
+            rooms += (left, top, x, bottom), (x, top, right, bottom)
+        elif bottom - top > 4:
+            y = rng.randint(top + 2, bottom - 2)
+            rooms += (left, top, right, y), (left, y, right, bottom)
+    return image
+
+
 def stored(path, image, **how):
     image.save(path, **how)
     return path
@@ -80,6 +99,13 @@ def test_a_picture_without_a_grid_is_said_to_have_none(tmp_path, seed):
     found = open_file(stored(tmp_path / "IMG_1920x1080.jpg", painted(seed=seed)))
     assert found.grid.source == "guess"
     assert [r.kind for r in found.remarks if "guess" in r.text] == ["warning", "guessed"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_walls_of_a_plan_are_no_grid(tmp_path, seed):
+    assert open_file(stored(tmp_path / "a.png", floor_plan(seed))).grid.source == "guess"
+    ruled = open_file(stored(tmp_path / "a.png", floor_plan(seed, grid=True)))
+    assert picture_grids.is_right(ruled.grid, (32, 0, 0))
 
 
 @pytest.mark.parametrize(
@@ -128,7 +154,7 @@ def test_a_large_picture_is_shrunk_as_it_is_unpacked(monkeypatch, kind):
     monkeypatch.setattr(pixels, "_LARGE_WEBP", 1)
     image, data = painted((900, 1201)), io.BytesIO()
     image.save(data, kind)
-    small, size = pixels.upright(data.getvalue(), 700)
+    small, size = pixels.unpacked(data.getvalue(), 700, upright=True)
     assert (small.size, size) == ((450, 601), (900, 1201))
     assert np.abs(np.asarray(small, int)[..., :3] - np.asarray(image.reduce(2))).mean() < 6
 

@@ -20,10 +20,12 @@ from tactics.formats.survey import Remark, Survey, too_large, too_many_figures, 
 from tactics.formats.walls import off_grid, settle
 from tactics.i18n import _
 from tactics.model import limits
+from tactics.model.board import Light
 from tactics.model.geometry import Point
 from tactics.words.names import decimal
 
 _HEXES = (2, 3, 4, 5)
+_NIGHT = 0.5  # of Foundry's darkness
 # Five feet are a metre and a half, as at the table.
 _METRES = {
     **dict.fromkeys(("ft", "feet", "foot", "'", "fuß", "fuss"), 0.3),
@@ -107,6 +109,17 @@ def _start(scene: FoundryScene, size: Point) -> Point:
     return x, y
 
 
+def _light(scene: FoundryScene, *, lamps: bool) -> Light:
+    """Without global light a token sees only by lamps, but a map that has none would be useless."""
+    darkness = max(scene.darkness, scene.environment.darknesslevel)
+    new = scene.environment.globallight  # since version 12
+    lit = scene.globallight if new.enabled is None else new.enabled
+    most = new.darkness.max if scene.globallightthreshold is None else scene.globallightthreshold
+    if not scene.tokenvision or (lit and new.darkness.min <= darkness <= most):
+        return Light.DIM if darkness >= _NIGHT else Light.BRIGHT
+    return Light.DARK if darkness >= _NIGHT or (lamps and lit is not None) else Light.BRIGHT
+
+
 def read(data: object, path: Path) -> Survey:
     scene, remarks = checked(FoundryScene, data, path), list[Remark]()
     _check(scene, path)
@@ -114,7 +127,8 @@ def read(data: object, path: Path) -> Survey:
     picture, source = _picture(
         level.background.src or scene.background.src or scene.img, path, remarks
     )
-    own = pictures.header(picture)[1] if picture else (0, 0)
+    image = pictures.whole(picture, upright=True)  # as a browser shows it
+    own = pictures.size_of(image)
     size = scene.width or own[0], scene.height or own[1]
     if not all(size):
         raise FileError(path, "height" if size[0] else "width", _("this number is missing."))
@@ -132,7 +146,7 @@ def read(data: object, path: Path) -> Survey:
     survey.metres_per_square, per_unit = _scale(scene, remarks)
     if picture:
         at = round(x - left, 6), round(y - top, 6)
-        survey.backdrop = replace(pictures.stretched(picture, source, (across, down)), at=at)
+        survey.backdrop = replace(pictures.stretched(image, source, (across, down)), at=at)
         remarks.append(Remark("found", _("A picture of {0} × {1} pixels.").format(*own)))
     looks = level.textures, scene.background
     if (
@@ -142,9 +156,6 @@ def read(data: object, path: Path) -> Survey:
     ):
         text = _("The picture was scaled, turned or moved in Foundry, and may not fit the walls.")
         remarks.append(Remark("warning", text))
-    dark = max(scene.darkness, scene.environment.darknesslevel) >= 0.5
-    text = _("The scene is dark in Foundry, but opens brightly lit; the Light tool changes that.")
-    remarks.append(Remark("guessed", text if dark else _("The map is brightly lit.")))
 
     def here(levels: list[str]) -> bool:
         return not (scene.levels and any(levels)) or level.id in levels
@@ -155,6 +166,7 @@ def read(data: object, path: Path) -> Survey:
     settle(survey)
     remarks += off_grid(survey.walls)
     things.add_tokens([token for token in scene.tokens if here([token.level])])
+    survey.light = _light(scene, lamps=bool(survey.lamps))
     decor = scene.tiles, scene.drawings, scene.notes, scene.sounds, scene.regions, scene.templates
     things.counts["decor"] = sum(map(len, decor))
     survey.remarks = report.remarks(survey, things.counts)

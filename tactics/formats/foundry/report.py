@@ -4,7 +4,7 @@ from collections import Counter
 
 from tactics.formats.survey import Remark, Survey
 from tactics.i18n import N_, _
-from tactics.model.board import WallKind
+from tactics.model.board import Light, WallKind
 
 _BECAME = {
     "ring": N_("Terrain walls that enclose something became walls: {n}."),
@@ -27,6 +27,13 @@ _BECAME = {
     "lost": N_("Tokens that are off the map or have no room are left out: {n}."),
     "decor": N_("Tiles, drawings, notes, sounds, regions and templates are left out: {n}."),
 }
+_LIGHT = {
+    Light.BRIGHT: N_("The map is brightly lit."),
+    Light.DIM: N_("The map is dimly lit, as in Foundry; the Light tool changes that."),
+    Light.DARK: N_(
+        "The map is dark but for its lamps, as in Foundry; the Light tool changes that."
+    ),
+}
 
 
 def remarks(survey: Survey, counts: Counter[str]) -> list[Remark]:
@@ -44,7 +51,7 @@ def remarks(survey: Survey, counts: Counter[str]) -> list[Remark]:
         lamps=len(survey.lamps),
         figures=len(survey.marks),
     )
-    said = [Remark("found", found), *survey.remarks]
+    said = [Remark("found", found), *survey.remarks, Remark("guessed", _(_LIGHT[survey.light]))]
     said += [
         Remark("guessed", _(t).format(n=counts[key])) for key, t in _BECAME.items() if counts[key]
     ]

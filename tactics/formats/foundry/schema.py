@@ -79,8 +79,19 @@ class FoundryToken(Loose):
     level: str = ""
 
 
+class Threshold(Loose):
+    min: Number = 0
+    max: Number = 1
+
+
+class GlobalLight(Loose):
+    enabled: bool | None = None
+    darkness: Threshold = Threshold()
+
+
 class Environment(Loose):
     darknesslevel: Number = 0
+    globallight: GlobalLight = GlobalLight()
 
 
 def _grid(value: Any) -> Any:
@@ -103,6 +114,9 @@ class FoundryScene(Loose):
     levels: Items[Level] = Field(default_factory=list)
     initiallevel: str = ""
     darkness: Number = 0
+    globallight: bool | None = None
+    globallightthreshold: Number | None = None
+    tokenvision: bool = True
     environment: Environment = Environment()
     walls: Items[FoundryWall] = Field(default_factory=list)
     lights: Items[Source] = Field(default_factory=list)

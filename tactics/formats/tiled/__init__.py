@@ -32,9 +32,11 @@ def read(path: Path, reading: Reading) -> Survey:
     figures.add(survey, plan, notes)
     survey.backdrop = picture.backdrop(plan, images, path)
     standing = [*survey.marks.values(), *reading.occupied]
-    walls = Solids(survey.terrain, notes).fill(cover.walls(), standing)
+    walls = cover.walls()
+    walls = walls if reading.literal else Solids(survey.terrain, notes).fill(walls, standing)
     survey.walls = tidied(walls, plan.width, plan.height)
-    settle(survey, notes.doors_on_walls)
+    if not reading.literal:
+        settle(survey, notes.doors_on_walls)
     report.add(survey, plan, notes)
     survey.remarks.sort(key=lambda remark: remark.kind)
     return survey

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from tactics.formats.pixels import upright
+from tactics.formats.pixels import unpacked
 from tactics.model.backdrop import Backdrop, Image, Mosaic, Placed, Stamp
 from tactics.model.derived import derived
 from tactics.picture.camera import SMALLEST_TILE, Camera
@@ -18,7 +18,7 @@ _LONGEST = 8192  # pixels; a larger picture is kept at a half or a third
 
 @derived
 def _decoded(image: Image) -> pygame.Surface | None:
-    if image.whole and (found := upright(image.data, _LONGEST)):
+    if image.whole and (found := unpacked(image.data, _LONGEST, upright=image.upright)):
         return pygame.image.frombytes(found[0].tobytes("raw", "BGRA"), found[0].size, "BGRA")
     try:
         loaded = pygame.image.load(io.BytesIO(image.data))
