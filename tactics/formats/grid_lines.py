@@ -68,7 +68,7 @@ def _bands(grey: NDArray[np.int16]) -> NDArray[np.int8]:
 
 
 def _ridge(bands: NDArray[np.int8], length: int) -> _Row:
-    total = bands.sum(0, np.float64)
+    total: _Row = bands.sum(0, np.float64)
     if not total.any():
         return total
     for n in range(8):  # JPEG's blocks are a faint grid too

@@ -64,7 +64,7 @@ def orientation(data: bytes) -> int:
     # Bad metadata costs no picture. The method of a PNG would unpack it, to look behind its end.
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
         if image := unread(data)[1]:
-            turn = Pillow.Image.getexif(image).get(ExifTags.Base.Orientation)
+            turn = Pillow.Image.getexif(image).get(ExifTags.Base.Orientation, 1)
             return int(turn) if turn in range(2, 9) else 1
     return 1
 

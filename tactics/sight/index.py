@@ -73,7 +73,7 @@ def near_each(ends: NDArray[Any], reaches: Sequence[Sequence[float]]) -> Iterato
     for first in range(0, len(reaches), step):
         x, y, far = np.array(reaches[first : first + step]).T
         bounds = np.array([x + far, y + far, far - x, far - y])
-        for near in (boxes[:, None] <= bounds[..., None]).all(axis=0):
+        for near in np.logical_and.reduce(boxes[:, None] <= bounds[..., None]):
             yield ends.compress(near, axis=0)
 
 

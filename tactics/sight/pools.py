@@ -45,7 +45,7 @@ def _shared(wkb: bytes) -> Pool:
 def _pool(near: bytes, at: Point, reach: float) -> Pool:
     edges, (x, y) = np.frombuffer(near).reshape(-1, 2, 2), at
     box = rim(x - reach, y - reach, x + reach, y + reach)
-    return _shared(fan(uncrossed(np.concatenate([edges, box])), at).wkb)
+    return _shared(shapely.to_wkb(fan(uncrossed(np.concatenate([edges, box])), at)))
 
 
 def around(board: Board, reaches: Sequence[tuple[float, float, float]]) -> list[Pool]:

@@ -157,7 +157,7 @@ def fan(edges: Array, origin: Point) -> shapely.Geometry:
     ring = _snapped(ring[abs(_cross(back, on)) > 1e-7 * np.hypot(*(back + on).T)] + origin)
     if len(ring) < 3:
         return shapely.Polygon()
-    return shapely.make_valid(shapely.polygons(ring), method="structure", keep_collapsed=False)
+    return shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
 
 
 def _along(shape: shapely.Geometry, like: Mask) -> Mask:

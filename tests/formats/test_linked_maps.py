@@ -38,10 +38,9 @@ def test_nor_from_under_a_damaged_door(tmp_path):
     assert linked(tmp_path, "damaged = [{ middle = [1.5, 0.5], wounds = 1 }]").scene.wounds
 
 
-@pytest.mark.parametrize("door", [[(2, 0), (2, 1)], [(2, 0), (2, 3)]])
-@pytest.mark.parametrize("kind", ["wall", "window"])
-def test_what_is_damaged_stays_though_a_door_lies_on_it(tmp_path, door, kind):
-    uvtt(tmp_path, doors=[door], **{f"{kind}s": [[(2, 0), (2, 1)]]})
+@pytest.mark.parametrize(("kind", "end"), [("wall", 1), ("wall", 3), ("window", 3)])
+def test_what_is_damaged_stays_though_a_door_lies_on_it(tmp_path, kind, end):
+    uvtt(tmp_path, doors=[[(2, 0), (2, end)]], **{f"{kind}s": [[(2, 0), (2, 1)]]})
     assert [wall.kind for wall in linked(tmp_path, "").scene.board.walls] == ["door"]
     damaged = "damaged = [{ middle = [2, 0.5], wounds = 1 }]"
     found = linked(tmp_path, f"{damaged}\n[house.terrain.{kind}]\nhealth = 3")

@@ -78,7 +78,7 @@ def changed(old: Layer, new: Layer, camera: Camera, whole: pygame.Rect) -> list[
         first = sum(takewhile(bool, map(_alike, old, new)))
         last = sum(takewhile(bool, map(_alike, old[first:][::-1], new[first:][::-1])))
         parts = [[shape] for layer in (old, new) for shape in layer[first : len(layer) - last]]
-    grain, found = grain_of(camera.zoom, whole.size), []
+    grain, found = grain_of(camera.zoom, whole.size), list[pygame.Rect]()
     for shapes in parts:
         found += (box.clip(whole) for box in _boxes(camera, shapes, whole, grain))
         if whole in found:

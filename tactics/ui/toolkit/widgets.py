@@ -57,7 +57,7 @@ class Widgets(Canvas):
     def __init__(self, surface: pygame.Surface, scale: float) -> None:
         super().__init__(surface, scale)
         self._manager = UIManager(surface.size, theme(scale), enable_live_theme_updates=False)
-        self._manager.get_theme().shape_cache = _Unpacked()
+        self._manager.get_theme().shape_cache = _Unpacked()  # type: ignore[no-untyped-call]
         self._buttons: dict[str, _Button] = {}
         self._entries: dict[str, _TextEntry] = {}
         self._scrolls: dict[str, _Scroll] = {}
