@@ -8,6 +8,7 @@ fresh process for each checkout, in turns, and is timed in processor time.
 
 import argparse
 import json
+import math
 import os
 import random
 import subprocess
@@ -143,7 +144,15 @@ def _lamps(path: Path) -> Times:
     dabs += [window.frame(pygame.MOUSEMOTION, point) for point in stroke[1:]]
     dabs.append(window.frame(pygame.MOUSEBUTTONUP, stroke[-1]))
     assert screen.scene.board.fixed.squares.sum() > 8, "the brush did not paint"
-    return {"a door": median(doors), "a frame of a brush stroke": median(dabs)}
+    floor, shadows = _squares(index.standable(screen.scene.board)), []
+    for lamp in board.lamps[6:18]:
+        beside = sorted(floor, key=lambda square: math.dist(centre(square), lamp.point))[1]
+        shadows.append(window.click(centre(beside)))
+    return {
+        "a door": median(doors),
+        "a frame of a brush stroke": median(dabs),
+        "a dab beside a lamp": median(shadows),
+    }
 
 
 def _lantern(path: Path) -> Times:

@@ -16,8 +16,14 @@ _INSET = 1 / 8  # so that no line outside the square can touch it
 _FORK = 16  # the most ends looked at in one point, or a star of walls would take minutes
 
 
-def secrets(board: Board) -> list[Wall]:
-    return [wall for wall in board.fixed.walls if wall.kind == WallKind.SECRET]
+@derived
+def _secrets(rock: CoverLayer) -> tuple[Wall, ...]:
+    secret = WallKind.SECRET
+    return tuple(wall for wall in rock.walls if wall.kind == secret)
+
+
+def secrets(board: Board) -> tuple[Wall, ...]:
+    return _secrets(board.fixed)
 
 
 def _place(rock: CoverLayer, wall: Wall) -> Spot:

@@ -48,17 +48,22 @@ class Composer:
     def __init__(self) -> None:
         self.overlay = True  # whether walls are traced on a map's own picture
         self.names = False
-        self._ground: tuple[object, Layer] = None, ()
+        self._ground: tuple[object, Layer, object] = None, (), None
         self._walls: tuple[object, Layer] = None, ()
         self._night: tuple[object, Layer] = None, ()
+        self._lamps: tuple[object, Layer] = None, ()
         self._parted: tuple[tuple[Layer, ...], tuple[Layer, ...]] = (), ()
         self._light: Layer = ()
         self._cast = tokens.Cast()
         self._field: tuple[Scene, Figure, Layer] | None = None
 
     def _floor(self, scene: Scene) -> Layer:
-        if self._ground[0] != (key := (id(scene.board), scene.board, self.overlay)):
-            self._ground = key, ground.ground(scene, overlay=self.overlay)
+        board = scene.board
+        walls = board.props and board.walls  # only a prop is fitted to them
+        # The board is kept too, so that nothing else takes these addresses.
+        key = id(board.terrain), board.floors, board.props, walls, id(board.backdrop), self.overlay
+        if self._ground[0] != key:
+            self._ground = key, ground.ground(scene, overlay=self.overlay), board
         return self._ground[1]
 
     def walls(self, scene: Scene) -> Layer:
@@ -88,8 +93,10 @@ class Composer:
 
     def pieces(self, scene: Scene, looking: Mapping[str, Point]) -> Layer:
         """All that stands or lies on the board."""
+        if self._lamps[0] is not scene.board.lamps:
+            self._lamps = scene.board.lamps, ground.lamps(scene.board)
         return (
-            *ground.lamps(scene.board),
+            *self._lamps[1],
             *grenades.flares(scene),
             *tokens.damage(scene),
             *self._cast.tokens(scene, looking, named=self.names),

@@ -212,7 +212,8 @@ def test_a_mended_picture_is_the_one_that_a_new_painter_paints(zoom, pictured):
     for edited in edits(scene, zoom):
         picture, camera = composer.compose(edited, edited.figures[0]), Camera(zoom, -17, 9)
         mended = painted(picture, camera, (640, 400), painter)
-        assert abs(mended - painted(picture, camera, (640, 400))).max() <= 2
+        afresh = painted(Composer().compose(edited, edited.figures[0]), camera, (640, 400))
+        assert abs(mended - afresh).max() <= 2
 
 
 def test_a_dab_repaints_only_its_surroundings():

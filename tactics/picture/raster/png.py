@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from functools import lru_cache
 
 import pygame
 
@@ -14,6 +15,7 @@ from tactics.picture.shapes import Fill, Sheet, Tile
 from tactics.picture.view import Picture
 
 
+@lru_cache(maxsize=128)
 def swatch(look: Fill | Tile, size: int) -> pygame.Surface:
     image = art.drawing("tiles/floor_paving_0", size).copy()
     image.blit(shades.square(look, size), (0, 0))

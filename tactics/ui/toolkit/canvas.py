@@ -1,6 +1,9 @@
 """Drawing text and plates. Sizes are in interface units, which one scale turns into pixels."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from typing import TypeAlias
 
 import pygame
 
@@ -9,6 +12,8 @@ from tactics.model.geometry import Point
 from tactics.picture import palette
 from tactics.picture.raster import art, lettering
 from tactics.picture.shapes import Colour
+
+Blits: TypeAlias = list[tuple[pygame.Surface, tuple[int, int]]]
 
 DESIGN_SIZE = (1280, 720)
 _ANY_WIDTH = 2000
@@ -65,6 +70,22 @@ def split(rect: pygame.Rect, count: int, gap: int = 6) -> list[pygame.Rect]:
 class Canvas:
     def __init__(self, surface: pygame.Surface, scale: float) -> None:
         self.surface, self.scale = surface, scale
+        self._noted: Blits | None = None
+
+    def _blit(self, image: pygame.Surface, place: pygame.Rect) -> None:
+        if self._noted is None:
+            self.surface.blit(image, place)
+        else:
+            self._noted.append((image, place.topleft))
+
+    @contextmanager
+    def noting(self) -> Iterator[Blits]:
+        """Images, text and plates are listed instead of drawn, to be shown again and again."""
+        self._noted = []
+        try:
+            yield self._noted
+        finally:
+            self._noted = None
 
     @property
     def rect(self) -> pygame.Rect:
@@ -81,7 +102,7 @@ class Canvas:
     def image(self, image: pygame.Surface, at: Point, anchor: str = "center") -> pygame.Rect:
         place, scale = image.get_rect(), self.scale
         setattr(place, anchor, (round(at[0] * scale), round(at[1] * scale)))
-        self.surface.blit(image, place)
+        self._blit(image, place)
         x, y, width, height = place
         return pygame.Rect(
             round(x / scale), round(y / scale), round(width / scale), round(height / scale)
@@ -94,7 +115,7 @@ class Canvas:
         self, rect: pygame.Rect, colour: Colour, radius: int = 8, edge: Colour | None = None
     ) -> None:
         place = self.pixels(rect)
-        self.surface.blit(art.plate(*place.size, colour, self.px(radius), edge), place)
+        self._blit(art.plate(*place.size, colour, self.px(radius), edge), place)
 
     def frame(self, rect: pygame.Rect, colour: Colour, radius: int = 8) -> None:
         pygame.draw.rect(self.surface, colour, self.pixels(rect), self.px(2), self.px(radius))

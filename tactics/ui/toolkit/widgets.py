@@ -14,12 +14,13 @@ from pygame_gui import UIManager
 from pygame_gui.core.surface_cache import SurfaceCache
 from pygame_gui.elements import UIButton
 
+from tactics.i18n import language
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
 from tactics.rules.verdict import Modifier
 from tactics.ui.toolkit.actions import Action, in_latin, key_of
-from tactics.ui.toolkit.canvas import Canvas, Column, split
+from tactics.ui.toolkit.canvas import Blits, Canvas, Column, split
 from tactics.ui.toolkit.entry import TypedLine, TypedParagraph, showable
 from tactics.ui.toolkit.theme import BUTTONS, theme
 
@@ -31,6 +32,7 @@ Face: TypeAlias = Literal["label", "keyed", "icon", "stacked", "none"]
 class _Button:
     element: UIButton
     action: Action
+    drawn: tuple[object, Blits] | None = None  # with all that decides its look
 
 
 @dataclass
@@ -156,13 +158,19 @@ class Widgets(Canvas):
         self._put(action.id, kept.element, place)
         resting, pointed, disabled = BUTTONS["on" if action.on else style]
         colour = pointed if kept.element.hovered and not kept.element.held else resting
-        self.plate(rect, colour if action.enabled else disabled, 6)
         if self.focus == action.id or (not self.focus and place.collidepoint(self.pointer)):
             unsaid = action.why_not or face == "icon" or (action.keys and face != "keyed")
             self.tip = action if unsaid else None
-        ink: Colour = palette.INK if style == "primary" else palette.TEXT
-        ink = palette.FAINT if not action.enabled else palette.ACCENT if action.on else ink
-        self._face(action, rect, face, ink, bold=style == "primary")
+        words = action.label, action.icon, action.keys, language()
+        look = *rect, style, face, colour, action.enabled, action.on, *words
+        if not (kept.drawn and kept.drawn[0] == look):
+            ink: Colour = palette.INK if style == "primary" else palette.TEXT
+            ink = palette.FAINT if not action.enabled else palette.ACCENT if action.on else ink
+            with self.noting() as blits:
+                self.plate(rect, colour if action.enabled else disabled, 6)
+                self._face(action, rect, face, ink, bold=style == "primary")
+            kept.drawn = look, blits
+        self.surface.fblits(kept.drawn[1])
 
     def _face(
         self, action: Action, rect: pygame.Rect, face: Face, ink: Colour, *, bold: bool
