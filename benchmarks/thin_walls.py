@@ -166,6 +166,7 @@ def _lantern(path: Path) -> Times:
     app, players = window.app, dict.fromkeys(SIDES, "human")
     fight = import_module("tactics.referee.referee").Referee(scene, players, 1, fog=True, free=True)
     app.show(SkirmishScreen(app, fight, "blue"))
+    window.frame(pygame.MOUSEMOTION, (-1, -1))  # an idle window would not have drawn the fight yet
     moves, rng = [], random.Random(1)
     for _move in range(8):
         for _frame in range(5):
