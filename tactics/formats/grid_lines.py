@@ -143,20 +143,38 @@ def _convinces(comb: _Comb) -> bool:
     return comb.score >= _TOGETHER and all(map(_stands_out, comb.rows, comb.teeth()))
 
 
-def _crosses(found: Ridges, comb: _Comb, sign: int) -> bool:
-    """Where the lines of a grid meet, both run on. Of two walls, one mostly ends there."""
-    places = [
+def _places(comb: _Comb) -> list[NDArray[np.int_]]:
+    return [
         np.rint(np.arange(phase, len(row) - 1, comb.step)).astype(int)
         for phase, row in zip(comb.phases, comb.rows, strict=True)
     ]
-    through = []
+
+
+def _meetings(found: Ridges, comb: _Comb, sign: int) -> tuple[_Row, _Row]:
+    """Wherever two lines meet, how clearly the fainter runs on, and how clearly the bolder."""
+    places, through = _places(comb), []
     for bands, lines, ends in zip(found.bands, places, places[::-1], strict=True):
         sums = np.add.reduceat(sign * bands[:, lines].astype(int), ends // _BAND)[:-1]
         sides = np.maximum(sums, 0)
         through.append(np.minimum(sides[:-1], sides[1:])[:, 1:-1])
-    down, across = through[0], through[1].T
-    share = np.minimum(down, across).sum() / max(1, np.maximum(down, across).sum())
-    return bool(share >= 0.3 + 1.6 / min(map(len, places)))  # a few walls may cross by chance
+    return np.minimum(through[0], through[1].T), np.maximum(through[0], through[1].T)
+
+
+def _crosses(found: Ridges, comb: _Comb, sign: int) -> bool:
+    """Where the lines of a grid meet, both run on. Of two walls, one mostly ends there."""
+    fainter, bolder = _meetings(found, comb, sign)
+    by_chance = 1.6 / (min(fainter.shape) + 2)  # a few walls may cross
+    return bool(fainter.sum() / max(1, bolder.sum()) >= 0.3 + by_chance)
+
+
+def _in_the_rooms(found: Ridges, comb: _Comb, sign: int) -> bool:
+    """A dungeon's grid ends at its blank rock. Unlike one tiled floor, it covers most else."""
+    (xs, ys), (fainter, bolder) = _places(comb), _meetings(found, comb, sign)
+    marks = np.add.reduceat(np.abs(found.bands[0]), ys // _BAND, dtype=int)
+    drawn_on = np.add.reduceat(marks, xs, axis=1)[:-1, :-1] > 0.2 * comb.step**2
+    within = drawn_on[:-1, :-1] & drawn_on[1:, :-1] & drawn_on[:-1, 1:] & drawn_on[1:, 1:]
+    crossings = np.count_nonzero(fainter > 0.4 * bolder.max(initial=0))
+    return bool(crossings >= max(9, 0.4 * within.sum()) and fainter.sum() >= 0.7 * bolder.sum())
 
 
 def _among_tiles(comb: _Comb, rows: tuple[_Row, ...]) -> _Comb:
@@ -196,6 +214,11 @@ def drawn(found: Ridges) -> Lines | None:
         for step in _likely_steps(rows)
     ]
     good = [each for each in combs if _convinces(each[0])]
+    good = good or [
+        (comb, sign)
+        for comb, sign in sorted(combs, key=lambda each: each[0].score)[-1:]
+        if comb.score >= _TOGETHER and _in_the_rooms(found, comb, sign)
+    ]
     if not good:
         return None
     comb, sign = max(good, key=lambda each: each[0].score)

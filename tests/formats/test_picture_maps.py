@@ -108,6 +108,17 @@ def test_the_walls_of_a_plan_are_no_grid(tmp_path, seed):
     assert picture_grids.is_right(ruled.grid, (32, 0, 0))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_grid_may_end_at_the_rock_but_one_tiled_floor_is_none(tmp_path, seed):
+    ruled, rock = painted((1200, 800), 40, seed=seed), Image.new("RGB", (1200, 800), (20, 20, 25))
+    for room in ((1, 1, 7, 9), (7, 4, 20, 5), (20, 2, 24, 6), (21, 6, 22, 13), (14, 13, 28, 18)):
+        rock.paste(ruled.crop(box := [40 * n for n in room]), box)
+    assert picture_grids.is_right(open_file(stored(tmp_path / "a.png", rock)).grid, (40, 0, 0))
+    ground = painted((1200, 800), seed=seed)
+    ground.paste(ruled.crop(box := (40, 40, 280, 360)), box)
+    assert open_file(stored(tmp_path / "a.png", ground)).grid.source == "guess"
+
+
 @pytest.mark.parametrize(
     ("name", "step"), [("inn [22x16].png", None), ("inn_16X22.png", None), ("22x16.png", 36.4)]
 )
