@@ -7,6 +7,7 @@ fresh process for each checkout, in turns, and is timed in processor time.
 """
 
 import argparse
+import gc
 import json
 import math
 import os
@@ -42,6 +43,7 @@ from tactics.ui.skirmish.screen import SkirmishScreen
 
 Times = dict[str, float]  # in seconds
 SIDES = ("blue", "red")
+_FIRST_RELEASE = hasattr(field, "load_compiled")
 
 
 def _timed(work: Callable[[], object]) -> float:
@@ -157,6 +159,8 @@ def _lamps(path: Path) -> Times:
 
 def _lantern(path: Path) -> Times:
     """A figure carries a lamp through the dark, in a fight whose sides explore."""
+    if _FIRST_RELEASE:  # in which nobody explores
+        return {}
     scene = open_file(path).scene
     board = scene.board.changed(light=Light.DARK)
     scene = _peopled(replace(scene, board=board), _halves(board), 1)
@@ -199,7 +203,7 @@ def _analyze(path: Path) -> Times:
 
 def _pointing(path: Path) -> Times:
     """Without fog, so that all 40 enemies are known. Every frame points at a new square."""
-    if hasattr(field, "load_compiled"):  # the first release
+    if _FIRST_RELEASE:
         import_module("tactics.engine.skirmish.paths").load_compiled()
         fight = import_module("tactics.engine.skirmish.match").Match
     else:
@@ -263,7 +267,7 @@ def main() -> None:
             ]
             for name in [name for name in rounds[0][0] if name != "tcod"]:
                 said = []
-                for runs in zip(*rounds, strict=True):
+                for runs in (runs for runs in zip(*rounds, strict=True) if runs[0]):
                     said.append(f"{median(run[name] for run in runs) * 1000:.4g} ms")
                     if "tcod" in runs[0]:
                         said[-1] += f" = {median(r[name] / r['tcod'] for r in runs):.1f} × tcod"
@@ -272,6 +276,7 @@ def main() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--work"]:
+        gc.set_threshold(10_000)  # as the command does
         # The window loads the compiled path in the background, within its first seconds.
         field.speed_up(Board(np.zeros((64, 64), np.uint8)), wait=True)
         print(json.dumps(WORK[sys.argv[2]](Path(sys.argv[3]))))

@@ -78,12 +78,18 @@ class Widgets(Canvas):
         self.explain: Callable[[Scene, Modifier | str], object] = lambda _scene, _modifier: None
 
     def begin(self, surface: pygame.Surface, seconds: float) -> None:
+        # pygame_gui asks every button whether it is pointed at, which is dear beside a busy board.
+        hovered = any(kept.element.hovered for kept in self._buttons.values())
+        alive = hovered or self._entries or self.held or self._under(self.pointer)
         self.surface, self.places, self._scrolling, self.tip = surface, {}, [], None
         self._slider, self._shown_still = None, False
         if self._manager.window_resolution != surface.size:
             self._manager.set_window_resolution(surface.size)
-        if not self._stills:
+        if alive and not self._stills:
             self._manager.update(seconds)
+
+    def _under(self, pixel: tuple[int, int]) -> str | None:
+        return next((name for name, at in self.places.items() if at.collidepoint(pixel)), None)
 
     def end(self) -> None:
         if not self._shown_still:
@@ -340,7 +346,7 @@ class Widgets(Canvas):
             )
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self.pointer = event.pos
-            under = next((n for n, p in self.places.items() if p.collidepoint(event.pos)), None)
+            under = self._under(event.pos)
             self._hold(event, under)
             if event.type == pygame.MOUSEBUTTONDOWN:
                 self.focus, used = under if under in self._entries else None, under is not None
