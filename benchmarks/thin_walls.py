@@ -7,7 +7,9 @@ fresh process for each checkout, in turns, and is timed in processor time.
 """
 
 import argparse
+import gc
 import json
+import math
 import os
 import random
 import subprocess
@@ -41,6 +43,7 @@ from tactics.ui.skirmish.screen import SkirmishScreen
 
 Times = dict[str, float]  # in seconds
 SIDES = ("blue", "red")
+_FIRST_RELEASE = hasattr(field, "load_compiled")
 
 
 def _timed(work: Callable[[], object]) -> float:
@@ -143,7 +146,44 @@ def _lamps(path: Path) -> Times:
     dabs += [window.frame(pygame.MOUSEMOTION, point) for point in stroke[1:]]
     dabs.append(window.frame(pygame.MOUSEBUTTONUP, stroke[-1]))
     assert screen.scene.board.fixed.squares.sum() > 8, "the brush did not paint"
-    return {"a door": median(doors), "a frame of a brush stroke": median(dabs)}
+    floor, shadows = _squares(index.standable(screen.scene.board)), []
+    for lamp in board.lamps[6:18]:
+        beside = sorted(floor, key=lambda square: math.dist(centre(square), lamp.point))[1]
+        shadows.append(window.click(centre(beside)))
+    return {
+        "a door": median(doors),
+        "a frame of a brush stroke": median(dabs),
+        "a dab beside a lamp": median(shadows),
+    }
+
+
+def _lantern(path: Path) -> Times:
+    """A figure carries a lamp through the dark, in a fight whose sides explore."""
+    if _FIRST_RELEASE:  # in which nobody explores
+        return {}
+    scene = open_file(path).scene
+    board = scene.board.changed(light=Light.DARK)
+    scene = _peopled(replace(scene, board=board), _halves(board), 1)
+    figures = tuple(replace(figure, lamp_m=6) for figure in scene.figures)
+    scene = replace(scene, figures=figures, mission=replace(scene.mission, explore=True))
+    window = _Window(scene)
+    app, players = window.app, dict.fromkeys(SIDES, "human")
+    fight = import_module("tactics.referee.referee").Referee(scene, players, 1, fog=True, free=True)
+    app.show(SkirmishScreen(app, fight, "blue"))
+    window.frame(pygame.MOUSEMOTION, (-1, -1))  # an idle window would not have drawn the fight yet
+    moves, rng = [], random.Random(1)
+    for _move in range(8):
+        for _frame in range(5):
+            app.frame([], 9)
+        figure = app.screen.active
+        near = paths.ways(app.screen.scene.board, [figure.at], 3).squares
+        goal = rng.choice(sorted({*near} - {figure.at}))
+        frames = [window.click(centre(goal))]
+        while app.screen.playback.report:
+            frames.append(window.frame(pygame.MOUSEMOTION, centre(goal)))
+        assert app.screen.truth.by_mark[figure.mark].at == goal, "the figure did not move"
+        moves.append(max(frames))
+    return {"the first move with a lamp": moves[0], "a later one": median(moves[1:])}
 
 
 def _analyze(path: Path) -> Times:
@@ -163,7 +203,7 @@ def _analyze(path: Path) -> Times:
 
 def _pointing(path: Path) -> Times:
     """Without fog, so that all 40 enemies are known. Every frame points at a new square."""
-    if hasattr(field, "load_compiled"):  # the first release
+    if _FIRST_RELEASE:
         import_module("tactics.engine.skirmish.paths").load_compiled()
         fight = import_module("tactics.engine.skirmish.match").Match
     else:
@@ -187,7 +227,9 @@ def _pointing(path: Path) -> Times:
     return times
 
 
-WORK = {work.__name__[1:]: work for work in (_field, _exposure, _lamps, _analyze, _pointing)}
+WORK = {
+    work.__name__[1:]: work for work in (_field, _exposure, _lamps, _lantern, _analyze, _pointing)
+}
 
 
 def _run(checkout: Path, work: str, file: Path, data: str) -> Times:
@@ -214,7 +256,8 @@ def main() -> None:
     squares, thin = town(96, 1).board, outlined(town(96, 1)).board
     print(f"the town has {sum(len(wall.segments) for wall in thin.walls)} segments")
     with tempfile.TemporaryDirectory() as folder:
-        files = defaultdict(lambda: Path(folder) / "town", lamps=given.rooms, analyze=given.cave)
+        files = defaultdict(lambda: Path(folder) / "town", analyze=given.cave)
+        files["lamps"] = files["lantern"] = given.rooms
         parts = squares.terrain.tolist(), thin.terrain.tolist(), [w.points for w in thin.walls]
         files["field"].write_text(json.dumps(parts))
         for work in given.only:
@@ -224,7 +267,7 @@ def main() -> None:
             ]
             for name in [name for name in rounds[0][0] if name != "tcod"]:
                 said = []
-                for runs in zip(*rounds, strict=True):
+                for runs in (runs for runs in zip(*rounds, strict=True) if runs[0]):
                     said.append(f"{median(run[name] for run in runs) * 1000:.4g} ms")
                     if "tcod" in runs[0]:
                         said[-1] += f" = {median(r[name] / r['tcod'] for r in runs):.1f} × tcod"
@@ -233,6 +276,7 @@ def main() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--work"]:
+        gc.set_threshold(10_000)  # as the command does
         # The window loads the compiled path in the background, within its first seconds.
         field.speed_up(Board(np.zeros((64, 64), np.uint8)), wait=True)
         print(json.dumps(WORK[sys.argv[2]](Path(sys.argv[3]))))

@@ -8,13 +8,19 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
+from tactics.model.geometry import Point
 from tactics.picture.camera import Camera
-from tactics.picture.shapes import Cloud, Dusk, Fog, Glow, Shade
+from tactics.picture.shapes import Cloud, Colour, Dusk, Fog, Glow, Shade
 from tactics.sight.directions import Array
 
 _SAMPLES = 64_000  # in view, at most
 _SOFT = 0.11  # of a square: the spread of an edge
+MARGIN = 5  # samples: how far beyond its rings a soft edge may show
 _STEEPER = [max(0, 2 * n - 255) for n in range(256)]
+
+
+def grain_of(zoom: float, pixels: Sequence[float]) -> int:
+    return max(2, round(zoom / 8), math.ceil(math.sqrt(math.prod(pixels) / _SAMPLES)))
 
 
 class Patch(NamedTuple):
@@ -29,8 +35,8 @@ class Patch(NamedTuple):
 
     @classmethod
     def in_view(cls, camera: Camera, size: tuple[int, int], within: Sequence[float]) -> "Patch":
-        wide, high = (min(n, far * camera.zoom) for n, far in zip(size, within, strict=True))
-        grain = max(2, round(camera.zoom / 8), math.ceil(math.sqrt(wide * high / _SAMPLES)))
+        pixels = [min(n, far * camera.zoom) for n, far in zip(size, within, strict=True)]
+        grain = grain_of(camera.zoom, pixels)
         left, top = -camera.left // grain - 3, -camera.top // grain - 3
         view = cls(
             left, top, size[0] // grain + 8, size[1] // grain + 8, camera.zoom / grain, grain
@@ -61,6 +67,16 @@ class Patch(NamedTuple):
         height = min(self.top + self.height, other.top + other.height) - top
         return Patch(left, top, max(0, width), max(0, height), self.density, self.grain)
 
+    def behind(self, camera: Camera, box: Sequence[int]) -> "Patch":
+        """The part that decides a rectangle of pixels."""
+        x, y, width, height = box
+        corner = ((n // self.grain - MARGIN) for n in (x - camera.left, y - camera.top))
+        left, top, wide, high = (
+            *corner,
+            *(n // self.grain + 2 * MARGIN + 3 for n in (width, height)),
+        )
+        return self.cut(self._replace(left=left, top=top, width=wide, height=high))
+
     def corner(self, camera: Camera) -> tuple[int, int]:
         """The pixel of the first sample."""
         return camera.left + self.left * self.grain, camera.top + self.top * self.grain
@@ -85,18 +101,28 @@ def _extent(glow: Glow, density: float, grain: int) -> Patch:
     return Patch(0, 0, 0, 0, density, grain).around(glow.rings)
 
 
-@lru_cache(maxsize=256)
-def _pool(glow: Glow, patch: Patch, dusk: tuple[int, ...]) -> Image.Image:
+def _falloff(at: Point, stops: tuple[tuple[float, Colour], ...], patch: Patch) -> Image.Image:
+    """With no wall in the way."""
     x = np.arange(patch.left, patch.left + patch.width, dtype=np.float32) / patch.density
     y = np.arange(patch.top, patch.top + patch.height, dtype=np.float32) / patch.density
-    radii, colours = zip(*glow.stops, strict=True)
-    step = max(radii[-1], 0.01) / 255
-    far = np.sqrt((x - glow.at[0]) ** 2 + (y[:, None] - glow.at[1]) ** 2) / step
+    step = max(stops[-1][0], 0.01) / 255
+    far = np.sqrt((x - at[0]) ** 2 + (y[:, None] - at[1]) ** 2) / step
     lit = Image.fromarray(np.minimum(far, 255).astype(np.uint8))
+    lit.putpalette(_tones(stops, step))
+    return lit.convert("RGB")
+
+
+@lru_cache(maxsize=64)
+def _tones(stops: tuple[tuple[float, Colour], ...], step: float) -> bytes:
+    radii, colours = zip(*stops, strict=True)
     tones = [np.interp(np.arange(256) * step, radii, part) for part in zip(*colours, strict=True)]
-    lit.putpalette(np.column_stack(tones).astype(np.uint8).tobytes())
+    return np.column_stack(tones).astype(np.uint8).tobytes()
+
+
+@lru_cache(maxsize=256)
+def _pool(glow: Glow, patch: Patch, dusk: tuple[int, ...]) -> Image.Image:
     image = Image.new("RGB", patch.size, dusk)
-    image.paste(lit.convert("RGB"), mask=_inside(glow.rings, patch))
+    image.paste(_falloff(glow.at, glow.stops, patch), mask=_inside(glow.rings, patch))
     return image
 
 

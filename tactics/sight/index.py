@@ -1,7 +1,8 @@
 """What is worked out once for a layer of cover: Shapely's tree, and the arrays for the sweep."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import shapely
@@ -13,6 +14,7 @@ from tactics.model.geometry import UNIT, Square
 from tactics.model.terrain import WALKABLE
 
 Ints: TypeAlias = NDArray[np.int64]
+_AT_ONCE = 200_000  # pairs of a segment and a place
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,14 @@ class Segments:
 
 
 @derived
-def _ends(wall: Wall) -> Ints:
+def ends_of(wall: Wall) -> Ints:
+    """Rows of ax, ay, bx, by, in units."""
     return (np.array(wall.segments, dtype=np.float64).reshape(-1, 4) * UNIT).astype(np.int64)
 
 
 @derived
 def segments(layer: CoverLayer) -> Segments:
-    ends = np.concatenate([np.empty((0, 4), np.int64), *map(_ends, layer.walls)])
+    ends = np.concatenate([np.empty((0, 4), np.int64), *map(ends_of, layer.walls)])
     return Segments(ends, [wall for wall in layer.walls for _ in wall.points[1:]])
 
 
@@ -38,9 +41,16 @@ def where(mask: Mask) -> tuple[Ints, Ints]:
     return x, y
 
 
+def framed(mask: Mask, *, filled: bool = False) -> Mask:
+    """With one more square all round; many times quicker than `np.pad`."""
+    found = np.full((mask.shape[0] + 2, mask.shape[1] + 2), filled)
+    found[1:-1, 1:-1] = mask
+    return found
+
+
 def grown(mask: Mask) -> Mask:
     """With all the squares next to it."""
-    padded = np.pad(mask, 1)
+    padded = framed(mask)
     across = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
     found: Mask = across[:-2] | across[1:-1] | across[2:]
     return found
@@ -48,9 +58,23 @@ def grown(mask: Mask) -> Mask:
 
 def runs_of(mask: Mask) -> Ints:
     """Rows of y, first x and last x + 1 for each unbroken run along a row."""
-    steps = np.diff(np.pad(mask, ((0, 0), (1, 1))).astype(np.int8), axis=1)
-    y, start = np.nonzero(steps == 1)
-    return np.column_stack([y, start, np.nonzero(steps == -1)[1]]).astype(np.int64)
+    padded = framed(mask)[1:-1]
+    x, y = where(padded[:, 1:] != padded[:, :-1])
+    return np.array([y[::2], x[::2], x[1::2]], np.int64).T
+
+
+def near_each(ends: NDArray[Any], reaches: Sequence[Sequence[float]]) -> Iterator[NDArray[Any]]:
+    """For each x, y and reach, the segments whose boxes come that near, across and down."""
+    ax, ay, bx, by = ends.reshape(-1, 4).T
+    boxes = np.array(
+        [np.minimum(ax, bx), np.minimum(ay, by), -np.maximum(ax, bx), -np.maximum(ay, by)]
+    )
+    step = 1 + _AT_ONCE // (1 + len(ends))
+    for first in range(0, len(reaches), step):
+        x, y, far = np.array(reaches[first : first + step]).T
+        bounds = np.array([x + far, y + far, far - x, far - y])
+        for near in np.logical_and.reduce(boxes[:, None] <= bounds[..., None]):
+            yield ends.compress(near, axis=0)
 
 
 @dataclass(frozen=True)
@@ -89,16 +113,16 @@ def tree(layer: CoverLayer) -> Tree:
 @derived
 def exposed_squares(layer: CoverLayer) -> Ints:
     """The x and y of the squares that a line can reach before it has entered another."""
-    padded = np.pad(layer.squares, 1, constant_values=True)
+    padded = framed(layer.squares, filled=True)
     across = padded[:, :-2] & padded[:, 1:-1] & padded[:, 2:]
     buried = across[:-2] & across[1:-1] & across[2:]
-    return np.array(np.nonzero(layer.squares & ~buried)[::-1], dtype=np.int64)
+    return np.array(where(layer.squares & ~buried), dtype=np.int64)
 
 
 @derived
 def tips(layer: CoverLayer) -> Ints:
     """Whatever a line can touch: x, y, and the direction in which the cover lies from there."""
-    padded = np.pad(layer.squares, 1)
+    padded = framed(layer.squares)
     around = {
         (-1, -1): padded[:-1, :-1],
         (1, -1): padded[:-1, 1:],
@@ -128,7 +152,7 @@ def _centres_on(ends: list[int]) -> list[Square]:
 
 @derived
 def _centres_under(wall: Wall) -> list[Square]:
-    return [square for ends in _ends(wall).tolist() for square in _centres_on(ends)]
+    return [square for ends in ends_of(wall).tolist() for square in _centres_on(ends)]
 
 
 @derived

@@ -1,6 +1,9 @@
 """Drawing text and plates. Sizes are in interface units, which one scale turns into pixels."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from typing import TypeAlias
 
 import pygame
 
@@ -9,6 +12,8 @@ from tactics.model.geometry import Point
 from tactics.picture import palette
 from tactics.picture.raster import art, lettering
 from tactics.picture.shapes import Colour
+
+Blits: TypeAlias = list[tuple[pygame.Surface, tuple[int, int]]]
 
 DESIGN_SIZE = (1280, 720)
 _ANY_WIDTH = 2000
@@ -24,7 +29,6 @@ def scale_for(size: tuple[int, int]) -> float:
 _width = lru_cache(maxsize=4096)(lettering.width)
 
 
-@lru_cache(maxsize=2048)
 def _shortened(text: str, size: int, bold: bool, width: int) -> str:
     text = "".join(char if char.isprintable() else " " for char in text[:400])
     if lettering.width(text, size, bold) <= width:
@@ -32,6 +36,16 @@ def _shortened(text: str, size: int, bold: bool, width: int) -> str:
     while text and lettering.width(text + "…", size, bold) > width:
         text = text[: -1 - len(text) // 40]
     return text.rstrip() + "…"
+
+
+@lru_cache(maxsize=2048)
+def _fitted(text: str, size: int, bold: bool, width: int, scale: float) -> tuple[str, int]:
+    """With its size in pixels."""
+    room = round(width * scale)
+    sizes = range(size, max(min(size, 10), size - 3) - 1, -1) if width < _ANY_WIDTH else ()
+    fitting = (s for s in sizes if _width(text[:400], round(s * scale), bold) <= room)
+    pixels = round(next(fitting, size) * scale)
+    return _shortened(text, pixels, bold, room), pixels
 
 
 class Column:
@@ -56,6 +70,22 @@ def split(rect: pygame.Rect, count: int, gap: int = 6) -> list[pygame.Rect]:
 class Canvas:
     def __init__(self, surface: pygame.Surface, scale: float) -> None:
         self.surface, self.scale = surface, scale
+        self._noted: Blits | None = None
+
+    def _blit(self, image: pygame.Surface, place: pygame.Rect) -> None:
+        if self._noted is None:
+            self.surface.blit(image, place)
+        else:
+            self._noted.append((image, place.topleft))
+
+    @contextmanager
+    def noting(self) -> Iterator[Blits]:
+        """Images, text and plates are listed instead of drawn, to be shown again and again."""
+        self._noted = []
+        try:
+            yield self._noted
+        finally:
+            self._noted = None
 
     @property
     def rect(self) -> pygame.Rect:
@@ -70,9 +100,13 @@ class Canvas:
         return pygame.Rect(left, top, max(1, width), max(1, height))
 
     def image(self, image: pygame.Surface, at: Point, anchor: str = "center") -> pygame.Rect:
-        place = image.get_rect(**{anchor: (self.px(at[0]), self.px(at[1]))})
-        self.surface.blit(image, place)
-        return pygame.Rect([round(value / self.scale) for value in place])
+        place, scale = image.get_rect(), self.scale
+        setattr(place, anchor, (round(at[0] * scale), round(at[1] * scale)))
+        self._blit(image, place)
+        x, y, width, height = place
+        return pygame.Rect(
+            round(x / scale), round(y / scale), round(width / scale), round(height / scale)
+        )
 
     def fill(self, rect: pygame.Rect, colour: Colour) -> None:
         self.surface.fill(colour, self.pixels(rect).clip(self.surface.get_clip()))
@@ -81,7 +115,7 @@ class Canvas:
         self, rect: pygame.Rect, colour: Colour, radius: int = 8, edge: Colour | None = None
     ) -> None:
         place = self.pixels(rect)
-        self.surface.blit(art.plate(*place.size, colour, self.px(radius), edge), place)
+        self._blit(art.plate(*place.size, colour, self.px(radius), edge), place)
 
     def frame(self, rect: pygame.Rect, colour: Colour, radius: int = 8) -> None:
         pygame.draw.rect(self.surface, colour, self.pixels(rect), self.px(2), self.px(radius))
@@ -90,7 +124,7 @@ class Canvas:
         self.image(art.drawing(f"icons/{name}", self.px(size), colour), at)
 
     def width_of(self, text: str, size: int = 14, bold: bool = False) -> int:
-        return round(lettering.width(text[:400], self.px(size), bold) / self.scale)
+        return round(_width(text[:400], self.px(size), bold) / self.scale)
 
     def fits(self, text: str, width: int, size: int, bold: bool = False) -> bool:
         return _width(text[:400], self.px(size), bold) <= self.px(width)
@@ -107,11 +141,8 @@ class Canvas:
         width: int = _ANY_WIDTH,
     ) -> pygame.Rect:
         """One line. If it is wider than `width`, in smaller type; failing that, shortened."""
-        if width < _ANY_WIDTH:
-            sizes = range(size, max(min(size, 10), size - 3) - 1, -1)
-            size = next((s for s in sizes if self.fits(text, width, s, bold)), size)
-        fitted = _shortened(text, self.px(size), bold, self.px(width))
-        return self.image(lettering.line(fitted, self.px(size), colour, bold), at, anchor)
+        fitted, pixels = _fitted(text, size, bold, width, self.scale)
+        return self.image(lettering.line(fitted, pixels, colour, bold), at, anchor)
 
     def wrap(self, text: str, width: int, size: int = 14, bold: bool = False) -> tuple[str, ...]:
         return lettering.wrapped(text, self.px(size), bold, self.px(max(width, 20)))

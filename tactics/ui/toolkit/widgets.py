@@ -11,17 +11,18 @@ from typing import Literal, TypeAlias
 
 import pygame
 from pygame_gui import UIManager
-from pygame_gui.core import ObjectID
+from pygame_gui.core.surface_cache import SurfaceCache
 from pygame_gui.elements import UIButton
 
+from tactics.i18n import language
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
 from tactics.rules.verdict import Modifier
 from tactics.ui.toolkit.actions import Action, in_latin, key_of
-from tactics.ui.toolkit.canvas import Canvas, Column, split
+from tactics.ui.toolkit.canvas import Blits, Canvas, Column, split
 from tactics.ui.toolkit.entry import TypedLine, TypedParagraph, showable
-from tactics.ui.toolkit.theme import theme
+from tactics.ui.toolkit.theme import BUTTONS, theme
 
 Style: TypeAlias = Literal["plain", "flat", "primary"]
 Face: TypeAlias = Literal["label", "keyed", "icon", "stacked", "none"]
@@ -30,8 +31,8 @@ Face: TypeAlias = Literal["label", "keyed", "icon", "stacked", "none"]
 @dataclass
 class _Button:
     element: UIButton
-    look: tuple[str, tuple[int, int]]
     action: Action
+    drawn: tuple[object, Blits] | None = None  # with all that decides its look
 
 
 @dataclass
@@ -49,10 +50,16 @@ class _Scroll:
     content: int = 0
 
 
+class _Unpacked(SurfaceCache):
+    def update(self) -> None:
+        """pygame_gui would pack one look of a button into a sheet, at milliseconds to a frame."""
+
+
 class Widgets(Canvas):
     def __init__(self, surface: pygame.Surface, scale: float) -> None:
         super().__init__(surface, scale)
         self._manager = UIManager(surface.size, theme(scale), enable_live_theme_updates=False)
+        self._manager.get_theme().shape_cache = _Unpacked()  # type: ignore[no-untyped-call]
         self._buttons: dict[str, _Button] = {}
         self._entries: dict[str, _TextEntry] = {}
         self._scrolls: dict[str, _Scroll] = {}
@@ -71,12 +78,18 @@ class Widgets(Canvas):
         self.explain: Callable[[Scene, Modifier | str], object] = lambda _scene, _modifier: None
 
     def begin(self, surface: pygame.Surface, seconds: float) -> None:
+        # pygame_gui asks every button whether it is pointed at, which is dear beside a busy board.
+        hovered = any(kept.element.hovered for kept in self._buttons.values())
+        alive = hovered or self._entries or self.held or self._under(self.pointer)
         self.surface, self.places, self._scrolling, self.tip = surface, {}, [], None
         self._slider, self._shown_still = None, False
         if self._manager.window_resolution != surface.size:
             self._manager.set_window_resolution(surface.size)
-        if not self._stills:
+        if alive and not self._stills:
             self._manager.update(seconds)
+
+    def _under(self, pixel: tuple[int, int]) -> str | None:
+        return next((name for name, at in self.places.items() if at.collidepoint(pixel)), None)
 
     def end(self) -> None:
         if not self._shown_still:
@@ -123,12 +136,10 @@ class Widgets(Canvas):
     def typing(self) -> bool:
         return self.focus in self._entries
 
-    def _show(self, name: str, element: UIButton | TypedLine, place: pygame.Rect) -> None:
+    def _put(self, name: str, element: UIButton | TypedLine, place: pygame.Rect) -> None:
         if element.rect.topleft != place.topleft:
             element.set_position(place.topleft)
         self.places[name] = place.clip(self.surface.get_clip())
-        if element.image:
-            self.surface.blit(element.image, place, special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def button(
         self, action: Action, rect: pygame.Rect, style: Style = "plain", face: Face = "label"
@@ -136,33 +147,36 @@ class Widgets(Canvas):
         place = self.pixels(rect)
         if not place.colliderect(self.surface.get_clip()):
             return
-        look = ("@on" if action.on else f"@{style}", place.size)
         kept = self._buttons.get(action.id)
-        if kept is None or kept.look != look:
+        if kept is None or kept.element.rect.size != place.size:
             if kept:
                 kept.element.kill()
             element = UIButton(
-                place,
-                "",
-                self._manager,
-                object_id=ObjectID(None, look[0]),
-                command=lambda: self._pressed.append(action.id),
+                place, "", self._manager, command=lambda: self._pressed.append(action.id)
             )
-            kept = self._buttons[action.id] = _Button(element, look, action)
+            kept = self._buttons[action.id] = _Button(element, action)
         kept.action = action
         if kept.element.is_enabled != action.enabled:
             if action.enabled:
                 kept.element.enable()
             else:
                 kept.element.disable()
-            kept.element.update(0)
-        self._show(action.id, kept.element, place)
+        self._put(action.id, kept.element, place)
+        resting, pointed, disabled = BUTTONS["on" if action.on else style]
+        colour = pointed if kept.element.hovered and not kept.element.held else resting
         if self.focus == action.id or (not self.focus and place.collidepoint(self.pointer)):
             unsaid = action.why_not or face == "icon" or (action.keys and face != "keyed")
             self.tip = action if unsaid else None
-        ink: Colour = palette.INK if style == "primary" else palette.TEXT
-        ink = palette.FAINT if not action.enabled else palette.ACCENT if action.on else ink
-        self._face(action, rect, face, ink, bold=style == "primary")
+        words = action.label, action.icon, action.keys, language()
+        look = *rect, style, face, colour, action.enabled, action.on, *words
+        if not (kept.drawn and kept.drawn[0] == look):
+            ink: Colour = palette.INK if style == "primary" else palette.TEXT
+            ink = palette.FAINT if not action.enabled else palette.ACCENT if action.on else ink
+            with self.noting() as blits:
+                self.plate(rect, colour if action.enabled else disabled, 6)
+                self._face(action, rect, face, ink, bold=style == "primary")
+            kept.drawn = look, blits
+        self.surface.fblits(kept.drawn[1])
 
     def _face(
         self, action: Action, rect: pygame.Rect, face: Face, ink: Colour, *, bold: bool
@@ -251,7 +265,9 @@ class Widgets(Canvas):
             kept.element.update(0)
         elif self.focus != name and kept.element.is_focused:
             self._manager.set_focus_set(None)
-        self._show(name, kept.element, place)
+        self._put(name, kept.element, place)
+        if image := kept.element.image:
+            self.surface.blit(image, place, special_flags=pygame.BLEND_PREMULTIPLIED)
         kept.element.draw(self.surface)
         if self.focus == name:
             pygame.draw.rect(self.surface, palette.ACCENT, place, 1)
@@ -330,7 +346,7 @@ class Widgets(Canvas):
             )
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self.pointer = event.pos
-            under = next((n for n, p in self.places.items() if p.collidepoint(event.pos)), None)
+            under = self._under(event.pos)
             self._hold(event, under)
             if event.type == pygame.MOUSEBUTTONDOWN:
                 self.focus, used = under if under in self._entries else None, under is not None
