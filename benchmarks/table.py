@@ -1,6 +1,7 @@
 """Twelve pages at the window's table, on a 60 × 40 picture map: python -m benchmarks.table.
 
 The pages are WebSocket clients in a second process, on loopback. They fetch every image too.
+A frame counts from when it was due until it is drawn, so a wait for the table is part of it.
 """
 
 import asyncio
@@ -29,6 +30,7 @@ from tactics.model.scene import Scene
 
 ORDERS = 100
 PAUSE = 0.35  # seconds between orders, in which a move is played back
+_IMAGE = re.compile(r'(?:"piece","at":(\S{5,12}?),"size":\S{5,9}?,)?"image":"(\w+)"')
 
 
 def pictured(*, explore: bool) -> Scene:
@@ -47,9 +49,14 @@ class Page:
         self.answers, self.fetched = asyncio.Queue[Any](), set[str]()
         self.arrived, self.text, self.images = 0.0, 0, 0
         self.fetching: set[asyncio.Task[None]] = set()
+        self.held, self.at_once = dict[str, str](), asyncio.Semaphore(3)
 
-    async def _fetch(self, name: str) -> None:
-        async with self.session.get(f"{self.url}/image/{name}") as response:
+    async def _fetch(self, name: str, place: str) -> None:
+        """As the page does: a piece builds on the one before, and only a few are on their way."""
+        held, self.held[place] = self.held.get(place, "") if place else "", name
+        url = f"{self.url}/image/{name}?since={held}"
+        async with self.at_once, self.session.get(url) as response:
+            response.raise_for_status()
             size = len(await response.read())
         self.images += size
 
@@ -60,9 +67,10 @@ class Page:
             if message["t"] == "state":
                 self.state |= message["set"]
                 self.arrived, self.text = time.perf_counter(), self.text + len(received.data)
-                for name in set(re.findall(r'"image":"(\w+)"', received.data)) - self.fetched:
-                    self.fetched.add(name)
-                    self.fetching.add(asyncio.create_task(self._fetch(name)))
+                for place, name in _IMAGE.findall(received.data):
+                    if name not in self.fetched:
+                        self.fetched.add(name)
+                        self.fetching.add(asyncio.create_task(self._fetch(name, place)))
             elif message["t"] != "hello":
                 self.answers.put_nowait(message)
 
@@ -98,6 +106,7 @@ async def _play(urls: list[str]) -> dict[str, list[float]]:
             await asyncio.sleep(PAUSE)
             for page in pages:  # an answer comes only after all news
                 await page.ask(t="aim", tool="", at=[0, 0])
+            await asyncio.gather(*seat.fetching)
             found["delay"].append(max(page.arrived for page in pages) - sent)
             if order["do"] == "move":
                 found["text"].append(seat.text)
@@ -116,12 +125,14 @@ def measure(*, explore: bool) -> None:
     from tactics.server.links import Links  # noqa: PLC0415
     from tactics.ui.app import App  # noqa: PLC0415
     from tactics.ui.launch import open_window  # noqa: PLC0415
+    from tactics.ui.sharing.sharing import FRAME  # noqa: PLC0415
     from tactics.ui.skirmish.screen import SkirmishScreen  # noqa: PLC0415
 
     open_window((1280, 720))
     app = App(None)
     referee = Referee(pictured(explore=explore), dict.fromkeys(SIDES, HUMAN), 1, fog=True)
-    app.show(SkirmishScreen(app, referee))
+    app.show(screen := SkirmishScreen(app, referee))
+    screen.switch_master()  # or the window, with every side at a seat, would show no board
     app.sharing.start(Links(), 0)
     app.dialogs.clear()
     host = app.sharing.table
@@ -129,13 +140,17 @@ def measure(*, explore: bool) -> None:
     ours, theirs = multiprocessing.Pipe()
     spawn = multiprocessing.get_context("spawn")
     spawn.Process(target=_pages, args=([host.url(link) for link in links], theirs)).start()
-    frames = []
+    frames, drawn = [], []
     while not ours.poll():
-        began = time.perf_counter()
-        app.frame([], 1 / 60)
-        frames += [took := time.perf_counter() - began] * (len(referee.entries) > 1)
-        time.sleep(max(0, 1 / 60 - took))
+        app.dialogs.clear()  # the game master types no initiative
+        due = app.sharing.due + FRAME
+        app.sharing.rest()
+        app.frame([], FRAME)
+        if len(referee.entries) > 1:
+            drawn.append(time.perf_counter())
+            frames.append(drawn[-1] - due)
     found = ours.recv() | {"frame": frames}
+    print(f"  {(len(drawn) - 1) / (drawn[-1] - drawn[0]):.1f} frames a second")
     host.close()
     scale = {"delay": 1000, "frame": 1000, "text": 0.001, "images": 0.001}
     for key, unit in (("delay", "ms"), ("frame", "ms"), ("text", "kB"), ("images", "kB")):

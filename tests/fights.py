@@ -131,7 +131,7 @@ def plain(value):
 
 
 def told(entry, side):
-    return reports_of(entry, Role(side))
+    return list(reports_of(entry, Role(side)))
 
 
 def any_square(board, rng):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import TypeAlias, TypeVar
 
 from tactics.engine.check import IllegalOrderError
@@ -138,7 +138,11 @@ class Referee:
 
     def reports(self, role: Role, index: int) -> list[Report]:
         """What a seat is told of one entry; nothing, if it made no difference to it."""
-        return reports_of(self.entries[index], role)
+        return list(reports_of(self.entries[index], role))
+
+    def reports_since(self, role: Role, position: int) -> Iterator[Report]:
+        """Of the entries as they are now. Each is worked out only when it is asked for."""
+        return chain.from_iterable([reports_of(entry, role) for entry in self.entries[position:]])
 
     def told(self, role: Role, index: int, form: Callable[[list[Report]], T]) -> T:
         """Those reports in some form, in the seat's language. Only the form is kept."""

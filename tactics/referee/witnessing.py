@@ -1,5 +1,6 @@
 """What a seat is told of an order. Each kind of news is built anew from what the seat may know."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -269,25 +270,22 @@ def _surely_unnoticed(frame: Frame, side: str) -> bool:
     return quiet and side in before.knowledge and before.knowledge[side] is after.knowledge[side]
 
 
-def reports_of(entry: Entry, role: Role) -> list[Report]:
+def reports_of(entry: Entry, role: Role) -> Iterator[Report]:
     """Nothing at all, if the order made no difference to the seat."""
-    side, found, first = role.side, [], entry.frames[0].before
+    side, first = role.side, entry.frames[0].before
     if side is not None and side not in first.scene.sides:
-        return []  # it has only joined the fight since
+        return  # it has only joined the fight since
     # A reason tells what its side knows, so no other side may read it.
     secrets = first.fog or any(figure.hidden for figure in first.scene.figures)
     if entry.why and not _closed_to(first, role) and (side in (None, entry.side) or not secrets):
         view = _view(first, role)
-        found.append(Report(view, view, entry.why))
+        yield Report(view, view, entry.why)
     for frame in entry.frames:
         news = _news(frame, role)
         if news is None and _surely_unnoticed(frame, side or ""):
             continue
         before, after = (_view(fight, role) for fight in (frame.before, frame.after))
         if isinstance(news, Attacked) and isinstance(frame.event, Attacked):
-            found.append(
-                Report(before, after, news, bool(entry.real_dice), call_in(frame.event.order))
-            )
+            yield Report(before, after, news, bool(entry.real_dice), call_in(frame.event.order))
         elif news or not _same(before, after):
-            found.append(Report(before, after, news or report.Noticed()))
-    return found
+            yield Report(before, after, news or report.Noticed())

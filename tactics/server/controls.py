@@ -9,10 +9,11 @@ from tactics.engine.skirmish.check import Ruling
 from tactics.engine.skirmish.choices import spent
 from tactics.engine.skirmish.preview import Prospect, prospects
 from tactics.engine.skirmish.vantage import vantage
-from tactics.engine.skirmish.view import HALVES
+from tactics.engine.skirmish.view import HALVES, View
 from tactics.formats import orders
 from tactics.i18n import _
 from tactics.model.board import middle
+from tactics.model.derived import derived
 from tactics.model.figure import Figure, Stance
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect
@@ -28,6 +29,22 @@ from tactics.server import wire
 from tactics.server.outlook import Dispatch, card, legend
 from tactics.server.wire import Data, Parcel
 from tactics.words import names, reasons
+
+
+@derived
+def _within_reach(view: View) -> Layer:
+    """Of the figure that has the turn. Kept on the view, which all languages share."""
+    scene, figure, turn = view.scene, view.active, view.turn
+    assert figure
+    assert turn
+    one = movement.stride(turn, zigzag=False) + movement.pace(scene, figure)
+    ways = movement.reach(scene, figure, turn, zigzag=False)
+    return shapes.reachable(scene, ways, one, figure.squares) * (len(ways.keys) > 1)
+
+
+@derived
+def _prospects(view: View) -> list[Prospect]:
+    return prospects(view, view.active) if view.active else []
 
 
 class Controls:
@@ -84,13 +101,11 @@ class Controls:
     def _reach(self, figure: Figure) -> Layer:
         if self.picking or not self.view.turn:
             return tuple(evidence.halo(figure, palette.WHITE))
-        one = movement.stride(self.view.turn, zigzag=False) + movement.pace(self.scene, figure)
-        ways = self.ways(zigzag=False)
-        return shapes.reachable(self.scene, ways, one, figure.squares) * (len(ways.keys) > 1)
+        return _within_reach(self.view)
 
     @cached_property
     def prospects(self) -> list[Prospect]:
-        return prospects(self.view, self.figure) if self.figure and not self.picking else []
+        return _prospects(self.view) if self.figure and not self.picking else []
 
     def _idle(self, figure: Figure) -> Layer:
         """What the board shows while nothing is previewed."""
@@ -151,6 +166,7 @@ class Controls:
     def tools(self) -> dict[str, tuple[str, str, str, Layer]]:
         return {tool[0]: tool[1:] for tool in (self._tools(self.figure) if self.figure else ())}
 
+    @cached_property
     def page(self) -> Dispatch:
         parcel, figure, view = Parcel(), self.figure, self.view
         data: Data = {"undo": self.referee.can_undo(self.role)}

@@ -1,6 +1,8 @@
 """One open page, as the host sees it: what it was last shown, and what it may do."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from tactics.errors import RefusedError, TacticsError
 from tactics.formats import orders
@@ -23,30 +25,33 @@ def refusal(text: str) -> Dispatch:
 
 
 class Guest:
-    def __init__(self, line: Channel) -> None:
-        self.line, self.link = line, line.link
+    def __init__(
+        self, line: Channel, controls: Callable[[Referee, Role, str | None], Controls]
+    ) -> None:
+        self.line, self.link, self._controls_for = line, line.link, controls
+        self.ordered = False  # then the next state is sent even if it looks the same
         self.role = Role(self.link.side, line.language, person=True, marks=self.link.marks)
         self.number = 0  # counts only the states that this page was sent
         self._shown = Dispatch()
-        self._played: tuple[SideShow | None, int] = None, 0
+        self._played: tuple[SideShow[Any] | None, int] = None, 0
         self._controls: Controls | None = None
         self._picked: str | None = None
 
-    def _beats(self, outlook: SideShow | None) -> list[Dispatch]:
+    def _beats(self, outlook: SideShow[Any] | None) -> list[Dispatch]:
         (before, count), self._played = self._played, (outlook, outlook.counted if outlook else 0)
         fresh = outlook.beats if outlook and outlook is before else ()
         beats = [beat for number, beat in fresh if number > count]
         return beats if len(beats) <= MOST_BEATS else []
 
-    def show(self, page: Dispatch, outlook: SideShow | None = None, *, anew: bool = False) -> None:
+    def show(self, page: Dispatch, outlook: SideShow[Any] | None) -> None:
         """Nothing is sent unless something differs, so no message tells of a hidden order."""
         self._controls = None
         if isinstance(outlook, FightOutlook) and self.link.kind == "seat" and "size" in page.data:
-            self._controls = Controls(outlook.referee, self.role, self._picked)
-            own = self._controls.page()
+            self._controls = self._controls_for(outlook.referee, self.role, self._picked)
+            own = self._controls.page
             page = Dispatch(page.data | own.data, Parcel(page.parcel, own.parcel))
-        if (beats := self._beats(outlook)) or anew or page.data != self._shown.data:
-            self.number, self._shown = self.number + 1, page
+        if (beats := self._beats(outlook)) or self.ordered or page.data != self._shown.data:
+            self.number, self._shown, self.ordered = self.number + 1, page, False
             self.line.show(replace(page, data=page.data | {"number": self.number}), beats)
 
     def pick(self, aim: AimAt) -> bool:
@@ -99,4 +104,5 @@ class Guest:
         except TacticsError as error:
             text = str(error)
             return refusal(text if isinstance(error, RefusedError) else names.capital(text))
+        self.ordered = True
         return Dispatch({"t": "done"})

@@ -4,10 +4,11 @@ import logging
 import math
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import cache, partial
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
 from tactics.server import messages, phrases
 from tactics.server.addresses import LOOPBACK
+from tactics.server.controls import Controls
 from tactics.server.guest import Guest, refusal
 from tactics.server.line import Channel
 from tactics.server.links import Link, Links
@@ -51,8 +53,11 @@ class Host:
         self._calls = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]()
         self._guests: dict[Channel, Guest] = {}
         self._behind: dict[Guest, None] = {}  # in the order in which they are to catch up
-        self._outlooks: dict[tuple[str, str], SideShow] = {}
-        self._fresh: set[SideShow] = set()
+        self._chores: tuple[Guest | None, Iterator[object]] = None, iter(())
+        self._answers: list[Callable[[], None]] = []  # they follow the state that they speak of
+        self._outlooks: dict[tuple[str, str], SideShow[Any]] = {}
+        self._fresh: set[SideShow[Any]] = set()
+        self._controls = cache(Controls)  # for one state of the fight; like seats share them
         self._frozen: dict[Link, dict[str, Dispatch]] = {}
         self._cutter, self._seen = Cutter(), tuple[object, ...]()
         self.web = Web(self, address, links.port if port is None else port, public)
@@ -62,7 +67,7 @@ class Host:
         return f"{self.web.base(address)}/t/{link.secret}"
 
     def connected(self, link: Link) -> int:
-        return sum(guest.link == link for guest in self._guests.values())
+        return sum(guest.link.secret == link.secret for guest in self._guests.values())
 
     def close(self) -> None:
         self.web.close()
@@ -72,6 +77,8 @@ class Host:
             return
         if not (isinstance(source, Showing) and isinstance(self.source, Showing)):
             self._outlooks.clear()
+        for outlook in self._outlooks.values():
+            outlook.source = source
         if isinstance(source, Referee):
             self.links.used_for(source)
         self.source = source
@@ -110,12 +117,14 @@ class Host:
         with suppress(Empty):
             for _step in range(256):
                 if self._behind:
-                    self._guarded(lambda: self._update(next(iter(self._behind))))
+                    self._guarded(self._next_chore)
                 else:
                     call, future = self._calls.get(wait > 0, wait or None)
                     if future.set_running_or_notify_cancel():
-                        future.set_result(self._guarded(call))
+                        self._answers.append(partial(future.set_result, self._guarded(call)))
                     self._notice_changes()
+                while self._answers and not self._behind:
+                    self._answers.pop()()
                 wait = 0
                 if time.perf_counter() > end:
                     break
@@ -135,45 +144,62 @@ class Host:
             seen = source, source.entries[-1:], set(source.computers)
         if seen != self._seen:
             self._seen, self._fresh = seen, set()
-            self._behind |= dict.fromkeys(self._guests.values())
+            self._controls.cache_clear()
+            self._all_behind()
 
-    def _page(self, link: Link, language: str) -> tuple[Dispatch, SideShow | None]:
+    def _all_behind(self) -> None:
+        self._behind |= dict.fromkeys(self._guests.values())
+
+    def _outlook(self, link: Link, language: str) -> SideShow[Any] | None:
         source, key = self.source, (link.side, language)
+        if source and key not in self._outlooks:
+            kind: type[SideShow[Any]] = (
+                FightOutlook if isinstance(source, Referee) else RangeOutlook
+            )
+            self._outlooks[key] = kind(source, Role(*key, person=True), self._cutter)
+        return self._outlooks.get(key)
+
+    def _page(self, link: Link, language: str) -> tuple[Dispatch, SideShow[Any] | None]:
         with speaking(language):
-            if source is None:
+            if (outlook := self._outlook(link, language)) is None:
                 return notice(_("Waiting for the game master to open a board.")), None
-            if key not in self._outlooks:
-                self._outlooks[key] = (
-                    FightOutlook(source, Role(*key, person=True), self._cutter)
-                    if isinstance(source, Referee)
-                    else RangeOutlook(link.side, self._cutter)
-                )
-            if (outlook := self._outlooks[key]) not in self._fresh:
-                if isinstance(outlook, FightOutlook):
-                    outlook.refresh()
-                elif isinstance(outlook, RangeOutlook) and isinstance(source, Showing):
-                    outlook.refresh(source)
+            if outlook not in self._fresh:
+                outlook.refresh()
                 self._fresh.add(outlook)
         return (link.kind == "screen" and outlook.with_evidence) or outlook.page, outlook
 
-    def _update(self, guest: Guest, *, anew: bool = False) -> None:
+    def _next_chore(self) -> None:
+        """One short step for the page that is furthest behind, so that no frame waits long."""
+        guest = next(iter(self._behind))
+        language = guest.line.language
+        if self._chores[0] is not guest:
+            outlook = self._outlooks.get((guest.link.side, language))
+            stale = outlook and outlook not in self._fresh
+            self._chores = guest, outlook.groundwork() if outlook and stale else iter(())
+        with speaking(language):
+            for _done in self._chores[1]:
+                return
+        self._update(guest)
+
+    def _update(self, guest: Guest) -> None:
         self._behind.pop(guest, None)
+        self._chores = None, iter(())
         link, language = guest.link, guest.line.language
         frozen = self._frozen.get(link)
         page, outlook = (frozen[language], None) if frozen else self._page(link, language)
         if steering := self.steering.get(link):
             page = replace(page, data=page.data | {"steering": asdict(steering)})
         with speaking(language):
-            guest.show(page, outlook, anew=anew)
+            guest.show(page, outlook)
 
     def join(self, line: Channel) -> None:
         if line.link not in self.links.all:
             line.hang_up()
             return
-        self._guests[line] = guest = Guest(line)
+        self._guests[line] = guest = Guest(line, self._controls)
         with speaking(line.language):
             line.say(phrases.greeting(line.link))
-        self._update(guest)
+        self._behind[guest] = None
 
     def leave(self, line: Channel) -> None:
         if guest := self._guests.pop(line, None):
@@ -193,9 +219,8 @@ class Host:
                 return guest.preview(message)
             if isinstance(message, messages.Give | messages.Undo):
                 answer = guest.obey(message)
-                if answer.data["t"] == "done":
-                    self._notice_changes()
-                    self._update(guest, anew=True)
+                if guest.ordered:
+                    self._behind[guest] = None
                 return answer
             if isinstance(message, messages.ReadLog | messages.Recall):
                 return guest.look_back(message)

@@ -1,9 +1,10 @@
 """What one side's pages show, in one language. All of it is drawn from that side's view."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
+from typing import Generic, TypeVar
 
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import events
@@ -27,9 +28,11 @@ from tactics.rules.common import carried
 from tactics.rules.verdict import BurstVerdict, Verdict
 from tactics.server import wire
 from tactics.server.pieces import Cutter
-from tactics.server.wire import Data, Gallery, Parcel, Part, css
+from tactics.server.wire import Data, Gallery, Parcel, css
 from tactics.sight.directions import Array
 from tactics.words import captions, fights, kit, names
+
+S = TypeVar("S")
 
 LOG_LINES, WHOLE_LOG = 20, 400
 MOST_BEATS = 24  # beyond these, a page is simply shown the present
@@ -100,19 +103,23 @@ def _doors(board: Board) -> Layer:
     )
 
 
-class SideShow:
+class SideShow(Generic[S]):
     """Keeps the page up to date, and the latest beats: what happened, for a page to play."""
 
-    def __init__(self, side: str, cutter: Cutter) -> None:
-        self.side, self.page = side, Dispatch()
-        self.with_evidence: Dispatch | None = (
-            None  # for a screen, on which the latest shot stays drawn
-        )
+    def __init__(self, source: S, role: Role, cutter: Cutter) -> None:
+        self.source, self.role, self.side, self.page = source, role, role.side or "", Dispatch()
+        self.with_evidence: Dispatch | None = None  # for a screen, on which a shot stays drawn
         self.beats = deque[tuple[int, Dispatch]](maxlen=MOST_BEATS + 1)
         self.counted = 0
         self.composer, self._cutter = Composer(), cutter
         self.composer.names = True
-        self._pieces: tuple[object, list[Part]] = None, []
+
+    def groundwork(self) -> Iterator[object]:
+        """Short steps that only fill caches, so that `refresh` fits between two frames."""
+        return iter(())
+
+    def refresh(self) -> None:
+        raise NotImplementedError
 
     def add_beat(self, beat: Dispatch) -> None:
         self.counted += 1
@@ -124,10 +131,7 @@ class SideShow:
         parts, doors = [], _doors(scene.board) if scene.board.backdrop else ()
         for shape in (*picture.ground, *picture.light, *picture.shading, *doors, *picture.walls):
             if isinstance(shape, Sheet):
-                key = shape, None if explored is None else [ring.tobytes() for ring in explored]
-                if self._pieces[0] != key:
-                    self._pieces = key, self._cutter.pieces(shape, explored, self.side)
-                parts += self._pieces[1]
+                parts += self._cutter.pieces(shape, explored, self.side)
             else:
                 parts.append(wire.part(shape))
         return {
@@ -163,11 +167,20 @@ def _walker(report: Report) -> str | None:
     return report.event.mark if isinstance(report.event, events.Stepped) else None
 
 
-class FightOutlook(SideShow):
+class FightOutlook(SideShow[Referee]):
     def __init__(self, referee: Referee, role: Role, cutter: Cutter) -> None:
-        super().__init__(role.side or "", cutter)
-        self.referee, self.role = referee, role
-        self._entries = list(referee.entries)
+        super().__init__(referee, role, cutter)
+        self.referee, self._entries = referee, list(referee.entries)
+
+    def groundwork(self) -> Iterator[object]:
+        report = None
+        for report in self.referee.reports_since(self.role, len(self._entries)):
+            yield report
+        if report and self.side in self.referee.sides:
+            view = self.referee.view(self.role)
+            yield shapes.explored(view)
+            yield shapes.fog(view)
+            yield from map(wire.part, shapes.fog(view))
 
     def _picture(self, view: View, attack: Verdict | BurstVerdict | None = None) -> Picture:
         self.composer.overlay = view.scene.board.backdrop is None

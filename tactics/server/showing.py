@@ -64,10 +64,11 @@ def _open(showing: Showing) -> Showing:
     return Showing(scene, shooter)
 
 
-class RangeOutlook(SideShow):
+class RangeOutlook(SideShow[Showing]):
     _played: object = None
 
-    def refresh(self, showing: Showing) -> None:
+    def refresh(self) -> None:
+        showing = self.source
         if showing.notice or (showing.scene.mission.explore or showing.scene.options.closed_sheets):
             self.page = notice(_(showing.notice or PREPARING))
             return

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeAlias, TypeVar
 
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
@@ -20,13 +20,16 @@ from PIL.Image import Image
 from tactics.errors import TacticsError
 from tactics.formats.files import cause_of
 from tactics.i18n import LANGUAGES, _, language, speaking
-from tactics.server import addresses, messages
+from tactics.model.geometry import Square
+from tactics.server import addresses, messages, pieces
 from tactics.server.guest import refusal
 from tactics.server.line import Channel
 from tactics.server.links import Link, Links
 from tactics.server.outlook import Dispatch
+from tactics.server.wire import Draw
 
 T = TypeVar("T")
+_Made: TypeAlias = tuple[bytes, Square | None] | None
 
 MESSAGE_BYTES = 8192
 RATE, BURST = 40, 80  # messages a second, and at once
@@ -96,7 +99,7 @@ class Web:
         self._files = {p.name: p.read_bytes() for p in folder.iterdir() if p.suffix in _TYPES}
         self._lines: set[Channel] = set()
         self._silent: set[object] = set()  # sockets that have yet to ask for anything
-        self._images: dict[str, asyncio.Task[bytes | None]] = {}
+        self._images: dict[tuple[str, str], asyncio.Task[_Made]] = {}
         self._drawing = asyncio.Semaphore(4)
         self._loop = asyncio.new_event_loop()
         try:
@@ -209,24 +212,28 @@ class Web:
         return await asyncio.wrap_future(self._table.later(call))
 
     async def _image(self, request: web.Request) -> web.Response:
-        """Only one that a page with this link was told of."""
+        """Only one that a page with this link was told of. `since` names a piece that it holds."""
         link, name = self._link(request), request.match_info["name"]
-        told = (line.gallery.get(name) for line in self._lines if line.link == link)
-        if (draw := next(filter(None, told), None)) is None:
+        since = request.query.get("since", "")
+        galleries = [line.gallery for line in self._lines if line.link == link]
+        draw, held = (next((g[n] for g in galleries if n in g), None) for n in (name, since))
+        if draw is None:
             raise web.HTTPNotFound
         # Pages that ask for the same image at once share the work.
-        making = self._images.pop(name, None) or asyncio.create_task(self._made(draw))
-        self._images[name] = making
+        key = name, since if held else ""
+        making = self._images.pop(key, None) or asyncio.create_task(self._made(draw, held))
+        self._images[key] = making
         if len(self._images) > _KEPT_IMAGES:
             del self._images[next(iter(self._images))]
-        if (body := await asyncio.shield(making)) is None:
+        if (made := await asyncio.shield(making)) is None:
             raise web.HTTPNotFound
-        return web.Response(body=body, content_type="image/webp")
+        headers = {"Patch-At": "{},{}".format(*made[1])} if made[1] else {}
+        return web.Response(body=made[0], headers=headers, content_type="image/webp")
 
-    async def _made(self, draw: Callable[[], Image]) -> bytes | None:
+    async def _made(self, draw: Draw, held: Draw | None) -> _Made:
         async with self._drawing:  # a few at a time, so that no order waits behind a whole map
-            image = await self._ask(draw)
-        return await asyncio.to_thread(_encoded, image) if image else None
+            drawn = await self._ask(lambda: pieces.wanted(draw, held))
+        return drawn and (await asyncio.to_thread(_encoded, drawn[0]), drawn[1])
 
     async def _write(
         self, request: web.Request, socket: web.WebSocketResponse, line: Channel

@@ -6,7 +6,7 @@ Whatever needs art becomes an image that the window's own painter draws, so both
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Any, TypeAlias, assert_never
 
@@ -41,6 +41,7 @@ from tactics.sight import pools
 from tactics.sight.seen import Rings
 
 Data: TypeAlias = dict[str, Any]
+Draw: TypeAlias = Callable[[], Image]
 _USUAL_ZOOM = 40  # pixels to a square, for which a token's letters are laid out
 _FINE = 32  # steps to a square, in the rings of what is soft
 _NAMED = 32  # and from which its name, shrunk to match, can be read
@@ -63,7 +64,7 @@ def rounded(values: Any) -> Any:
     return np.round(values, 3).tolist()
 
 
-class Gallery(dict[str, Callable[[], Image]]):
+class Gallery(dict[str, Draw]):
     """The images that something names. Each is drawn only when a page asks for it."""
 
     def add(self, draw: Callable[..., Image], *facts: object, more: str = "") -> str:
@@ -211,8 +212,24 @@ def _part(shape: Shape) -> Part:
 _on_the_shape, _by_value = derived(_part), lru_cache(maxsize=2048)(_part)
 
 
+@dataclass(frozen=True)
+class _Veil:
+    """Equal while the rings are the same objects, as they are until somebody's sight changes."""
+
+    facts: tuple[object, ...]
+    shape: Fog | Shroud = field(compare=False)  # it keeps the rings, and so their ids
+
+
+@lru_cache(maxsize=32)
+def _veil(veil: _Veil) -> Part:
+    return _part(veil.shape)
+
+
 def part(shape: Shape) -> Part:
     """Most tokens and labels are the same after an order; arrays are too large to keep."""
+    if isinstance(shape, Fog | Shroud):
+        look = shape.within, shape.colour, isinstance(shape, Fog) and (shape.inward,)
+        return _veil(_Veil((*look, *map(id, shape.rings)), shape))
     return (
         _by_value(shape) if isinstance(shape, Token | Tag | Sprite | Dusk) else _on_the_shape(shape)
     )

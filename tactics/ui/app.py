@@ -333,7 +333,7 @@ class App:
         clock = pygame.Clock()
         while self.running and not end.signal:
             # An idle window sleeps. pygame's own wait would wake a thousand times a second.
-            # A shared one keeps its pace, to answer the pages, and only leaves off drawing.
+            # A shared one answers the pages between its frames, and only leaves off drawing.
             events = pygame.event.get()
             idle = self._busy_for <= 0 and not (self._repeater.held or self.sharing.on)
             for _nap in range(10 * idle):
@@ -341,7 +341,8 @@ class App:
                     time.sleep(0.025)
                     events = pygame.event.get()
             try:
-                self.frame(events, clock.tick(60) / 1000)
+                self.frame(events, clock.tick(0 if self.sharing.on else 60) / 1000)
+                self._stale |= self.sharing.rest()
             except Exception:
                 self.recover(traceback.format_exc())
 

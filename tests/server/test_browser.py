@@ -285,21 +285,31 @@ def test_an_area_leaves_its_holes_open(evening):
     assert painted == [255, 0, 255, 255, 255, 0, 255]
 
 
-def test_a_piece_of_the_map_lies_until_the_next_has_come(evening):
+def test_a_piece_of_the_map_lies_until_it_is_patched_or_replaced(evening):
     page = evening.visit("blue", LAPTOP, "screen").page
-    for name, width in (("old", 1), ("new", 2)):
-        Image.new("RGB", (width, 1)).save(file := io.BytesIO(), "png")
-        page.route(f"**/{name}", lambda route, _request, f=file: route.fulfill(body=f.getvalue()))
-    widths = page.evaluate("""async () => {
-      const { arrivals, piece } = await import("/page/images.js"), widths = [];
-      for (const image of ["old", "new"]) {
-        const width = () => piece({ at: [0, 0], size: [4, 4], image })?.width ?? 0, was = width();
-        while (width() === was) await new Promise((go) => arrivals.addEventListener("load", go));
-        widths.push(was, width());
+    for asked, width, red, headers in (
+        ("a", 3, 1, {}),
+        ("b?since=a", 1, 2, {"Patch-At": "1,0"}),
+        ("c?since=b", 2, 3, {}),
+    ):
+        Image.new("RGB", (width, 1), (red, 0, 0)).save(file := io.BytesIO(), "png")
+        answer = {"body": file.getvalue(), "headers": headers}
+        page.route(f"**/{asked}", lambda route, _request, a=answer: route.fulfill(**a))
+    shown = page.evaluate("""async () => {
+      const { piece } = await import("/page/images.js"), shown = [];
+      const reds = (image) => {
+        const pen = new OffscreenCanvas(3, 1).getContext("2d");
+        if (image) pen.drawImage(image, 0, 0);
+        return pen.getImageData(0, 0, 3, 1).data.filter((_, n) => n % 4 === 0).join("");
+      };
+      for (const image of "abc") {
+        const now = () => reds(piece({ at: [0, 0], size: [4, 4], image })), was = now();
+        for (let n = 0; n < 600 && now() == was; n++) await new Promise((go) => setTimeout(go, 50));
+        shown.push(was, now());
       }
-      return widths;
+      return shown;
     }""")
-    assert widths == [0, 1, 1, 2]
+    assert shown == ["000", "111", "111", "121", "121", "330"]
 
 
 def test_it_comes_back_after_a_reload_and_a_restart_but_not_once_withdrawn(evening):

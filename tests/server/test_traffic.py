@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -112,6 +113,44 @@ def test_the_edge_of_the_explored_picture_is_as_straight_as_the_wall(serving):
     left = Image.open(io.BytesIO(page.image(page.marks("piece")[0]["image"])[1])).convert("L")
     beyond = [sum(left.getpixel((x, y)) > 64 for x in range(256)) - y / 2 for y in range(8, 100)]
     assert max(beyond) - min(beyond) <= 2
+
+
+def round_the_corner(serving, colour):
+    """The pieces before and after a step. The far room, in that colour, stays out of sight."""
+    picture = Image.new("RGB", (512, 256), "grey")
+    ImageDraw.Draw(picture).rectangle((410, 0, 512, 256), colour)
+    picture.save(file := io.BytesIO(), "png")
+    scene = fights.sided("S......A ........ ........ ........")
+    walls = Wall(((2.0, 0.0), (2.0, 2.0))), Wall(((6.0, 0.0), (6.0, 4.0)))
+    backdrop = pictures.stretched(file.getvalue(), Path("hall.png"), (8, 4))
+    board = scene.board.changed(walls=walls, backdrop=backdrop)
+    scene = replace(scene, board=board, mission=replace(scene.mission, explore=True))
+    blue = serving(fights.started(scene, fog=True)).open("blue")
+    before = blue.marks("piece")[0]["image"]
+    assert blue.order({"do": "move", "to": [1, 3]})["t"] == "done"
+    return blue, before, [mark["image"] for mark in blue.marks("piece")]
+
+
+def test_a_page_is_sent_only_the_newly_seen_part_of_a_piece(serving):
+    blue, before, (after, other) = round_the_corner(serving, "red")
+    answer = blue.network.run(blue.network.session.get(f"{blue.url}/image/{after}?since={before}"))
+    patch = Image.open(io.BytesIO(body := blue.network.run(answer.read()))).convert("RGBA")
+    held, whole = (
+        Image.open(io.BytesIO(blue.image(n)[1])).convert("RGBA") for n in (before, after)
+    )
+    assert patch.width < whole.width * 0.6
+
+    def differing():
+        return (np.abs(np.asarray(held, int) - np.asarray(whole)) > 64).any(2).sum()
+
+    assert differing() > 5000
+    held.alpha_composite(patch, tuple(map(int, answer.headers["Patch-At"].split(","))))
+    assert differing() == 0
+    for unfit in (other, "unknown"):
+        assert blue.image(f"{after}?since={unfit}") == blue.image(after)
+    twin = round_the_corner(serving, "green")[0]
+    assert twin.image(f"{after}?since={before}")[1] == body
+    assert twin.image(other) == blue.image(other)
 
 
 def pictured(serving, wall):

@@ -30,14 +30,9 @@ def token(shape: Token) -> Image.Image:
     return _copied(token_image(shape, _SIDE * min(2, shape.squares), shape.facing))
 
 
-def piece(sheet: Sheet, camera: Camera, side: int, mask: Mask | None) -> Image.Image:
-    """Whatever the mask leaves out is black, and not merely transparent."""
-    surface = pygame.Surface((side, side), pygame.SRCALPHA)
+def piece(sheet: Sheet, camera: Camera, mask: Mask, elsewhere: Colour) -> Image.Image:
+    """Whatever the mask leaves out has that colour, and nothing of the picture under it."""
+    surface = pygame.Surface(mask.shape[::-1], pygame.SRCALPHA)
     paint_sheet(surface, camera, sheet)
-    image = _copied(surface)
-    if mask is None:
-        return image
-    black = Image.new("RGBA", image.size, (0, 0, 0, 255))
-    return Image.composite(
-        image, black, Image.fromarray(mask).resize(image.size, Image.Resampling.NEAREST)
-    )
+    plain = Image.new("RGBA", surface.size, elsewhere)
+    return Image.composite(_copied(surface), plain, Image.fromarray(mask))

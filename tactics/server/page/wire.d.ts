@@ -45,7 +45,10 @@ export type Mark = Common &
     | { is: "ring"; at: Point; radius: number; colour: Colour; width: number; within?: Point }
     /** Centred on `at`. */
     | { is: "image"; at: Point; size: number; image: ImageName; alpha: number }
-    /** Of the map's picture, from its top left corner. One at the same place may take its place. */
+    /**
+     * Of the map's picture, from its top left corner. One at the same place may take its place. Asked for
+     * with `?since=<the one held>`, it may come as a patch, to be laid at the pixel in the header `Patch-At`.
+     */
     | { is: "piece"; at: Point; size: Point; image: ImageName }
     /** Text or an icon on a rounded plate. It was laid out for `zoom`, if given, and scales from that. */
     | {

@@ -1,5 +1,6 @@
 """The window's table, which lasts from screen to screen."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -31,7 +32,8 @@ from tactics.words import names
 if TYPE_CHECKING:
     from tactics.ui.sharing.table import WindowHost
 
-_BUDGET = 0.007  # seconds of a frame
+FRAME = 1 / 60  # seconds
+_BUDGET = 0.007  # seconds that the pages get in each frame, even if it then comes late
 _POINTING = 2.4  # seconds
 
 
@@ -55,6 +57,8 @@ class Sharing:
         self._asked: object = None
         self._board: BoardScreen | None = None
         self._status: object = None
+        self.due = 0.0  # the next frame, by `time.perf_counter`
+        self._served, self._heard = 0.0, False  # since the last frame
 
     @property
     def screen(self) -> Screen:
@@ -190,16 +194,36 @@ class Sharing:
         for link in list(table.following):
             table.direct(link, "follow", board.view if board else None)
 
+    def _serve(self, serve: Callable[[], object]) -> None:
+        if fight := self.fight:
+            self._heard |= fight.hear(serve)
+        else:
+            serve()
+
+    def rest(self) -> bool:
+        """Answer the pages until the next frame is due. True if a seat has given an order."""
+        if (table := self.table) is None:
+            return False
+        now = time.perf_counter()
+        self.due = max(now, self.due + FRAME)
+        self._served = self.due - now
+        self._put_on_show(table)
+
+        def serve() -> None:
+            while (left := self.due - time.perf_counter()) > 0:
+                table.pump(left, left)
+
+        self._serve(serve)
+        return self._heard
+
     def advance(self, seconds: float) -> bool:
         """Answer the pages. True if the window has something new to show."""
         if (table := self.table) is None:
             return False
         self._put_on_show(table)
-        if fight := self.fight:
-            changed = fight.hear(partial(table.pump, budget=_BUDGET))
-        else:
-            table.pump(budget=_BUDGET)
-            changed = False
+        if self._served < _BUDGET:
+            self._serve(partial(table.pump, budget=_BUDGET - self._served))
+        changed, self._heard, self._served = self._heard, False, 0
         table.note_seats()
         for each in self.pointed:
             each.age += seconds

@@ -1,7 +1,7 @@
 """The window's host. Importing this loads aiohttp, so that waits until sharing starts."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from tactics.errors import TacticsError
 from tactics.i18n import _, speaking
@@ -29,7 +29,7 @@ class WindowHost(Host):
         self.following: set[Link] = set()
         self.taken: set[Link] = set()  # seats stay in use while a phone sleeps
 
-    def _page(self, link: Link, language: str) -> tuple[Dispatch, SideShow | None]:
+    def _page(self, link: Link, language: str) -> tuple[Dispatch, SideShow[Any] | None]:
         if not self.learners or link.side in self.learners:
             return super()._page(link, language)
         if link.kind == "screen":

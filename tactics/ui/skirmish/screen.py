@@ -92,15 +92,15 @@ class SkirmishScreen(Stage):
         self._pointer.middle = shell.sharing.point
         self._arrivals = remote.Arrivals(self, self.bench, self._hand, self._pointer)
         place = partial(self._use, self._master_tools[0])
-        self._desk = Desk(self, self.director, seating, self._master, place)
+        self._desk = Desk(self, self.director, seating, self.switch_master, place)
         self.runner = Runner(self, seating, self._pausing)
         self._ways_in = partial(
-            remote.ways_in, shell, seating, self._master if self._kept else None
+            remote.ways_in, shell, seating, self.switch_master if self._kept else None
         )
         self._keeper = Keeper(self, seating, kept=self._kept)
         self._pace = Pace(post, seating, lambda: self.tool, lesson=not self._kept)
         helpers = (self.bench, self._keeper, self._pace, self._pausing)
-        self._bar: Bar = Bar(post, seating, *helpers, self._master, self._replay)
+        self._bar: Bar = Bar(post, seating, *helpers, self.switch_master, self._replay)
         self._recalling = Recalling(post)
         self._turn: object = None
         self._summed_up = False
@@ -111,7 +111,7 @@ class SkirmishScreen(Stage):
         """The same people at the screen, with another referee."""
         screen = SkirmishScreen(self.shell, referee, None if self.seating.veiled else self.viewer)
         if self.mastering:
-            screen._master()
+            screen.switch_master()
         return screen
 
     def hear(self, serve: Callable[[], object]) -> bool:
@@ -289,7 +289,7 @@ class SkirmishScreen(Stage):
     def dropped(self, path: Path) -> bool:
         return self.mastering and self.casting.receive(path, self._use)
 
-    def _master(self) -> None:
+    def switch_master(self) -> None:
         seating = self.seating
         self.tool.abandon()
         self.referee.record_undoing(looked=self.mastering)
