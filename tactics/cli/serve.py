@@ -114,7 +114,7 @@ def _run(host: Host, referee: Referee, end: ending.EndRequest) -> None:
     help=N_("The address to listen on; 0.0.0.0 opens the table to the local network."),
 )
 @click.option("--port", type=whole, metavar="N", help=N_("8642 unless given; 0 picks a free one."))
-@click.option("--public", default="", metavar="URL", help=N_("The address of a tunnel to it."))
+@click.option("--public", metavar="URL", help=N_("The address of a tunnel to it."))
 @click.option("--ai", multiple=True, metavar="SIDE=LEVEL", help=N_("The computer plays this side."))
 @click.option("--seed", type=whole, metavar="N", help=N_("For the dice."))
 @click.option("--resume", is_flag=True, help=N_("Go on with the latest autosaved fight."))
@@ -123,7 +123,7 @@ def serve(
     file: Path | None,
     address: str,
     port: int | None,
-    public: str,
+    public: str | None,
     ai: Sequence[str],
     seed: int | None,
     resume: bool,

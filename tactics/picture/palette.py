@@ -57,5 +57,9 @@ def side_colour(scene: Scene, side: str | None) -> Colour:
     return spare[[s for s in sides if s not in SIDES].index(side.casefold()) % len(spare)]
 
 
+def health_colour(share: float) -> Colour:
+    return (BLOCKED, PARTIAL, FREE)[min(2, int(share * 3))]
+
+
 def faded(colour: Colour, alpha: int) -> Colour:
     return colour[0], colour[1], colour[2], alpha

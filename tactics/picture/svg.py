@@ -201,10 +201,6 @@ class _Writer:
         else:
             yield self.art(faces.figure(shape, shape.facing), (x, y), size, shape.colour)
         yield "</g>"
-        if shape.health is not None and self.camera.zoom * shape.squares >= trimmings.LEGIBLE:
-            for share, colour, width in ((1, palette.INK, 6), (shape.health, palette.FREE, 4)):
-                bar = f"M{x - size * 0.4:.1f} {y + size * 0.45:.1f}h{size * 0.8 * share:.1f}"
-                yield f'<path d="{bar}" {_pen(colour, width)}/>'
 
     def _tag(self, shape: Tag) -> Iterator[str]:
         x, y = (a + b for a, b in zip(self.camera.pixel(shape.at), shape.offset, strict=True))

@@ -31,6 +31,16 @@ def _under(token: Token) -> Iterator[Area | Strokes]:
         yield Strokes(np.hstack([corners, np.roll(corners, 1, 0)]), token.colour, 2)
 
 
+def _health_bar(token: Token) -> Iterator[Strokes]:
+    if token.health is not None:
+        left, y = token.at[0] - 0.37 * token.size, token.at[1] + 0.45 * token.size
+        colour, least = palette.health_colour(token.health), LEGIBLE / token.squares
+        bars = (1, palette.INK, 4, 0.11), (token.health, colour, 2, 0.06)
+        for share, ink, pixels, thick in bars:
+            ends = np.array([[left, y, left + 0.74 * token.size * share, y]])
+            yield Strokes(ends, ink, pixels, thick, least_zoom=least)
+
+
 def _over(token: Token, zoom: float, scale: float) -> Iterator[Strokes | Tag]:
     (x, y), size = token.at, token.size
     if token.hidden:
@@ -114,6 +124,8 @@ def trimmed(shapes: Layer, zoom: float, scale: float = 1) -> Iterator[Shape]:
             (labels if loose(shape) else fixed).append(shape)
         else:
             yield shape
+        if isinstance(shape, Token):
+            yield from _health_bar(shape)
     named = [token for token in tokens if token.name and zoom >= LEGIBLE]
     yield from fixed
     if labels or named:

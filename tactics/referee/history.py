@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from tactics.engine.events import Thrown
-from tactics.engine.skirmish.commands import EndTurn, Order
+from tactics.engine.skirmish.commands import Delay, EndTurn, Intervene, Order, Skip
 from tactics.engine.skirmish.events import Revealed
 from tactics.engine.skirmish.execute import Frame
 from tactics.engine.skirmish.report import Why
@@ -40,6 +40,18 @@ class Entry:
         )
         found |= any(isinstance(frame.event, Revealed | Thrown) for frame in self.frames)
         return bool(self.dice or self.real_dice) or found
+
+    @property
+    def ends_turn(self) -> bool:
+        deed = self.order.edit if isinstance(self.order, Intervene) else self.order
+        mark = (active := self.frames[0].before.active) and active.mark
+        return isinstance(deed, EndTurn) or (isinstance(deed, Skip | Delay) and deed.mark == mark)
+
+    def lurks(self, side: str) -> bool:
+        """Whether it belongs to the turn of a figure that stays hidden from that side."""
+        active = self.frames[0].before.active
+        own = self.ends_turn or not isinstance(self.order, Intervene)
+        return bool(active and active.hidden_from(side) and own and not self.sealed)
 
 
 class TableDice:

@@ -274,16 +274,25 @@ class Referee:
                 return
             self.submit(role, choice[0], why=choice[1])
 
+    def _noticed(self, role: Role) -> int:
+        """The entries up to a hidden figure's quiet turn, which would show if it barred undoing."""
+        count = len(self.entries)
+        while count and role.side and (entry := self.entries[count - 1]).lurks(role.side):
+            if not entry.ends_turn and self.told(role, count - 1, bool):
+                break
+            count -= 1
+        return count
+
     def can_undo(self, role: Role) -> bool:
         """The game master can always go back."""
-        last = self.entries[-1] if self.entries else None
-        if last is None or role.side is None:
-            return last is not None
+        if role.side is None or not (count := self._noticed(role)):
+            return role.side is None and bool(self.entries)
+        last = self.entries[count - 1]
         turn = last.frames[0].before.turn
         if beyond_rights(role, last.order, last.side, turn.mark if turn else None):
             return False
         if role.person and role.side in last.frames[0].before.charts:
-            old, new = (self.view(role, len(self.entries) - n).scene.board for n in (1, 0))
+            old, new = (self.view(role, count - n).scene.board for n in (1, 0))
             if old.unseen != new.unseen:  # ground that was only felt is a discovery too
                 return False
         return (
@@ -293,6 +302,7 @@ class Referee:
     def undo(self, role: Role) -> None:
         if not self.can_undo(role):
             raise refused(role, Reason(Refusal.CANNOT_UNDO))
+        del self.entries[self._noticed(role) :]
         while self.entries:
             order = self.entries.pop().order
             if not (isinstance(order, Intervene) and isinstance(order.edit, Review)):

@@ -41,10 +41,17 @@ class Steering:
 
 
 class Host:
-    """Raises TacticsError if it cannot listen. `public` is the address of a tunnel to it."""
+    """Raises TacticsError if it cannot listen.
+
+    `public` is the address of a tunnel to it. With None, it and the port are the links' last.
+    """
 
     def __init__(
-        self, links: Links, address: str = LOOPBACK, port: int | None = None, public: str = ""
+        self,
+        links: Links,
+        address: str = LOOPBACK,
+        port: int | None = None,
+        public: str | None = None,
     ) -> None:
         self.links = links
         self.source: Referee | Showing | None = None
@@ -60,8 +67,12 @@ class Host:
         self._controls = cache(Controls)  # for one state of the fight; like seats share them
         self._frozen: dict[Link, dict[str, Dispatch]] = {}
         self._cutter, self._seen = Cutter(), tuple[object, ...]()
-        self.web = Web(self, address, links.port if port is None else port, public)
-        links.listening(self.web.port)
+        self._listen(address, port, public)
+
+    def _listen(self, address: str, port: int | None, public: str | None) -> None:
+        port = self.links.port if port is None else port
+        self.web = Web(self, address, port, self.links.public if public is None else public)
+        self.links.listening(self.web.port, self.web.public)
 
     def url(self, link: Link, address: str | None = None) -> str:
         return f"{self.web.base(address)}/t/{link.secret}"

@@ -7,11 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from tactics.errors import TacticsError
 from tactics.formats.files import read_bytes, unwritable, write_atomically
 from tactics.referee.referee import Referee
+from tactics.server import addresses
 from tactics.settings import data_folder
 
 Kind = Literal["seat", "screen"]
@@ -34,6 +35,8 @@ class _Stored(BaseModel):
     fights: list[str] = []
     links: tuple[Link, ...] = ()
     scales: dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]] = {}  # by secret
+    public: Annotated[str, AfterValidator(lambda url: url and addresses.tunnel(url))] = ""
+    mastering: bool = False  # whether the window was the game master's
 
 
 def _key(referee: Referee) -> str:
@@ -74,6 +77,14 @@ class Links:
     def port(self) -> int:
         return self._stored.port
 
+    @property
+    def public(self) -> str:
+        return self._stored.public
+
+    @property
+    def mastering(self) -> bool:
+        return self._stored.mastering
+
     def find(self, secret: str) -> Link | None:
         given = secret.encode(errors="replace")
         return next((k for k in self.all if hmac.compare_digest(k.secret.encode(), given)), None)
@@ -99,8 +110,12 @@ class Links:
             scales = {each: self.scale(each) for each in self.all} | {link: scale}
             self._change(scales={each.secret: value for each, value in scales.items() if value})
 
-    def listening(self, port: int) -> None:
-        self._change(port=port)
+    def listening(self, port: int, public: str) -> None:
+        self._change(port=port, public=public)
+
+    def mastered(self, mastering: bool) -> None:
+        if mastering != self.mastering:
+            self._change(mastering=mastering)
 
     def used_for(self, referee: Referee) -> None:
         if (key := _key(referee)) not in self._stored.fights:

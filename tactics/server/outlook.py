@@ -65,6 +65,7 @@ def card(scene: Scene, figure: Figure, gallery: Gallery, *, armed: bool) -> Data
         shape, own = replace(token(scene, figure), facing=0), Gallery()
         data: Data = {"mark": figure.mark, "name": figure.label, "at": figure.body.middle}
         data |= {"image": own.token(shape), "health": shape.health or 0}
+        data |= {"health_colour": css(palette.health_colour(shape.health or 0))}
         kept[key] = data | {"facts": kit.card(scene, figure, armed=armed)}, own
     gallery.update(kept[key][1])
     return kept[key][0]

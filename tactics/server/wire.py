@@ -137,22 +137,12 @@ def _soft(shape: Dusk | Glow | Fog | Cloud) -> Data:
             return {"is": "cloud", "steps": _steps(rings), "colour": css(colour)}
 
 
-def _health(shape: Token) -> Iterator[Shape]:
-    if shape.health is not None:
-        left, y = shape.at[0] - 0.37 * shape.size, shape.at[1] + 0.45 * shape.size
-        colour = (palette.BLOCKED, palette.PARTIAL, palette.FREE)[min(2, int(shape.health * 3))]
-        for share, ink, width in ((1, palette.INK, 0.11), (shape.health, colour, 0.06)):
-            ends = np.array([[left, y, left + 0.74 * shape.size * share, y]])
-            yield Strokes(ends, ink, 1, width, least_zoom=trimmings.LEGIBLE / shape.squares)
-
-
 def _token(shape: Token, gallery: Gallery) -> Iterator[Data]:
     shape = replace(shape, name="")  # `_names` lays them out together
     for piece in trimmings.trimmed((shape,), _USUAL_ZOOM):
         if piece is shape:
             image = {"image": gallery.token(shape), "alpha": 0.53 if shape.faded else 1}
             yield {"is": "image", "at": rounded(shape.at), "size": shape.size, **image}
-            yield from (mark for bar in _health(shape) for mark in _marks(bar, gallery))
         elif isinstance(piece, Tag):
             more = {"least": trimmings.LEGIBLE / shape.squares, "zoom": _USUAL_ZOOM, "loose": False}
             yield from (m | more for m in _marks(piece, gallery))

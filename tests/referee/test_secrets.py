@@ -290,3 +290,36 @@ def test_nothing_announces_a_hidden_figures_turn(fog, order):
         return blue.observe()
 
     assert told("S..A.h.") == told("S..A...")
+
+
+def lurking(grid):
+    """No fog, and blue's two figures act one after the other, but for a hidden one."""
+    figures = {"S": {"initiative": 90}, "T": {"initiative": 50}, "A": {"initiative": 0}}
+    hidden = {"h": {"hidden": True, "initiative": 70, "weapon": "rifle"}} if "h" in grid else {}
+    game = skirmish(grid, fog=False, **figures, **hidden)
+    game.seat("blue").play(END)
+    return game
+
+
+@pytest.mark.parametrize("order", [END, {"game_master": "skip", "mark": "h"}])
+def test_a_hidden_figures_quiet_turn_does_not_bar_undoing(order):
+    game, twin = lurking("ST.A.h."), lurking("ST.A...")
+    game.seat("red").play({"do": "move", "to": [6, 0]}), game.game_master().play(order)
+    for each in (game, twin):
+        each._referee.undo(Role("blue"))
+    assert game.seat("blue").observe() == twin.seat("blue").observe()
+    assert game.game_master().observe()["figures"]["h"]["at"] == [5, 0]
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        {"do": "door", "spot": [6, 0]},
+        {"do": "fire", "target": "A"},
+        {"game_master": "remove", "mark": "A"},
+    ],
+)
+def test_a_hidden_figures_turn_that_showed_or_held_an_edit_stays(order):
+    game = lurking("ST.A.h+B")
+    game.game_master().play(order), game.game_master().play(END)
+    assert (game.to_act, game._referee.can_undo(Role("blue"))) == ("blue", False)

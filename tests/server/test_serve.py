@@ -54,6 +54,15 @@ def test_the_same_links_work_after_a_kill(serve):
     assert ("Traceback" in process.communicate()[1], process.returncode) == (False, 0)
 
 
+def test_a_tunnels_address_is_kept_until_another_or_none_is_given(serve):
+    starts = []
+    for more in (("--public", "https://table.example.org"), (), ("--public", "")):
+        process, links, _network = serve("village", "--port", 0, "--seed", 1, *more)
+        starts.append(links["seats"]["blue"][:13])
+        process.kill()
+    assert starts == ["https://table", "https://table", "http://127.0."]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -28,6 +28,25 @@ def test_the_log_holds_no_value_of_a_closed_figure():
     assert "a: Hit: hurt." in w.log
 
 
+def test_without_fog_the_window_does_not_turn_to_a_hidden_figure_unasked(window):
+    figures = """
+    [figures]
+    A = { side = "blue", initiative = 90 }
+    h = { side = "red", hidden = true, initiative = 50 }
+    R = { side = "red" }
+    """
+    w = window("A..h..R", figures)
+    w.keys("ctrl+f")
+    w.dialog.values |= {"side1": "human", "fog": False}
+    w.keys("return")
+    w.wait(1)
+    w.keys("return", "e")
+    w.wait(2)
+    assert (w.stage.referee.to_act, w.stage.viewer) == ("red", "blue")
+    w.keys("return")
+    assert w.stage.active.mark == "h"
+
+
 def test_the_fight_dialog_switches_both_on(window):
     w = window("S..#.a")
     w.app.muster(w.scene)

@@ -106,7 +106,7 @@ def test_the_range_shows_its_shot_and_its_dice(window, guests):
 def test_a_taken_port_at_the_start_leads_to_a_free_one(window, guests):
     guests.w = w = window("S...A")
     with socket.create_server(("127.0.0.1", 0)) as other:
-        (links := Links()).listening(other.getsockname()[1])
+        (links := Links()).listening(other.getsockname()[1], "")
         w.app.sharing.start(links)
         w.frame()
         assert "in use" in w.dialog.text
@@ -283,6 +283,25 @@ def test_a_resumed_fight_offers_its_links_again(window, guests):
     assert guests.open("blue", "screen").state["steering"]["scale"] == 51.23
 
 
+@pytest.mark.parametrize("mastering", [False, True])
+def test_a_resumed_fight_has_its_tunnel_and_its_game_master_again(window, guests, mastering):
+    w = mastered(window, guests, free=True)
+    walk(guests.open("blue"), "A", 2, 0)
+    w.click("share", "port")
+    w.fill("public", "https://table.example.org")
+    w.click("ok", "ok")
+    w.keys(*["ctrl+g"] * (not mastering))
+    w.frame()
+    w.stage.autosave(), w.app.sharing.stop()
+    guests.w = w = Driver()
+    w.drop(autosaves()[0])
+    assert not w.stage.mastering
+    w.click("here")
+    table = w.app.sharing.table
+    assert table.url(table.links.all[0]).startswith("https://table.example.org/t/")
+    assert w.stage.mastering == mastering
+
+
 def test_a_screen_is_steered_frozen_and_scaled(window, guests):
     w = mastered(window, guests, free=True)
     screen, seat = guests.open("blue", "screen"), guests.open("blue")
@@ -351,6 +370,30 @@ def test_a_lessons_fight_shows_only_the_learners_side(window, guests):
     links.whole("seat", other), links.whole("screen", other)
     assert guests.open(other, "screen").state["side"].lower() == learner
     assert "size" not in guests.open(other).state
+
+
+def test_a_lessons_words_reach_a_screen_in_its_own_language(window, guests):
+    w = window(GRID, FIGURES)
+    w.app.show(LessonScreen(guide := Guide(w.app, bundled_lessons()[0], LessonScreen)))
+    w.frame()
+    guests.share(w).keys("escape")
+    english, german = guests.open("", "screen"), guests.open("", "screen", language="de")
+    told = english.state["lesson"]
+    assert (english.state["title"], told["text"], told["task"]) == (
+        guide.title,
+        guide.text,
+        guide.task,
+    )
+    assert german.state["lesson"]["step"].startswith("Schritt 1")
+    assert german.state["lesson"]["text"] != guide.text
+    w.keys("h")
+    w.wait(10)
+    assert english.catch_up()["lesson"]["text"] == w.screen.guide.praise != ""
+    assert german.catch_up()["lesson"]["text"] not in ("", w.screen.guide.praise)
+    w.keys("n")
+    assert english.catch_up()["lesson"]["text"] == w.screen.guide.text != guide.text
+    w.keys("ctrl+w")
+    assert english.catch_up()["lesson"] is None
 
 
 def test_an_imported_map_is_not_given_away(guests, tmp_path):

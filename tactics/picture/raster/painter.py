@@ -262,14 +262,6 @@ def _token(surface: pygame.Surface, camera: Camera, shape: Token) -> None:
         image = image.copy()
         image.set_alpha(135)
     surface.blit(image, rect)
-    if shape.health is not None and camera.zoom * shape.squares >= trimmings.LEGIBLE:
-        bar = pygame.Rect(0, 0, size * 0.8, max(4, size // shape.squares // 10)).move_to(
-            midbottom=rect.midbottom
-        )
-        colour = (palette.BLOCKED, palette.PARTIAL, palette.FREE)[min(2, int(shape.health * 3))]
-        pygame.draw.rect(surface, palette.INK, bar, border_radius=2)
-        bar = bar.inflate(-2, -2)
-        pygame.draw.rect(surface, colour, bar.move_to(width=max(1, bar.width * shape.health)))
 
 
 def _tag(surface: pygame.Surface, camera: Camera, shape: Tag) -> None:

@@ -82,8 +82,8 @@ export function button(label, image, press, { look = "", on, off = false, key } 
 
 /** @param {Card} figure @param {((figure: Card) => void) | null} press */
 export function card(figure, press = null) {
-  const level = make("i", ["low", "half", "high"][Math.min(2, Math.floor(figure.health * 3))]);
-  level.style.width = `${figure.health * 100}%`;
+  const level = make("i", "");
+  Object.assign(level.style, { width: `${figure.health * 100}%`, background: figure.health_colour });
   const facts = make("small", "", figure.facts.filter(Boolean).join(" · "));
   const text = make("span", "text", make("b", "", figure.name), make("span", "health", level), facts);
   const element = make(press ? "button" : "div", "card", picture(figure.image), text);

@@ -43,15 +43,17 @@ function order({ order, figures, turn }, press) {
 
 /** @param {State} state @param {((figure: Card) => void) | null} press Null on a screen. */
 export function showPanels(state, press) {
-  const { result, turn, log, about } = state;
+  const { result, turn, log, about, lesson } = state;
   const status = result?.title ?? (turn ? word("your_turn") : state.status);
   document.title = [turn && status, state.title, state.side].filter(Boolean).join(" · ") || "tactics";
   document.body.style.setProperty("--side", state.colour ?? "");
   document.body.classList.toggle("acting", Boolean(turn));
   document.body.classList.toggle("watching", !state.stage);
   say("title", state.title);
-  say("stage", [state.side, state.stage].filter(Boolean).join(" · "));
+  say("stage", [lesson?.step, state.side, state.stage].filter(Boolean).join(" · "));
   say("status", status);
+  fill("lesson", lesson ?? null, () => [make("p", "", lesson?.text), lesson?.task && make("p", "task", lesson.task)]);
+  byId("lesson").hidden = !lesson;
   order(state, press);
   settleShot(state.shot);
   fill("lately", [log, about], () => (log?.length ? logged(log.slice(-6)) : [make("p", "", about)]));

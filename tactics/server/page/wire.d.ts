@@ -72,6 +72,7 @@ export interface Card {
   image: ImageName;
   /** From 0 to 1. */
   health: number;
+  health_colour: Colour;
   at: Point;
   facts: string[];
   active?: boolean;
@@ -135,6 +136,7 @@ export interface State {
   notice?: string | null;
   title?: string | null;
   about?: string | null;
+  lesson?: { step: string; text: string; task: string } | null;
   side?: string | null;
   colour?: Colour | null;
   size?: Point | null;

@@ -6,7 +6,7 @@ from functools import partial
 import pygame
 
 from tactics.errors import TacticsError
-from tactics.i18n import _, language
+from tactics.i18n import LANGUAGES, _, language, speaking
 from tactics.picture import palette
 from tactics.school import lessons
 from tactics.school.lesson_facts import facts, filled, unmet
@@ -38,6 +38,7 @@ class Guide:
         self.step, self.practice = lesson.steps[number], lesson.start(number)
         self.passed = set() if passed is None else passed
         self.praise = ""  # while the goal is met
+        self._praises: dict[str, str] = {}  # by language
         self.hushed = False  # while the dice that met it still roll
         self._word()
         self._judged: object = None
@@ -47,10 +48,30 @@ class Guide:
 
     def _word(self) -> None:
         lesson, step, number = self.lesson, self.step, self.number
-        self._language, self._values = language(), lesson.values(number)
-        opening = self._values | facts(lesson.start(number))
-        self.text, self.task = filled(str(step.text), opening), filled(str(step.task), opening)
-        self._usual_praise = filled(str(step.done), self._values | facts(lesson.solved(number)))
+        self._language, values = language(), lesson.values(number)
+        self.text, self.task = self._opening()
+        self._usual_praise = filled(str(step.done), values | facts(lesson.solved(number)))
+
+    def _opening(self) -> tuple[str, str]:
+        values = self.lesson.values(self.number) | facts(self.lesson.start(self.number))
+        return filled(str(self.step.text), values), filled(str(self.step.task), values)
+
+    def _praising(self) -> str:
+        return filled(str(self.step.done), self.lesson.values(self.number) | facts(self.practice))
+
+    @property
+    def shown_praise(self) -> str:
+        return "" if self.hushed else self.praise
+
+    @property
+    def _place(self) -> str:
+        text = _("Step {number} of {count}")
+        return text.format(number=self.number + 1, count=len(self.lesson.steps))
+
+    def for_pages(self) -> dict[str, object]:
+        """In the language that is being spoken, which need not be the window's."""
+        text, task = (self._praises[language()], "") if self.shown_praise else self._opening()
+        return {"title": self.title, "lesson": {"step": self._place, "text": text, "task": task}}
 
     @property
     def title(self) -> str:
@@ -71,7 +92,10 @@ class Guide:
             return
         self._judged, self.praise = board, ""
         if not unmet(self.step.goal, practice):
-            self.praise = filled(str(self.step.done), self._values | facts(practice))
+            for code in LANGUAGES:  # now, since the board may have moved on when a page asks
+                with speaking(code):
+                    self._praises[code] = self._praising()
+            self.praise = self._praises[language()]
             self.passed.add(self.number)
             if self._finished:
                 lessons.record(self.lesson)
@@ -151,7 +175,7 @@ class Guide:
         self._draw_head(ui, inner.move_to(height=_HEAD))
         body = pygame.Rect(inner.x, rect.y + _HEAD, inner.width, self.height - _HEAD - 4)
         with ui.scrolling("lesson", body) as column:
-            above, text = self.wording(praise := "" if self.hushed else self.praise)
+            above, text = self.wording(praise := self.shown_praise)
             ui.paragraph(above, column, self._size)
             ink, icon = (palette.FREE, "check") if praise else (palette.ACCENT, "flag")
             box = column.take(self._line * len(ui.wrap(text, inner.width - 46, self._size)) + 14)
@@ -169,8 +193,7 @@ class Guide:
             ui.button(action, place, "primary" if leading else "plain", "keyed")
             right = place.left - 6
         count = len(self.lesson.steps)
-        text = _("Step {number} of {count}").format(number=self.number + 1, count=count)
-        x = ui.text(text, rect.midleft, 14, bold=True).right + 18
+        x = ui.text(self._place, rect.midleft, 14, bold=True).right + 18
         state = _("Lesson finished") if self._finished else _("Done") if self.praise else ""
         for number in range(0 if self._finished else min(count, 8)):
             dot = pygame.Rect(0, 0, 9, 9).move_to(center=(x, rect.centery))

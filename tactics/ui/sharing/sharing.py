@@ -16,10 +16,10 @@ from tactics.model.geometry import Point
 from tactics.model.named import outside
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
-from tactics.server import addresses
 from tactics.server.links import Kind, Links
 from tactics.ui.board.outside import ask_first
 from tactics.ui.board.screen import BoardScreen
+from tactics.ui.school.lesson import LessonScreen
 from tactics.ui.sharing.exhibit import OnShow, board_of
 from tactics.ui.sharing.secrecy import taken_to_table
 from tactics.ui.skirmish.screen import SkirmishScreen
@@ -125,11 +125,11 @@ class Sharing:
     def start(self, links: Links, port: int | None = None, *, network: bool = False) -> None:
         """On this machine only. With `network`, the question about that follows."""
         from tactics.ui.sharing.dialog import ShareDialog  # noqa: PLC0415
-        from tactics.ui.sharing.table import Address, WindowHost  # noqa: PLC0415
+        from tactics.ui.sharing.table import WindowHost  # noqa: PLC0415
 
         self.stop()
         try:
-            self.table = WindowHost(links, Address(addresses.LOOPBACK, port))
+            self.table = WindowHost(links, port)
         except TacticsError as error:
             text = names.capital(str(error))
             if links.all:
@@ -159,12 +159,24 @@ class Sharing:
         if not (links.resumed and links.all) or (self.table and self.table.links.all == links.all):
             return
         text = _("This fight was shared before. Its links can work again, on port {port}.")
-        network = partial(self.start, links, network=True)
-        answers = [
-            Action("network", _("Local network…"), network, "l"),
-            Action("here", _("This machine only"), partial(self.start, links), "return"),
-        ]
         text = text.format(port=str(links.port))
+        if links.public:
+            text += " " + _("They lead through the tunnel at {address}.").format(
+                address=links.public
+            )
+        if links.mastering:
+            text += " " + _("The window will show everything, for the game master.")
+
+        def again(*, network: bool = False) -> None:
+            if links.mastering and not fight.mastering:
+                fight.switch_master()
+            self.start(links, network=network)
+
+        here = _("Through the tunnel") if links.public else _("This machine only")
+        answers = [
+            Action("network", _("Local network…"), partial(again, network=True), "l"),
+            Action("here", here, again, "return"),
+        ]
         self.shell.ask(Message(self.shell, _("Share it again?"), text, answers))
 
     def ask_about_files(self) -> None:
@@ -187,6 +199,9 @@ class Sharing:
         self.exhibit.update(screen, withheld=self.withheld, bare=not all(answers))
         table.learners = fight.seating.people if fight and fight is not screen else []
         table.show(self.exhibit.source)
+        table.teach(screen.guide if isinstance(screen, LessonScreen) else None)
+        if fight is screen and fight:
+            table.links.mastered(fight.mastering)
         if board is not self._board:
             self._board, self.pointed = board, []
             for link in table.steering.keys() - table.following:

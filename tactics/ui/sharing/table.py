@@ -1,6 +1,6 @@
 """The window's host. Importing this loads aiohttp, so that waits until sharing starts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Any, Literal
 
 from tactics.errors import TacticsError
@@ -8,8 +8,9 @@ from tactics.i18n import _, speaking
 from tactics.server.host import Host, Steering
 from tactics.server.links import Link, Links
 from tactics.server.outlook import Dispatch, SideShow, notice
-from tactics.server.web import Web
+from tactics.server.wire import Data
 from tactics.ui.board.viewport import Viewport
+from tactics.ui.school.lesson_guide import Guide
 
 Mode = Literal["auto", "follow", "once"]
 
@@ -17,36 +18,51 @@ Mode = Literal["auto", "follow", "once"]
 @dataclass(frozen=True)
 class Address:
     name: str
-    port: int | None = None  # None: the one that the links had last
-    public: str = ""
+    port: int
+    public: str
 
 
 class WindowHost(Host):
-    def __init__(self, links: Links, at: Address) -> None:
-        super().__init__(links, at.name, at.port, at.public)
-        self.at = replace(at, port=self.web.port)
+    def __init__(self, links: Links, port: int | None) -> None:
+        super().__init__(links, port=port)
         self.learners: list[str] = []  # in a lesson's fight: the only sides that are shown
         self.following: set[Link] = set()
         self.taken: set[Link] = set()  # seats stay in use while a phone sleeps
+        self._said: tuple[Guide | None, object] = None, None
+        self._lesson: dict[str, Data] = {}  # by language
+
+    @property
+    def at(self) -> Address:
+        return Address(self.web.address, self.web.port, self.web.public)
+
+    def teach(self, guide: Guide | None) -> None:
+        """Has the pages show what stands above a lesson's board."""
+        if (said := (guide, guide and guide.shown_praise)) != self._said:
+            self._said, self._lesson = said, {}
+            self._all_behind()
 
     def _page(self, link: Link, language: str) -> tuple[Dispatch, SideShow[Any] | None]:
-        if not self.learners or link.side in self.learners:
-            return super()._page(link, language)
-        if link.kind == "screen":
-            return super()._page(link.model_copy(update={"side": self.learners[0]}), language)
-        with speaking(language):
-            return notice(_("Your side is not in this fight.")), None
+        if self.learners and link.side not in self.learners:
+            if link.kind == "seat":
+                with speaking(language):
+                    return notice(_("Your side is not in this fight.")), None
+            link = link.model_copy(update={"side": self.learners[0]})
+        page, outlook = super()._page(link, language)
+        if guide := self._said[0]:
+            if language not in self._lesson:
+                with speaking(language):
+                    self._lesson[language] = guide.for_pages()
+            page = replace(page, data=page.data | self._lesson[language])
+        return page, outlook
 
     def move(self, to: Address) -> None:
         """Listen elsewhere, with everything else as it is. On an error it stays where it was."""
         self.web.close()
         try:
-            self.web = Web(self, to.name, to.port or 0, to.public)
+            self._listen(*astuple(to))
         except TacticsError:
-            self.web = Web(self, self.at.name, self.web.port, self.at.public)
+            self._listen(*astuple(self.at))
             raise
-        self.at = replace(to, port=self.web.port)
-        self.links.listening(self.web.port)
 
     @property
     def pages(self) -> int:

@@ -64,8 +64,9 @@ class Pace:
     def undo(self) -> None:
         """An end that nobody asked for goes back with its cause; no turn ends straight again."""
         referee, role = self._referee, self._stage.role
-        unasked = referee.entries[-1] in self._ended
+        entries = list(referee.entries)
         referee.undo(role)
+        unasked = entries[len(referee.entries)] in self._ended
         if (
             unasked
             and referee.can_undo(role)

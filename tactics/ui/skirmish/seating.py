@@ -77,6 +77,12 @@ class Seating:
         return self._referee.free or self._referee.to_act in sides
 
     @property
+    def _private(self) -> bool:
+        """Without fog, too, a side's view shows its hidden figures to whoever sits there."""
+        lurking = (figure.side for figure in self._stage.truth.figures if figure.hidden)
+        return self._referee.private or not set(self.people).isdisjoint(lurking)
+
+    @property
     def _doubtful(self) -> bool:
         """Whether to show `seated` might give that side away to somebody else."""
         if not self.remote or len(self.people) < 2:
@@ -95,15 +101,11 @@ class Seating:
     def changing(self) -> bool:
         other = self._doubtful or self._referee.to_act not in (None, self.seated)
         other &= bool(self._local)
-        return self.persons_turn and other and self._referee.private and not self.mastering
+        return self.persons_turn and other and self._private and not self.mastering
 
     @property
     def veiled(self) -> bool:
-        return (
-            self._doubtful
-            and self._referee.private
-            and not (self.mastering or self._referee.result)
-        )
+        return self._doubtful and self._private and not (self.mastering or self._referee.result)
 
     def follow_the_turn(self) -> None:
         if not (self.mastering or self.veiled):
