@@ -13,21 +13,20 @@ import click
 from tactics.api import levels
 from tactics.cli.common import blaming, opened, warn_of_outside, whole
 from tactics.cli.simulate import read_players
-from tactics.engine.skirmish.commands import Ready
 from tactics.errors import TacticsError
 from tactics.formats import fight
 from tactics.formats.files import FileError
 from tactics.i18n import N_, _
 from tactics.lab import bots
 from tactics.referee.referee import HUMAN, Referee
-from tactics.referee.roles import Role
 from tactics.referee.saves import load_fight
+from tactics.runtime import ending
+from tactics.runtime.autosave import Autosaver, autosaves
+from tactics.runtime.backlog import Backlog
+from tactics.runtime.thinker import Thinker, ready_unasked
 from tactics.server import addresses
 from tactics.server.host import Host
 from tactics.server.links import Links
-from tactics.ui import ending
-from tactics.ui.skirmish.session import Autosaver, Thinker, autosaves
-from tactics.ui.toolkit.backlog import Backlog
 from tactics.words import fights, names
 
 
@@ -70,24 +69,17 @@ def _announce(host: Host, referee: Referee, as_json: bool) -> None:
     click.echo(_("Ctrl-C ends the table; “tactics serve --resume” goes on with it."))
 
 
-def _play_on(referee: Referee, thinker: Thinker) -> bool:
-    """Give one order that needs no person."""
-    side = referee.to_act
-    if side in referee.computers:
-        return thinker.play_one()
-    if side and not referee.round and side not in referee.scene.mission.deploy:
-        referee.submit(Role(side), Ready())
-        return True
-    return False
-
-
 def _run(host: Host, referee: Referee, end: ending.EndRequest) -> None:
     backlog, thinker, told = Backlog(), Thinker(referee), set[str]()
     with closing(Autosaver(referee, backlog)) as saver:
         then = time.monotonic()
         try:
             while not end.signal:
-                busy = _play_on(referee, thinker) or referee.to_act in referee.computers
+                busy = (
+                    ready_unasked(referee)
+                    or thinker.play_one()
+                    or referee.to_act in referee.computers
+                )
                 host.pump(0.001 if busy else 0.05)
                 seconds, then = time.monotonic() - then, time.monotonic()
                 saver.tick(seconds)

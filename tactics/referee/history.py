@@ -45,7 +45,7 @@ class Entry:
     def ends_turn(self) -> bool:
         deed = self.order.edit if isinstance(self.order, Intervene) else self.order
         mark = (active := self.frames[0].before.active) and active.mark
-        return isinstance(deed, EndTurn) or (isinstance(deed, Skip | Delay) and deed.mark == mark)
+        return isinstance(deed, EndTurn | Delay) or (isinstance(deed, Skip) and deed.mark == mark)
 
     def lurks(self, side: str) -> bool:
         """Whether it belongs to the turn of a figure that stays hidden from that side."""

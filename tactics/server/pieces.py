@@ -118,7 +118,7 @@ class _Cuts:
 
     def _row(self, row: int, seen: Mask) -> Part:
         gallery, marks, unseen = Gallery(), list[Data](), []
-        for column, some in enumerate(seen.any((0, 2)).tolist()):
+        for column, some in enumerate(np.ravel(seen.any((0, 2)))):
             name, piece = self._pieces[column, row]
             if some:
                 gallery[name] = piece

@@ -26,8 +26,10 @@ from tactics.picture import palette
 from tactics.picture.raster.backdrop import is_damaged
 from tactics.referee.referee import Referee
 from tactics.referee.saves import load_fight
+from tactics.runtime import ending, folders
+from tactics.runtime.backlog import Backlog
+from tactics.runtime.jobs import Job
 from tactics.school import lessons
-from tactics.ui import ending
 from tactics.ui.board import outside
 from tactics.ui.quick.screen import QuickScreen
 from tactics.ui.range.screen import RangeScreen
@@ -40,13 +42,11 @@ from tactics.ui.skirmish.muster import muster_dialog
 from tactics.ui.skirmish.screen import SkirmishScreen, replay_of
 from tactics.ui.skirmish.stage import Stage
 from tactics.ui.start.screen import StartScreen
-from tactics.ui.storage import folders, preferences
+from tactics.ui.storage import preferences
 from tactics.ui.toolkit.actions import Action, key_of
-from tactics.ui.toolkit.backlog import Backlog
 from tactics.ui.toolkit.canvas import scale_for
 from tactics.ui.toolkit.dialogs import Help, Message, Working
 from tactics.ui.toolkit.file_dialog import FileDialog
-from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.repeating import Repeater
 from tactics.ui.toolkit.shell import Page, Screen
 from tactics.ui.toolkit.widgets import Widgets

@@ -5,7 +5,8 @@ import textwrap
 
 import pytest
 
-from tactics.ui.skirmish import pace, session
+from tactics.runtime import thinker
+from tactics.ui.skirmish import pace
 from tests.ui.driver import Driver
 
 
@@ -18,7 +19,7 @@ def _no_real_window(monkeypatch, tmp_path):
     monkeypatch.setattr(secrets, "randbits", chance.getrandbits)
     monkeypatch.setattr(secrets, "randbelow", chance.randrange)
     random.seed(1)
-    monkeypatch.setattr(session, "MOMENT", 30)  # or a busy machine would change what a test sees
+    monkeypatch.setattr(thinker, "MOMENT", 30)  # or a busy machine would change what a test sees
     for wait in ("PAUSE", "GRACE"):  # a test ends its turns itself, unless it is about pace
         monkeypatch.setattr(pace, wait, math.inf)
 

@@ -9,6 +9,7 @@ import pytest
 import segno
 
 from tactics.referee.roles import GAME_MASTER
+from tactics.runtime.autosave import autosaves
 from tactics.school.lessons import bundled_lessons
 from tactics.school.practice import FightPractice
 from tactics.server.links import Links
@@ -16,7 +17,6 @@ from tactics.ui.school.lesson import LessonScreen
 from tactics.ui.school.lesson_guide import Guide
 from tactics.ui.school.quiz import QuizScreen
 from tactics.ui.skirmish.muster import Curtain
-from tactics.ui.skirmish.session import autosaves
 from tests.formats.test_importing import put, room
 from tests.ui.driver import Driver
 from tests.ui.guests import Guests

@@ -221,7 +221,7 @@ def test_a_fight_is_saved_and_taken_up_again(tmp_path):
 
 def test_the_window_answers_while_the_computer_thinks(monkeypatch):
     done = threading.Event()
-    monkeypatch.setattr("tactics.ui.skirmish.session.MOMENT", 0)
+    monkeypatch.setattr("tactics.runtime.thinker.MOMENT", 0)
     monkeypatch.setattr(ai, "decide", lambda *_: done.wait() and (commands.EndTurn(), None))
     w = fight("S#h")
     w.click("end")

@@ -12,7 +12,7 @@ from tactics.model.scene import Scene
 from tactics.picture.export import SUFFIXES, encoded
 from tactics.picture.poster import Poster
 from tactics.picture.raster.bare import bare_picture
-from tactics.ui.storage import folders
+from tactics.runtime import folders
 from tactics.ui.toolkit.dialogs import Message, Option
 from tactics.ui.toolkit.file_dialog import FileDialog
 from tactics.ui.toolkit.form import Field, Form

@@ -14,6 +14,7 @@ from tactics.lab.simulate import Batch, PlayedGame, replayed
 from tactics.lab.statistics import Summary, summarize
 from tactics.picture import palette
 from tactics.picture.view import Picture
+from tactics.runtime.jobs import Job
 from tactics.sight.directions import Array
 from tactics.sight.exposure import Progress
 from tactics.ui.lab.views import LabTool, draw_table, progress_bar
@@ -23,7 +24,6 @@ from tactics.ui.toolkit.actions import Action, cycling, one_of
 from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.dialogs import Choose, Message, Option
 from tactics.ui.toolkit.form import Field, Form
-from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
 from tactics.words.batches import conclusions, sparring_table, summary_lines

@@ -12,17 +12,17 @@ from tactics.model.scene import Scene
 from tactics.picture.heat import by_day
 from tactics.picture.shapes import Fill
 from tactics.picture.view import Picture
+from tactics.runtime import folders
+from tactics.runtime.jobs import Job
 from tactics.sight.exposure import Progress
 from tactics.ui.board.outside import ask_first
 from tactics.ui.board.screen import BoardScreen
 from tactics.ui.board.tool import rail_of
 from tactics.ui.lab.batch import Simulating
 from tactics.ui.lab.views import Findings, HeatMaps, LabTool, Sides, Surveying
-from tactics.ui.storage import folders
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Message
 from tactics.ui.toolkit.file_dialog import FileDialog
-from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.shell import Screen, Shell
 
 

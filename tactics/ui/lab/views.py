@@ -18,12 +18,12 @@ from tactics.picture.fights import zones
 from tactics.picture.heat import banded
 from tactics.picture.shapes import Fill, Layer, Tag
 from tactics.picture.view import Picture
+from tactics.runtime.jobs import Job
 from tactics.sight.directions import Array
 from tactics.ui.board.screen import BoardScreen
 from tactics.ui.board.tool import Tool
 from tactics.ui.toolkit.actions import Action, cycling, one_of
 from tactics.ui.toolkit.canvas import Column
-from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
 

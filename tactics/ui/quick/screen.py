@@ -19,15 +19,15 @@ from tactics.model.character import Character
 from tactics.picture import palette
 from tactics.referee.referee import Referee
 from tactics.rules import games
+from tactics.runtime import folders
+from tactics.runtime.jobs import Job
 from tactics.ui.quick.bringing import Bringing
 from tactics.ui.quick.preview import draw_map, draw_squad
 from tactics.ui.quick.shop import Shop
 from tactics.ui.skirmish.muster import PLAYERS
-from tactics.ui.storage import folders
 from tactics.ui.toolkit.actions import Action, one_of
 from tactics.ui.toolkit.canvas import Column, split
 from tactics.ui.toolkit.dialogs import Choose, Option
-from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.shell import Screen, Shell
 from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import fights, names

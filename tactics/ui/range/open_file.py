@@ -14,9 +14,10 @@ from tactics.formats.save import save, taken_along
 from tactics.i18n import _
 from tactics.model.dice import SeededDice
 from tactics.model.scene import Scene
+from tactics.runtime import folders
 from tactics.ui.board import outside
 from tactics.ui.range.import_report import ImportReport, remarks_on
-from tactics.ui.storage import folders, preferences
+from tactics.ui.storage import preferences
 from tactics.ui.storage.drafts import Drafts
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Message

@@ -8,11 +8,11 @@ from tactics.errors import TacticsError
 from tactics.formats.fight import SUFFIX, taken_along
 from tactics.i18n import _
 from tactics.referee.saves import save_fight
+from tactics.runtime import folders
+from tactics.runtime.autosave import Autosaver
 from tactics.ui.board.outside import ask_first
 from tactics.ui.skirmish.seating import Seating
-from tactics.ui.skirmish.session import Autosaver
 from tactics.ui.skirmish.stage import Stage
-from tactics.ui.storage import folders
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Message
 from tactics.ui.toolkit.file_dialog import FileDialog

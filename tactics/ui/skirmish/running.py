@@ -1,4 +1,4 @@
-"""The orders that need no person: the computer's, and Ready for a side with nothing to deploy."""
+"""When the window gives the orders that need no person, and why it holds them up."""
 
 import pygame
 
@@ -6,9 +6,9 @@ from tactics.engine.skirmish import commands
 from tactics.i18n import _
 from tactics.picture import palette
 from tactics.referee.roles import Role
+from tactics.runtime.thinker import Thinker, ready_unasked
 from tactics.ui.skirmish.hand import Pausing
 from tactics.ui.skirmish.seating import Seating
-from tactics.ui.skirmish.session import Thinker
 from tactics.ui.skirmish.stage import Stage
 from tactics.ui.toolkit.widgets import Widgets
 from tactics.words import names
@@ -43,8 +43,9 @@ class Runner:
     def play_on(self) -> bool:
         """True while there is more of that. It asks nothing, so it can go on behind a dialog."""
         referee, side, mastering = self._referee, self._referee.to_act, self._seating.mastering
-        if side and not (mastering or referee.round or side in referee.scene.mission.deploy):
-            self._pass(side)
+        role = self._stage.role
+        if not mastering and ready_unasked(referee):
+            self._stage.show_latest(role)
         elif side in referee.computers and (self._pausing.running or not mastering):
             self._computer_plays(side or "")
         else:

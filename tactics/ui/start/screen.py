@@ -19,13 +19,14 @@ from tactics.picture.raster.painter import Painter
 from tactics.picture.shapes import Tag
 from tactics.picture.view import Composer
 from tactics.rules import game_of
+from tactics.runtime import folders
+from tactics.runtime.autosave import autosaves
 from tactics.school.lessons import Lesson, bundled_lessons
 from tactics.ui.board.forms import new_map_form
 from tactics.ui.school.card import CardIndex
 from tactics.ui.school.lesson import screen_for
 from tactics.ui.school.quiz import QuizScreen
-from tactics.ui.skirmish.session import autosaves
-from tactics.ui.storage import drafts, folders, preferences
+from tactics.ui.storage import drafts, preferences
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column, split
 from tactics.ui.toolkit.shell import Screen, Shell

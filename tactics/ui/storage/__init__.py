@@ -1,1 +1,1 @@
-"""What the window keeps for the user: folders, autosaves and preferences."""
+"""What the window keeps for the user: drafts and preferences."""

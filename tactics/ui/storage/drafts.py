@@ -8,7 +8,7 @@ from tactics.formats.load import Opened
 from tactics.formats.save import save
 from tactics.i18n import _
 from tactics.model.scene import Scene
-from tactics.ui.storage import folders, sittings
+from tactics.runtime import folders, sittings
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Choose, Message, Option
 from tactics.ui.toolkit.shell import Shell

@@ -5,7 +5,7 @@ from typing import Any
 
 from tactics import i18n, settings
 from tactics.i18n import _
-from tactics.ui.storage import folders
+from tactics.runtime import folders
 from tactics.ui.toolkit.dialogs import Choose, Option
 from tactics.ui.toolkit.form import Field, Form
 from tactics.ui.toolkit.shell import Shell

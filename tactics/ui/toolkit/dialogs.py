@@ -9,9 +9,9 @@ import pygame
 
 from tactics.i18n import _
 from tactics.picture import palette
+from tactics.runtime.jobs import Job
 from tactics.ui.toolkit.actions import Action, key_of
 from tactics.ui.toolkit.canvas import Column, split
-from tactics.ui.toolkit.jobs import Job
 from tactics.ui.toolkit.shell import Page, Screen, Shell
 from tactics.ui.toolkit.widgets import Widgets
 

@@ -13,8 +13,8 @@ from tactics.model.geometry import Point
 from tactics.model.named import Named
 from tactics.model.scene import Scene
 from tactics.referee.referee import Referee
+from tactics.runtime.backlog import Backlog
 from tactics.ui.toolkit.actions import Action
-from tactics.ui.toolkit.backlog import Backlog
 from tactics.ui.toolkit.widgets import Widgets
 
 

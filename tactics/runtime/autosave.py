@@ -1,4 +1,4 @@
-"""A fight being played: the computer's turns, and the autosaves."""
+"""The autosaves of a fight that is being played."""
 
 import secrets
 from concurrent.futures import wait
@@ -7,19 +7,17 @@ from copy import copy
 from pathlib import Path
 
 from tactics.engine.skirmish.commands import EndTurn, Ready
-from tactics.engine.skirmish.view import View
 from tactics.formats.fight import SUFFIX
 from tactics.i18n import _
-from tactics.referee.referee import Choice, Computer, Referee
+from tactics.referee.referee import Referee
 from tactics.referee.saves import save_fight
+from tactics.runtime import folders, sittings
+from tactics.runtime.backlog import Backlog
+from tactics.runtime.jobs import Job
 from tactics.settings import data_folder
-from tactics.ui.storage import folders, sittings
-from tactics.ui.toolkit.backlog import Backlog
-from tactics.ui.toolkit.jobs import Job
 
 _KEPT_OF_ONE_FIGHT, _KEPT = 5, 60
 _WITHIN_A_TURN = 2  # seconds until an order that ends no turn is saved
-MOMENT = 0.004  # seconds that a frame waits for the computer
 _WINDOW = secrets.token_hex(3)  # two windows may play on from the same file
 
 
@@ -130,28 +128,3 @@ class Autosaver:
         self._finish()
         self._backlog.drop(self)
         sittings.release(self._tag)
-
-
-class Thinker:
-    """Asks the computer on another thread, so that the window never waits for it."""
-
-    def __init__(self, referee: Referee) -> None:
-        self._referee = referee
-        self._asked: tuple[object, Job[Choice]] | None = None
-
-    def play_one(self) -> bool:
-        """Let the computer give one order, if it has made up its mind."""
-        latest = self._referee.entries[-1:]
-
-        def ask(think: Computer, view: View) -> Choice | None:
-            if latest != self._referee.entries[-1:]:
-                return None  # that one must be shown first
-            if self._asked is None or self._asked[0] != latest:
-                self._asked = latest, Job(lambda _progress: think(view))
-            # A moment's wait saves a whole frame when the answer is quick, as most are.
-            with suppress(TimeoutError):
-                return self._asked[1].future.result(timeout=MOMENT)
-            return None
-
-        self._referee.advance(ask)
-        return latest != self._referee.entries[-1:]
