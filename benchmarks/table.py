@@ -2,9 +2,11 @@
 
 The pages are WebSocket clients in a second process, on loopback. They fetch every image too.
 A frame counts from when it was due until it is drawn, so a wait for the table is part of it.
+Only frames that are drawn count: a window in which nothing moves draws none.
 """
 
 import asyncio
+import gc
 import io
 import json
 import multiprocessing
@@ -140,17 +142,18 @@ def measure(*, explore: bool) -> None:
     ours, theirs = multiprocessing.Pipe()
     spawn = multiprocessing.get_context("spawn")
     spawn.Process(target=_pages, args=([host.url(link) for link in links], theirs)).start()
-    frames, drawn = [], []
+    frames, gaps, last = [], [], None
     while not ours.poll():
         app.dialogs.clear()  # the game master types no initiative
         due = app.sharing.due + FRAME
         app.sharing.rest()
-        app.frame([], FRAME)
-        if len(referee.entries) > 1:
-            drawn.append(time.perf_counter())
-            frames.append(drawn[-1] - due)
+        drawn = app.frame([], FRAME) and len(referee.entries) > 1
+        now = time.perf_counter()
+        frames += [now - due] * drawn
+        gaps += [now - last] if drawn and last else []
+        last = now if drawn else None
     found = ours.recv() | {"frame": frames}
-    print(f"  {(len(drawn) - 1) / (drawn[-1] - drawn[0]):.1f} frames a second")
+    print(f"  {1 / np.mean(gaps):.1f} frames a second")
     host.close()
     scale = {"delay": 1000, "frame": 1000, "text": 0.001, "images": 0.001}
     for key, unit in (("delay", "ms"), ("frame", "ms"), ("text", "kB"), ("images", "kB")):
@@ -159,6 +162,7 @@ def measure(*, explore: bool) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(10_000)  # as the program does
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TACTICS_DATA"] = folder

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from tactics.engine.events import Thrown
+from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish.commands import Delay, EndTurn, Intervene, Order, Skip
 from tactics.engine.skirmish.events import Revealed
 from tactics.engine.skirmish.execute import Frame
@@ -40,6 +40,10 @@ class Entry:
         )
         found |= any(isinstance(frame.event, Revealed | Thrown) for frame in self.frames)
         return bool(self.dice or self.real_dice) or found
+
+    @cached_property
+    def attacked(self) -> bool:
+        return any(isinstance(frame.event, Attacked) for frame in self.frames)
 
     @property
     def ends_turn(self) -> bool:

@@ -313,10 +313,11 @@ class Referee:
     @property
     def last_roll(self) -> int | None:
         """The entry of this fight's latest attack."""
-        for index, entry in reversed(list(enumerate(self.entries))):
-            if entry.frames[0].before.free or not entry.frames[0].before.round:
+        for index in reversed(range(len(self.entries))):
+            entry = self.entries[index]
+            if (before := entry.frames[0].before).free or not before.round:
                 break
-            if any(isinstance(frame.event, Attacked) for frame in entry.frames):
+            if entry.attacked:
                 return index
         return None
 

@@ -80,6 +80,11 @@ class Host:
     def connected(self, link: Link) -> int:
         return sum(guest.link.secret == link.secret for guest in self._guests.values())
 
+    @property
+    def behind(self) -> bool:
+        """Whether some page has yet to be told the latest."""
+        return bool(self._behind)
+
     def close(self) -> None:
         self.web.close()
 

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -68,6 +68,7 @@ class Piece:
         (x, y), (width, height) = self.at, self.sheet.within
         return min(self.span, width - x), min(self.span, height - y)
 
+    @lru_cache(maxsize=128)  # noqa: B019 - the latest few, for the next piece to build on
     def _shown(self) -> Mask:
         """A pixel less all round, so that none lies partly beyond the edge."""
         zoom = self._zoom

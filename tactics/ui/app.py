@@ -56,6 +56,7 @@ T = TypeVar("T")
 _INPUT = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _BLINK = 0.15  # seconds; what is done by then needs no sign of progress
 _SETTLING = 0.3  # pygame_gui spreads the redrawing of a button over several frames
+_PAGES_FIRST = 0.1  # seconds, at most
 
 
 class App:
@@ -70,7 +71,7 @@ class App:
         self.screen: Screen = RangeScreen(self, opened) if opened else StartScreen(self)
         self.notice = ""
         self._notice_left = 0.0
-        self._busy_for = _SETTLING
+        self._busy_for, self._patience = _SETTLING, 0.0
         self._stale = True
         self._repeater = Repeater()
         self.folder = folders.beside(opened.path, folders.first()) if opened else folders.first()
@@ -289,7 +290,8 @@ class App:
         for n, line in enumerate(lines):
             ui.text(line, (rect.left + 16, rect.top + 18 + 20 * n))
 
-    def frame(self, events: list[pygame.Event], seconds: float) -> None:
+    def frame(self, events: list[pygame.Event], seconds: float) -> bool:
+        """True if it was drawn."""
         events = events + self._repeater.presses(events, seconds, typing=self.ui.typing)
         for event in events:
             # Clicks and keys must meet the controls as the last one left them.
@@ -298,6 +300,11 @@ class App:
             self._handle(event)
             self._stale |= event.type in (*_INPUT, pygame.DROPFILE, pygame.QUIT)
         moving = int(self.sharing.advance(seconds))
+        # While nothing stirs here the pages go first, and then all play an order back together.
+        if self.sharing.behind and self._patience > 0 and not events:
+            self._patience -= seconds
+            self._busy_for = _SETTLING
+            return False
         moving += sum(page.advance(seconds) for page in (self.screen, *self.dialogs[-1:]))
         self.backlog.tick(seconds)
         shown, self._problems = self._problems, self.backlog.problems
@@ -305,9 +312,11 @@ class App:
         expired = 0 < self._notice_left <= seconds
         self._notice_left -= seconds
         self._busy_for = _SETTLING if events or moving or expired else self._busy_for - seconds
-        if self._busy_for > 0 or self.ui.typing:
+        self._patience = 0 if events or moving else _PAGES_FIRST
+        if drawn := self._busy_for > 0 or self.ui.typing:
             self._draw(seconds)
             pygame.display.flip()
+        return drawn
 
     def run(self) -> None:
         """After a signal the work is autosaved, and the process exits as shells expect."""

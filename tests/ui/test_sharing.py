@@ -222,6 +222,14 @@ def test_orders_play_back_in_turn_and_are_autosaved(window, guests):
     assert w.scene.by_mark["B"].at == (0, 1)
 
 
+def test_a_still_window_lets_the_pages_go_first_but_not_for_long(window, guests, monkeypatch):
+    w = mastered(window, guests, free=True)
+    w.wait(2)
+    monkeypatch.setattr(type(w.app.sharing.table), "behind", True)
+    assert [w.app.frame([], 0.04) for _frame in range(4)] == [False, False, False, True]
+    assert w.app.frame([pygame.Event(pygame.WINDOWEXPOSED)], 0.04)
+
+
 def test_an_order_during_a_drag_or_a_form_is_not_lost(window, guests):
     w = mastered(window, guests, free=True)
     page = guests.open("blue")

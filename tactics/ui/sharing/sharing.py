@@ -81,6 +81,10 @@ class Sharing:
         return {link.side for link in self.table.taken} if self.table else set()
 
     @property
+    def behind(self) -> bool:
+        return bool(self.table and self.table.behind)
+
+    @property
     def followed(self) -> bool:
         return bool(self.table and self.table.following)
 
