@@ -63,6 +63,7 @@ class TableDice:
 
     `takes` is for rolls that the seat cannot foresee: it says which dice may have a typed face.
     No face is then demanded or refused, since that would give a hidden figure away.
+    With `demands_first`, those of the first roll are.
     """
 
     def __init__(
@@ -70,15 +71,17 @@ class TableDice:
         program: CountedDice,
         faces: Sequence[int | None] | None,
         takes: Callable[[Die], bool] | None = None,
+        *,
+        demands_first: bool = False,
     ) -> None:
         self._program, self._takes, self._all_real = program, takes, faces is not None
-        self._left = list(reversed(faces or ()))
+        self._left, self._demands_first = list(reversed(faces or ())), demands_first
         self.dice: list[int] = []
         self.real_dice: list[int | None] = []
 
     def _typed(self, die: Die) -> int | None:
-        left = self._left
-        if self._takes:
+        left, first = self._left, die.number == len(self.real_dice) + 1
+        if self._takes and not (first and self._demands_first):
             face = left.pop() if left and self._takes(die) else None
             return face if face and 1 <= face <= die.sides else None
         if not self._all_real or (left and left[-1] is None and left.pop() is None):

@@ -215,19 +215,24 @@ class Referee:
         return ruling
 
     def _dice(self, role: Role, ruling: Ruling, faces: Sequence[int | None] | None) -> TableDice:
-        program = CountedDice(self.seed, self.rolled)
-        secrets = self.fog or any(figure.hidden for figure in self._fight().scene.figures)
-        if faces is None or role.side is None or not secrets:
-            return TableDice(program, faces)
-        known, attack = self.view(role).scene.by_mark, ruling.attack
-        targets = [defender.target for defender in attack.defenders] if attack else []
-        if attack and all(t.mark in known for t in targets if isinstance(t, Figure)):
+        program, fight = CountedDice(self.seed, self.rolled), self._fight()
+        if faces is None or role.side is None:
             return TableDice(program, faces)
 
         def takes(die: Die) -> bool:
             return die.side in (None, role.side)
 
-        return TableDice(program, faces, takes)
+        known, attack = self.view(role).scene.by_mark, ruling.attack
+        targets = [defender.target for defender in attack.defenders] if attack else []
+        secrets = self.fog or any(figure.hidden for figure in fight.scene.figures)
+        if secrets and not (
+            attack and all(t.mark in known for t in targets if isinstance(t, Figure))
+        ):
+            return TableDice(program, faces, takes)
+        # To be asked for the damage tells of a hit, and so of a closed value, before it counts.
+        if role.person and fight.scene.options.closed_sheets and not fight.deploying:
+            return TableDice(program, faces, takes, demands_first=True)
+        return TableDice(program, faces)
 
     def _entry(self, role: Role, order: Order, dice: TableDice, ruling: Ruling) -> Entry:
         fight = self._fight()

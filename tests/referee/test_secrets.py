@@ -4,6 +4,7 @@ import gc
 import json
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from types import FunctionType, ModuleType
 
 import pytest
@@ -20,7 +21,8 @@ from tactics.model.mission import Mission, Zone
 from tactics.picture.fights import fog, marks
 from tactics.picture.view import Composer
 from tactics.referee.referee import Referee
-from tactics.referee.roles import Role
+from tactics.referee.roles import GAME_MASTER, Role
+from tactics.referee.saves import fight_text, read_fight
 from tests import fights
 from tests.fights import skirmish
 
@@ -275,6 +277,22 @@ def told_of_closed(rules, fog, picks, sheet):
 @given(RULES, st.booleans(), PICKS, SHEETS, SHEETS)
 def test_closed_values_make_no_difference_to_a_person(rules, fog, picks, one, other):
     assert told_of_closed(rules, fog, picks, one) == told_of_closed(rules, fog, picks, other)
+
+
+@pytest.mark.parametrize("fog", [False, True])
+@pytest.mark.parametrize("dodge", [-30, 30])
+@pytest.mark.parametrize("faces", [[10], [10, 10], [10, 10, 99]])
+def test_asking_for_real_dice_does_not_tell_a_closed_value(fog, dodge, faces):
+    scene = fights.sided("S..A", "[options]\nclosed_sheets = true")
+    scene = scene.with_figure(replace(scene.by_mark["A"], dodge=dodge, health=200))
+    game, shot = fights.ready(scene, seed=1, fog=fog), {"do": "fire", "target": "A"}
+    for unfit in ([], [21]):
+        with pytest.raises(tactics.RefusedError):
+            game.seat("blue").play(shot, unfit)
+    game.seat("blue").play(shot, faces)
+    saved = read_fight(fight_text(game._referee), Path("here"))
+    assert saved.entries[-1].real_dice[0] == 10
+    assert saved.view(GAME_MASTER).scene.figures == game._referee.view(GAME_MASTER).scene.figures
 
 
 @pytest.mark.parametrize("fog", [False, True])
