@@ -275,6 +275,11 @@ def test_a_phone_that_only_watches_keeps_the_whole_board_and_the_caption(evening
     expect(phone["#shot"]).to_be_visible()
 
 
+def test_a_class_on_phones_has_the_whole_width_for_the_board(evening):
+    evening.table.do(lambda: evening.table.host.show(Showing(scene("S..A"))))
+    assert evening.visit("", PHONE, "screen")["#board"].bounding_box()["width"] == 390
+
+
 def test_an_area_leaves_its_holes_open(evening):
     painted = evening.visit("blue", LAPTOP, "screen").page.evaluate("""async () => {
       const { paint, surface } = await import("/page/paint.js"), pen = surface(7, 7);
