@@ -15,7 +15,7 @@ from tactics.engine.skirmish.commands import EndTurn
 from tactics.formats.load import open_file
 from tactics.referee.roles import Role
 from tactics.referee.saves import load_fight
-from tactics.ui.skirmish import session
+from tactics.runtime.autosave import autosaves
 from tactics.ui.storage import drafts
 from tactics.ui.toolkit.file_dialog import FileDialog
 from tests.places import ROOT
@@ -88,7 +88,7 @@ def test_a_signal_saves_the_last_edit(other, name, doing):
 @posix
 def test_a_signal_saves_a_fight_while_the_computer_thinks(other):
     ended(other("thinking"), "SIGINT")
-    assert load_fight(session.autosaves()[0]).to_act == "red"
+    assert load_fight(autosaves()[0]).to_act == "red"
 
 
 @posix
@@ -122,14 +122,14 @@ def test_two_windows_on_one_fight_leave_each_others_autosaves(other):
     process = other("fighting")
     theirs = set((settings.data_folder() / "fights").glob("*.fight"))
     assert theirs
-    assert not session.autosaves()
+    assert not autosaves()
     w = fight("A....b", PEOPLE, fog=False)
     for _turn in range(14):
         end_turn(w)
         w.screen.rescue()
     process.kill()
     process.wait()
-    assert theirs < set(session.autosaves())
+    assert theirs < set(autosaves())
 
 
 def test_each_turn_is_autosaved_and_earlier_rounds_stay():
@@ -145,7 +145,7 @@ def test_each_turn_is_autosaved_and_earlier_rounds_stay():
         referee.submit(Role(referee.to_act), EndTurn())
         until(w, on_disk)
     w.screen.rescue()
-    assert [load_fight(path).round for path in session.autosaves()][:3] == [3, 2, 1]
+    assert [load_fight(path).round for path in autosaves()][:3] == [3, 2, 1]
 
 
 def test_the_window_goes_on_while_a_fight_is_written(monkeypatch):
@@ -153,10 +153,10 @@ def test_the_window_goes_on_while_a_fight_is_written(monkeypatch):
     w.screen.rescue()
     slow, sync = threading.Event(), os.fsync
     monkeypatch.setattr(os, "fsync", lambda file: slow.wait(30) and sync(file))
-    before = session.autosaves()
+    before = autosaves()
     end_turn(w)
     end_turn(w)
-    assert (w.screen.referee.round, session.autosaves()) == (2, before)
+    assert (w.screen.referee.round, autosaves()) == (2, before)
     slow.set()
     assert load_fight(w.screen.rescue()).round == 2
 

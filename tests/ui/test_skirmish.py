@@ -8,7 +8,7 @@ from tactics import ai, bundled, settings
 from tactics.engine.skirmish import commands
 from tactics.referee.roles import Role
 from tactics.referee.saves import fight_text, load_fight
-from tactics.ui.skirmish import session
+from tactics.runtime.autosave import autosaves
 from tactics.ui.skirmish.muster import Curtain
 from tactics.ui.skirmish.replay import ReplayScreen
 from tactics.ui.skirmish.result import ResultDialog
@@ -85,8 +85,8 @@ def test_a_whole_game_from_the_start_screen_to_the_result(name, monkeypatch):
         match.result.winner, "defeat"
     )
     assert " (d20)" in w.log
-    assert load_fight(session.autosaves()[0]).result == match.result
-    assert len(session.autosaves()) <= 5
+    assert load_fight(autosaves()[0]).result == match.result
+    assert len(autosaves()) <= 5
 
     w.click("replay", "play")
     w.wait(2)
