@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from tactics.ui.sharing.table import WindowHost
 
 FRAME = 1 / 60  # seconds
-_BUDGET = 0.007  # seconds that the pages get in each frame, even if it then comes late
+_BUDGET = 0.003  # seconds that the pages get in each frame, even if it then comes late
 _POINTING = 2.4  # seconds
 
 
