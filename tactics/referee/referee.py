@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import TypeAlias, TypeVar
 
 from tactics.engine.check import IllegalOrderError
@@ -138,7 +138,11 @@ class Referee:
 
     def reports(self, role: Role, index: int) -> list[Report]:
         """What a seat is told of one entry; nothing, if it made no difference to it."""
-        return reports_of(self.entries[index], role)
+        return list(reports_of(self.entries[index], role))
+
+    def reports_since(self, role: Role, position: int) -> Iterator[Report]:
+        """Of the entries as they are now. Each is worked out only when it is asked for."""
+        return chain.from_iterable([reports_of(entry, role) for entry in self.entries[position:]])
 
     def told(self, role: Role, index: int, form: Callable[[list[Report]], T]) -> T:
         """Those reports in some form, in the seat's language. Only the form is kept."""
@@ -211,19 +215,24 @@ class Referee:
         return ruling
 
     def _dice(self, role: Role, ruling: Ruling, faces: Sequence[int | None] | None) -> TableDice:
-        program = CountedDice(self.seed, self.rolled)
-        secrets = self.fog or any(figure.hidden for figure in self._fight().scene.figures)
-        if faces is None or role.side is None or not secrets:
-            return TableDice(program, faces)
-        known, attack = self.view(role).scene.by_mark, ruling.attack
-        targets = [defender.target for defender in attack.defenders] if attack else []
-        if attack and all(t.mark in known for t in targets if isinstance(t, Figure)):
+        program, fight = CountedDice(self.seed, self.rolled), self._fight()
+        if faces is None or role.side is None:
             return TableDice(program, faces)
 
         def takes(die: Die) -> bool:
             return die.side in (None, role.side)
 
-        return TableDice(program, faces, takes)
+        known, attack = self.view(role).scene.by_mark, ruling.attack
+        targets = [defender.target for defender in attack.defenders] if attack else []
+        secrets = self.fog or any(figure.hidden for figure in fight.scene.figures)
+        if secrets and not (
+            attack and all(t.mark in known for t in targets if isinstance(t, Figure))
+        ):
+            return TableDice(program, faces, takes)
+        # To be asked for the damage tells of a hit, and so of a closed value, before it counts.
+        if role.person and fight.scene.options.closed_sheets and not fight.deploying:
+            return TableDice(program, faces, takes, demands_first=True)
+        return TableDice(program, faces)
 
     def _entry(self, role: Role, order: Order, dice: TableDice, ruling: Ruling) -> Entry:
         fight = self._fight()
@@ -270,16 +279,25 @@ class Referee:
                 return
             self.submit(role, choice[0], why=choice[1])
 
+    def _noticed(self, role: Role) -> int:
+        """The entries up to a hidden figure's quiet turn, which would show if it barred undoing."""
+        count = len(self.entries)
+        while count and role.side and (entry := self.entries[count - 1]).lurks(role.side):
+            if not entry.ends_turn and self.told(role, count - 1, bool):
+                break
+            count -= 1
+        return count
+
     def can_undo(self, role: Role) -> bool:
         """The game master can always go back."""
-        last = self.entries[-1] if self.entries else None
-        if last is None or role.side is None:
-            return last is not None
+        if role.side is None or not (count := self._noticed(role)):
+            return role.side is None and bool(self.entries)
+        last = self.entries[count - 1]
         turn = last.frames[0].before.turn
         if beyond_rights(role, last.order, last.side, turn.mark if turn else None):
             return False
         if role.person and role.side in last.frames[0].before.charts:
-            old, new = (self.view(role, len(self.entries) - n).scene.board for n in (1, 0))
+            old, new = (self.view(role, count - n).scene.board for n in (1, 0))
             if old.unseen != new.unseen:  # ground that was only felt is a discovery too
                 return False
         return (
@@ -289,6 +307,7 @@ class Referee:
     def undo(self, role: Role) -> None:
         if not self.can_undo(role):
             raise refused(role, Reason(Refusal.CANNOT_UNDO))
+        del self.entries[self._noticed(role) :]
         while self.entries:
             order = self.entries.pop().order
             if not (isinstance(order, Intervene) and isinstance(order.edit, Review)):
@@ -299,10 +318,11 @@ class Referee:
     @property
     def last_roll(self) -> int | None:
         """The entry of this fight's latest attack."""
-        for index, entry in reversed(list(enumerate(self.entries))):
-            if entry.frames[0].before.free or not entry.frames[0].before.round:
+        for index in reversed(range(len(self.entries))):
+            entry = self.entries[index]
+            if (before := entry.frames[0].before).free or not before.round:
                 break
-            if any(isinstance(frame.event, Attacked) for frame in entry.frames):
+            if entry.attacked:
                 return index
         return None
 

@@ -8,7 +8,7 @@ from tactics import ai, bundled, settings
 from tactics.engine.skirmish import commands
 from tactics.referee.roles import Role
 from tactics.referee.saves import fight_text, load_fight
-from tactics.ui.skirmish import session
+from tactics.runtime.autosave import autosaves
 from tactics.ui.skirmish.muster import Curtain
 from tactics.ui.skirmish.replay import ReplayScreen
 from tactics.ui.skirmish.result import ResultDialog
@@ -85,8 +85,8 @@ def test_a_whole_game_from_the_start_screen_to_the_result(name, monkeypatch):
         match.result.winner, "defeat"
     )
     assert " (d20)" in w.log
-    assert load_fight(session.autosaves()[0]).result == match.result
-    assert len(session.autosaves()) <= 5
+    assert load_fight(autosaves()[0]).result == match.result
+    assert len(autosaves()) <= 5
 
     w.click("replay", "play")
     w.wait(2)
@@ -221,7 +221,7 @@ def test_a_fight_is_saved_and_taken_up_again(tmp_path):
 
 def test_the_window_answers_while_the_computer_thinks(monkeypatch):
     done = threading.Event()
-    monkeypatch.setattr("tactics.ui.skirmish.session.MOMENT", 0)
+    monkeypatch.setattr("tactics.runtime.thinker.MOMENT", 0)
     monkeypatch.setattr(ai, "decide", lambda *_: done.wait() and (commands.EndTurn(), None))
     w = fight("S#h")
     w.click("end")

@@ -45,7 +45,10 @@ export type Mark = Common &
     | { is: "ring"; at: Point; radius: number; colour: Colour; width: number; within?: Point }
     /** Centred on `at`. */
     | { is: "image"; at: Point; size: number; image: ImageName; alpha: number }
-    /** Of the map's picture, from its top left corner. One at the same place may take its place. */
+    /**
+     * Of the map's picture, from its top left corner. One at the same place may take its place. Asked for
+     * with `?since=<the one held>`, it may come as a patch, to be laid at the pixel in the header `Patch-At`.
+     */
     | { is: "piece"; at: Point; size: Point; image: ImageName }
     /** Text or an icon on a rounded plate. It was laid out for `zoom`, if given, and scales from that. */
     | {
@@ -69,6 +72,7 @@ export interface Card {
   image: ImageName;
   /** From 0 to 1. */
   health: number;
+  health_colour: Colour;
   at: Point;
   facts: string[];
   active?: boolean;
@@ -132,6 +136,7 @@ export interface State {
   notice?: string | null;
   title?: string | null;
   about?: string | null;
+  lesson?: { step: string; text: string; task: string } | null;
   side?: string | null;
   colour?: Colour | null;
   size?: Point | null;

@@ -1,5 +1,6 @@
 """The window's table, which lasts from screen to screen."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,10 +16,10 @@ from tactics.model.geometry import Point
 from tactics.model.named import outside
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
-from tactics.server import addresses
 from tactics.server.links import Kind, Links
 from tactics.ui.board.outside import ask_first
 from tactics.ui.board.screen import BoardScreen
+from tactics.ui.school.lesson import LessonScreen
 from tactics.ui.sharing.exhibit import OnShow, board_of
 from tactics.ui.sharing.secrecy import taken_to_table
 from tactics.ui.skirmish.screen import SkirmishScreen
@@ -31,7 +32,8 @@ from tactics.words import names
 if TYPE_CHECKING:
     from tactics.ui.sharing.table import WindowHost
 
-_BUDGET = 0.007  # seconds of a frame
+FRAME = 1 / 60  # seconds
+_BUDGET = 0.003  # seconds that the pages get in each frame, even if it then comes late
 _POINTING = 2.4  # seconds
 
 
@@ -55,6 +57,8 @@ class Sharing:
         self._asked: object = None
         self._board: BoardScreen | None = None
         self._status: object = None
+        self.due = 0.0  # the next frame, by `time.perf_counter`
+        self._served, self._heard = 0.0, False  # since the last frame
 
     @property
     def screen(self) -> Screen:
@@ -75,6 +79,10 @@ class Sharing:
     @property
     def remote(self) -> set[str]:
         return {link.side for link in self.table.taken} if self.table else set()
+
+    @property
+    def behind(self) -> bool:
+        return bool(self.table and self.table.behind)
 
     @property
     def followed(self) -> bool:
@@ -121,11 +129,11 @@ class Sharing:
     def start(self, links: Links, port: int | None = None, *, network: bool = False) -> None:
         """On this machine only. With `network`, the question about that follows."""
         from tactics.ui.sharing.dialog import ShareDialog  # noqa: PLC0415
-        from tactics.ui.sharing.table import Address, WindowHost  # noqa: PLC0415
+        from tactics.ui.sharing.table import WindowHost  # noqa: PLC0415
 
         self.stop()
         try:
-            self.table = WindowHost(links, Address(addresses.LOOPBACK, port))
+            self.table = WindowHost(links, port)
         except TacticsError as error:
             text = names.capital(str(error))
             if links.all:
@@ -155,12 +163,24 @@ class Sharing:
         if not (links.resumed and links.all) or (self.table and self.table.links.all == links.all):
             return
         text = _("This fight was shared before. Its links can work again, on port {port}.")
-        network = partial(self.start, links, network=True)
-        answers = [
-            Action("network", _("Local network…"), network, "l"),
-            Action("here", _("This machine only"), partial(self.start, links), "return"),
-        ]
         text = text.format(port=str(links.port))
+        if links.public:
+            text += " " + _("They lead through the tunnel at {address}.").format(
+                address=links.public
+            )
+        if links.mastering:
+            text += " " + _("The window will show everything, for the game master.")
+
+        def again(*, network: bool = False) -> None:
+            if links.mastering and not fight.mastering:
+                fight.switch_master()
+            self.start(links, network=network)
+
+        here = _("Through the tunnel") if links.public else _("This machine only")
+        answers = [
+            Action("network", _("Local network…"), partial(again, network=True), "l"),
+            Action("here", here, again, "return"),
+        ]
         self.shell.ask(Message(self.shell, _("Share it again?"), text, answers))
 
     def ask_about_files(self) -> None:
@@ -183,6 +203,9 @@ class Sharing:
         self.exhibit.update(screen, withheld=self.withheld, bare=not all(answers))
         table.learners = fight.seating.people if fight and fight is not screen else []
         table.show(self.exhibit.source)
+        table.teach(screen.guide if isinstance(screen, LessonScreen) else None)
+        if fight is screen and fight:
+            table.links.mastered(fight.mastering)
         if board is not self._board:
             self._board, self.pointed = board, []
             for link in table.steering.keys() - table.following:
@@ -190,16 +213,36 @@ class Sharing:
         for link in list(table.following):
             table.direct(link, "follow", board.view if board else None)
 
+    def _serve(self, serve: Callable[[], object]) -> None:
+        if fight := self.fight:
+            self._heard |= fight.hear(serve)
+        else:
+            serve()
+
+    def rest(self) -> bool:
+        """Answer the pages until the next frame is due. True if a seat has given an order."""
+        if (table := self.table) is None:
+            return False
+        now = time.perf_counter()
+        self.due = max(now, self.due + FRAME)
+        self._served = self.due - now
+        self._put_on_show(table)
+
+        def serve() -> None:
+            while (left := self.due - time.perf_counter()) > 0:
+                table.pump(left, left)
+
+        self._serve(serve)
+        return self._heard
+
     def advance(self, seconds: float) -> bool:
         """Answer the pages. True if the window has something new to show."""
         if (table := self.table) is None:
             return False
         self._put_on_show(table)
-        if fight := self.fight:
-            changed = fight.hear(partial(table.pump, budget=_BUDGET))
-        else:
-            table.pump(budget=_BUDGET)
-            changed = False
+        if self._served < _BUDGET:
+            self._serve(partial(table.pump, budget=_BUDGET - self._served))
+        changed, self._heard, self._served = self._heard, False, 0
         table.note_seats()
         for each in self.pointed:
             each.age += seconds
