@@ -34,6 +34,8 @@ _DESPERATE = 0.7  # the share of the rounds after which any way will do
 # Practice does not stumble on lying in wait, for which all must keep still for rounds on end.
 _SETTING_UP, _AMBUSH = 2, 0.25  # rounds, and the share of them until which the squad waits
 _SHUFFLE = 0.2  # of a move: the most ground that is gained meanwhile
+# Nor has it met maps so large, or fights so short, that the walk takes most of the rounds.
+_FIGHT, _CLOSE, _MARCH = 11, 4, 0.7  # rounds that a fight needs; moves from it; of a move
 
 # For each enemy, of the friends: the fire that they draw from it now and after its step, their
 # shots at it now and after a step, and those that come before its turn.
@@ -186,11 +188,24 @@ def _fight(b: Bearings, squad: Array, out: Array, context: Array) -> None:
     context[38], context[39], context[40] = b.shots[0], b.shots[1], min(b.pace, 10) / 6
 
 
+def _bound(b: Bearings, kinds: Array, deeds: Array, barred: Array) -> Array:
+    """Nobody leaves the ambush early, and nobody dawdles whom the clock would leave no fight."""
+    moves = b.to_foe[b.keys[0]] / b.pace
+    late = moves + _FIGHT > b.round_limit - b.round
+    unmet = b.lost < 0 and b.health == 1 and not len(b.fallen)
+    if unmet and not late and _SETTING_UP < b.round <= _AMBUSH * b.round_limit:
+        return barred | (deeds[:, NEARER] > _SHUFFLE)
+    if late and moves > _CLOSE and b.halves == 2:
+        onward = (deeds[:, NEARER] > _MARCH) & (deeds[:, DRAWN] == 0) & ~barred
+        if onward.any():
+            return barred | ~(onward | (kinds == FIRE) | (kinds == OPEN))
+    return barred
+
+
 def features(b: Bearings, kinds: Array, entries: Array) -> tuple[Array, Array, Array]:
     """Of the situation, and of each deed: its kind, done on or going to an entry of `b.keys`.
 
-    The last says which deeds are out of the question: nobody follows a friend into the same fire,
-    and nobody leaves the ambush early.
+    The last says which deeds are out of the question: nobody follows a friend into the same fire.
     """
     real, squares = b.fire.dtype, len(b.keys)
     out, context = np.zeros((squares, SQUARE), real), np.zeros(CONTEXT + SQUARE, real)
@@ -201,10 +216,6 @@ def features(b: Bearings, kinds: Array, entries: Array) -> tuple[Array, Array, A
     _ground(b, out, targets, their_targets, lead)
     _fight(b, squad, out, context)
     context[CONTEXT:] = out[0]
-    unmet = b.lost < 0 and b.health == 1 and not len(b.fallen)
-    if unmet and _SETTING_UP < b.round <= _AMBUSH * b.round_limit:
-        for k in range(squares):
-            barred[k] |= out[k, NEARER] > _SHUFFLE
     deeds = np.zeros((len(kinds), DEED), real)
     for n in range(len(kinds)):
         kind, k, row = kinds[n], entries[n], deeds[n, SQUARE:]
@@ -216,7 +227,7 @@ def features(b: Bearings, kinds: Array, entries: Array) -> tuple[Array, Array, A
         row[9], row[10] = left * out[k, SHOT], 0 if left else out[k, DRAWN]
         if kind == LIE or (kind != MOVE and b.prone):
             row[11] = context[_SPARED]
-    return context, deeds, barred[entries]
+    return context, deeds, _bound(b, kinds, deeds, barred[entries])
 
 
 def best_watch(comers: Array, known: int, pace: float) -> tuple[int, float, float]:
@@ -238,4 +249,4 @@ def best_watch(comers: Array, known: int, pace: float) -> tuple[int, float, floa
     return best, caught[0] / 2, caught[1] / 2
 
 
-HELPERS = _between, _squad, _exchanges, _ground, _fight
+HELPERS = _between, _squad, _exchanges, _ground, _fight, _bound
