@@ -105,3 +105,10 @@ def test_the_training_still_starts():
     pytest.importorskip("numba")
     command = [sys.executable, "-m", "training", "--help"]
     assert "--resume" in subprocess.check_output(command, cwd=ROOT, text=True)
+
+
+def test_nobody_dawdles_whom_the_walk_would_leave_no_time():
+    grid = "S" + "." * 40 + "+A"
+    hurried, calm = (fight(grid, f"[skirmish]\nrounds = {rounds}") for rounds in (12, 30))
+    assert barred(sensed(hurried)) == {(x, 0) for x in range(5)}
+    assert not barred(sensed(calm))

@@ -132,7 +132,7 @@ def test_it_looks_for_its_target_rather_than_chase_a_guard():
     assert aims.aim_of(view, view.active).key == "search"
 
 
-def test_the_leader_watches_while_a_friend_moves_up():
+def test_the_leader_watches_while_a_friend_moves_up(by_plan):
     match = fight("T.......S.......#A ................#. ..................", fog=True)
     assert isinstance(choice(match), commands.Watch)
     assert decide("tactical", match.view(Role("blue")))[1].facts == {"friend": "T"}
@@ -153,7 +153,7 @@ def test_it_finds_the_line_that_is_one_sided(level):
     assert {event.attack.shooter.mark for event in list(referee.attacks())[-8:]} == {"S"}
 
 
-def test_a_spare_half_action_is_spent_lying_down():
+def test_a_spare_half_action_is_spent_lying_down(by_plan):
     match = fight("S" + "." * 20 + "+A", rules="steps", fog=True)
     match.do(choice(match))
     assert choice(match) == commands.ChangeStance("prone")
