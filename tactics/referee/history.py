@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from tactics.engine.events import Thrown
-from tactics.engine.skirmish.commands import EndTurn, Order
+from tactics.engine.events import Attacked, Thrown
+from tactics.engine.skirmish.commands import Delay, EndTurn, Intervene, Order, Skip
 from tactics.engine.skirmish.events import Revealed
 from tactics.engine.skirmish.execute import Frame
 from tactics.engine.skirmish.report import Why
@@ -41,12 +41,29 @@ class Entry:
         found |= any(isinstance(frame.event, Revealed | Thrown) for frame in self.frames)
         return bool(self.dice or self.real_dice) or found
 
+    @cached_property
+    def attacked(self) -> bool:
+        return any(isinstance(frame.event, Attacked) for frame in self.frames)
+
+    @property
+    def ends_turn(self) -> bool:
+        deed = self.order.edit if isinstance(self.order, Intervene) else self.order
+        mark = (active := self.frames[0].before.active) and active.mark
+        return isinstance(deed, EndTurn | Delay) or (isinstance(deed, Skip) and deed.mark == mark)
+
+    def lurks(self, side: str) -> bool:
+        """Whether it belongs to the turn of a figure that stays hidden from that side."""
+        active = self.frames[0].before.active
+        own = self.ends_turn or not isinstance(self.order, Intervene)
+        return bool(active and active.hidden_from(side) and own and not self.sealed)
+
 
 class TableDice:
     """Typed faces where there are any, and the program's for the rest.
 
     `takes` is for rolls that the seat cannot foresee: it says which dice may have a typed face.
     No face is then demanded or refused, since that would give a hidden figure away.
+    With `demands_first`, those of the first roll are.
     """
 
     def __init__(
@@ -54,15 +71,17 @@ class TableDice:
         program: CountedDice,
         faces: Sequence[int | None] | None,
         takes: Callable[[Die], bool] | None = None,
+        *,
+        demands_first: bool = False,
     ) -> None:
         self._program, self._takes, self._all_real = program, takes, faces is not None
-        self._left = list(reversed(faces or ()))
+        self._left, self._demands_first = list(reversed(faces or ())), demands_first
         self.dice: list[int] = []
         self.real_dice: list[int | None] = []
 
     def _typed(self, die: Die) -> int | None:
-        left = self._left
-        if self._takes:
+        left, first = self._left, die.number == len(self.real_dice) + 1
+        if self._takes and not (first and self._demands_first):
             face = left.pop() if left and self._takes(die) else None
             return face if face and 1 <= face <= die.sides else None
         if not self._all_real or (left and left[-1] is None and left.pop() is None):

@@ -4,6 +4,7 @@ import gc
 import json
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from types import FunctionType, ModuleType
 
 import pytest
@@ -20,7 +21,8 @@ from tactics.model.mission import Mission, Zone
 from tactics.picture.fights import fog, marks
 from tactics.picture.view import Composer
 from tactics.referee.referee import Referee
-from tactics.referee.roles import Role
+from tactics.referee.roles import GAME_MASTER, Role
+from tactics.referee.saves import fight_text, read_fight
 from tests import fights
 from tests.fights import skirmish
 
@@ -278,6 +280,22 @@ def test_closed_values_make_no_difference_to_a_person(rules, fog, picks, one, ot
 
 
 @pytest.mark.parametrize("fog", [False, True])
+@pytest.mark.parametrize("dodge", [-30, 30])
+@pytest.mark.parametrize("faces", [[10], [10, 10], [10, 10, 99]])
+def test_asking_for_real_dice_does_not_tell_a_closed_value(fog, dodge, faces):
+    scene = fights.sided("S..A", "[options]\nclosed_sheets = true")
+    scene = scene.with_figure(replace(scene.by_mark["A"], dodge=dodge, health=200))
+    game, shot = fights.ready(scene, seed=1, fog=fog), {"do": "fire", "target": "A"}
+    for unfit in ([], [21]):
+        with pytest.raises(tactics.RefusedError):
+            game.seat("blue").play(shot, unfit)
+    game.seat("blue").play(shot, faces)
+    saved = read_fight(fight_text(game._referee), Path("here"))
+    assert saved.entries[-1].real_dice[0] == 10
+    assert saved.view(GAME_MASTER).scene.figures == game._referee.view(GAME_MASTER).scene.figures
+
+
+@pytest.mark.parametrize("fog", [False, True])
 @pytest.mark.parametrize("order", [END, {"game_master": "skip", "mark": "h"}])
 def test_nothing_announces_a_hidden_figures_turn(fog, order):
     def told(grid):
@@ -290,3 +308,36 @@ def test_nothing_announces_a_hidden_figures_turn(fog, order):
         return blue.observe()
 
     assert told("S..A.h.") == told("S..A...")
+
+
+def lurking(grid):
+    """No fog, and blue's two figures act one after the other, but for a hidden one."""
+    figures = {"S": {"initiative": 90}, "T": {"initiative": 50}, "A": {"initiative": 0}}
+    hidden = {"h": {"hidden": True, "initiative": 70, "weapon": "rifle"}} if "h" in grid else {}
+    game = skirmish(grid, fog=False, **figures, **hidden)
+    game.seat("blue").play(END)
+    return game
+
+
+@pytest.mark.parametrize("order", [END, {"game_master": "skip", "mark": "h"}])
+def test_a_hidden_figures_quiet_turn_does_not_bar_undoing(order):
+    game, twin = lurking("ST.A.h."), lurking("ST.A...")
+    game.seat("red").play({"do": "move", "to": [6, 0]}), game.game_master().play(order)
+    for each in (game, twin):
+        each._referee.undo(Role("blue"))
+    assert game.seat("blue").observe() == twin.seat("blue").observe()
+    assert game.game_master().observe()["figures"]["h"]["at"] == [5, 0]
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        {"do": "door", "spot": [6, 0]},
+        {"do": "fire", "target": "A"},
+        {"game_master": "remove", "mark": "A"},
+    ],
+)
+def test_a_hidden_figures_turn_that_showed_or_held_an_edit_stays(order):
+    game = lurking("ST.A.h+B")
+    game.game_master().play(order), game.game_master().play(END)
+    assert (game.to_act, game._referee.can_undo(Role("blue"))) == ("blue", False)
