@@ -36,10 +36,18 @@ def test_the_commands_print_what_they_show(example):
     assert subprocess.run(run, cwd=ROOT, capture_output=True, text=True, check=True).stdout == shown
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=str)
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", sorted([*ROOT.glob("README*"), *ROOT.glob("docs/*.md")]), ids=str)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#: ]+)(?:[# ][^)]*)?\)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    text = page.read_text(encoding="utf-8")
+    for link, anchor in re.findall(r"\]\(([^)#: ]*)(?:#([^) ]+))?(?: [^)]*)?\)", text):
+        target = page.parent / link if link else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
 
 
 @pytest.mark.parametrize(
