@@ -40,6 +40,7 @@ _BRICK, _POST, _COPING, _FOAM = (104, 68, 62), (150, 102, 54), (150, 161, 186), 
 _FACE = 0.4  # of a wall's square, as the art has it
 _DETAIL = 16  # pixels to a square, from which posts and faces are drawn
 _WALL_ON_A_PICTURE = Fill((20, 24, 40, 96))
+_UNPICTURED = Fill((62, 66, 76, 255))  # pale paving would glare in the part squares at its edges
 _TRACED = (255, 96, 200)  # a colour that no map is likely to have
 
 
@@ -179,7 +180,8 @@ def ground(scene: Scene, *, overlay: bool) -> Layer:
     size = board.width, board.height
     if board.backdrop:
         sheet = Sheet(board.backdrop, size)
-        return _floor(board), sheet, _grid(*size), *[furniture(board)] * overlay, *_rulers(*size)
+        under = _floor(board) if board.floors else Squares(board.looks, {0: _UNPICTURED})
+        return under, sheet, _grid(*size), *[furniture(board)] * overlay, *_rulers(*size)
     dressed, terrain = dressing(board), board.terrain
     tall = FULL[terrain] | (terrain == Terrain.WINDOW)
     banks = outline((terrain == Terrain.WATER) & ~dressed.hidden)

@@ -19,8 +19,8 @@ from tactics.sight.smoke import smoke
 from tactics.sight.taken import behind_cover_of
 
 # What is left of white. A map's own picture is mostly darker than the tiles to begin with.
-_DUSK = {Light.DARK: (70, 84, 132), Light.DIM: (166, 170, 194)}
-_DUSK_ON_A_PICTURE = {Light.DARK: (112, 124, 172), Light.DIM: (190, 190, 212)}
+_DUSK = {Light.DARK: (70, 84, 132), Light.DIM: (122, 138, 184)}
+_DUSK_ON_A_PICTURE = {Light.DARK: (112, 124, 172), Light.DIM: (160, 170, 204)}
 _FLAME, _BRIGHT, _DIM, _FAINT = (255, 254, 244), (255, 234, 188), (214, 188, 158), (170, 152, 148)
 _FOG = {
     Light.DARK: (62, 74, 120, 178),

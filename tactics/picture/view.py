@@ -4,7 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from operator import is_
 
+import numpy as np
+
 from tactics.i18n import N_, _
+from tactics.model.board import Mask
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
@@ -56,6 +59,7 @@ class Composer:
         self._light: Layer = ()
         self._cast = tokens.Cast()
         self._field: tuple[Scene, Figure, Layer] | None = None
+        self._cut: tuple[Layer, Mask, Layer] = (), np.zeros(0, bool), ()
 
     def _floor(self, scene: Scene) -> Layer:
         board = scene.board
@@ -109,6 +113,13 @@ class Composer:
             kept = self._field = scene, shooter, evidence.field(scene, shooter)
         return kept[2]
 
+    def _round_the_cone(self, field: Layer, cone: Mask) -> Layer:
+        """Under the cone, the field's tints would mix to colours that the legend lacks."""
+        if not (self._cut[0] is field and np.array_equal(self._cut[1], cone)):
+            cut = (replace(s, values=s.values * ~cone) for s in field if isinstance(s, Squares))
+            self._cut = field, cone, tuple(cut)
+        return self._cut[2]
+
     def compose(
         self,
         scene: Scene,
@@ -149,6 +160,8 @@ class Composer:
         figures = [*self.pieces(scene, looking), *ghosts]
         if shading is None:
             shading = self.field(scene, shooter) if shooter else ()
+            if isinstance(attack, BurstVerdict):
+                shading = self._round_the_cone(shading, attack.squares)
         floor, shading, walls, light = self._layers(scene, shading)
         return Picture(floor, shading, walls, (*under, *figures, *over), light)
 

@@ -121,3 +121,13 @@ def test_print_tells_sides_apart_and_glass_from_walls():
     glass = segments_of([wall for wall in scene.board.walls if wall.kind == "window"][1:])
     lines = [s for s in picture.walls if np.array_equal(getattr(s, "ends", ()), glass)]
     assert [line.colour for line in lines[-2:]] == [(0,) * 3, (255,) * 3]
+
+
+def test_no_other_tint_lies_under_a_cone():
+    scene = open_file(bundled.MAPS / "ambush.toml").scene
+    shooter, composer = scene.by_mark["R"], Composer()
+    burst = game_of(scene).assess_burst(scene, Burst(shooter, (9, 4), 8))
+    [whole], [cut] = (composer.compose(scene, shooter, each).shading for each in (None, burst))
+    assert whole.values[burst.squares].all()
+    assert not cut.values[burst.squares].any()
+    assert (cut.values == whole.values)[~burst.squares].all()

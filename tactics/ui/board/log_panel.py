@@ -12,7 +12,7 @@ from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.widgets import Widgets
 
 LOG_LINES = 400
-_LINE = 18
+_LINE, _PADDING = 18, 3
 
 
 class LogPanel:
@@ -27,14 +27,19 @@ class LogPanel:
         toggle = partial(setattr, self, "open", not self.open)
         return Action("log", label, toggle, "shift+l", "close" if self.open else "up")
 
+    def height(self, spare: int, window: int) -> int:
+        """Under the board: the few lines that the window can afford, and what the map leaves."""
+        lines = max(2 if window < 800 else 3, min(6, (spare - 2 * _PADDING) // _LINE))
+        return 0 if self.open else lines * _LINE + 2 * _PADDING
+
     def draw(self, ui: Widgets, rect: pygame.Rect, log: Sequence[tuple[str, Colour]]) -> None:
         ui.fill(rect, palette.PANEL)
         switch = pygame.Rect(rect.right - 38, rect.y + 6, 28, 28)
         ui.button(self.action(), switch, "flat", "icon")
         if self.open:
             ui.text(_("What happened"), (rect.x + 14, switch.centery), 15, bold=True)
-        top, right = (42, 16) if self.open else (5, 52)
-        height = (rect.height - top - 5) // _LINE * _LINE
+        top, right = (42, 16) if self.open else (_PADDING, 52)
+        height = (rect.height - top - _PADDING) // _LINE * _LINE
         rect = pygame.Rect(rect.x + 14, rect.y + top, rect.width - 14 - right, height)
         entries, gap = log[-LOG_LINES:], 4 * self.open
         wrapped = [(ui.wrap(text, rect.width - 6, 13), ink) for text, ink in entries]

@@ -23,15 +23,15 @@ from tactics.ui.board.log_panel import LogPanel
 from tactics.ui.board.outside import ask_first
 from tactics.ui.board.pointer import Pointer, gestures
 from tactics.ui.board.tool import Tool
-from tactics.ui.board.viewport import Viewport
+from tactics.ui.board.viewport import Viewport, spare_height
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
 from tactics.ui.toolkit.shell import Screen, Shell
 from tactics.ui.toolkit.widgets import Face, Widgets
 from tactics.words import names
 
-_BAR, _RAIL, _PANEL, _STATUS, _LOG = 46, 68, 352, 28, 84
-_CAPTION, _TITLE = 156, 140
+_BAR, _RAIL, _PANEL, _STATUS = 46, 68, 352, 22
+_CAPTION, _TITLE = 156, 240
 
 
 class Header(Protocol):
@@ -212,11 +212,12 @@ class BoardScreen(Screen):
             return
         width, height = ui.rect.size
         panel = pygame.Rect(width - _PANEL, _BAR, _PANEL + 2, height - _BAR + 2)
-        log_height = (_LOG + min(60, (height - 720) // 3)) * (
-            self.has_log and not self.log_panel.open
-        )
+        room = panel.left - _RAIL, height - _BAR - self._strips_height - _STATUS
+        spare = spare_height(self.scene.board, room)
+        log_height = self.log_panel.height(spare, height) if self.has_log else 0
         log = pygame.Rect(_RAIL, height - log_height, panel.left - _RAIL, log_height + 2)
-        status = pygame.Rect(_RAIL, log.top - _STATUS, log.width, _STATUS)
+        status_height = _STATUS + (0 if log_height else 6)  # clear of the window's edge
+        status = pygame.Rect(_RAIL, log.top - status_height, log.width, status_height)
         strip = pygame.Rect(_RAIL, _BAR, log.width, self._strips_height)
         board = pygame.Rect(_RAIL, strip.bottom, log.width, status.top - strip.bottom)
         picture = self._draw_board(ui, board)
@@ -291,9 +292,10 @@ class BoardScreen(Screen):
         ui.fill(rect.move_to(top=rect.bottom - 1, height=1), palette.RAISED)
         left, right = map(sized, self.buttons())
         # On a crowded bar, words give way to the title. A number is not said by its icon.
+        title = min(_TITLE, ui.width_of(self.title, 15, bold=True) + 44)
         for n, (action, _width, _face) in reversed(list(enumerate(right))):
             used = sum(width + 2 for _a, width, _f in (*left, *right))
-            if used > ui.rect.width - _TITLE and not action.label[:1].isdigit():
+            if used > ui.rect.width - title and not action.label[:1].isdigit():
                 right[n] = action, 36, "icon"
         start, end = 8, ui.rect.width - 6 - sum(width + 2 for _a, width, _f in right)
         for x, buttons in ((start, left), (end, right)):
@@ -317,17 +319,17 @@ class BoardScreen(Screen):
 
     def _draw_status(self, ui: Widgets, rect: pygame.Rect, key: list[tuple[Fill, str]]) -> None:
         right = self._draw_legend(ui, rect, key, 12)
+        hint = ui.text(self.tool.hint(), rect.midleft, 13, palette.ACCENT, width=right - rect.left)
         if square := self.view.square:
             board = self.scene.board
             terrain = names.piece_name(board.terrain_at(square), square, board.look_at(square))
-            where = f"{names.spot(square)} {terrain}"
-            at = (rect.left, rect.top - 14)
-            plate = (
-                pygame.Rect(0, 0, ui.width_of(where, 12) + 14, 20).move_to(midleft=at).move(-5, 0)
-            )
-            ui.plate(plate, palette.faded(palette.INK, 220), 6)
+            where = f"{names.spot(square)} · {terrain}"
+            plate = pygame.Rect(0, 0, ui.width_of(where, 12) + 14, 20)
+            plate.midright = right - 6, rect.centery
+            if plate.left < hint.right + 6:  # only then may it cover a corner of the board
+                plate.bottomleft = rect.left - 5, rect.top - 4
+                ui.plate(plate, palette.faded(palette.INK, 220), 6)
             ui.text(where, plate.center, 12, palette.MUTED, anchor="center")
-        ui.text(self.tool.hint(), rect.midleft, 13, palette.ACCENT, width=right - rect.left)
 
     def _draw_log(self, ui: Widgets, rect: pygame.Rect) -> None:
         if self.has_log:

@@ -15,6 +15,13 @@ from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Canvas
 
 _MOST_ZOOM = 220
+_LEFT, _TOP, _MARGIN = 21, 15, 2  # only the rulers need a margin to speak of
+
+
+def spare_height(board: Board, room: tuple[int, int]) -> int:
+    """What is left below the whole map when it is as wide as the room."""
+    square = (room[0] - _LEFT - 2 * _MARGIN) / board.width
+    return math.floor(room[1] - _TOP - 2 * _MARGIN - square * board.height)
 
 
 class Viewport:
@@ -64,10 +71,9 @@ class Viewport:
         return round(x + self.rect.x), round(y + self.rect.y)
 
     def _whole_map(self) -> Camera:
-        """Only the rulers, above and to the left, need a margin to speak of."""
         scale, (width, height) = self.camera.scale, self.rect.size
-        left, top = round(21 * scale), round(15 * scale)
-        camera = Camera.fitting(self._squares, (width - left, height - top), 2 * scale, scale)
+        left, top = round(_LEFT * scale), round(_TOP * scale)
+        camera = Camera.fitting(self._squares, (width - left, height - top), _MARGIN * scale, scale)
         return replace(camera, left=camera.left + left, top=camera.top + top)
 
     def fit(self) -> None:

@@ -1,6 +1,7 @@
 """Buying a squad and its kit for points."""
 
 import random
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -60,7 +61,8 @@ class Shop(Dialog):
 
     def actions(self) -> list[Action]:
         def drafted() -> None:
-            self._set(squads.drafted(self._scene, self._budget, random.Random()))
+            chance = random.Random(secrets.randbits(32))
+            self._set(squads.drafted(self._scene, self._budget, chance))
 
         def done() -> None:
             self._done(() if self.squad == self._dealt else self.squad)

@@ -34,6 +34,12 @@ class Field:
     more: tuple[str, Sequence[Option]] | None = None  # rarer options, behind one last button
 
 
+def _at_first(field: Field) -> object:
+    if isinstance(field.value, float) and field.value.is_integer():
+        return int(field.value)
+    return "" if field.blank and field.value is None else field.value
+
+
 class Form(Dialog):
     """`done` may raise TacticsError, which is shown and keeps the form open."""
 
@@ -51,9 +57,7 @@ class Form(Dialog):
         verb: str = "",
     ) -> None:
         super().__init__(shell, title)
-        self.values: dict[str, Any] = {
-            f.key: "" if f.blank and f.value is None else f.value for f in fields
-        }
+        self.values: dict[str, Any] = {field.key: _at_first(field) for field in fields}
         self.problem, self.note, self._verb = "", note, verb or _("OK")
         self._done, self._extra, self._fields = done, extra, fields
         self._focus: str | None = next((f.key for f in self._shown if self._typed(f)), None)

@@ -288,7 +288,8 @@ class Widgets(Canvas):
         if scroll.content > rect.height + 4:
             share = rect.height / scroll.content
             thumb = pygame.Rect(rect.right + 4, rect.top, 4, max(12, rect.height * share))
-            self.plate(thumb.move(0, scroll.offset * share), palette.FAINT, 2)
+            gone = min(1, scroll.offset / (scroll.content - rect.height))
+            self.plate(thumb.move(0, gone * (rect.height - thumb.height)), palette.FAINT, 2)
 
     def reveal(self, name: str, rect: pygame.Rect, top: int, bottom: int) -> None:
         """Scroll so that a span of the content shows."""
