@@ -171,7 +171,7 @@ def test_labels_cover_neither_tokens_nor_each_other(zoom):
     tags = [
         Tag((2.5, n), text, palette.WHITE, palette.INK, (0, -12)) for n, text in enumerate(texts)
     ]
-    placed = [*trimmings.trimmed((*tokens, *tags), zoom)]
+    placed = [s for s in trimmings.trimmed((*tokens, *tags), zoom) if isinstance(s, Token | Tag)]
     assert [shape.text for shape in placed[3:]] == [*texts]
     for a, b in combinations([trimmings._box(shape, zoom) for shape in placed], 2):
         assert abs(a[0] - b[0]) >= a[2] + b[2] or abs(a[1] - b[1]) >= a[3] + b[3]

@@ -2,6 +2,7 @@
 
 import os
 import random
+import secrets
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -219,4 +220,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", TACTICS_DATA=scratch)
         i18n.use((sys.argv[3:] or ["en"])[0])
+        secrets.randbits = random.Random(1).getrandbits  # the dice too, so that a crash repeats
         print(dict(play(int(sys.argv[1]), int((sys.argv[2:] or [0])[0]), Path(scratch))))
