@@ -2,9 +2,10 @@
 
 import pytest
 
-from tactics import bundled
+from tactics import bundled, i18n
 from tactics.ui.toolkit.canvas import Canvas
 from tests.ui.driver import Driver
+from tests.ui.test_skirmish import PEOPLE, fight
 
 
 def grid(width, height):
@@ -42,3 +43,20 @@ def test_the_name_of_the_square_pointed_at_is_off_the_board(window, written):
 def test_the_words_on_the_bar_give_way_to_the_title(written):
     w = Driver(bundled.MAPS / "warehouse.toml")
     assert written[w.screen.title][1]
+
+
+def test_the_board_keeps_its_size_under_a_second_row_of_names():
+    few, many = (fight(row, PEOPLE, fog=False).screen for row in ("S...a", "STUVW.abcde"))
+    assert len({place.y for place in many.order_strip.places.values()}) == 2
+    assert few.view.rect.top == many.view.rect.top
+
+
+def test_no_german_is_cut_off_in_the_help(written):
+    with i18n.speaking("de"):
+        w = Driver(bundled.MAPS / "street.toml")
+        written.clear()
+        w.keys("f1")
+    meanings = {meaning for key, meaning in w.dialog.keys if key}
+    assert [
+        line for line, (_place, whole) in written.items() if line in meanings and not whole
+    ] == []

@@ -15,7 +15,8 @@ from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.widgets import Widgets
 
 _LEAD, _NARROWEST, _WIDEST = 96, 104, 140
-_ROWS, _ROW, _ONE_ROW = 3, 27, 44
+_ROWS, _ROW = 3, 21
+_LOWEST = 2 * _ROW + 2  # so that the board keeps its size when a few enemies come into sight
 
 
 def have_acted(known: View, active: Figure | None) -> set[str]:
@@ -44,7 +45,7 @@ class OrderStrip:
         return -(-len(known.in_order) // self._columns)
 
     def height(self, known: View) -> int:
-        return max(_ONE_ROW, _ROW * min(_ROWS, self._rows(known)) + 7)
+        return max(_LOWEST, _ROW * min(_ROWS, self._rows(known)) + 2)
 
     def _scroll(self, rows: int) -> None:
         self._first_row += rows
@@ -102,20 +103,21 @@ class OrderStrip:
         first = self._first_row = max(0, min(self._first_row, rows - _ROWS))
         self._heading(ui, rect, known)
         width = min(_WIDEST, room // max(1, min(columns, len(order))))
-        height, acted = _ROW - 3 if rows > 1 else 34, have_acted(known, active)
+        top, height = (2, _ROW - 1) if rows > 1 else (5, 34)
+        acted = have_acted(known, active)
         for n, figure in enumerate(order[first * columns :][: _ROWS * columns]):
-            x, y = rect.x + _LEAD + n % columns * width, rect.y + 5 + n // columns * _ROW
+            x, y = rect.x + _LEAD + n % columns * width, rect.y + top + n // columns * _ROW
             chip = pygame.Rect(x, y, width - 4, height)
-            self.places[figure.mark] = ui.pixels(chip.inflate(4, 3))
+            self.places[figure.mark] = ui.pixels(chip.inflate(4, 1))
             now = active is not None and figure.mark == active.mark
             _chip(ui, chip, known, figure, active=now, acted=figure.mark in acted)
         if rows > _ROWS:
-            up = pygame.Rect(rect.right - 30, rect.y + 5, 26, 37)
+            up = pygame.Rect(rect.right - 30, rect.y + 2, 26, 30)
             earlier = Action("earlier", _("Earlier"), partial(self._scroll, -1), "", "previous")
             later = Action("later", _("Later"), partial(self._scroll, 1), "", "next")
             for action, at, able in (
                 (earlier, up, first > 0),
-                (later, up.move(0, 41), first < rows - _ROWS),
+                (later, up.move(0, 32), first < rows - _ROWS),
             ):
                 if able:
                     ui.button(action, at, "flat", "icon")
@@ -165,5 +167,5 @@ def _chip(
     room = chip.right - left - (17 if acted or total else 4) - ui.width_of(number, 11)
     name = ui.text(figure.label.removesuffix(number), (left, y), 11, ink, width=room)
     ui.text(number, (name.right, y), 11, ink)
-    bar = pygame.Rect(left, chip.centery + 5, chip.right - left - 5, 4)
+    bar = pygame.Rect(left, chip.centery + 5, chip.right - left - 5, 4 if size > 20 else 3)
     ui.bar(bar, figure.health_left / figure.health, palette.FREE if fresh else palette.FAINT)

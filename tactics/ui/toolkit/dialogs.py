@@ -191,8 +191,8 @@ class Help(Dialog):
 
     def _table(self, ui: Widgets, page: Column, rows: list[tuple[str, str]], count: int) -> None:
         length = -(-len(rows) // count) + (count > 2)
-        rest = list(rows)
-        for part in split(page.take(length * self._ROW, 10), count, 14):
+        rest, bottom = list(rows), page.y
+        for part in split(page.take(0), count, 14):
             # A heading never ends a column.
             taken = length - (len(rest) > length and not rest[length - 1][0])
             shown, rest, column = rest[:taken], rest[taken:], Column(part)
@@ -201,13 +201,18 @@ class Help(Dialog):
                 x, y = column.take(self._ROW).midleft
                 if key:
                     ui.text(key, (x, y), 13, palette.ACCENT, bold=True)
-                    ui.text(meaning, (x + width, y), 13, width=part.width - width)
+                    first, *more = ui.wrap(meaning, part.width - width, 13)
+                    ui.text(first, (x + width, y), 13)
+                    for line in more:
+                        ui.text(line, column.take(self._ROW - 3).move(width, -1).midleft, 13)
                 else:
                     ui.text(meaning.upper(), (x, y + 2), 11, palette.MUTED, bold=True)
+            bottom = max(bottom, column.y)
+        page.y = bottom + 10
 
     def draw(self, ui: Widgets) -> None:
-        rows = -(-len(self._gestures) // 2) - (-len(self.keys) // 4) + 1
-        body = self.box(ui, 1160, rows * self._ROW + 20)
+        rows = -(-len(self._gestures) // 2) - (-len(self.keys) // 4) + 3
+        body = self.box(ui, 1240, rows * self._ROW + 20)
         with ui.scrolling("help", body) as page:
             self._table(ui, page, self._gestures, 2)
             self._table(ui, page, self.keys, 4)
