@@ -194,11 +194,12 @@ def _bound(b: Bearings, kinds: Array, deeds: Array, barred: Array) -> Array:
     late = moves + _FIGHT > b.round_limit - b.round
     unmet = b.lost < 0 and b.health == 1 and not len(b.fallen)
     if unmet and not late and _SETTING_UP < b.round <= _AMBUSH * b.round_limit:
-        return np.asarray(barred | (deeds[:, NEARER] > _SHUFFLE))
+        return barred | (deeds[:, NEARER] > _SHUFFLE)
     if late and moves > _CLOSE and b.halves == 2:
         onward = (deeds[:, NEARER] > _MARCH) & (deeds[:, DRAWN] == 0) & ~barred
         if onward.any():
-            return barred | ~(onward | (kinds == FIRE) | (kinds == OPEN))
+            fitting: Array = onward | (kinds == FIRE) | (kinds == OPEN)
+            return barred | ~fitting
     return barred
 
 
