@@ -102,5 +102,13 @@ def test_a_rematch_the_other_side_and_a_new_map(tmp_path):
     assert isinstance(w.screen, QuickScreen)
     w.until_offered()
     w = ended(old)
-    w.keys("f")
+    w.keys("shift+f")
     assert w.screen.referee.free
+
+
+@pytest.mark.parametrize("red", ["greedy", "human"])
+def test_an_order_typed_too_late_leaves_the_result_on_show(tmp_path, red):
+    w = ended(comeback(scene_of(tmp_path), red=red))
+    for key in ("f", "space", *"trcmuegwqsz1234"):
+        w.keys(key)
+        assert isinstance(w.dialog, ResultDialog), key

@@ -78,7 +78,8 @@ class ResultDialog(Dialog):
         players = {side: referee.players.get(side, HUMAN) for side in referee.sides}
         first, *rest = players.values()
         moved = dict(zip(players, [*rest, first], strict=True))
-        keys = "return r" if self._alone else "r"
+        # No key of an order: somebody may still be firing when the fight ends.
+        keys = "return" if self._alone else "shift+r"
         rematch = Action("rematch", _("Rematch"), partial(self._again, players), keys, "reload")
         other = Action("other_side", _("The other side"), partial(self._again, moved), "o", "swap")
         fresh = Action("new_map", _("A new map"), self.shell.quick_fight, "n", "dice")
@@ -91,7 +92,7 @@ class ResultDialog(Dialog):
             if rematch and action.id == "again":
                 found.append(replace(action, label=_("Other settings")))
             elif rematch and self._alone and action.keys == "return":
-                found.append(replace(action, keys="f"))
+                found.append(replace(action, keys="shift+f"))
             else:
                 found.append(action)
         return found
