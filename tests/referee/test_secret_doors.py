@@ -86,9 +86,11 @@ def test_wall_and_secret_door_tell_a_side_the_same_bytes(pair, how):
 @pytest.mark.parametrize("pair", PAIRS)
 def test_the_ranges_pages_show_wall(pair):
     def page(grid, more):
-        scene, outlook = fights.sided(grid, more), RangeOutlook("blue", Cutter())
+        scene = fights.sided(grid, more)
         shot = Shot(scene.by_mark["T"], scene.by_mark["A"])
-        outlook.refresh(Showing(scene, shot.shooter, game_of(scene).assess(scene, shot)))
+        showing = Showing(scene, shot.shooter, game_of(scene).assess(scene, shot))
+        outlook = RangeOutlook(showing, Role("blue", person=True), Cutter())
+        outlook.refresh()
         return outlook.page.data
 
     grid, secret, plain = PAIRS[pair]
