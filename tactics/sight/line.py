@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tactics.model.board import Board, CoverLayer, Spot, Wall, middle
+from tactics.model.board import Board, CoverLayer, Mask, Spot, Wall, middle
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.geometry import (
@@ -26,6 +26,8 @@ from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight import index
 from tactics.sight.crossing import across_walls, in_line
+from tactics.sight.directions import Array
+from tactics.sight.field import field_of_fire
 from tactics.sight.smoke import veils
 from tactics.sight.taken import is_beside
 from tactics.sight.trace import Crossing, Trace, squares_crossed, trace
@@ -230,3 +232,13 @@ def _past_walls(layer: CoverLayer, rays: list[_Ray], spot: Spot) -> Iterator[_Ra
     for n, each in enumerate(rays):
         if n not in stops or tree.segments.walls[stops[n]] == spot:
             yield each
+
+
+def walled_in(scene: Scene, origin: Square, targets: Array) -> Mask:
+    """For each flat position, whether a wall beside a figure in cover on `origin` bars its line."""
+    own, found = scene.by_square.get(origin), np.zeros(len(targets), bool)
+    if own and own.ducking:
+        for n in np.flatnonzero(~field_of_fire(scene.board, origin).take(targets)).tolist():
+            y, x = divmod(targets.item(n), scene.board.width)
+            found[n] = own in line_of_fire(scene, origin, (x, y)).ducking
+    return found

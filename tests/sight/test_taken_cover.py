@@ -11,7 +11,6 @@ from tactics.model.geometry import centre
 from tactics.rules import game_of
 from tactics.rules.verdict import Grade, Shot
 from tactics.sight import taken
-from tactics.sight.line import line_of_fire
 from tests.boards import built, burst, free_squares, price, scene, shot, walls
 from tests.fights import at, east, fight, refusal
 from tests.strategies import examples, grounds
@@ -75,15 +74,11 @@ def test_overlay_sight_and_shot_agree_about_figures_in_cover(rules, ground, rise
     for x, y in set(free_squares(ground)) - {shooter.at}:
         target = found.by_square.get((x, y)) or found.stand_in((x, y))
         allowed = game.assess(found, Shot(shooter, target)).allowed
-        line = line_of_fire(found, shooter.at, (x, y))
-        # The test after this one holds the exception.
-        walled_in = rules == "steps" and shooter in line.ducking and not behind[y, x]
-        assert walled_in or (grades[y, x] in (Grade.FREE, Grade.PARTIAL)) == allowed, (x, y)
+        assert (grades[y, x] in (Grade.FREE, Grade.PARTIAL)) == allowed, (x, y)
         assert game.sees(found, shooter, target) == allowed, (x, y)
         assert behind[y, x] == taken.crosses_cover_of(found, shooter.at, centre((x, y))), (x, y)
 
 
-@pytest.mark.xfail(strict=True, reason="the overlay counts only low cover as taken")
 def test_the_steps_overlay_shows_no_shot_round_a_wall_beside_a_figure_in_cover():
     board = scene("S.. .#A", rules="steps", S=DUCKED)
     grade = game_of(board).grades(board, board.by_mark["S"])[1, 2]

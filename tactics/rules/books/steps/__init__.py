@@ -32,7 +32,7 @@ from tactics.rules.verdict import (
 from tactics.sight import index, taken
 from tactics.sight.directions import Array
 from tactics.sight.light import light_from, light_levels
-from tactics.sight.line import Cover, Line
+from tactics.sight.line import Cover, Line, walled_in
 from tactics.sight.share import Share, Width, visible_width
 
 SIZE = Trait("size", N_("Size class"), int, 0, low=-20, high=20, shows=True, outward=True)
@@ -339,6 +339,7 @@ class Steps(Game):
         showing, grades = outlook.showing, ground * np.uint8(Grade.BLOCKED)
         share = shares_from(scene, origin)
         blocked = too_little(house, share) | taken.cut_off(scene, origin).take(showing)
+        blocked |= walled_in(scene, origin, showing)
         murky = outlook.murky | self.murky(scene, origin, outlook.seen).take(showing)
         found = np.full(len(showing), Grade.FREE.value, np.uint8)
         found[share.round(9) <= 0.5] = Grade.PARTIAL.value
