@@ -120,7 +120,7 @@ def _posts(ends: Array) -> Array:
     return np.hstack([np.add(at, (0, -0.04)), np.add(at, (0, 0.04))])
 
 
-def _thin_walls(board: Board) -> Iterator[Shape]:
+def _thin_walls(board: Board, *, exact: bool) -> Iterator[Shape]:
     of_props = dressing(board).walls
     outlines = [wall for wall in board.walls if wall in of_props] if of_props else []
     plain = defaultdict[Terrain, list[Wall]](list)
@@ -134,6 +134,10 @@ def _thin_walls(board: Board) -> Iterator[Shape]:
             ink, slim = (_TRACED, 0.05) if terrain is Terrain.WALL else (colour, thickness * 0.6)
             yield Strokes(ends, palette.INK, 4, slim + 0.05, least_zoom=6)
             yield Strokes(ends, ink, 2, slim)
+            continue
+        if exact:
+            yield Strokes(ends, palette.INK, 5)
+            yield Strokes(ends, colour, 2)
             continue
         if terrain is Terrain.WALL:
             face = ends + np.array([0, 0.12, 0, 0.12])
@@ -207,14 +211,17 @@ def _coping(board: Board) -> Array:
     return ends
 
 
-def walls(scene: Scene, *, overlay: bool) -> Layer:
-    """Drawn above any shading, so that no wall is lost in its own shadow."""
+def walls(scene: Scene, *, overlay: bool, exact: bool = False) -> Layer:
+    """Drawn above any shading, so that no wall is lost in its own shadow.
+
+    `exact` gives thin walls no body, or a line that touches an end would seem to cross it.
+    """
     board = scene.board
     if board.backdrop and not overlay:
         return (*_secret_doors(board),)
     edges = outline(board.terrain == Terrain.WALL) if board.backdrop else _coping(board)
     tops = Strokes(edges, _TRACED if board.backdrop else _COPING, 1, 0.04, least_zoom=6)
-    return tops, *_thin_walls(board), *_secret_doors(board)
+    return tops, *_thin_walls(board, exact=exact), *_secret_doors(board)
 
 
 def lamps(board: Board) -> Layer:

@@ -70,10 +70,12 @@ class Composer:
             self._ground = key, ground.ground(scene, overlay=self.overlay), board
         return self._ground[1]
 
-    def walls(self, scene: Scene) -> Layer:
+    def walls(self, scene: Scene, *, exact: bool = False) -> Layer:
         """With the smoke."""
-        if self._walls[0] != (key := (id(scene.board), scene.board, self.overlay, scene.smokes)):
-            self._walls = key, (*grenades.clouds(scene), *ground.walls(scene, overlay=self.overlay))
+        key = id(scene.board), scene.board, self.overlay, scene.smokes, exact
+        if self._walls[0] != key:
+            walls = ground.walls(scene, overlay=self.overlay, exact=exact)
+            self._walls = key, (*grenades.clouds(scene), *walls)
         return self._walls[1]
 
     def _lamplight(self, scene: Scene) -> Layer:
@@ -81,9 +83,9 @@ class Composer:
             self._night = key, lighting.night(scene)
         return self._night[1]
 
-    def _layers(self, scene: Scene, shading: Layer) -> tuple[Layer, ...]:
+    def _layers(self, scene: Scene, shading: Layer, walls: Layer) -> tuple[Layer, ...]:
         """Fog leaves the shading to join the light, and a shroud to lie over the walls too."""
-        floor, night, walls = self._floor(scene), self._lamplight(scene), self.walls(scene)
+        floor, night = self._floor(scene), self._lamplight(scene)
         given = floor, night, walls, shading
         if not (self._parted[0] and all(map(is_, given, self._parted[0]))):
             light = (*night, *(shape for shape in shading if isinstance(shape, Fog)))
@@ -128,8 +130,12 @@ class Composer:
         *,
         shading: Layer | None = None,
         beneath: Iterable[Shape] = (),
+        exact: bool = False,
     ) -> Picture:
-        """`shading` takes the place of the field of fire; `beneath` goes under the figures."""
+        """`shading` takes the place of the field of fire; `beneath` goes under the figures.
+
+        `exact` draws thin walls as bare lines, for a shot that is to be judged by eye.
+        """
         under = [*beneath]
         if shooter:
             under += (
@@ -162,7 +168,7 @@ class Composer:
             shading = self.field(scene, shooter) if shooter else ()
             if isinstance(attack, BurstVerdict):
                 shading = self._round_the_cone(shading, attack.squares)
-        floor, shading, walls, light = self._layers(scene, shading)
+        floor, shading, walls, light = self._layers(scene, shading, self.walls(scene, exact=exact))
         return Picture(floor, shading, walls, (*under, *figures, *over), light)
 
 

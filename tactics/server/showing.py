@@ -75,8 +75,9 @@ class RangeOutlook(SideShow[Showing]):
         shown, parcel = _open(_plain(showing)), Parcel()
         scene, attack, lines, rolled = shown.scene, shown.attack, [*map(_, shown.caption)], []
         self.composer.overlay = scene.board.backdrop is None
+        quiz = bool(shown.caption)
         picture = self.composer.compose(
-            scene, shown.shooter, attack, shading=() if shown.caption else None
+            scene, shown.shooter, attack, shading=() if quiz else None, exact=quiz
         )
         if shown.line:
             picture = picture.plus(evidence.path(shown.line, palette.WHITE, 1))

@@ -203,11 +203,13 @@ class Walk:
         """With no field of fire, which would tell the end beforehand."""
         shooter, line = self.verdict.shooter, self.verdict.line
         if not self.over:
-            return composer.compose(self.scene, shooter, shading=()).plus(self._shapes())
+            return composer.compose(self.scene, shooter, shading=(), exact=True).plus(
+                self._shapes()
+            )
         # The walk ended at the second touch, so a third gets no number.
         counted = replace(line.trace, touches=line.trace.touches[: self.touches])
         ended = replace(self.verdict, line=replace(line, trace=counted))
-        return composer.compose(self.scene, shooter, ended, shading=())
+        return composer.compose(self.scene, shooter, ended, shading=(), exact=True)
 
     def caption(self) -> list[str]:
         """The running count and the latest halt, for where there is no panel."""

@@ -94,7 +94,9 @@ class Asking(Tool):
         scene, verdict = self.question.scene, self.question.verdict
         ends = [verdict.line.start, verdict.line.end]
         halo = evidence.halo(scene.by_mark["A"], palette.WHITE)
-        picture = self._composer.compose(scene, verdict.shooter, shading=(), beneath=halo)
+        picture = self._composer.compose(
+            scene, verdict.shooter, shading=(), beneath=halo, exact=True
+        )
         # Over the figures, or a token would hide the very corner in question.
         return picture.plus(evidence.path(ends, palette.WHITE, 1) if self.ruled else ())
 
