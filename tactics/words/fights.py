@@ -35,7 +35,7 @@ _ENDINGS = {
     Ending.SURVIVE: N_("They have held out."),
     Ending.ROUND_LIMIT: N_("The round limit is reached."),
     Ending.NOBODY_LEFT: N_("Nobody is left standing."),
-    Ending.CONCEDED: N_("The other side has conceded."),
+    Ending.CONCEDED: N_("The losing side has conceded."),
     Ending.BOTH: N_("More than one side has met its objective."),
 }
 

@@ -1,7 +1,12 @@
 import logging
+import os
+import shutil
 
 import pytest
+from playwright.sync_api import sync_playwright
 
+from tests.server.browser import FLAGS, aside
+from tests.server.evening import Evening
 from tests.server.table import Table
 
 
@@ -25,3 +30,25 @@ def serving(caplog):
     assert [
         r.exc_text or r.message for r in caplog.get_records("call") if r.levelno >= logging.ERROR
     ] == []
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if (path := shutil.which("chromium")) is None:
+        stop = pytest.fail if os.environ.get("TACTICS_NEEDS_BROWSER") else pytest.skip
+        stop("The browser tests need chromium on the PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@pytest.fixture
+def evening(browser, caplog):
+    yield (evening := Evening(browser))
+    errors = [error for visitor in evening.visitors for error in visitor.errors]
+    for visitor in evening.visitors:
+        visitor.context.close()
+    aside(evening.table.close)
+    assert [error for error in errors if not (evening.cut_off and "Failed to load" in error)] == []
+    assert [record.exc_text for record in caplog.get_records("call") if record.exc_text] == []
+    for visitor in evening.visitors:
+        assert {url.split("/")[2] for url in visitor.requests} == {visitor.origin}

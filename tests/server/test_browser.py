@@ -3,94 +3,19 @@
 import asyncio
 import io
 import json
-import os
-import shutil
-from dataclasses import replace
-from unittest.mock import patch
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tactics.engine.commands import PutFigure
 from tactics.engine.skirmish import commands
-from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
-from tactics.server.host import Host, Steering
+from tactics.server.host import Steering
 from tactics.server.phrases import WORDS
 from tactics.server.showing import Showing
 from tests.boards import scene
-from tests.server.browser import FLAGS, LAPTOP, PHONE, TELEVISION, Visitor, aside
-from tests.server.table import Table
-
-NAME = "<img src=x onerror=alert(1)>"
-YARD = """
-    ..........
-    .S.....A..
-    ..........
-    ....=.....
-    ..........
-    .T........
-"""
-MORE = f"""
-[skirmish]
-zones.gate = {{ at = [0, 0], size = [2, 6] }}
-deploy = {{ blue = "gate" }}
-[figures]
-S = {{ name = "Mara", side = "blue", weapon = "assault_rifle", initiative = 90 }}
-T = {{ name = "Tove", side = "blue", carries = ["smoke_grenade"], initiative = 30 }}
-A = {{ name = "{NAME}", side = "red", weapon = "rifle", health = 3, initiative = 60 }}
-"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if (path := shutil.which("chromium")) is None:
-        stop = pytest.fail if os.environ.get("TACTICS_NEEDS_BROWSER") else pytest.skip
-        stop("The browser tests need chromium on the PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
-
-
-class Evening:
-    cut_off = False  # then images that were on their way fail to load
-
-    def __init__(self, browser):
-        self.browser, self.visitors = browser, []
-        self.referee = Referee(scene(YARD, MORE), {}, 1, fog=False)
-        self.table = aside(Table, self.referee)
-
-    def visit(self, side, device, kind="seat", **more):
-        self.visitors.append(Visitor(self.browser, self.table.url(side, kind), device, **more))
-        return self.visitors[-1]
-
-    def resume(self):
-        """On the port that the links remember, as `serve --resume` does."""
-        with patch("tests.server.table.Host", lambda links, port: Host(links)):
-            self.table = aside(Table, self.referee)
-
-    def begin(self):
-        while self.table.do(lambda: self.referee.view(GAME_MASTER).deploying):
-            self.table.do(lambda: self.referee.submit(GAME_MASTER, commands.Ready()))
-
-    def figure(self, mark):
-        return self.table.do(lambda: self.referee.view(GAME_MASTER).scene.by_mark[mark])
-
-    def entries(self):
-        return self.table.do(lambda: len(self.referee.entries))
-
-
-@pytest.fixture
-def evening(browser, caplog):
-    yield (evening := Evening(browser))
-    errors = [error for visitor in evening.visitors for error in visitor.errors]
-    for visitor in evening.visitors:
-        visitor.context.close()
-    aside(evening.table.close)
-    assert [error for error in errors if not (evening.cut_off and "Failed to load" in error)] == []
-    assert [record.exc_text for record in caplog.get_records("call") if record.exc_text] == []
-    for visitor in evening.visitors:
-        assert {url.split("/")[2] for url in visitor.requests} == {visitor.origin}
+from tests.server.browser import LAPTOP, PHONE, TELEVISION, aside
+from tests.server.evening import NAME
 
 
 def roll(visitor, *faces):
@@ -359,49 +284,3 @@ def test_a_link_withdrawn_during_sleep_is_told_so(evening):
     evening.resume()
     laptop.sees("#notice", WORDS["withdrawn"])
     laptop.errors = [e for e in laptop.errors if "Failed to load" not in e and "WebSocket" not in e]
-
-
-def given(evening):
-    return evening.table.do(lambda: [type(e.order).__name__ for e in evening.referee.entries[1:]])
-
-
-def test_two_taps_move_and_fire_and_the_turn_ends_by_itself(evening):
-    tough = replace(evening.figure("A"), health=900)
-    evening.begin()
-    evening.table.do(
-        lambda: evening.referee.submit(GAME_MASTER, commands.Intervene(PutFigure(tough)))
-    )
-    phone = evening.visit("blue", PHONE, end_turns=True)
-    phone.tap(2, 1)
-    phone["#actions button:has-text('Gehen und feuern')"].tap()
-    phone.until(lambda: given(evening)[1:] == ["Move", "Fire", "EndTurn"])
-
-
-def test_a_watch_is_set_by_end_turn_kept_by_a_key_and_found_in_the_log(evening):
-    evening.begin()
-    laptop = evening.visit("blue", LAPTOP, end_turns=True)
-    laptop.press("Watch")
-    laptop.tap(5, 2)
-    laptop.sees("#actions", "Watch this cone")
-    laptop.press("End turn")
-    laptop.until(lambda: given(evening) == ["Watch", "EndTurn"])
-    for _turn in range(2):
-        evening.table.do(lambda: evening.referee.submit(GAME_MASTER, commands.EndTurn()))
-    expect(laptop.button("Keep watching")).to_be_enabled()
-    laptop.page.keyboard.press("w")
-    laptop.until(lambda: given(evening)[4:] == ["Watch", "EndTurn"])
-    laptop.press("Log and more")
-    laptop.press("Open the log")
-    laptop["#history button:has-text('Mara watches')"].first.click()
-    expect(laptop["#table"]).to_have_class("recalling")
-    laptop.press("Close", "#history")
-    expect(laptop["#table"]).not_to_have_class("recalling")
-
-
-def test_a_seat_concedes(evening):
-    evening.begin()
-    phone = evening.visit("blue", PHONE)
-    phone.page.on("dialog", lambda question: question.accept())
-    phone.press("Log and more")
-    phone.press("Concede")
-    phone.sees("#result", "The other side has conceded.")

@@ -86,13 +86,15 @@ export class Seat {
   show(state, parts, another) {
     const [before, focus] = [this.state, String(this.#focus)];
     [this.state, this.#parts, this.#online] = [state, parts, true];
-    if (state.turn?.figure.mark !== before.turn?.figure.mark) this.#tool = "";
+    const begun = state.turn?.figure.mark !== before.turn?.figure.mark;
+    if (begun) this.#tool = "";
     if (state.turn && !before.turn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
     dialog("pad").close();
     showPanels(state, (figure) => this.pick(figure));
     this.#clear();
     this.board.measure();
     if (another) this.#frame();
+    else if (state.turn && begun) this.board.camera.follow(state.turn.figure.at, Infinity); // with room on all sides
     else if (this.#focus && String(this.#focus) !== focus && (state.turn || state.focus)) this.follow(this.#focus);
     this.hover(this.#mouse);
   }
