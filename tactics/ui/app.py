@@ -22,7 +22,6 @@ from tactics.formats.files import write_atomically
 from tactics.formats.load import SUFFIXES, Opened, open_file
 from tactics.i18n import _
 from tactics.model.scene import Scene
-from tactics.picture import palette
 from tactics.picture.raster.backdrop import is_damaged
 from tactics.referee.referee import Referee
 from tactics.referee.saves import load_fight
@@ -47,6 +46,7 @@ from tactics.ui.toolkit.actions import Action, key_of
 from tactics.ui.toolkit.canvas import scale_for
 from tactics.ui.toolkit.dialogs import Help, Message, Working
 from tactics.ui.toolkit.file_dialog import FileDialog
+from tactics.ui.toolkit.notices import draw_notice, draw_problems
 from tactics.ui.toolkit.repeating import Repeater
 from tactics.ui.toolkit.shell import Page, Screen
 from tactics.ui.toolkit.widgets import Widgets
@@ -172,7 +172,13 @@ class App:
         self.ask(muster_dialog(self, scene, self.fight, free=free))
 
     def fight(self, referee: Referee, typed: bool = False) -> None:
-        self.screen.leave(lambda: self.show(SkirmishScreen(self, referee, real_initiative=typed)))
+        def show() -> None:
+            screen, scene = SkirmishScreen(self, referee, real_initiative=typed), referee.scene
+            if isinstance(self.screen, RangeScreen) and not scene.mission.deploy:
+                screen.view.take_over(self.screen.view, [f.body.middle for f in scene.figures])
+            self.show(screen)
+
+        self.screen.leave(show)
 
     def quick_fight(self) -> None:
         def show() -> None:
@@ -254,7 +260,7 @@ class App:
         self.sharing.draw(self._under)
         self._under.end()
         if self._problems:
-            self._draw_problems()
+            draw_problems(self._under, self._problems)
         if self.dialogs:
             if self.dialogs[-1].dims:
                 surface.fill((110, 110, 120), special_flags=pygame.BLEND_RGB_MULT)
@@ -263,32 +269,11 @@ class App:
             self._over.end()
         self.ui.draw_tip()
         if self._notice_left > 0:
-            self._draw_notice()
+            draw_notice(self.ui, self.notice, self.screen.notice_top)
         caption = f"{self.screen.title} – tactics" if self.screen.title else "tactics"
         if pygame.display.get_caption()[:1] != (caption,):
             pygame.display.set_caption(caption.encode(errors="replace").decode())
         self._stale = False
-
-    def _draw_notice(self) -> None:
-        ui = self.ui
-        lines = ui.wrap(self.notice, 620)[:4]
-        width = max(map(ui.width_of, lines)) + 32
-        rect = pygame.Rect(0, self.screen.notice_top, width, 20 * len(lines) + 16).move_to(
-            centerx=ui.rect.centerx - 130
-        )
-        ui.plate(rect, palette.INK, 8, palette.ACCENT)
-        for n, line in enumerate(lines):
-            ui.text(line, (rect.centerx, rect.top + 18 + 20 * n), anchor="center")
-
-    def _draw_problems(self) -> None:
-        """Above the log and under any dialog, since they may stay for long."""
-        ui = self._under
-        lines = [line for text in self._problems for line in ui.wrap(text, 760)[:3]]
-        rect = pygame.Rect(0, 0, max(map(ui.width_of, lines)) + 32, 20 * len(lines) + 16)
-        rect.midbottom = ui.rect.centerx - 130, ui.rect.bottom - 140
-        ui.plate(rect, palette.INK, 8, palette.BLOCKED)
-        for n, line in enumerate(lines):
-            ui.text(line, (rect.left + 16, rect.top + 18 + 20 * n))
 
     def frame(self, events: list[pygame.Event], seconds: float) -> bool:
         """True if it was drawn."""
@@ -297,7 +282,10 @@ class App:
             # Clicks and keys must meet the controls as the last one left them.
             if self._stale and event.type in _INPUT:
                 self._draw(0)
+            told, asked = self._notice_left, len(self.dialogs)
             self._handle(event)
+            if len(self.dialogs) > asked and self._notice_left == told:
+                self._notice_left = 0  # it is about something earlier, and would cover the dialog
             self._stale |= event.type in (*_INPUT, pygame.DROPFILE, pygame.QUIT)
         moving = int(self.sharing.advance(seconds))
         # While nothing stirs here the pages go first, and then all play an order back together.

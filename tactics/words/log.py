@@ -1,6 +1,6 @@
 """Events as lines of a log, with every sum shown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import assert_never
 
@@ -185,6 +185,12 @@ def conditions_lost(old: Figure, new: Figure) -> list[str]:
     return [text.format(who=new.label, what=names.keyword(name)) for name in gone]
 
 
+def _objectives_lost(scene: Scene, removed: Iterable[str]) -> list[str]:
+    targets = {goal.target for goal in scene.mission.objectives}
+    text = _("The objective to down {who} is dropped.")
+    return [text.format(who=scene.by_mark[mark].label) for mark in removed if mark in targets]
+
+
 def _about_figures(scene: Scene, edit: commands.ChangeFigures) -> str:
     if len(edit.put) + len(edit.remove) == 1:
         one = commands.PutFigure(*edit.put) if edit.put else commands.RemoveFigure(*edit.remove)
@@ -194,11 +200,12 @@ def _about_figures(scene: Scene, edit: commands.ChangeFigures) -> str:
         _("Changed: {who}."): [f for f in edit.put if f.mark in scene.by_mark],
         _("Removed: {who}."): [scene.by_mark[mark] for mark in edit.remove],
     }
-    return " ".join(
+    told = [
         text.format(who=names.listed([f.label for f in group]))
         for text, group in groups.items()
         if group
-    )
+    ]
+    return " ".join([*told, *_objectives_lost(scene, edit.remove)])
 
 
 def _about_figure(old: Figure | None, new: Figure) -> str:
@@ -221,7 +228,8 @@ def edit_line(scene: Scene, edit: commands.Edit) -> str:
         case commands.PutFigure(figure):
             return _about_figure(scene.by_mark.get(figure.mark), figure)
         case commands.RemoveFigure(mark):
-            return _("{who} is removed.").format(who=scene.by_mark[mark].label)
+            text = _("{who} is removed.").format(who=scene.by_mark[mark].label)
+            return " ".join([text, *_objectives_lost(scene, [mark])])
         case commands.ChangeFigures():
             return _about_figures(scene, edit)
         case commands.ChangeWeapons():

@@ -7,6 +7,7 @@ import pytest
 
 from tactics.runtime import thinker
 from tactics.ui.skirmish import pace
+from tactics.ui.toolkit.canvas import Canvas
 from tests.ui.driver import Driver
 
 
@@ -35,3 +36,18 @@ def window(tmp_path):
         return Driver(path)
 
     return opened
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """Each line of text that is drawn: where it stands, and whether it had its room."""
+    lines, text = {}, Canvas.text
+
+    def noted(ui, line, at, size=14, *more, **options):
+        wanted = ui.width_of(line, size, options.get("bold", False))
+        place = text(ui, line, at, size, *more, **options)
+        lines[line] = ui.pixels(place), wanted <= options.get("width", wanted)
+        return place
+
+    monkeypatch.setattr(Canvas, "text", noted)
+    return lines

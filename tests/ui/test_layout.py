@@ -1,30 +1,15 @@
 """The board gets the window's room, and nothing else lies on it or is cut short."""
 
+import pygame
 import pytest
 
 from tactics import bundled, i18n
-from tactics.ui.toolkit.canvas import Canvas
 from tests.ui.driver import Driver
 from tests.ui.test_skirmish import PEOPLE, fight
 
 
 def grid(width, height):
     return " ".join(["S" + "." * (width - 2) + "A", *["." * width] * (height - 1)])
-
-
-@pytest.fixture
-def written(monkeypatch):
-    """Each line of text that is drawn: where it stands, and whether it had its room."""
-    lines, text = {}, Canvas.text
-
-    def noted(ui, line, at, size=14, *more, **options):
-        wanted = ui.width_of(line, size, options.get("bold", False))
-        place = text(ui, line, at, size, *more, **options)
-        lines[line] = ui.pixels(place), wanted <= options.get("width", wanted)
-        return place
-
-    monkeypatch.setattr(Canvas, "text", noted)
-    return lines
 
 
 def test_the_log_takes_only_the_room_that_the_map_leaves(window):
@@ -60,3 +45,41 @@ def test_no_german_is_cut_off_in_the_help(written):
     assert [
         line for line, (_place, whole) in written.items() if line in meanings and not whole
     ] == []
+
+
+def test_the_log_stays_at_its_end_after_the_lab_and_a_resize(window, written):
+    w = window(grid(30, 24))
+    w.click("tool:figure", *((x, 5) for x in range(3, 12)))
+    last = w.stage.log()[-1][0]
+    for leave in (lambda: w.keys("ctrl+l", "escape"), lambda: w.resize((1920, 1080))):
+        leave()
+        written.clear()
+        w.frame()
+        assert last in written
+
+
+def test_an_earlier_notice_does_not_cover_a_dialog(window, written):
+    w = window("S#.A")
+    w.click("tool:figure", (1, 0))
+    assert w.app.notice in written
+    w.keys("f1")
+    written.clear()
+    w.frame()
+    assert written
+    assert w.app.notice not in written
+
+
+@pytest.mark.parametrize(("enemy", "kept"), [(4, True), (59, False)])
+def test_a_fight_keeps_a_zoom_that_shows_every_figure(window, enemy, kept):
+    rows = ["." * 60] * 40
+    rows[20] = ("..S".ljust(enemy, ".") + "A").ljust(60, ".")
+    sides = '[figures]\nS = { side = "blue", initiative = 90 }\nA = { side = "red" }'
+    w = window(" ".join(rows), sides)
+    whole = w.screen.view.camera.zoom
+    w.point((3, 20))
+    w.post(pygame.MOUSEWHEEL, x=0, y=6)
+    w.keys("ctrl+f", "return")
+    view = w.screen.view
+    assert w.screen.referee.round == 1
+    assert (view.camera.zoom > 2 * whole) == kept
+    assert all(view.rect.collidepoint(w.pixel(figure.at)) for figure in w.scene.figures)

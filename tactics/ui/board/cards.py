@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pygame
 
+from tactics.engine.skirmish.view import View
 from tactics.i18n import _
 from tactics.model.figure import Figure
 from tactics.model.scene import Object, Scene
@@ -71,14 +72,17 @@ def card(
         name = f"{who.name} ({who.mark})"
     ui.text(name, (left, top.y + 22), 15, bold=True, width=room)
     share = who.health_left / who.health if who.health else 0
-    ui.bar(
-        pygame.Rect(left, top.y + 35, 84, 7),
-        share,
-        palette.FREE if share > 1 / 3 else palette.BLOCKED,
-    )
+    ui.bar(pygame.Rect(left, top.y + 35, 84, 7), share, palette.health_colour(share))
     state, values = kit.health(who), _("armour {value}").format(value=who.armour)
     if isinstance(who, Figure):
         state, values = kit.card(scene, who, armed=armed)
     at = (left + 92, top.y + 38)
     ui.text(state, at, 12, palette.MUTED, width=top.right - at[0])
     ui.text(values, facts.midleft, 12, palette.MUTED, width=facts.width)
+
+
+def acting_card(ui: Widgets, column: Column, known: View, role: str) -> None:
+    """In fog an enemy's ammunition is not told, and its own card would claim a full magazine."""
+    who = known.active
+    enemy = bool(who and known.fog and known.side not in (None, who.side))
+    card(ui, column, known.scene, role, who, [], armed=not enemy, enemy=enemy)

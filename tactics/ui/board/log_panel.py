@@ -43,8 +43,9 @@ class LogPanel:
         rect = pygame.Rect(rect.x + 14, rect.y + top, rect.width - 14 - right, height)
         entries, gap = log[-LOG_LINES:], 4 * self.open
         wrapped = [(ui.wrap(text, rect.width - 6, 13), ink) for text, ink in entries]
-        if (entries, self.open) != self._shown:
-            self._shown, end = (entries, self.open), sum(_LINE * len(w) + gap for w, _i in wrapped)
+        shown = entries, rect.size
+        if shown != self._shown or not ui.remembers("log"):
+            self._shown, end = shown, sum(_LINE * len(lines) + gap for lines, _ink in wrapped)
             ui.reveal("log", rect, end - 1, end)
         with ui.scrolling("log", rect) as column:
             for n, (lines, ink) in enumerate(wrapped, len(log) - len(entries)):

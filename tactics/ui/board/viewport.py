@@ -1,6 +1,7 @@
 """The part of the window that shows the board: zoom, pan, and the place pointed at."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 
 import pygame
@@ -31,6 +32,7 @@ class Viewport:
         self.point: Point | None = None  # where the mouse or the keyboard's cursor is
         self._squares = (1, 1)
         self._fitted = True
+        self._inherited: Viewport | None = None  # until this one has its place
         self._painter = Painter()
 
     @property
@@ -78,6 +80,18 @@ class Viewport:
 
     def fit(self) -> None:
         self._fitted, self.camera = True, self._whole_map()
+
+    def take_over(self, other: "Viewport", places: Iterable[Point]) -> None:
+        """Begin with the part of the map that `other` is zoomed in on, if it has all `places`."""
+        inside = all(other.rect.collidepoint(other.pixel_of(place)) for place in places)
+        if inside and other.camera.zoom > other._whole_map().zoom:
+            self._inherited = other
+
+    def _show_as(self, other: "Viewport") -> None:
+        room = min(self.rect.width / other.rect.width, self.rect.height / other.rect.height)
+        self.camera = replace(self.camera, zoom=usable_zoom(other.camera.zoom * room))
+        x, y = self.pixel_of(other.point_at(other.rect.center))
+        self.pan(self.rect.centerx - x, self.rect.centery - y)
 
     def zoom(self, steps: int, around: Point | None = None) -> None:
         old = self.camera.zoom
@@ -130,7 +144,10 @@ class Viewport:
             (board.width, board.height),
             replace(self.camera, scale=canvas.scale * emphasis),
         )
-        if self._fitted:
+        if self._inherited:
+            self._show_as(self._inherited)
+            self._inherited = None
+        elif self._fitted:
             self.fit()
 
     def draw(self, canvas: Canvas, picture: Picture) -> None:

@@ -93,7 +93,7 @@ class Simulating(LabTool):
             Field("games", _("Games"), 100, Annotated[int, number(1, 10_000, whole=True)]),
             Field("seed", _("First seed"), 0, Count),
             Field("swap", _("Swap places too"), False, span=2),
-            Field("sparring", _("Also play each sparring partner on each side."), False, span=4),
+            Field("sparring", _("Also play each sparring partner on each side"), False, span=4),
             *(
                 Field(f"side{n}", names.side_title(side), levels.DEFAULT, options=choices, span=4)
                 for n, side in enumerate(sides)

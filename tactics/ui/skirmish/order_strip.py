@@ -168,4 +168,5 @@ def _chip(
     name = ui.text(figure.label.removesuffix(number), (left, y), 11, ink, width=room)
     ui.text(number, (name.right, y), 11, ink)
     bar = pygame.Rect(left, chip.centery + 5, chip.right - left - 5, 4 if size > 20 else 3)
-    ui.bar(bar, figure.health_left / figure.health, palette.FREE if fresh else palette.FAINT)
+    share = figure.health_left / figure.health
+    ui.bar(bar, share, palette.health_colour(share) if fresh else palette.FAINT)

@@ -9,7 +9,7 @@ import pygame
 from tactics.i18n import _
 from tactics.picture.view import Picture
 from tactics.referee.referee import Referee
-from tactics.ui.board.cards import card
+from tactics.ui.board.cards import acting_card
 from tactics.ui.board.pointer import view_gestures
 from tactics.ui.board.tool import Tool
 from tactics.ui.skirmish.stage import Stage
@@ -149,7 +149,7 @@ class _Controls(Tool):
         back, play, step, first, last, *others = self.actions()
         end = screen.end
         role = _("Free play") if screen.known.free else _("To act")
-        card(ui, column, screen.scene, role, screen.known.active, [], armed=True)
+        acting_card(ui, column, screen.known, role)
         ui.heading(_("Order {at} of {end}").format(at=screen.position, end=end), column)
         track = column.take(26, 8).inflate(-16, 0)
         ui.slider(track, screen.position / max(1, end), lambda share: screen.seek(share * end))

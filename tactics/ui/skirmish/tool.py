@@ -16,7 +16,7 @@ from tactics.picture import advice, evidence, palette
 from tactics.picture import fights as shapes
 from tactics.picture.shapes import Layer
 from tactics.picture.view import Picture
-from tactics.ui.board.cards import card
+from tactics.ui.board.cards import acting_card, card
 from tactics.ui.board.tool import Tool
 from tactics.ui.skirmish.post import FightPost
 from tactics.ui.toolkit.actions import Action
@@ -68,7 +68,7 @@ class Waiting(FightTool):
         screen, column = self.screen, Column(rect)
         known = screen.known
         if known.active:
-            card(ui, column, known.scene, _("To act"), known.active, [], armed=True)
+            acting_card(ui, column, known, _("To act"))
         else:
             text = fights.winner(known.result) if known.result else _("Waiting…")
             ui.text(

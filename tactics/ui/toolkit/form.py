@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -35,7 +36,7 @@ class Field:
 
 
 def _at_first(field: Field) -> object:
-    if isinstance(field.value, float) and field.value.is_integer():
+    if isinstance(field.value, float | Decimal) and field.value == int(field.value):
         return int(field.value)
     return "" if field.blank and field.value is None else field.value
 

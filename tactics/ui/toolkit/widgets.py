@@ -297,6 +297,10 @@ class Widgets(Canvas):
         scroll.content = max(scroll.content, bottom)
         scroll.offset = max(min(scroll.offset, top), bottom - rect.height)
 
+    def remembers(self, name: str) -> bool:
+        """Whether its place is known, which another screen or another scale forgets."""
+        return name in self._scrolls
+
     def _scrolled(self, name: str, by: int) -> bool:
         self._scrolls[name].offset += by
         return True
