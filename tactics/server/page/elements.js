@@ -84,8 +84,9 @@ export function button(label, image, press, { look = "", on, off = false, key } 
 export function card(figure, press = null) {
   const level = make("i", "");
   Object.assign(level.style, { width: `${figure.health * 100}%`, background: figure.health_colour });
-  // A line breaks after a dot, not before it or before a value.
-  const facts = make("small", "", figure.facts.filter(Boolean).join(" · ").replace(/([^·]) (?=[\d·])/g, "$1\u00a0"));
+  // A line breaks after a dot, and not between a value and its name or unit.
+  const told = figure.facts.filter(Boolean).join(" · ");
+  const facts = make("small", "", told.replace(/([^·]) (?=[\d·]|m\b)/g, "$1\u00a0"));
   const text = make("span", "text", make("b", "", figure.name), make("span", "health", level), facts);
   const element = make(press ? "button" : "div", "card", picture(figure.image), text);
   element.classList.toggle("active", Boolean(figure.active));
