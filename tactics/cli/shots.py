@@ -131,7 +131,7 @@ def roll(
             answer(json, terms, [])
         click.echo(_("No shot. {reason}").format(reason=terms["message"]), err=True)
         sys.exit(1)
-    lines = [*log.attack_lines(scene, event), *shots.which_line(attack)]
+    lines = [*log.attack_lines(scene, event, brief=False), *shots.which_line(attack)]
     answer(json, {**terms, **_results(event)}, lines)
 
 

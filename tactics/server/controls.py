@@ -19,7 +19,7 @@ from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect
 from tactics.picture import advice, evidence, grenades, palette
 from tactics.picture import fights as shapes
-from tactics.picture.shapes import Layer
+from tactics.picture.shapes import Layer, Shroud
 from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
 from tactics.rules import game_of
@@ -179,13 +179,15 @@ class Controls:
             end = self.button(_("Ready"), "check", commands.Ready(), parcel)
         elif not view.free:
             end = self.button(_("End turn"), "end_turn", commands.EndTurn(), parcel)
+        # As in the window, no mark lies on unexplored ground.
+        shroud = [shape for shape in shapes.fog(view) if isinstance(shape, Shroud)]
         data["turn"] = {
             "figure": card(self.scene, figure, parcel.gallery, armed=True),
             "pickable": [each.mark for each in self.own] if self.picking else [],
             "halves": None if self.picking or not view.turn else (view.turn.halves, HALVES),
             "tools": [
                 {"id": name, "label": label, "image": parcel.gallery.icon(icon), "hint": hint}
-                | {"under": parcel.shapes(layer)}
+                | {"under": parcel.shapes(layer and (*layer, *shroud))}
                 for name, (label, icon, hint, layer) in self.tools.items()
             ],
             "buttons": [button for button in buttons if not button["refusal"]],

@@ -23,6 +23,7 @@ from tactics.picture.tokens import token
 from tactics.picture.view import Composer, Picture
 from tactics.picture.volley import Volley, die_icon
 from tactics.referee.referee import Referee
+from tactics.referee.retelling import retold
 from tactics.referee.roles import Role
 from tactics.rules.common import carried
 from tactics.rules.verdict import BurstVerdict, Verdict
@@ -275,7 +276,8 @@ class FightOutlook(SideShow[Referee]):
         if result:
             verdict = {self.side: _("Victory"), None: ""}.get(result.winner, _("Defeat"))
             text = f"{fights.winner(result)}. {fights.ending(result)}"
-            ended = {"title": verdict or fights.winner(result), "text": text}
+            told = list(retold(self.referee, self.role).values())
+            ended = {"title": verdict or fights.winner(result), "text": text, "story": told}
         return {
             "stage": stage,
             "about": names.scenario_text(scene.description),

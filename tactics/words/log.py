@@ -116,21 +116,30 @@ def outcome_line(event: Attacked | None, outcome: Outcome) -> str:
     return " ".join(parts)
 
 
-def _worth_telling(outcome: Outcome) -> bool:
-    """A burst that scratches ten crates should not push its roll out of the log."""
-    return (
-        outcome.defender.explicit
-        or isinstance(outcome.defender.target, Figure)
-        or outcome.damage > 0
-    )
+def _scenery(outcome: Outcome) -> bool:
+    return not (outcome.defender.explicit or isinstance(outcome.defender.target, Figure))
 
 
-def attack_lines(scene: Scene, event: Attacked, *, fog: bool = False) -> list[str]:
+def _outcome_lines(
+    event: Attacked | None, outcomes: Iterable[Outcome], *, brief: bool
+) -> list[str]:
+    """Ten crates in a burst should not push its roll, or a figure, out of a short log."""
+    told = [outcome for outcome in outcomes if outcome.damage > 0 or not _scenery(outcome)]
+    if not brief or len(scenery := list(filter(_scenery, told))) < 2:
+        return [outcome_line(event, outcome) for outcome in told]
+    text = _("Objects damaged: {n}, of which destroyed: {destroyed}.")
+    count = text.format(n=len(scenery), destroyed=sum(outcome.felled for outcome in scenery))
+    return [count, *(outcome_line(event, each) for each in told if not _scenery(each))]
+
+
+def attack_lines(
+    scene: Scene, event: Attacked, *, fog: bool = False, brief: bool = True
+) -> list[str]:
     total = _rolled(event.roll) + "".join(
         _plus(value, names.lower(reasons.term(scene, key))) for key, value in event.attack.addends
     )
     total = _rolled(event.roll) if event.attack.shooter.closed else f"{total} = {event.total}"
-    outcomes = [outcome_line(event, outcome) for outcome in filter(_worth_telling, event.outcomes)]
+    outcomes = _outcome_lines(event, event.outcomes, brief=brief)
     return [
         f"{_opening(scene, event)}: {total}.",
         *_rulings(scene, event),
@@ -144,7 +153,7 @@ def throw_lines(scene: Scene, event: Thrown) -> list[str]:
     if event.mark:
         text = _("{who} throws a {weapon} to {square}.")
         opening = text.format(who=scene.by_mark[event.mark].label, **facts)
-    return [opening, *(outcome_line(None, o) for o in filter(_worth_telling, event.outcomes))]
+    return [opening, *_outcome_lines(None, event.outcomes, brief=True)]
 
 
 def _changes(old: Figure, new: Figure) -> Iterator[str]:

@@ -22,6 +22,7 @@ from tactics.picture import faces, palette, props, tokens
 from tactics.picture.raster import art
 from tactics.picture.shapes import Sprite, Tag, Token
 from tactics.picture.volley import Volley
+from tactics.words import log
 from tactics.words.props import prop_name
 from tests.boards import scene
 from tests.places import SAMPLES
@@ -145,6 +146,15 @@ def test_a_burst_labels_figures_and_no_scenery():
         found, commands.AreaFire("S", (7, 1), Fraction(7), ("A",)), 4, 4
     )
     assert (len(event.outcomes) > 2, len(labels)) == (True, 1)
+
+
+def test_the_log_counts_a_bursts_scenery_and_ends_with_its_figures():
+    house = "[house.terrain]\nwaist_high = { armour = 0, health = 40 }"
+    found = scene("......=.. .S....A.. ......=..", house, S={"weapon": "machine_gun"})
+    event = shown(found, commands.AreaFire("S", (7, 1), Fraction(7), ("A",)), 4, 4)[0]
+    _opening, count, figure = log.attack_lines(found, event)
+    assert (count, figure[:2]) == ("Objects damaged: 2, of which destroyed: 0.", "A:")
+    assert len(log.attack_lines(found, event, brief=False)) == 4
 
 
 def test_the_stored_sample_keeps_its_props():

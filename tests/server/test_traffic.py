@@ -115,6 +115,13 @@ def test_the_edge_of_the_explored_picture_is_as_straight_as_the_wall(serving):
     assert max(beyond) - min(beyond) <= 2
 
 
+def test_no_mark_of_a_tool_lies_on_unexplored_ground(serving):
+    page = explored(serving, "..", (128, 128, 128))
+    *marks, last = page.state["turn"]["tools"][0]["under"]
+    assert marks
+    assert last == page.state["still"][-1]
+
+
 def round_the_corner(serving, colour):
     """The pieces before and after a step. The far room, in that colour, stays out of sight."""
     picture = Image.new("RGB", (512, 256), "grey")

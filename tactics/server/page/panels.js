@@ -61,6 +61,7 @@ export function showPanels(state, press) {
   const told = () => [
     make("h2", "", result?.title),
     make("p", "", result?.text),
+    ...(result?.story ?? []).map((line) => make("p", "told", line)),
     press && button(word("see_board"), greeting.icons.eye, dismiss),
   ];
   if (fill("result", result ?? null, told)) byId("result").hidden = !result;

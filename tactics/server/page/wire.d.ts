@@ -153,7 +153,7 @@ export interface State {
   legend?: { image: ImageName; text: string }[] | null;
   log?: { text: string; tone: "plain" | "attack" | "alert" }[] | null;
   shot?: Shot | null;
-  result?: { title: string; text: string } | null;
+  result?: { title: string; text: string; story: string[] } | null;
   undo?: boolean | null;
   /** Only while this seat can act. */
   turn?: Turn | null;

@@ -4,17 +4,15 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 
 import pygame
 
-from tactics.engine.events import Attacked, Thrown
-from tactics.engine.skirmish.report import Report
 from tactics.i18n import _
 from tactics.lab.tally import tally
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
 from tactics.referee.referee import HUMAN, Referee
+from tactics.referee.retelling import retold
 from tactics.referee.roles import Role
 from tactics.ui.board.cards import portrait
 from tactics.ui.toolkit.actions import Action
@@ -28,27 +26,12 @@ _ICONS = {"blood": "heart", "turn": "swap", "shot": "aim", "falls": "melee"}
 _WIDTH, _STORY, _BANNER, _ROW = 1120, 450, 104, 30
 
 
-def _attacks_told(referee: Referee, role: Role) -> list[Report]:
-    """Of the latest fight, where an evening has had several."""
-    entries = list(enumerate(referee.entries))[::-1]
-    latest = list(takewhile(lambda each: not each[1].frames[0].before.free, entries))
-    return [
-        report
-        for index, entry in reversed(latest)
-        if any(isinstance(frame.event, Attacked | Thrown) for frame in entry.frames)
-        for report in referee.reports(role, index)
-    ]
-
-
 class ResultDialog(Dialog):
     def __init__(self, shell: Shell, referee: Referee, more: Sequence[Action], role: Role) -> None:
         fight = referee.view(role)
         assert fight.result is not None
         super().__init__(shell, fights.winner(fight.result))
-        self.text, self.story = (
-            story.last_words(fight),
-            story.story(_attacks_told(referee, role), fight),
-        )
+        self.text, self.story = story.last_words(fight), retold(referee, role)
         self._referee, self._scene, self._more = referee, fight.scene, more
         known = {figure.mark: figure for figure in (*fight.scene.figures, *fight.escaped)}
         records = (record for record in tally(referee) if record.figure.mark in known)
