@@ -20,8 +20,8 @@ from training.world import FIGHT
 
 WEIGHTS = Path(__file__).parent.parent / "tactics" / "ai" / "instinct.json"
 SHARES = {
-    "camper": 0.17, "lurker": 0.27, "stalker": 0.15, "peeker": 0.05, "runner": 0.14,
-    "mixed": 0.15, "itself": 0.07,
+    "camper": 0.1, "lurker": 0.42, "stalker": 0.11, "peeker": 0.03, "runner": 0.17,
+    "mixed": 0.13, "itself": 0.04,
 }  # fmt: skip
 _LONGEST = 30 * 6 * 12  # choices in one fight
 

@@ -34,6 +34,7 @@ from tactics.sight.directions import Array
 LAYERS = "first", "first_bias", "second", "second_bias", "inner"
 _SLOWEST = 2.5  # squares to a move
 _ARMED = 0.15  # the least `threat` at a few squares
+_TOUGHER = 2  # times its own health; in practice, everybody had the same
 _KIT = 1.5  # points of health, by which kit must beat the shot
 _PLAIN = 0.05  # a difference in a feature that is worth naming as a reason
 
@@ -79,7 +80,7 @@ def _scores(situation: Array, deeds: Array) -> Array:
 
 def serves(view: View, figure: Figure) -> bool:
     """Whether this is the kind of fight that was practised."""
-    scene = view.scene
+    scene, known = view.scene, (*view.enemies, *(ghost.figure for ghost in view.ghosts))
     sniped = any(view.round - when < 3 for when, _at in view.attacked_unseen.values())
     return (
         not (belief.raced(view) or figure.mark in aims.wards(view))
@@ -90,6 +91,7 @@ def serves(view: View, figure: Figure) -> bool:
         and movement.pace(scene, figure) >= _SLOWEST
         and attacks.loaded(scene, figure)
         and estimate.threat(scene, figure, estimate.standing(figure)).item(1, 8) >= _ARMED
+        and all(enemy.health <= _TOUGHER * figure.health for enemy in known)
         and not (sniped and not (view.enemies or view.ghosts))
     )
 

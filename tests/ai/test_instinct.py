@@ -88,6 +88,7 @@ def test_a_watch_is_aimed_where_most_would_come():
         ('light = "dark"', {}, False),
         ("", {"weapon": "sword"}, False),
         ("", {"ammo": 0}, False),
+        ("", {"health": 5}, False),
         ('[skirmish]\nobjectives = [{ side = "red", kind = "survive", rounds = 9 }]', {}, False),
     ],
 )
