@@ -78,9 +78,16 @@ def _scores(situation: Array, deeds: Array) -> Array:
     return np.asarray((hidden @ taste[size : 2 * size] + deeds @ taste[2 * size :]).round(6))
 
 
+def _takes_the_squad(view: View, figure: Figure) -> bool:
+    """A far tougher enemy falls only to all at once, which the plan arranges better."""
+    known = *view.enemies, *(ghost.figure for ghost in view.ghosts)
+    squad = [each for each in view.scene.figures if each.side == figure.side and not each.down]
+    return len(squad) > 1 and any(enemy.health > _TOUGHER * figure.health for enemy in known)
+
+
 def serves(view: View, figure: Figure) -> bool:
     """Whether this is the kind of fight that was practised."""
-    scene, known = view.scene, (*view.enemies, *(ghost.figure for ghost in view.ghosts))
+    scene = view.scene
     sniped = any(view.round - when < 3 for when, _at in view.attacked_unseen.values())
     return (
         not (belief.raced(view) or figure.mark in aims.wards(view))
@@ -91,7 +98,7 @@ def serves(view: View, figure: Figure) -> bool:
         and movement.pace(scene, figure) >= _SLOWEST
         and attacks.loaded(scene, figure)
         and estimate.threat(scene, figure, estimate.standing(figure)).item(1, 8) >= _ARMED
-        and all(enemy.health <= _TOUGHER * figure.health for enemy in known)
+        and not _takes_the_squad(view, figure)
         and not (sniped and not (view.enemies or view.ghosts))
     )
 

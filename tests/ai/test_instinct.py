@@ -88,12 +88,17 @@ def test_a_watch_is_aimed_where_most_would_come():
         ('light = "dark"', {}, False),
         ("", {"weapon": "sword"}, False),
         ("", {"ammo": 0}, False),
-        ("", {"health": 5}, False),
         ('[skirmish]\nobjectives = [{ side = "red", kind = "survive", rounds = 9 }]', {}, False),
     ],
 )
 def test_it_serves_only_in_the_kind_of_fight_that_it_practised(more, changes, expected):
     view = fight("S....A", more, S=changes).view(Role("blue"))
+    assert instinct.serves(view, view.active) == expected
+
+
+@pytest.mark.parametrize(("grid", "expected"), [("ST...A", False), ("S....A", True)])
+def test_a_squad_plans_against_a_far_tougher_enemy(grid, expected):
+    view = fight(grid, A={"health": 40}).view(Role("blue"))
     assert instinct.serves(view, view.active) == expected
 
 
