@@ -68,7 +68,7 @@ def greedy(view: View, figure: Figure, turn: Turn) -> Choice:
         return best.order, best.why()
     if not attacks.loaded(scene, figure) and legal(view, commands.Reload()):
         return commands.Reload(), because("reload")
-    known = [*view.enemies, *(ghost.figure for ghost in view.ghosts if ghost.figure.side)]
+    known = view.known_enemies
     path, key = routes.route(scene, figure, routes.ranked(scene.board, (f.at for f in known)),
                              or_near=True), "advance"  # fmt: skip
     if not path and not view.enemies:

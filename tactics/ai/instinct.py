@@ -34,7 +34,7 @@ from tactics.sight.directions import Array
 LAYERS = "first", "first_bias", "second", "second_bias", "inner"
 _SLOWEST = 2.5  # squares to a move
 _ARMED = 0.15  # the least `threat` at a few squares
-_TOUGHER = 2  # times its own health; in practice, everybody had the same
+_TOUGHER = 2  # times its own health; in training, everybody had the same
 _KIT = 1.5  # points of health, by which kit must beat the shot
 _PLAIN = 0.05  # a difference in a feature that is worth naming as a reason
 
@@ -80,9 +80,8 @@ def _scores(situation: Array, deeds: Array) -> Array:
 
 def _takes_the_squad(view: View, figure: Figure) -> bool:
     """A far tougher enemy falls only to all at once, which the plan arranges better."""
-    known = *view.enemies, *(ghost.figure for ghost in view.ghosts)
     squad = [each for each in view.scene.figures if each.side == figure.side and not each.down]
-    return len(squad) > 1 and any(enemy.health > _TOUGHER * figure.health for enemy in known)
+    return len(squad) > 1 and any(f.health > _TOUGHER * figure.health for f in view.known_enemies)
 
 
 def serves(view: View, figure: Figure) -> bool:

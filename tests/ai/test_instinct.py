@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from benchmarks.arenas import arena
 from tactics.ai import decide, estimate, features, instinct, lines, senses, suspects
 from tactics.engine.skirmish import commands
+from tactics.engine.skirmish.view import Sighting
 from tactics.lab.simulate import play
 from tactics.referee.roles import Role
 from tactics.rules import game_of
@@ -99,6 +101,14 @@ def test_it_serves_only_in_the_kind_of_fight_that_it_practised(more, changes, ex
 @pytest.mark.parametrize(("grid", "expected"), [("ST...A", False), ("S....A", True)])
 def test_a_squad_plans_against_a_far_tougher_enemy(grid, expected):
     view = fight(grid, A={"health": 40}).view(Role("blue"))
+    assert instinct.serves(view, view.active) == expected
+
+
+@pytest.mark.parametrize(("side", "expected"), [("red", False), (None, True)])
+def test_a_tough_figure_out_of_sight_counts_only_if_it_is_an_enemy(side, expected):
+    view = fight("ST...A").view(Role("blue"))
+    tough = replace(view.scene.by_mark["A"], mark="X", side=side, health=40)
+    view = replace(view, ghosts=(Sighting(tough, 1),))
     assert instinct.serves(view, view.active) == expected
 
 

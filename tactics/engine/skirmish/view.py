@@ -138,6 +138,11 @@ class View(Situation):
         return [f for f in self.scene.figures if f.side not in (None, self.side) and not f.down]
 
     @property
+    def known_enemies(self) -> list[Figure]:
+        """Those in sight, and the others as they were last seen."""
+        return [*self.enemies, *(ghost.figure for ghost in self.ghosts if ghost.figure.side)]
+
+    @property
     def in_order(self) -> list[Figure]:
         """The order of play, as far as it is known, without the fallen."""
         if self.free:
