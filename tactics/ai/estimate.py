@@ -76,7 +76,7 @@ def _chances(scene: Scene, shooter: Figure, target: Figure, first: Terrain) -> A
         shots = (Shot(replace(shooter, at=(x, 0)), target) for x in _MARKS)
         return np.array([float(odds(game.assess(empty, shot)).hit) for shot in shots])
 
-    game = (scene.rules, scene.edition, scene.house.key, scene.options)
+    game = (scene.rules, scene.house.key, scene.options)
     key = (game, carried(scene, shooter), shooter, target)
     return remembered(lane, key, trials)
 
@@ -105,7 +105,7 @@ def threat(scene: Scene, shooter: Figure, target: Figure) -> Array:
         rows = [np.interp(np.arange(FARTHEST + 1) / 2, _DISTANCES, each) for each in chances]
         return np.asarray(np.vstack([0 * rows[0], *rows]) * 3 * harm / max(1, game.delay(weapon)))
 
-    rules = scene.rules, scene.edition, scene.house.key, scene.options
+    rules = scene.rules, scene.house.key, scene.options
     key = "threat", rules, weapon, _as_attacker(shooter), _as_target(target), armour, health
     return remembered(_lane(scene.board.metres_per_square, Terrain.FLOOR), key, table)
 

@@ -5,23 +5,20 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 from unicodedata import is_normalized
-
-from pydantic import BaseModel, ConfigDict, Field
 
 from tactics.engine.skirmish.report import Why
 from tactics.formats import naming, pictures, portraits
 from tactics.formats.files import FileError
 from tactics.formats.load import open_text
-from tactics.formats.orders import MalformedError
 from tactics.formats.save import as_text, tables
 from tactics.i18n import _
 from tactics.model.derived import derived
 from tactics.model.house import House
 from tactics.model.named import Named
 from tactics.model.portrait import Portrait
-from tactics.model.scene import LATEST, Edition, Scene
+from tactics.model.scene import Scene
 
 SUFFIX = ".fight"
 FORMAT = 2
@@ -34,63 +31,22 @@ class SavedFight:
     fog: bool
     seed: int
     rolled: int
-    edition: Edition
     orders: Sequence[Mapping[str, Any]]
     free: bool = False  # it began with free play
-    version: int = FORMAT
     portraits: Mapping[str, Portrait] = field(default_factory=dict)  # all, by their keys
 
 
-class _File(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
-
-    fight: int
-    edition: int = Field(Edition.FIRST, ge=1)  # format 1 has none
-    scenario: list[str]
-    players: dict[str, str]
-    fog: bool
-    free: bool = False
-    seed: int
-    rolled: int
-    orders: list[dict[str, Any]]
-    portraits: dict[str, str] = {}
-    checksum: str
-
-
-class Circumstances(BaseModel):
+def circumstances(
+    mastered: bool, dice: Sequence[int], real_dice: Sequence[int | None], why: Why | None
+) -> dict[str, Any]:
     """What stands beside an order: who gave it, the dice, and a computer player's reason."""
-
-    model_config = ConfigDict(defer_build=True)
-
-    by: Literal["game_master"] | None = None  # None: the side to act
-    dice: list[int] = []
-    real_dice: list[int | None] = []
-    why: tuple[str, dict[str, str | int | float]] | None = None
-
-    @property
-    def reason(self) -> Why | None:
-        return Why(*self.why) if self.why else None
-
-    @classmethod
-    def split(cls, record: Mapping[str, Any]) -> tuple["Circumstances", dict[str, Any]]:
-        """These, and the order itself."""
-        keys = cls.model_fields
-        try:
-            return cls.model_validate(record), {k: v for k, v in record.items() if k not in keys}
-        except ValueError:
-            raise MalformedError from None
-
-    @staticmethod
-    def written(
-        mastered: bool, dice: Sequence[int], real_dice: Sequence[int | None], why: Why | None
-    ) -> dict[str, Any]:
-        values = {
-            "by": "game_master" * mastered,
-            "real_dice": list(real_dice),
-            "dice": list(dice),
-            "why": why and [why.key, dict(why.facts)],
-        }
-        return {key: value for key, value in values.items() if value}
+    values = {
+        "by": "game_master" if mastered else None,
+        "real_dice": list(real_dice),
+        "dice": list(dice),
+        "why": why and [why.key, dict(why.facts)],
+    }
+    return {key: value for key, value in values.items() if value}
 
 
 @derived
@@ -141,7 +97,7 @@ def as_file(saved: SavedFight, path: Path, *, copy: bool = False) -> str:
         scenario = [*scenario[:at], *picture.split("\n"), *scenario[at + 1 :]]
     data: dict[str, Any] = {
         "fight": FORMAT,
-        "edition": int(saved.edition),
+        "edition": 3,
         "players": dict(saved.players),
         "fog": saved.fog,
         "free": saved.free,
@@ -162,7 +118,7 @@ def as_file(saved: SavedFight, path: Path, *, copy: bool = False) -> str:
     return "{\n" + ",\n".join(f'"{key}": {written(value)}' for key, value in data.items()) + "\n}\n"
 
 
-def parse(text: str, path: Path) -> SavedFight:
+def parse(text: str, path: Path) -> dict[str, Any]:
     not_a_save = FileError(path, "", _("this is not a saved fight."))
     try:
         data = json.loads(text)
@@ -180,26 +136,16 @@ def parse(text: str, path: Path) -> SavedFight:
         raise FileError(path, "", cause.format(found=data["fight"], known=FORMAT))
     if data.get("checksum") != _checksum(data):
         raise FileError(path, "", _("the save has been altered: its checksum does not match."))
-    try:
-        file = _File.model_validate(data)
-    except ValueError:
-        raise not_a_save from None
-    if file.edition > LATEST:
-        raise FileError(path, "", _("it was played under the rules of a newer tactics."))
+    return data
+
+
+def scene_in(
+    lines: Sequence[str], held: Mapping[str, str], path: Path
+) -> tuple[Scene, Mapping[str, Portrait]]:
+    """The scene that a saved fight began with, and all its portraits by their keys."""
     with naming.opening(path):
-        album = portraits.Reader(path).album(file.portraits)
+        album = portraits.Reader(path).album(held)
     with portraits.holding(album):
-        scene, edition = open_text("\n".join(file.scenario), path).scene, Edition(file.edition)
+        scene = open_text("\n".join(lines), path).scene
     named = (*scene.named, *(file for each in album.values() for file in each.named))
-    return SavedFight(
-        replace(scene, named=named),
-        file.players,
-        file.fog,
-        file.seed,
-        file.rolled,
-        edition,
-        file.orders,
-        file.free,
-        file.fight,
-        album,
-    )
+    return replace(scene, named=named), album

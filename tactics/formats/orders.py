@@ -98,12 +98,9 @@ def _metres(value: object) -> Fraction:
     return Fraction(length)
 
 
-def _numbered(kinds: type[Terrain] | type[Light]) -> Any:
-    """By name; format 1 has the number."""
-    names, numbers = {kind.key: kind for kind in kinds}, {kind.value: kind for kind in kinds}
-    return _reading(
-        lambda v: numbers[v] if type(v) is int and v in numbers else names[pick(v, names)]
-    )
+def _named(kinds: type[Terrain] | type[Light]) -> Any:
+    names = {kind.key: kind for kind in kinds}
+    return _reading(lambda value: names[pick(value, names)])
 
 
 def _line(points: list[Point]) -> tuple[Point, ...]:
@@ -222,7 +219,7 @@ EDITS = {
         edits.Paint,
         {
             "squares": _many(At),
-            "terrain": _numbered(Terrain),
+            "terrain": _named(Terrain),
             "look": Annotated[str, word_of(PROP_LOOKS)],
         },
     ),
@@ -233,7 +230,7 @@ EDITS = {
         {
             "title": OneLine,
             "rules": Annotated[str, word_of(games())],
-            "light": _numbered(Light),
+            "light": _named(Light),
             "metres_per_square": _Length,
             "options": _reading(_OPTIONS.read),
         },

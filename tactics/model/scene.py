@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, count
@@ -20,17 +19,6 @@ from tactics.model.mission import Mission
 from tactics.model.named import Named
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect, Weapon
-
-
-class Edition(IntEnum):
-    """A rule that changes how an order plays gets a new edition; a fight keeps its own."""
-
-    FIRST = 1
-    BLIND_FIRE_KEEPS_COVER = 2
-    MUZZLE_FLASH = 3
-
-
-LATEST = max(Edition)
 
 
 @dataclass(frozen=True)
@@ -105,7 +93,6 @@ class Scene(Sendable):
     mission: Mission = field(default_factory=Mission)
     roster: tuple[str, ...] = ()  # a skirmish's sides, whether or not their figures are in view
     claims: tuple[Claim, ...] = ()  # expectations of more than one shot
-    edition: Edition = LATEST
     named: tuple[Named, ...] = field(default=(), compare=False)
     burning: tuple[Burning, ...] = ()
     # In a side's view: squares that it sees lit by a lamp that it does not see.

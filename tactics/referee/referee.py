@@ -23,7 +23,7 @@ from tactics.i18n import _, language, speaking
 from tactics.model.copying import replace
 from tactics.model.dice import CountedDice, Die
 from tactics.model.figure import Figure
-from tactics.model.scene import LATEST, Edition, Scene
+from tactics.model.scene import Scene
 from tactics.referee import observing
 from tactics.referee.history import Entry, TableDice
 from tactics.referee.roles import GAME_MASTER, Role, beyond_rights
@@ -55,14 +55,11 @@ class Referee:
         seed: int,
         *,
         fog: bool,
-        edition: Edition = LATEST,
         free: bool = False,
     ) -> None:
-        self._start = begin(
-            replace(setup.fightable(scene, free=free), edition=edition), fog=fog, free=free
-        )
+        self._start = begin(setup.fightable(scene, free=free), fog=fog, free=free)
         self.began_free = free
-        self.scene, self.seed, self.fog, self.edition = scene, seed, fog, edition
+        self.scene, self.seed, self.fog = scene, seed, fog
         self.players = dict(players)  # by name, as a save holds them
         self.computers: dict[str, Computer] = {}  # for the sides that `advance` plays
         self.entries: list[Entry] = []
@@ -356,7 +353,6 @@ class Referee:
             self.players,
             self.seed,
             fog=self.fog,
-            edition=self.edition,
             free=self.began_free,
         )
         other._start, other.entries = self._start, self.entries[:position]

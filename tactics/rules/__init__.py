@@ -10,6 +10,7 @@ from tactics.model import house
 from tactics.model.copying import replace
 from tactics.model.figure import SHEET, Figure, Trait
 from tactics.model.scene import Scene
+from tactics.model.variants import in_force
 from tactics.rules import books
 from tactics.rules.game import Game
 
@@ -25,7 +26,7 @@ def games() -> dict[str, Game]:
 
 
 def game_of(scene: Scene) -> Game:
-    return games()[scene.rules]
+    return in_force(games()[scene.rules])
 
 
 @cache

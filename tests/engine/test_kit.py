@@ -9,9 +9,6 @@ import tactics
 from tactics.formats.load import open_file
 from tactics.formats.save import save
 from tactics.model.kit import Condition, Stowed
-from tactics.model.scene import Edition
-from tactics.referee.roles import Role
-from tests import fights
 from tests.boards import burst, price, scene, shot, source, walls
 from tests.fights import hit, miss, skirmish
 from tests.places import SAMPLES
@@ -192,13 +189,6 @@ def test_a_muzzle_flash_gives_a_square_and_no_more(grid, weapon, flash):
     known = game.seat("blue").observe()
     seen = {"h": {"at": [5, 0], "side": "red", "round": 1, "flash": True}}
     assert (known["last_seen"], list(known["figures"])) == (seen if flash else {}, ["S"])
-
-
-def test_an_older_fight_has_no_muzzle_flash():
-    match = fights.Table(fights.sided("S....h", DARK), {}, 1, fog=True, edition=Edition.FIRST)
-    match.do(fights.do.Ready(), [1, 20])
-    match.do(fights.do.Fire("h", (0, 0), blind=True))
-    assert match.view(Role("blue")).ghosts == ()
 
 
 @pytest.mark.parametrize("fog", [False, True])

@@ -1,6 +1,5 @@
 """Entaria's modifiers, blind fire and area fire. S shoots at A."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -9,7 +8,6 @@ from tactics.engine.execute import resolve
 from tactics.formats.load import open_file
 from tactics.model.dice import RealDice
 from tactics.model.figure import Figure
-from tactics.model.scene import Edition
 from tactics.rules import game_of
 from tactics.rules.odds import odds
 from tactics.rules.verdict import Burst, Standing
@@ -128,10 +126,9 @@ def test_blind_fire_replaces_smoke_and_light_but_keeps_partial_cover():
     assert price(shot(board, blind=True)) == {"blind": -6, "extreme_range": -5, "partial_cover": -4}
 
 
-def test_only_a_fight_of_the_first_edition_fires_blind_past_a_crowd():
+def test_blind_fire_past_a_crowd_keeps_the_cover():
     board = scene("S.B.A", 'light = "dark"')
     assert shot(board, blind=True).total == -10
-    assert shot(replace(board, edition=Edition.FIRST), blind=True).total == -6
 
 
 ACROSS = [(2, 0), (2, 1)]

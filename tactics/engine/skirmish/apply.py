@@ -21,7 +21,7 @@ from tactics.sight.cone import Cone
 
 
 def apply(fight: Fight, event: events.FightEvent) -> Fight:
-    after = _changed(fight, event)
+    after = changed(fight, event)
     scene = after.scene
     if scene.board is not fight.scene.board:
         scene = replace(scene, board=interned(scene.board))
@@ -157,7 +157,8 @@ def _conceded(fight: Fight, side: str) -> Fight:
     )
 
 
-def _changed(fight: Fight, event: events.FightEvent) -> Fight:
+def changed(fight: Fight, event: events.FightEvent) -> Fight:
+    """Before anybody has looked round."""
     scene = fight.scene
     match event:
         case events.Deployed(mark, at):

@@ -9,7 +9,7 @@ import numpy as np
 
 from tactics.engine.check import IllegalOrderError, assess_grenade, check_edit
 from tactics.engine.commands import PutFigure
-from tactics.engine.events import Edited
+from tactics.engine.events import Attacked, Edited, Thrown
 from tactics.engine.execute import landed, resolve
 from tactics.engine.skirmish import commands, events, movement, objectives
 from tactics.engine.skirmish.apply import apply
@@ -20,9 +20,10 @@ from tactics.model.dice import Dice, Roll
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square, centre
 from tactics.model.scene import Scene
+from tactics.model.variants import in_force
 from tactics.rules import game_of
 from tactics.rules.reasons import Reason, Refusal
-from tactics.rules.verdict import Attack, BurstVerdict, Shot
+from tactics.rules.verdict import Attack, BurstVerdict, Shot, ThrowVerdict
 from tactics.sight.trace import squares_crossed
 
 _NO_SQUARES = np.zeros((0, 0), bool)
@@ -39,7 +40,7 @@ def execute(fight: Fight, order: commands.Order, ruling: Ruling, dice: Dice) -> 
     """`ruling` is what `check` said of the order. Raises IllegalOrderError."""
     if ruling.refusal:
         raise IllegalOrderError(ruling.refusal)
-    run = _Run(fight, dice)
+    run = in_force(Run)(fight, dice)
     run.carry_out(order, ruling)
     return run.frames
 
@@ -66,15 +67,26 @@ def _ranked(
     return order
 
 
-class _Run:
+class Run:
+    """One order being carried out."""
+
     def __init__(self, fight: Fight, dice: Dice) -> None:
         self.fight, self.dice = fight, dice
         self.frames: list[Frame] = []
         self._walker: str | None = None  # in free play
 
     def emit(self, event: events.FightEvent) -> None:
-        self.frames.append(Frame(self.fight, event, apply(self.fight, event)))
+        self.frames.append(Frame(self.fight, event, self.after(event)))
         self.fight = self.frames[-1].after
+
+    def after(self, event: events.FightEvent) -> Fight:
+        return apply(self.fight, event)
+
+    def resolved(self, attack: Attack) -> Attacked:
+        return resolve(attack, self.dice)
+
+    def landed(self, throw: ThrowVerdict) -> Thrown:
+        return landed(throw)
 
     def carry_out(self, order: commands.Order, ruling: Ruling) -> None:
         match order:
@@ -198,7 +210,7 @@ class _Run:
             nearer = sorted(line, key=lambda square: math.dist(square, throw.at))
             tries = (assess_grenade(self.fight.scene, replace(throw, at=at)) for at in nearer)
             truth = next((each for each in tries if each.allowed), truth)
-        self.emit(landed(replace(truth, refusal=None)))  # it is on its way, whatever it meets
+        self.emit(self.landed(replace(truth, refusal=None)))  # it is on its way, whatever it meets
 
     def _attack(self, order: commands.AttackOrder, expected: Attack) -> None:
         scene, figure = self.fight.scene, self._figure
@@ -215,7 +227,7 @@ class _Run:
             truth = replace(expected, defenders=())  # nobody is there, or it cannot get there
         if isinstance(truth, BurstVerdict):
             truth = replace(truth, squares=_NO_SQUARES)  # or each burst would cost a map
-        self.emit(replace(resolve(truth, self.dice), order=order))
+        self.emit(replace(self.resolved(truth), order=order))
 
     def _draws_fire(self) -> bool:
         """The one rule for watchers: an enemy who steps from or onto a square of the cone."""
@@ -231,7 +243,7 @@ class _Run:
                     self._reveal(watcher)
                     self.emit(events.Reacted(watcher_mark))
                     shot = commands.Fire(watcher_mark, mark)
-                    self.emit(replace(resolve(verdict, self.dice), order=shot))
+                    self.emit(replace(self.resolved(verdict), order=shot))
                     fired = True
         return fired
 

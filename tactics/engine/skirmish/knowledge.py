@@ -14,13 +14,13 @@ from tactics.model.board import Board, Light, Mask, Spot, Wall, WallKind, intern
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
-from tactics.model.scene import Edition, Scene, wound_key
+from tactics.model.scene import Scene, wound_key
 from tactics.model.secret_doors import disguised, place, secrets
+from tactics.model.variants import in_force
 from tactics.model.weapon import WeaponKind
 from tactics.rules import game_of
 from tactics.rules.verdict import Blow
 from tactics.sight.directions import Array
-from tactics.sight.field import field_of_fire
 from tactics.sight.line import spot_in_view
 
 _FIGURE = attrgetter("figure")
@@ -246,7 +246,7 @@ def updated(
         return old
     if mover and (followed := _followed(old, last, scene, scene.by_mark[mover], round_)):
         return followed
-    lookout, trail, news, ground = Lookout(scene, side, mover), old.trail, False, old
+    lookout, trail, news, ground = in_force(Lookout)(scene, side, mover), old.trail, False, old
     if lookout.mover or not mover:
         ground = _ground(old, last, lookout)
     seen_by = old.seen_by
@@ -314,13 +314,12 @@ def updated(
 def flashed(known: Knowledge, scene: Scene, side: str, event: Attacked, round_: int) -> Knowledge:
     """A firearm gives its square away to whoever has a line to it, whatever the light or smoke."""
     attack, shooter = event.attack, event.attack.shooter
-    ruled = scene.options.muzzle_flash and scene.edition >= Edition.MUZZLE_FLASH
     fired = attack.weapon.kind is WeaponKind.FIREARM and not isinstance(attack, Blow)
-    if not (ruled and fired) or shooter.side == side or shooter.mark in known.in_sight:
+    unseen = shooter.side != side and shooter.mark not in known.in_sight
+    if not (scene.options.muzzle_flash and fired and unseen):
         return known
     origin = attack.origin
-    field = field_of_fire(scene.board, origin)
-    if not any(field[y, x] for x, y in Lookout(scene, side, None).posts):
+    if not in_force(Lookout)(scene, side, None).sees_flash(origin):
         return known
     earlier = known.last_seen.get(shooter.mark)
     guess = replace(scene.stand_in(origin, shooter.mark), side=shooter.side)

@@ -12,7 +12,7 @@ from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.kit import Burning
-from tactics.model.scene import Edition, Scene
+from tactics.model.scene import Scene
 from tactics.model.weapon import GrenadeEffect
 from tactics.rules import game_of
 from tactics.sight.field import field_of_fire
@@ -84,9 +84,7 @@ class Lookout:
         Those who are `seen` anyway may be left out.
         """
         felt, links, near = set[str](), self.posts, around(self.posts)
-        others = [*self.others.values()]
-        if self.scene.edition >= Edition.MUZZLE_FLASH:  # before that, not behind a friend's body
-            others += self.fallen.values()
+        others = [*self.others.values(), *self.fallen.values()]
         while links:
             found = [
                 f
@@ -102,6 +100,10 @@ class Lookout:
             links = squares_of(f for f in found if f.down or f.side is None)
             near = around(links)
         return felt.difference(self.fallen)
+
+    def sees_flash(self, origin: Square) -> bool:
+        field = field_of_fire(self.scene.board, origin)
+        return any(field[y, x] for x, y in self.posts)
 
     def notices(self, burning: Burning) -> bool:
         """A flare by a line to it, and smoke by a line to any of it; light or no light."""

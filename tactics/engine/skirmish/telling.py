@@ -155,7 +155,6 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
         wounds=known.wounds,
         roster=tuple(name for name in truth.sides if name in known.sides),
         rules=truth.rules,
-        edition=truth.edition,
         title=truth.title,
         description=truth.description,
         options=truth.options,

@@ -10,7 +10,7 @@ from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.house import House
-from tactics.model.scene import Edition, Object, Scene
+from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
 from tactics.rules import common
 from tactics.rules.game import Game
@@ -188,7 +188,7 @@ class Entaria(Game):
         if refusal:
             return verdict
         hampered = [Modifier("blind", -6)] if hidden else _hampered(scene, line, light)
-        if cover is Cover.PARTIAL and not (hidden and scene.edition is Edition.FIRST):
+        if cover is Cover.PARTIAL:
             hampered.insert(0, Modifier("partial_cover", -4))
         listed = [*_placed(scene, shot, line, _ranges(scene, weapon)[0]), *hampered]
         modifiers, addends = _settled(scene, shooter, weapon, listed, shot.call)

@@ -28,9 +28,7 @@ def taken_to_table(referee: Referee) -> Referee | None:
     same &= old.options == new.options
     if same or not (imported(old) and referee.began_free and referee.free) or referee.rolled:
         return None
-    again = Referee(
-        new, referee.players, referee.seed, fog=True, edition=referee.edition, free=True
-    )
+    again = Referee(new, referee.players, referee.seed, fog=True, free=True)
     try:
         for entry in referee.entries:
             again.submit(Role(entry.seat), entry.order)
