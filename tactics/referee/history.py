@@ -1,16 +1,19 @@
 """One order in a fight's history, and the dice that it is played with."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish.commands import Delay, EndTurn, Intervene, Order, Skip
 from tactics.engine.skirmish.events import Revealed
 from tactics.engine.skirmish.execute import Frame
-from tactics.engine.skirmish.report import Why
+from tactics.engine.skirmish.report import News, Why
 from tactics.model.dice import CountedDice, Die, RealDice
+
+Audience: TypeAlias = tuple[str | None, bool]
+"""A side or the game master, and whether exploring or closed sheets bind it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,8 @@ class Entry:
     real_dice: tuple[int | None, ...] = ()  # every face in turn, with None for the program's
     rolled: int = 0  # by the program, from the start of the fight
     why: Why | None = None
+    # In a fight that was opened: what was told of the attack in each frame, when it was made.
+    told: Mapping[tuple[int, Audience], Callable[[], News | None]] = field(default_factory=dict)
 
     @cached_property
     def forms(self) -> dict[object, Any]:

@@ -33,7 +33,7 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.scene import Object, wound_key
 from tactics.model.secret_doors import place, secret_at
-from tactics.referee.history import Entry
+from tactics.referee.history import Audience, Entry
 from tactics.referee.roles import Role, call_in
 from tactics.rules.verdict import BurstVerdict, Defender
 from tactics.sight.line import spot_in_view
@@ -251,6 +251,28 @@ def _news(frame: Frame, role: Role) -> News | None:
     return None
 
 
+def _audience(fight: Fight, role: Role) -> Audience:
+    narrowed = bool(fight.charts) or fight.scene.options.closed_sheets
+    return role.side, narrowed and role.person and role.side is not None
+
+
+def _news_of(entry: Entry, number: int, role: Role) -> News | None:
+    frame = entry.frames[number]
+    recorded = entry.told.get((number, _audience(frame.before, role)))
+    return recorded() if recorded and role.told is None else _news(frame, role)
+
+
+def verdicts_told(entry: Entry, number: int) -> dict[Audience, News | None]:
+    """What each is told of a frame, if it takes the rules to work that out. A save keeps it."""
+    fight = entry.frames[number].before
+    if not isinstance(entry.frames[number].event, Attacked | Thrown):
+        return {}
+    sides = (None, *fight.scene.sides)
+    roles = (Role(side, person=person) for side in sides for person in (False, True))
+    audiences = {_audience(fight, role): role for role in roles}
+    return {audience: _news_of(entry, number, role) for audience, role in audiences.items()}
+
+
 def _same(one: View, other: View) -> bool:
     def facts(view: View) -> object:
         scene = view.scene
@@ -280,8 +302,8 @@ def reports_of(entry: Entry, role: Role) -> Iterator[Report]:
     if entry.why and not _closed_to(first, role) and (side in (None, entry.side) or not secrets):
         view = _view(first, role)
         yield Report(view, view, entry.why)
-    for frame in entry.frames:
-        news = _news(frame, role)
+    for number, frame in enumerate(entry.frames):
+        news = _news_of(entry, number, role)
         if news is None and _surely_unnoticed(frame, side or ""):
             continue
         before, after = (_view(fight, role) for fight in (frame.before, frame.after))

@@ -52,9 +52,13 @@ def _filled(template: str, facts: Mapping[str, object]) -> str:
     return _(template).format_map({name: _fact(value) for name, value in facts.items()})
 
 
+def template(scene: Scene, key: str) -> str:
+    return game_of(scene).phrases.get(key) or _PHRASES.get(key, "")
+
+
 def explained(scene: Scene, key: str, facts: Mapping[str, object]) -> str:
     """What the game says of a modifier, or of its "contest"."""
-    return _filled(game_of(scene).phrases.get(key) or _PHRASES[key], facts)
+    return _filled(template(scene, key), facts)
 
 
 def phrase(reason: Reason) -> str:

@@ -12,6 +12,7 @@ from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.mission import Mission, Zone
+from tactics.model.packing import packed_mask, unpacked_mask
 from tactics.model.scene import Scene, wound_key
 from tactics.model.secret_doors import disguised
 from tactics.model.terrain import Terrain
@@ -23,6 +24,15 @@ from tactics.sight.seen import Seen
 from tactics.sight.taken import behind_cover_of
 
 
+@dataclass(frozen=True)
+class Look:
+    """What the rules let somebody see from a square, as packed masks. The walls give its shape."""
+
+    post: Square
+    sure: bytes
+    within: bytes | None = None  # None: as far as the walls allow
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     """A chain of who looked round in which scene. Only a person's view has it worked out."""
@@ -31,6 +41,15 @@ class Chart:
     side: str
     earlier: "Chart | None" = None  # None: before anybody has looked
     watchers: tuple[Figure, ...] = ()
+    recorded: tuple[Look, ...] = ()  # in a fight that was opened, in place of the watchers
+
+    @property
+    def looks(self) -> tuple[Look, ...]:
+        return self.recorded or tuple(
+            _look(self.scene, post, ducking=watcher.ducking)
+            for watcher in self.watchers
+            for post in watcher.body.squares
+        )
 
     def after(self, scene: Scene) -> "Chart":
         last = self.scene
@@ -48,9 +67,11 @@ class Chart:
             link = link.earlier
         seen: Seen = found or keep(link, _briefing(link.scene, link.side))
         for link in reversed(links):
-            for watcher in link.watchers:
-                for post in watcher.body.squares:
-                    seen = _looking(seen, link.scene, post, ducking=watcher.ducking)
+            board = disguised(link.scene.board, link.scene.house)
+            shape = board.terrain.shape
+            for look in link.looks:
+                within = None if look.within is None else unpacked_mask(look.within, shape)
+                seen = seen.looking(board, look.post, unpacked_mask(look.sure, shape), within)
             keep(link, seen)
         return seen
 
@@ -72,7 +93,7 @@ def _briefing(scene: Scene, side: str) -> Seen:
     return Seen.nothing(scene.board).told(known)
 
 
-def _looking(seen: Seen, scene: Scene, post: Square, *, ducking: bool) -> Seen:
+def _look(scene: Scene, post: Square, *, ducking: bool) -> Look:
     """Darkness, smoke and taken cover hide the ground too, but not what is within reach."""
     board, game = disguised(scene.board, scene.house), game_of(scene)
     sure, reach = game.sight(scene, post) & clear(board), np.zeros(board.terrain.shape, bool)
@@ -81,8 +102,9 @@ def _looking(seen: Seen, scene: Scene, post: Square, *, ducking: bool) -> Seen:
     field, reach[post[::-1]] = field_of_fire(board, post) & clear(board), True
     hidden = field & ~sure & (standable(board) | game.murky(scene, post, field))
     if not (hidden.any() or board.light is Light.DARK):
-        return seen.looking(board, post, sure, None)
-    return seen.looking(board, post, sure, grown(field & ~hidden) & ~hidden | grown(reach))
+        return Look(post, packed_mask(sure))
+    within = grown(field & ~hidden) & ~hidden | grown(reach)
+    return Look(post, packed_mask(sure), packed_mask(within))
 
 
 def _floors(board: Board, known: Mask) -> tuple[Floor, ...]:
