@@ -22,7 +22,6 @@ from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square, square_at
-from tactics.model.named import outside
 from tactics.model.scene import Scene
 from tactics.sight import field
 from tactics.sight.cone import Cone
@@ -107,18 +106,19 @@ def _body(scenario: Scenario, value: Sequence[int], whole_figures: bool) -> Body
     return scenario._scene.body_at(at) if whole_figures else Body(at)
 
 
-def warn_of_outside(path: str | os.PathLike[str], scene: Scene) -> None:
-    if files := outside(scene.named):
-        warnings.warn(f"{os.fspath(path)}: {naming.warning(files)}", stacklevel=3)
+def warn_of_files(path: str | os.PathLike[str], scene: Scene) -> None:
+    for text in naming.cautions(scene):
+        warnings.warn(f"{os.fspath(path)}: {text}", stacklevel=3)
 
 
 def load(path: str | os.PathLike[str]) -> Scenario:
     """Read a scenario or a map. Raises `TacticsError` on bad input.
 
-    One that uses a file outside its own folder gives a `UserWarning`.
+    One that uses a file outside its own folder, or misses a picture or portrait, gives
+    a `UserWarning`.
     """
     scene = open_file(path).scene
-    warn_of_outside(path, scene)
+    warn_of_files(path, scene)
     return Scenario(scene)
 
 

@@ -1,17 +1,21 @@
 """A fight, run from Python."""
 
+import inspect
 import operator
 import os
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from tactics.api import levels
 from tactics.api.bots import Bot, BotPlayer
 from tactics.api.seat import Seat
-from tactics.api.sight import Scenario, warn_of_outside
+from tactics.api.sight import Scenario, warn_of_files
 from tactics.errors import TacticsError, shown, suggestion
+from tactics.formats.files import guarding
 from tactics.i18n import LANGUAGES, _
+from tactics.model.named import Source
 from tactics.referee import saves
 from tactics.referee.referee import HUMAN, Referee
 from tactics.referee.roles import Role
@@ -54,7 +58,7 @@ class Skirmish:
         self._take(referee, players)
 
     def _take(self, referee: Referee, players: Mapping[str, str | Bot] | None) -> None:
-        self._referee = referee
+        self._referee, self._bot_files = referee, list[Source]()
         if not isinstance(players, Mapping | None):
             raise TacticsError(_("players must be a dict from sides to levels or bots."))
         for side, player in (players or {}).items():
@@ -63,6 +67,9 @@ class Skirmish:
                 name = getattr(player, "__name__", type(player).__name__)
                 referee.players[side] = f"bot:{name}"
                 referee.computers[side] = BotPlayer(referee, side, name, player)
+                with suppress(TypeError):  # a built-in has no file
+                    code = player if inspect.isroutine(player) else type(player)
+                    self._bot_files.append(Source(Path(inspect.getfile(code))))
             else:
                 cause = _("{word} is no level and no bot. {hint}")
                 referee.players[side] = _known(player, (*levels.LEVELS, HUMAN), cause)
@@ -75,11 +82,13 @@ class Skirmish:
         """Levels play on. A side that a bot played is the caller's, unless `players` seats one."""
         skirmish = cls.__new__(cls)
         skirmish._take(saves.load_fight(Path(path)), players)
-        warn_of_outside(path, skirmish._referee.scene)
+        warn_of_files(path, skirmish._referee.scene)
         return skirmish
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        saves.save_fight(self._referee, Path(path))
+        """Never over its scenario, map, pictures or bots: that raises `TacticsError`."""
+        with guarding(lambda: self._bot_files):
+            saves.save_fight(self._referee, Path(path))
 
     def __repr__(self) -> str:
         return f"<Skirmish {self._referee.scene.title!r}, round {self._referee.round}>"

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from tactics.cli.batches import aligned
-from tactics.cli.common import FILE, JSON, RULES, answer, opened, protect, whole
-from tactics.formats.files import FileError, write_atomically
+from tactics.cli.common import FILE, JSON, RULES, answer, opened, whole
+from tactics.formats.files import FileError, check_writable, write_atomically
 from tactics.i18n import N_, _, number
 from tactics.lab import report, uneven
 from tactics.lab.findings import Finding
@@ -118,7 +118,7 @@ def analyze(
     if output:
         if output.suffix.lower() not in (".html", ".htm"):
             raise FileError(output, "", _("the name of the report must end in .html."))
-        protect(file, output)
+        check_writable(output)
     analysis = report.analyze(found.scene, sample, _Reporter(sampled=sample is not None))
     if output:
         write_atomically(output, report.page(found.scene, found.title, analysis))

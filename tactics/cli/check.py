@@ -1,5 +1,6 @@
 """`check`."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -10,10 +11,16 @@ from typing import TypeAlias
 import click
 
 from tactics.cli.check_reports import Checked, junit_xml, pngs, tell
-from tactics.cli.common import JSON, opened, protect, warn
+from tactics.cli.common import JSON, opened, warn
 from tactics.errors import TacticsError
 from tactics.formats import naming
-from tactics.formats.files import FileError, cause_of, write_atomically
+from tactics.formats.files import (
+    FileError,
+    cause_of,
+    check_writable,
+    guarding_what_is_read,
+    write_atomically,
+)
 from tactics.formats.load import open_file
 from tactics.i18n import N_, _
 from tactics.lab.check import check as check_scenario
@@ -78,15 +85,17 @@ def _checked(path: Path, stamps: _Stamps) -> Checked:
     return file
 
 
-def _write(files: list[Checked], junit: Path | None, pictures: Path | None) -> None:
-    def write(output: Path, content: bytes) -> None:
-        for file in files:
-            for source in (file.path, *file.sources):
-                protect(source, output)
-        write_atomically(output, content)
+def _check_report_name(junit: Path, listed: list[Path]) -> None:
+    """Before the checks, which may take minutes. Opening a scenario tells what it uses."""
+    for path in listed if os.path.exists(junit) else ():  # noqa: PTH110
+        with suppress(TacticsError):
+            open_file(path)
+    check_writable(junit)
 
+
+def _write(files: list[Checked], junit: Path | None, pictures: Path | None) -> None:
     if junit:
-        write(junit, junit_xml(files))
+        write_atomically(junit, junit_xml(files))
     if pictures:
         try:
             pictures.mkdir(parents=True, exist_ok=True)
@@ -94,7 +103,7 @@ def _write(files: list[Checked], junit: Path | None, pictures: Path | None) -> N
             cause = _("this folder cannot be made: {cause}.").format(cause=cause_of(error))
             raise FileError(pictures, "", cause) from None
         for name, image in pngs(files):
-            write(pictures / name, image)
+            write_atomically(pictures / name, image)
 
 
 def _mended(file: Checked) -> bool:
@@ -111,11 +120,12 @@ def _mended(file: Checked) -> bool:
 def _watch(paths: Sequence[Path], report: Callable[[list[Checked]], None]) -> None:
     while True:
         listed, stamps = _files(paths), _Stamps()
-        files = [_checked(path, stamps) for path in listed]
-        try:
-            report(files)
-        except TacticsError as error:
-            _complain(error)
+        with guarding_what_is_read():  # a file that an earlier pass used is free again
+            files = [_checked(path, stamps) for path in listed]
+            try:
+                report(files)
+            except TacticsError as error:
+                _complain(error)
         waiting = _("{time} Watching for changes; Ctrl-C ends it.")
         click.echo(waiting.format(time=strftime("%H:%M:%S")), err=True)
         sleep(_PAUSE)
@@ -143,6 +153,8 @@ def check(
         if len(files) > 1 or not files[0].error:
             tell(files, as_json=json)
 
+    if junit:
+        _check_report_name(junit, _files(paths))
     if watch:
         with suppress(KeyboardInterrupt):
             _watch(paths, report)

@@ -19,7 +19,6 @@ from tactics.formats.files import FileError, read_bytes, write_atomically
 from tactics.formats.load import Opened, open_file
 from tactics.formats.values import pick
 from tactics.i18n import N_, _
-from tactics.model.named import outside
 from tactics.model.scene import Scene
 from tactics.rules import games
 
@@ -56,8 +55,8 @@ def warn(path: Path, text: str) -> None:
 
 def warn_of_outside(path: Path, scene: Scene) -> None:
     """For a fight or a lesson; `opened` does it for all else."""
-    if files := outside(scene.named):
-        warn(path, naming.warning(files))
+    for text in naming.cautions(scene):
+        warn(path, text)
 
 
 def opened(
@@ -84,11 +83,6 @@ def opened(
 
 def answer(as_json: bool, data: Mapping[str, object], lines: Iterable[str]) -> None:
     click.echo(json.dumps(data, indent=2) if as_json else "\n".join(lines))
-
-
-def protect(source: Path, output: Path) -> None:
-    if output.exists() and source.exists() and output.samefile(source):
-        raise FileError(output, "", _("this is the file being read; choose another name."))
 
 
 def backed_up(path: Path) -> Path | None:

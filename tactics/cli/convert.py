@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from tactics.cli.common import FILE, JSON, answer, backed_up, opened, protect
+from tactics.cli.common import FILE, JSON, answer, backed_up, opened
 from tactics.cli.convert_uvtt import convert_to_uvtt
 from tactics.errors import shown
 from tactics.formats import picture_map, uvtt
-from tactics.formats.files import FileError, read_bytes
+from tactics.formats.files import FileError, check_writable, read_bytes
 from tactics.formats.save import save
 from tactics.i18n import N_, _
 from tactics.model import limits
@@ -38,8 +38,7 @@ def convert(file: Path, output: Path, wall_layers: str, squares: str | None, jso
     found = opened(
         file, wall_layers=layers, squares=None if squares is None else _count(file, squares)
     )
-    for source in found.sources:
-        protect(source, output)
+    check_writable(output)
     if output.suffix.lower() in uvtt.SUFFIXES:
         convert_to_uvtt(found, output, backed_up, as_json=json)
         return

@@ -46,6 +46,6 @@ def learn(name: str | None) -> None:
 
     def begin(shell: "Shell") -> None:
         shell.show(screen_for(shell, lesson))
-        warn(shell, lesson.scene.named)
+        warn(shell, lesson.scene)
 
     launch(begin)

@@ -14,7 +14,7 @@ from tactics.cli.common import INTERRUPTED
 from tactics.cli.languages import translate_click, translated, without_lang
 from tactics.cli.streams import keep_legible
 from tactics.errors import TacticsError
-from tactics.formats.files import unwritable
+from tactics.formats.files import guarding_what_is_read, unwritable
 from tactics.i18n import _
 
 # In the order of the help. Each is the function of that name in the module of that name.
@@ -56,7 +56,7 @@ class _Program(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            with _output_checked():
+            with _output_checked(), guarding_what_is_read():
                 return super().invoke(ctx)
         except KeyboardInterrupt:  # Click would exit with 1, which means a refusal here
             sys.exit(INTERRUPTED)

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from tactics.cli.common import FILE, RULES, blaming, opened, protect
+from tactics.cli.common import FILE, RULES, blaming, opened
 from tactics.cli.shots import cone_in
 from tactics.errors import TacticsError
 from tactics.formats import lookup
-from tactics.formats.files import FileError, write_atomically
+from tactics.formats.files import FileError, check_writable, write_atomically
 from tactics.i18n import N_, _
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
@@ -64,8 +64,7 @@ def render(
     scene, caption = found.scene, [found.title]
     if output.suffix.lower() not in SUFFIXES:
         raise FileError(output, "", _("the name of the picture must end in .png or .svg."))
-    for source in (file, *found.sources):
-        protect(source, output)
+    check_writable(output)
     with blaming(file, "--from"):
         shooter = None if origin is None else lookup.figure(scene, origin)
         if shooter is None and (target, aim, length) != (None, None, None):

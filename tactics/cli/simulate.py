@@ -15,13 +15,12 @@ from tactics.cli.common import (
     answer,
     blaming,
     opened,
-    protect,
     whole,
 )
 from tactics.engine.skirmish.setup import fightable, with_sides
 from tactics.engine.skirmish.swapping import swapped
 from tactics.errors import TacticsError, shown
-from tactics.formats.files import FileError, write_atomically
+from tactics.formats.files import FileError, check_writable, write_atomically
 from tactics.formats.values import pick
 from tactics.i18n import N_, _
 from tactics.lab import bots
@@ -61,18 +60,6 @@ def _fightable(file: Path, swap: bool) -> Scene:
         with blaming(file, "--swap"):
             fightable(swapped(scene))
     return scene
-
-
-def _writable(output: Path, *sources: Path) -> None:
-    """Asked before the games, so that a slip in a name does not cost the whole batch."""
-    try:
-        for source in sources:
-            protect(source, output)
-        possible = output.parent.is_dir() and not output.is_dir()
-    except OSError:
-        possible = False
-    if not possible:
-        raise FileError(output, "", _("give the name of a file in a folder that exists."))
 
 
 def _draw(scene: Scene, summary: Summary, fell: Path, fired: Path) -> None:
@@ -148,7 +135,7 @@ def simulate(
             raise FileError(save_dir, "--save-dir", _("this folder cannot be made.")) from None
     pictures = (maps, maps.with_stem(f"{maps.stem}-fired")) if maps else ()
     for output in (csv, *pictures) if csv else pictures:
-        _writable(output, file, against or file)
+        check_writable(output)  # now, so that a slip in a name does not cost the whole batch
 
     seeds = range(seed, seed + games)
     batch = Batch(

@@ -23,7 +23,13 @@ def with_picture(scene: Scene, backdrop: Backdrop | None) -> Scene:
     old = scene.board.backdrop
     same = old and backdrop and old.source == backdrop.source
     named = tuple(each for each in scene.named if same or each.use != "picture")
-    return replace(scene, board=scene.board.changed(backdrop=backdrop), named=named)
+    board = scene.board.changed(backdrop=backdrop)
+    return replace(scene, board=board, named=named, missing_picture=None)
+
+
+def _with_missing_picture_moved(scene: Scene, by: Point) -> Scene:
+    missing = scene.missing_picture
+    return replace(scene, missing_picture=missing and replace(missing, at=_moved(missing.at, by)))
 
 
 def shifted_grid(scene: Scene, by: Point) -> Scene:
@@ -37,6 +43,7 @@ def shifted_grid(scene: Scene, by: Point) -> Scene:
         if by[n] and side < limits.SQUARES and any(not 0 <= p[n] + by[n] <= side for p in points):
             size[n], shift[n] = side + 1, int(by[n] < 0)
     scene = resized(scene, (size[0], size[1]), (shift[0], shift[1]))
+    scene = _with_missing_picture_moved(scene, by)
     board = scene.board
 
     def wall(thin: Wall) -> Wall:
@@ -55,6 +62,7 @@ def shifted_grid(scene: Scene, by: Point) -> Scene:
 def resized(scene: Scene, size: tuple[int, int], shift: tuple[int, int]) -> Scene:
     """Figures move along even if that is off the map; `check_edit` refuses that."""
     (width, height), (dx, dy), old = size, shift, scene.board
+    scene = _with_missing_picture_moved(scene, shift)
 
     def square(at: Square) -> Square:
         return at[0] + dx, at[1] + dy

@@ -81,7 +81,7 @@ def _album(saved: SavedFight, path: Path, *, copy: bool) -> dict[str, str]:
     allowed = set(taken_along(saved.scene, path) if copy else ())
     return {
         key: portraits.referred_to(each, path)
-        if each.outside and allowed.isdisjoint(each.named)
+        if each.unread or (each.outside and allowed.isdisjoint(each.named))
         else portraits.held(each)
         for key, each in saved.portraits.items()
     }
@@ -90,9 +90,8 @@ def _album(saved: SavedFight, path: Path, *, copy: bool) -> dict[str, str]:
 def as_file(saved: SavedFight, path: Path, *, copy: bool = False) -> str:
     """With `copy`, the picture is put beside the file."""
     scenario = _scenario(saved.scene)
-    if backdrop := saved.scene.board.backdrop:
-        backdrop = pictures.kept_beside(backdrop, path) if copy else backdrop
-        picture = as_text({"map": {"picture": pictures.reference(backdrop, path)}}).strip()
+    if reference := pictures.named_in(saved.scene, path, copy=copy):
+        picture = as_text({"map": {"picture": reference}}).strip()
         at = scenario.index("[map]")
         scenario = [*scenario[:at], *picture.split("\n"), *scenario[at + 1 :]]
     data: dict[str, Any] = {
@@ -146,6 +145,6 @@ def scene_in(
     with naming.opening(path):
         album = portraits.Reader(path).album(held)
     with portraits.holding(album):
-        scene = open_text("\n".join(lines), path).scene
+        scene = open_text("\n".join(lines), path, kind="fight").scene
     named = (*scene.named, *(file for each in album.values() for file in each.named))
     return replace(scene, named=named), album

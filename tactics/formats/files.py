@@ -1,10 +1,15 @@
-"""Bytes on disk: reading them within the limit, making text of them, and writing them safely."""
+"""Bytes on disk: reading them within the limit, making text of them, and writing them safely.
+
+Every file is written by `write_atomically`, which refuses to replace one that the open work was
+read from. A command and the window each say once what is open, so a writer need not know.
+"""
 
 import errno
 import json
 import logging
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -14,6 +19,7 @@ from tactics.disk import is_protected, replace_file
 from tactics.errors import TacticsError
 from tactics.i18n import N_, _
 from tactics.model import limits
+from tactics.model.named import Kind, Source
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `decoded` has its own message
 
@@ -27,6 +33,8 @@ _CAUSES: dict[int | None, str] = {
     errno.EROFS: N_("the disk is read-only"),
 }
 _asked_for: ContextVar[list[Path] | None] = ContextVar("asked_for", default=None)
+_read_by_command: ContextVar[set[Source] | None] = ContextVar("read_by_command", default=None)
+_open_work: ContextVar[Callable[[], Iterable[Source]]] = ContextVar("open_work", default=tuple)
 
 
 class FileError(TacticsError):
@@ -44,14 +52,44 @@ def cause_of(error: Exception) -> str:
 
 
 @contextmanager
-def files_read() -> Iterator[list[Path]]:
-    """Every file that is asked for inside, found or not: a map can name many others."""
-    paths: list[Path] = []
+def files_read(path: Path, kind: Kind | None = None) -> Iterator[list[Path]]:
+    """For opening `path`. It, and every file that is asked for inside, found or not."""
+    paths = [path]
     token = _asked_for.set(paths)
     try:
         yield paths
     finally:
         _asked_for.reset(token)
+        if (read := _read_by_command.get()) is not None and "\0" not in str(path):
+            read.update(as_sources(paths, kind))
+
+
+def as_sources(paths: list[Path], kind: Kind | None) -> tuple[Source, ...]:
+    """The first is of that `kind`, and has named the others."""
+    first, *named = dict.fromkeys(Path(os.path.realpath(path)) for path in paths)
+    return Source(first, kind), *map(Source, named)
+
+
+@contextmanager
+def guarding(open_work: Callable[[], Iterable[Source]]) -> Iterator[None]:
+    """Inside, this says what is open. It is asked anew whenever a file would be replaced."""
+    token = _open_work.set(open_work)
+    try:
+        yield
+    finally:
+        _open_work.reset(token)
+
+
+@contextmanager
+def guarding_what_is_read() -> Iterator[None]:
+    """For a command: whatever it opens inside is open to the end, even if it had a fault."""
+    read: set[Source] = set()
+    token = _read_by_command.set(read)
+    try:
+        with guarding(lambda: read):
+            yield
+    finally:
+        _read_by_command.reset(token)
 
 
 def same_file(one: Path, other: Path) -> bool:
@@ -105,14 +143,39 @@ def unwritable(path: Path | str, error: Exception) -> FileError:
     return FileError(path, "", _("it cannot be written: {cause}.").format(cause=cause_of(error)))
 
 
-def write_atomically(path: Path, content: bytes | str) -> None:
-    """Either the whole new file is there afterwards, or the old one is untouched."""
-    raw = content.encode("utf-8", "replace") if isinstance(content, str) else content
+def is_in_use(path: Path, kind: Kind | None = None, sources: Iterable[Source] = ()) -> bool:
+    """Whether open work was read from it, by whatever name, and not as a file of this `kind`."""
+    if not os.path.exists(path):  # noqa: PTH110 - this never raises
+        return False
+    found = [each for each in (*sources, *_open_work.get()()) if same_file(path, each.path)]
+    return bool(found) and not any(kind and each.kind == kind for each in found)
+
+
+def check_writable(path: Path, kind: Kind | None = None, sources: Iterable[Source] = ()) -> None:
+    """Raises what `write_atomically` would, so that a command can ask before its work."""
     try:
         if path.exists() and not path.is_file():
             raise FileError(path, "", _("this is not an ordinary file."))
+        if is_in_use(path, kind, sources):
+            raise FileError(path, "", _("this is the file being read; choose another name."))
         if is_protected(path):
             raise FileError(path, "", _("it is write-protected; choose another name."))
+        os.stat(f"{path.parent}{os.sep}")  # noqa: PTH116 - the separator demands a folder
+    except (OSError, ValueError) as error:
+        raise unwritable(path, error) from None
+
+
+def write_atomically(
+    path: Path, content: bytes | str, kind: Kind | None = None, sources: Iterable[Source] = ()
+) -> None:
+    """Either the whole new file is there afterwards, or the old one is untouched.
+
+    A scenario, fight or roster gives its `kind`, so that it may be saved onto itself, and its own
+    `sources`, since a Python program does not say what is open.
+    """
+    raw = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    check_writable(path, kind, sources)
+    try:
         replace_file(path, raw)
     except (OSError, ValueError) as error:
         raise unwritable(path, error) from None

@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tactics.errors import shown
 from tactics.formats import json_maps, movingai, naming, picture_map, scenario, sheet, tiled, uvtt
-from tactics.formats.files import FileError, files_read, read_bytes, read_text
+from tactics.formats.files import FileError, as_sources, files_read, read_bytes, read_text
 from tactics.formats.survey import Reading, Remark, Survey
 from tactics.formats.typed_toml import Document
 from tactics.i18n import _
-from tactics.model.named import outside
+from tactics.model.named import Kind, outside
 from tactics.model.scene import Scene
 from tactics.words import names
 
@@ -57,7 +57,10 @@ def is_scenario(path: Path) -> bool:
     return path.name.lower().endswith((".toml", ".toml.txt"))
 
 
-def _opened(scene: Scene, survey: Survey, text: str | None, files: list[Path]) -> Opened:
+def _opened(
+    scene: Scene, survey: Survey, text: str | None, files: list[Path], kind: Kind | None = None
+) -> Opened:
+    scene = replace(scene, sources=as_sources(files, kind))
     remarks, sources = tuple(survey.remarks), tuple(dict.fromkeys(files))
     if elsewhere := outside(scene.named):
         remarks += (Remark("warning", naming.warning(elsewhere)),)
@@ -65,18 +68,22 @@ def _opened(scene: Scene, survey: Survey, text: str | None, files: list[Path]) -
     return Opened(scene, files[0], text, remarks, survey.layers, sources, grid)
 
 
-def open_text(text: str, path: Path, *, wall_layers: Iterable[str] = ()) -> Opened:
+def open_text(
+    text: str, path: Path, *, wall_layers: Iterable[str] = (), kind: Kind = "scenario"
+) -> Opened:
+    """`kind` is that of the file at `path`, which holds the text."""
     text, recorded = naming.without_record(text, path)
-    document = scenario.parse(text, path)
-    with files_read() as files, naming.opening(path, recorded) as named:
+    with files_read(path, kind) as files, naming.opening(path, recorded) as named:
+        document = scenario.parse(text, path)
         scene, survey = scenario.read(document, _read_map, tuple(wall_layers))
-    return _opened(named.onto(scene), survey, document.text, [path, *files])
+    return _opened(named.onto(scene), survey, document.text, files, kind)
 
 
 def scene_of(document: Document) -> Scene:
     """For a file of another kind that holds a scenario."""
-    with naming.opening(document.path) as named:
-        return named.onto(scenario.read(document, _read_map)[0])
+    with files_read(document.path) as files, naming.opening(document.path) as named:
+        scene = named.onto(scenario.read(document, _read_map)[0])
+    return replace(scene, sources=as_sources(files, None))
 
 
 def open_file(
@@ -89,8 +96,9 @@ def open_file(
     if squares and path.suffix.lower() not in picture_map.SUFFIXES:
         raise FileError(path, "--squares", _("this is only for a PNG, JPEG or WebP picture."))
     if is_scenario(path):
-        return open_text(read_text(path), path, wall_layers=wall_layers)
-    with files_read() as files, naming.opening(path) as named:
+        with files_read(path, "scenario"):  # a file that is no text is open too
+            return open_text(read_text(path), path, wall_layers=wall_layers)
+    with files_read(path) as files, naming.opening(path) as named:
         reading = Reading(wall_layers=tuple(wall_layers))
         survey = picture_map.read(path, count=squares) if squares else _read_map(path, reading)
-    return _opened(named.onto(scenario.bare(survey, path)), survey, None, [path, *files])
+    return _opened(named.onto(scenario.bare(survey, path)), survey, None, files)

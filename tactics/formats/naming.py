@@ -14,8 +14,9 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from tactics import bundled
-from tactics.i18n import ngettext
-from tactics.model.named import Named, Use
+from tactics.errors import shown
+from tactics.i18n import _, ngettext
+from tactics.model.named import Named, Use, outside
 from tactics.model.scene import Scene
 from tactics.settings import data_folder
 
@@ -24,8 +25,8 @@ _Rows = list[tuple[str, Use, bool]]
 
 
 def real(path: Path) -> Path:
-    """Unlike `Path.resolve`, this takes a loop of links."""
-    return Path(os.path.realpath(path))
+    """Unlike `Path.resolve`, this takes a loop of links, and a name that no file can have."""
+    return path.absolute() if "\0" in str(path) else Path(os.path.realpath(path))
 
 
 def lies_outside(path: Path, folder: Path) -> bool:
@@ -116,6 +117,19 @@ def warning(paths: Sequence[Path]) -> str:
     return text.format(files=listed(paths))
 
 
+def cautions(scene: Scene) -> list[str]:
+    """For whoever opens a fight or a lesson: which of its files lie outside, or are missing."""
+    lines = [warning(files)] if (files := outside((*scene.named, *scene.files))) else []
+    if picture := scene.missing_picture:
+        text = _("The picture is missing or damaged: {name}")
+        lines.append(text.format(name=listed([picture.source])))
+    for portrait in dict.fromkeys(figure.portrait for figure in scene.figures):
+        if portrait and portrait.unread:
+            name = listed([portrait.source]) if portrait.source else shown(portrait.unread)
+            lines.append(_("A portrait is missing or damaged: {name}").format(name=name))
+    return lines
+
+
 def is_autosave(path: Path) -> bool:
     return any(real(path).is_relative_to(real(data_folder() / n)) for n in ("autosaves", "fights"))
 
@@ -137,5 +151,5 @@ def without_record(text: str, path: Path) -> tuple[str, list[Named]]:
         rows = TypeAdapter(_Rows).validate_python(json.loads(record))
     except (ValueError, RecursionError):
         return text, []
-    named = [Named(Path(name), use, outside) for name, use, outside in rows]
+    named = [Named(Path(name), use, judged) for name, use, judged in rows]
     return body, named if is_autosave(path) else []

@@ -17,6 +17,7 @@ from tactics.formats.survey import Survey
 from tactics.i18n import _
 from tactics.model.backdrop import Backdrop, Image, Placed, Stamp
 from tactics.model.geometry import Point
+from tactics.model.scene import Scene
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Pillow
@@ -137,6 +138,20 @@ def reference(backdrop: Backdrop, scenario: Path) -> dict[str, object]:
         table["size"] = stamp.size
         if stamp.image.upright:
             table["upright"] = True
+    return table
+
+
+def named_in(scene: Scene, scenario: Path, *, copy: bool) -> dict[str, object] | None:
+    """The `picture` of a scene. One that is missing keeps its name, so that it can be put back."""
+    if backdrop := scene.board.backdrop:
+        return reference(kept_beside(backdrop, scenario) if copy else backdrop, scenario)
+    if (missing := scene.missing_picture) is None:
+        return None
+    table: dict[str, object] = {"file": relative(missing.source, scenario), "size": missing.size}
+    if any(missing.at):
+        table["at"] = missing.at
+    if missing.upright:
+        table["upright"] = True
     return table
 
 

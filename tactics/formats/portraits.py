@@ -118,8 +118,15 @@ class Reader:
             except FileError as error:
                 warning = _("A portrait is left out: {cause}").format(cause=error)
                 self.remarks.append(Remark("warning", warning))
-                self._found[name] = Portrait(b"", name)
+                self._found[name] = self._unread(name)
         return self._found.get(name)
+
+    def _unread(self, name: str) -> Portrait:
+        """Its file is kept in full, so that a save in any folder can name it."""
+        if name.startswith(_HELD) or naming.on_a_share(name.strip()):
+            return Portrait(b"", name)
+        path = naming.real(naming.located(name, self._path))
+        return Portrait(b"", str(path), path)
 
     def album(self, held: Mapping[str, str]) -> dict[str, Portrait]:
         """From a file's own table of portraits, whose keys can be named from now on."""
@@ -184,7 +191,7 @@ def needs_a_copy(portrait: Portrait, file: Path) -> bool:
 def kept_beside(portrait: Portrait, file: Path, *, from_outside: bool) -> str:
     """Its name in `file`, after it is copied into that folder if need be and allowed."""
     if portrait.unread:
-        return portrait.unread
+        return referred_to(portrait, file)
     place = _place_beside(portrait, file)
     if not os.path.lexists(place):
         if portrait.outside and not from_outside:

@@ -27,7 +27,7 @@ from tactics.formats.values import BadKeyError, Listed, OneLine, Positive, Table
 from tactics.i18n import _, pgettext
 from tactics.model import house, limits
 from tactics.model.character import Character
-from tactics.model.named import Named, outside
+from tactics.model.named import Named, Source, outside
 from tactics.model.portrait import Portrait
 from tactics.model.weapon import Weapon
 from tactics.settings import data_folder
@@ -60,6 +60,10 @@ class Roster:
     def named(self) -> tuple[Named, ...]:
         found = (each.figure.portrait for each in self.characters.values())
         return tuple(file for portrait in found if portrait for file in portrait.named)
+
+    @property
+    def read_from(self) -> tuple[Source, ...]:
+        return Source(self.path, "roster"), *(Source(each.path) for each in self.named)
 
 
 Changes = Mapping[str, Character | None]  # None removes one
@@ -186,7 +190,7 @@ def change(path: Path, changes: Callable[[Roster], Changes], *, copy: bool = Fal
             if characters == old.characters:
                 return old
             new = parse(with_lost_comments(old.text, _edited(old, characters, copy=copy)), path)
-            write_atomically(path, new.text)
+            write_atomically(path, new.text, "roster", old.read_from)
             return new
     except TimeoutError:
         raise FileError(path, "", _("another window is writing it; try again.")) from None
@@ -196,8 +200,6 @@ def change(path: Path, changes: Callable[[Roster], Changes], *, copy: bool = Fal
 
 def share(roster: Roster, path: Path, *, copy: bool = False) -> None:
     """Write a copy that holds its portraits, but those from outside only if `copy`."""
-    if naming.real(path) == naming.real(roster.path):
-        raise FileError(path, "", _("this is the roster itself; choose another name."))
     album = {}
 
     def name(_key: str, portrait: Portrait) -> str:
@@ -207,4 +209,5 @@ def share(roster: Roster, path: Path, *, copy: bool = False) -> None:
         return portrait.key
 
     data = _tables(roster.characters, name)
-    write_atomically(path, as_text(data | ({"portraits": album} if album else {})))
+    text = as_text(data | ({"portraits": album} if album else {}))
+    write_atomically(path, text, sources=roster.read_from)  # a copy, so not onto the roster

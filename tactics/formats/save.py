@@ -20,7 +20,7 @@ from tactics.errors import TacticsError
 from tactics.formats import grid, naming, pictures, portraits
 from tactics.formats.expectations import expect_tables
 from tactics.formats.figures import as_decimal, sheet_of, unusual, weapon_table
-from tactics.formats.files import FileError, same_file, write_atomically
+from tactics.formats.files import FileError, check_writable, same_file, write_atomically
 from tactics.formats.load import SUFFIXES, Opened, is_scenario, open_text
 from tactics.formats.schema import FORMAT
 from tactics.formats.toml_lines import comments
@@ -263,7 +263,8 @@ def _edited(
             before["map"].pop(key, None)
     has_one = spelling(typed, "picture") in typed
     still_right = (not moved or new.backdrop is None) if has_one else link
-    if old.backdrop != new.backdrop or not still_right:
+    same = (old.backdrop, source.scene.missing_picture) == (new.backdrop, scene.missing_picture)
+    if not (same and still_right):
         typed.pop(spelling(typed, "picture"), None)
         after["map"] |= _filled({"picture": picture()})
     if sum(len(wall["points"]) for wall in after["map"].get("walls", ())) > _MOST_POINTS:
@@ -287,7 +288,9 @@ def _written(
         return found and keep(found, path)
 
     def picture() -> object:
-        return (found := backdrop()) and pictures.reference(found, path)
+        if found := backdrop():
+            return pictures.reference(found, path)
+        return pictures.named_in(scene, path, copy=False)
 
     name = cache(name)
     typed = source.text or "" if source else ""
@@ -354,17 +357,17 @@ def save(
     Its picture is copied beside it if `copy`, but an autosave never copies one from outside.
     The same goes for portraits from outside; the others are always copied.
     """
-    read = (source.path, *source.sources) if source else ()
-    a_map = path.suffix.lower() in (*SUFFIXES, *pictures.SUFFIXES) and not is_scenario(path)
-    if a_map or any(same_file(path, other) for other in read if not is_scenario(other)):
+    if path.suffix.lower() in (*SUFFIXES, *pictures.SUFFIXES) and not is_scenario(path):
         cause = _(
             "a scenario is not saved in place of a map; choose another name, ending in .toml."
         )
         raise FileError(path, "", cause)
+    sources = (*scene.read_from, *(source.scene.sources if source else ()))
+    check_writable(path, "scenario", sources)  # before a picture is copied beside it
     name = partial(portraits.kept_beside, from_outside=copy and not naming.is_autosave(path))
     if naming.is_autosave(path) and outside(scene.named, "picture"):
         copy = False
     keep = pictures.kept_beside if copy else _where_it_lies
     written = _written(scene, path, source, keep, name, standalone=standalone)
-    write_atomically(path, naming.with_record(written.text or "", scene, path))
+    write_atomically(path, naming.with_record(written.text or "", scene, path), "scenario", sources)
     return written

@@ -25,6 +25,7 @@ from tactics.formats.values import BadKeyError, Table, folded, pick
 from tactics.formats.walls import doubts
 from tactics.i18n import _
 from tactics.model import limits
+from tactics.model.backdrop import MissingPicture
 from tactics.model.board import Board, Floor, Lamp, Light, Prop, Spot, Wall, WallKind
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square, centre, snapped
@@ -69,13 +70,16 @@ def read(
     (scene, survey), typed = reader.fitting(read_map, wall_layers), reader.table.map
     if table := typed.picture:
         width, height = map(float, table.size or survey.terrain.shape[::-1])
+        at = float(table.at[0]), float(table.at[1])
         try:
             source = naming.follow(table.file, document.path, "picture")
             as_a_map = partial(read_map, source, Reading(use="picture"))
             found = pictures.read(source, (width, height), as_a_map, upright=table.upright)
-            backdrop = replace(found, at=(float(table.at[0]), float(table.at[1])))
-            scene = replace(scene, board=scene.board.changed(backdrop=backdrop))
+            scene = replace(scene, board=scene.board.changed(backdrop=replace(found, at=at)))
         except FileError as error:
+            source = naming.real(naming.located(table.file, document.path))
+            missing = MissingPicture(source, at, (width, height), table.upright)
+            scene = replace(scene, missing_picture=missing)
             warning = _("The picture is left out: {cause}").format(cause=error)
             survey.remarks.append(Remark("warning", warning))
     survey.remarks += doubts(scene.board) if typed.walls or typed.lamps else []

@@ -11,7 +11,7 @@ from typing import Any
 from tactics.api.bots import Bot, BotPlayer, raised
 from tactics.api.seat import Seat
 from tactics.errors import shown, suggestion
-from tactics.formats.files import FileError
+from tactics.formats.files import FileError, files_read
 from tactics.i18n import _
 from tactics.referee.referee import Referee
 
@@ -32,7 +32,7 @@ def load(player: str) -> Bot:
     if (folder := str(path.resolve().parent)) not in sys.path:
         sys.path.append(folder)  # for the modules beside it
     try:
-        with redirect_stdout(sys.stderr):
+        with files_read(path), redirect_stdout(sys.stderr):
             exec(compile(path.read_bytes(), file, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise FileError(path, "", _("it raised {error}").format(error=raised(error))) from None

@@ -55,3 +55,13 @@ class Backdrop:
     source: Path = field(compare=False)  # the file that it was read from
     digest: str  # of what it shows, so that two readings of one picture are equal
     at: Point = (0, 0)  # moves with the map when that is resized
+
+
+@dataclass(frozen=True)
+class MissingPicture:
+    """A picture that a file names, but that could not be read. Saving keeps the name."""
+
+    source: Path  # absolute
+    at: Point
+    size: Point
+    upright: bool

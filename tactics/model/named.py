@@ -1,4 +1,4 @@
-"""The files that a scene was read from because another file named them. No rule reads them."""
+"""The files that a scene was read from. No rule reads them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,10 +6,21 @@ from pathlib import Path
 from typing import Literal
 
 Use = Literal["board", "picture", "portrait"]
+Kind = Literal["scenario", "fight", "roster"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file that open work was read from. Only a file of its own `kind` may replace it."""
+
+    path: Path
+    kind: Kind | None = None  # None for what the program never saves in place, such as a map
 
 
 @dataclass(frozen=True)
 class Named:
+    """A file that was read because another file named it."""
+
     path: Path  # absolute, with every link followed
     use: Use  # a map that gives both is there twice
     outside: bool  # of the folder of the file that the user opened

@@ -13,7 +13,7 @@ SIDE = 256  # pixels
 @dataclass(frozen=True)
 class Portrait:
     image: bytes = field(repr=False)  # a square WebP with no metadata; empty if it was not read
-    unread: str = ""  # then the name as it was typed, which saving keeps
+    unread: str = ""  # then its file in full, or else the name as typed; saving keeps it
     source: Path | None = field(default=None, compare=False)
     outside: bool = field(default=False, compare=False)  # as in `Named`
 
@@ -29,4 +29,4 @@ class Portrait:
 
     @property
     def named(self) -> tuple[Named, ...]:
-        return (Named(self.source, "portrait", self.outside),) if self.source else ()
+        return (Named(self.source, "portrait", self.outside),) if self.source and self.image else ()

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, count
 from string import ascii_lowercase, ascii_uppercase, digits
 
+from tactics.model.backdrop import MissingPicture
 from tactics.model.board import Board, Lamp, Light, Spot, Wall, WallKind, middle
 from tactics.model.copying import replace
 from tactics.model.derived import Sendable
@@ -16,7 +17,7 @@ from tactics.model.geometry import Body, Point, Square, centre, square_at
 from tactics.model.house import House
 from tactics.model.kit import Burning
 from tactics.model.mission import Mission
-from tactics.model.named import Named
+from tactics.model.named import Named, Source
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect, Weapon
 
@@ -97,6 +98,8 @@ class Scene(Sendable):
     burning: tuple[Burning, ...] = ()
     # In a side's view: squares that it sees lit by a lamp that it does not see.
     glow: frozenset[tuple[Square, Light]] = frozenset()
+    sources: tuple[Source, ...] = field(default=(), compare=False)
+    missing_picture: MissingPicture | None = field(default=None, compare=False)
 
     @cached_property
     def sides(self) -> tuple[str, ...]:
@@ -169,6 +172,15 @@ class Scene(Sendable):
         others = (each for each in self.named if each.use != "portrait")
         portraits = (each for f in self.figures if f.portrait for each in f.portrait.named)
         return tuple(dict.fromkeys((*others, *portraits)))
+
+    @property
+    def read_from(self) -> tuple[Source, ...]:
+        """`sources`, with the picture and the portraits that it has been given since."""
+        picture = [self.board.backdrop.source] if self.board.backdrop else []
+        return (
+            *self.sources,
+            *map(Source, (*picture, *(each.path for each in (*self.named, *self.files)))),
+        )
 
     def stand_in(self, at: Square, mark: str | None = None) -> Figure:
         """A figure with default values, not yet on the board."""

@@ -53,7 +53,7 @@ def fight_text(referee: Referee, path: Path = Path("here"), *, copy: bool = Fals
 
 def save_fight(referee: Referee, path: Path, *, copy: bool = False) -> None:
     referee.record_undoing()
-    write_atomically(path, fight_text(referee, path, copy=copy))
+    write_atomically(path, fight_text(referee, path, copy=copy), "fight", referee.scene.read_from)
 
 
 @contextmanager

@@ -18,9 +18,10 @@ from tactics import settings
 from tactics.engine.commands import ChangeFigures
 from tactics.errors import TacticsError
 from tactics.formats import fight, picture_map, portraits, roster
-from tactics.formats.files import write_atomically
+from tactics.formats.files import guarding, write_atomically
 from tactics.formats.load import SUFFIXES, Opened, open_file
 from tactics.i18n import _
+from tactics.model.named import Source
 from tactics.model.scene import Scene
 from tactics.picture.raster.backdrop import is_damaged
 from tactics.referee.referee import Referee
@@ -32,14 +33,13 @@ from tactics.school import lessons
 from tactics.ui.board import outside
 from tactics.ui.quick.screen import QuickScreen
 from tactics.ui.range.screen import RangeScreen
-from tactics.ui.roster.keeper import open_roster
+from tactics.ui.roster.keeper import current_path, open_roster
 from tactics.ui.school.card import explain
 from tactics.ui.school.lesson import screen_for
 from tactics.ui.sharing.secrecy import for_table
 from tactics.ui.sharing.sharing import Sharing
 from tactics.ui.skirmish.muster import muster_dialog
 from tactics.ui.skirmish.screen import SkirmishScreen, replay_of
-from tactics.ui.skirmish.stage import Stage
 from tactics.ui.start.screen import StartScreen
 from tactics.ui.storage import preferences
 from tactics.ui.toolkit.actions import Action, key_of
@@ -159,8 +159,7 @@ class App:
             preferences.remember(path)
             self.sharing.offer_again()
             if not isinstance(self.screen, RangeScreen):  # whose import report says it
-                fought = self.screen.truth.figures if isinstance(self.screen, Stage) else ()
-                outside.warn(self, self.screen.named, fought)
+                outside.warn(self, self.screen.work)
 
     def edit(self, opened: Opened) -> None:
         preferences.remember(opened.path)
@@ -275,8 +274,20 @@ class App:
             pygame.display.set_caption(caption.encode(errors="replace").decode())
         self._stale = False
 
+    def _read_from(self) -> tuple[Source, ...]:
+        """The files of the work on the screen, and of the roster, which is open on every map."""
+        try:
+            characters = roster.read_roster(current_path())
+        except TacticsError:
+            characters = roster.Roster(current_path())
+        return *self.screen.read_from, *characters.read_from
+
     def frame(self, events: list[pygame.Event], seconds: float) -> bool:
         """True if it was drawn."""
+        with guarding(self._read_from):
+            return self._frame(events, seconds)
+
+    def _frame(self, events: list[pygame.Event], seconds: float) -> bool:
         events = events + self._repeater.presses(events, seconds, typing=self.ui.typing)
         for event in events:
             # Clicks and keys must meet the controls as the last one left them.

@@ -92,7 +92,8 @@ def test_an_unread_portrait_is_a_warning_and_keeps_its_name(tmp_path, name):
     assert [remark.kind for remark in opened.remarks] == ["warning"]
     for source in (opened, None):
         save(opened.scene, tmp_path / "new.toml", source)
-        assert open_file(tmp_path / "new.toml").scene.by_mark["O"].portrait.unread == name
+        kept = open_file(tmp_path / "new.toml").scene.by_mark["O"].portrait
+        assert kept.unread == (name if "host" in name else str(tmp_path / "a" / name))
 
 
 def test_saving_keeps_the_name_and_saving_elsewhere_brings_the_image(tmp_path):

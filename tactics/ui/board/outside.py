@@ -1,25 +1,21 @@
 """Files from outside a scenario's folder: the warning, and the question before one is passed on."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from tactics.errors import shown
-from tactics.formats.naming import listed, warning
+from tactics.formats.naming import cautions, listed
 from tactics.i18n import _
-from tactics.model.figure import Figure
 from tactics.model.named import Named, outside
+from tactics.model.scene import Scene
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Message
 from tactics.ui.toolkit.shell import Shell
 
 
-def warn(shell: Shell, named: Sequence[Named], figures: Iterable[Figure] = ()) -> None:
-    """Also of those `figures` whose portrait could not be read."""
-    lines = [warning(files)] if (files := outside(named)) else []
-    text = _("A portrait is missing or damaged: {name}")
-    unread = {f.portrait.unread for f in figures if f.portrait and f.portrait.unread}
-    lines += [text.format(name=shown(name)) for name in sorted(unread)]
-    if lines:
+def warn(shell: Shell, scene: Scene | None, before: Scene | None = None) -> None:
+    """Of its files that lie outside or are missing, unless that was so `before`."""
+    known = cautions(before) if before else []
+    if scene and (lines := [line for line in cautions(scene) if line not in known]):
         shell.ask(Message(shell, _("Take care with this file"), "\n".join(lines)))
 
 

@@ -70,6 +70,10 @@ class BoardScreen(Screen):
         return self.scene.files
 
     @property
+    def work(self) -> Scene:
+        return self.scene
+
+    @property
     def title(self) -> str:
         return self.header.title if self.header else ""
 

@@ -9,10 +9,12 @@ from tactics.disk import is_protected
 from tactics.engine.commands import Reread
 from tactics.engine.history import History
 from tactics.errors import TacticsError
+from tactics.formats.files import as_sources
 from tactics.formats.load import Opened, open_file
 from tactics.formats.save import save, taken_along
 from tactics.i18n import _
 from tactics.model.dice import SeededDice
+from tactics.model.named import Source
 from tactics.model.scene import Scene
 from tactics.runtime import folders
 from tactics.ui.board import outside
@@ -64,6 +66,12 @@ class OpenFile:
     def unsaved(self) -> bool:
         return self._recovered or self._history.scene is not self.opened.scene
 
+    @property
+    def read_from(self) -> tuple[Source, ...]:
+        """After “Save as”, these are other files than the scene came from."""
+        opened = self.opened
+        return as_sources([opened.path, *opened.sources], "scenario" if opened.text else None)
+
     def greet(self) -> None:
         imported = self.opened.text is None
         if any(imported or remark.kind == "warning" for remark in remarks_on(self.opened)):
@@ -105,8 +113,7 @@ class OpenFile:
         except TacticsError as error:
             self.problem = _("The board is left as it was. {error}").format(error=error)
             return
-        known = self._history.scene.named
-        outside.warn(self.shell, [each for each in opened.scene.named if each not in known])
+        outside.warn(self.shell, opened.scene, before=self._history.scene)
         self._history.do(Reread(opened.scene), SeededDice())
         self._as_read = self._history.scene
         self.opened, self.problem = replace(opened, scene=self._history.scene), ""
@@ -205,6 +212,7 @@ class OpenFile:
             [".toml"],
             lambda chosen: self._write(chosen, then),
             f"{name}.toml",
+            "scenario",
         )
         if self.opened.text is not None and not folders.is_ours(path) and is_protected(path):
             dialog.refuse_protected(path)

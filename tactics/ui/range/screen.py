@@ -12,6 +12,7 @@ from tactics.engine.history import History
 from tactics.formats import picture_map
 from tactics.formats.load import Opened
 from tactics.i18n import _, language
+from tactics.model.named import Source
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
 from tactics.rules import game_of, games
@@ -78,6 +79,10 @@ class RangeScreen(TableScreen):
     @property
     def title(self) -> str:
         return self.document.title + " •" * self.document.unsaved
+
+    @property
+    def read_from(self) -> tuple[Source, ...]:
+        return *super().read_from, *self.document.read_from
 
     def caption(self) -> list[str]:
         return self.tool.caption() or [self.document.title]

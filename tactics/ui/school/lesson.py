@@ -4,6 +4,7 @@ import pygame
 
 from tactics.i18n import _
 from tactics.model.named import Named
+from tactics.model.scene import Scene
 from tactics.referee.roles import GAME_MASTER
 from tactics.school.lesson_schema import LessonMove
 from tactics.school.lessons import Lesson
@@ -32,6 +33,10 @@ class LessonScreen(Screen):
     @property
     def named(self) -> tuple[Named, ...]:
         return self.board.named
+
+    @property
+    def work(self) -> Scene:
+        return self.guide.lesson.scene
 
     @property
     def title(self) -> str:

@@ -47,7 +47,7 @@ class Keeper:
                 then()
 
         name = folders.file_name(self._stage.title) + SUFFIX
-        shell.ask(FileDialog(shell, _("Save the fight"), [SUFFIX], chosen, name))
+        shell.ask(FileDialog(shell, _("Save the fight"), [SUFFIX], chosen, name, "fight"))
 
     def leave(self, then: Callable[[], object]) -> None:
         def go() -> None:

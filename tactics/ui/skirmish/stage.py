@@ -1,6 +1,7 @@
 """What a skirmish and its replay share: one side's picture, the order of play, and the log."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pygame
 
@@ -114,6 +115,10 @@ class Stage(BoardScreen):
     @property
     def named(self) -> tuple[Named, ...]:
         return self.truth.files
+
+    @property
+    def work(self) -> Scene:
+        return replace(self.referee.scene, figures=self.truth.figures)
 
     @property
     def title(self) -> str:

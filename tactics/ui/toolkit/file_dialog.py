@@ -7,8 +7,9 @@ from pathlib import Path
 import pygame
 
 from tactics.disk import is_protected
-from tactics.formats.files import cause_of
+from tactics.formats.files import cause_of, is_in_use
 from tactics.i18n import _
+from tactics.model.named import Kind
 from tactics.picture import palette
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
@@ -18,7 +19,10 @@ from tactics.ui.toolkit.widgets import Widgets
 
 
 class FileDialog(Dialog):
-    """With a `name` it saves, and the first suffix is added to a name that lacks it."""
+    """With a `name` it saves, and the first suffix is added to a name that lacks it.
+
+    `kind` is that of a file which may be saved onto itself.
+    """
 
     def __init__(
         self,
@@ -27,8 +31,10 @@ class FileDialog(Dialog):
         suffixes: Sequence[str],
         chosen: Callable[[Path], object],
         name: str | None = None,
+        kind: Kind | None = None,
     ) -> None:
         super().__init__(shell, title)
+        self._kind = kind
         self.suffixes, self._chosen, self._saving = tuple(suffixes), chosen, name is not None
         self.name, self.problem, self._fresh = name or "", "", True
         self.folder, self._rows = shell.folder, Rows([], -1, self._pick)
@@ -87,7 +93,10 @@ class FileDialog(Dialog):
                 self.shell.folder = path.parent
             self._chosen(path)
 
-        if is_protected(path):
+        if is_in_use(path, self._kind):
+            text = _("Your open work is read from {name}. Choose another name.")
+            self.problem = text.format(name=path.name)
+        elif is_protected(path):
             self.refuse_protected(path)
         elif os.path.exists(path):  # noqa: PTH110
             text = _("{name} exists already. Replace it?").format(name=path.name)

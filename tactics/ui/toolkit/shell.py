@@ -10,7 +10,7 @@ from tactics.engine.commands import ChangeFigures
 from tactics.formats.load import Opened
 from tactics.i18n import _
 from tactics.model.geometry import Point
-from tactics.model.named import Named
+from tactics.model.named import Named, Source
 from tactics.model.scene import Scene
 from tactics.referee.referee import Referee
 from tactics.runtime.backlog import Backlog
@@ -48,8 +48,19 @@ class Screen(Page):
 
     @property
     def named(self) -> tuple[Named, ...]:
-        """The files that what it shows was read from."""
+        """The files that what it shows was read from because another file named them."""
         return ()
+
+    @property
+    def work(self) -> Scene | None:
+        """The scene that is open in it, with nothing left out."""
+        return None
+
+    @property
+    def read_from(self) -> tuple[Source, ...]:
+        """The files that nothing may be written over while it is open."""
+        behind = self.behind.read_from if self.behind else ()
+        return (*behind, *self.work.read_from) if self.work else behind
 
     @property
     def title(self) -> str:
