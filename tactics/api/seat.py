@@ -115,7 +115,8 @@ class Seat:
         with speaking(self._role.language):
             read = self._checked(order)
             try:
-                self._referee.submit(self._role, read, None if rolls is None else _faces(rolls))
+                faces = None if rolls is None else _faces(rolls)
+                self._referee.submit(self._role, read, faces, scripted=True)
             except RefusedError:
                 raise
             except TacticsError as error:

@@ -15,7 +15,7 @@ from tactics.model.scene import Scene
 from tactics.rules.verdict import Attack, Defender, ThrowVerdict
 
 
-def _who(defender: Defender) -> str:
+def name_of(defender: Defender) -> str:
     target = defender.target
     return target.label if isinstance(target, Figure) else target.terrain.glyph
 
@@ -27,7 +27,7 @@ def resolve(attack: Attack, dice: Dice) -> Attacked:
     contest, damage = attack.contest, attack.weapon.damage
     roll = contest.roll.rolled(dice, "attack", attack.shooter.label)
     dodges = [
-        contest.dodge_roll.rolled(dice, "dodge", _who(defender))
+        contest.dodge_roll.rolled(dice, "dodge", name_of(defender))
         if contest.dodge_roll and defender.dodge is not None
         else None
         for defender in attack.defenders
@@ -37,7 +37,7 @@ def resolve(attack: Attack, dice: Dice) -> Attacked:
         if not defender.explicit:
             outcomes.append(Outcome(defender, True, contest.harm(damage, defender.armour)))
         elif contest.hits(roll.total + attack.bonus, dodge_total(defender, dodge)):
-            extra = contest.damage_roll.rolled(dice, "damage", _who(defender))
+            extra = contest.damage_roll.rolled(dice, "damage", name_of(defender))
             harm = contest.harm(damage + extra.total, defender.armour)
             outcomes.append(Outcome(defender, True, harm, dodge, extra))
         else:

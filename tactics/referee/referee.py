@@ -10,9 +10,18 @@ from tactics.engine.commands import Review
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import setup
 from tactics.engine.skirmish.check import Ruling, check
-from tactics.engine.skirmish.commands import EndTurn, Freely, FreshDice, Intervene, Order, Watch
+from tactics.engine.skirmish.commands import (
+    AreaFire,
+    AttackOrder,
+    EndTurn,
+    Freely,
+    FreshDice,
+    Intervene,
+    Order,
+    Ready,
+    Watch,
+)
 from tactics.engine.skirmish.execute import execute
-from tactics.engine.skirmish.exploring import groping
 from tactics.engine.skirmish.objectives import begin
 from tactics.engine.skirmish.report import Report, Why
 from tactics.engine.skirmish.state import Fight
@@ -24,11 +33,13 @@ from tactics.model.copying import replace
 from tactics.model.dice import CountedDice, Die
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.referee import observing
+from tactics.referee import observing, own_dice
 from tactics.referee.history import Entry, TableDice
+from tactics.referee.own_dice import OwnDice
 from tactics.referee.roles import GAME_MASTER, Role, beyond_rights
 from tactics.referee.witnessing import reports_of
 from tactics.rules.reasons import Reason, Refusal
+from tactics.rules.verdict import Attack
 from tactics.words import reasons
 
 T = TypeVar("T")
@@ -194,37 +205,60 @@ class Referee:
         if isinstance(order, EndTurn) and side and not fight.deploying:
             return Ruling()  # whoever has the turn may end it, and building a view is dear
         bound = role.person and role.side is not None
-        ruling = check(view_of(fight, side, role.told, person=bound), order)
-        if bound and fight.charts and not ruling.refusal:
-            return replace(ruling, refusal=self._as_played(role, order).refusal)
-        return ruling
+        return check(view_of(fight, side, role.told, person=bound), order)
 
     def _as_played(self, role: Role, order: Order) -> Ruling:
         """By the plan and the open sheets, so that an order plays the same whoever gave it.
 
         An explorer may try what unseen ground forbids, and finds out by doing it.
         """
-        fight = self._fight()
-        view = view_of(fight, self.side_of(order), role.told)
-        ruling = check(view, order)
-        if ruling.refusal and fight.charts and not (hope := check(groping(view), order)).refusal:
-            return hope
+        fight, side = self._fight(), self.side_of(order)
+        ruling = check(view_of(fight, side, role.told), order)
+        if ruling.refusal and fight.charts:
+            return check(view_of(fight, side, role.told, person=True), order)
         return ruling
+
+    def _foreseen(self, role: Role, attack: Attack | None) -> bool:
+        """Whether it is an attack on targets that the seat knows to be there."""
+        if attack is None:
+            return False
+        known, targets = self.view(role).scene.by_mark, (d.target for d in attack.defenders)
+        return all(target.mark in known for target in targets if isinstance(target, Figure))
+
+    def _own_dice(
+        self, role: Role, order: Order, ruling: Ruling, faces: Sequence[int | None]
+    ) -> TableDice | None:
+        """Asks a player for the seat's own rolls. None where every die can be asked for in turn."""
+        program, fight = CountedDice(self.seed, self.rolled), self._fight()
+        if isinstance(order, Ready):
+            if len(fight.deploying) > 1:
+                own = own_dice.typed(own_dice.for_initiative(fight.scene, {role.side}), faces)
+                return OwnDice(program, [], held=own)
+            held = own_dice.held_initiative(self.entries)
+            # In the open, the last to be ready also enters the faces that nobody else has.
+            sides = {role.side} if self.fog else set(self.sides) - {die.side for die, _n in held}
+            own = own_dice.typed(own_dice.for_initiative(self.view(role).scene, sides), faces)
+            return OwnDice(program, held + own)
+        attack = ruling.attack
+        if attack is None or not isinstance(order, AttackOrder):
+            return None
+        if self._foreseen(role, attack) and not fight.scene.options.closed_sheets:
+            return None
+        own = own_dice.typed(own_dice.for_attack(attack), faces)
+        return OwnDice(program, own, any_target=not isinstance(order, AreaFire))
 
     def _dice(self, role: Role, ruling: Ruling, faces: Sequence[int | None] | None) -> TableDice:
         program, fight = CountedDice(self.seed, self.rolled), self._fight()
+        if faces is None and fight.deploying:
+            return OwnDice(program, own_dice.held_initiative(self.entries))
         if faces is None or role.side is None:
             return TableDice(program, faces)
 
         def takes(die: Die) -> bool:
             return die.side in (None, role.side)
 
-        known, attack = self.view(role).scene.by_mark, ruling.attack
-        targets = [defender.target for defender in attack.defenders] if attack else []
         secrets = self.fog or any(figure.hidden for figure in fight.scene.figures)
-        if secrets and not (
-            attack and all(t.mark in known for t in targets if isinstance(t, Figure))
-        ):
+        if secrets and not self._foreseen(role, ruling.attack):
             return TableDice(program, faces, takes)
         # To be asked for the damage tells of a hit, and so of a closed value, before it counts.
         if role.person and fight.scene.options.closed_sheets and not fight.deploying:
@@ -251,16 +285,21 @@ class Referee:
         why: Why | None = None,
         *,
         as_recorded: bool = False,
+        scripted: bool = False,
     ) -> Entry:
         """Raises RefusedError, or a TacticsError about the faces; nothing has then changed.
 
         `as_recorded` faces have a place for every die, with None where the program rolled.
+        A `scripted` seat cannot be asked for faces, and lists them as the rules call for them.
         """
         ruling, fight = self.judge(role, order), self._fight()
+        dice = None
+        if faces is not None and role.side and role.person and not (scripted or ruling.refusal):
+            dice = self._own_dice(role, order, ruling, faces)
+        dice = dice or self._dice(GAME_MASTER if as_recorded else role, ruling, faces)
         given = not self._beyond(role, order) if as_recorded else role.person and not ruling.refusal
         if given and (fight.charts or fight.scene.options.closed_sheets):
             ruling = self._as_played(role, order)
-        dice = self._dice(GAME_MASTER if as_recorded else role, ruling, faces)
         entry = self._entry(role, order, dice, ruling)
         self.record_undoing()
         self.entries.append(replace(entry, why=why) if why else entry)

@@ -357,8 +357,8 @@ def test_a_side_deploys_its_own_figures_in_its_own_zone():
     found = [refusal(match, order) for order in orders]
     assert found == ["outside_zone", "occupied", "not_your_turn", "still_deploying"]
     put(match, "A", at=(3, 0))
-    with pytest.raises(RefusedError):
-        match.do(do.Deploy("T", (3, 0)))
+    match.do(do.Deploy("T", (3, 0)))
+    assert at(match, "T").at == (1, 0)  # the zone has no other free square
     match.do(do.Ready())
     assert refusal(match, do.Deploy("T", (3, 0))) == "already_deployed"
 

@@ -22,7 +22,6 @@ from tactics.model.geometry import Body, Square, centre
 from tactics.model.scene import Scene
 from tactics.model.variants import in_force
 from tactics.rules import game_of
-from tactics.rules.reasons import Reason, Refusal
 from tactics.rules.verdict import Attack, BurstVerdict, Shot, ThrowVerdict
 from tactics.sight.trace import squares_crossed
 
@@ -67,6 +66,17 @@ def _ranked(
     return order
 
 
+def _free_square(scene: Scene, mark: str, wanted: Square) -> Square:
+    """The nearest in the figure's zone, since somebody or something may be there unseen."""
+    figure = scene.by_mark[mark]
+    zone = scene.mission.zones[scene.mission.deploy[figure.side or ""]]
+    for at in sorted(zone.squares, key=lambda square: math.dist(square, wanted)):
+        inside = zone.contains(Body(at, figure.squares))
+        if inside and not check_edit(scene, PutFigure(replace(figure, at=at))):
+            return at
+    return figure.at
+
+
 class Run:
     """One order being carried out."""
 
@@ -91,11 +101,7 @@ class Run:
     def carry_out(self, order: commands.Order, ruling: Ruling) -> None:
         match order:
             case commands.Deploy(mark, at):
-                # The game master may have put somebody or something there unseen.
-                scene = self.fight.scene
-                if check_edit(scene, PutFigure(replace(scene.by_mark[mark], at=at))):
-                    raise IllegalOrderError(Reason(Refusal.CANNOT_STAND))
-                self.emit(events.Deployed(mark, at))
+                self.emit(events.Deployed(mark, _free_square(self.fight.scene, mark, at)))
             case commands.Ready():
                 self.emit(events.Readied(self.fight.deploying[0]))
                 if not self.fight.deploying:

@@ -167,10 +167,3 @@ def exploring(view: View, chart: Chart) -> View:
         mission=_orders(plan.mission, view.side),
     )
     return replace(view, scene=scene, explored=seen)
-
-
-def groping(view: View) -> View:
-    """As if nothing were in the way: the most that an explorer can have hoped for."""
-    board = view.scene.board
-    bare = Board(np.zeros_like(board.terrain), (), board.metres_per_square)
-    return replace(view, scene=replace(view.scene, board=bare))
