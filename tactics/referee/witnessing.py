@@ -14,6 +14,7 @@ from tactics.engine.commands import (
     HideDoor,
     PutFigure,
     RemoveFigure,
+    Reseat,
     RevealDoor,
     Review,
 )
@@ -207,10 +208,14 @@ def _news(frame: Frame, role: Role) -> News | None:
             return _throw(fight, _view(fight, role), event)
         case events.BurntDown() | events.TurnDeferred() | events.TurnLost():
             return None  # what they change is noticed
-        case events.Conceded():
-            return event
         case _ if side is None:
             return event
+        case events.Conceded(whose) | events.Readied(whose):
+            return event if whose in _view(fight, role).scene.sides else None
+        case Edited(Reseat(whose)) if whose not in _view(fight, role).scene.sides:
+            return None
+        case events.RoundEnded() if not fight.fog:
+            return events.RoundEnded(_view(frame.after, role).held)
         case events.Directed(direction):
             return _direction(frame, role, direction)
         case events.Revealed(mark):
@@ -229,7 +234,7 @@ def _news(frame: Frame, role: Role) -> News | None:
                 return event
             deed = getattr(event, "deed", None)
             return report.DoorSwung(deed.spot) if isinstance(deed, commands.UseDoor) else None
-        case events.Readied() | events.RoundBegan() | events.Ended() | Edited(Configure()):
+        case events.RoundBegan() | events.Ended() | Edited(Configure()):
             return event
         case Edited(edit) if fight.scene.options.announce_edits:
             return event if isinstance(edit, Review) else report.Intervened()

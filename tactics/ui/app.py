@@ -16,6 +16,7 @@ import pygame
 
 from tactics import settings
 from tactics.engine.commands import ChangeFigures
+from tactics.engine.secrecy import for_table
 from tactics.errors import TacticsError
 from tactics.formats import fight, picture_map, portraits, roster
 from tactics.formats.files import guarding, write_atomically
@@ -36,7 +37,6 @@ from tactics.ui.range.screen import RangeScreen
 from tactics.ui.roster.keeper import current_path, open_roster
 from tactics.ui.school.card import explain
 from tactics.ui.school.lesson import screen_for
-from tactics.ui.sharing.secrecy import for_table
 from tactics.ui.sharing.sharing import Sharing
 from tactics.ui.skirmish.muster import muster_dialog
 from tactics.ui.skirmish.screen import SkirmishScreen, replay_of

@@ -12,13 +12,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tactics
+from tactics.engine.commands import PutFigure, RemoveFigure, Reseat
+from tactics.engine.skirmish.commands import Intervene
 from tactics.engine.skirmish.state import Fight
 from tactics.model.board import FLOOR_LOOKS, Floor, Lamp, Light, Wall
 from tactics.model.dice import CountedDice
 from tactics.model.geometry import centre
 from tactics.model.kit import Condition, Stowed
-from tactics.model.mission import Mission, Zone
-from tactics.picture.fights import fog, marks
+from tactics.model.mission import Mission, Objective, ObjectiveKind, Zone
+from tactics.picture.fights import fog as fog_of
+from tactics.picture.fights import marks
+from tactics.picture.palette import side_colour
 from tactics.picture.view import Composer
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
@@ -216,7 +220,7 @@ def played(game, picks, probes, dice):
         if game.finished:
             break
         view = game._referee.view(Role("blue", person=True))
-        picture = Composer().compose(view.scene, shading=fog(view), beneath=marks(view))
+        picture = Composer().compose(view.scene, shading=fog_of(view), beneath=marks(view))
         told += [blue.observe(), blue.orders(), [blue.preview(order) for order in probes]]
         told += [repr(fights.plain(picture)), repr(view.scene.board.floors)]
         seat = game.seat(game.to_act)
@@ -341,3 +345,80 @@ def test_a_hidden_figures_turn_that_showed_or_held_an_edit_stays(order):
     game = lurking("ST.A.h+B")
     game.game_master().play(order), game.game_master().play(END)
     assert (game.to_act, game._referee.can_undo(Role("blue"))) == ("blue", False)
+
+
+def haunted(rules="entaria", *, undead, first=False):
+    """A party against bandits, and perhaps a hidden side with a lamp, a camp and an aim."""
+    armed = {"weapon": "assault_rifle", "health": 200}
+    sides = {"S": "party", "T": "party", "A": "bandits"}
+    figures = {mark: armed | {"side": side} for mark, side in sides.items()}
+    scene = fights.sided(" ".join(row + "..." for row in CELLAR), QUIET, rules, **figures)
+    zones = {"camp": Zone((0, 0), (2, 2)), "hill": Zone((3, 3))}
+    deploy, goals = {"party": "camp"}, [Objective("party", ObjectiveKind.HOLD, "hill", 9)]
+    if undead:
+        sheet = {"side": "undead", "name": "Ghoul", "hidden": True, "lamp_m": 9, "initiative": -99}
+        ghoul = fights.changed(scene.stand_in((8, 1), "G"), sheet)
+        everybody = (ghoul, *scene.figures) if first else (*scene.figures, ghoul)
+        scene = replace(scene, figures=everybody)
+        zones |= {"crypt": Zone((8, 0), (2, 2)), "altar": Zone((8, 1))}
+        deploy["undead"] = "crypt"
+        goals.insert(0, Objective("undead", ObjectiveKind.HOLD, "altar", 9))
+    return replace(scene, mission=Mission(zones=zones, deploy=deploy, objectives=tuple(goals)))
+
+
+def past_deployment(game, scene):
+    faces = [{"S": 20, "T": 15, "A": 10, "G": 1}[figure.mark] for figure in scene.figures]
+    while game.game_master().observe()["deploying"]:
+        game.game_master().play({"do": "ready"}, faces)
+
+
+def past_the_ghoul(game):
+    if game.to_act == "undead":
+        game.seat("undead").play(END)
+
+
+def told_of_haunting(rules, fog, picks, **how):
+    scene = haunted(rules, **how)
+    early = tactics.Skirmish(tactics.Scenario(scene), seed=1, fog=fog).seat("party").observe()
+    game = tactics.Skirmish(tactics.Scenario(scene), seed=1, fog=fog)
+    past_deployment(game, scene)
+    party, told = game.seat("party"), [early]
+    for pick in picks:
+        past_the_ghoul(game)
+        view = game._referee.view(Role("party", person=True))
+        picture = Composer().compose(view.scene, shading=fog_of(view), beneath=marks(view))
+        told += [party.observe(), party.orders(), repr(fights.plain(picture)), view.scene.sides]
+        seat = game.seat(game.to_act)
+        kind = ("move", "fire", "end_turn")[pick % 3]
+        orders = [order for order in seat.orders() if order["do"] == kind] or [END]
+        seat.play(orders[pick // 6 % len(orders)], [pick % 20 + 1, 9, 3])
+    return json.dumps(told)
+
+
+@settings(max_examples=10, deadline=None, derandomize=True, database=None)
+@given(RULES, st.booleans(), st.booleans(), PICKS)
+def test_a_hidden_side_leaves_no_trace(rules, fog, first, picks):
+    told = told_of_haunting(rules, fog, picks, undead=True, first=first)
+    assert told == told_of_haunting(rules, fog, picks, undead=False)
+
+
+@pytest.mark.parametrize("fog", [False, True])
+def test_a_side_is_known_once_it_is_met_and_shifts_no_colour(fog):
+    game = fights.ready(haunted(undead=True, first=True), seed=1, fog=fog)
+    referee, party = game._referee, Role("party")
+    colour = side_colour(referee.view(party).scene, "party")
+    ghoul = referee.view(GAME_MASTER).scene.by_mark["G"]
+    for hidden in (False, True):
+        referee.submit(GAME_MASTER, Intervene(PutFigure(replace(ghoul, at=(1, 0), hidden=hidden))))
+        assert referee.view(party).scene.sides == ("party", "bandits", "undead")
+        assert game.seat("party").observe()["objectives"][0]["side"] == "undead"
+    assert side_colour(referee.view(party).scene, "party") == colour
+
+
+@pytest.mark.parametrize("fog", [False, True])
+@pytest.mark.parametrize("edit", [Reseat("undead", "tactical", "human"), RemoveFigure("G")])
+def test_what_the_game_master_does_with_a_hidden_side_is_not_told(fog, edit):
+    game = fights.ready(haunted(undead=True), seed=1, fog=fog)
+    before = game.seat("party").observe()
+    game._referee.submit(GAME_MASTER, Intervene(edit))
+    assert game.seat("party").observe() == before

@@ -23,6 +23,8 @@ from tactics.sight.cone import Cone
 def apply(fight: Fight, event: events.FightEvent) -> Fight:
     after = changed(fight, event)
     scene = after.scene
+    if len(after.met) < len(scene.sides):
+        after = _with_sides_met(after)
     if scene.board is not fight.scene.board:
         scene = replace(scene, board=interned(scene.board))
     looking = scene is not fight.scene or isinstance(event, events.Ranked)
@@ -49,6 +51,12 @@ def apply(fight: Fight, event: events.FightEvent) -> Fight:
     if charts and not (step and step.passing):
         charts = {side: chart.after(scene) for side, chart in charts.items()}
     return replace(after, scene=scene, knowledge=known, charts=charts)
+
+
+def _with_sides_met(fight: Fight) -> Fight:
+    showing = (f.side for f in fight.scene.figures if f.side and not f.hidden)
+    met = tuple(dict.fromkeys((*fight.met, *showing)))
+    return fight if met == fight.met else replace(fight, met=met)
 
 
 def _without(fight: Fight, mark: str) -> dict[str, Cone]:
@@ -125,7 +133,8 @@ def _edited(fight: Fight, event: Edited) -> Fight:
     sides = tuple(dict.fromkeys([*scene.roster, *(f.side for f in scene.figures if f.side)]))
     ranked = {mark for mark, _total in fight.initiative}
     late = [(f.mark, f.initiative) for f in scene.figures if f.side and f.mark not in ranked]
-    new = {side: briefed(scene) for side in sides if fight.fog and side not in fight.knowledge}
+    joined = (side for side in sides if fight.fog and side not in fight.knowledge)
+    new = {side: briefed(scene, side, fight.met) for side in joined}
     charts = {side: Chart(scene, side) for side in new}
     moved = {
         f.mark

@@ -55,6 +55,7 @@ def _ended(fight: Fight) -> Fight:
     figures = tuple(map(_at_peace, scene.figures))
     return Fight(
         scene=replace(scene, figures=figures, burning=(), mission=mission),
+        met=fight.met,
         fog=fight.fog,
         free=True,
         deploying=(),

@@ -326,4 +326,5 @@ def flashed(known: Knowledge, scene: Scene, side: str, event: Attacked, round_: 
     if earlier and not earlier.figure.down:
         guess = replace(earlier.figure, at=origin, squares=1)
     last_seen = {**known.last_seen, shooter.mark: Sighting(guess, round_, flash=True)}
-    return replace(known, last_seen=last_seen, discoveries=known.discoveries + 1)
+    sides = known.sides.union(filter(None, [shooter.side]))
+    return replace(known, sides=sides, last_seen=last_seen, discoveries=known.discoveries + 1)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tactics.engine.secrecy import open_sides
 from tactics.engine.skirmish.exploring import Chart
 from tactics.engine.skirmish.knowledge import updated
 from tactics.engine.skirmish.state import Fight, briefed
@@ -15,12 +16,14 @@ from tactics.model.scene import Scene
 def begin(scene: Scene, *, fog: bool, free: bool = False) -> Fight:
     scene = replace(scene, board=interned(scene.board))
     deploying = tuple(side for side in scene.sides if side in scene.mission.deploy)
-    known = {side: briefed(scene) for side in scene.sides if fog}
+    met = open_sides(scene)
+    known = {side: briefed(scene, side, met) for side in scene.sides if fog}
     charts = {side: Chart(scene, side) for side in known if scene.mission.explore}
     if free:
         known = {side: updated(old, scene, scene, side, 0, None) for side, old in known.items()}
     return Fight(
         scene=scene,
+        met=met,
         fog=fog,
         free=free,
         deploying=() if free else deploying or scene.sides[:1],

@@ -33,14 +33,15 @@ class Knowledge:
     glow: frozenset[tuple[Square, Light]] = frozenset()
 
 
-def briefed(scene: Scene) -> Knowledge:
+def briefed(scene: Scene, side: str, met: tuple[str, ...]) -> Knowledge:
     """A side starts with a plan of the ground, and no idea who is on it."""
     trail = Trail(scene.board.terrain.shape)
-    return Knowledge(scene.board, scene.wounds, trail, frozenset(scene.sides))
+    return Knowledge(scene.board, scene.wounds, trail, frozenset((side, *met)))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Fight(Situation):
+    met: tuple[str, ...]  # the sides that have had a figure in the open, in that order
     knowledge: Mapping[str, Knowledge] = field(default_factory=dict)  # empty without fog
     charts: Mapping[str, Chart] = field(default_factory=dict)  # empty unless sides explore
     halves_due: Mapping[str, int] = field(default_factory=dict)  # for a slow weapon's last attack

@@ -1,8 +1,10 @@
 """A side's view, built up from what may be told. Nothing is copied whole and then blanked."""
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import compress
+from typing import Any
 
+from tactics.engine.secrecy import for_players, without_notes
 from tactics.engine.skirmish.exploring import exploring
 from tactics.engine.skirmish.muster import squares_of
 from tactics.engine.skirmish.sheets import closed
@@ -11,11 +13,10 @@ from tactics.engine.skirmish.view import Sighting, Situation, View
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import SHEET, Figure
-from tactics.model.kit import Burning
 from tactics.model.scene import Scene
-from tactics.model.secret_doors import disguised
 from tactics.rules import traits
 
+SOMEBODY = ""  # in `View.deploying`: the side must wait, and is not told for whom
 _ALWAYS = ("side", "wounds", "health", "squares", "lamp_m")  # enemy or body, its room, its light
 
 
@@ -53,29 +54,33 @@ def _ghost(sighting: Sighting, told: frozenset[str]) -> Sighting:
     return ghosts[told]
 
 
-@derived
-def _without_secrets(figure: Figure) -> Figure:
-    portrait = figure.portrait and figure.portrait.told
-    return replace(figure, notes="", portrait=portrait, character="")
-
-
-def _has_secrets(figure: Figure) -> bool:
-    return bool(figure.notes or figure.portrait or figure.character)
-
-
-def as_told(figure: Figure, side: str | None, told: frozenset[str] | None) -> Figure:
-    """`told` is None where the sheets lie open. Notes and files are the game master's even then."""
-    if side is not None and told is not None and figure.side != side:
+def _as_told(figure: Figure, side: str, told: frozenset[str] | None) -> Figure:
+    """`told` is None where the sheets lie open."""
+    if told is not None and figure.side != side:
         return _outwardly(figure, told)
-    return _without_secrets(figure) if side is not None and _has_secrets(figure) else figure
+    return without_notes(figure)
 
 
-def _secretive(fight: Fight) -> bool:
-    return any(f.hidden or _has_secrets(f) for f in (*fight.scene.figures, *fight.escaped))
+def _known_sides(fight: Fight, side: str) -> tuple[str, ...]:
+    """In the order in which they came into the open, so that meeting one shifts no colour."""
+    sides = fight.met if side in fight.met else (*fight.met, side)
+    if not fight.fog:
+        return sides
+    return tuple([each for each in sides if each in fight.knowledge[side].sides])
 
 
-def _unsigned(burning: Iterable[Burning]) -> tuple[Burning, ...]:
-    return tuple(replace(each, thrower=None) for each in burning)
+def _of_sides(fight: Fight, sides: tuple[str, ...]) -> dict[str, Any]:
+    """The fields of a view that go by side."""
+    goals = [goal.side in sides for goal in fight.scene.mission.objectives]
+    deploying = [each for each in fight.deploying if each in sides]
+    if fight.deploying and fight.deploying[0] not in sides:
+        deploying.insert(0, SOMEBODY)
+    return {
+        "deploying": tuple(deploying),
+        "held": tuple(compress(fight.held, goals)),
+        "scores": tuple(compress(fight.scores, goals)),
+        "conceded": tuple([each for each in fight.conceded if each in sides]),
+    }
 
 
 def view_of(
@@ -98,22 +103,22 @@ def _view(fight: Fight, side: str | None, told: frozenset[str] | None) -> View:
     if side is not None and fight.fog:
         return _in_fog(fight, side, open_traits() if told is None else told)
     public = {name: getattr(fight, name) for name in Situation.__dataclass_fields__}
-    scene = fight.scene
-    if side is not None and (board := disguised(scene.board, scene.house)) is not scene.board:
-        scene = public["scene"] = replace(scene, board=board)
-    if side is not None and (told is not None or _secretive(fight)):
-        unknown = {figure.mark for figure in scene.figures if figure.hidden_from(side)}
-        figures = (as_told(f, side, told) for f in scene.figures if f.mark not in unknown)
-        scene = replace(scene, figures=tuple(figures), burning=_unsigned(scene.burning))
+    public["scores"], scene = fight.scores, fight.scene
+    if side is not None:
+        sides = _known_sides(fight, side)
+        scene = for_players(scene, side, sides)
+        if told is not None:
+            scene = replace(scene, figures=tuple(_as_told(f, side, told) for f in scene.figures))
+        escaped = (_as_told(f, side, told) for f in fight.escaped if not f.hidden_from(side))
+        public |= _of_sides(fight, sides) | {"scene": scene, "escaped": tuple(escaped)}
+        unknown = fight.scene.by_mark.keys() - scene.by_mark.keys()
+        # Or a hidden figure that has left the board would turn up in the order of play.
+        present = scene.by_mark.keys() | {figure.mark for figure in public["escaped"]}
         public |= {
-            "scene": scene,
-            "initiative": tuple(i for i in fight.initiative if i[0] in scene.by_mark),
-            "acted": fight.acted - unknown,
+            "initiative": tuple([i for i in fight.initiative if i[0] in present]),
+            "acted": fight.acted & present,
             "turn": None if fight.turn and fight.turn.mark in unknown else fight.turn,
             "watches": {mark: cone for mark, cone in fight.watches.items() if mark not in unknown},
-            "escaped": tuple(
-                as_told(f, side, told) for f in fight.escaped if not f.hidden_from(side)
-            ),
         }
     active = scene.by_mark.get(fight.turn.mark) if fight.turn else None
     stirred = any(figure.course != (0, 0) for figure in scene.figures if figure.side != side)
@@ -122,7 +127,6 @@ def _view(fight: Fight, side: str | None, told: frozenset[str] | None) -> View:
         stirred=fight.round if stirred else None,
         side=side,
         active=active,
-        scores=fight.scores,
     )
 
 
@@ -130,15 +134,13 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
     truth, known = fight.scene, fight.knowledge[side]
     seen = known.in_sight
     figures = [
-        (_without_secrets(f) if _has_secrets(f) else f)
-        if f.side == side
-        else _outwardly(seen[f.mark], told)
+        without_notes(f) if f.side == side else _outwardly(seen[f.mark], told)
         for f in truth.figures
         if f.side == side or f.mark in seen
     ]
     acting = fight.turn.mark if fight.turn else None
     active = next((f for f in figures if f.mark == acting), None)
-    escaped = tuple(as_told(f, side, told) for f in fight.escaped if f.side == side)
+    escaped = tuple(_as_told(f, side, told) for f in fight.escaped if f.side == side)
     own = {figure.mark for figure in (*figures, *escaped) if figure.side == side}
     ghosts, bodies = [], []
     for sighting in known.last_seen.values():
@@ -149,11 +151,12 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
     if bodies:
         taken = squares_of(figures)
         bodies = [body for body in bodies if taken.isdisjoint(body.body.squares)]
+    sides = _known_sides(fight, side)
     scene = Scene(
-        disguised(known.board, truth.house),
+        known.board,
         (*figures, *bodies),
         wounds=known.wounds,
-        roster=tuple(name for name in truth.sides if name in known.sides),
+        roster=sides,
         rules=truth.rules,
         title=truth.title,
         description=truth.description,
@@ -161,14 +164,14 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
         own_weapons=truth.own_weapons,
         house=truth.house,
         mission=truth.mission,
-        burning=_unsigned(each for each in truth.burning if each.source in known.burning),
+        burning=tuple(each for each in truth.burning if each.source in known.burning),
         glow=known.glow,
     )
     return View(
-        scene=scene,
+        **_of_sides(fight, sides),
+        scene=for_players(scene, side, sides),
         side=side,
         fog=True,
-        deploying=fight.deploying,
         free=fight.free,
         round=fight.round,
         initiative=tuple([i for i in fight.initiative if i[0] in own or i[0] in known.met]),
@@ -177,10 +180,7 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
         turn=fight.turn if acting in own else None,
         watches={mark: cone for mark, cone in fight.watches.items() if mark in own},
         attacked_unseen={m: when for m, when in fight.attacked_unseen.items() if m in own},
-        held=fight.held,
-        scores=fight.scores,
         escaped=escaped,
-        conceded=fight.conceded,
         result=fight.result,
         trail=known.trail,
         stirred=known.stirred,

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.history import History
+from tactics.engine.secrecy import is_imported
 from tactics.i18n import N_
 from tactics.model.named import outside
 from tactics.model.scene import Scene
@@ -17,7 +18,6 @@ from tactics.ui.range.screen import RangeScreen
 from tactics.ui.range.table_screen import TableScreen
 from tactics.ui.school.lesson import LessonScreen
 from tactics.ui.school.quiz import QuizScreen
-from tactics.ui.sharing.secrecy import imported
 from tactics.ui.skirmish.replay import ReplayScreen
 from tactics.ui.skirmish.screen import SkirmishScreen
 from tactics.ui.toolkit.shell import Screen
@@ -45,7 +45,7 @@ class OnShow:
         if not isinstance(screen, RangeScreen):
             return False
         mission = screen.scene.mission
-        return imported(screen.scene) or (
+        return is_imported(screen.scene) or (
             mission.fog and bool(mission.objectives or mission.deploy)
         )
 
