@@ -73,6 +73,7 @@ class Referee:
         self.scene, self.seed, self.fog = scene, seed, fog
         self.players = dict(players)  # by name, as a save holds them
         self.computers: dict[str, Computer] = {}  # for the sides that `advance` plays
+        self.mastered = False  # whether the window was left in game master's mode
         self.entries: list[Entry] = []
         self._undone = 0  # by the game master, and not yet in the history
 
@@ -395,5 +396,5 @@ class Referee:
             free=self.began_free,
         )
         other._start, other.entries = self._start, self.entries[:position]
-        other.computers = dict(self.computers)
+        other.computers, other.mastered = dict(self.computers), self.mastered
         return other
