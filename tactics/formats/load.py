@@ -75,7 +75,9 @@ def open_text(
     text, recorded = naming.without_record(text, path)
     with files_read(path, kind) as files, naming.opening(path, recorded) as named:
         document = scenario.parse(text, path)
-        scene, survey = scenario.read(document, _read_map, tuple(wall_layers))
+        scene, survey = scenario.read(
+            document, _read_map, tuple(wall_layers), as_typed=kind == "fight"
+        )
     return _opened(named.onto(scene), survey, document.text, files, kind)
 
 

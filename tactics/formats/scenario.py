@@ -22,7 +22,7 @@ from tactics.formats.survey import Reading, Remark, SquareError, Survey, row_and
 from tactics.formats.toml_lines import Keys, line_of
 from tactics.formats.typed_toml import Document
 from tactics.formats.values import BadKeyError, Table, folded, pick
-from tactics.formats.walls import doubts
+from tactics.formats.walls import doubts, with_doorways
 from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.backdrop import MissingPicture
@@ -63,11 +63,27 @@ def bare(survey: Survey, path: Path) -> Scene:
     return _ScenarioReader(Document(path, "", {"map": {}})).scene(survey)
 
 
+def _cut_doorways(scene: Scene) -> Scene:
+    """Unless a damaged wall would be lost, or a figure would no longer fit."""
+    board = with_doorways(scene.board)
+    lost = set(map(wound_key, scene.board.walls)) - set(map(wound_key, board.walls))
+    if lost & scene.wounds.keys() or any(misfit(board, figure.body) for figure in scene.figures):
+        return scene
+    return replace(scene, board=board)
+
+
 def read(
-    document: Document, read_map: ReadMap, wall_layers: tuple[str, ...] = ()
+    document: Document,
+    read_map: ReadMap,
+    wall_layers: tuple[str, ...] = (),
+    *,
+    as_typed: bool = False,
 ) -> tuple[Scene, Survey]:
+    """`as_typed` is for a saved fight, which was played on exactly these walls."""
     reader = _ScenarioReader(document)
     (scene, survey), typed = reader.fitting(read_map, wall_layers), reader.table.map
+    if typed.walls and not as_typed:
+        scene = _cut_doorways(scene)
     if table := typed.picture:
         width, height = map(float, table.size or survey.terrain.shape[::-1])
         at = float(table.at[0]), float(table.at[1])

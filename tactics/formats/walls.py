@@ -110,8 +110,16 @@ def settle(survey: Survey, doors_on_walls: int = 0) -> None:
         survey.remarks.append(Remark("guessed", text.format(places=_places(moved))))
 
 
+def with_doorways(board: Board) -> Board:
+    """Without the plain wall under each door. A window stays, since the door may be its shutter."""
+    solid = [wall for wall in board.walls if wall.kind in (WallKind.WALL, WallKind.DOOR)]
+    left, count = doors_first(solid)
+    others = (wall for wall in board.walls if wall.kind not in (WallKind.WALL, WallKind.DOOR))
+    return board.changed(walls=(*left, *others)) if count else board
+
+
 def doubts(board: Board) -> list[Remark]:
-    """What `settle` would change. A typed board stays as it is, since saved fights hold one."""
+    """What `settle` would change, but whoever typed the board may have meant."""
     remarks, lamps = [], [lamp.point for lamp in board.lamps]
     if doors_first(board.walls)[1]:
         text = _("A door lies on a wall, a window or another door, which blocks it when open.")

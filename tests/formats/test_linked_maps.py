@@ -2,7 +2,8 @@
 
 import pytest
 
-from tactics.formats.load import open_file
+import tactics
+from tactics.formats.load import open_file, open_text
 from tactics.formats.save import save
 from tests.formats.test_importing import put, warnings
 from tests.formats.test_other_peoples_maps import BIG, box, linked, uvtt
@@ -22,10 +23,26 @@ def test_the_grid_is_not_moved_under_a_figure(tmp_path):
     assert "no mending" in warnings(found)
 
 
-def test_typed_walls_and_lamps_stay_as_typed_with_a_warning(tmp_path):
+def test_a_typed_door_is_cut_into_the_wall_under_it(tmp_path):
+    text = """[map]
+grid = "S..\\n..A\\n..."
+walls = [{ points = [[1, 0], [1, 3]] }, { points = [[1, 0], [1, 1]], kind = "door", open = true }]
+"""
+    found = open_file(path := put(tmp_path, "a.toml", text))
+    assert tactics.sight_line(tactics.load(path), (0, 0), (2, 0)).cover == "none"
+    assert tactics.sight_line(tactics.load(path), (0, 1), (2, 1)).cover == "full"
+    assert not warnings(found)
+    in_a_fight = open_text(text, path, kind="fight").scene.board
+    assert in_a_fight.walls[0].points == ((1, 0), (1, 3))
+
+
+def test_a_shutter_and_a_lamp_on_it_stay_as_typed_with_a_warning(tmp_path):
     text = """[map]
 grid = "...."
-walls = [{ points = [[2, 0], [2, 1]] }, { points = [[2, 0], [2, 1]], kind = "door" }]
+walls = [
+  { points = [[2, 0], [2, 1]], kind = "window" },
+  { points = [[2, 0], [2, 1]], kind = "door" },
+]
 lamps = [{ point = [2, 0.5], radius_m = 3 }]
 """
     found = open_file(put(tmp_path, "a.toml", text))
