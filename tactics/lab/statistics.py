@@ -29,14 +29,32 @@ __all__ = ["Comparison", "Rate", "Summary", "compare", "rate", "sign_test", "sum
 _Z = NormalDist().inv_cdf(0.975)
 
 
-def rate(count: int, games: int) -> Rate:
-    """Wilson's interval, which stays honest for few games and for shares near 0 or 1."""
+def rate(count: int, games: int, alike: float = 1) -> Rate:
+    """Wilson's interval, which stays honest for few games and for shares near 0 or 1.
+
+    `alike` games tell only as much as one that is independent.
+    """
     if not games:
         return Rate(0, 0.0, 0.0, 1.0)
-    middle = (count + _Z**2 / 2) / (games + _Z**2)
-    half = _Z * math.sqrt(count * (games - count) / games + _Z**2 / 4) / (games + _Z**2)
+    k, n = count / alike, games / alike
+    middle = (k + _Z**2 / 2) / (n + _Z**2)
+    half = _Z * math.sqrt(k * (n - k) / n + _Z**2 / 4) / (n + _Z**2)
     low, high = middle - half if count else 0.0, middle + half if count < games else 1.0
     return Rate(count, count / games, low, high)
+
+
+def _rate_of(winner: str | None, games: list[PlayedGame]) -> Rate:
+    """The two games of a seed share their dice, so the interval widens as far as they go alike."""
+    played = Counter(game.seed for game in games)
+    won = Counter(game.seed for game in games if game.winner == winner)
+    count = won.total()
+    if len(played) == len(games):
+        return rate(count, len(games))
+    if count in (0, len(games)):
+        return rate(count, len(games), len(games) / len(played))
+    share = count / len(games)
+    spread = math.fsum((won[seed] - share * n) ** 2 for seed, n in played.items())
+    return rate(count, len(games), max(1, spread / (count * (1 - share))))
 
 
 def sign_test(differences: Iterable[int]) -> float:
@@ -95,7 +113,7 @@ def summarize(scene: Scene, games: Iterable[PlayedGame]) -> Summary:
     alive = Counter(mark for game in games for mark in game.survivors)
     return Summary(
         games=len(games),
-        rates={side: rate(wins[side], len(games)) for side in (*scene.sides, None)},
+        rates={side: _rate_of(side, games) for side in (*scene.sides, None)},
         length=Length(min(rounds), float(median(rounds)), fmean(rounds), max(rounds)),
         survival={f.mark: alive[f.mark] / max(1, len(games)) for f in scene.figures},
         fell=_counted(scene, (square for game in games for square in game.fell)),

@@ -6,7 +6,7 @@ import pytest
 
 from tactics.api.sparring import PARTNERS
 from tactics.lab.simulate import Batch, Sparring, replayed
-from tactics.lab.statistics import summarize
+from tactics.lab.statistics import rate, summarize
 from tactics.referee.saves import fight_text
 from tactics.words.batches import conclusions
 from tests.boards import source
@@ -76,3 +76,16 @@ def test_a_sparring_game_is_saved_and_replayed_with_its_partner(tmp_path):
     again = replayed(DUEL, {"S": "random"}, played[-1])
     assert again.players == {"S": "tactical", "A": played[-1].sparring.partner}
     assert (tmp_path / played[-1].file_name).read_text() == fight_text(again)
+
+
+@pytest.mark.parametrize(
+    ("plain", "swapped", "worth"),
+    [
+        ("SA" * 20, "SA" * 20, rate(20, 40)),
+        ("S" * 9, "S" * 9, rate(9, 9)),
+        ("SA" * 20, "SSAA" * 10, rate(40, 80)),
+    ],
+)
+def test_swapped_games_that_go_alike_do_not_narrow_the_interval(plain, swapped, worth):
+    found = summarize(DUEL, games(plain) + games(swapped, swapped=True)).rates["S"]
+    assert (found.low, found.high) == pytest.approx((worth.low, worth.high))
