@@ -5,15 +5,12 @@ import os
 import re
 import secrets
 import shutil
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 _OURS = re.compile(r"\.tactics-[0-9a-f]{12}\.(tmp|lock)")
-_UNLOCKED = re.compile(r"\.([0-9a-f]{12}|settings-\d+)\.tmp")  # as version 0.1 left them
-_DAY = 24 * 3600
 
 
 @contextmanager
@@ -47,8 +44,6 @@ def _clear_leftovers(folder: Path) -> None:
             if _OURS.fullmatch(path.name):
                 with locked(path.with_suffix(".lock")):
                     path.with_suffix(".tmp").unlink()
-            elif _UNLOCKED.fullmatch(path.name) and time.time() - path.stat().st_mtime > _DAY:
-                path.unlink()
 
 
 def replace_file(path: Path, content: bytes) -> None:

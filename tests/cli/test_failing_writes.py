@@ -65,13 +65,11 @@ os.fsync = lambda file: input("writing\\n")
 write_atomically(pathlib.Path(sys.argv[1]), "text")"""
     command = [sys.executable, "-c", code, tmp_path / "slow.txt"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    foreign, old = tmp_path / ".notes.tmp", tmp_path / ".0123456789ab.tmp"
+    foreign = tmp_path / ".notes.tmp"
     with subprocess.Popen(command, cwd=ROOT, **pipes) as slow:
         slow.stdout.readline()
         live = set(tmp_path.glob(".*"))
-        for path in (foreign, old):
-            path.touch()
-            os.utime(path, (0, 0))
+        foreign.touch()
         tactics("convert", "person-in-line", "-o", tmp_path / "one.toml")
         assert live
         assert set(tmp_path.glob(".*")) == {*live, foreign}
