@@ -10,7 +10,7 @@ from tactics.referee.saves import load_fight
 from tactics.words import names
 
 
-@click.command(help=N_("Check a saved fight by playing it through."))
+@click.command(help=N_("Check a saved fight, and say how it stands."))
 @click.argument("save", type=Path, help=N_("A saved fight."))
 @JSON
 def replay(save: Path, json: bool) -> None:

@@ -59,6 +59,7 @@ class Leaf(Codec):
 
     show: Callable[[Any], Any]
     parse: Callable[[Any], Any]
+    names: tuple[str, ...] = ()  # of an enumeration's members
 
     def write(self, value: Any, base: Any, context: Context) -> Any:
         return SAME if base is not ABSENT and value == base else self.show(value)
@@ -98,7 +99,9 @@ def _member(kind: type[Enum]) -> Leaf:
         expect(type(data) is str and data in members)
         return members[data]
 
-    return Leaf(lambda member: member.name.lower(), parse)
+    return Leaf(
+        lambda member: member.name.lower(), parse, tuple(f"{tag_of(kind)}.{n}" for n in members)
+    )
 
 
 _LEAVES: dict[Any, Leaf] = {
@@ -108,7 +111,9 @@ _LEAVES: dict[Any, Leaf] = {
     str: Leaf(str, _text),
     bytes: Leaf(lambda raw: base64.b64encode(raw).decode(), _spelt(base64.b64decode, r"[\w+/=]*")),
     Fraction: Leaf(str, _spelt(Fraction, r"-?\d{1,250}(/[1-9]\d{0,250})?")),
-    Decimal: Leaf("{:f}".format, _spelt(Decimal, r"-?\d{1,12}(\.\d{1,250})?")),
+    Decimal: Leaf(
+        lambda number: f"{number.normalize():f}", _spelt(Decimal, r"-?\d{1,12}(\.\d{1,250})?")
+    ),
     Roll: Leaf(str, _spelt(Roll.parse, r".{1,40}")),
 }
 _BARE = (bool, int, float, str)  # JSON tells these apart by itself
@@ -260,10 +265,12 @@ def tag_of(kind: type) -> str:
 
 
 def _family(kind: type) -> Iterator[type]:
+    """With the subclasses that the games have brought."""
     if not kind.__name__.startswith("_"):
         yield kind
-    for child in type.__subclasses__(kind):
-        if child.__module__.startswith("tactics."):
+    children: list[type] = kind.__subclasses__()
+    for child in children:
+        if child.__module__.startswith(("tactics.model.", "tactics.rules.")):
             yield from _family(child)
 
 

@@ -1,14 +1,17 @@
-"""The file of a saved fight: its scenario, its seed, and every order with its dice."""
+"""The file of a saved fight: its scenario, its orders, and the record of what came of them."""
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import is_normalized
 
+from pydantic import BaseModel, ConfigDict, ValidationError
+
 from tactics.engine.skirmish.report import Why
+from tactics.errors import shown
 from tactics.formats import naming, pictures, portraits
 from tactics.formats.files import FileError
 from tactics.formats.load import open_text
@@ -21,19 +24,52 @@ from tactics.model.portrait import Portrait
 from tactics.model.scene import Scene
 
 SUFFIX = ".fight"
-FORMAT = 2
+FORMAT = 3
+
+
+class Line(NamedTuple):
+    """One item of the file. It is made once, so that an autosave pays only for what is new."""
+
+    text: str
+    digest: bytes
+
+    @classmethod
+    def of(cls, value: object) -> "Line":
+        text = json.dumps(value, sort_keys=True, separators=(",", ":"))
+        return cls(text, hashlib.sha256(text.encode()).digest())
+
+    @classmethod
+    def readable(cls, value: object) -> "Line":
+        return cls(_text(value), cls.of(value).digest)
+
+
+class Header(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+
+    fight: int = FORMAT
+    players: dict[str, str]
+    fog: bool
+    free: bool  # it began with free play
+    game_master: bool  # it was left in the game master's mode
+    seed: int
+    rolled: int
+
+
+class File(Header):
+    scenario: list[str]
+    orders: list[dict[str, Any]]
+    record: list[Any]
+    portraits: dict[str, str] = {}
+    checksum: str
 
 
 @dataclass(frozen=True)
 class SavedFight:
+    header: Header
     scene: Scene
-    players: Mapping[str, str]
-    fog: bool
-    seed: int
-    rolled: int
-    orders: Sequence[Mapping[str, Any]]
-    free: bool = False  # it began with free play
-    portraits: Mapping[str, Portrait] = field(default_factory=dict)  # all, by their keys
+    orders: Sequence[Line]
+    record: Sequence[Line]  # the state that it began in, and then what came of each order
+    portraits: Mapping[str, Portrait]  # all, by their keys
 
 
 def circumstances(
@@ -59,12 +95,13 @@ def _scenario(scene: Scene) -> list[str]:
     return as_text(tables(whole)).split("\n")
 
 
-def _checksum(data: Mapping[str, Any]) -> str:
-    content = {key: value for key, value in data.items() if key != "checksum"}
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+def checksum(data: Mapping[str, Any], lines: Iterable[Line]) -> str:
+    """`lines` are those of the orders, and then those of the record."""
+    rest = {k: v for k, v in data.items() if k not in ("orders", "record", "checksum")}
+    return hashlib.sha256(b"".join([line.digest for line in (Line.of(rest), *lines)])).hexdigest()
 
 
-def _line(value: object) -> str:
+def _text(value: object) -> str:
     """Escaped if reading a text file would tidy it, which would break the checksum."""
     plain = json.dumps(value, ensure_ascii=False)
     return plain if plain.isprintable() and is_normalized("NFC", plain) else json.dumps(value)
@@ -94,30 +131,25 @@ def as_file(saved: SavedFight, path: Path, *, copy: bool = False) -> str:
         picture = as_text({"map": {"picture": reference}}).strip()
         at = scenario.index("[map]")
         scenario = [*scenario[:at], *picture.split("\n"), *scenario[at + 1 :]]
-    data: dict[str, Any] = {
-        "fight": FORMAT,
-        "edition": 3,
-        "players": dict(saved.players),
-        "fog": saved.fog,
-        "free": saved.free,
-        "seed": saved.seed,
-        "rolled": saved.rolled,
-        "scenario": naming.with_record("\n".join(scenario), saved.scene, path).split("\n"),
-        "orders": list(saved.orders),
-    }
+    scenario = naming.with_record("\n".join(scenario), saved.scene, path).split("\n")
+    data = saved.header.model_dump() | {"scenario": scenario}
     if saved.portraits:
         data["portraits"] = _album(saved, path, copy=copy)
-    data["checksum"] = _checksum(data)
+    texts = {key: _text(value) for key, value in data.items()} | {
+        "scenario": _listed(map(_text, scenario)),
+        "orders": _listed([line.text for line in saved.orders]),
+        "record": _listed([line.text for line in saved.record]),
+        "checksum": _text(checksum(data, [*saved.orders, *saved.record])),
+    }
+    return "{\n" + ",\n".join([f'"{key}": {text}' for key, text in texts.items()]) + "\n}\n"
 
-    def written(value: object) -> str:
-        if not (isinstance(value, list) and value):
-            return _line(value)
-        return "[\n" + ",\n".join(f"  {_line(item)}" for item in value) + "\n]"
 
-    return "{\n" + ",\n".join(f'"{key}": {written(value)}' for key, value in data.items()) + "\n}\n"
+def _listed(texts: Iterable[str]) -> str:
+    return "[\n  " + inner + "\n]" if (inner := ",\n  ".join(texts)) else "[]"
 
 
 def parse(text: str, path: Path) -> dict[str, Any]:
+    """A fight in any format that can be read, with nothing checked but its version."""
     not_a_save = FileError(path, "", _("this is not a saved fight."))
     try:
         data = json.loads(text)
@@ -128,14 +160,27 @@ def parse(text: str, path: Path) -> dict[str, Any]:
         raise FileError(path, place, _("the save is cut off or damaged here.")) from None
     except (RecursionError, ValueError):
         raise not_a_save from None
-    if not isinstance(data, dict) or not isinstance(data.get("fight"), int):
+    if not isinstance(data, dict) or type(data.get("fight")) is not int or data["fight"] < 1:
         raise not_a_save
     if data["fight"] > FORMAT:
         cause = _("format {found} is from a newer tactics; this one reads up to {known}.")
         raise FileError(path, "", cause.format(found=data["fight"], known=FORMAT))
-    if data.get("checksum") != _checksum(data):
-        raise FileError(path, "", _("the save has been altered: its checksum does not match."))
     return data
+
+
+def unsealed(data: dict[str, Any], path: Path) -> tuple[File, list[Line], list[Line]]:
+    """A file in today's format, with the lines of its orders and of its record."""
+    try:
+        file = File.model_validate(data)
+        orders, record = [*map(Line.readable, file.orders)], [*map(Line.of, file.record)]
+    except ValidationError as error:
+        cause = _("the save is damaged: {key} is missing or wrong.")
+        raise FileError(path, "", cause.format(key=shown(error.errors()[0]["loc"][0]))) from None
+    except RecursionError:
+        raise FileError(path, "", _("this is not a saved fight.")) from None
+    if file.checksum != checksum(data, [*orders, *record]):
+        raise FileError(path, "", _("the save has been altered: its checksum does not match."))
+    return file, orders, record
 
 
 def scene_in(

@@ -42,11 +42,11 @@ from tactics.rules.reasons import Phrase, Reason
 from tactics.rules.verdict import Attack, BurstVerdict, ThrowVerdict
 from tactics.sight.share import Share
 
+_FROM_THE_SCENARIO = ("house", "named", "sources", "missing_picture")  # as does the picture
+
 
 @dataclass
 class _About:
-    """The house values and the files come from the scenario's text; the record has all else."""
-
     scenario: Scene
     portraits: dict[str, Portrait] = field(default_factory=dict)  # by their keys in the file
     scene: Scene | None = None  # the latest that was written or read
@@ -171,8 +171,8 @@ class _Scenes(Record):
             weapons = _read(tuple[Weapon, ...], data["weapons"], context)
             values["own_weapons"] = {weapon.name: weapon for weapon in weapons}
         if base is ABSENT:
-            given = context.about.scenario
-            scene = Scene(**values, house=given.house, named=given.named)
+            given = {name: getattr(context.about.scenario, name) for name in _FROM_THE_SCENARIO}
+            scene = Scene(**values, **given)
         else:
             scene = replace(base, **values)
         context.about.scene = scene
@@ -243,7 +243,7 @@ def codecs() -> Codecs:
         Portrait: _Portraits(),
         Board: _Boards(found, Board, without=("backdrop", "unseen", "lit")),
         (Board, "terrain"): _Terrain(),
-        Scene: _Scenes(found, Scene, without=("own_weapons", "house", "named")),
+        Scene: _Scenes(found, Scene, without=("own_weapons", *_FROM_THE_SCENARIO)),
         Trail: _Trails(),
         Chart: _Charts(),
         (BurstVerdict, "squares"): _Masks(),

@@ -57,7 +57,10 @@ def refused(role: Role, reason: Reason) -> RefusedError:
 
 
 class Referee:
-    """Raises TacticsError if the scene cannot be fought. `free` begins with free play."""
+    """Raises TacticsError if the scene cannot be fought.
+
+    `free` begins with free play. `start` is the first state of a fight that was begun before.
+    """
 
     def __init__(
         self,
@@ -67,9 +70,10 @@ class Referee:
         *,
         fog: bool,
         free: bool = False,
+        start: Fight | None = None,
     ) -> None:
-        self._start = begin(setup.fightable(scene, free=free), fog=fog, free=free)
-        self.began_free = free
+        self.start = start or begin(setup.fightable(scene, free=free), fog=fog, free=free)
+        self.began_free = self.start.free
         self.scene, self.seed, self.fog = scene, seed, fog
         self.players = dict(players)  # by name, as a save holds them
         self.computers: dict[str, Computer] = {}  # for the sides that `advance` plays
@@ -79,7 +83,7 @@ class Referee:
 
     def _fight(self, position: int | None = None) -> Fight:
         count = len(self.entries) if position is None else position
-        return self.entries[count - 1].frames[-1].after if count else self._start
+        return self.entries[count - 1].frames[-1].after if count else self.start
 
     @property
     def sides(self) -> tuple[str, ...]:
@@ -110,8 +114,8 @@ class Referee:
     @property
     def targets(self) -> tuple[Figure, ...]:
         """Those whom an objective names. That is public, but only the name is."""
-        named = {goal.target for goal in self._start.scene.mission.objectives}
-        found = (f for f in self._start.scene.figures if f.mark in named)
+        named = {goal.target for goal in self.start.scene.mission.objectives}
+        found = (f for f in self.start.scene.figures if f.mark in named)
         return tuple(Figure(f.mark, (0, 0), name=f.name) for f in found)
 
     @property
@@ -388,13 +392,7 @@ class Referee:
 
     def branch(self, position: int) -> "Referee":
         """The same fight, taken up after so many entries."""
-        other = Referee(
-            self.scene,
-            self.players,
-            self.seed,
-            fog=self.fog,
-            free=self.began_free,
-        )
-        other._start, other.entries = self._start, self.entries[:position]
+        other = Referee(self.scene, self.players, self.seed, fog=self.fog, start=self.start)
+        other.entries = self.entries[:position]
         other.computers, other.mastered = dict(self.computers), self.mastered
         return other

@@ -14,10 +14,10 @@ from tactics.engine.skirmish import commands as do
 from tactics.engine.skirmish.report import Why
 from tactics.engine.skirmish.telling import view_of
 from tactics.errors import RefusedError
-from tactics.formats import fight as saves
 from tactics.formats import orders as forms
 from tactics.formats.files import FileError
 from tactics.model import house
+from tactics.referee import old_fights
 from tactics.referee.roles import Role
 from tactics.referee.saves import fight_text, load_fight, read_fight, save_fight
 from tactics.rules.verdict import Call
@@ -57,7 +57,7 @@ def state(match):
     """A save spells out the house values and weapons, which changes none of them."""
     found = match.fight.scene
     weapons = found.weapons
-    bare = replace(found, house=house.House(), own_weapons=weapons)
+    bare = replace(found, house=house.House(), own_weapons=weapons, sources=())
     return plain(replace(match.fight, scene=bare)), match.rolled
 
 
@@ -192,7 +192,7 @@ def test_another_file_is_no_save(other):
 
 def test_an_altered_or_newer_save_says_so(text):
     assert "altered" in complaint(text.replace("S..A", "S.A."))
-    assert "newer" in complaint(text.replace('"fight": 2', '"fight": 3'))
+    assert "newer" in complaint(text.replace('"fight": 3', '"fight": 4'))
 
 
 @pytest.mark.parametrize(
@@ -211,9 +211,10 @@ def test_an_altered_or_newer_save_says_so(text):
         ("S..A", "S#?A", "no glyph"),
     ],
 )
-def test_a_fresh_checksum_does_not_make_an_impossible_fight_believed(text, old, new, message):
-    data = json.loads(text.replace(old, new))
-    assert message in complaint(json.dumps({**data, "checksum": saves._checksum(data)}))
+def test_a_fresh_checksum_does_not_make_an_impossible_old_fight_believed(text, old, new, message):
+    data = json.loads(text.replace(old, new)) | {"fight": 2, "edition": 3}
+    del data["record"], data["game_master"]
+    assert message in complaint(json.dumps({**data, "checksum": old_fights.checksum(data)}))
 
 
 def test_a_stored_change_of_players_is_read():

@@ -1,0 +1,86 @@
+"""Varied fights for the tests of the record, and all that can be read from one."""
+
+import contextlib
+import json
+import random
+from dataclasses import replace
+
+from tactics.api.seat import Seat
+from tactics.engine import commands as edits
+from tactics.engine.skirmish import commands as do
+from tactics.errors import RefusedError
+from tactics.formats import fight
+from tactics.model.kit import Condition
+from tactics.referee.referee import Referee
+from tactics.referee.retelling import retold
+from tactics.referee.roles import GAME_MASTER, Role
+from tactics.rules import games
+from tests.fights import some_edit
+from tests.referee.test_listed_orders import cramped
+
+_EAGER = {"fire", "area_fire", "throw", "strike", "watch", "ready"}
+
+
+def _direction(scene, rng):
+    figure = rng.choice(scene.figures)
+    dazed = replace(figure, conditions=(Condition("dazed", 2, -1, -1),))
+    return rng.choice(
+        [
+            do.Skip(figure.mark),
+            do.Delay(figure.mark),
+            do.FreshDice(),
+            do.BeginFight(),
+            do.EndFight(),
+            edits.PutFigure(dazed),
+            edits.ChangeWeapons((replace(scene.weapons["pistol"], damage=rng.randint(1, 9)),)),
+            *(some_edit(scene, rng) for _ in range(8)),
+        ]
+    )
+
+
+def play_on(referee, rng, steps):
+    for _step in range(steps):
+        scene = referee.view(GAME_MASTER).scene
+        if referee.result or not scene.figures:
+            break
+        if referee.free or rng.random() < 0.15:
+            edit = do.BeginFight() if referee.free else _direction(scene, rng)
+            with contextlib.suppress(RefusedError):
+                referee.submit(GAME_MASTER, do.Intervene(edit))
+            continue
+        seat = Seat(referee, Role(referee.to_act, person=rng.random() < 0.7))
+        listed = seat.orders()
+        kinds = {order["do"] for order in listed} - {"concede"}
+        kind = rng.choice([*sorted(kinds), *sorted(kinds & _EAGER) * 3])
+        seat.play(rng.choice([order for order in listed if order["do"] == kind]))
+    return referee
+
+
+def varied(seed, steps=40):
+    """Any game, light and fog, with kit, doors, exploring, closed sheets and the game master."""
+    scene = replace(cramped(seed), rules=sorted(games())[seed % len(games())])
+    referee = Referee(scene, {}, seed, fog=scene.mission.fog)
+    return play_on(referee, random.Random(seed), steps)
+
+
+def roles(referee, languages=("en", "de")):
+    return [
+        Role(side, language, person=person and side is not None)
+        for side in (None, *referee.sides)
+        for language, person in zip(languages, (False, True), strict=False)
+    ]
+
+
+def everything_told(referee):
+    """Each seat's log and fog, now and half way."""
+    halfway = referee.branch(len(referee.entries) // 2)
+    return [
+        (json.loads(each.observation(role)), retold(each, role))
+        for each in (referee, halfway)
+        for role in roles(each)
+    ]
+
+
+def resealed(data):
+    lines = [fight.Line.of(item) for item in (*data["orders"], *data["record"])]
+    return json.dumps(data | {"checksum": fight.checksum(data, lines)})
