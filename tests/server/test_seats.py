@@ -140,3 +140,15 @@ def test_an_objective_names_its_unseen_target(serving):
     goal = '[skirmish]\nobjectives = [{ side = "blue", kind = "down", target = "A" }]'
     blue = serving(fight("S#A", goal, fog=True, A={"name": "Ada"})).open("blue")
     assert "down Ada" in json.dumps(blue.state["objectives"])
+
+
+@pytest.mark.parametrize("grid", ["S..#A.", "S..#.A"])
+def test_blind_fire_asks_for_the_attack_and_the_damage_whoever_is_there(serving, grid):
+    blue = serving(match := fight(grid, fog=True)).open("blue")
+    fire = {"do": "fire", "shooter": "S", "target": [4, 0], "blind": True}
+    assert [blue.order(fire, rolls=faces)["label"] for faces in ([], [19])] == [
+        "The face for the attack of S (d20)",
+        "The face for the damage to 4,0 (d6)",
+    ]
+    assert blue.order(fire, rolls=[19, 3])["t"] == "done"
+    assert match.entries[-1].real_dice[0] == 19

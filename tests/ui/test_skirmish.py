@@ -299,12 +299,19 @@ def test_the_game_masters_settings_bind_the_computer_and_outlast_a_replay():
     assert w.screen.calls.real_dice
 
 
-def test_real_dice_give_nobody_away_in_fog():
-    w = fight("S..#a")
+@pytest.mark.parametrize("grid", ["S..#a.", "S..#.a"])
+def test_real_dice_are_asked_for_blind_fire_and_give_nobody_away(grid):
+    w = fight(grid)
     w.keys("ctrl+g", "d", "ctrl+g")
-    before = len(w.screen.referee.entries)
+    entries = w.screen.referee.entries
+    before = len(entries)
     w.click("tool:shoot", (4, 0), (4, 0))
-    assert (w.dialog, len(w.screen.referee.entries)) == (None, before + 1)
+    for face in ("19", "3"):
+        assert len(entries) == before
+        w.type(face)
+        w.keys("return")
+    assert w.dialog is None
+    assert entries[before].real_dice[0] == 19
 
 
 def test_nothing_of_one_player_outlasts_the_hand_over():
