@@ -1,6 +1,6 @@
 """Dijkstra's flood, in Python that numba can compile. It lies here so that `compiled` reaches it.
 
-Saved fights are replayed, so the order in which ties are broken must stay.
+A seed must give the same game, so the order in which ties are broken must stay.
 """
 
 import heapq

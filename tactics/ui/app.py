@@ -140,7 +140,7 @@ class App:
     def _open_slowly(
         self, path: Path, read: Callable[..., T], screen: Callable[[T], Screen]
     ) -> None:
-        """Playing a fight's orders again, or searching a picture, may take a while."""
+        """Opening a long fight, or searching a picture, may take a while."""
         job = Job(partial(read, path))
         done = partial(self._show_file, path, lambda: screen(job.future.result()))
         if wait([job.future], timeout=_BLINK).done:
