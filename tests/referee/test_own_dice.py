@@ -8,6 +8,7 @@ from tactics.engine.skirmish import commands as do
 from tactics.model.dice import TooFewFacesError
 from tactics.model.mission import Zone
 from tactics.referee.roles import Role
+from tactics.referee.saves import load_fight, save_fight
 from tests.fights import Table, at, sided, started
 
 BLUE, RED = Role("blue", person=True), Role("red", person=True)
@@ -67,12 +68,14 @@ def test_closed_sheets_ask_for_the_damage_before_the_hit_is_known(dodge):
 
 @pytest.mark.parametrize("fog", [False, True])
 @pytest.mark.parametrize("red_rolls", [False, True])
-def test_each_side_rolls_its_own_initiative(fog, red_rolls):
+def test_each_side_rolls_its_own_initiative(fog, red_rolls, tmp_path):
     board, zones = sided("ST#A"), {"west": Zone((0, 0), (2, 1)), "east": Zone((3, 0))}
     mission = replace(board.mission, zones=zones, deploy={"blue": "west", "red": "east"})
     match = Table(replace(board, mission=mission), {"blue": "human", "red": "human"}, 1, fog=fog)
     asked = questions(match, BLUE, do.Ready(), [3, 17])
     assert asked == ["the initiative of S (d20)", "the initiative of T (d20)"]
+    save_fight(match, tmp_path / "waiting.fight")
+    match = load_fight(tmp_path / "waiting.fight")
     if red_rolls:
         assert questions(match, RED, do.Ready(), [9]) == ["the initiative of A (d20)"]
     else:
