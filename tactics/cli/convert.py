@@ -30,8 +30,11 @@ def _count(file: Path, text: str) -> tuple[int, int]:
     "--wall-layers", default="", metavar="A,B", help=N_("The Tiled layers whose tiles are walls.")
 )
 @click.option("--squares", metavar="22x30", help=N_("A picture's squares, across and down."))
+@click.option("--secrets", is_flag=True, help=N_("In Universal VTT, write secret doors as doors."))
 @JSON
-def convert(file: Path, output: Path, wall_layers: str, squares: str | None, json: bool) -> None:
+def convert(
+    file: Path, output: Path, wall_layers: str, squares: str | None, secrets: bool, json: bool
+) -> None:
     if output.suffix.lower() not in (".toml", *uvtt.SUFFIXES):
         raise FileError(output, "", _("the name must end in .toml, or .dd2vtt for Universal VTT."))
     layers = tuple(filter(None, map(str.strip, wall_layers.split(","))))
@@ -40,7 +43,7 @@ def convert(file: Path, output: Path, wall_layers: str, squares: str | None, jso
     )
     check_writable(output)
     if output.suffix.lower() in uvtt.SUFFIXES:
-        convert_to_uvtt(found, output, backed_up, as_json=json)
+        convert_to_uvtt(found, output, backed_up, as_json=json, secrets=secrets)
         return
     backup = backed_up(output)
     try:

@@ -13,11 +13,16 @@ from tactics.i18n import _
 
 
 def convert_to_uvtt(
-    found: Opened, output: Path, back_up: Callable[[Path], Path | None], *, as_json: bool
+    found: Opened,
+    output: Path,
+    back_up: Callable[[Path], Path | None],
+    *,
+    as_json: bool,
+    secrets: bool,
 ) -> None:
     from tactics.picture.raster.bare import bare_picture  # noqa: PLC0415 - it needs pygame
 
-    text, lost = written(found.scene, partial(bare_picture, found.scene))
+    text, lost = written(found.scene, partial(bare_picture, found.scene), with_secrets=secrets)
     backup = back_up(output)
     write_atomically(output, text)
     data = {

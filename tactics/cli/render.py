@@ -6,7 +6,8 @@ import click
 
 from tactics.cli.common import FILE, RULES, blaming, opened
 from tactics.cli.shots import cone_in
-from tactics.errors import TacticsError
+from tactics.engine.secrecy import for_players
+from tactics.errors import TacticsError, shown
 from tactics.formats import lookup
 from tactics.formats.files import FileError, check_writable, write_atomically
 from tactics.i18n import N_, _
@@ -18,6 +19,13 @@ from tactics.picture.view import Composer, legend
 from tactics.rules import game_of
 from tactics.rules.verdict import Burst, BurstVerdict, Shot, Verdict
 from tactics.words import captions, shots
+
+
+def _is_hidden(scene: Scene, who: str) -> bool:
+    try:
+        return lookup.named(scene, who).hidden
+    except TacticsError:  # a square, or a mistake that the look-up proper reports
+        return False
 
 
 def _attack(
@@ -49,6 +57,7 @@ def _attack(
 @click.option("--aim", metavar="X,Y", help=N_("The square to aim at."))
 @click.option("--length", metavar="METRES", help=N_("The length of the cone."))
 @click.option("--print", "grey", is_flag=True, help=N_("Black and white, for print"))
+@click.option("--secrets", is_flag=True, help=N_("Show hidden figures and secret doors"))
 @RULES
 def render(
     file: Path,
@@ -58,13 +67,18 @@ def render(
     aim: str | None,
     length: str | None,
     grey: bool,
+    secrets: bool,
     rules: str | None,
 ) -> None:
     found = opened(file, rules)
-    scene, caption = found.scene, [found.title]
+    scene, caption = found.scene if secrets else for_players(found.scene), [found.title]
     if output.suffix.lower() not in SUFFIXES:
         raise FileError(output, "", _("the name of the picture must end in .png or .svg."))
     check_writable(output)
+    for option, who in (("--from", origin), ("--to", target)):
+        if who is not None and not secrets and _is_hidden(found.scene, who):
+            cause = _("{who} is hidden; add --secrets to show it.")
+            raise FileError(file, option, cause.format(who=shown(who)))
     with blaming(file, "--from"):
         shooter = None if origin is None else lookup.figure(scene, origin)
         if shooter is None and (target, aim, length) != (None, None, None):

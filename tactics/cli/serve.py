@@ -13,6 +13,7 @@ import click
 from tactics.api import levels
 from tactics.cli.common import blaming, opened, warn_of_outside, whole
 from tactics.cli.simulate import read_players
+from tactics.engine.secrecy import for_table
 from tactics.errors import TacticsError
 from tactics.formats import fight
 from tactics.formats.files import FileError
@@ -30,7 +31,7 @@ from tactics.server.links import Links
 from tactics.words import fights, names
 
 
-def _referee(file: Path, seed: int | None, ai: Sequence[str]) -> Referee:
+def _referee(file: Path, seed: int | None, ai: Sequence[str], *, whole_map: bool) -> Referee:
     if file.suffix.lower() == fight.SUFFIX:
         if seed is not None:
             raise FileError(file, "--seed", _("a saved fight has its own dice."))
@@ -38,6 +39,7 @@ def _referee(file: Path, seed: int | None, ai: Sequence[str]) -> Referee:
         warn_of_outside(file, referee.scene)
     else:
         scene = opened(file).scene
+        scene = scene if whole_map else for_table(scene)
         with blaming(file, ""):
             seed = secrets.randbits(32) if seed is None else seed
             referee = Referee(scene, {}, seed, fog=scene.mission.fog)
@@ -109,6 +111,9 @@ def _run(host: Host, referee: Referee, end: ending.EndRequest) -> None:
 @click.option("--public", metavar="URL", help=N_("The address of a tunnel to it."))
 @click.option("--ai", multiple=True, metavar="SIDE=LEVEL", help=N_("The computer plays this side."))
 @click.option("--seed", type=whole, metavar="N", help=N_("For the dice."))
+@click.option(
+    "--whole-map", is_flag=True, help=N_("Do not switch exploring on for an imported map.")
+)
 @click.option("--resume", is_flag=True, help=N_("Go on with the latest autosaved fight."))
 @click.option("--json", "as_json", is_flag=True, help=N_("Give the links in JSON, as for a pipe."))
 def serve(
@@ -118,6 +123,7 @@ def serve(
     public: str | None,
     ai: Sequence[str],
     seed: int | None,
+    whole_map: bool,
     resume: bool,
     as_json: bool,
 ) -> None:
@@ -127,7 +133,7 @@ def serve(
         raise TacticsError(_("there is no autosaved fight."))
     if port is not None and not 0 <= port <= 65535:
         raise FileError(file, "--port", _("give from 0 to {most}.").format(most="65535"))
-    referee = _referee(file, seed, ai)
+    referee = _referee(file, seed, ai, whole_map=whole_map)
     with ending.watched() as end, closing(Host(Links(referee), address, port, public)) as host:
         host.show(referee)
         _announce(host, referee, as_json)

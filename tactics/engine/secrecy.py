@@ -8,10 +8,11 @@ from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.mission import Mission
-from tactics.model.scene import Scene
+from tactics.model.scene import Scene, wound_key
 from tactics.model.secret_doors import disguised
+from tactics.model.terrain import Terrain
 from tactics.rules import game_of
-from tactics.rules.verdict import Shot, Verdict
+from tactics.rules.verdict import Burst, BurstVerdict, Shot, Verdict
 
 
 def open_sides(scene: Scene) -> tuple[str, ...]:
@@ -103,8 +104,43 @@ def gives_away(event: Attacked | Thrown, before: Scene) -> bool:
     if attack.shooter.hidden or not isinstance(attack, Verdict):
         return attack.shooter.hidden
     shot = Shot(attack.shooter, attack.target, attack.blind)
-    true, shown = (game_of(each).assess(each, shot) for each in (before, for_players(before)))
-    return (true.modifiers, true.defenders) != (shown.modifiers, shown.defenders)
+    return _differ(*(game_of(each).assess(each, shot) for each in (before, for_players(before))))
+
+
+def attack_for_players(
+    scene: Scene, attack: Verdict | BurstVerdict | None
+) -> Verdict | BurstVerdict | None:
+    """Judged again, since its sum and its line would tell of whoever or whatever is in the way."""
+    shown, game = for_players(scene), game_of(scene)
+    if attack is None or shown is scene:
+        return attack
+    lurking = any(figure.hidden for figure in scene.figures)
+    if attack.shooter.hidden:
+        return None
+    shooter = without_notes(attack.shooter)
+    if isinstance(attack, BurstVerdict):
+        aimed = (each.target for each in attack.defenders if each.explicit)
+        marks = tuple(f.mark for f in aimed if isinstance(f, Figure) and not f.hidden)
+        length_m = attack.cone.length * scene.board.metres_per_square
+        burst = Burst(shooter, attack.cone.aim, length_m, marks)
+        return game.assess_burst(shown, burst) if lurking else attack
+    target = attack.target
+    if isinstance(target, Figure) and target.hidden:
+        return None
+    if isinstance(target, Figure):
+        target = without_notes(target)
+    elif target.terrain is Terrain.WALL:
+        target = replace(target, spot=wound_key(target.spot))
+    shot = Shot(shooter, target, attack.blind)
+    again = game.assess(shown, shot)
+    if lurking and _differ(game.assess(scene, shot), again):
+        return again
+    return replace(attack, target=target, line=again.line, glimpse=again.glimpse)  # keeps a call
+
+
+def _differ(true: Verdict, shown: Verdict) -> bool:
+    facts = [(v.refusal, v.modifiers, [d.armour for d in v.defenders]) for v in (true, shown)]
+    return facts[0] != facts[1]
 
 
 def is_imported(scene: Scene) -> bool:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tactics.formats.files import FileError, read_bytes, same_file, write_atomically
+from tactics.formats.metadata import without_metadata
 from tactics.formats.naming import relative
 from tactics.formats.survey import Survey
 from tactics.i18n import _
@@ -68,6 +69,11 @@ def orientation(data: bytes) -> int:
             turn = Pillow.Image.getexif(image).get(ExifTags.Base.Orientation, 1)
             return int(turn) if turn in range(2, 9) else 1
     return 1
+
+
+def for_others(data: bytes) -> bytes:
+    """What a copy of a picture file holds: its pixels, and which way up they go."""
+    return without_metadata(data, orientation(data))
 
 
 def whole(data: bytes, *, upright: bool) -> Image:
@@ -175,7 +181,12 @@ def place_beside(backdrop: Backdrop, scenario: Path) -> Path:
         return source
     stem, suffix = source.stem[:60].strip(), header(data)[0]
     names = (folder / (f"{stem}-{n}{suffix}" if n > 1 else stem + suffix) for n in count(1))
-    return next(name for name in names if not os.path.lexists(name) or _holds(name, data))
+    copy = for_others(data)
+    return next(
+        name
+        for name in names
+        if not os.path.lexists(name) or _holds(name, copy) or _holds(name, data)
+    )
 
 
 def needs_a_copy(backdrop: Backdrop | None, scenario: Path) -> bool:
@@ -188,5 +199,5 @@ def kept_beside(backdrop: Backdrop, scenario: Path) -> Backdrop:
     """The same picture, from its place beside the scenario."""
     place, stamp = place_beside(backdrop, scenario), whole_image(backdrop)
     if stamp and not os.path.lexists(place):
-        write_atomically(place, stamp.image.data)
+        write_atomically(place, for_others(stamp.image.data))
     return replace(backdrop, source=place)

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from tactics.errors import shown
 from tactics.formats import naming
 from tactics.formats.files import FileError, read_bytes, write_atomically
+from tactics.formats.metadata import without_metadata
 from tactics.formats.survey import Remark
 from tactics.i18n import _
 from tactics.model.figure import Figure
@@ -71,7 +72,7 @@ def _crop(data: bytes, path: Path) -> bytes:
             ours = (image.format, image.size) == ("WEBP", (SIDE, SIDE)) and len(data) < SIDE**2 * 4
             if ours and image.info.keys() <= _PLAIN:
                 image.load()
-                return data  # packed again, it would lose a little with every save
+                return without_metadata(data)  # packed again, it would lose with every save
             return _square(image)
     except Pillow.DecompressionBombError:
         cause = _("it is over the limit of {limit} × {limit} pixels.").format(limit=_MOST)

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from tactics.engine.secrecy import for_players
 from tactics.formats import pictures
 from tactics.i18n import N_, _
 from tactics.model.board import Board, Light, Mask, Wall, WallKind
@@ -26,6 +27,7 @@ _PORTALS = {
     Terrain.WINDOW: WallKind.WINDOW,
 }
 _LOST = {
+    "walled": N_("Secret doors are written as wall: {n}."),
     "secret": N_("Secret doors are written as ordinary doors; hide them again there: {n}."),
     "open": N_("Open doors and windows are both written as open portals: {n}."),
     "cupboards": N_("Cupboards are written as objects that block sight and do not break: {n}."),
@@ -89,7 +91,7 @@ def _portal(a: Point, b: Point, *, closed: bool) -> dict[str, object]:
 
 
 def _picture(board: Board, render: Callable[[int], bytes]) -> tuple[bytes, int]:
-    """With its pixels to a square. The map's own is passed on untouched where it fits exactly."""
+    """With its pixels to a square. The map's own keeps its pixels where it fits exactly."""
     stamp = board.backdrop and not any(board.backdrop.at) and pictures.whole_image(board.backdrop)
     # Programs differ on whether they turn a picture by its EXIF tag.
     plain = stamp and pictures.orientation(stamp.image.data) == 1
@@ -100,15 +102,15 @@ def _picture(board: Board, render: Callable[[int], bytes]) -> tuple[bytes, int]:
             pixels * board.width,
             pixels * board.height,
         ):
-            return stamp.image.data, pixels
+            return pictures.for_others(stamp.image.data), pixels
     pixels = min(_FINEST, _LONGEST // max(board.width, board.height))
     return render(pixels), pixels
 
 
-def _lost(scene: Scene, portals: list[Wall]) -> list[str]:
+def _lost(scene: Scene, portals: list[Wall], *, with_secrets: bool) -> list[str]:
     board, mission = scene.board, scene.mission
     counts = {
-        "secret": len(secrets(board)),
+        "secret" if with_secrets else "walled": len(secrets(board)),
         "open": sum(wall.terrain is not Terrain.DOOR for wall in portals),
         "cupboards": (board.terrain == Terrain.CUPBOARD).sum(),
         "low": LOW[board.terrain].sum() + len(board.low.walls),
@@ -126,9 +128,13 @@ def _lost(scene: Scene, portals: list[Wall]) -> list[str]:
     return lines
 
 
-def written(scene: Scene, render: Callable[[int], bytes]) -> tuple[str, list[str]]:
+def written(
+    scene: Scene, render: Callable[[int], bytes], *, with_secrets: bool = False
+) -> tuple[str, list[str]]:
     """The file's text, and what it cannot hold. `render` draws at so many pixels to a square."""
-    board = revealed(scene.board, *secrets(scene.board))
+    board = for_players(scene).board
+    if with_secrets:
+        board = revealed(scene.board, *secrets(scene.board))
     portals = [wall for wall in board.walls if wall.kind in _PORTALS.values()]
     for y, x in np.argwhere(np.isin(board.terrain, list(_PORTALS))).tolist():
         portals += _portals_of(board, (x, y))
@@ -163,4 +169,4 @@ def written(scene: Scene, render: Callable[[int], bytes]) -> tuple[str, list[str
         ],
         "image": base64.b64encode(picture).decode(),
     }
-    return json.dumps(data), _lost(scene, portals)
+    return json.dumps(data), _lost(scene, portals, with_secrets=with_secrets)

@@ -3,8 +3,11 @@
 import math
 import random
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
+from typing import Self
 
+from tactics.engine import secrecy
 from tactics.engine.events import Attacked, Outcome, Thrown
 from tactics.engine.skirmish.report import AttackedFromHiding
 from tactics.i18n import _, pgettext
@@ -112,6 +115,16 @@ class Volley:
     @property
     def over(self) -> bool:
         return self.age >= _DICE
+
+    def for_players(self) -> Self | None:
+        """None if it would give a hidden figure away."""
+        if isinstance(self.event, Attacked | Thrown) and secrecy.gives_away(
+            self.event, self._before
+        ):
+            return None
+        shown = copy(self)
+        shown._before = secrecy.for_players(self._before)
+        return shown
 
     def over_picture(self, picture: Picture, scene: Scene, composer: Composer) -> Picture:
         """While the shot flies and lands, the board drops its evidence and shows the shot."""

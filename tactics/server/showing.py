@@ -3,17 +3,15 @@
 from dataclasses import dataclass, replace
 
 from tactics.engine.events import Attacked, Thrown
+from tactics.engine.secrecy import attack_for_players, for_players, gives_away, without_notes
 from tactics.i18n import N_, _
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point
-from tactics.model.scene import Object, Scene, wound_key
-from tactics.model.secret_doors import disguised
-from tactics.model.terrain import Terrain
+from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
 from tactics.picture.view import legend as legend_of
 from tactics.picture.volley import Volley
-from tactics.rules import game_of
-from tactics.rules.verdict import BurstVerdict, Shot, Verdict
+from tactics.rules.verdict import BurstVerdict, Verdict
 from tactics.server.outlook import Dispatch, SideShow, dice, flipbook, legend, notice
 from tactics.server.wire import Parcel
 from tactics.words import captions, log
@@ -34,34 +32,15 @@ class Showing:
     notice: str = ""  # in place of everything. Like the caption, it is translated for each page
 
 
-def _plain(showing: Showing) -> Showing:
-    """With wall for the secret doors, and a line that stops at that wall, not at a piece of it."""
-    scene, attack = showing.scene, showing.attack
-    if (board := disguised(scene.board, scene.house)) is scene.board:
-        return showing
-    scene = replace(scene, board=board)
-    if isinstance(attack, Verdict):
-        target = attack.target
-        if isinstance(target, Object) and target.terrain is Terrain.WALL:
-            target = replace(target, spot=wound_key(target.spot))
-        again = game_of(scene).assess(scene, Shot(attack.shooter, target, attack.blind))
-        attack = replace(attack, target=target, line=again.line, glimpse=again.glimpse)
-    return replace(showing, scene=scene, attack=attack)
-
-
-def _open(showing: Showing) -> Showing:
-    """Without the hidden figures, and with no verdict or roll that one could have a part in."""
-    scene, shooter, attack = showing.scene, showing.shooter, showing.attack
-    earlier = showing.fired[1].figures if showing.fired else ()
-    if not any(figure.hidden for figure in (*scene.figures, *earlier)):
-        return showing
-    scene = replace(scene, figures=tuple(f for f in scene.figures if not f.hidden))
-    if shooter is None or shooter.hidden:
-        return Showing(scene)
-    if isinstance(attack, Verdict) and not getattr(attack.target, "hidden", False):
-        shot = Shot(shooter, attack.target, attack.blind)
-        return Showing(scene, shooter, game_of(scene).assess(scene, shot))
-    return Showing(scene, shooter)
+def _public(showing: Showing) -> Showing:
+    scene, shooter, fired = showing.scene, showing.shooter, showing.fired
+    return replace(
+        showing,
+        scene=for_players(scene),
+        shooter=None if shooter is None or shooter.hidden else without_notes(shooter),
+        attack=attack_for_players(scene, showing.attack),
+        fired=None if fired is None or gives_away(*fired) else (fired[0], for_players(fired[1])),
+    )
 
 
 class RangeOutlook(SideShow[Showing]):
@@ -72,7 +51,7 @@ class RangeOutlook(SideShow[Showing]):
         if showing.notice or (showing.scene.mission.explore or showing.scene.options.closed_sheets):
             self.page = notice(_(showing.notice or PREPARING))
             return
-        shown, parcel = _open(_plain(showing)), Parcel()
+        shown, parcel = _public(showing), Parcel()
         scene, attack, lines, rolled = shown.scene, shown.attack, [*map(_, shown.caption)], []
         self.composer.overlay = scene.board.backdrop is None
         quiz = bool(shown.caption)

@@ -198,7 +198,7 @@ def test_other_peoples_maps_open_and_go_back(tmp_path, path):
 def test_the_file_has_portals_lights_and_a_picture_and_the_rest_is_reported():
     more = "metres_per_square = 2\nlamps = [{ at = [0, 0], radius_m = 3 }]\n"
     scene = boards.scene("S.#. .=+. ..#.", more + boards.walls(["secret", (3, 2), (4, 2)]))
-    text, lost = written(scene, partial(bare_picture, scene))
+    text, lost = written(scene, partial(bare_picture, scene), with_secrets=True)
     data = json.loads(text)
     assert [p["position"] for p in data["portals"]] == [{"x": 3.5, "y": 2}, {"x": 2.5, "y": 1.5}]
     assert data["lights"][0]["range"] == 3

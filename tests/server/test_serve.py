@@ -9,6 +9,7 @@ import time
 import pytest
 
 from tactics.settings import data_folder
+from tests.formats.test_importing import put, room
 from tests.places import ROOT
 from tests.server.table import Client, Network
 
@@ -76,3 +77,16 @@ def test_a_tunnels_address_is_kept_until_another_or_none_is_given(serve):
 def test_a_slip_gets_one_message(run, arguments, cause):
     ran = run("serve", *arguments)
     assert (ran.status, cause in ran.err, ran.err.count("\n")) == (2, True, 1)
+
+
+@pytest.mark.parametrize(
+    ("more", "options", "explored"),
+    [("", (), True), ("", ("--whole-map",), False), ("skirmish.fog = false", (), False)],
+)
+def test_an_imported_map_is_explored_by_default(serve, tmp_path, more, options, explored):
+    put(tmp_path, "room.uvtt", room())
+    figures = 'figures = { A = { at = [1, 1], side = "blue" }, B = { at = [2, 1], side = "red" } }'
+    file = put(tmp_path, "night.toml", f'map.file = "room.uvtt"\n{figures}\n{more}')
+    _process, links, network = serve(file, "--port", 0, *options)
+    legend = Client(network, links["screens"]["blue"]).state["legend"]
+    assert ("unexplored" in [entry["text"] for entry in legend]) == explored

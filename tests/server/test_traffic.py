@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,27 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+import tactics
 from tactics.formats import pictures
+from tactics.formats.load import open_file
 from tactics.model.board import Wall, WallKind
+from tactics.rules import game_of
+from tactics.rules.verdict import Burst, Shot
 from tactics.server import web
+from tactics.server.showing import Showing
 from tests import fights
-from tests.referee.test_secrets import END, PICKS, QUIET, SECRETS, YARD, hidden_turn
+from tests.referee.test_secrets import (
+    END,
+    PICKS,
+    QUIET,
+    SECRETS,
+    YARD,
+    haunted,
+    hidden_turn,
+    past_deployment,
+    past_the_ghoul,
+)
+from tests.twins import twins
 
 PLACES = [(7, 0), (10, 1), (3, 3), (5, 2)]
 
@@ -196,3 +213,44 @@ def test_closed_sheets_send_the_same_bytes_whatever_the_values(serving, fog):
         return blue.traffic
 
     assert traffic(skill=4, dodge=3, armour=0, health=50) == traffic(skill=7, armour=2, health=80)
+
+
+@pytest.mark.parametrize("fog", [False, True])
+@pytest.mark.parametrize("first", [False, True])
+def test_a_hidden_side_sends_the_same_bytes_as_none(serving, fog, first):
+    def traffic(**how):
+        scene = haunted(**how)
+        game = tactics.Skirmish(tactics.Scenario(scene), seed=1, fog=fog)
+        early = serving(game._referee)
+        deploying = early.open("party").traffic
+        early.close()
+        assert not re.search("undead|crypt|altar", "".join(deploying), re.IGNORECASE)
+        past_deployment(game, scene)
+        table = serving(game._referee)
+        seat, screen = table.open("party"), table.open("party", "screen", language="de")
+        assert seat.order({"do": "move", "to": [2, 0]})["t"] == "done"
+        for _turn in range(2):
+            assert seat.order(END)["t"] == "done"
+        table.do(lambda: (game.seat("bandits").play(END), past_the_ghoul(game)))
+        seat.catch_up(), screen.catch_up()
+        assert seat.state["stage"] == "Round 2"
+        # A side that deploys first makes the party wait, which is not hidden.
+        return first or deploying, seat.traffic, screen.state, images_of(seat)
+
+    assert traffic(undead=True, first=first) == traffic(undead=False)
+
+
+@pytest.mark.parametrize("burst", [False, True])
+def test_the_range_sends_the_same_bytes_whatever_is_hidden(serving, tmp_path, burst):
+    def traffic(file):
+        scene = open_file(file).scene
+        shooter, game = scene.by_mark["S"], game_of(scene)
+        attack = game.assess(scene, Shot(shooter, scene.by_mark["A"]))
+        if burst:
+            attack = game.assess_burst(scene, Burst(shooter, (5, 1), Fraction(9), ("A",)))
+        page = serving(Showing(scene, shooter, attack)).open("party", "screen")
+        assert page.state["shot"]
+        return page.traffic, images_of(page)
+
+    secret, plain = twins(tmp_path)
+    assert traffic(secret) == traffic(plain)

@@ -4,9 +4,9 @@ import io
 
 import pygame
 
+from tactics.engine.secrecy import for_players
 from tactics.model.board import Light, WallKind
 from tactics.model.scene import Scene
-from tactics.model.secret_doors import disguised
 from tactics.picture import ground, lighting
 from tactics.picture.camera import Camera
 from tactics.picture.raster.painter import paint
@@ -15,7 +15,7 @@ from tactics.picture.shapes import Strokes, Tag
 
 def bare_picture(scene: Scene, pixels: int) -> bytes:
     """Without what the other program draws itself: grid, night and thin doors."""
-    board = disguised(scene.board, scene.house)
+    board = for_players(scene).board
     walls = tuple(wall for wall in board.walls if wall.kind is not WallKind.DOOR)
     scene = Scene(board.changed(walls=walls, light=Light.BRIGHT))
     floor = [s for s in ground.ground(scene, overlay=False) if not isinstance(s, Strokes | Tag)]

@@ -3,6 +3,7 @@
 import pygame
 
 from tactics.engine.commands import Fire
+from tactics.engine.secrecy import for_players
 from tactics.engine.skirmish.check import target_of
 from tactics.i18n import N_, _
 from tactics.model.board import Spot
@@ -94,8 +95,11 @@ class Shooting(AimingTool):
     @property
     def walk(self) -> Walk | None:
         """The slow motion, which any change of the scene ends."""
-        if self._walking and self._walking[1].scene is not self.post.scene:
+        scene, walked = self.post.scene, self._walking and self._walking[1].scene
+        if walked and walked is not scene and walked is not for_players(scene):
             self._walking = None
+            if scene is for_players(walked):  # it is being presented, so it starts again for that
+                self._toggle_walk()
         return self._walking[1] if self._walking else None
 
     def _toggle_walk(self) -> None:

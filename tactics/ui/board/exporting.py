@@ -21,9 +21,9 @@ from tactics.ui.toolkit.shell import Shell
 _UVTT = ".dd2vtt"
 
 
-def _write_map(shell: Shell, scene: Scene, path: Path) -> None:
+def _write_map(shell: Shell, scene: Scene, secrets: bool, path: Path) -> None:
     try:
-        text, lost = written(scene, partial(bare_picture, scene))
+        text, lost = written(scene, partial(bare_picture, scene), with_secrets=secrets)
         write_atomically(path, text)
     except TacticsError as error:
         shell.ask(Message(shell, _("The map is not saved"), str(error)))
@@ -36,8 +36,12 @@ def _write_map(shell: Shell, scene: Scene, path: Path) -> None:
         shell.toast(saved)
 
 
-def export(shell: Shell, poster: Poster, title: str, scene: Scene) -> None:
+def export(shell: Shell, public: Poster, whole: Poster, title: str, scene: Scene) -> None:
+    """`whole` is the picture with its secrets. Their tick is never remembered."""
+
     def chosen(values: dict[str, Any]) -> None:
+        poster = whole if values["secrets"] else public
+
         def write(path: Path) -> None:
             try:
                 write_atomically(
@@ -51,7 +55,7 @@ def export(shell: Shell, poster: Poster, title: str, scene: Scene) -> None:
         shell.export_choices = values
         name = folders.file_name(title) + values["format"]
         if values["format"] == _UVTT:
-            write_map = partial(_write_map, shell, scene)
+            write_map = partial(_write_map, shell, scene, values["secrets"])
             shell.ask(FileDialog(shell, _("Export the map"), [_UVTT], write_map, name))
             return
         suffixes = sorted(SUFFIXES, key=lambda suffix: suffix != values["format"])
@@ -66,5 +70,6 @@ def export(shell: Shell, poster: Poster, title: str, scene: Scene) -> None:
     fields = [
         Field("format", _("Format"), suffix, options=formats, span=4),
         Field("print", _("Black and white, for print"), last.get("print", False), span=4),
+        Field("secrets", _("With secrets, for the game master"), False, span=4),
     ]
     shell.ask(Form(shell, _("Export the picture"), fields, chosen))

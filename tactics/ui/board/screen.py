@@ -1,6 +1,7 @@
 """The frame that every screen with a board shares: bar, tools, board, side panel and log."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -58,7 +59,7 @@ class BoardScreen(Screen):
         self._pointer = Pointer(self.view, lambda: self.tool, self.home_square)
         self._pointer.middle = shell.sharing.point
         self.log_panel = LogPanel()
-        self.presenting = False
+        self.presenting = self._with_secrets = False
 
     @property
     def scene(self) -> Scene:
@@ -94,11 +95,21 @@ class BoardScreen(Screen):
     def caption(self) -> list[str]:
         return self.tool.caption() or [self.title]
 
+    def shown(self) -> Picture:
+        return self.tool.picture()
+
+    def for_players(self) -> AbstractContextManager[None]:
+        """Inside, the screen and its tools draw no secret."""
+        return nullcontext()
+
+    def audience_changes(self) -> None:
+        """Called before presenting or exporting."""
+
     def _export(self) -> None:
         ask_first(self.shell, self.named, self._export_with)
 
-    def _export_with(self, backdrop: bool) -> None:
-        picture, (corner, size) = self.tool.picture(), self.view.shown
+    def _poster(self, backdrop: bool) -> Poster:
+        picture, (corner, size) = self.shown(), self.view.shown
         if not backdrop:
             bare = Composer().compose(self.scene.without_picture())
             rest = tuple(
@@ -109,12 +120,28 @@ class BoardScreen(Screen):
             )
             walls = (*bare.walls, *(each for each in picture.walls if isinstance(each, Shroud)))
             picture = replace(picture, ground=bare.ground, walls=walls, rest=rest)
-        key = self.legend(picture)
-        scene = self.scene if backdrop else self.scene.without_picture()
-        export(self.shell, Poster(picture, size, self.caption(), key, corner), self.title, scene)
+        return Poster(picture, size, self.caption(), self.legend(picture), corner)
 
-    def _present(self) -> None:
-        self.presenting = not self.presenting
+    def _export_with(self, backdrop: bool) -> None:
+        self.audience_changes()
+        whole = self._poster(backdrop)
+        with self.for_players():
+            public = self._poster(backdrop)
+        scene = self.scene if backdrop else self.scene.without_picture()
+        export(self.shell, public, whole, self.title, scene)
+
+    def _present(self, *, secrets: bool = False) -> None:
+        self.presenting, self._with_secrets = not self.presenting, secrets
+        self.audience_changes()
+
+    @property
+    def discreet(self) -> bool:
+        """Whether the players are taken to be looking at the window."""
+        return self.presenting and not self._with_secrets
+
+    def _revealing(self) -> list[Action]:
+        present = partial(self._present, secrets=True)
+        return [Action("present_secrets", _("Present with secrets"), present, "shift+f5")]
 
     def _switch(self, name: str) -> None:
         setattr(settings.current(), name, not getattr(settings.current(), name))
@@ -159,13 +186,13 @@ class BoardScreen(Screen):
         return {
             _("Tools"): self.rail(),
             _("Now"): self.tool.actions(),
-            _("View"): [*left, *right, *self._logging()],
+            _("View"): [*left, *right, *self._logging(), *self._revealing()],
         }
 
     def actions(self) -> list[Action]:
         left, right = self.buttons()
         every = [*self.tool.actions(), *self.rail(), *left, *right, *self._pointing()]
-        every += self._logging()
+        every += [*self._logging(), *self._revealing()]
         if self.presenting:  # so that Esc ends it, whatever else Esc does
             every.sort(key=lambda action: action.id != "present")
         # Nothing may change the scene under a drag.
@@ -183,7 +210,7 @@ class BoardScreen(Screen):
         self.view.place(ui, board, self.scene.board, 1.6 if self.presenting else 1)
         chosen = settings.current()
         self.composer.overlay, self.composer.names = chosen.traces, chosen.names
-        picture = self.tool.picture()
+        picture = self.shown()
         if self.view.square and self._pointer.by_keys:
             picture = picture.plus(evidence.highlight(self.view.square, palette.COOL))
         self.view.draw(ui, self.decorated(picture))
@@ -212,7 +239,8 @@ class BoardScreen(Screen):
 
     def draw(self, ui: Widgets) -> None:
         if self.presenting:
-            self._draw_presentation(ui)
+            with self.for_players() if self.discreet else nullcontext():
+                self._draw_presentation(ui)
             return
         width, height = ui.rect.size
         panel = pygame.Rect(width - _PANEL, _BAR, _PANEL + 2, height - _BAR + 2)

@@ -72,7 +72,7 @@ class Walling(EditingTool):
 
     @property
     def _board(self) -> Board:
-        return self.bench.history.scene.board
+        return self.bench.settled.board
 
     @property
     def _sheet(self) -> Sheet | None:

@@ -9,6 +9,7 @@ from tactics.engine.apply import edited
 from tactics.engine.check import IllegalOrderError, check_edit
 from tactics.engine.commands import AreaFire, Command, Edit, Fire, PutFigure, Refresh, RemoveFigure
 from tactics.engine.events import Attacked, Event, Thrown
+from tactics.engine.secrecy import for_players
 from tactics.errors import RefusedError, TacticsError
 from tactics.i18n import _
 from tactics.model.board import Spot, Wall
@@ -44,6 +45,7 @@ class Workbench:
         self.calls = Calls()
         self.dice: Dice = SeededDice()
         self.preview: Scene | None = None  # the scene as a drag would leave it
+        self.discreet = False  # only while drawing for players: an edit needs the whole scene
         self.volley: LiveVolley | None = None
         # In a bare grid the shooter is S, by custom; otherwise it is the first figure listed.
         first = min(scene.figures, key=lambda f: f.mark != "S" or bool(f.name), default=None)
@@ -66,7 +68,15 @@ class Workbench:
 
     @property
     def scene(self) -> Scene:
-        return self.preview or self.history.scene
+        return self._shown(self.preview or self.history.scene)
+
+    @property
+    def settled(self) -> Scene:
+        """As it was before the drag that is under way."""
+        return self._shown(self.history.scene)
+
+    def _shown(self, scene: Scene) -> Scene:
+        return for_players(scene) if self.discreet else scene
 
     @property
     def shooter(self) -> Figure | None:

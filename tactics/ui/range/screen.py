@@ -235,7 +235,7 @@ class RangeScreen(TableScreen):
         return {
             _("Tools"): self.rail() + anywhere,
             **tools,
-            _("Scene"): [*left, *right, *self._logging()],
+            _("Scene"): [*left, *right, *self._logging(), *self._revealing()],
         }
 
     def gestures(self) -> list[tuple[str, str]]:

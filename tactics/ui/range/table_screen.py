@@ -1,5 +1,8 @@
 """What the range and its lessons share: tools over a table, and the shots fired on it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import pygame
 
 from tactics.model.geometry import Square
@@ -19,6 +22,15 @@ class TableScreen(BoardScreen):
     @property
     def scene(self) -> Scene:
         return self.bench.scene
+
+    @contextmanager
+    def for_players(self) -> Iterator[None]:
+        bench, volley = self.bench, self.bench.volley
+        bench.discreet, bench.volley = True, volley and volley.for_players()
+        try:
+            yield
+        finally:
+            bench.discreet, bench.volley = False, volley
 
     def home_square(self) -> Square:
         return self.bench.shooter.at if self.bench.shooter else super().home_square()

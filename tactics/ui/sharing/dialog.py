@@ -7,6 +7,7 @@ from typing import Protocol
 import pygame
 import segno
 
+from tactics.engine.secrecy import for_players
 from tactics.errors import TacticsError
 from tactics.i18n import _, ngettext
 from tactics.model.figure import Figure
@@ -75,25 +76,50 @@ class ShareDialog(Dialog):
     def __init__(self, owner: Owner, table: WindowHost) -> None:
         super().__init__(owner.shell, _("Share the table"))
         self._owner, self.table = owner, table
+        self._secrets = False  # players look at this dialog, for their codes
+        self._list()
+
+    def _sides(self) -> tuple[str, ...]:
+        owner = self._owner
         board, fight = owner.board, owner.fight
-        sides = fight.referee.sides if fight else board.scene.sides if board else ()
         if fight and fight is not owner.screen:
-            sides = tuple(fight.seating.people)
-        elif not (fight or isinstance(board, RangeScreen)):
-            sides = ()  # a class watches one board
+            return tuple(fight.seating.people)
+        if fight:
+            return fight.referee.sides
+        return board.scene.sides if isinstance(board, RangeScreen) else ()  # a class has one board
+
+    @property
+    def _unlisted(self) -> set[str]:
+        """The sides that the players have not met."""
+        board, fight = self._owner.board, self._owner.fight
+        if self._secrets or board is None:
+            return set()
+        known = for_players(board.scene)
+        if fight:
+            known = fight.referee.view(fight.role if fight.viewer else fight.audience).scene
+        return set(self._sides()).difference(known.sides)
+
+    def _list(self) -> None:
+        offered, unlisted = self._owner.offered, self._unlisted
+        sides = [side for side in self._sides() if side not in unlisted]
         self._whole = [Place(kind, side) for side in sides for kind in _KINDS]
         self._whole = self._whole or [Place("screen", "")]
         for place in self._whole:
-            if (place.kind, place.side) not in owner.offered:
-                owner.offered.add((place.kind, place.side))
-                table.links.whole(place.kind, place.side)
+            if (place.kind, place.side) not in offered:
+                offered.add((place.kind, place.side))
+                self.table.links.whole(place.kind, place.side)
         self.place, self._moved = self._whole[0], False
+
+    def _switch_secrets(self) -> None:
+        self._secrets = not self._secrets
+        self._list()
 
     @property
     def places(self) -> list[Place]:
         """With those of earlier boards, whose links still work."""
-        linked = (Place(link.kind, link.side, link.marks) for link in self.table.links.all)
-        every = list(dict.fromkeys([*self._whole, *linked]))
+        unlisted = self._unlisted
+        linked = (Place(k.kind, k.side, k.marks) for k in self.table.links.all)
+        every = [p for p in dict.fromkeys([*self._whole, *linked]) if p.side not in unlisted]
         sides = [place.side for place in every]
         return sorted(every, key=lambda place: (sides.index(place.side), place.kind == "screen"))
 
@@ -180,7 +206,9 @@ class ShareDialog(Dialog):
             self.shell.toast(_("The link is copied."))
 
     def actions(self) -> list[Action]:
+        secrets = _("List hidden sides")
         return [
+            Action("secrets", secrets, self._switch_secrets, on=self._secrets),
             Action("stop", _("Stop sharing"), self.closing(self._owner.stop)),
             Action("ok", _("Close"), self.close, "return escape f6"),
         ]

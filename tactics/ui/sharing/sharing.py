@@ -10,18 +10,20 @@ from typing import TYPE_CHECKING
 
 import pygame
 
+from tactics.engine.secrecy import is_imported
 from tactics.errors import TacticsError
 from tactics.i18n import _, ngettext
 from tactics.model.geometry import Point
 from tactics.model.named import outside
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
+from tactics.referee.referee import Referee
 from tactics.server.links import Kind, Links
 from tactics.ui.board.outside import ask_first
 from tactics.ui.board.screen import BoardScreen
 from tactics.ui.school.lesson import LessonScreen
 from tactics.ui.sharing.exhibit import OnShow, board_of
-from tactics.ui.sharing.secrecy import taken_to_table
+from tactics.ui.sharing.exploring import taken_to_table
 from tactics.ui.skirmish.screen import SkirmishScreen
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Message
@@ -123,6 +125,13 @@ class Sharing:
                 Action("explore", _("Let them explore"), partial(fight.leave, explore), "return"),
             ]
             self.shell.ask(Message(self.shell, _("Explore this map?"), text, answers))
+        elif fight and not found.resumed and _shows_all(fight.referee):
+            text = _(
+                "This fight began without exploring, so every page gets the whole map, with the "
+                "rooms that nobody has entered."
+            )
+            answers = [Action("as_it_is", _("Share as it is"), partial(self.start, links), "n")]
+            self.shell.ask(Message(self.shell, _("Show the whole map?"), text, answers))
         else:
             self.start(links)
 
@@ -282,6 +291,10 @@ class Sharing:
                 pygame.draw.circle(ui.surface, palette.INK, dot, radius + ui.px(1), ui.px(5))
                 pygame.draw.circle(ui.surface, ink, dot, radius, ui.px(3))
         ui.surface.set_clip(None)
+
+
+def _shows_all(referee: Referee) -> bool:
+    return is_imported(referee.scene) and not (referee.fog and referee.scene.mission.explore)
 
 
 def _near(at: Point) -> Point:

@@ -34,7 +34,7 @@ class Arrivals:
 
     def during(self, serve: Callable[[], object]) -> bool:
         stage, playback = self._stage, self._stage.playback
-        before, role, scene = list(stage.referee.entries), stage.role, stage.truth
+        before, role, scene = list(stage.referee.entries), stage.shown_role, stage.truth
         serve()
         entries = stage.referee.entries
         if entries[-1:] == before[-1:]:

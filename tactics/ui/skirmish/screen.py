@@ -12,6 +12,7 @@ from tactics.i18n import _
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
+from tactics.picture.view import Picture
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.ui.aiming.bursting import Bursting
@@ -144,7 +145,33 @@ class SkirmishScreen(Stage):
 
     @property
     def active(self) -> Figure | None:
-        return self.post.walker if self.known.free else super().active
+        if not self.known.free:
+            return super().active
+        walker = self.post.walker
+        return self.known.scene.by_mark.get(walker.mark) if walker and self._masked else walker
+
+    @property
+    def _masked(self) -> bool:
+        """Whether the screen shows less than whoever gives the orders knows."""
+        return self.shown_role != self.role
+
+    @property
+    def _tool_tells(self) -> bool:
+        """Whether the tool's picture would show what the players may not see."""
+        if not self._masked:
+            return False
+        if self.referee.private or isinstance(self.tool, EditingTool | Hand):
+            return True
+        known = self.post.known
+        return known.side is None or any(figure.hidden for figure in known.scene.figures)
+
+    def shown(self) -> Picture:
+        return self.picture() if self._tool_tells else super().shown()
+
+    def caption(self) -> list[str]:
+        if self._tool_tells:
+            return self.playback.caption(self.view.square) or [self.title]
+        return super().caption()
 
     def _tool_now(self) -> Tool:
         seating = self.seating
@@ -231,13 +258,14 @@ class SkirmishScreen(Stage):
 
     @property
     def scene(self) -> Scene:
-        return self.bench.preview or super().scene
+        return super().scene if self._masked else self.bench.preview or super().scene
 
     def overlay(self, ui: Widgets, board: pygame.Rect) -> None:
         super().overlay(ui, board)
         if self.mastering and not (self.presenting or self.shell.asking or self.bench.preview):
             draw_notes(ui, board, self.view, self.scene)
-        self.runner.draw(ui, board)
+        if not self.discreet:  # it names the side that is to act
+            self.runner.draw(ui, board)
 
     def _menu(self, mark: str, pixel: tuple[int, int]) -> None:
         if self.mastering and not self.moment and (figure := self.bench.scene.by_mark.get(mark)):
@@ -312,7 +340,7 @@ class SkirmishScreen(Stage):
         truth = self.referee.view(GAME_MASTER)
         more += [a for a in [write_back(self.shell, truth.scene, truth.escaped)] if a.enabled]
         if self._kept:  # a lesson's strip says how it goes on
-            self.shell.ask(ResultDialog(self.shell, self.referee, more, self.role))
+            self.shell.ask(ResultDialog(self.shell, self.referee, more, self.shown_role))
 
     def bar(self) -> tuple[list[Action], list[Action]]:
         return self._bar.actions(self.happened > (self._practice_from or 0))

@@ -1,11 +1,13 @@
 """What a skirmish and its replay share: one side's picture, the order of play, and the log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pygame
 
 from tactics import settings
+from tactics.engine.secrecy import open_sides
 from tactics.engine.skirmish.report import Report
 from tactics.engine.skirmish.view import View
 from tactics.i18n import _, language
@@ -47,7 +49,7 @@ class Stage(BoardScreen):
         self.referee = referee
         self.playback = Playback()
         self.order_strip = OrderStrip()
-        self.thoughts = False
+        self.thoughts = self._exporting = False
         self._log: tuple[object, list[tuple[str, Colour]]] = None, []
         self._sources: list[tuple[int, int]] = []  # each line's entry, and which of its reports
         self._moment: tuple[Role, object, Report] | None = None
@@ -58,7 +60,7 @@ class Stage(BoardScreen):
     @property
     def moment(self) -> Report | None:
         """An earlier one on show. It goes when the eyes change, or the fight moves on."""
-        if self._moment and self._moment[:2] != (self.role, self.referee.entries[-1:]):
+        if self._moment and self._moment[:2] != (self.shown_role, self.referee.entries[-1:]):
             self.forget()
         return self._moment[2] if self._moment else None
 
@@ -88,20 +90,57 @@ class Stage(BoardScreen):
 
     @property
     def role(self) -> Role:
-        viewer = self.viewer
-        return Role(viewer, person=viewer is not None and viewer not in self.referee.computers)
+        return self._role_of(self.viewer)
+
+    def _role_of(self, side: str | None) -> Role:
+        return Role(side, person=side is not None and side not in self.referee.computers)
+
+    @property
+    def audience(self) -> Role:
+        """The players' side, whose view is presented and exported."""
+        referee, remote = self.referee, self.shell.sharing.remote
+        if referee.private and self.viewer:
+            return self.role
+        known, lurking = open_sides(self.truth), {f.side for f in self.truth.figures if f.hidden}
+
+        def doubts(side: str) -> tuple[bool, ...]:
+            if referee.private:
+                return side in referee.computers, side not in remote, side not in known
+            # All sides see the same, but for their own hidden figures.
+            return side not in known, side in lurking, side != self.viewer
+
+        return self._role_of(min(referee.sides, key=doubts, default=None))
+
+    @property
+    def shown_role(self) -> Role:
+        """Whose view is on the screen. Orders are given as `role`."""
+        return self.audience if self.discreet or self._exporting else self.role
+
+    @contextmanager
+    def for_players(self) -> Iterator[None]:
+        self._exporting = True
+        try:
+            yield
+        finally:
+            self._exporting = False
+
+    def audience_changes(self) -> None:
+        if self.audience != self.role:
+            self.playback.stop()
+            self.forget()
 
     @property
     def known(self) -> View:
         if moment := self.moment:
             return moment.after
-        return self.playback.view or self.referee.view(self.role, self.happened)
+        return self.playback.view or self.referee.view(self.shown_role, self.happened)
 
     @property
     def active(self) -> Figure | None:
         return self.known.active
 
     def show_latest(self, role: Role) -> None:
+        role = self.audience if self.discreet else role
         self.playback.start(self.referee.reports(role, self.happened - 1))
 
     @property

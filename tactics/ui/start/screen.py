@@ -7,6 +7,7 @@ from functools import cache, partial
 import pygame
 
 from tactics import bundled, settings
+from tactics.engine.secrecy import for_players
 from tactics.errors import TacticsError
 from tactics.formats.load import Opened, open_file
 from tactics.i18n import N_, _
@@ -73,6 +74,7 @@ def _thumbnail(scene: Scene, size: tuple[int, int]) -> pygame.Surface:
     kept = _thumbnails(scene)
     if size in kept:
         return kept[size]
+    scene = for_players(scene)
     if scene.mission.objectives:
         # A card must not give away where anybody lies in wait.
         areas = [s for s in zones(scene, deploying=True) if not isinstance(s, Tag)]
