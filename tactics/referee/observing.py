@@ -111,7 +111,7 @@ def _figure(view: View, figure: Figure, told: Collection[str] | None) -> dict[st
     weapon = carried(view.scene, figure)
     sheet = {trait.key: plain(trait.of(figure)) for trait in game_of(view.scene).sheet}
     sheet |= {"weapon": weapon.name, "ammo": rounds_left(figure, weapon)}
-    sheet |= {"speed_m": float(figure.speed_m), "lamp_m": figure.lamp_m and float(figure.lamp_m)}
+    sheet |= {"speed_m": float(figure.speed_m), "lamp_m": float(figure.lamp_m or 0) or None}
     sheet |= {"carries": [_stowed(view, each) for each in figure.carries]}
     sheet |= {"conditions": [vars(c) | {"speed_m": float(c.speed_m)} for c in figure.conditions]}
     if view.side is not None:
