@@ -11,13 +11,12 @@ from typing import TypeAlias
 import click
 
 from tactics.cli.check_reports import Checked, junit_xml, pngs, tell
-from tactics.cli.common import JSON, opened, warn
+from tactics.cli.common import JSON, check_report_name, opened, warn
 from tactics.errors import TacticsError
 from tactics.formats import naming
 from tactics.formats.files import (
     FileError,
     cause_of,
-    check_writable,
     guarding_what_is_read,
     write_atomically,
 )
@@ -85,12 +84,12 @@ def _checked(path: Path, stamps: _Stamps) -> Checked:
     return file
 
 
-def _check_report_name(junit: Path, listed: list[Path]) -> None:
+def _check_junit(junit: Path, listed: list[Path]) -> None:
     """Before the checks, which may take minutes. Opening a scenario tells what it uses."""
     for path in listed if os.path.exists(junit) else ():  # noqa: PTH110
         with suppress(TacticsError):
             open_file(path)
-    check_writable(junit)
+    check_report_name(junit)
 
 
 def _write(files: list[Checked], junit: Path | None, pictures: Path | None) -> None:
@@ -154,7 +153,7 @@ def check(
             tell(files, as_json=json)
 
     if junit:
-        _check_report_name(junit, _files(paths))
+        _check_junit(junit, _files(paths))
     if watch:
         with suppress(KeyboardInterrupt):
             _watch(paths, report)

@@ -15,8 +15,8 @@ from pydantic import TypeAdapter, ValidationError
 from tactics import bundled
 from tactics.errors import TacticsError, shown, suggestion
 from tactics.formats import naming
-from tactics.formats.files import FileError, read_bytes, write_atomically
-from tactics.formats.load import Opened, open_file
+from tactics.formats.files import FileError, check_writable, read_bytes, write_atomically
+from tactics.formats.load import Opened, is_scenario, open_file
 from tactics.formats.values import pick
 from tactics.i18n import N_, _
 from tactics.model.scene import Scene
@@ -83,6 +83,15 @@ def opened(
 
 def answer(as_json: bool, data: Mapping[str, object], lines: Iterable[str]) -> None:
     click.echo(json.dumps(data, indent=2) if as_json else "\n".join(lines))
+
+
+def check_report_name(output: Path) -> None:
+    """For a report of any name. Left out, as in `--junit *.toml`, that would be a scenario's."""
+    check_writable(output)
+    work = is_scenario(output) or output.suffix.lower() in (".fight", ".roster", ".lesson")
+    if work and output.exists():
+        cause = _("a report is not written over a scenario, fight, roster or lesson.")
+        raise FileError(output, "", cause)
 
 
 def backed_up(path: Path) -> Path | None:

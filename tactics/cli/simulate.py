@@ -14,13 +14,14 @@ from tactics.cli.common import (
     JSON,
     answer,
     blaming,
+    check_report_name,
     opened,
     whole,
 )
 from tactics.engine.skirmish.setup import fightable, with_sides
 from tactics.engine.skirmish.swapping import swapped
 from tactics.errors import TacticsError, shown
-from tactics.formats.files import FileError, check_writable, write_atomically
+from tactics.formats.files import FileError, write_atomically
 from tactics.formats.values import pick
 from tactics.i18n import N_, _
 from tactics.lab import bots
@@ -135,7 +136,7 @@ def simulate(
             raise FileError(save_dir, "--save-dir", _("this folder cannot be made.")) from None
     pictures = (maps, maps.with_stem(f"{maps.stem}-fired")) if maps else ()
     for output in (csv, *pictures) if csv else pictures:
-        check_writable(output)  # now, so that a slip in a name does not cost the whole batch
+        check_report_name(output)  # now, so that a slip in a name does not cost the whole batch
 
     seeds = range(seed, seed + games)
     batch = Batch(
@@ -161,11 +162,13 @@ def simulate(
         data["comparison"] = batches.comparison_data(comparison)
         lines = [*comparison_lines(comparison), "", str(file), *lines]
         lines += ["", str(against), *batches.answer_lines(other, theirs)]
-    answer(json, data, lines)
-    if csv and played:
-        write_atomically(csv, batches.csv_text(played, (str(file), str(against))))
-    if pictures and summary.games:
-        _draw(scene, summary, *pictures)
+    try:
+        answer(json, data, lines)
+    finally:  # a closed pipe must not cost the batch
+        if csv and played:
+            write_atomically(csv, batches.csv_text(played, (str(file), str(against))))
+        if pictures and summary.games:
+            _draw(scene, summary, *pictures)
     if stopped:
         note = _("stopped after {done} of {total} games.")
         click.echo(f"tactics: {note.format(done=len(played), total=batch.total)}", err=True)

@@ -37,7 +37,6 @@ def character_of(scene: Scene, figure: Figure) -> Character:
         in_cover=False,
         stance=Stance.STANDING,
         moving=Movement.STILL,
-        conditions=tuple(each for each in figure.conditions if each.rounds is None),
     )
     weapons = (scene.weapons[name] for name in dict.fromkeys(weapon_names(figure)))
     return Character(figure, tuple(w for w in weapons if _CATALOGUE.get(w.name) != w))
@@ -49,7 +48,7 @@ def enlisted(scene: Scene, figure: Figure, key: str) -> Character:
 
 
 def after_the_fight(character: Character, scene: Scene, figure: Figure) -> Character:
-    """With the figure's wounds, weapons and ammunition. All else stays."""
+    """With the figure's wounds, conditions, weapons and ammunition. All else stays."""
     own = {weapon.name: weapon for weapon in character.weapons}
     renamed = {}
     for name in weapon_names(figure):
@@ -65,6 +64,7 @@ def after_the_fight(character: Character, scene: Scene, figure: Figure) -> Chara
     kept = replace(
         old,
         wounds=wounds,
+        conditions=now.conditions,
         weapon=now.weapon,
         ammo=now.ammo,
         reloads=now.reloads,

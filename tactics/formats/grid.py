@@ -29,7 +29,8 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060"))
 
 
 def read(path: Path, reading: Reading) -> Survey:
-    text = read_text(path).translate(_INVISIBLE)
+    typed = read_text(path)
+    text = typed.translate(_INVISIBLE)
     rows, titles = _rows(text, path), list[str]()
     paragraphs = re.split(r"\n\s*\n", text.strip(), maxsplit=2)
     if len(paragraphs) == 2 and "\n" not in paragraphs[0] and _has_a_word(rows[0], reading):
@@ -37,7 +38,9 @@ def read(path: Path, reading: Reading) -> Survey:
     while len(rows) > 1 and len(titles) < _TITLE_LINES and _is_title(rows, reading, path):
         titles.append(rows.pop(0))
     survey = from_cells(_without_spaces(rows, path), path, reading)
-    survey.title = " ".join(titles[0].strip("#/= ").split()) if titles else ""
+    if titles:  # as typed, since a title keeps its joiners
+        title = next(line for line in typed.split("\n") if line.translate(_INVISIBLE).strip())
+        survey.title = " ".join(title.strip().strip("#/= \u200b").split())
     return survey
 
 

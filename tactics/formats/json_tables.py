@@ -11,6 +11,7 @@ from tactics.formats.files import FileError
 from tactics.formats.survey import too_many_segments
 from tactics.i18n import _
 from tactics.model import limits
+from tactics.model.text import without_controls
 
 Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 T = TypeVar("T")
@@ -81,4 +82,4 @@ def checked(model: type[M], data: object, path: Path) -> M:
 
 
 def one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text[:200]).split())
+    return " ".join(without_controls(text[:200]).split())

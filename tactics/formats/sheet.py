@@ -14,6 +14,7 @@ from tactics.formats.files import FileError, decoded, read_bytes
 from tactics.formats.survey import Reading, Remark, SquareError, Survey, row_and_column, too_large
 from tactics.i18n import _
 from tactics.model import limits
+from tactics.model.text import without_controls
 
 _SEPARATORS = ",;\t|"
 _SPARE = 3  # a sheet may be this many times the limit before its empty margins are cut
@@ -23,9 +24,10 @@ _FLOOR = "."
 @lru_cache(maxsize=256)
 def _glyph(cell: str) -> str:
     """A spreadsheet takes = and + for formulas, so people write '= or ="+"."""
-    cell = re.sub("[\u200b-\u200d\u2060]", "", cell).strip()
-    found = re.fullmatch(r"""['’‘](.)['’]?|=?["“](.?)["”]""", cell)
-    return (found[1] or found[2]).strip() if found else cell
+    bare = re.sub("[\u200b-\u200d\u2060]", "", cell).strip()
+    if found := re.fullmatch(r"""['’‘](.)['’]?|=?["“](.?)["”]""", bare):
+        return (found[1] or found[2]).strip()
+    return bare if len(bare) < 2 else cell.strip()  # a title keeps its joiners
 
 
 def _text(path: Path) -> str:
@@ -131,8 +133,8 @@ def _survey(rows: list[list[str]], path: Path, reading: Reading) -> Survey:
     others = np.count_nonzero(survey.terrain)
     found = found.format(width=width, height=height, others=others, figures=len(survey.marks))
     if titles:
-        survey.title = " ".join(" ".join(rows[filled[0]]).strip("#/= ").split())[:200]
-        survey.title = "".join(filter(str.isprintable, survey.title))
+        title = without_controls(" ".join(rows[filled[0]]))
+        survey.title = " ".join(title.strip("#/= \u200b").split())[:200]
         text = _("{title} is a title; the map starts in row {row}.")
         remarks.append(Remark("guessed", text.format(title=shown(survey.title), row=kept[0] + 1)))
     survey.remarks = [Remark("found", found), *remarks]

@@ -14,6 +14,7 @@ from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.dice import Roll
 from tactics.model.figure import Trait
+from tactics.model.text import without_controls
 
 
 def folded(word: str) -> str:
@@ -89,7 +90,7 @@ def _text(value: object) -> str:
 
 
 def _line(value: object) -> str:
-    text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", _text(value)).split())
+    text = " ".join(without_controls(_text(value)).split())
     if len(text) > 1000:
         raise ValueError(_("this text is over the limit of 1,000 characters."))
     return text

@@ -18,7 +18,6 @@ from tactics.settings import data_folder
 
 _KEPT_OF_ONE_FIGHT, _KEPT = 5, 60
 _WITHIN_A_TURN = 2  # seconds until an order that ends no turn is saved
-_WINDOW = secrets.token_hex(3)  # two windows may play on from the same file
 
 
 def autosaves() -> list[Path]:
@@ -30,10 +29,10 @@ def autosaves() -> list[Path]:
 
 
 def _prune(newest: Path) -> None:
-    """A fight's last state outlives the earlier rounds of other fights."""
+    """Only earlier rounds go. A fight's last state may be its only copy, and always stays."""
     every, tag = sittings.free(newest.parent.glob(f"*{SUFFIX}")), sittings.tag_of(newest)
     own = [path for path in every if sittings.tag_of(path) == tag and path != newest]
-    last = sorted({sittings.tag_of(path): path for path in reversed(every)}.values())[-_KEPT:]
+    last = {sittings.tag_of(path): path for path in reversed(every)}.values()
     for old in {*own[_KEPT_OF_ONE_FIGHT - 1 :], *set(every[_KEPT:]).difference(last)} - {newest}:
         with suppress(OSError):
             old.unlink()
@@ -44,10 +43,9 @@ class Autosaver:
 
     def __init__(self, referee: Referee, backlog: Backlog) -> None:
         self._referee, self._backlog = referee, backlog
-        self._tag = f"{referee.seed:x}_{_WINDOW}"
-        self.looking = False  # whether the game master is behind the fog, which a save must tell
+        # A tag of its own, or playing on from an earlier round would prune the way it first went.
+        self._tag = f"{referee.seed:x}_{secrets.token_hex(3)}"
         self._taken, self._waited = self._copy(), 0.0
-        self._taken_looking = False
         self._job: Job[None] | None = None
         self._last: tuple[int, Path] | None = None  # the round and its file
         self._safe = not referee.entries  # whether what was last taken is on disk
@@ -62,17 +60,17 @@ class Autosaver:
         now, then = self._referee.entries, self._taken.entries
         same = len(now) == len(then) and (not now or now[-1] is then[-1])
         same &= self._referee.players == self._taken.players
-        return not same or (self.looking and not self._taken_looking)
+        return not same or self._referee.mastered != self._taken.mastered
 
     def _take(self) -> None:
-        self._taken, self._taken_looking, self._waited = self._copy(), self.looking, 0
+        self._taken, self._waited = self._copy(), 0
 
     def _start(self) -> None:
         if self._job:
             return
         self._take()
         fight, last = self._copy(), self._last
-        fight.record_undoing(looked=self.looking)
+        fight.record_undoing(looked=fight.mastered)
         when = _("Free play") if fight.free else _("Round {round}").format(round=fight.round)
         about = (fight.scene.title, when)
         name = "-".join([folders.stamp(), *map(folders.file_name, about), self._tag])

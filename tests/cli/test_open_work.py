@@ -1,5 +1,6 @@
 """No command and no Python call writes over a file that the open work was read from."""
 
+import errno
 import os
 import runpy
 import shutil
@@ -9,7 +10,7 @@ import pytest
 from PIL import Image
 
 import tactics
-from tactics.cli import batches, check
+from tactics.cli import batches, check, simulate
 from tactics.formats import roster
 from tactics.formats.files import write_atomically
 from tactics.formats.load import open_file
@@ -170,3 +171,17 @@ def test_work_that_is_no_longer_open_refuses_nothing(run):
     tactics.Skirmish(tactics.load("hall.toml")).save("old.txt")
     write_atomically(Path("old.txt"), "new")
     assert Path("old.txt").read_text() == "new"
+
+
+def test_a_report_whose_name_was_left_out_costs_no_scenario(run):
+    assert "not written over" in run("check", "--junit", "row.toml", "hall.toml").err
+    assert "not written over" in run("simulate", "--games", 1, "--csv", "row.toml", "row.txt").err
+
+
+def test_a_closed_pipe_does_not_cost_a_batch_its_files(run, monkeypatch):
+    def closed(*_arguments):
+        raise BrokenPipeError(errno.EPIPE, "Broken pipe")
+
+    monkeypatch.setattr(simulate, "answer", closed)
+    assert run("simulate", "row.txt", "--games", 2, "--csv", "games.csv").status == 2
+    assert len(Path("games.csv").read_text().splitlines()) == 3

@@ -62,7 +62,7 @@ def test_a_drag_is_taken_as_it_is_where_no_lines_are_drawn(tmp_path):
 
 def test_squares_too_small_for_any_board_are_refused(inn):
     w = Driver(inn)
-    w.keys(*"hhhhhhh")
+    w.keys(*["ctrl+h"] * 7)
     assert (w.scene.board.width, "1024" in w.app.notice) == (1024, True)
 
 

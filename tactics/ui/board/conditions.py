@@ -31,24 +31,29 @@ def ready_conditions(scene: Scene) -> list[Condition]:
     ]
 
 
+def with_condition(figure: Figure, new: Condition) -> Figure:
+    """It replaces one of the same name."""
+    others = (old for old in figure.conditions if old.name.casefold() != new.name.casefold())
+    return replace(figure, conditions=(*others, new))
+
+
 def ask_for_condition(
-    shell: Shell, scene: Scene, figure: Figure, done: Callable[[Figure], object]
+    shell: Shell, scene: Scene, who: str, done: Callable[[Condition], object]
 ) -> None:
-    """`done` gets the figure with the condition, which replaces one of the same name."""
+    title = _("A condition for {who}").format(who=who)
 
     def chosen(ready: Condition | None) -> None:
-        shell.ask(_form(shell, ready or Condition(""), figure, done))
+        shell.ask(_form(shell, ready or Condition(""), title, done))
 
     def option(ready: Condition) -> Option:
         name = names.keyword(ready.name)
         return Option(ready, name, reasons.condition(ready).removeprefix(name).strip(" ()"))
 
     options = [*map(option, ready_conditions(scene)), Option(None, _("Another condition…"))]
-    title = _("A condition for {who}").format(who=figure.label)
     shell.ask(Choose(shell, title, options, options[0].value, chosen))
 
 
-def _form(shell: Shell, start: Condition, figure: Figure, done: Callable[[Figure], object]) -> Form:
+def _form(shell: Shell, start: Condition, title: str, done: Callable[[Condition], object]) -> Form:
     metres = Annotated[Decimal, number(-limits.METRES, limits.METRES)]
     shown = start.name and names.keyword(start.name)
     fields = [
@@ -64,10 +69,7 @@ def _form(shell: Shell, start: Condition, figure: Figure, done: Callable[[Figure
             raise TacticsError(_("Give the condition a name."))
         # A ready one keeps its key, so that it reads in any language.
         name = start.name if values["name"] == shown else values["name"]
-        new = replace(Condition(**values), name=name)
-        others = (old for old in figure.conditions if old.name.casefold() != name.casefold())
-        done(replace(figure, conditions=(*others, new)))
+        done(replace(Condition(**values), name=name))
 
     note = _("The numbers are added to the figure's own. Without rounds it lasts until removed.")
-    title = _("A condition for {who}").format(who=figure.label)
     return Form(shell, title, fields, typed, note=note)

@@ -1,21 +1,24 @@
-"""What the game master can do to a figure with a right click, and its notes."""
+"""What the game master can do to figures with a right click, and their notes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
 
 import pygame
 
-from tactics.engine.commands import Command, PutFigure
+from tactics.engine.commands import ChangeFigures, Command, PutFigure
 from tactics.formats.values import Positive
-from tactics.i18n import _
+from tactics.i18n import _, ngettext
 from tactics.model.figure import Figure
+from tactics.model.kit import Condition
 from tactics.model.scene import Scene
 from tactics.picture import palette
-from tactics.ui.board.conditions import ask_for_condition
+from tactics.ui.board import forms
+from tactics.ui.board.conditions import ask_for_condition, with_condition
 from tactics.ui.board.viewport import Viewport
 from tactics.ui.toolkit.actions import Action
+from tactics.ui.toolkit.dialogs import Choose
 from tactics.ui.toolkit.form import Field, Form
 from tactics.ui.toolkit.menu import Menu
 from tactics.ui.toolkit.shell import Shell
@@ -38,19 +41,75 @@ class Bench(Protocol):
     def remove(self, figure: Figure) -> None: ...
 
 
-def _ask_for_amount(bench: Bench, figure: Figure, *, healing: bool) -> None:
-    def typed(values: dict[str, Any]) -> None:
-        left = figure.health_left + (values["amount"] if healing else -values["amount"])
-        wounds = max(0, min(figure.health, figure.health - left))
-        bench.do(PutFigure(replace(figure, wounds=wounds)))
+class _Chosen:
+    """The figures that a menu is about. Whatever it does to them is one step."""
 
-    title = _("Heal {who}") if healing else _("Wound {who}")
-    note = _("{left} of {health} health is left.").format(
-        left=figure.health_left, health=figure.health
-    )
-    label = _("Health regained") if healing else _("Health lost, whatever the armour")
-    fields = [Field("amount", label, 1, Positive, span=4)]
-    bench.shell.ask(Form(bench.shell, title.format(who=figure.label), fields, typed, note=note))
+    def __init__(self, bench: Bench, figures: Sequence[Figure]) -> None:
+        self._bench, self._shell, self._figures = bench, bench.shell, figures
+        several = ngettext("{n} figure", "{n} figures", len(figures)).format(n=len(figures))
+        self.who = several if figures[1:] else figures[0].label
+
+    def _change(self, change: Callable[[Figure], Figure]) -> None:
+        changed = tuple(new for old in self._figures if (new := change(old)) != old)
+        if changed:
+            self._bench.do(ChangeFigures(changed) if changed[1:] else PutFigure(changed[0]))
+
+    def _ask_for_amount(self, *, healing: bool) -> None:
+        def typed(values: dict[str, Any]) -> None:
+            more = -values["amount"] if healing else values["amount"]
+            self._change(lambda f: replace(f, wounds=max(0, min(f.health, f.wounds + more))))
+
+        first, *others = self._figures
+        note = _("{left} of {health} health is left.")
+        note = note.format(left=first.health_left, health=first.health)
+        if others:
+            note = _("The amount counts for each of them.")
+        title = _("Heal {who}") if healing else _("Wound {who}")
+        label = _("Health regained") if healing else _("Health lost, whatever the armour")
+        fields = [Field("amount", label, 1, Positive, span=4)]
+        self._shell.ask(Form(self._shell, title.format(who=self.who), fields, typed, note=note))
+
+    def health(self) -> list[Action]:
+        wound, heal = (partial(self._ask_for_amount, healing=each) for each in (False, True))
+        return [
+            Action("wound", _("Wound…"), wound, "", "fire", not all(f.down for f in self._figures)),
+            Action("heal", _("Heal…"), heal, "", "heart", any(f.wounds for f in self._figures)),
+        ]
+
+    def conditions(self) -> list[Action]:
+        def afflict(new: Condition) -> None:
+            self._change(lambda figure: with_condition(figure, new))
+
+        def lifting(name: str) -> Action:
+            def cured(f: Figure) -> Figure:
+                return replace(f, conditions=tuple(c for c in f.conditions if c.name != name))
+
+            label = _("Remove: {condition}").format(condition=names.keyword(name))
+            return Action(f"lift:{name}", label, partial(self._change, cured), icon="close")
+
+        ask = partial(ask_for_condition, self._shell, self._bench.scene, self.who, afflict)
+        had = dict.fromkeys(each.name for figure in self._figures for each in figure.conditions)
+        return [Action("condition", _("Set a condition…"), ask, icon="warning"), *map(lifting, had)]
+
+    def hiding(self) -> list[Action]:
+        """Both ways, if only some of them are hidden."""
+        hide, reveal = (partial(self._change, partial(replace, hidden=h)) for h in (True, False))
+        actions = []
+        if not all(figure.hidden for figure in self._figures):
+            actions.append(Action("hide", _("Hide"), hide, icon="blind"))
+        if any(figure.hidden for figure in self._figures):
+            actions.append(Action("reveal" if actions else "hide", _("Reveal"), reveal, icon="eye"))
+        return actions
+
+    def side(self) -> Action:
+        def chosen(side: str | None) -> None:
+            self._change(partial(replace, side=side))
+
+        def ask() -> None:
+            options, now = forms.sides(self._bench.scene), self._figures[0].side
+            self._shell.ask(Choose(self._shell, _("Side"), options, now, chosen))
+
+        return Action("side", _("Side") + "…", ask, icon="flag")
 
 
 def figure_menu(
@@ -58,29 +117,18 @@ def figure_menu(
     figure: Figure,
     pixel: tuple[int, int],
     *,
+    selected: Sequence[Figure] = (),
     first: Sequence[Action] = (),
     turns: Sequence[Action] = (),
 ) -> Menu:
-    def put(changed: Figure) -> None:
-        bench.do(PutFigure(changed))
-
-    def lifting(n: int) -> Action:
-        had = figure.conditions
-        label = _("Remove: {condition}").format(condition=names.keyword(had[n].name))
-        cured = replace(figure, conditions=had[:n] + had[n + 1 :])
-        return Action(f"lift:{had[n].name}", label, partial(put, cured), icon="close")
-
-    ask = partial(_ask_for_amount, bench, figure)
-    afflict = partial(ask_for_condition, bench.shell, bench.scene, figure, put)
-    hide = partial(put, replace(figure, hidden=not figure.hidden))
-    label, icon = (_("Reveal"), "eye") if figure.hidden else (_("Hide"), "blind")
-    state = [
-        Action("wound", _("Wound…"), partial(ask, healing=False), "", "fire", not figure.down),
-        Action("heal", _("Heal…"), partial(ask, healing=True), "", "heart", figure.wounds > 0),
-        Action("condition", _("Set a condition…"), afflict, icon="warning"),
-        *map(lifting, range(len(figure.conditions))),
-        Action("hide", label, hide, icon=icon),
-    ]
+    """For one of several `selected` figures, it offers what can be done to them all."""
+    several = figure in selected and len(selected) > 1
+    chosen = _Chosen(bench, selected if several else [figure])
+    state = [*chosen.health(), *chosen.conditions(), *chosen.hiding()]
+    if several:
+        remove = partial(bench.do, ChangeFigures(remove=tuple(f.mark for f in selected)))
+        sheet = [chosen.side(), Action("remove", _("Remove the selected"), remove, icon="remove")]
+        return Menu(bench.shell, chosen.who, [state, sheet], pixel)
     sheet = [
         Action("edit", _("Edit the figure"), lambda: bench.edit(figure), icon="edit"),
         Action("remove", _("Remove the figure"), lambda: bench.remove(figure), icon="remove"),

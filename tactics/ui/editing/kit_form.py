@@ -13,12 +13,12 @@ from tactics.formats.values import Count, number
 from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.figure import Figure
-from tactics.model.kit import Stowed
+from tactics.model.kit import Condition, Stowed
 from tactics.model.weapon import Weapon
 from tactics.picture import palette
 from tactics.rules.common import carried
 from tactics.ui.board import forms
-from tactics.ui.board.conditions import ask_for_condition
+from tactics.ui.board.conditions import ask_for_condition, with_condition
 from tactics.ui.editing.armoury import Armoury
 from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.canvas import Column
@@ -201,11 +201,11 @@ class KitForm:
         self._draw_conditions(ui, column)
 
     def _ask_for_condition(self) -> None:
-        def done(figure: Figure) -> None:
-            self.conditions = list(figure.conditions)
+        def done(new: Condition) -> None:
+            self.conditions = list(with_condition(now, new).conditions)
 
         now = replace(self._figure, conditions=tuple(self.conditions))
-        ask_for_condition(self._armoury.shell, self._armoury.scene(), now, done)
+        ask_for_condition(self._armoury.shell, self._armoury.scene(), now.label, done)
 
     def _draw_conditions(self, ui: Widgets, column: Column) -> None:
         ui.heading(_("Conditions"), column)

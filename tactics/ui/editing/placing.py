@@ -99,7 +99,9 @@ class Placing(Selecting):
                 bool(figure),
             ),
             *super().actions(),
-            Action("refresh", _("Heal and reload all"), lambda: bench.do(Refresh()), "h", "heart"),
+            Action(
+                "refresh", _("Heal and reload all"), lambda: bench.do(Refresh()), "ctrl+h", "heart"
+            ),
             cycling("side", _("New figures' side"), "n", self._sides()),
         ]
 
@@ -264,7 +266,7 @@ class Lighting(EditingTool):
                 "shift+g",
                 on=self.glare,
             ),
-            cycling("daylight", _("The map's light"), "n", levels),
+            cycling("daylight", _("The map's light"), "ctrl+shift+l", levels),
         ]
 
     def hint(self) -> str:
@@ -294,7 +296,7 @@ class Lighting(EditingTool):
         smaller, larger, glare, _daylight = self.actions()
         text = _("A lamp is bright within its radius and dim further out. Walls cast shadows.")
         column = self.intro(ui, rect, _("Light"), text)
-        ui.heading(_("The map's light") + " (N)", column)
+        ui.heading(_("The map's light"), column)
         ui.choices(self._levels(), column.take(32, 14))
         ui.heading(_("New lamps"), column)
         left, right = split(column.take(32, 14), 2)

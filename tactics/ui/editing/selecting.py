@@ -16,6 +16,7 @@ from tactics.picture import evidence, palette
 from tactics.picture.shapes import Area, Shape
 from tactics.picture.view import Picture
 from tactics.sight.line import is_blocked
+from tactics.ui.board.tool import Tool
 from tactics.ui.editing.tool import EditingTool
 from tactics.ui.toolkit.actions import Action
 
@@ -26,6 +27,11 @@ def _adding() -> bool:
 
 def _outline(a: Point, b: Point) -> tuple[Point, ...]:
     return a, (b[0], a[1]), b, (a[0], b[1]), a
+
+
+def shown_selection(tool: Tool) -> list[Figure]:
+    """Other tools don't show the selection, so nothing is done to it with them."""
+    return tool.bench.selected if isinstance(tool, Selecting) else []
 
 
 class Selecting(EditingTool):

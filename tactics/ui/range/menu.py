@@ -5,6 +5,7 @@ from tactics.model.geometry import Point
 from tactics.ui.aiming.post import AimingTool
 from tactics.ui.board.figure_menu import figure_menu
 from tactics.ui.editing.placing import door_menu
+from tactics.ui.editing.selecting import shown_selection
 from tactics.ui.range.table_screen import TableScreen
 from tactics.ui.toolkit.actions import Action
 
@@ -16,5 +17,6 @@ def offer_menu(screen: TableScreen, aiming: AimingTool, point: Point) -> bool:
         return menu is not None
     tool = screen.tool if isinstance(screen.tool, AimingTool) else aiming
     shoot = Action("shoot", _("Shoot with this"), lambda: tool.other_click(point), icon="aim")
-    screen.shell.ask(figure_menu(screen.bench, figure, screen.view.pixel_of(point), first=[shoot]))
+    pixel, selected = screen.view.pixel_of(point), shown_selection(screen.tool)
+    screen.shell.ask(figure_menu(screen.bench, figure, pixel, selected=selected, first=[shoot]))
     return True

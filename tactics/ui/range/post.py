@@ -59,7 +59,7 @@ class RangePost(EditingTool, Post):
 
     def air_actions(self) -> list[Action]:
         clear = partial(self.bench.do, ClearAir())
-        action = Action("clear_air", _("Clear the air"), clear, "shift+c", "smoke")
+        action = Action("clear_air", _("Clear the air"), clear, "ctrl+shift+c", "smoke")
         return [action] * bool(self.scene.burning)
 
     def without_grenades(self) -> str:

@@ -159,7 +159,7 @@ class RangeScreen(TableScreen):
                 "rules",
                 rules,
                 self._switch_rules,
-                "m",
+                "ctrl+m",
                 "rules",
                 worded=True,
                 told=_("Switch the rules"),

@@ -1,4 +1,4 @@
-"""After a fight: wounds and ammunition go back to the characters, if asked."""
+"""After a fight: wounds, conditions and ammunition go back to the characters, if asked."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ from pathlib import Path
 from tactics.engine.characters import after_the_fight, backstage
 from tactics.errors import TacticsError
 from tactics.formats.roster import Changes, Roster, own_path, read_roster
-from tactics.i18n import _
+from tactics.i18n import _, pgettext
 from tactics.model.character import Character
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
@@ -21,7 +21,7 @@ from tactics.ui.toolkit.actions import Action
 from tactics.ui.toolkit.dialogs import Dialog, Message
 from tactics.ui.toolkit.shell import Shell
 from tactics.ui.toolkit.widgets import Widgets
-from tactics.words import names
+from tactics.words import names, reasons
 
 
 def _stock(character: Character) -> Counter[str]:
@@ -36,6 +36,11 @@ def _stock(character: Character) -> Counter[str]:
         stock[names.capital(names.weapon_name(weapon))] += 1 if weapon.effect else left
         stock[_("Spare magazines")] += reloads or 0
     return stock
+
+
+def _state(character: Character) -> dict[str, int | str]:
+    conditions = ", ".join(map(reasons.condition, character.figure.conditions))
+    return {**_stock(character), _("Conditions"): conditions or pgettext("conditions", "none")}
 
 
 @dataclass
@@ -99,11 +104,13 @@ def _rows(roster: Roster, scene: Scene, figures: Sequence[Figure]) -> Iterable[_
     counts = Counter(figure.character for figure in figures)
     for figure in figures:
         if old := roster.characters.get(figure.character):
-            before, after = _stock(old), _stock(after_the_fight(old, scene, figure))
-            keys = (key for key in {**before, **after} if before[key] != after[key])
+            new = after_the_fight(old, scene, figure)
+            before, after = _state(old), _state(new)
+            changes = ((key, before.get(key, 0), after.get(key, 0)) for key in before | after)
             difference = " · ".join(
-                _("{what}: {old} to {new}").format(what=key, old=before[key], new=after[key])
-                for key in keys
+                _("{what}: {old} to {new}").format(what=key, old=then, new=now)
+                for key, then, now in changes
+                if then != now
             )
             yield _Row(figure, roster.path, difference or _("unchanged"), counts[old.key] == 1)
 

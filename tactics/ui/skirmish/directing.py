@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from functools import partial
 
-from tactics.engine.commands import AreaFire, Command, Fire, PutFigure, Throw
+from tactics.engine.commands import AreaFire, ChangeFigures, Command, Fire, PutFigure, Throw
 from tactics.engine.events import Edited, Event
 from tactics.engine.skirmish import commands
 from tactics.engine.skirmish.view import View
@@ -43,13 +43,18 @@ class Interventions:
     def scene(self) -> Scene:
         return self._stage.truth
 
+    def _up_to_date(self, edited: Figure) -> Figure:
+        then = self.opened_on.by_mark.get(edited.mark) if self.opened_on else None
+        now = self.scene.by_mark.get(edited.mark)
+        return _merged(edited, then, now) if then and now and then != now else edited
+
     def do(self, command: Command, dice: Dice) -> Event:
         assert not isinstance(command, Fire | AreaFire | Throw)
         stage = self._stage
-        if isinstance(command, PutFigure) and self.opened_on:
-            then, now = (s.by_mark.get(command.figure.mark) for s in (self.opened_on, self.scene))
-            if then and now and then != now:
-                command = replace(command, figure=_merged(command.figure, then, now))
+        if isinstance(command, PutFigure):
+            command = replace(command, figure=self._up_to_date(command.figure))
+        elif isinstance(command, ChangeFigures):
+            command = replace(command, put=tuple(map(self._up_to_date, command.put)))
         ranked = len(stage.referee.view(GAME_MASTER).initiative)
         stage.referee.submit(stage.role, commands.Intervene(command))
         stage.playback.stop()

@@ -19,11 +19,12 @@ class Runner:
         self._stage, self._seating, self._pausing = stage, seating, pausing
         self._referee, self._thinker = stage.referee, Thinker(stage.referee)
         self._attended = False
+        self._resumed = self._referee.mastered  # then only the game master ends the pause
 
     def attended(self) -> bool:
         """Whether players sit at seats. Their coming ends the game master's pause."""
         before, self._attended = self._attended, bool(self._seating.remote)
-        self._pausing.running |= self._attended and not before
+        self._pausing.running |= self._attended and not (before or self._resumed)
         return self._attended
 
     def _pass(self, side: str) -> None:

@@ -23,6 +23,7 @@ from tactics.ui.board.pointer import Pointer
 from tactics.ui.board.tool import Tool, rail_of
 from tactics.ui.editing.painting import Brush, Eraser
 from tactics.ui.editing.placing import Doors, Lighting, Placing, door_menu
+from tactics.ui.editing.selecting import shown_selection
 from tactics.ui.editing.tool import EditingTool
 from tactics.ui.editing.walling import Walling
 from tactics.ui.editing.workbench import Workbench
@@ -111,7 +112,7 @@ class SkirmishScreen(Stage):
     def anew(self, referee: Referee) -> "SkirmishScreen":
         """The same people at the screen, with another referee."""
         screen = SkirmishScreen(self.shell, referee, None if self.seating.veiled else self.viewer)
-        if self.mastering:
+        if self.mastering != screen.mastering:
             screen.switch_master()
         return screen
 
@@ -269,8 +270,8 @@ class SkirmishScreen(Stage):
 
     def _menu(self, mark: str, pixel: tuple[int, int]) -> None:
         if self.mastering and not self.moment and (figure := self.bench.scene.by_mark.get(mark)):
-            turns = self.director.of_figure(figure)
-            self.shell.ask(figure_menu(self.bench, figure, pixel, turns=turns))
+            turns, selected = self.director.of_figure(figure), shown_selection(self.tool)
+            self.shell.ask(figure_menu(self.bench, figure, pixel, selected=selected, turns=turns))
 
     def _menu_at(self, point: Point) -> bool:
         if self.moment:
@@ -321,8 +322,7 @@ class SkirmishScreen(Stage):
         seating = self.seating
         self.tool.abandon()
         self.referee.record_undoing(looked=self.mastering)
-        seating.mastering, self._chosen = not self.mastering, self.turn_tools[0]
-        self._keeper.autosaver.looking = self.mastering and self.referee.private
+        self.referee.mastered, self._chosen = not self.mastering, self.turn_tools[0]
         seating.unsure = len(seating.people) > 1 and seating.persons_turn
         self.playback.stop()
 

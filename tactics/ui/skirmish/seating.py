@@ -45,7 +45,10 @@ class Seating:
         self._seated = seated
         self._also: str | None = None  # a side that is played here as well as from a seat
         self.unsure = len(self.people) > 1 and not seated  # of who sits there, until asked
-        self.mastering = False
+
+    @property
+    def mastering(self) -> bool:
+        return self._referee.mastered
 
     @property
     def people(self) -> list[str]:

@@ -1,7 +1,6 @@
 """A line to type in. pygame_gui edits it, but can show only one font, from left to right."""
 
 import re
-from unicodedata import normalize
 
 import pygame
 from pygame_gui.elements import UITextEntryLine
@@ -10,10 +9,24 @@ from tactics.picture import palette
 from tactics.picture.raster import lettering
 from tactics.ui.toolkit.theme import SELECTED
 
+# pygame_gui fails on a character of no width, such as a joiner or a vowel mark. So it edits a
+# stand-in from the private planes: plane 15 for plane 0, and plane 16 for the tags of plane 14.
+_TO_PRIVATE = {0: 0xF0000, 14: 0x20000}
+_FROM_PRIVATE = {15: 0xF0000, 16: 0x20000}
 
-def showable(text: str) -> str:
-    """Without characters of no width, on which pygame_gui fails wherever one stands alone."""
-    return "".join(c for c in normalize("NFC", text) if c.isprintable() and lettering.width(c, 14))
+
+def _stand_in(char: str) -> str:
+    if char.isprintable() and lettering.width(char, 14):
+        return char
+    return chr(ord(char) + _TO_PRIVATE.get(ord(char) >> 16, 0))
+
+
+def with_stand_ins(text: str) -> str:
+    return "".join(map(_stand_in, text))
+
+
+def without_stand_ins(text: str) -> str:
+    return "".join(chr(ord(char) - _FROM_PRIVATE.get(ord(char) >> 16, 0)) for char in text)
 
 
 class TypedLine(UITextEntryLine):
@@ -23,6 +36,14 @@ class TypedLine(UITextEntryLine):
     def focus(self) -> None:
         super().focus()  # type: ignore[no-untyped-call]
         pygame.key.set_repeat(0)  # pygame_gui has just made every key repeat
+
+    @property
+    def real_text(self) -> str:
+        return without_stand_ins(self.text)
+
+    @property
+    def _plain(self) -> bool:
+        return self.real_text == self.text and lettering.is_plain(self.text)
 
     @property
     def replaced_on_click(self) -> bool:
@@ -35,12 +56,12 @@ class TypedLine(UITextEntryLine):
         return self.font.get_point_size()
 
     def _carets(self) -> list[int]:
-        spans = lettering.spans(self.text, self._size)
+        spans = lettering.spans(self.real_text, self._size)
         return [spans[0][0], *(end for _start, end in spans)]
 
     def _index_at(self, pixel: tuple[int, int]) -> int | None:
         """None where pygame_gui knows it."""
-        if lettering.is_plain(self.text):
+        if self._plain:
             return None
         carets, x = self._carets(), pixel[0] - self.rect.x - self.padding[0] + self._shift
         return min(range(len(carets)), key=lambda n: abs(carets[n] - x))
@@ -60,7 +81,7 @@ class TypedLine(UITextEntryLine):
 
     def draw(self, surface: pygame.Surface) -> None:
         """Cover pygame_gui's picture, if that shows boxes or letters in the wrong order."""
-        if lettering.is_plain(self.text):
+        if self._plain:
             return
         box = pygame.Surface(self.rect.inflate(-2, -2).size)
         box.fill(palette.BACKDROP)
@@ -68,9 +89,9 @@ class TypedLine(UITextEntryLine):
         room = box.width - 2 * self.padding[0]
         self._shift = max(min(self._shift, caret), caret - room, 0)
         left, top, height = self.padding[0] - self._shift, box.height // 6, box.height * 2 // 3
-        for span in lettering.spans(self.text, self._size)[slice(*sorted(self.select_range))]:
+        for span in lettering.spans(self.real_text, self._size)[slice(*sorted(self.select_range))]:
             pygame.draw.rect(box, SELECTED, (left + min(span), top, max(span) - min(span), height))
-        text = lettering.line(self.text, self._size, palette.TEXT)
+        text = lettering.line(self.real_text, self._size, palette.TEXT)
         box.blit(text, text.get_rect(midleft=(left, box.height // 2)))
         if self.is_focused and self.cursor_on:
             pygame.draw.rect(box, palette.ACCENT, (left + caret, top, 1, height))
@@ -87,7 +108,7 @@ class TypedParagraph(TypedLine):
     def _rows(self) -> list[tuple[int, str]]:
         """Each with the place in the text where it begins."""
         room, rows = self.rect.width - 2 * self.padding[0], [(0, "")]
-        for word in re.finditer(r"\S{1,30} ?| ", self.text):
+        for word in re.finditer(r"\S{1,30} ?|\s", self.real_text):
             start, row = rows[-1]
             if row and lettering.width(row + word[0].rstrip(), self._size) > room:
                 rows.append((word.start(), word[0]))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
+from unicodedata import normalize
 
 import pygame
 from pygame_gui import UIManager
@@ -21,7 +22,7 @@ from tactics.picture.shapes import Colour
 from tactics.rules.verdict import Modifier
 from tactics.ui.toolkit.actions import Action, in_latin, key_of
 from tactics.ui.toolkit.canvas import Blits, Canvas, Column, split
-from tactics.ui.toolkit.entry import TypedLine, TypedParagraph, showable
+from tactics.ui.toolkit.entry import TypedLine, TypedParagraph, with_stand_ins
 from tactics.ui.toolkit.theme import BUTTONS, theme
 
 Style: TypeAlias = Literal["plain", "flat", "primary"]
@@ -252,11 +253,11 @@ class Widgets(Canvas):
             if kept:
                 kept.element.kill()
             kind = TypedParagraph if rect.height > 56 else TypedLine
-            element = kind(place, self._manager, initial_text=showable(text))
+            element = kind(place, self._manager, initial_text=with_stand_ins(text))
             element.set_text_length_limit(max(1000, len(text)))
             kept = self._entries[name] = _TextEntry(element, text, element.get_text(), changed)
         if kept.text != text:
-            kept.shown = showable(text)
+            kept.shown = with_stand_ins(text)
             kept.element.set_text(kept.shown)
         kept.text, kept.changed = text, changed
         if self.focus == name and not kept.element.is_focused:
@@ -365,11 +366,12 @@ class Widgets(Canvas):
             if not used and self.typing and key not in ("return", "escape", "up", "down"):
                 used = self._typed(in_latin(event))
         elif event.type == pygame.TEXTINPUT and self.typing:
-            used = self._typed(event)
+            used = self._typed(pygame.Event(event.type, text=with_stand_ins(event.text)))
         for entry in self._entries.values():
             entry.element.follow(event)
             if (typed := entry.element.get_text()) != entry.shown:
-                entry.text = entry.shown = showable(typed)
+                entry.text = normalize("NFC", entry.element.real_text)
+                entry.shown = with_stand_ins(entry.text)
                 if entry.shown != typed:
                     entry.element.set_text(entry.shown)
                 entry.changed(entry.text)
