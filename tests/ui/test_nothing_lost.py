@@ -15,6 +15,7 @@ from tactics.runtime.backlog import Backlog
 from tactics.ui.toolkit.file_dialog import FileDialog
 from tests.formats.test_nothing_lost import NAMES
 from tests.ui.driver import Driver
+from tests.ui.test_skirmish import fight
 from tests.ui.test_game_master import menu
 
 HALL = """
@@ -180,6 +181,26 @@ def test_the_menu_is_for_all_the_selected_and_one_step(w, fighting):
     w.click("tool:door")  # which does not show the selection
     menu(w, (0, 0), "wound", "ok")
     assert each(lambda f: f.wounds) == [2, 2, 1]
+
+
+def test_a_fight_left_in_game_masters_mode_resumes_so_and_paused():
+    w = fight("A....g", fog=False)
+    w.keys("ctrl+g")
+    w.click("end")
+    w.wait(3)
+    assert w.screen.referee.to_act == "red"
+    given = len(w.screen.referee.entries)
+    w.keys("ctrl+w")
+    w = Driver()
+    w.drop(autosaves()[0])
+    w.wait(5)
+    assert w.screen.mastering and len(w.screen.referee.entries) == given
+    w.keys("space")
+    w.wait(5)
+    assert len(w.screen.referee.entries) > given
+    w.keys("ctrl+g", "ctrl+w")  # nothing but the mode has changed since the last autosave
+    w.drop(autosaves()[0])
+    assert not w.screen.mastering
 
 
 def test_no_fight_loses_its_last_autosave(w):
