@@ -53,7 +53,7 @@ def warn(path: Path, text: str) -> None:
     click.echo(f"tactics: {warning}", err=True)
 
 
-def warn_of_outside(path: Path, scene: Scene) -> None:
+def warn_of_files(path: Path, scene: Scene) -> None:
     """For a fight or a lesson; `opened` does it for all else."""
     for text in naming.cautions(scene):
         warn(path, text)

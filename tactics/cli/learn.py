@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tactics.cli.common import warn_of_outside
+from tactics.cli.common import warn_of_files
 from tactics.errors import TacticsError, shown
 from tactics.formats.values import folded
 from tactics.i18n import N_, _
@@ -39,7 +39,7 @@ def chosen(name: str | None) -> Lesson:
 )
 def learn(name: str | None) -> None:
     lesson = chosen(name)
-    warn_of_outside(lesson.document.path, lesson.scene)
+    warn_of_files(lesson.document.path, lesson.scene)
     from tactics.ui.board.outside import warn  # noqa: PLC0415
     from tactics.ui.launch import launch  # noqa: PLC0415
     from tactics.ui.school.lesson import screen_for  # noqa: PLC0415

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tactics.cli.common import opened, warn_of_outside
+from tactics.cli.common import opened, warn_of_files
 from tactics.formats import fight
 from tactics.i18n import N_
 from tactics.referee.saves import load_fight
@@ -16,7 +16,7 @@ def play(file: Path | None) -> None:
     saved = file if file and file.suffix.lower() == fight.SUFFIX else None
     if saved:
         # A bad save is told of here, with no window.
-        warn_of_outside(saved, load_fight(saved).scene)
+        warn_of_files(saved, load_fight(saved).scene)
     found = opened(file) if file and not saved else None
     from tactics.ui.launch import launch  # noqa: PLC0415
 

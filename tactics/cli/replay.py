@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tactics.cli.common import JSON, answer, warn_of_outside
+from tactics.cli.common import JSON, answer, warn_of_files
 from tactics.i18n import N_, _
 from tactics.referee.saves import load_fight
 from tactics.words import names
@@ -15,7 +15,7 @@ from tactics.words import names
 @JSON
 def replay(save: Path, json: bool) -> None:
     fight = load_fight(save)
-    warn_of_outside(save, fight.scene)
+    warn_of_files(save, fight.scene)
     winner = fight.result.winner if fight.result else None
     if fight.free:
         line = _("No fight is going on; the figures are in free play.")

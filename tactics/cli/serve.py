@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from tactics.api import levels
-from tactics.cli.common import blaming, opened, warn_of_outside, whole
+from tactics.cli.common import blaming, opened, warn_of_files, whole
 from tactics.cli.simulate import read_players
 from tactics.engine.secrecy import for_table
 from tactics.errors import TacticsError
@@ -36,7 +36,8 @@ def _referee(file: Path, seed: int | None, ai: Sequence[str], *, whole_map: bool
         if seed is not None:
             raise FileError(file, "--seed", _("a saved fight has its own dice."))
         referee = load_fight(file)
-        warn_of_outside(file, referee.scene)
+        referee.mastered = False  # with no window, no game master looks on or pauses
+        warn_of_files(file, referee.scene)
     else:
         scene = opened(file).scene
         scene = scene if whole_map else for_table(scene)

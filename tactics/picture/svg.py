@@ -14,6 +14,7 @@ from PIL import Image
 
 from tactics.model.geometry import Point
 from tactics.model.portrait import SIDE
+from tactics.model.text import without_controls
 from tactics.picture import artwork, faces, palette, soft, trimmings
 from tactics.picture.poster import MARGIN, Poster
 from tactics.picture.shapes import (
@@ -69,7 +70,7 @@ def _box(x: float, y: float, width: float, height: float) -> str:
 
 
 def _text(text: str, at: Point, size: float, ink: Colour, more: str = "") -> str:
-    plain = escape("".join(char if char.isprintable() else " " for char in text))
+    plain = escape(without_controls(text))
     place = f'x="{at[0]:.1f}" y="{at[1] + size * 0.36:.1f}"'
     return f'<text {place} font-size="{size:g}" fill="{_hex(ink)}" {more}>{plain}</text>'
 

@@ -36,7 +36,6 @@ class _Stored(BaseModel):
     links: tuple[Link, ...] = ()
     scales: dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]] = {}  # by secret
     public: Annotated[str, AfterValidator(lambda url: url and addresses.tunnel(url))] = ""
-    mastering: bool = False  # whether the window was the game master's
 
 
 def _key(referee: Referee) -> str:
@@ -81,10 +80,6 @@ class Links:
     def public(self) -> str:
         return self._stored.public
 
-    @property
-    def mastering(self) -> bool:
-        return self._stored.mastering
-
     def find(self, secret: str) -> Link | None:
         given = secret.encode(errors="replace")
         return next((k for k in self.all if hmac.compare_digest(k.secret.encode(), given)), None)
@@ -112,10 +107,6 @@ class Links:
 
     def listening(self, port: int, public: str) -> None:
         self._change(port=port, public=public)
-
-    def mastered(self, mastering: bool) -> None:
-        if mastering != self.mastering:
-            self._change(mastering=mastering)
 
     def used_for(self, referee: Referee) -> None:
         if (key := _key(referee)) not in self._stored.fights:

@@ -132,11 +132,13 @@ def test_writing_back_keeps_conditions(hall):
 
 
 @pytest.mark.parametrize("name", NAMES, ids=ascii)
-def test_a_name_is_saved_whole(hall, name):
+def test_a_name_is_saved_whole(hall, name, run):
     figure = replace(hall.scene.by_mark["A"], name=name, notes=name)
     scene = replace(hall.scene.with_figure(figure), title=name)
     for source in (hall, None):
         assert open_file(save(scene, Path("new.toml"), source).path).scene == scene
+    assert run("render", "new.toml", "-o", "new.svg").status == 0
+    assert name in Path("new.svg").read_text(encoding="utf-8")
     save_fight(Referee(scene, {}, 1, fog=False), Path("new.fight"))
     assert load_fight(Path("new.fight")).scene.figures == scene.figures
     (path := Path("party.roster")).write_text("roster = 1\n")

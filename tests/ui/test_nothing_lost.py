@@ -15,8 +15,8 @@ from tactics.runtime.backlog import Backlog
 from tactics.ui.toolkit.file_dialog import FileDialog
 from tests.formats.test_nothing_lost import NAMES
 from tests.ui.driver import Driver
-from tests.ui.test_skirmish import fight
 from tests.ui.test_game_master import menu
+from tests.ui.test_skirmish import fight
 
 HALL = """
 [map]
@@ -184,7 +184,7 @@ def test_the_menu_is_for_all_the_selected_and_one_step(w, fighting):
 
 
 def test_a_fight_left_in_game_masters_mode_resumes_so_and_paused():
-    w = fight("A....g", fog=False)
+    w = fight("A....g", fog=False, A={"health": 900})
     w.keys("ctrl+g")
     w.click("end")
     w.wait(3)

@@ -303,7 +303,6 @@ def test_a_resumed_fight_has_its_tunnel_and_its_game_master_again(window, guests
     w.stage.autosave(), w.app.sharing.stop()
     guests.w = w = Driver()
     w.drop(autosaves()[0])
-    assert not w.stage.mastering
     w.click("here")
     table = w.app.sharing.table
     assert table.url(table.links.all[0]).startswith("https://table.example.org/t/")

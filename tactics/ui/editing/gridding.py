@@ -286,7 +286,8 @@ class Gridding(EditingTool):
                 ui.stepper(column.take(30, 6), named["fewer"], text, named["more"])
             column.y += 6
             ui.heading(_("Size of the squares"), column)
-            row("halve", "double")
+            for key, cell in zip(("halve", "double"), split(column.take(32, 6), 2, 4), strict=True):
+                ui.button(named[key], cell)  # their keys are too long to stand beside the words
             row("count")
             column.y += 6
         ui.heading(_("Nudge the picture"), column)

@@ -177,13 +177,8 @@ class Sharing:
             text += " " + _("They lead through the tunnel at {address}.").format(
                 address=links.public
             )
-        if links.mastering:
-            text += " " + _("The window will show everything, for the game master.")
 
-        def again(*, network: bool = False) -> None:
-            if links.mastering and not fight.mastering:
-                fight.switch_master()
-            self.start(links, network=network)
+        again = partial(self.start, links)
 
         here = _("Through the tunnel") if links.public else _("This machine only")
         answers = [
@@ -213,8 +208,6 @@ class Sharing:
         table.learners = fight.seating.people if fight and fight is not screen else []
         table.show(self.exhibit.source)
         table.teach(screen.guide if isinstance(screen, LessonScreen) else None)
-        if fight is screen and fight:
-            table.links.mastered(fight.mastering)
         if board is not self._board:
             self._board, self.pointed = board, []
             for link in table.steering.keys() - table.following:
