@@ -1,7 +1,12 @@
 """What each figure did in a fight."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
+from tactics.engine.events import Attacked, Edited, Thrown
+from tactics.engine.skirmish.commands import EndFight
+from tactics.engine.skirmish.events import Directed, Escaped
+from tactics.engine.skirmish.newcomers import added_by
 from tactics.model.figure import Figure
 from tactics.model.weapon import GrenadeEffect
 from tactics.referee.referee import Referee
@@ -18,27 +23,43 @@ class Record:
     downed: int = 0
 
 
+def _record(figure: Figure, deeds: list[Attacked | Thrown], *, escaped: bool = False) -> Record:
+    record = Record(figure, escaped)
+    for deed in deeds:
+        attacker = deed.attack.shooter if isinstance(deed, Attacked) else figure
+        struck = [
+            outcome
+            for outcome in deed.outcomes
+            if isinstance(target := outcome.defender.target, Figure)
+            and outcome.hit
+            and attacker.opposes(target)
+        ]
+        record.attacks += 1
+        record.hits += bool(struck)
+        record.damage += sum(min(o.damage, o.defender.target.health_left) for o in struck)
+        record.downed += sum(outcome.felled for outcome in struck)
+    return record
+
+
 def tally(referee: Referee) -> list[Record]:
+    """Since the latest free play. A figure is not credited with an earlier bearer of its mark."""
+    deeds = defaultdict[str, list[Attacked | Thrown]](list)
+    got_away: list[list[Attacked | Thrown]] = []
+    for frame in (frame for entry in referee.entries for frame in entry.frames):
+        match event := frame.event:
+            case Attacked(attack):
+                deeds[attack.shooter.mark].append(event)
+            case Thrown(mark, grenade) if mark and grenade.effect is GrenadeEffect.BLAST:
+                deeds[mark].append(event)
+            case Escaped(mark):
+                got_away.append(deeds.pop(mark, []))
+            case Edited(edit):
+                for mark in added_by(edit, frame.before.scene):
+                    deeds.pop(mark, None)
+            case Directed(EndFight()):
+                for earlier in (*deeds.values(), *got_away):
+                    earlier.clear()
     fight = referee.view(GAME_MASTER)
-    records = {f.mark: Record(f) for f in fight.scene.figures if f.side}
-    records |= {f.mark: Record(f, escaped=True) for f in fight.escaped}
-    deeds = [(e.attack.shooter, e.outcomes) for e in referee.attacks()]
-    deeds += [
-        (thrower.figure, e.outcomes)
-        for e in referee.throws()
-        if e.grenade.effect is GrenadeEffect.BLAST and (thrower := records.get(e.mark or ""))
-    ]
-    for attacker, outcomes in deeds:
-        if record := records.get(attacker.mark):
-            struck = [
-                outcome
-                for outcome in outcomes
-                if isinstance(target := outcome.defender.target, Figure)
-                and outcome.hit
-                and attacker.opposes(target)
-            ]
-            record.attacks += 1
-            record.hits += bool(struck)
-            record.damage += sum(min(o.damage, o.defender.target.health_left) for o in struck)
-            record.downed += sum(outcome.felled for outcome in struck)
-    return sorted(records.values(), key=lambda record: record.figure.side or "")
+    records = [_record(f, deeds[f.mark]) for f in fight.scene.figures if f.side]
+    records += [_record(*each, escaped=True) for each in zip(fight.escaped, got_away, strict=True)]
+    return sorted(records, key=lambda record: record.figure.side or "")

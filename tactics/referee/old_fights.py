@@ -199,6 +199,17 @@ def _flat(defender: Defender, damage: int) -> Outcome:
 
 
 class _Run(Run):
+    def after(self, event: events.FightEvent) -> Fight:
+        """A figure that was added took over all that went with its mark."""
+        return apply.apply(self.fight, event)
+
+    def _direct(self, direction: commands.Direction) -> None:
+        """A turn that was skipped before it came ran out at once."""
+        super()._direct(direction)
+        if isinstance(direction, commands.Skip) and direction.mark in self.fight.skipped:
+            self._burn(direction.mark)
+            self.emit(events.TurnLost(direction.mark))
+
     def resolved(self, attack: Attack) -> Attacked:
         contest, dice, damage = attack.contest, self.dice, attack.weapon.damage
         roll, outcomes = contest.roll.rolled(dice, "attack", attack.shooter.label), []

@@ -11,6 +11,7 @@ from tactics.engine import commands as edits
 from tactics.engine.skirmish import commands as do
 from tactics.errors import RefusedError
 from tactics.formats.load import open_file
+from tactics.model.kit import Condition, Stowed
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.referee.saves import fight_text, read_fight
 from tests import fights
@@ -85,6 +86,31 @@ def test_delaying_skipping_and_a_latecomer():
     match.do(east(match, 1))
     assert match.judge(GAME_MASTER, do.Intervene(do.Delay("B"))).refusal.key == "turn_begun"
     assert refusal(match, east(match, -1)) is None
+
+
+def moments(match, count):
+    """Whose turn it is, with the rounds left of the smoke and of A's condition."""
+    found = []
+    for _ in range(count):
+        smoke = sum(each.rounds for each in match.fight.scene.burning)
+        found.append((match.fight.turn.mark, smoke, len(at(match, "A").conditions)))
+        end_turns(match)
+    return found
+
+
+@pytest.mark.parametrize("order", ["STAB", "STBA"])
+def test_skipping_a_turn_before_it_comes_ends_no_smoke_or_condition_early(order):
+    match = fight("S.T.A.B.....", A={"carries": (Stowed("smoke_grenade"),)})
+    direct(match, do.SetInitiative(tuple((mark, 9) for mark in order)))
+    end_turns(match, order.index("A"))
+    match.do(do.Throw("A", "smoke_grenade", (11, 0)))
+    end_turns(match, 12 - order.index("A"))
+    fights.put(match, "A", conditions=(Condition("dazed", 1),))
+    unskipped = moments(fights.opened_up(match.branch(len(match.entries))), 5)
+    direct(match, do.Skip("A"))
+    assert (unskipped[1], unskipped[-1]) == (("T", 1, 1), ("S", 0, 0))
+    assert moments(match, 4) == [moment for moment in unskipped if moment[0] != "A"]
+    assert turns(match, 4) == order[1:] + "S"
 
 
 def test_a_fresh_roll_has_other_dice_is_logged_and_survives_saving():

@@ -145,7 +145,7 @@ def _edited(fight: Fight, event: Edited) -> Fight:
         fight,
         # The objectives stay as they were agreed, even if their target is taken away.
         scene=replace(scene, roster=sides, mission=fight.scene.mission),
-        initiative=(*fight.initiative, *late) if fight.initiative else (),
+        initiative=(*fight.initiative, *late) if fight.round else (),
         knowledge={**fight.knowledge, **new},
         charts={**fight.charts, **charts} if fight.scene.mission.explore else fight.charts,
         watches={mark: cone for mark, cone in fight.watches.items() if mark not in moved},
@@ -185,7 +185,7 @@ def changed(fight: Fight, event: events.FightEvent) -> Fight:
         case events.TurnEnded(mark):
             return replace(fight, scene=_a_round_older(scene, mark), turn=None)
         case events.TurnLost(mark):
-            return replace(fight, scene=_a_round_older(scene, mark))
+            return replace(fight, scene=_a_round_older(scene, mark), skipped=fight.skipped - {mark})
         case events.TurnDeferred(mark):
             assert fight.turn is not None
             due = {

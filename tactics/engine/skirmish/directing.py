@@ -83,6 +83,6 @@ def applied(fight: Fight, direction: commands.Direction) -> Fight:
             place = list(dict(others)).index(after)
             others.insert(place + 1, (fight.turn.mark, others[place][1]))
             return replace(fight, initiative=tuple(others))
-        case commands.Skip(mark):
-            return replace(fight, acted=fight.acted | {mark})
+        case commands.Skip(mark) if mark not in fight.acted:
+            return replace(fight, acted=fight.acted | {mark}, skipped=fight.skipped | {mark})
     return fight

@@ -14,6 +14,7 @@ from tactics.engine.execute import landed, resolve
 from tactics.engine.skirmish import commands, events, movement, objectives
 from tactics.engine.skirmish.apply import apply
 from tactics.engine.skirmish.check import Ruling, judge
+from tactics.engine.skirmish.newcomers import cleared_for
 from tactics.engine.skirmish.state import Fight
 from tactics.model.copying import replace
 from tactics.model.dice import Dice, Roll
@@ -90,7 +91,8 @@ class Run:
         self.fight = self.frames[-1].after
 
     def after(self, event: events.FightEvent) -> Fight:
-        return apply(self.fight, event)
+        fight = cleared_for(self.fight, event.edit) if isinstance(event, Edited) else self.fight
+        return apply(fight, event)
 
     def resolved(self, attack: Attack) -> Attacked:
         return resolve(attack, self.dice)
@@ -157,9 +159,6 @@ class Run:
                 self._rank(dict(given))
             case commands.Skip(mark) if turn and turn.mark == mark:
                 self._next_turn()
-            case commands.Skip(mark):
-                self._burn(mark)
-                self.emit(events.TurnLost(mark))
             case commands.SetInitiative() | commands.Delay() if turn and not turn.begun:
                 waiting = (
                     m for m, _n in fight.initiative if m == turn.mark or m not in fight.acted
@@ -186,9 +185,12 @@ class Run:
         if not self.fight.round:
             self.emit(events.RoundBegan(1))
         while True:
-            for mark in [m for m, _total in self.fight.initiative if m not in self.fight.acted]:
+            done = self.fight.acted - self.fight.skipped
+            for mark in [m for m, _total in self.fight.initiative if m not in done]:
                 self._burn(mark)
-                if self._able(mark):
+                if mark in self.fight.skipped:
+                    self.emit(events.TurnLost(mark))
+                elif self._able(mark):
                     self.emit(events.TurnBegan(mark))
                     return
             self._burn(None)

@@ -45,6 +45,7 @@ class Fight(Situation):
     knowledge: Mapping[str, Knowledge] = field(default_factory=dict)  # empty without fog
     charts: Mapping[str, Chart] = field(default_factory=dict)  # empty unless sides explore
     halves_due: Mapping[str, int] = field(default_factory=dict)  # for a slow weapon's last attack
+    skipped: frozenset[str] = frozenset()  # those of `acted` whose lost turn is still to come
 
     @property
     def active(self) -> Figure | None:

@@ -113,7 +113,7 @@ def _view(fight: Fight, side: str | None, told: frozenset[str] | None) -> View:
         public |= _of_sides(fight, sides) | {"scene": scene, "escaped": tuple(escaped)}
         unknown = fight.scene.by_mark.keys() - scene.by_mark.keys()
         # Or a hidden figure that has left the board would turn up in the order of play.
-        present = scene.by_mark.keys() | {figure.mark for figure in public["escaped"]}
+        present = scene.by_mark.keys() | ({figure.mark for figure in public["escaped"]} - unknown)
         public |= {
             "initiative": tuple([i for i in fight.initiative if i[0] in present]),
             "acted": fight.acted & present,
@@ -141,7 +141,8 @@ def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
     acting = fight.turn.mark if fight.turn else None
     active = next((f for f in figures if f.mark == acting), None)
     escaped = tuple(_as_told(f, side, told) for f in fight.escaped if f.side == side)
-    own = {figure.mark for figure in (*figures, *escaped) if figure.side == side}
+    own = {figure.mark for figure in figures if figure.side == side}
+    own |= {figure.mark for figure in escaped} - truth.by_mark.keys()  # unless another has it now
     ghosts, bodies = [], []
     for sighting in known.last_seen.values():
         if sighting.figure.down:

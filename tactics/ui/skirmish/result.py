@@ -33,9 +33,13 @@ class ResultDialog(Dialog):
         super().__init__(shell, fights.winner(fight.result))
         self.text, self.story = story.last_words(fight), retold(referee, role)
         self._referee, self._scene, self._more = referee, fight.scene, more
-        known = {figure.mark: figure for figure in (*fight.scene.figures, *fight.escaped)}
-        records = (record for record in tally(referee) if record.figure.mark in known)
-        self._records = [replace(record, figure=known[record.figure.mark]) for record in records]
+        known = {(figure.mark, False): figure for figure in fight.scene.figures}
+        known |= {(figure.mark, True): figure for figure in fight.escaped}
+        self._records = [
+            replace(record, figure=figure)
+            for record in tally(referee)
+            if (figure := known.get((record.figure.mark, record.escaped)))
+        ]
         self._closed, winner = fight.closed, fight.result.winner
         here = set(referee.sides) - set(referee.computers) - shell.sharing.remote
         self._alone = len(here) == 1
