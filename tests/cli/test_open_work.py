@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import runpy
 import shutil
 from pathlib import Path
@@ -185,3 +186,16 @@ def test_a_closed_pipe_does_not_cost_a_batch_its_files(run, monkeypatch):
     monkeypatch.setattr(simulate, "answer", closed)
     assert run("simulate", "row.txt", "--games", 2, "--csv", "games.csv").status == 2
     assert len(Path("games.csv").read_text().splitlines()) == 3
+
+
+def test_nothing_writes_a_file_behind_the_guard():
+    """The exceptions write only the program's own files: its settings, and numba's cache."""
+    writes = re.compile(r"""\.write_(text|bytes)\(|\breplace_file\(|open\(.*["'][wxa]b?["']""")
+    package = Path(tactics.__file__).parent
+    writers = {
+        file.relative_to(package).as_posix()
+        for file in package.rglob("*.py")
+        for line in file.read_text(encoding="utf-8").splitlines()
+        if writes.search(line) and "devnull" not in line
+    }
+    assert writers <= {"disk.py", "formats/files.py", "settings.py", "sight/compiled.py"}

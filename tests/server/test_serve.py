@@ -8,6 +8,9 @@ import time
 
 import pytest
 
+from tactics.formats.load import open_file
+from tactics.referee.referee import Referee
+from tactics.referee.saves import save_fight
 from tactics.settings import data_folder
 from tests.formats.test_importing import put, room
 from tests.places import ROOT
@@ -90,3 +93,12 @@ def test_an_imported_map_is_explored_by_default(serve, tmp_path, more, options, 
     _process, links, network = serve(file, "--port", 0, *options)
     legend = Client(network, links["screens"]["blue"]).state["legend"]
     assert ("unexplored" in [entry["text"] for entry in legend]) == explored
+
+
+def test_a_fight_whose_picture_was_moved_is_served_with_a_warning(serve, tmp_path):
+    (tmp_path / "hall.toml").write_text('[map]\ngrid = "S..A"\npicture = "moved.png"\n')
+    save_fight(
+        Referee(open_file(tmp_path / "hall.toml").scene, {}, 1, fog=False), tmp_path / "a.fight"
+    )
+    process, _links, _network = serve(tmp_path / "a.fight", "--port", 0)
+    assert "moved.png" in process.stderr.readline()
