@@ -102,7 +102,8 @@ def size_fault(width: int, height: int) -> str:
 def stretched(data: bytes | Image, source: Path, size: Point) -> Backdrop:
     image = data if isinstance(data, Image) else whole(data, upright=False)
     size = float(size[0]), float(size[1])
-    digest = f"{_PLAIN}{hashlib.sha256(image.data).hexdigest()}{'^' * image.upright}:{size}"
+    pixels = hashlib.sha256(for_others(image.data)).hexdigest()  # so that a copy is equal
+    digest = f"{_PLAIN}{pixels}{'^' * image.upright}:{size}"
     return Backdrop((Placed(Stamp(image, size)),), source, digest)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from tactics.engine.characters import after_the_fight, enlisted
 from tactics.engine.resize import resized, with_picture
@@ -159,3 +160,12 @@ def test_a_name_is_imported_whole(tmp_path, name):
         (tmp_path / file).write_text(text, encoding="utf-8")
         assert open_file(tmp_path / file).scene.title == name, file
     assert open_file(tmp_path / "scene.json").scene.figures[0].name == name
+
+
+def test_a_picture_with_metadata_costs_a_typed_file_no_layout(hall):
+    metadata = PngInfo()
+    metadata.add_text("Software", "a map maker")
+    Image.new("RGB", (30, 10), "teal").save("art/hall.png", pnginfo=metadata)
+    Path("hall.toml").write_text(HALL.replace('"red"', '"red"  # for now'))
+    found = open_file("hall.toml")
+    assert 'side = "red"  # for now' in save(found.scene, Path("elsewhere/new.toml"), found).text
