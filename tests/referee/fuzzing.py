@@ -18,7 +18,7 @@ from tactics.referee.roles import GAME_MASTER, Role
 from tactics.referee.saves import fight_text, read_fight
 from tests.referee.recording import everything_told, play_on, resealed, varied
 
-ODD = [None, True, False, 0, 1, -1, 2, 7, 999, 10**9, 10**30, 0.5, -1e300, "", "A", "red", "true"]
+ODD = [None, True, False, 0, 1, -1, 2, 7, 999, 10**8, 10**30, 0.5, -1e300, "", "A", "red", "true"]
 ODD += ["1/0", "0", "-3", "d20", "\x1b[2J\ud800", "AAAA", [], {}, [0, 0], [99, 99], [[]], {"": {}}]
 
 
