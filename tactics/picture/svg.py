@@ -79,6 +79,7 @@ class _Writer:
     def __init__(self, poster: Poster) -> None:
         self.camera, self.frame = poster.camera, poster.frame
         self.grey = poster.grey
+        self._shrouds = [shape for shape in poster.picture.still if isinstance(shape, Shroud)]
         self.names: dict[object, str] = {}
         self.definitions: list[str] = []
 
@@ -222,9 +223,9 @@ class _Writer:
             case Sheet():
                 from tactics.picture.raster.png import sheet_png  # noqa: PLC0415
 
-                data = base64.b64encode(
-                    sheet_png(shape, self.camera, self.frame, grey=grey)
-                ).decode()
+                # Blacked out in the image itself, since anybody can lift a shape off an SVG.
+                image = sheet_png((shape, *self._shrouds), self.camera, self.frame, grey=grey)
+                data = base64.b64encode(image).decode()
                 size = f'width="{self.frame[0]}" height="{self.frame[1]}"'
                 yield f'<image {size} xlink:href="data:image/png;base64,{data}"/>'
             case Squares():
@@ -249,8 +250,8 @@ class _Writer:
                 style = f'{_pen(shape.colour, 2)} stroke-dasharray="11"'
                 yield self._circle(shape.at, shape.radius, f"{style} {self._clip(shape.within)}")
             case Sprite(name, at, size, alpha):
-                image = self.art(name, self.camera.pixel(at), size * self.camera.zoom)
-                yield f'<g opacity="{alpha:g}">{image}</g>'
+                art = self.art(name, self.camera.pixel(at), size * self.camera.zoom)
+                yield f'<g opacity="{alpha:g}">{art}</g>'
             case Token():
                 yield from self._token(shape)
             case Tag():

@@ -1,6 +1,7 @@
 """What a seat is told, byte for byte, depends on nothing that it may not know."""
 
 import gc
+import io
 import json
 from dataclasses import replace
 from fractions import Fraction
@@ -10,19 +11,23 @@ from types import FunctionType, ModuleType
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 import tactics
 from tactics.engine.commands import PutFigure, RemoveFigure, Reseat
 from tactics.engine.skirmish.commands import Intervene
 from tactics.engine.skirmish.state import Fight
+from tactics.formats import pictures
 from tactics.model.board import FLOOR_LOOKS, Floor, Lamp, Light, Wall
 from tactics.model.dice import CountedDice
 from tactics.model.geometry import centre
 from tactics.model.kit import Condition, Stowed
 from tactics.model.mission import Mission, Objective, ObjectiveKind, Zone
+from tactics.picture.export import encoded
 from tactics.picture.fights import fog as fog_of
 from tactics.picture.fights import marks
 from tactics.picture.palette import side_colour
+from tactics.picture.poster import Poster
 from tactics.picture.view import Composer
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
@@ -422,3 +427,20 @@ def test_what_the_game_master_does_with_a_hidden_side_is_not_told(fog, edit):
     before = game.seat("party").observe()
     game._referee.submit(GAME_MASTER, Intervene(edit))
     assert game.seat("party").observe() == before
+
+
+@pytest.mark.parametrize("name", ["out.png", "out.svg"])
+def test_an_explorers_export_holds_nothing_of_the_unexplored_picture(name):
+    def exported(colour):
+        image = Image.new("RGB", (800, 200), "grey")
+        image.paste(colour, (420, 0, 800, 200))
+        image.save(file := io.BytesIO(), "png")
+        scene = fights.sided("S......A ........")
+        backdrop = pictures.stretched(file.getvalue(), Path("lair.png"), (8, 2))
+        board = scene.board.changed(walls=(Wall(((4.0, 0.0), (4.0, 2.0))),), backdrop=backdrop)
+        scene = replace(scene, board=board, mission=Mission(explore=True))
+        view = fights.started(scene, fog=True).view(Role("blue", person=True))
+        picture = Composer().compose(view.scene, shading=fog_of(view))
+        return encoded(Poster(picture, (8, 2)), Path(name))
+
+    assert len({exported("red"), exported("green")}) == 1

@@ -11,7 +11,7 @@ from tactics.picture.camera import Camera, usable_zoom
 from tactics.picture.poster import MARGIN, Poster
 from tactics.picture.raster import art, lettering, shades
 from tactics.picture.raster.painter import Painter, paint
-from tactics.picture.shapes import Fill, Sheet, Tile
+from tactics.picture.shapes import Fill, Layer, Tile
 from tactics.picture.view import Picture
 
 
@@ -46,9 +46,9 @@ def png(poster: Poster) -> bytes:
     return _encoded(pygame.transform.grayscale(surface) if poster.grey else surface)
 
 
-def sheet_png(sheet: Sheet, camera: Camera, size: tuple[int, int], *, grey: bool) -> bytes:
+def sheet_png(shapes: Layer, camera: Camera, size: tuple[int, int], *, grey: bool) -> bytes:
     surface = pygame.Surface(size, pygame.SRCALPHA)
-    paint(surface, camera, (sheet,))
+    paint(surface, camera, shapes)
     return _encoded(pygame.transform.grayscale(surface) if grey else surface)
 
 
