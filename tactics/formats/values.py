@@ -90,7 +90,8 @@ def _text(value: object) -> str:
 
 
 def _line(value: object) -> str:
-    text = " ".join(without_controls(_text(value)).split())
+    text = " ".join(without_controls(_text(value)).replace("\ufeff", "").split())
+    text = text.strip("\u200b\u2060 ")  # from pasting; they mean something only between letters
     if len(text) > 1000:
         raise ValueError(_("this text is over the limit of 1,000 characters."))
     return text

@@ -98,7 +98,7 @@ def test_an_evening_is_prepared_played_resumed_and_taken_to_another_map(window, 
     w = Driver()
     w.click("skirmishes", "continue")
     w.wait(1)
-    w.click("ok", "master")
+    assert w.screen.mastering and not w.dialog
     assert (truth(w).round, w.scene.figures) == (3, left)
     play(w, "free")
     w.click("tool:roster", "write_back", "ok", "home", "range", "new", "ok", "tool:roster")
