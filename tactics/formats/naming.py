@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 
 from tactics import bundled
 from tactics.errors import shown
+from tactics.formats.files import FileError
 from tactics.i18n import _, ngettext
 from tactics.model.named import Named, Use, outside
 from tactics.model.scene import Scene
@@ -26,7 +27,9 @@ _Rows = list[tuple[str, Use, bool]]
 
 def real(path: Path) -> Path:
     """Unlike `Path.resolve`, this takes a loop of links, and a name that no file can have."""
-    return path.absolute() if "\0" in str(path) else Path(os.path.realpath(path))
+    if "\0" in str(path) or on_a_share(str(path)):  # resolving would call that computer
+        return Path(os.path.abspath(path))  # noqa: PTH100 - drops ".." without the disk
+    return Path(os.path.realpath(path))
 
 
 def lies_outside(path: Path, folder: Path) -> bool:
@@ -37,6 +40,10 @@ def lies_outside(path: Path, folder: Path) -> bool:
 def on_a_share(name: str) -> bool:
     """Whether Windows would take it for another computer or a device."""
     return name.replace("\\", "/").startswith(("//", "/??/"))
+
+
+def _computer(name: str) -> str | None:
+    return name.replace("\\", "/").split("/")[2].casefold() if on_a_share(name) else None
 
 
 class Opening:
@@ -91,7 +98,14 @@ def judged_outside(path: Path) -> bool:
     return os.path.isfile(path) and _opening.get().is_outside(path)  # noqa: PTH113
 
 
+def refuse_other_computers(name: str, naming: Path) -> None:
+    """Windows would sign in there as the user, merely to see whether the file exists."""
+    if on_a_share(name.strip()) and _computer(name.strip()) != _computer(str(naming)):
+        raise FileError(shown(name), "", _("it lies on another computer; copy it to this one."))
+
+
 def follow(name: str, naming: Path, use: Use) -> Path:
+    refuse_other_computers(name, naming)
     return used(located(name, naming), use)
 
 

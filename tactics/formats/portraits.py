@@ -107,8 +107,6 @@ class Reader:
             except ValueError:
                 data = b""
             return Portrait(_image(data, self._path))
-        if naming.on_a_share(name.strip()):
-            raise FileError(shown(name), "", _("it lies on another computer."))
         path = naming.follow(name, self._path, "portrait")
         return read(path, outside=naming.judged_outside(path))
 

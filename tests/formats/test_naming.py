@@ -3,12 +3,14 @@
 import json
 import os
 import warnings
+from pathlib import Path
 
 import pytest
 
 import tactics
 from tactics import bundled
 from tactics.formats import naming
+from tactics.formats.files import FileError
 from tactics.formats.load import open_file
 from tactics.formats.save import save
 from tactics.model.named import outside
@@ -162,3 +164,21 @@ def test_an_autosaves_record_counts_nowhere_else(folders, tmp_path):
     assert outside(forged.scene.named) == [secret]
     draft = save(forged.scene, drafts / "a.toml", forged).path
     assert outside(open_file(draft).scene.named) == [secret]
+
+
+@pytest.mark.parametrize("name", [r"\\server\share\hall.png", "//server/share/hall.png"])
+def test_a_name_on_another_computer_is_never_looked_up(tmp_path, monkeypatch, name):
+    asked, stat, lstat = [], os.stat, os.lstat
+    monkeypatch.setattr(os, "stat", lambda path, **k: asked.append(path) or stat(path, **k))
+    monkeypatch.setattr(os, "lstat", lambda path, **k: asked.append(path) or lstat(path, **k))
+    assert "another computer" in warned(open_file(pictured(tmp_path, name)))
+    with pytest.raises(FileError, match="another computer"):
+        open_file(mapped(tmp_path, name))
+    assert asked
+    assert not [path for path in asked if "server" in str(path)]
+
+
+def test_a_file_on_a_server_may_name_others_there():
+    naming.refuse_other_computers(r"\\Server\art\hall.png", Path("//server/maps/hall.toml"))
+    with pytest.raises(FileError):
+        naming.refuse_other_computers(r"\\other\art\hall.png", Path("//server/maps/hall.toml"))
