@@ -311,7 +311,7 @@ class _Choice(Codec):
         return codec.read(inner, base if isinstance(base, kind) else ABSENT, context)
 
 
-class Record(Codec):
+class FieldsCodec(Codec):
     """A dataclass: the fields that differ from the earlier value's, or else from their defaults."""
 
     def __init__(self, codecs: "Codecs", kind: type, *, without: tuple[str, ...] = ()) -> None:
@@ -398,4 +398,4 @@ class Codecs:
             return _Set(self.of(parts[0]))
         if origin is Mapping:
             return _Table(*map(self.of, parts))
-        return Record(self, hint) if is_dataclass(hint) else _member(hint)  # type: ignore[arg-type]
+        return FieldsCodec(self, hint) if is_dataclass(hint) else _member(hint)  # type: ignore[arg-type]

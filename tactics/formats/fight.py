@@ -27,23 +27,23 @@ SUFFIX = ".fight"
 FORMAT = 3
 
 
-class Line(NamedTuple):
+class StoredLine(NamedTuple):
     """One item of the file. It is made once, so that an autosave pays only for what is new."""
 
     text: str
     digest: bytes
 
     @classmethod
-    def of(cls, value: object) -> "Line":
+    def of(cls, value: object) -> "StoredLine":
         text = json.dumps(value, sort_keys=True, separators=(",", ":"))
         return cls(text, hashlib.sha256(text.encode()).digest())
 
     @classmethod
-    def readable(cls, value: object) -> "Line":
+    def readable(cls, value: object) -> "StoredLine":
         return cls(_text(value), cls.of(value).digest)
 
 
-class Header(BaseModel):
+class FightHeader(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
 
     fight: int = FORMAT
@@ -55,7 +55,7 @@ class Header(BaseModel):
     rolled: int
 
 
-class File(Header):
+class File(FightHeader):
     scenario: list[str]
     orders: list[dict[str, Any]]
     record: list[Any]
@@ -65,10 +65,10 @@ class File(Header):
 
 @dataclass(frozen=True)
 class SavedFight:
-    header: Header
+    header: FightHeader
     scene: Scene
-    orders: Sequence[Line]
-    record: Sequence[Line]  # the state that it began in, and then what came of each order
+    orders: Sequence[StoredLine]
+    record: Sequence[StoredLine]  # the state that it began in, and then what came of each order
     portraits: Mapping[str, Portrait]  # all, by their keys
 
 
@@ -95,10 +95,12 @@ def _scenario(scene: Scene) -> list[str]:
     return as_text(tables(whole)).split("\n")
 
 
-def checksum(data: Mapping[str, Any], lines: Iterable[Line]) -> str:
+def checksum(data: Mapping[str, Any], lines: Iterable[StoredLine]) -> str:
     """`lines` are those of the orders, and then those of the record."""
     rest = {k: v for k, v in data.items() if k not in ("orders", "record", "checksum")}
-    return hashlib.sha256(b"".join([line.digest for line in (Line.of(rest), *lines)])).hexdigest()
+    return hashlib.sha256(
+        b"".join([line.digest for line in (StoredLine.of(rest), *lines)])
+    ).hexdigest()
 
 
 def _text(value: object) -> str:
@@ -168,11 +170,14 @@ def parse(text: str, path: Path) -> dict[str, Any]:
     return data
 
 
-def unsealed(data: dict[str, Any], path: Path) -> tuple[File, list[Line], list[Line]]:
+def unsealed(data: dict[str, Any], path: Path) -> tuple[File, list[StoredLine], list[StoredLine]]:
     """A file in today's format, with the lines of its orders and of its record."""
     try:
         file = File.model_validate(data)
-        orders, record = [*map(Line.readable, file.orders)], [*map(Line.of, file.record)]
+        orders, record = (
+            [*map(StoredLine.readable, file.orders)],
+            [*map(StoredLine.of, file.record)],
+        )
     except ValidationError as error:
         cause = _("the save is damaged: {key} is missing or wrong.")
         raise FileError(path, "", cause.format(key=shown(error.errors()[0]["loc"][0]))) from None

@@ -21,7 +21,7 @@ from tactics.engine.skirmish.exploring import Chart, Look
 from tactics.engine.skirmish.report import News
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.trail import Trail
-from tactics.formats.changes import ABSENT, SAME, Codec, Codecs, Context, Record, expect
+from tactics.formats.changes import ABSENT, SAME, Codec, Codecs, Context, FieldsCodec, expect
 from tactics.model import limits
 from tactics.model.board import Board, Light, interned
 from tactics.model.copying import replace
@@ -60,7 +60,7 @@ def _read(hint: Any, data: Any, context: Context) -> Any:
     return codecs().of(hint).read(data, ABSENT, context)
 
 
-class _Like(Record):
+class _Like(FieldsCodec):
     """With no earlier value, it is written as a change from the scene's own of that name."""
 
     def __init__(
@@ -136,7 +136,7 @@ class _Terrain(Codec):
         return kinds
 
 
-class _Boards(Record):
+class _Boards(FieldsCodec):
     """A side that knows the board as it is has "true"."""
 
     def write(self, value: Any, base: Any, context: Context) -> Any:
@@ -153,7 +153,7 @@ class _Boards(Record):
         return interned(board)
 
 
-class _Scenes(Record):
+class _Scenes(FieldsCodec):
     def write(self, value: Any, base: Any, context: Context) -> Any:
         data = super().write(value, base, context)
         if base is ABSENT or value.own_weapons != base.own_weapons:
@@ -248,7 +248,7 @@ def codecs() -> Codecs:
         Chart: _Charts(),
         (BurstVerdict, "squares"): _Masks(),
         (ThrowVerdict, "squares"): _Masks(),
-        Entry: Record(found, Entry, without=("frames", "told")),
+        Entry: FieldsCodec(found, Entry, without=("frames", "told")),
     }
     return found
 
@@ -277,7 +277,7 @@ def written_entry(entry: Entry) -> tuple[Any, dict[str, Portrait]]:
     return data | {"frames": frames}, about.portraits
 
 
-class Reader:
+class RecordReader:
     """Reads the start and then each entry in turn. Raises ValueError."""
 
     def __init__(self, scenario: Scene, portraits: Mapping[str, Portrait], start: Any) -> None:
@@ -302,7 +302,7 @@ class Reader:
         context, frames = Context(self._about), list[Frame]()
         told: dict[tuple[int, Audience], Callable[[], News | None]] = {}
         entries = codecs().special[Entry]
-        assert isinstance(entries, Record)
+        assert isinstance(entries, FieldsCodec)
         values = entries.values({k: v for k, v in data.items() if k != "frames"}, ABSENT, context)
         for number, written in enumerate(data["frames"]):
             expect(

@@ -12,7 +12,7 @@ from tactics.engine.skirmish.state import Fight
 from tactics.errors import shown
 from tactics.formats import fight, orders
 from tactics.formats.changes import UnsoundError, expect
-from tactics.formats.fight import Header, Line
+from tactics.formats.fight import FightHeader, StoredLine
 from tactics.formats.files import FileError, read_text, write_atomically
 from tactics.i18n import _
 from tactics.model.portrait import Portrait
@@ -23,8 +23,8 @@ from tactics.sight.exposure import Progress
 
 
 class _Written(NamedTuple):
-    order: Line | None  # None for the state that a fight began in
-    record: Line
+    order: StoredLine | None  # None for the state that a fight began in
+    record: StoredLine
     portraits: Mapping[str, Portrait]  # that it names, by their keys
 
 
@@ -40,10 +40,10 @@ def _order(entry: Entry) -> dict[str, Any]:
 
 def _write(part: Entry | Fight) -> _Written:
     if isinstance(part, Entry):
-        order, (data, portraits) = Line.readable(_order(part)), record.written_entry(part)
+        order, (data, portraits) = StoredLine.readable(_order(part)), record.written_entry(part)
     else:
         order, (data, portraits) = None, record.written_start(part)
-    return _written.setdefault(part, _Written(order, Line.of(data), portraits))
+    return _written.setdefault(part, _Written(order, StoredLine.of(data), portraits))
 
 
 def _saved(referee: Referee) -> fight.SavedFight:
@@ -51,7 +51,7 @@ def _saved(referee: Referee) -> fight.SavedFight:
     parts = [_written.get(part) or _write(part) for part in history]
     album = {key: each for part in parts for key, each in part.portraits.items()}
     album |= {f.portrait.key: f.portrait for f in referee.scene.figures if f.portrait}
-    header = Header(
+    header = FightHeader(
         players=referee.players,
         fog=referee.fog,
         free=referee.began_free,
@@ -79,7 +79,7 @@ def _opened(
     header, place = saved.header, ""
     try:
         expect(len(data) == len(saved.orders) + 1, "record")
-        reader = record.Reader(saved.scene, saved.portraits, data[0])
+        reader = record.RecordReader(saved.scene, saved.portraits, data[0])
         expect((reader.fight.fog, reader.fight.free) == (header.fog, header.free), "fog")
         referee = Referee(
             saved.scene, header.players, header.seed, fog=header.fog, start=reader.fight

@@ -123,7 +123,7 @@ def test_junit_is_valid_whatever_the_names(run):
     more = '[figures."<\\uffff"]\nat = [1, 0]\n'
     path = write('from = "<\\uffff"; to = "A"; cover = "none"', more=more)
     assert run("check", path, "--junit", "out.xml").status == 1
-    assert ET.parse("out.xml").find(".//testcase").get("name") == "<? to A"
+    assert ET.parse("out.xml").find(".//testcase").get("name") == "< to A"
 
 
 def test_watching_follows_maps_new_files_and_broken_versions(run, monkeypatch):

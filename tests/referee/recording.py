@@ -82,5 +82,5 @@ def everything_told(referee):
 
 
 def resealed(data):
-    lines = [fight.Line.of(item) for item in (*data["orders"], *data["record"])]
+    lines = [fight.StoredLine.of(item) for item in (*data["orders"], *data["record"])]
     return json.dumps(data | {"checksum": fight.checksum(data, lines)})

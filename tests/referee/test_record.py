@@ -14,7 +14,7 @@ from tactics.engine.skirmish.exploring import Look
 from tactics.engine.skirmish.lookout import Lookout
 from tactics.engine.skirmish.report import News
 from tactics.engine.skirmish.state import Fight
-from tactics.formats.changes import Codec, Record, tag_of
+from tactics.formats.changes import Codec, FieldsCodec, tag_of
 from tactics.formats.files import FileError
 from tactics.model.backdrop import Backdrop
 from tactics.referee import record
@@ -128,7 +128,7 @@ def stored_names():
         met.add(id(codec))
         if getattr(codec, "kind", None) is Backdrop:  # a fight cannot change its picture
             return
-        if isinstance(codec, Record):
+        if isinstance(codec, FieldsCodec):
             for name, default in codec.defaults.items():
                 simple = isinstance(default, int | float | str | Enum | None)
                 given = "" if default is MISSING else f" = {default if simple else '…'}"

@@ -144,7 +144,7 @@ ACROSS = [(2, 0), (2, 1)]
         ("S..A", 'light = "dark"', 0),
         ("S..A", walls(ACROSS), 10),
         ("S..A", walls([(2, 0), (2, 0.5)], [(2, 0.5), (2, 1)]), 10),
-        ("S..A", walls(ACROSS, ["door", *ACROSS]), 10),
+        ("S..A", walls(ACROSS, ["door", *ACROSS]), 4),
         ("S..A", walls(ACROSS, ["door", (3, 0), (3, 1)]), 14),
         ("S&.A", walls(ACROSS), 2),
         ("S..A", walls([(1, 0.5), (2, 0.5), (3, 0.5)]), 10),

@@ -55,7 +55,7 @@ def test_the_same_links_work_after_a_kill(serve):
     assert again == links
     assert my_turn(Client(network, links["seats"]["blue"]))["turn"]["figure"]["name"] == acting
     process.send_signal(signal.SIGINT)
-    assert ("Traceback" in process.communicate()[1], process.returncode) == (False, 0)
+    assert ("Traceback" in process.communicate(timeout=60)[1], process.returncode) == (False, 0)
 
 
 def test_a_tunnels_address_is_kept_until_another_or_none_is_given(serve):

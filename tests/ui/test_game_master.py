@@ -207,7 +207,6 @@ def test_a_side_is_taken_over_saved_and_handed_back(begun):
     w.click("take_over")
     play(w, (5, 0))
     w.click("home", "skirmishes", "continue")
-    w.keys("return", "ctrl+g")
     assert (w.screen.referee.players["red"], w.scene.by_mark["g"].at) == ("human", (5, 0))
     w.click("players", "side1:greedy", "ok", "run")
     for _ in range(2000):

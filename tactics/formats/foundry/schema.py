@@ -52,7 +52,7 @@ class FoundryGlow(Loose):
     luminosity: Number = 0
 
 
-class Source(FoundryGlow):
+class FoundrySource(FoundryGlow):
     """Before version 9 a light held its own radii."""
 
     x: Number = 0
@@ -119,7 +119,7 @@ class FoundryScene(Loose):
     tokenvision: bool = True
     environment: Environment = Environment()
     walls: Items[FoundryWall] = Field(default_factory=list)
-    lights: Items[Source] = Field(default_factory=list)
+    lights: Items[FoundrySource] = Field(default_factory=list)
     tokens: Items[FoundryToken] = Field(default_factory=list)
     tiles: list[object] = Field(default_factory=list)
     drawings: list[object] = Field(default_factory=list)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 
 from tactics.engine.footing import fits
-from tactics.formats.foundry.schema import FoundryGlow, FoundryToken, FoundryWall, Source
+from tactics.formats.foundry.schema import FoundryGlow, FoundrySource, FoundryToken, FoundryWall
 from tactics.formats.grid import is_mark
 from tactics.formats.json_tables import one_line
 from tactics.formats.survey import Survey
@@ -94,7 +94,7 @@ class Things:
         self.counts.update(radii=reach != 2 * glow.bright, cone=reach > 0 and 0 < glow.angle < 360)
         return Fraction(round(min(reach / 2 * self.metres_per_unit, 1000) * 1000), 1000)
 
-    def add_lights(self, lights: list[Source]) -> None:
+    def add_lights(self, lights: list[FoundrySource]) -> None:
         for light in lights:
             at = self._at(light.x, light.y)
             on = self._inside(at) and not light.hidden
