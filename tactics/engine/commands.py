@@ -209,5 +209,8 @@ Edit: TypeAlias = (
     | Review
     | Reseat
 )
+Preparation: TypeAlias = SetMission | Pin | Resize | SetPicture | ShiftGrid | Reread
+"""These would pull the ground from under what the sides know, or have agreed to."""
+
 AttackOrder: TypeAlias = Fire | AreaFire | Strike
 Command: TypeAlias = Fire | AreaFire | Throw | Edit

@@ -4,14 +4,20 @@ They follow from what the seat knows alone, so being asked for one gives nothing
 """
 
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import TypeAlias
 
 from tactics.engine.execute import name_of
-from tactics.engine.skirmish.commands import Ready
+from tactics.engine.skirmish.check import Ruling
+from tactics.engine.skirmish.commands import AreaFire, AttackOrder, Order, Ready
+from tactics.engine.skirmish.state import Fight
+from tactics.engine.skirmish.telling import view_of
 from tactics.model.dice import CountedDice, Die, Purpose, RealDice, Roll
+from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.referee.history import Entry, TableDice
+from tactics.referee.roles import Role
 from tactics.rules.verdict import Attack
 
 Typed: TypeAlias = list[tuple[Die, int]]
@@ -78,3 +84,64 @@ class OwnDice(TableDice):
                 del self._unused[index]
                 return face
         return None
+
+
+@dataclass
+class Dealer:
+    """Gives one order its dice: the program's, and such typed faces as its seat may enter."""
+
+    fight: Fight
+    entries: Sequence[Entry]
+    program: CountedDice
+
+    def _scene_of(self, role: Role) -> Scene:
+        return view_of(self.fight, role.side, role.told, person=role.person).scene
+
+    def _foreseen(self, role: Role, attack: Attack | None) -> bool:
+        """Whether it is an attack on targets that the seat knows to be there."""
+        if attack is None:
+            return False
+        known, targets = self._scene_of(role).by_mark, (d.target for d in attack.defenders)
+        return all(target.mark in known for target in targets if isinstance(target, Figure))
+
+    def own_dice(
+        self, role: Role, order: Order, ruling: Ruling, faces: Sequence[int | None]
+    ) -> TableDice | None:
+        """Asks a player for the seat's own rolls. None where every die can be asked for in turn."""
+        program, fight = self.program, self.fight
+        if isinstance(order, Ready):
+            if len(fight.deploying) > 1:
+                own = typed(for_initiative(fight.scene, {role.side}), faces)
+                return OwnDice(program, [], held=own)
+            held = held_initiative(self.entries)
+            # In the open, the last to be ready also enters the faces that nobody else has.
+            others = set(fight.scene.sides) - {die.side for die, _n in held}
+            sides = {role.side} if fight.fog else others
+            return OwnDice(
+                program, held + typed(for_initiative(self._scene_of(role), sides), faces)
+            )
+        attack = ruling.attack
+        if attack is None or not isinstance(order, AttackOrder):
+            return None
+        if self._foreseen(role, attack) and not fight.scene.options.closed_sheets:
+            return None
+        own = typed(for_attack(attack), faces)
+        return OwnDice(program, own, any_target=not isinstance(order, AreaFire))
+
+    def dice(self, role: Role, ruling: Ruling, faces: Sequence[int | None] | None) -> TableDice:
+        program, fight = self.program, self.fight
+        if faces is None and fight.deploying:
+            return OwnDice(program, held_initiative(self.entries))
+        if faces is None or role.side is None:
+            return TableDice(program, faces)
+
+        def takes(die: Die) -> bool:
+            return die.side in (None, role.side)
+
+        secrets = fight.fog or any(figure.hidden for figure in fight.scene.figures)
+        if secrets and not self._foreseen(role, ruling.attack):
+            return TableDice(program, faces, takes)
+        # To be asked for the damage tells of a hit, and so of a closed value, before it counts.
+        if role.person and fight.scene.options.closed_sheets and not fight.deploying:
+            return TableDice(program, faces, takes, demands_first=True)
+        return TableDice(program, faces)

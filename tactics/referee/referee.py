@@ -1,6 +1,7 @@
 """The referee. Orders go in through `submit`; knowledge comes out through `view` and `reports`."""
 
 import json
+import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, takewhile
 from typing import TypeAlias, TypeVar
@@ -11,18 +12,16 @@ from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import setup
 from tactics.engine.skirmish.check import Ruling, check
 from tactics.engine.skirmish.commands import (
-    AreaFire,
-    AttackOrder,
     EndTurn,
+    FreeAttack,
     Freely,
     FreshDice,
     Intervene,
     Order,
-    Ready,
     Watch,
 )
 from tactics.engine.skirmish.execute import execute
-from tactics.engine.skirmish.objectives import begin
+from tactics.engine.skirmish.objectives import begin, preparation
 from tactics.engine.skirmish.report import Report, Why
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.telling import open_traits, view_of
@@ -30,16 +29,15 @@ from tactics.engine.skirmish.view import Result, View
 from tactics.errors import RefusedError, TacticsError, shown, suggestion
 from tactics.i18n import _, language, speaking
 from tactics.model.copying import replace
-from tactics.model.dice import CountedDice, Die
+from tactics.model.dice import CountedDice
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.referee import observing, own_dice
+from tactics.referee import observing
 from tactics.referee.history import Entry, TableDice
-from tactics.referee.own_dice import OwnDice
+from tactics.referee.own_dice import Dealer
 from tactics.referee.roles import GAME_MASTER, Role, beyond_rights
 from tactics.referee.witnessing import reports_of
 from tactics.rules.reasons import Reason, Refusal
-from tactics.rules.verdict import Attack
 from tactics.words import reasons
 
 T = TypeVar("T")
@@ -73,13 +71,21 @@ class Referee:
         start: Fight | None = None,
     ) -> None:
         self.start = start or begin(setup.fightable(scene, free=free), fog=fog, free=free)
-        self.began_free = self.start.free
+        self.began_free, self.preparing = self.start.free, self.start.preparing
         self.scene, self.seed, self.fog = scene, seed, fog
         self.players = dict(players)  # by name, as a save holds them
         self.computers: dict[str, Computer] = {}  # for the sides that `advance` plays
         self.mastered = False  # whether the window was left in game master's mode
         self.entries: list[Entry] = []
         self._undone = 0  # by the game master, and not yet in the history
+        self._taken_back: tuple[tuple[list[Entry], int], ...] = ()  # with `_undone` before each
+
+    @classmethod
+    def preparing_for(cls, scene: Scene) -> "Referee":
+        """The firing range: free play in which only the game master acts."""
+        referee = cls(scene, {}, secrets.randbits(32), fog=False, start=preparation(scene))
+        referee.mastered = True
+        return referee
 
     def _fight(self, position: int | None = None) -> Fight:
         count = len(self.entries) if position is None else position
@@ -139,12 +145,13 @@ class Referee:
         In free play it is as if the figure with that `mark` had a turn.
         """
         figure = self._fight().scene.by_mark.get(mark or "") if self.free else None
-        view = self.view(role if role.side else Role(figure.side if figure else self.to_act))
-        return view.acting(figure.mark) if figure and figure.side == view.side else view
+        side = figure.side if figure and not self.preparing else self.to_act
+        view = self.view(role if role.side else Role(side))
+        return view.acting(figure.mark) if figure and view.side in (None, figure.side) else view
 
     def side_of(self, order: Order) -> str | None:
         """The side that an order is for; None for the game master's own."""
-        if isinstance(order, Freely):
+        if isinstance(order, Freely) and not self.preparing:
             figure = self._fight().scene.by_mark.get(order.mark)
             return figure.side if figure else None
         return None if isinstance(order, Intervene) else self.to_act
@@ -199,6 +206,10 @@ class Referee:
 
     def _beyond(self, role: Role, order: Order) -> Reason | None:
         turn = self._fight().turn
+        if role.side and self.preparing:
+            return Reason(Refusal.PREPARING)
+        if role.side and self.free and isinstance(order, FreeAttack):
+            return Reason(Refusal.FREE_PLAY)
         return beyond_rights(role, order, self.side_of(order), turn.mark if turn else None)
 
     def judge(self, role: Role, order: Order) -> Ruling:
@@ -222,53 +233,6 @@ class Referee:
         if ruling.refusal and fight.charts:
             return check(view_of(fight, side, role.told, person=True), order)
         return ruling
-
-    def _foreseen(self, role: Role, attack: Attack | None) -> bool:
-        """Whether it is an attack on targets that the seat knows to be there."""
-        if attack is None:
-            return False
-        known, targets = self.view(role).scene.by_mark, (d.target for d in attack.defenders)
-        return all(target.mark in known for target in targets if isinstance(target, Figure))
-
-    def _own_dice(
-        self, role: Role, order: Order, ruling: Ruling, faces: Sequence[int | None]
-    ) -> TableDice | None:
-        """Asks a player for the seat's own rolls. None where every die can be asked for in turn."""
-        program, fight = CountedDice(self.seed, self.rolled), self._fight()
-        if isinstance(order, Ready):
-            if len(fight.deploying) > 1:
-                own = own_dice.typed(own_dice.for_initiative(fight.scene, {role.side}), faces)
-                return OwnDice(program, [], held=own)
-            held = own_dice.held_initiative(self.entries)
-            # In the open, the last to be ready also enters the faces that nobody else has.
-            sides = {role.side} if self.fog else set(self.sides) - {die.side for die, _n in held}
-            own = own_dice.typed(own_dice.for_initiative(self.view(role).scene, sides), faces)
-            return OwnDice(program, held + own)
-        attack = ruling.attack
-        if attack is None or not isinstance(order, AttackOrder):
-            return None
-        if self._foreseen(role, attack) and not fight.scene.options.closed_sheets:
-            return None
-        own = own_dice.typed(own_dice.for_attack(attack), faces)
-        return OwnDice(program, own, any_target=not isinstance(order, AreaFire))
-
-    def _dice(self, role: Role, ruling: Ruling, faces: Sequence[int | None] | None) -> TableDice:
-        program, fight = CountedDice(self.seed, self.rolled), self._fight()
-        if faces is None and fight.deploying:
-            return OwnDice(program, own_dice.held_initiative(self.entries))
-        if faces is None or role.side is None:
-            return TableDice(program, faces)
-
-        def takes(die: Die) -> bool:
-            return die.side in (None, role.side)
-
-        secrets = self.fog or any(figure.hidden for figure in fight.scene.figures)
-        if secrets and not self._foreseen(role, ruling.attack):
-            return TableDice(program, faces, takes)
-        # To be asked for the damage tells of a hit, and so of a closed value, before it counts.
-        if role.person and fight.scene.options.closed_sheets and not fight.deploying:
-            return TableDice(program, faces, takes, demands_first=True)
-        return TableDice(program, faces)
 
     def _entry(self, role: Role, order: Order, dice: TableDice, ruling: Ruling) -> Entry:
         fight = self._fight()
@@ -298,15 +262,18 @@ class Referee:
         A `scripted` seat cannot be asked for faces, and lists them as the rules call for them.
         """
         ruling, fight = self.judge(role, order), self._fight()
-        dice = None
+        dealer, dice = Dealer(fight, self.entries, CountedDice(self.seed, self.rolled)), None
         if faces is not None and role.side and role.person and not (scripted or ruling.refusal):
-            dice = self._own_dice(role, order, ruling, faces)
-        dice = dice or self._dice(GAME_MASTER if as_recorded else role, ruling, faces)
+            dice = dealer.own_dice(role, order, ruling, faces)
+        dice = dice or dealer.dice(GAME_MASTER if as_recorded else role, ruling, faces)
         given = not self._beyond(role, order) if as_recorded else role.person and not ruling.refusal
         if given and (fight.charts or fight.scene.options.closed_sheets):
             ruling = self._as_played(role, order)
         entry = self._entry(role, order, dice, ruling)
+        if self.preparing and not entry.attacked and entry.frames[-1].after.scene == fight.scene:
+            return entry  # it changed nothing, and so leaves no step to undo
         self.record_undoing()
+        self._taken_back = ()
         self.entries.append(replace(entry, why=why) if why else entry)
         return self.entries[-1]
 
@@ -348,13 +315,32 @@ class Referee:
     def undo(self, role: Role) -> None:
         if not self.can_undo(role):
             raise refused(role, Reason(Refusal.CANNOT_UNDO))
+        entries, undone = list(self.entries), self._undone
         del self.entries[self._noticed(role) :]
         while self.entries:
             order = self.entries.pop().order
             if not (isinstance(order, Intervene) and isinstance(order.edit, Review)):
                 self._undone += role.side is None
-                return
+                break
             self._undone += order.edit.undone  # the note itself is no order, and comes back
+        self._taken_back += ((entries[len(self.entries) :], undone),)
+        if self.preparing:  # nobody is cheated if a shot that is tried again rolls anew
+            self.seed, self._undone = self.seed + 1, 0
+
+    def can_redo(self, role: Role) -> bool:
+        """Until another order is given. A side can give again only what was its own."""
+        first = self._taken_back[-1][0][0] if self._taken_back else None
+        if first is None or role.side is None:
+            return first is not None
+        own = first.seat == role.side and not self._beyond(role, first.order)
+        return own and self._taken_back[-1][1] == self._undone
+
+    def redo(self, role: Role) -> None:
+        if not self.can_redo(role):
+            raise refused(role, Reason(Refusal.CANNOT_REDO))
+        *earlier, (entries, self._undone) = self._taken_back
+        self.entries += entries
+        self._taken_back = tuple(earlier)
 
     @property
     def last_roll(self) -> int | None:
@@ -373,7 +359,7 @@ class Referee:
             raise refused(
                 role, Reason(Refusal.GAME_MASTER_ONLY if role.side else Refusal.CANNOT_UNDO)
             )
-        entries, undone, attack = list(self.entries), self._undone, self.entries[index]
+        kept, attack = (list(self.entries), self._undone, self._taken_back), self.entries[index]
         try:
             while len(self.entries) > index:
                 self.undo(role)
@@ -381,13 +367,13 @@ class Referee:
             again = Role(attack.seat) if faces is None else role
             self.submit(again, attack.order, faces, attack.why, as_recorded=True)
         except TacticsError:
-            self.entries, self._undone = entries, undone
+            self.entries, self._undone, self._taken_back = kept
             raise
 
     def record_undoing(self, *, looked: bool = False) -> None:
         """Put it on record that the game master took orders back, or `looked` behind the fog."""
         undone, self._undone = self._undone, 0
-        if (undone or (looked and self.private)) and not self.result:
+        if (undone or (looked and self.private)) and not (self.result or self.preparing):
             self.submit(GAME_MASTER, Intervene(Review(undone)))
 
     def branch(self, position: int) -> "Referee":

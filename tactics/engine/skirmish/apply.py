@@ -9,6 +9,7 @@ from tactics.engine.skirmish import commands, directing, events, knowledge
 from tactics.engine.skirmish.check import watched_cone
 from tactics.engine.skirmish.exploring import Chart
 from tactics.engine.skirmish.movement import stepped
+from tactics.engine.skirmish.objectives import preparation
 from tactics.engine.skirmish.state import Fight, briefed
 from tactics.engine.skirmish.view import HALVES, Turn
 from tactics.model.board import interned
@@ -25,7 +26,7 @@ def apply(fight: Fight, event: events.FightEvent) -> Fight:
     scene = after.scene
     if len(after.met) < len(scene.sides):
         after = _with_sides_met(after)
-    if scene.board is not fight.scene.board:
+    if scene.board is not fight.scene.board and not fight.preparing:
         scene = replace(scene, board=interned(scene.board))
     looking = scene is not fight.scene or isinstance(event, events.Ranked)
     # Nobody looks round until every side has deployed.
@@ -130,6 +131,8 @@ def _attacked_unseen(fight: Fight, event: Attacked | Thrown) -> dict[str, tuple[
 
 def _edited(fight: Fight, event: Edited) -> Fight:
     scene = scenes.edited(fight.scene, event.edit)
+    if fight.preparing:
+        return preparation(scene)
     sides = tuple(dict.fromkeys([*scene.roster, *(f.side for f in scene.figures if f.side)]))
     ranked = {mark for mark, _total in fight.initiative}
     late = [(f.mark, f.initiative) for f in scene.figures if f.side and f.mark not in ranked]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from tactics.engine.check import assess_area, assess_grenade, check_edit
-from tactics.engine.commands import PutFigure
+from tactics.engine.commands import Preparation, PutFigure
 from tactics.engine.skirmish import commands, directing, movement
 from tactics.engine.skirmish.view import HALVES, Turn, View
 from tactics.model.board import Wall
@@ -155,11 +155,19 @@ def _freely(view: View, order: commands.Freely) -> Ruling:
         return Ruling(Reason(Refusal.FIGHT_GOING_ON))
     if figure is None:
         return Ruling(Reason(Refusal.NO_FIGURE, {"mark": order.mark}))
-    if figure.down or figure.side is None:
+    if figure.down or view.side not in (None, figure.side):
         return Ruling(Reason(Refusal.NOT_YOUR_TURN))
     if isinstance(order.order, commands.Watch):
         return Ruling(Reason(Refusal.FREE_PLAY))
     return Ruling(check(view.acting(order.mark), order.order).refusal)
+
+
+def _free_attack(scene: Scene, order: commands.FreeAttack) -> Ruling:
+    if (figure := scene.by_mark.get(order.shooter)) is None:
+        return Ruling(Reason(Refusal.NO_FIGURE, {"mark": order.shooter}))
+    if isinstance(order, commands.Throw):
+        return replace(_throw(scene, figure, order), halves=0)
+    return replace(_attack(scene, figure, order), halves=0)
 
 
 def check(view: View, order: commands.Order) -> Ruling:
@@ -169,7 +177,11 @@ def check(view: View, order: commands.Order) -> Ruling:
     if isinstance(order, commands.Intervene):
         if isinstance(order.edit, commands.Direction):
             return Ruling(directing.check(view, order.edit))
+        if isinstance(order.edit, Preparation) and not view.preparing:
+            return Ruling(Reason(Refusal.ONLY_IN_PREPARATION))
         return Ruling(check_edit(view.scene, order.edit))
+    if view.free and view.side is None and isinstance(order, commands.FreeAttack):
+        return _free_attack(view.scene, order)
     if isinstance(order, commands.Freely):
         return _freely(view, order)
     if view.free and not view.turn:
@@ -181,7 +193,7 @@ def check(view: View, order: commands.Order) -> Ruling:
     if view.deploying:
         return Ruling(Reason(Refusal.STILL_DEPLOYING))
     scene, figure, turn = view.scene, view.active, view.turn
-    if figure is None or turn is None or figure.side != view.side:
+    if figure is None or turn is None or view.side not in (None, figure.side):
         return Ruling(Reason(Refusal.NOT_YOUR_TURN))
     if isinstance(order, commands.EndTurn | commands.Concede):
         return Ruling()

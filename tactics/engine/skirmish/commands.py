@@ -128,6 +128,9 @@ class Intervene:
     edit: Edit | Direction
 
 
+FreeAttack: TypeAlias = Fire | AreaFire | Throw
+"""In free play the game master may give these for any figure, at no cost."""
+
 Order: TypeAlias = (
     Deploy | Ready | Move | AttackOrder | Throw | Deed | EndTurn | Concede | Freely | Intervene
 )

@@ -22,6 +22,8 @@ def check(view: View, direction: commands.Direction) -> Reason | None:
         case commands.BeginFight(given):
             if not view.free:
                 return Reason(Refusal.FIGHT_GOING_ON)
+            if view.preparing:
+                return Reason(Refusal.PREPARING)
             if unknown := dict(given).keys() - view.scene.by_mark.keys():
                 return Reason(Refusal.NO_FIGURE, {"mark": min(unknown)})
             return None if opposed(view.scene) else Reason(Refusal.ONE_SIDE)

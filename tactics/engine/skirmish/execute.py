@@ -124,12 +124,10 @@ class Run:
                 self._move(order)
             case commands.Fire() | commands.AreaFire() | commands.Strike():
                 assert ruling.attack is not None
-                self.emit(events.Spent(ruling.halves))
-                self._reveal(self._figure)
+                self._take_aim(ruling.attack.shooter, ruling.halves)
                 self._attack(order, ruling.attack)
-            case commands.Throw():
-                self.emit(events.Spent(ruling.halves))
-                self._reveal(self._figure)
+            case commands.Throw(thrower):
+                self._take_aim(self.fight.scene.by_mark[thrower], ruling.halves)
                 self._throw(order)
             case _:
                 self.emit(events.Spent(ruling.halves))
@@ -145,6 +143,15 @@ class Run:
         figure = self.fight.scene.by_mark[self._walker] if self._walker else self.fight.active
         assert figure is not None
         return figure
+
+    def _take_aim(self, attacker: Figure, halves: int) -> None:
+        """Trying a shot out while preparing costs no ambusher its hiding."""
+        if self.fight.free:
+            self._walker = attacker.mark
+        else:
+            self.emit(events.Spent(halves))
+        if not self.fight.preparing:
+            self._reveal(self._figure)
 
     def _rank(self, given: Mapping[str, int]) -> None:
         figures = [figure for figure in self.fight.scene.figures if figure.side]

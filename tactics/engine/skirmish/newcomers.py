@@ -47,7 +47,7 @@ def _disowned(burning: Burning, fight: Fight) -> Burning:
 def cleared_for(fight: Fight, edit: Edit) -> Fight:
     """Without what earlier figures have left under the marks that the edit adds."""
     scene = fight.scene
-    if not (marks := added_by(edit, scene)):
+    if fight.preparing or not (marks := added_by(edit, scene)):
         return fight
     burning = tuple(_disowned(b, fight) if b.thrower in marks else b for b in scene.burning)
     kept = [goal.target not in marks for goal in scene.mission.objectives]

@@ -33,6 +33,15 @@ def begin(scene: Scene, *, fog: bool, free: bool = False) -> Fight:
     )
 
 
+def preparation(scene: Scene) -> Fight:
+    """The scene stays just as it is, with its expectations and with figures that have no side."""
+    held = (0,) * len(scene.mission.objectives)
+    met = open_sides(scene)
+    return Fight(
+        scene=scene, met=met, fog=False, free=True, preparing=True, deploying=(), held=held
+    )
+
+
 def _standing(scene: Scene) -> list[Figure]:
     return [figure for figure in scene.figures if figure.side and not figure.down]
 

@@ -66,6 +66,7 @@ class Situation:
     fog: bool
     deploying: tuple[str, ...]  # the sides that have yet to say Ready
     free: bool = False  # free play: no fight is going on, and there are no turns
+    preparing: bool = False  # free play for the game master alone, on a scenario that may change
     round: int = 0
     initiative: tuple[tuple[str, int], ...] = ()
     acted: frozenset[str] = frozenset()  # those whose turn in this round has come, or is lost
