@@ -15,12 +15,12 @@ from tactics.engine.check import check_edit
 from tactics.engine.commands import PutFigure
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.engine.skirmish.paths import ways
+from tactics.games import games
 from tactics.model.board import Board, Lamp, Light, Wall, WallKind
 from tactics.model.kit import Condition, Stowed
 from tactics.model.mission import Mission, Objective, ObjectiveKind, Zone
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.rules import games
 from tactics.sight.index import standable
 
 SIZE = 32

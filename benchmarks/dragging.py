@@ -13,14 +13,14 @@ import pygame
 from benchmarks.towns import offgrid, town
 from tactics.engine.footing import room
 from tactics.formats.load import Opened, open_file
+from tactics.games import games
 from tactics.model.board import Mask
 from tactics.model.geometry import STEPS, Body, Square
 from tactics.model.scene import Scene
-from tactics.rules import games
 from tactics.sight import compiled
-from tactics.ui.app import App
-from tactics.ui.board.screen import BoardScreen
-from tactics.ui.launch import open_window
+from tactics.window.app import App
+from tactics.window.board.screen import BoardScreen
+from tactics.window.launch import open_window
 
 FRAMES = 300
 

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from math import comb, sqrt
 
-from tactics.fresh.generate import generate, recipe
+from tactics.generate.generate import generate, recipe
 from tactics.lab.simulate import Batch
 
 MOST_WINS, MOST_DRAWS = 0.65, 0.1

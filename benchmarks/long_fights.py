@@ -23,16 +23,16 @@ from benchmarks.arenas import SIDES
 from benchmarks.towns import town
 from tactics.api import levels
 from tactics.engine.skirmish.view import View
+from tactics.games import games
 from tactics.model.board import Board
 from tactics.model.scene import Scene
+from tactics.referee.autosave import Autosaver
 from tactics.referee.referee import HUMAN, Choice, Computer, Referee
 from tactics.referee.saves import fight_text, load_fight, save_fight
-from tactics.rules import games
-from tactics.runtime.autosave import Autosaver
 from tactics.sight.field import speed_up
-from tactics.ui.app import App
-from tactics.ui.launch import open_window
-from tactics.ui.skirmish.screen import SkirmishScreen
+from tactics.window.app import App
+from tactics.window.launch import open_window
+from tactics.window.skirmish.screen import SkirmishScreen
 
 _TURNS = 30
 

@@ -14,12 +14,12 @@ from benchmarks.arenas import KINDS, SIDES, anything, arena
 from tactics.ai import instinct
 from tactics.api.levels import LEVELS
 from tactics.api.sparring import PARTNERS
-from tactics.fresh.generate import generate
+from tactics.games import games as rules
+from tactics.generate.generate import generate
 from tactics.lab.simulate import play
 from tactics.lab.statistics import rate
 from tactics.model.scene import Scene
 from tactics.referee.referee import Referee
-from tactics.rules import games as rules
 from tactics.sight import compiled
 
 UNTUNED = 100  # maps with lower seeds were used for tuning

@@ -18,20 +18,20 @@ import numpy as np
 import tomlkit
 
 from benchmarks.arenas import KINDS, SIDES, SIZE, arena
-from tactics import bundled
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.engine.skirmish.paths import ways
 from tactics.formats.files import write_atomically
-from tactics.fresh import prices, squads
-from tactics.fresh.prices import Weights
-from tactics.fresh.squads import Recruit
+from tactics.games import games
+from tactics.generate import prices, squads
+from tactics.generate.prices import Weights
+from tactics.generate.squads import Recruit
 from tactics.lab.simulate import play
 from tactics.model.board import Board
 from tactics.model.mission import Mission
 from tactics.model.scene import Scene
 from tactics.referee.roles import GAME_MASTER
-from tactics.rules import games
 from tactics.sight import compiled
+from tactics.system import bundled
 
 WIDTH, HEIGHT, ROUNDS = 12, 22, 14
 FILE = bundled.ROSTERS.parent / "prices.toml"

@@ -6,11 +6,11 @@ python -m benchmarks.skirmishes [NAME ...] [--games N] [--sparring-games N] [--j
 import argparse
 from collections import Counter
 
-from tactics import bundled
 from tactics.formats.load import open_file
 from tactics.lab.report import survey
 from tactics.lab.simulate import Batch
 from tactics.lab.statistics import summarize
+from tactics.system import bundled
 
 SKIRMISHES = ("street-ambush", "farmhouse", "night-raid", "station", "village")
 HEADINGS = (

@@ -124,11 +124,11 @@ def _pages(urls: list[str], results: Connection) -> None:
 
 def measure(*, explore: bool) -> None:
     from tactics.referee.referee import HUMAN, Referee  # noqa: PLC0415 - not in the pages' process
-    from tactics.server.links import Links  # noqa: PLC0415
-    from tactics.ui.app import App  # noqa: PLC0415
-    from tactics.ui.launch import open_window  # noqa: PLC0415
-    from tactics.ui.sharing.sharing import FRAME  # noqa: PLC0415
-    from tactics.ui.skirmish.screen import SkirmishScreen  # noqa: PLC0415
+    from tactics.web.links import Links  # noqa: PLC0415
+    from tactics.window.app import App  # noqa: PLC0415
+    from tactics.window.launch import open_window  # noqa: PLC0415
+    from tactics.window.sharing.sharing import FRAME  # noqa: PLC0415
+    from tactics.window.skirmish.screen import SkirmishScreen  # noqa: PLC0415
 
     open_window((1280, 720))
     app = App(None)

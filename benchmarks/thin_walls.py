@@ -37,9 +37,9 @@ from tactics.model.geometry import Point, Square, centre
 from tactics.model.scene import Scene
 from tactics.sight import field, index
 from tactics.sight.exposure import exposure
-from tactics.ui.app import App
-from tactics.ui.launch import open_window
-from tactics.ui.skirmish.screen import SkirmishScreen
+from tactics.window.app import App
+from tactics.window.launch import open_window
+from tactics.window.skirmish.screen import SkirmishScreen
 
 Times = dict[str, float]  # in seconds
 SIDES = ("blue", "red")

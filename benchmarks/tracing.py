@@ -19,7 +19,7 @@ from tactics.model.geometry import Point, snapped
 from tactics.sight.field import field_of_fire
 from tactics.sight.gaps import beside_thin_walls
 from tactics.sight.index import standable
-from tests.ui.driver import Driver
+from tests.window.driver import Driver
 
 PICTURE, SCENE, SQUARES = "bm_orb_tavern_4.jpg", "v12_tavern-4.json", 30
 

@@ -15,7 +15,7 @@ from tactics.api.sight import (
     route,
     sight_line,
 )
-from tactics.errors import RefusedError, TacticsError
+from tactics.system.errors import RefusedError, TacticsError
 
 if TYPE_CHECKING:
     from tactics.api.skirmish import Seat, Skirmish

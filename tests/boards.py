@@ -9,11 +9,11 @@ import numpy as np
 
 from tactics.formats import lookup
 from tactics.formats.load import open_text
+from tactics.games import changed, game_of
+from tactics.games.verdict import Burst, Call, Shot
 from tactics.model.board import Board, Lamp, Light, Wall
 from tactics.model.scene import Scene
 from tactics.model.terrain import GLYPHS
-from tactics.rules import changed, game_of
-from tactics.rules.verdict import Burst, Call, Shot
 from tactics.sight.line import line_of_fire
 from tests import reference
 from tests.places import ROOT, SAMPLES

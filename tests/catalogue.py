@@ -8,7 +8,7 @@ from io import BytesIO
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
-from tactics import i18n
+from tactics.system import i18n
 from tests.places import ROOT
 
 TRANSLATED = [code for code in i18n.LANGUAGES if code != "en"]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pytest
 
-from tactics import i18n
 from tactics.cli.main import main
+from tactics.system import i18n
 
 # Before anything is collected: English, for subprocesses too, and nobody's real settings.
 os.environ["LANGUAGE"] = "en"

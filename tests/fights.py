@@ -11,6 +11,7 @@ from tactics.engine.skirmish import commands as do
 from tactics.engine.skirmish import movement
 from tactics.engine.skirmish.check import check
 from tactics.engine.skirmish.trail import Trail
+from tactics.games import changed
 from tactics.model.board import Board, Lamp, Light, Wall, WallKind
 from tactics.model.figure import Stance
 from tactics.model.house import House
@@ -19,7 +20,6 @@ from tactics.model.terrain import Terrain
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.referee.witnessing import reports_of
-from tactics.rules import changed
 from tests.boards import scene
 
 ORDER = "STUAhBG"  # who acts first

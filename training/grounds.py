@@ -12,10 +12,10 @@ from tactics.ai import foes, lines
 from tactics.ai.bearings import FAR
 from tactics.engine.footing import exits
 from tactics.engine.skirmish import movement, paths
+from tactics.games import game_of, games
 from tactics.model.board import Board
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.rules import game_of, games
 from tactics.sight.index import standable
 
 AREA = SIZE * SIZE

@@ -10,14 +10,14 @@ from tactics.ai.choice import because
 from tactics.engine.skirmish import commands
 from tactics.engine.skirmish.report import Why
 from tactics.engine.skirmish.view import HALVES
+from tactics.games import game_of
+from tactics.games.common import cannot_fire, carried
+from tactics.games.melee import assess_blow
+from tactics.games.odds import Odds, odds
+from tactics.games.verdict import Attack, Burst, Shot
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
-from tactics.rules import game_of
-from tactics.rules.common import cannot_fire, carried
-from tactics.rules.melee import assess_blow
-from tactics.rules.odds import Odds, odds
-from tactics.rules.verdict import Attack, Burst, Shot
 from tactics.sight.cone import Cone
 
 FRIENDLY_FIRE = 1.5

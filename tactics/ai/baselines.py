@@ -11,10 +11,10 @@ from tactics.ai.choice import because, legal
 from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.commands import Order
 from tactics.engine.skirmish.view import Turn, View
+from tactics.games import game_of
+from tactics.games.grenades import on_belt
 from tactics.model.figure import Figure, Stance
 from tactics.referee.referee import Choice
-from tactics.rules import game_of
-from tactics.rules.grenades import on_belt
 
 
 def _moves(view: View, figure: Figure, turn: Turn, chance: Random) -> Iterator[Order]:

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from tactics.games import game_of
+from tactics.games.common import carried, rounds_left
+from tactics.games.contest import Contest
+from tactics.games.melee import assess_blow
+from tactics.games.odds import Odds, given_chance, odds
+from tactics.games.verdict import Shot
 from tactics.model.board import Board, remembered
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import SHEET, Figure, Stance
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.rules import game_of
-from tactics.rules.common import carried, rounds_left
-from tactics.rules.contest import Contest
-from tactics.rules.melee import assess_blow
-from tactics.rules.odds import Odds, given_chance, odds
-from tactics.rules.verdict import Shot
 from tactics.sight.directions import Array
 
 DOWN = 6.0  # in points of health: what downing somebody is worth beyond the damage

@@ -6,11 +6,11 @@ from tactics.ai import estimate
 from tactics.ai.belief import LARGE, Foe
 from tactics.engine.skirmish import movement, paths
 from tactics.engine.skirmish.view import HALVES, View
+from tactics.games import game_of
 from tactics.model.board import Light, Mask, remembered
 from tactics.model.figure import Figure
 from tactics.model.geometry import STEPS, Square
 from tactics.model.scene import Scene
-from tactics.rules import game_of
 from tactics.sight import partial, taken
 from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire

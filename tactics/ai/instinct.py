@@ -21,13 +21,13 @@ from tactics.engine.apply import swung
 from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.report import Why
 from tactics.engine.skirmish.view import HALVES, Turn, View
+from tactics.games.common import carried, rounds_left
 from tactics.model.board import Light, Spot, interned, middle
 from tactics.model.copying import replace
 from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import square_at
 from tactics.model.terrain import Terrain
 from tactics.referee.referee import Choice
-from tactics.rules.common import carried, rounds_left
 from tactics.sight import compiled
 from tactics.sight.directions import Array
 

@@ -17,6 +17,11 @@ from tactics.engine.apply import swung
 from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.report import Why
 from tactics.engine.skirmish.view import HALVES, View
+from tactics.games import game_of
+from tactics.games.common import drawn
+from tactics.games.grenades import assess_throw, on_belt
+from tactics.games.odds import odds
+from tactics.games.verdict import Shot
 from tactics.model.board import Light, interned
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
@@ -25,11 +30,6 @@ from tactics.model.kit import Burning
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect, Weapon
-from tactics.rules import game_of
-from tactics.rules.common import drawn
-from tactics.rules.grenades import assess_throw, on_belt
-from tactics.rules.odds import odds
-from tactics.rules.verdict import Shot
 from tactics.sight.field import field_of_fire, within
 from tactics.sight.index import where
 from tactics.sight.light import light_at

@@ -11,11 +11,11 @@ from tactics.ai import foes
 from tactics.ai.bearings import FAR
 from tactics.ai.estimate import FARTHEST
 from tactics.engine.skirmish import movement, paths
+from tactics.games import game_of
 from tactics.model.board import Board, Mask, remembered
 from tactics.model.cache import cached
 from tactics.model.geometry import STEPS, Square
 from tactics.model.scene import Scene
-from tactics.rules import game_of
 from tactics.sight.directions import Array
 from tactics.sight.index import standable
 

@@ -8,10 +8,10 @@ import numpy as np
 from tactics.ai import aims, attacks, belief, estimate, foes
 from tactics.engine.skirmish import commands, movement, paths
 from tactics.engine.skirmish.view import Turn, View
+from tactics.games import game_of
 from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
-from tactics.rules import game_of
 from tactics.sight.directions import Array
 
 EFFORT = 0.01  # for each square walked, so that nobody moves for nothing

@@ -18,11 +18,11 @@ from tactics.engine.apply import swung
 from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.report import Why
 from tactics.engine.skirmish.view import HALVES, Turn, View
+from tactics.games.common import cannot_fire, carried, rounds_left
 from tactics.model.board import Spot, interned
 from tactics.model.copying import replace
 from tactics.model.figure import Figure, Movement, Stance
 from tactics.referee.referee import Choice
-from tactics.rules.common import cannot_fire, carried, rounds_left
 from tactics.sight.directions import Array
 from tactics.sight.taken import cover_beside
 

@@ -11,13 +11,13 @@ from tactics.ai.bearings import BELIEF, FAR, GRAVE, MARGIN, TOLL, Bearings, X, Y
 from tactics.ai.belief import Foe
 from tactics.engine.skirmish import movement, paths
 from tactics.engine.skirmish.view import Sighting, Turn, View
+from tactics.games import game_of
 from tactics.model.board import remembered
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
-from tactics.rules import game_of
 from tactics.sight.directions import Array
 from tactics.sight.index import standable
 from tactics.sight.taken import cover_beside

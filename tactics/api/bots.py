@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 
 from tactics.api.seat import Seat
 from tactics.engine.skirmish.view import View
-from tactics.errors import RefusedError, TacticsError
-from tactics.i18n import _
 from tactics.referee.referee import Choice, Referee
 from tactics.referee.roles import Role
+from tactics.system.errors import RefusedError, TacticsError
+from tactics.system.i18n import _
 
 Bot: TypeAlias = Callable[[Seat], Mapping[str, Any]]
 

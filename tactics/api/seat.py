@@ -10,14 +10,14 @@ from tactics.api.sight import Scenario
 from tactics.engine.skirmish import commands
 from tactics.engine.skirmish.choices import choices, destinations
 from tactics.engine.skirmish.preview import prospects
-from tactics.errors import RefusedError, TacticsError
 from tactics.formats import orders
 from tactics.formats.answers import odds_data, permission
-from tactics.i18n import _, speaking
+from tactics.games.odds import odds
+from tactics.games.reasons import Reason, Refusal
 from tactics.referee.referee import Referee, refused
 from tactics.referee.roles import Role
-from tactics.rules.odds import odds
-from tactics.rules.reasons import Reason, Refusal
+from tactics.system.errors import RefusedError, TacticsError
+from tactics.system.i18n import _, speaking
 from tactics.words import names
 
 

@@ -14,11 +14,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from tactics.errors import TacticsError, shown
 from tactics.formats import naming
 from tactics.formats.load import open_file
 from tactics.formats.lookup import on_the_map
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square, square_at
@@ -27,6 +25,8 @@ from tactics.sight import field
 from tactics.sight.cone import Cone
 from tactics.sight.exposure import exposure as counted
 from tactics.sight.line import Cover, Line, line_of_fire
+from tactics.system.errors import TacticsError, shown
+from tactics.system.i18n import _
 
 
 class Scenario:

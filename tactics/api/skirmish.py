@@ -12,13 +12,13 @@ from tactics.api import levels
 from tactics.api.bots import Bot, BotPlayer
 from tactics.api.seat import Seat
 from tactics.api.sight import Scenario, warn_of_files
-from tactics.errors import TacticsError, shown, suggestion
 from tactics.formats.files import guarding
-from tactics.i18n import LANGUAGES, _
 from tactics.model.named import Source
 from tactics.referee import saves
 from tactics.referee.referee import HUMAN, Referee
 from tactics.referee.roles import Role
+from tactics.system.errors import TacticsError, shown, suggestion
+from tactics.system.i18n import LANGUAGES, _
 
 __all__ = ["Seat", "Skirmish"]
 

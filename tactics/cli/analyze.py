@@ -9,12 +9,12 @@ import click
 from tactics.cli.batches import aligned
 from tactics.cli.common import FILE, JSON, RULES, answer, opened, whole
 from tactics.formats.files import FileError, check_writable, write_atomically
-from tactics.i18n import N_, _, number
 from tactics.lab import report, uneven
 from tactics.lab.findings import Finding
 from tactics.lab.heat import MEASURES, SAMPLE, Heat, HeatQuery
 from tactics.lab.sides import Side
-from tactics.sight.exposure import Progress
+from tactics.system.i18n import N_, _, number
+from tactics.system.jobs import Progress
 from tactics.words import names
 
 _QUIET, _SLOW = 2, 60  # seconds

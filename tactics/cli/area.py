@@ -6,11 +6,11 @@ import click
 
 from tactics.cli.common import FILE, JSON, RULES, blaming, opened
 from tactics.cli.shots import MODIFIER, ROLLS, SEED, SHOOTER, WEAPON, armed, call_in, cone_in, roll
-from tactics.errors import TacticsError
 from tactics.formats import lookup
-from tactics.i18n import N_, _
-from tactics.rules import game_of
-from tactics.rules.verdict import Burst
+from tactics.games import game_of
+from tactics.games.verdict import Burst
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import N_, _
 
 
 @click.command(help=N_("Roll a burst of area fire."))

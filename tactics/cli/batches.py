@@ -11,11 +11,11 @@ from dataclasses import asdict
 import numpy as np
 
 from tactics.engine.skirmish.summary import Comparison, Edge, Summary
-from tactics.i18n import _
 from tactics.lab.simulate import Batch, PlayedGame
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight.directions import Array
+from tactics.system.i18n import _
 from tactics.words.batches import conclusions, sparring_table, summary_lines
 
 _WIDEST = 38  # characters, so that two boards fit side by side in 80 columns

@@ -12,7 +12,6 @@ import click
 
 from tactics.cli.check_reports import Checked, junit_xml, pngs, tell
 from tactics.cli.common import JSON, check_report_name, opened, warn
-from tactics.errors import TacticsError
 from tactics.formats import naming
 from tactics.formats.files import (
     FileError,
@@ -21,8 +20,9 @@ from tactics.formats.files import (
     write_atomically,
 )
 from tactics.formats.load import open_file
-from tactics.i18n import N_, _
 from tactics.lab.check import check as check_scenario
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import N_, _
 
 _PAUSE = 0.5  # seconds between looks
 _Stamps: TypeAlias = dict[Path, tuple[int, int, int] | None]

@@ -7,10 +7,10 @@ from pathlib import Path
 from xml.etree import ElementTree as ET
 
 from tactics.cli.common import answer
-from tactics.i18n import _
 from tactics.lab.check import CheckResult
 from tactics.picture.exhibit import pictured
 from tactics.picture.poster import Poster
+from tactics.system.i18n import _
 
 # XML cannot hold these, not even escaped; a file's name can.
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")

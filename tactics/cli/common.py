@@ -12,15 +12,15 @@ from pathlib import Path
 import click
 from pydantic import TypeAdapter, ValidationError
 
-from tactics import bundled
-from tactics.errors import TacticsError, shown, suggestion
 from tactics.formats import naming
 from tactics.formats.files import FileError, check_writable, read_bytes, write_atomically
 from tactics.formats.load import Opened, is_scenario, open_file
 from tactics.formats.values import pick
-from tactics.i18n import N_, _
+from tactics.games import games
 from tactics.model.scene import Scene
-from tactics.rules import games
+from tactics.system import bundled
+from tactics.system.errors import TacticsError, shown, suggestion
+from tactics.system.i18n import N_, _
 
 INTERRUPTED = 130  # the status that shells expect after Ctrl-C
 

@@ -7,12 +7,12 @@ import click
 
 from tactics.cli.common import FILE, JSON, answer, backed_up, opened
 from tactics.cli.convert_uvtt import convert_to_uvtt
-from tactics.errors import shown
 from tactics.formats import picture_map, uvtt
 from tactics.formats.files import FileError, check_writable, read_bytes
 from tactics.formats.save import save
-from tactics.i18n import N_, _
 from tactics.model import limits
+from tactics.system.errors import shown
+from tactics.system.i18n import N_, _
 
 
 def _count(file: Path, text: str) -> tuple[int, int]:

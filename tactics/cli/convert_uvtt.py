@@ -9,7 +9,7 @@ from tactics.cli.common import answer
 from tactics.formats.files import write_atomically
 from tactics.formats.load import Opened
 from tactics.formats.uvtt_writing import written
-from tactics.i18n import _
+from tactics.system.i18n import _
 
 
 def convert_to_uvtt(

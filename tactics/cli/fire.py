@@ -17,7 +17,7 @@ from tactics.cli.shots import (
     roll,
     verdict_in,
 )
-from tactics.i18n import N_
+from tactics.system.i18n import N_
 
 
 @click.command(help=N_("Roll one shot."))

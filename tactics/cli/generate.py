@@ -8,9 +8,9 @@ from tactics.cli.common import JSON, answer, backed_up, blaming, whole
 from tactics.formats.files import FileError, read_bytes
 from tactics.formats.save import save
 from tactics.formats.values import pick
-from tactics.fresh import generate as fresh
-from tactics.i18n import N_, _
-from tactics.rules import games
+from tactics.games import games
+from tactics.generate import generate as fresh
+from tactics.system.i18n import N_, _
 from tactics.words import names
 
 

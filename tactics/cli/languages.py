@@ -5,9 +5,9 @@ from copy import deepcopy
 import click
 from click import core, decorators, exceptions, formatting, parser
 
-from tactics import i18n
-from tactics.errors import TacticsError, shown
-from tactics.i18n import _
+from tactics.system import i18n
+from tactics.system.errors import TacticsError, shown
+from tactics.system.i18n import _
 
 
 def without_lang(arguments: list[str]) -> list[str]:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from tactics.cli.common import warn_of_files
-from tactics.errors import TacticsError, shown
 from tactics.formats.values import folded
-from tactics.i18n import N_, _
 from tactics.school.lessons import Lesson, bundled_lessons, first_unfinished, load_lesson
+from tactics.system.errors import TacticsError, shown
+from tactics.system.i18n import N_, _
 
 if TYPE_CHECKING:
-    from tactics.ui.toolkit.shell import Shell
+    from tactics.window.toolkit.shell import Shell
 
 
 def chosen(name: str | None) -> Lesson:
@@ -40,9 +40,9 @@ def chosen(name: str | None) -> Lesson:
 def learn(name: str | None) -> None:
     lesson = chosen(name)
     warn_of_files(lesson.document.path, lesson.scene)
-    from tactics.ui.board.outside import warn  # noqa: PLC0415
-    from tactics.ui.launch import launch  # noqa: PLC0415
-    from tactics.ui.school.lesson import screen_for  # noqa: PLC0415
+    from tactics.window.board.outside import warn  # noqa: PLC0415
+    from tactics.window.launch import launch  # noqa: PLC0415
+    from tactics.window.school.lesson import screen_for  # noqa: PLC0415
 
     def begin(shell: "Shell") -> None:
         shell.show(screen_for(shell, lesson))

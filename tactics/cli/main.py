@@ -13,9 +13,9 @@ import click
 from tactics.cli.common import INTERRUPTED
 from tactics.cli.languages import translate_click, translated, without_lang
 from tactics.cli.streams import keep_legible
-from tactics.errors import TacticsError
 from tactics.formats.files import guarding_what_is_read, unwritable
-from tactics.i18n import _
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import _
 
 # In the order of the help. Each is the function of that name in the module of that name.
 COMMANDS = (

@@ -7,11 +7,11 @@ import click
 from tactics.cli.common import FILE, JSON, RULES, answer, opened
 from tactics.cli.shots import BLIND, MODIFIER, SHOOTER, TARGET, WEAPON, armed, heading, verdict_in
 from tactics.formats.answers import odds_data
-from tactics.i18n import N_, _
+from tactics.games import game_of
+from tactics.games.odds import odds as odds_of
+from tactics.games.verdict import Standing, Verdict
 from tactics.model.scene import Scene
-from tactics.rules import game_of
-from tactics.rules.odds import odds as odds_of
-from tactics.rules.verdict import Standing, Verdict
+from tactics.system.i18n import N_, _
 from tactics.words import names, reasons, shots
 
 

@@ -6,8 +6,8 @@ import click
 
 from tactics.cli.common import opened, warn_of_files
 from tactics.formats import fight
-from tactics.i18n import N_
 from tactics.referee.saves import load_fight
+from tactics.system.i18n import N_
 
 
 @click.command(help=N_("Open the window."))
@@ -18,6 +18,6 @@ def play(file: Path | None) -> None:
         # A bad save is told of here, with no window.
         warn_of_files(saved, load_fight(saved).scene)
     found = opened(file) if file and not saved else None
-    from tactics.ui.launch import launch  # noqa: PLC0415
+    from tactics.window.launch import launch  # noqa: PLC0415
 
     launch(lambda shell: shell.edit(found) if found else shell.open(saved) if saved else None)

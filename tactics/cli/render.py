@@ -7,17 +7,17 @@ import click
 from tactics.cli.common import FILE, RULES, blaming, opened
 from tactics.cli.shots import cone_in
 from tactics.engine.secrecy import for_players
-from tactics.errors import TacticsError, shown
 from tactics.formats import lookup
 from tactics.formats.files import FileError, check_writable, write_atomically
-from tactics.i18n import N_, _
+from tactics.games import game_of
+from tactics.games.verdict import Burst, BurstVerdict, Shot, Verdict
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture.export import SUFFIXES, encoded
 from tactics.picture.poster import Poster
 from tactics.picture.view import Composer, legend
-from tactics.rules import game_of
-from tactics.rules.verdict import Burst, BurstVerdict, Shot, Verdict
+from tactics.system.errors import TacticsError, shown
+from tactics.system.i18n import N_, _
 from tactics.words import captions, shots
 
 

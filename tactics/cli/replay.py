@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from tactics.cli.common import JSON, answer, warn_of_files
-from tactics.i18n import N_, _
 from tactics.referee.saves import load_fight
+from tactics.system.i18n import N_, _
 from tactics.words import names
 
 

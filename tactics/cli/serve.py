@@ -14,20 +14,20 @@ from tactics.api import levels
 from tactics.cli.common import blaming, opened, warn_of_files, whole
 from tactics.cli.simulate import read_players
 from tactics.engine.secrecy import for_table
-from tactics.errors import TacticsError
 from tactics.formats import fight
 from tactics.formats.files import FileError
-from tactics.i18n import N_, _
 from tactics.lab import bots
+from tactics.referee.autosave import Autosaver, autosaves
+from tactics.referee.backlog import Backlog
 from tactics.referee.referee import HUMAN, Referee
 from tactics.referee.saves import load_fight
-from tactics.runtime import ending
-from tactics.runtime.autosave import Autosaver, autosaves
-from tactics.runtime.backlog import Backlog
-from tactics.runtime.thinker import Thinker, ready_unasked
-from tactics.server import addresses
-from tactics.server.host import Host
-from tactics.server.links import Links
+from tactics.referee.thinker import Thinker, ready_unasked
+from tactics.system import signals
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import N_, _
+from tactics.web import addresses
+from tactics.web.host import Host
+from tactics.web.links import Links
 from tactics.words import fights, names
 
 
@@ -72,7 +72,7 @@ def _announce(host: Host, referee: Referee, as_json: bool) -> None:
     click.echo(_("Ctrl-C ends the table; “tactics serve --resume” goes on with it."))
 
 
-def _run(host: Host, referee: Referee, end: ending.EndRequest) -> None:
+def _run(host: Host, referee: Referee, end: signals.EndRequest) -> None:
     backlog, thinker, told = Backlog(), Thinker(referee), set[str]()
     with closing(Autosaver(referee, backlog)) as saver:
         then = time.monotonic()
@@ -89,14 +89,14 @@ def _run(host: Host, referee: Referee, end: ending.EndRequest) -> None:
                 backlog.tick(seconds)
                 news = {*backlog.problems, host.links.problem} - {""}
                 news |= {fights.winner(referee.result)} if referee.result else set()
-                ending.say(sorted(news - told))
+                signals.say(sorted(news - told))
                 told = news
         finally:
             end.saving = True
             if not saver.catch_up():
-                ending.say(backlog.problems)
+                signals.say(backlog.problems)
             elif saver.path:
-                ending.say([_("The fight is saved as {path}").format(path=saver.path)])
+                signals.say([_("The fight is saved as {path}").format(path=saver.path)])
 
 
 @click.command(help=N_("Serve a fight to browsers, with no window."))
@@ -135,7 +135,7 @@ def serve(
     if port is not None and not 0 <= port <= 65535:
         raise FileError(file, "--port", _("give from 0 to {most}.").format(most="65535"))
     referee = _referee(file, seed, ai, whole_map=whole_map)
-    with ending.watched() as end, closing(Host(Links(referee), address, port, public)) as host:
+    with signals.watched() as end, closing(Host(Links(referee), address, port, public)) as host:
         host.show(referee)
         _announce(host, referee, as_json)
         _run(host, referee, end)

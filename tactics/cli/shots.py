@@ -11,19 +11,19 @@ from pydantic import TypeAdapter, ValidationError
 from tactics.cli.common import answer, blaming, whole
 from tactics.engine.events import Attacked
 from tactics.engine.execute import resolve
-from tactics.errors import TacticsError, shown
 from tactics.formats import lookup
 from tactics.formats.answers import terms_of
 from tactics.formats.values import Metres, pick
-from tactics.i18n import N_, _
+from tactics.games import game_of
+from tactics.games.common import carried, drawn
+from tactics.games.verdict import Attack, Call, Shot, Verdict
 from tactics.model.board import Wall
 from tactics.model.dice import Dice, RealDice, SeededDice, read_faces
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
-from tactics.rules import game_of
-from tactics.rules.common import carried, drawn
-from tactics.rules.verdict import Attack, Call, Shot, Verdict
+from tactics.system.errors import TacticsError, shown
+from tactics.system.i18n import N_, _
 from tactics.words import log, names, shots
 
 _WHO = N_("A mark, a name or X,Y.")

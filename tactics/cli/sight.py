@@ -13,9 +13,9 @@ from tactics.cli.shots import (
     heading,
     shot_in,
 )
-from tactics.i18n import N_, _
-from tactics.rules import game_of
-from tactics.rules.game import choice_of_line
+from tactics.games import game_of
+from tactics.games.game import choice_of_line
+from tactics.system.i18n import N_, _
 from tactics.words import names, reasons, shots
 
 

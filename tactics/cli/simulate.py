@@ -20,14 +20,14 @@ from tactics.cli.common import (
 )
 from tactics.engine.skirmish.setup import fightable, with_sides
 from tactics.engine.skirmish.swapping import swapped
-from tactics.errors import TacticsError, shown
 from tactics.formats.files import FileError, write_atomically
 from tactics.formats.values import pick
-from tactics.i18n import N_, _
 from tactics.lab import bots
 from tactics.lab.simulate import Batch
 from tactics.lab.statistics import Summary, compare, summarize
 from tactics.model.scene import Scene
+from tactics.system.errors import TacticsError, shown
+from tactics.system.i18n import N_, _
 from tactics.words import names
 from tactics.words.batches import comparison_lines
 

@@ -7,6 +7,8 @@ from typing import assert_never
 from tactics.engine import commands
 from tactics.engine.events import Attacked, Event, Outcome, Thrown
 from tactics.engine.resize import resized, shifted_grid, with_picture
+from tactics.games import games
+from tactics.games.common import rounds_left
 from tactics.model import secret_doors
 from tactics.model.board import Board, Prop, Spot, Wall
 from tactics.model.copying import replace
@@ -16,8 +18,6 @@ from tactics.model.kit import Burning
 from tactics.model.scene import Object, Scene, wound_key
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect
-from tactics.rules import games
-from tactics.rules.common import rounds_left
 
 
 def apply(scene: Scene, event: Event) -> Scene:

@@ -6,7 +6,8 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from tactics.engine.casting import rearmed, weapon_names
+from tactics.engine.placing import rearmed, weapon_names
+from tactics.games.common import carried
 from tactics.model import limits
 from tactics.model.board import Board
 from tactics.model.character import Character
@@ -14,7 +15,6 @@ from tactics.model.figure import Figure, Movement, Stance
 from tactics.model.house import House
 from tactics.model.scene import Scene
 from tactics.model.weapon import Weapon
-from tactics.rules.common import carried
 
 _CATALOGUE = House().weapons
 

@@ -3,16 +3,16 @@
 from tactics.engine import commands
 from tactics.engine.apply import edited
 from tactics.engine.footing import fits, misfit
+from tactics.games import game_of, games
+from tactics.games.common import carried
+from tactics.games.grenades import assess_throw
+from tactics.games.reasons import Reason, Refusal
+from tactics.games.verdict import Burst, BurstVerdict, Shot, ThrowVerdict, Verdict
 from tactics.model import limits
 from tactics.model.board import Board, Spot, Wall
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.model.secret_doors import secret_at
-from tactics.rules import game_of, games
-from tactics.rules.common import carried
-from tactics.rules.grenades import assess_throw
-from tactics.rules.reasons import Reason, Refusal
-from tactics.rules.verdict import Burst, BurstVerdict, Shot, ThrowVerdict, Verdict
 
 
 class IllegalOrderError(Exception):

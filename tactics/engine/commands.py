@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TypeAlias
 
+from tactics.games.verdict import Call
 from tactics.model.backdrop import Backdrop
 from tactics.model.board import Lamp, Light, Spot, Wall
 from tactics.model.figure import Figure
@@ -12,7 +13,6 @@ from tactics.model.mission import Mission
 from tactics.model.scene import Expectation, Options, Scene
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
-from tactics.rules.verdict import Call
 
 
 @dataclass(frozen=True)

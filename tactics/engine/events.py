@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from tactics.engine.commands import AttackOrder, Edit
+from tactics.games.verdict import Attack, Defender
 from tactics.model.dice import Rolled
 from tactics.model.geometry import Square
 from tactics.model.weapon import Weapon
-from tactics.rules.verdict import Attack, Defender
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from tactics.engine.check import (
     check_edit,
 )
 from tactics.engine.events import Attacked, Edited, Event, Outcome, Thrown, dodge_total
+from tactics.games.verdict import Attack, Defender, ThrowVerdict
 from tactics.model.dice import Dice
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.rules.verdict import Attack, Defender, ThrowVerdict
 
 
 def name_of(defender: Defender) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Collection
 from operator import is_
 
 from tactics.engine.events import Attacked, Thrown
+from tactics.games import game_of
+from tactics.games.verdict import Burst, BurstVerdict, Shot, Verdict
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
@@ -11,8 +13,6 @@ from tactics.model.mission import Mission
 from tactics.model.scene import Scene, wound_key
 from tactics.model.secret_doors import disguised
 from tactics.model.terrain import Terrain
-from tactics.rules import game_of
-from tactics.rules.verdict import Burst, BurstVerdict, Shot, Verdict
 
 
 def open_sides(scene: Scene) -> tuple[str, ...]:

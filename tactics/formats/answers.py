@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from tactics.games.odds import NO_CHANCE, Odds, odds
+from tactics.games.reasons import Reason
+from tactics.games.verdict import Attack, BurstVerdict, ThrowVerdict, Verdict
 from tactics.model.figure import Figure
 from tactics.model.geometry import square_at
-from tactics.rules.odds import NO_CHANCE, Odds, odds
-from tactics.rules.reasons import Reason
-from tactics.rules.verdict import Attack, BurstVerdict, ThrowVerdict, Verdict
 from tactics.words import reasons
 
 

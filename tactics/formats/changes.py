@@ -270,7 +270,7 @@ def _family(kind: type) -> Iterator[type]:
         yield kind
     children: list[type] = kind.__subclasses__()
     for child in children:
-        if child.__module__.startswith(("tactics.model.", "tactics.rules.")):
+        if child.__module__.startswith(("tactics.model.", "tactics.games.")):
             yield from _family(child)
 
 

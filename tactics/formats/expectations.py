@@ -6,12 +6,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from tactics.errors import shown
 from tactics.formats.schema import ExpectTable
 from tactics.formats.typed_toml import Document
-from tactics.i18n import N_, _
 from tactics.model.expectations import Claim, ConeClaim, LineClaim, RouteClaim, WinClaim
 from tactics.model.scene import Expectation, Scene
+from tactics.system.errors import shown
+from tactics.system.i18n import N_, _
 
 _KEYS = {"shooter": "from", "origin": "from", "target": "to"}
 # Each kind's name, and the keys that state something: it needs one of them.

@@ -11,17 +11,17 @@ from unicodedata import is_normalized
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from tactics.engine.skirmish.report import Why
-from tactics.errors import shown
 from tactics.formats import naming, pictures, portraits
 from tactics.formats.files import FileError
 from tactics.formats.load import open_text
 from tactics.formats.save import as_text, tables
-from tactics.i18n import _
 from tactics.model.derived import derived
 from tactics.model.house import House
 from tactics.model.named import Named
 from tactics.model.portrait import Portrait
 from tactics.model.scene import Scene
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 
 SUFFIX = ".fight"
 FORMAT = 3

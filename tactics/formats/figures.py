@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import Any
 
 from tactics.formats.values import BadKeyError, pick
-from tactics.i18n import _
+from tactics.games import changed, traits
 from tactics.model.figure import Figure
 from tactics.model.kit import Condition, Stowed
 from tactics.model.scene import Scene
 from tactics.model.weapon import Weapon
-from tactics.rules import changed, traits
+from tactics.system.i18n import _
 
 
 def unusual(value: Any, **defaults: object) -> dict[str, Any]:

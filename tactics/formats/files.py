@@ -15,11 +15,11 @@ from contextvars import ContextVar
 from pathlib import Path
 from unicodedata import normalize
 
-from tactics.disk import is_protected, replace_file
-from tactics.errors import TacticsError
-from tactics.i18n import N_, _
 from tactics.model import limits
 from tactics.model.named import Kind, Source
+from tactics.system.disk import is_protected, replace_file
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import N_, _
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # `decoded` has its own message
 

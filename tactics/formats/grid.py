@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from tactics.errors import shown
 from tactics.formats.files import FileError, read_text
 from tactics.formats.survey import (
     Reading,
@@ -18,10 +17,11 @@ from tactics.formats.survey import (
     too_large,
     too_many_figures,
 )
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.scene import Scene
 from tactics.model.terrain import GLYPHS, Terrain
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 
 _WORD = re.compile(r"[#/]*([^\W\d_]{3,})[:,]?")
 _TITLE_LINES = 5

@@ -7,7 +7,7 @@ from tactics.formats import foundry, tiled, uvtt, watabou
 from tactics.formats.files import FileError, read_text
 from tactics.formats.json_tables import parsed
 from tactics.formats.survey import Reading, Survey
-from tactics.i18n import _
+from tactics.system.i18n import _
 
 
 def read(path: Path, reading: Reading) -> Survey:

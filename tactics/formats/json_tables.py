@@ -6,12 +6,12 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from tactics.errors import shown
 from tactics.formats.files import FileError
 from tactics.formats.survey import too_many_segments
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.text import without_controls
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 
 Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 T = TypeVar("T")

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tactics.errors import shown
 from tactics.formats import json_maps, movingai, naming, picture_map, scenario, sheet, tiled, uvtt
 from tactics.formats.files import FileError, as_sources, files_read, read_bytes, read_text
 from tactics.formats.survey import Reading, Remark, Survey
 from tactics.formats.typed_toml import Document
-from tactics.i18n import _
 from tactics.model.named import Kind, outside
 from tactics.model.scene import Scene
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 from tactics.words import names
 
 _MAP_READERS: dict[str, Callable[[Path, Reading], Survey]] = {

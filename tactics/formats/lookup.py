@@ -4,13 +4,13 @@ import math
 import re
 from unicodedata import normalize
 
-from tactics.errors import TacticsError, shown, suggestion
-from tactics.i18n import _
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, Square
 from tactics.model.scene import Object, Scene
 from tactics.model.terrain import WALKABLE
 from tactics.sight.index import can_stand, clear
+from tactics.system.errors import TacticsError, shown, suggestion
+from tactics.system.i18n import _
 from tactics.words import names
 
 _NUMBER = r"\s*(-?\d{1,9}(?:\.\d{1,12})?)\s*"

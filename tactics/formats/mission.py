@@ -6,9 +6,9 @@ from tactics.formats.schema import SkirmishTable
 from tactics.formats.toml_lines import Keys
 from tactics.formats.typed_toml import Document
 from tactics.formats.values import pick
-from tactics.i18n import _
 from tactics.model.mission import Mission, Objective, Zone
 from tactics.model.scene import Scene
+from tactics.system.i18n import _
 
 
 def read_mission(document: Document, table: SkirmishTable, scene: Scene) -> Mission:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from tactics.errors import shown
 from tactics.formats.files import FileError, decoded, read_bytes
 from tactics.formats.survey import Reading, Remark, Survey, row_and_column, too_large
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.terrain import Terrain
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 
 _GLYPHS = {
     **dict.fromkeys(".GSgs", Terrain.FLOOR),

@@ -13,13 +13,13 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from tactics import bundled
-from tactics.errors import shown
 from tactics.formats.files import FileError
-from tactics.i18n import _, ngettext
 from tactics.model.named import Named, Use, outside
 from tactics.model.scene import Scene
-from tactics.settings import data_folder
+from tactics.system import bundled
+from tactics.system.errors import shown
+from tactics.system.i18n import _, ngettext
+from tactics.system.settings import data_folder
 
 _RECORD = "\n# autosave 1, named files: "
 _Rows = list[tuple[str, Use, bool]]

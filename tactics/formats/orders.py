@@ -20,7 +20,6 @@ from tactics.engine import commands as edits
 from tactics.engine.apply import edited
 from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.view import View
-from tactics.errors import TacticsError, shown
 from tactics.formats import figures, portraits
 from tactics.formats.schema import FigureTable, NamedWeapon
 from tactics.formats.values import (
@@ -36,7 +35,8 @@ from tactics.formats.values import (
     pick,
 )
 from tactics.formats.values import one_of as word_of
-from tactics.i18n import _
+from tactics.games import games, traits
+from tactics.games.verdict import Call
 from tactics.model import limits
 from tactics.model.board import PROP_LOOKS, Lamp, Light, Wall, WallKind
 from tactics.model.figure import Figure, Stance
@@ -44,9 +44,9 @@ from tactics.model.geometry import Point, centre, snapped
 from tactics.model.scene import Options, Scene
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
-from tactics.rules import games, traits
-from tactics.rules.verdict import Call
 from tactics.sight.line import Cover
+from tactics.system.errors import TacticsError, shown
+from tactics.system.i18n import _
 
 Views: TypeAlias = Callable[[str | None], View]
 """For what an order leaves out: the view of the side to act, or in free play of one figure."""

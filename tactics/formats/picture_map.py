@@ -11,10 +11,10 @@ import numpy as np
 from tactics.formats import grid_lines, pictures
 from tactics.formats.files import FileError, read_bytes
 from tactics.formats.survey import Reading, Remark, Survey, too_large
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.backdrop import Backdrop
 from tactics.model.geometry import Point
+from tactics.system.i18n import _
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 COUNT = re.compile(r"(?<!\d)(\d{1,4})[ _]?[x×][ _]?(\d{1,4})(?!\d)", re.IGNORECASE)

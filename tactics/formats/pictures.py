@@ -15,10 +15,10 @@ from tactics.formats.files import FileError, read_bytes, same_file, write_atomic
 from tactics.formats.metadata import without_metadata
 from tactics.formats.naming import relative
 from tactics.formats.survey import Survey
-from tactics.i18n import _
 from tactics.model.backdrop import Backdrop, Image, Placed, Stamp
 from tactics.model.geometry import Point
 from tactics.model.scene import Scene
+from tactics.system.i18n import _
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Pillow

@@ -13,14 +13,14 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tactics.errors import shown
 from tactics.formats import naming
 from tactics.formats.files import FileError, read_bytes, write_atomically
 from tactics.formats.metadata import without_metadata
 from tactics.formats.survey import Remark
-from tactics.i18n import _
 from tactics.model.figure import Figure
 from tactics.model.portrait import SIDE, Portrait
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -13,10 +13,7 @@ import tomlkit
 from pydantic import Field, create_model
 from tomlkit.exceptions import TOMLKitError
 
-from tactics import bundled
-from tactics.disk import locked
 from tactics.engine.characters import backstage, character_of
-from tactics.errors import TacticsError
 from tactics.formats import naming, portraits, schema
 from tactics.formats.figures import dressed, sheet_of, weapon_table
 from tactics.formats.files import FileError, read_text, unwritable, write_atomically
@@ -24,13 +21,16 @@ from tactics.formats.save import as_text, patch, with_lost_comments
 from tactics.formats.survey import Remark
 from tactics.formats.typed_toml import Document
 from tactics.formats.values import BadKeyError, Listed, OneLine, Positive, Table, Text, folded
-from tactics.i18n import _, pgettext
 from tactics.model import house, limits
 from tactics.model.character import Character
 from tactics.model.named import Named, Source, outside
 from tactics.model.portrait import Portrait
 from tactics.model.weapon import Weapon
-from tactics.settings import data_folder
+from tactics.system import bundled
+from tactics.system.disk import locked
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import _, pgettext
+from tactics.system.settings import data_folder
 
 SUFFIX = ".roster"
 FORMAT = 1

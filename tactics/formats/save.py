@@ -16,7 +16,6 @@ import numpy as np
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from tactics.errors import TacticsError
 from tactics.formats import grid, naming, pictures, portraits
 from tactics.formats.expectations import expect_tables
 from tactics.formats.figures import as_decimal, sheet_of, unusual, weapon_table
@@ -26,7 +25,6 @@ from tactics.formats.schema import FORMAT
 from tactics.formats.toml_lines import comments
 from tactics.formats.typed_toml import Document
 from tactics.formats.values import folded
-from tactics.i18n import _
 from tactics.model.backdrop import Backdrop
 from tactics.model.board import Board, Lamp, Light, Spot, Wall
 from tactics.model.dice import Roll
@@ -36,6 +34,8 @@ from tactics.model.mission import Mission
 from tactics.model.named import Named, outside
 from tactics.model.portrait import Portrait
 from tactics.model.scene import Scene
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import _
 
 _SECTIONS = ("weapons", "figures", "house", "characters")  # a [header] for each member
 _MOST_POINTS = 10_000  # with more, keeping the layout of a typed file takes too long

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from tactics.engine.footing import misfit
-from tactics.errors import shown
 from tactics.formats import grid, naming, pictures, portraits, schema
 from tactics.formats import survey as surveys
 from tactics.formats.expectations import read_expectations
@@ -23,7 +22,7 @@ from tactics.formats.toml_lines import Keys, line_of
 from tactics.formats.typed_toml import Document
 from tactics.formats.values import BadKeyError, Table, folded, pick
 from tactics.formats.walls import doubts, with_doorways
-from tactics.i18n import _
+from tactics.games import games
 from tactics.model import limits
 from tactics.model.backdrop import MissingPicture
 from tactics.model.board import Board, Floor, Lamp, Light, Prop, Spot, Wall, WallKind
@@ -34,8 +33,9 @@ from tactics.model.kit import Burning
 from tactics.model.scene import Options, Scene, wound_key
 from tactics.model.terrain import WALKABLE, Terrain
 from tactics.model.weapon import Weapon
-from tactics.rules import games
 from tactics.sight.index import can_stand
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 from tactics.words.names import terrain_name
 
 ReadMap = Callable[[Path, Reading], Survey]

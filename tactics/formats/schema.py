@@ -34,14 +34,14 @@ from tactics.formats.values import (
     one_of,
     type_of,
 )
-from tactics.i18n import _
+from tactics.games import traits
 from tactics.model import house, limits
 from tactics.model.board import FLOOR_LOOKS, PROP_LOOKS, Light, WallKind
 from tactics.model.figure import Movement
 from tactics.model.mission import ObjectiveKind
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import TARGETING, GrenadeEffect, WeaponKind
-from tactics.rules import traits
+from tactics.system.i18n import _
 
 FORMAT = 1
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from tactics.errors import shown
 from tactics.formats import grid
 from tactics.formats.files import FileError, decoded, read_bytes
 from tactics.formats.survey import Reading, Remark, SquareError, Survey, row_and_column, too_large
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.text import without_controls
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 
 _SEPARATORS = ",;\t|"
 _SPARE = 3  # a sheet may be this many times the limit before its empty margins are cut

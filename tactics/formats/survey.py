@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tactics.formats.files import FileError
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.backdrop import Backdrop
 from tactics.model.board import Lamp, Light, Wall
 from tactics.model.geometry import Point, Square
 from tactics.model.named import Use
 from tactics.model.terrain import Terrain
+from tactics.system.i18n import _
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from tactics.errors import shown
 from tactics.formats.files import FileError
 from tactics.formats.toml_lines import Keys, line_of
 from tactics.formats.values import BadKeyError, Table, folded
-from tactics.i18n import _
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 
 T = TypeVar("T", bound=Table)
 

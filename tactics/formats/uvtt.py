@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from tactics.errors import shown
 from tactics.formats import json_tables, pictures
 from tactics.formats.files import FileError, decoded, read_bytes
 from tactics.formats.survey import (
@@ -25,10 +24,11 @@ from tactics.formats.survey import (
 from tactics.formats.tiled.document import Finder
 from tactics.formats.tiled.node import Node
 from tactics.formats.walls import off_grid, settle, tidied
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.board import Lamp, Wall, WallKind
 from tactics.model.geometry import Point, snapped
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 
 SUFFIXES = (".dd2vtt", ".uvtt", ".df2vtt")
 _METRES = Fraction(3, 2)

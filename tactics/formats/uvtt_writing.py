@@ -10,13 +10,13 @@ import numpy as np
 
 from tactics.engine.secrecy import for_players
 from tactics.formats import pictures
-from tactics.i18n import N_, _
 from tactics.model.board import Board, Light, Mask, Wall, WallKind
 from tactics.model.geometry import Point, Square
 from tactics.model.scene import Scene
 from tactics.model.secret_doors import revealed, secrets
 from tactics.model.terrain import LOW, Terrain
 from tactics.sight.index import runs_of
+from tactics.system.i18n import N_, _
 from tactics.words.names import decimal
 
 _LONGEST, _FINEST = 4096, 100  # in pixels: a side of a rendering, and a square of it

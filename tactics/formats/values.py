@@ -9,12 +9,12 @@ from unicodedata import normalize
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, model_validator
 
-from tactics.errors import shown, suggestion
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.dice import Roll
 from tactics.model.figure import Trait
 from tactics.model.text import without_controls
+from tactics.system.errors import shown, suggestion
+from tactics.system.i18n import _
 
 
 def folded(word: str) -> str:

@@ -8,12 +8,12 @@ from itertools import pairwise
 import numpy as np
 
 from tactics.formats.survey import OffGrid, Remark, Survey
-from tactics.i18n import _, ngettext
 from tactics.model.board import Board, Wall, WallKind
 from tactics.model.geometry import GRAIN, Point, square_at
 from tactics.model.terrain import Terrain
 from tactics.sight.joining import Dot, join
 from tactics.sight.overlaps import doors_first, off_the_walls
+from tactics.system.i18n import _, ngettext
 
 _REACH = GRAIN // 32
 _FAR = 1e12

@@ -10,10 +10,10 @@ from typing import Any
 
 from tactics.api.bots import Bot, BotPlayer, raised
 from tactics.api.seat import Seat
-from tactics.errors import shown, suggestion
 from tactics.formats.files import FileError, files_read
-from tactics.i18n import _
 from tactics.referee.referee import Referee
+from tactics.system.errors import shown, suggestion
+from tactics.system.i18n import _
 
 
 def names_one(player: str) -> bool:

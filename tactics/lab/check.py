@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from tactics.errors import TacticsError
 from tactics.formats import lookup
 from tactics.formats.expectations import entries
 from tactics.formats.load import Opened
 from tactics.formats.typed_toml import Document
-from tactics.i18n import _
+from tactics.games import game_of
+from tactics.games.verdict import Shot
 from tactics.lab import claims
 from tactics.lab.claims import Judged, differs, written
 from tactics.model.expectations import Claim, ConeClaim, LineClaim, RouteClaim, WinClaim
@@ -16,8 +16,8 @@ from tactics.model.mission import Zone
 from tactics.model.scene import Expectation, Scene
 from tactics.picture.ascii import drawing
 from tactics.picture.exhibit import Exhibit
-from tactics.rules import game_of
-from tactics.rules.verdict import Shot
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import _
 from tactics.words import reasons, shots
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tactics.api import levels
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.engine.skirmish.setup import fightable
-from tactics.errors import TacticsError, shown, suggestion
 from tactics.formats import lookup
 from tactics.formats.values import folded, pick
-from tactics.i18n import _
+from tactics.games import game_of
+from tactics.games.verdict import Burst, BurstVerdict
 from tactics.lab import routes
 from tactics.lab.simulate import Batch
 from tactics.model.expectations import ConeClaim, End, LineClaim, RouteClaim, WinClaim
@@ -19,10 +19,10 @@ from tactics.model.geometry import Body, Square, square_at
 from tactics.model.mission import Zone
 from tactics.model.scene import Scene
 from tactics.picture.exhibit import Exhibit
-from tactics.rules import game_of
-from tactics.rules.verdict import Burst, BurstVerdict
 from tactics.sight.index import can_stand
 from tactics.sight.line import line_of_fire
+from tactics.system.errors import TacticsError, shown, suggestion
+from tactics.system.i18n import _
 from tactics.words import names, shots
 
 

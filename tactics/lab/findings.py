@@ -8,8 +8,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from tactics.engine.footing import fits
-from tactics.errors import TacticsError
-from tactics.i18n import _, ngettext
+from tactics.games.common import pairs_of
 from tactics.lab.check import judged
 from tactics.lab.ground import ground, regions, rock
 from tactics.lab.routes import lines_between, reachable
@@ -19,10 +18,11 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Point, Square, between, centre
 from tactics.model.mission import Zone
 from tactics.model.scene import Expectation, Scene
-from tactics.rules.common import pairs_of
 from tactics.sight import gaps
 from tactics.sight.index import standable, where
 from tactics.sight.trace import Trace, trace
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import _, ngettext
 from tactics.words import names
 
 MOST_OF_A_KIND = 12

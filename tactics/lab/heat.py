@@ -9,20 +9,21 @@ import numpy as np
 
 from tactics.engine.footing import fits
 from tactics.engine.skirmish.movement import with_doors_open
-from tactics.i18n import N_, _
+from tactics.games import game_of
+from tactics.games.odds import odds
+from tactics.games.verdict import Grade, Shot
 from tactics.lab.ground import ground
 from tactics.model.board import Board, Mask, WallKind, remembered
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.rules import game_of
-from tactics.rules.odds import odds
-from tactics.rules.verdict import Grade, Shot
 from tactics.sight.directions import Array
-from tactics.sight.exposure import Progress, exposure, origins
+from tactics.sight.exposure import exposure, origins
 from tactics.sight.field import field_of_fire, speed_up
 from tactics.sight.index import standable, where
 from tactics.sight.taken import behind_cover_of, cover_beside
+from tactics.system.i18n import N_, _
+from tactics.system.jobs import Progress
 from tactics.words import names
 
 DOORS = {"as_is": N_("as they are"), "open": N_("all open"), "closed": N_("all closed")}

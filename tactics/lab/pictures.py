@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tactics.i18n import _
 from tactics.lab.findings import Finding
 from tactics.lab.ground import ground
 from tactics.lab.heat import Heat
@@ -17,6 +16,7 @@ from tactics.picture.fights import zone
 from tactics.picture.ground import outline
 from tactics.picture.shapes import Fill, Ring, Shape, Squares, Strokes, Tag
 from tactics.sight.line import line_of_fire
+from tactics.system.i18n import _
 from tactics.words import names
 
 _AREA = Fill((255, 120, 60, 90), "lattice", (120, 30, 0, 120))

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape
 
-from tactics.i18n import _, language, ngettext
 from tactics.lab.findings import Finding, findings
 from tactics.lab.ground import ground
 from tactics.lab.heat import Heat, HeatQuery, has_doors, heat, with_doors
@@ -18,8 +17,9 @@ from tactics.picture.fights import zones
 from tactics.picture.heat import banded, by_day
 from tactics.picture.poster import Poster
 from tactics.picture.view import Composer
-from tactics.sight.exposure import Progress
 from tactics.sight.index import standable
+from tactics.system.i18n import _, language, ngettext
+from tactics.system.jobs import Progress
 from tactics.words import names
 
 _STYLE = """

@@ -9,6 +9,8 @@ import numpy as np
 
 from tactics.engine.footing import room
 from tactics.engine.skirmish import movement, paths
+from tactics.games import game_of
+from tactics.games.verdict import Grade
 from tactics.lab import approach
 from tactics.lab.approach import Way
 from tactics.lab.ground import ground
@@ -19,9 +21,7 @@ from tactics.model.geometry import STEPS, Body, Square
 from tactics.model.mission import ObjectiveKind, Zone
 from tactics.model.scene import Scene
 from tactics.model.terrain import FULL, LOW, WALKABLE
-from tactics.rules import game_of
-from tactics.rules.verdict import Grade
-from tactics.sight.exposure import Progress
+from tactics.system.jobs import Progress
 from tactics.words import names
 
 MOST_SIDES = 8

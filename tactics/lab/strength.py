@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from tactics.games import game_of
+from tactics.games.melee import assess_blow
+from tactics.games.odds import odds
+from tactics.games.verdict import Shot
 from tactics.model import limits
 from tactics.model.board import Board
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.rules import game_of
-from tactics.rules.melee import assess_blow
-from tactics.rules.odds import odds
-from tactics.rules.verdict import Shot
 
 _RANGES = (5, 10, 20)  # metres
 _BLOWS = 1 / 3  # of its time; a figure that can only strike spends the rest getting there

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 
-from tactics.i18n import N_, _, ngettext, number
 from tactics.lab.findings import Finding
 from tactics.lab.sides import Side, alike
 from tactics.model.geometry import centre
 from tactics.model.scene import Scene
+from tactics.system.i18n import N_, _, ngettext, number
 from tactics.words import names
 
 WAYS_SHOWN = N_(

@@ -16,8 +16,8 @@ from multiprocessing import get_context, parent_process, resource_tracker
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
-from tactics.errors import TacticsError
-from tactics.i18n import _
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import _
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
-from tactics.errors import TacticsError, shown
-from tactics.i18n import N_, _
 from tactics.model import limits
+from tactics.system.errors import TacticsError, shown
+from tactics.system.i18n import N_, _
 
 Purpose: TypeAlias = Literal["attack", "dodge", "damage", "initiative"]
 

@@ -9,11 +9,11 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Annotated, Any, Generic, TypeVar, get_args
 
-from tactics.i18n import N_
 from tactics.model import limits
 from tactics.model.geometry import Body, Square
 from tactics.model.kit import Condition, Stowed
 from tactics.model.portrait import Portrait
+from tactics.system.i18n import N_
 
 T = TypeVar("T")
 

@@ -7,11 +7,11 @@ from functools import cached_property, reduce
 from operator import getitem
 from typing import Any, TypeVar, cast, get_type_hints
 
-from tactics import bundled
 from tactics.model.derived import Sendable
 from tactics.model.dice import Roll
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
+from tactics.system import bundled
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from tactics import bundled
+from tactics.system import bundled
 
 _TRAITS = bundled.data("terrain")
 

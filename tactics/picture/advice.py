@@ -9,13 +9,13 @@ from tactics.engine.skirmish.preview import Prospect
 from tactics.engine.skirmish.report import AttackedFromHiding, Report
 from tactics.engine.skirmish.vantage import Vantage
 from tactics.engine.skirmish.view import View
-from tactics.i18n import _
+from tactics.games.verdict import BurstVerdict, Verdict
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.picture import evidence, palette
 from tactics.picture.ground import outline
 from tactics.picture.shapes import Fill, Layer, Ring, Shape, Squares, Strokes, Tag
-from tactics.rules.verdict import BurstVerdict, Verdict
+from tactics.system.i18n import _
 from tactics.words import names, shots
 
 BOTH_WAYS = Fill(palette.faded(palette.PARTIAL, 80))

@@ -6,8 +6,8 @@ Every kind of output draws art by its name alone, so all show the same token or 
 import re
 from functools import cache
 
-from tactics import bundled
 from tactics.picture.shapes import Colour
+from tactics.system import bundled
 
 SIDE = 64  # of a drawing, in its own units
 _PLACEHOLDER = "#FF00FF"  # the art's stand-in for a side's or an icon's colour

@@ -5,7 +5,6 @@ import textwrap
 from collections.abc import Iterator
 from itertools import product
 
-from tactics.i18n import _
 from tactics.model.board import WallKind
 from tactics.model.geometry import Point, Square, centre, square_at
 from tactics.model.mission import Zone
@@ -15,6 +14,7 @@ from tactics.picture.exhibit import Exhibit
 from tactics.sight.line import Line
 from tactics.sight.smoke import smoke
 from tactics.sight.trace import Crossing
+from tactics.system.i18n import _
 from tactics.words import names
 
 _ROOMY = (18, 12)  # squares; up to here, each gets four characters by two, so corners show

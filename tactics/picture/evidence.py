@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from tactics.games import game_of
+from tactics.games.verdict import BurstVerdict, Glimpse, Grade, Verdict
 from tactics.model.board import Spot, Wall
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Point, Square, between, centre, square_at
@@ -23,8 +25,6 @@ from tactics.picture.shapes import (
     Strokes,
     Tag,
 )
-from tactics.rules import game_of
-from tactics.rules.verdict import BurstVerdict, Glimpse, Grade, Verdict
 from tactics.sight.field import field_of_fire
 from tactics.sight.index import clear
 from tactics.sight.line import Cover, Line

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tactics.games.verdict import Verdict
 from tactics.model.board import Mask
 from tactics.model.geometry import Square
 from tactics.model.mission import Zone
@@ -10,7 +11,6 @@ from tactics.picture import evidence, palette
 from tactics.picture.ground import outline
 from tactics.picture.shapes import Fill, Shape, Squares, Strokes
 from tactics.picture.view import Composer, Picture, legend
-from tactics.rules.verdict import Verdict
 from tactics.sight.line import Line
 
 _SHADE = Fill((64, 214, 176, 100), "dots", (0, 70, 50, 170))

@@ -8,7 +8,6 @@ import numpy as np
 from tactics.engine.skirmish.paths import SLACK, Ways
 from tactics.engine.skirmish.preview import Prospect
 from tactics.engine.skirmish.view import Sighting, View
-from tactics.i18n import _, language
 from tactics.model.board import Light, Mask
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
@@ -35,6 +34,7 @@ from tactics.picture.tokens import ghost, token, watching
 from tactics.sight.cone import Cone
 from tactics.sight.directions import Array
 from tactics.sight.index import runs_of, standable
+from tactics.system.i18n import _, language
 from tactics.words import names, shots
 
 UNEXPLORED = (0, 0, 0)

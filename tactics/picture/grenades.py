@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from tactics.i18n import N_, ngettext
+from tactics.games.odds import odds
+from tactics.games.verdict import ThrowVerdict
 from tactics.model.board import Mask
 from tactics.model.figure import Figure
 from tactics.model.geometry import centre
@@ -23,10 +24,9 @@ from tactics.picture.shapes import (
     Strokes,
     Tag,
 )
-from tactics.rules.odds import odds
-from tactics.rules.verdict import ThrowVerdict
 from tactics.sight import pools
 from tactics.sight.smoke import smoke
+from tactics.system.i18n import N_, ngettext
 from tactics.words import names
 
 IN_RANGE = Fill(palette.faded(palette.COOL, 0), "pip", palette.COOL)

@@ -1,8 +1,8 @@
 """The colours of the board and of the window round it."""
 
+from tactics.games.verdict import Grade
 from tactics.model.scene import Scene
 from tactics.picture.shapes import Colour, Fill
-from tactics.rules.verdict import Grade
 from tactics.sight.line import Cover
 
 BACKDROP = (17, 20, 27)

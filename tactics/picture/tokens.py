@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from tactics.games import game_of
+from tactics.games.common import carried
 from tactics.model.board import middle
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point
@@ -15,8 +17,6 @@ from tactics.model.weapon import Weapon, WeaponKind
 from tactics.picture import palette
 from tactics.picture.artwork import placed
 from tactics.picture.shapes import Badge, Shape, Sprite, Strokes, Token
-from tactics.rules import game_of
-from tactics.rules.common import carried
 from tactics.words import names
 
 _NAME = 16  # letters

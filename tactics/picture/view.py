@@ -6,14 +6,14 @@ from operator import is_
 
 import numpy as np
 
-from tactics.i18n import N_, _
+from tactics.games.verdict import BurstVerdict, Grade, Verdict
 from tactics.model.board import Mask
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
 from tactics.picture import evidence, grenades, ground, lighting, palette, tokens
 from tactics.picture.shapes import Fill, Fog, Layer, Shape, Shroud, Squares
-from tactics.rules.verdict import BurstVerdict, Grade, Verdict
+from tactics.system.i18n import N_, _
 
 _GRADES: Mapping[Grade, str] = {
     Grade.FREE: N_("free"),

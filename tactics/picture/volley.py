@@ -10,7 +10,7 @@ from typing import Self
 from tactics.engine import secrecy
 from tactics.engine.events import Attacked, Outcome, Thrown
 from tactics.engine.skirmish.report import AttackedFromHiding
-from tactics.i18n import _, pgettext
+from tactics.games.verdict import Blow, BurstVerdict, Verdict
 from tactics.model.dice import Rolled
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, between, centre
@@ -19,9 +19,9 @@ from tactics.model.weapon import GrenadeEffect, WeaponKind
 from tactics.picture import evidence, grenades, impacts, palette
 from tactics.picture.shapes import Colour, Fill, Ring, Shape, Squares, Tag
 from tactics.picture.view import Composer, Picture
-from tactics.rules.verdict import Blow, BurstVerdict, Verdict
 from tactics.sight.share import across
 from tactics.sight.smoke import reached
+from tactics.system.i18n import _, pgettext
 from tactics.words import log
 
 _TRACER = (255, 244, 170)

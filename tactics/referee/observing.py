@@ -11,12 +11,12 @@ from tactics.engine.skirmish import commands, events, report
 from tactics.engine.skirmish.sheets import showing
 from tactics.engine.skirmish.view import Sighting, View
 from tactics.formats.orders import plain, written
+from tactics.games import game_of
+from tactics.games.common import carried, rounds_left
 from tactics.model.board import Board
 from tactics.model.figure import Figure
 from tactics.model.kit import Stowed
 from tactics.model.terrain import Terrain
-from tactics.rules import game_of
-from tactics.rules.common import carried, rounds_left
 from tactics.words import fights
 
 # For each kind of news, its name and the fields that are told.

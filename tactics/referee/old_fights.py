@@ -22,15 +22,25 @@ from tactics.engine.skirmish import apply, commands, events
 from tactics.engine.skirmish.check import Ruling, check
 from tactics.engine.skirmish.execute import Run, execute
 from tactics.engine.skirmish.lookout import Lookout
-from tactics.engine.skirmish.muster import squares_of
 from tactics.engine.skirmish.report import Why
+from tactics.engine.skirmish.sorted_figures import squares_of
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.telling import view_of
-from tactics.errors import RefusedError, TacticsError
 from tactics.formats import orders, portraits
 from tactics.formats.fight import scene_in
 from tactics.formats.files import FileError
-from tactics.i18n import _
+from tactics.games import common, games
+from tactics.games.game import Game
+from tactics.games.verdict import (
+    Attack,
+    Burst,
+    BurstVerdict,
+    Defender,
+    Modifier,
+    Shot,
+    ThrowVerdict,
+    Verdict,
+)
 from tactics.model.board import Board
 from tactics.model.copying import replace
 from tactics.model.dice import CountedDice
@@ -42,21 +52,11 @@ from tactics.model.variants import variant
 from tactics.referee.history import Entry, TableDice
 from tactics.referee.referee import Referee, refused
 from tactics.referee.roles import GAME_MASTER, Role, beyond_rights, call_in
-from tactics.rules import common, games
-from tactics.rules.game import Game
-from tactics.rules.verdict import (
-    Attack,
-    Burst,
-    BurstVerdict,
-    Defender,
-    Modifier,
-    Shot,
-    ThrowVerdict,
-    Verdict,
-)
-from tactics.sight.exposure import Progress
 from tactics.sight.field import speed_up
 from tactics.sight.line import line_of_fire
+from tactics.system.errors import RefusedError, TacticsError
+from tactics.system.i18n import _
+from tactics.system.jobs import Progress
 
 FORMATS = (1, 2)
 _WORTH_COMPILING = 500  # orders

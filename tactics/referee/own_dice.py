@@ -13,12 +13,12 @@ from tactics.engine.skirmish.check import Ruling
 from tactics.engine.skirmish.commands import AreaFire, AttackOrder, Order, Ready
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.telling import view_of
+from tactics.games.verdict import Attack
 from tactics.model.dice import CountedDice, Die, Purpose, RealDice, Roll
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.referee.history import Entry, TableDice
 from tactics.referee.roles import Role
-from tactics.rules.verdict import Attack
 
 Typed: TypeAlias = list[tuple[Die, int]]
 

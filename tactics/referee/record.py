@@ -22,6 +22,10 @@ from tactics.engine.skirmish.report import News
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.trail import Trail
 from tactics.formats.changes import ABSENT, SAME, Codec, Codecs, Context, FieldsCodec, expect
+from tactics.games import games
+from tactics.games.contest import Contest
+from tactics.games.reasons import Phrase, Reason
+from tactics.games.verdict import Attack, BurstVerdict, ThrowVerdict
 from tactics.model import limits
 from tactics.model.board import Board, Light, interned
 from tactics.model.copying import replace
@@ -36,10 +40,6 @@ from tactics.model.weapon import Weapon
 from tactics.referee import soundness
 from tactics.referee.history import Audience, Entry
 from tactics.referee.witnessing import verdicts_told
-from tactics.rules import games
-from tactics.rules.contest import Contest
-from tactics.rules.reasons import Phrase, Reason
-from tactics.rules.verdict import Attack, BurstVerdict, ThrowVerdict
 from tactics.sight.share import Share
 
 _FROM_THE_SCENARIO = ("house", "named", "sources", "missing_picture")  # as does the picture

@@ -26,8 +26,7 @@ from tactics.engine.skirmish.report import Report, Why
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.telling import open_traits, view_of
 from tactics.engine.skirmish.view import Result, View
-from tactics.errors import RefusedError, TacticsError, shown, suggestion
-from tactics.i18n import _, language, speaking
+from tactics.games.reasons import Reason, Refusal
 from tactics.model.copying import replace
 from tactics.model.dice import CountedDice
 from tactics.model.figure import Figure
@@ -37,7 +36,8 @@ from tactics.referee.history import Entry, TableDice
 from tactics.referee.own_dice import Dealer
 from tactics.referee.roles import GAME_MASTER, Role, beyond_rights
 from tactics.referee.witnessing import reports_of
-from tactics.rules.reasons import Reason, Refusal
+from tactics.system.errors import RefusedError, TacticsError, shown, suggestion
+from tactics.system.i18n import _, language, speaking
 from tactics.words import reasons
 
 T = TypeVar("T")

@@ -11,8 +11,8 @@ from tactics.engine.skirmish.commands import (
     Intervene,
     Order,
 )
-from tactics.rules.reasons import Reason, Refusal
-from tactics.rules.verdict import Call
+from tactics.games.reasons import Reason, Refusal
+from tactics.games.verdict import Call
 
 
 @dataclass(frozen=True)

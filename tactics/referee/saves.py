@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from tactics.engine.skirmish.state import Fight
-from tactics.errors import shown
 from tactics.formats import fight, orders
 from tactics.formats.changes import UnsoundError, expect
 from tactics.formats.fight import FightHeader, StoredLine
 from tactics.formats.files import FileError, read_text, write_atomically
-from tactics.i18n import _
 from tactics.model.portrait import Portrait
 from tactics.referee import old_fights, record
 from tactics.referee.history import Entry
 from tactics.referee.referee import Referee
-from tactics.sight.exposure import Progress
+from tactics.system.errors import shown
+from tactics.system.i18n import _
+from tactics.system.jobs import Progress
 
 
 class _Written(NamedTuple):

@@ -16,6 +16,9 @@ from tactics.engine.skirmish.exploring import Look
 from tactics.engine.skirmish.state import Fight, Knowledge
 from tactics.engine.skirmish.view import Sighting, Turn
 from tactics.formats.changes import expect
+from tactics.games import games, traits
+from tactics.games.reasons import Reason
+from tactics.games.verdict import Attack, Modifier
 from tactics.model import limits
 from tactics.model.board import FLOOR_LOOKS, PROP_LOOKS, Board, Floor, Lamp, Prop, Spot, Wall
 from tactics.model.figure import Figure
@@ -26,9 +29,6 @@ from tactics.model.packing import unpacked
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
 from tactics.referee.history import Audience, Entry
-from tactics.rules import games, traits
-from tactics.rules.reasons import Reason
-from tactics.rules.verdict import Attack, Modifier
 from tactics.sight.cone import Cone
 from tactics.sight.line import Line, Shelter
 from tactics.sight.share import Share

@@ -23,12 +23,13 @@ from tactics.engine.skirmish import commands, events, report
 from tactics.engine.skirmish.check import judge
 from tactics.engine.skirmish.execute import Frame
 from tactics.engine.skirmish.exploring import knows
-from tactics.engine.skirmish.muster import squares_of
 from tactics.engine.skirmish.report import News, Report
 from tactics.engine.skirmish.sheets import as_it_shows
+from tactics.engine.skirmish.sorted_figures import squares_of
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.telling import view_of
 from tactics.engine.skirmish.view import View
+from tactics.games.verdict import BurstVerdict, Defender
 from tactics.model.board import Spot, Wall, WallKind
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
@@ -36,7 +37,6 @@ from tactics.model.scene import Object, wound_key
 from tactics.model.secret_doors import place, secret_at
 from tactics.referee.history import Audience, Entry
 from tactics.referee.roles import Role, call_in
-from tactics.rules.verdict import BurstVerdict, Defender
 from tactics.sight.line import spot_in_view
 
 

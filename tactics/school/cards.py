@@ -8,13 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tactics import bundled
 from tactics.formats.load import open_text
-from tactics.i18n import language
+from tactics.games import game_of
+from tactics.games.verdict import Burst, BurstVerdict, Modifier, Shot, Standing, Verdict
 from tactics.model.scene import Scene
-from tactics.rules import game_of
-from tactics.rules.verdict import Burst, BurstVerdict, Modifier, Shot, Standing, Verdict
 from tactics.sight.share import Share
+from tactics.system import bundled
+from tactics.system.i18n import language
 from tactics.words import names
 
 _PLACEHOLDER = re.compile(r"\{([\w.]+)(?::(\w+))?\}")

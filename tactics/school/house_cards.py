@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tactics import bundled
-from tactics.i18n import language
+from tactics.games import game_of
+from tactics.games.game import Rolls
+from tactics.games.grenades import assess_throw
+from tactics.games.odds import odds
+from tactics.games.verdict import Shot, ThrowVerdict, Verdict
 from tactics.model.scene import Scene
-from tactics.rules import game_of
-from tactics.rules.game import Rolls
-from tactics.rules.grenades import assess_throw
-from tactics.rules.odds import odds
-from tactics.rules.verdict import Shot, ThrowVerdict, Verdict
 from tactics.school.cards import diagram, filled
+from tactics.system import bundled
+from tactics.system.i18n import language
 from tactics.words import names
 
 

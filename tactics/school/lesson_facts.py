@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from tactics.games import game_of
+from tactics.games.common import carried
+from tactics.games.grenades import on_belt
+from tactics.games.odds import odds
+from tactics.games.verdict import Attack, BurstVerdict, Verdict
 from tactics.model.figure import Figure
-from tactics.rules import game_of
-from tactics.rules.common import carried
-from tactics.rules.grenades import on_belt
-from tactics.rules.odds import odds
-from tactics.rules.verdict import Attack, BurstVerdict, Verdict
 from tactics.school.lesson_schema import Goal
 from tactics.school.practice import Practice
 from tactics.words import names

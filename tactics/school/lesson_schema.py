@@ -17,10 +17,10 @@ from tactics.formats.values import (
     number,
     one_of,
 )
-from tactics.i18n import _, language
+from tactics.games import games
 from tactics.model.board import Light
 from tactics.model.figure import Movement, Stance
-from tactics.rules import games
+from tactics.system.i18n import _, language
 
 FORMAT = 1
 DEEDS = ("fire", "take_cover", "end_turn")

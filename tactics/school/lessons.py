@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from tactics import settings
-from tactics.errors import TacticsError, shown, suggestion
 from tactics.formats import scenario
 from tactics.formats.files import FileError, read_text
 from tactics.formats.load import scene_of
 from tactics.formats.toml_lines import Keys
 from tactics.formats.typed_toml import Document
 from tactics.formats.values import folded
-from tactics.i18n import _
 from tactics.model.scene import Scene
 from tactics.school.lesson_facts import PLACEHOLDER, facts, unmet
 from tactics.school.lesson_schema import FORMAT, LessonTable, Step
 from tactics.school.practice import FightPractice, Practice
+from tactics.system import settings
+from tactics.system.errors import TacticsError, shown, suggestion
+from tactics.system.i18n import _
 from tactics.words import reasons
 
 SUFFIX = ".lesson"

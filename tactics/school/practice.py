@@ -10,9 +10,11 @@ from tactics.engine.events import Attacked, Thrown
 from tactics.engine.history import History
 from tactics.engine.skirmish import commands as orders
 from tactics.engine.skirmish import movement
-from tactics.errors import TacticsError
 from tactics.formats.values import pick
-from tactics.i18n import _
+from tactics.games import changed, game_of
+from tactics.games.cones import length_to
+from tactics.games.grenades import on_belt
+from tactics.games.verdict import BurstVerdict, Shot, Verdict
 from tactics.model.board import Light
 from tactics.model.dice import SeededDice
 from tactics.model.figure import Figure
@@ -21,11 +23,9 @@ from tactics.model.scene import Scene
 from tactics.model.weapon import Weapon
 from tactics.referee.referee import HUMAN, Referee
 from tactics.referee.roles import GAME_MASTER
-from tactics.rules import changed, game_of
-from tactics.rules.cones import length_to
-from tactics.rules.grenades import on_belt
-from tactics.rules.verdict import BurstVerdict, Shot, Verdict
 from tactics.school.lesson_schema import LessonMove, Step
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import _
 from tactics.words import reasons
 
 SEED = 1  # a step starts the same every time

@@ -8,15 +8,15 @@ from itertools import product
 
 import numpy as np
 
-from tactics.i18n import N_
+from tactics.games import game_of
+from tactics.games.verdict import Shot, Verdict
 from tactics.model.board import FLOOR_LOOKS, Board, Floor, Wall
 from tactics.model.geometry import Point, Square, adjacent, centre
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.rules import game_of
-from tactics.rules.verdict import Shot, Verdict
 from tactics.sight.line import Cover
 from tactics.sight.trace import squares_crossed
+from tactics.system.i18n import N_
 
 _WIDTH, _HEIGHT = 11, 7
 _SQUARES: list[Square] = [(x, y) for x in range(_WIDTH) for y in range(_HEIGHT)]

@@ -1,15 +1,12 @@
 """For every square, how many places have it in their field of fire."""
 
-from collections.abc import Callable
-from typing import TypeAlias
-
 import numpy as np
 
 from tactics.model.board import Board, Mask
 from tactics.sight import beams, compiled, field, index
 from tactics.sight.directions import Array
+from tactics.system.jobs import Progress
 
-Progress: TypeAlias = Callable[[int, int], object]
 """Told how much is done of how much. It may raise, to give the work up."""
 
 _WORTH_COMPILING = 1500  # origins

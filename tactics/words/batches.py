@@ -2,8 +2,8 @@
 
 from tactics.engine.skirmish.summary import Comparison, Edge, Rate, Summary, Swap
 from tactics.engine.skirmish.view import Ending
-from tactics.i18n import N_, _, number
 from tactics.model.scene import Scene
+from tactics.system.i18n import N_, _, number
 from tactics.words import names
 
 _ENDINGS = {

@@ -2,13 +2,13 @@
 
 from tactics.engine.events import Attacked
 from tactics.engine.skirmish.report import Report
-from tactics.i18n import _, pgettext
+from tactics.games import game_of
+from tactics.games.odds import odds
+from tactics.games.verdict import Attack, BurstVerdict, Defender, ThrowVerdict, Verdict
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.rules import game_of
-from tactics.rules.odds import odds
-from tactics.rules.verdict import Attack, BurstVerdict, Defender, ThrowVerdict, Verdict
 from tactics.sight.line import Cover
+from tactics.system.i18n import _, pgettext
 from tactics.words import fights, kit, names, reasons, shots
 
 

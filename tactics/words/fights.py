@@ -7,7 +7,7 @@ from typing import Literal
 
 from tactics.engine.events import Attacked, Edited, Thrown
 from tactics.engine.skirmish import commands, events
-from tactics.engine.skirmish.hopes import out_of_reach
+from tactics.engine.skirmish.lost_objectives import out_of_reach
 from tactics.engine.skirmish.report import (
     AttackedFromHiding,
     AttackedSomething,
@@ -18,12 +18,12 @@ from tactics.engine.skirmish.report import (
 )
 from tactics.engine.skirmish.vantage import Vantage
 from tactics.engine.skirmish.view import Ending, Result, View
-from tactics.i18n import N_, _, ngettext
+from tactics.games import game_of
 from tactics.model.figure import Figure
 from tactics.model.mission import Objective, ObjectiveKind
 from tactics.model.scene import Scene
 from tactics.model.weapon import GrenadeEffect
-from tactics.rules import game_of
+from tactics.system.i18n import N_, _, ngettext
 from tactics.words import log, names
 from tactics.words.thoughts import thought
 

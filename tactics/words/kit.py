@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import replace
 
-from tactics.i18n import _, ngettext
+from tactics.games import game_of
+from tactics.games.common import carried, rounds_left
 from tactics.model.figure import Figure
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import GrenadeEffect, Weapon
-from tactics.rules import game_of
-from tactics.rules.common import carried, rounds_left
+from tactics.system.i18n import _, ngettext
 from tactics.words import names, reasons
 
 

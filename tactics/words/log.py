@@ -6,14 +6,14 @@ from typing import assert_never
 
 from tactics.engine import commands
 from tactics.engine.events import Attacked, Event, Outcome, Thrown, dodge_total
-from tactics.i18n import _, ngettext
+from tactics.games import game_of
+from tactics.games.common import carried
+from tactics.games.verdict import Blow, Verdict
 from tactics.model.dice import Rolled
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.rules import game_of
-from tactics.rules.common import carried
-from tactics.rules.verdict import Blow, Verdict
+from tactics.system.i18n import _, ngettext
 from tactics.words import kit, names, reasons
 
 

@@ -3,7 +3,6 @@
 from decimal import Decimal
 from fractions import Fraction
 
-from tactics.i18n import N_, _, language, number, pgettext
 from tactics.model.board import Spot, Wall, WallKind
 from tactics.model.figure import Figure
 from tactics.model.geometry import Distance, Point
@@ -11,6 +10,7 @@ from tactics.model.scene import Object
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
 from tactics.sight.share import Share
+from tactics.system.i18n import N_, _, language, number, pgettext
 from tactics.words.props import prop_name
 
 _TERRAIN = {

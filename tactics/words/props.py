@@ -1,6 +1,6 @@
 """What props are called."""
 
-from tactics.i18n import pgettext
+from tactics.system.i18n import pgettext
 
 
 def prop_name(look: str) -> str:

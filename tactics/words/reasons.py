@@ -5,17 +5,17 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
-from tactics.i18n import N_, _, ngettext
+from tactics.games import game_of
+from tactics.games.common import carried, rounds_left
+from tactics.games.reasons import Reason
+from tactics.games.verdict import Modifier
 from tactics.model.figure import Figure, Trait
 from tactics.model.geometry import Distance
 from tactics.model.kit import Condition
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
-from tactics.rules import game_of
-from tactics.rules.common import carried, rounds_left
-from tactics.rules.reasons import Reason
-from tactics.rules.verdict import Modifier
 from tactics.sight.share import Share
+from tactics.system.i18n import N_, _, ngettext
 from tactics.words import names
 
 _NAMES = {

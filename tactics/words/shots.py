@@ -3,15 +3,15 @@
 import math
 from dataclasses import replace
 
-from tactics.i18n import N_, _, ngettext
+from tactics.games import game_of
+from tactics.games.game import choice_of_line
+from tactics.games.odds import odds
+from tactics.games.verdict import Attack, Glimpse, Shot, Verdict
 from tactics.model.board import Spot, middle
 from tactics.model.scene import Scene
-from tactics.rules import game_of
-from tactics.rules.game import choice_of_line
-from tactics.rules.odds import odds
-from tactics.rules.verdict import Attack, Glimpse, Shot, Verdict
 from tactics.sight.line import Cover, Line
 from tactics.sight.trace import Crossing, trace
+from tactics.system.i18n import N_, _, ngettext
 from tactics.words import names, reasons
 
 COVER = {

@@ -9,10 +9,10 @@ from typing import Literal
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish.report import AttackedFromHiding, Report
 from tactics.engine.skirmish.view import View
-from tactics.i18n import _, ngettext
+from tactics.games.odds import odds
+from tactics.games.verdict import Verdict
 from tactics.model.figure import Figure
-from tactics.rules.odds import odds
-from tactics.rules.verdict import Verdict
+from tactics.system.i18n import _, ngettext
 from tactics.words import fights, names
 
 Topic = Literal["blood", "turn", "shot", "falls"]

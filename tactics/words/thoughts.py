@@ -1,7 +1,7 @@
 """A computer player's reasons, as sentences."""
 
 from tactics.engine.skirmish.report import Why
-from tactics.i18n import N_, _
+from tactics.system.i18n import N_, _
 
 _THOUGHTS = {
     "deploy": N_("Starts well forward, behind cover if there is any."),

@@ -11,11 +11,11 @@ from benchmarks.arenas import arena
 from tactics.ai import decide, estimate, features, instinct, lines, senses, suspects
 from tactics.engine.skirmish import commands
 from tactics.engine.skirmish.view import Sighting
+from tactics.games import game_of
+from tactics.games.odds import odds
+from tactics.games.verdict import Shot
 from tactics.lab.simulate import play
 from tactics.referee.roles import Role
-from tactics.rules import game_of
-from tactics.rules.odds import odds
-from tactics.rules.verdict import Shot
 from tests.fights import end_turns, fight, sided
 from tests.places import ROOT
 

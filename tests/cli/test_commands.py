@@ -7,7 +7,7 @@ from xml.etree import ElementTree as ET
 
 import pytest
 
-from tactics.rules import games
+from tactics.games import games
 from tests.boards import MAPS, SAMPLE, source
 
 EXAMPLES = [MAPS / f"{name}.toml" for name in ("house-corner", "person-in-line", "two-touches")]
@@ -174,7 +174,7 @@ def test_ctrl_c_has_its_own_status(tactics, monkeypatch):
 
 
 def test_with_no_command_the_window_opens(run, monkeypatch):
-    monkeypatch.setattr("tactics.ui.launch.launch", (launched := []).append)
+    monkeypatch.setattr("tactics.window.launch.launch", (launched := []).append)
     assert (run().status, len(launched)) == (0, 1)
 
 

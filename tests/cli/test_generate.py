@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tactics.formats.load import open_file
-from tactics.fresh.generate import generate
+from tactics.generate.generate import generate
 from tests.places import ROOT
 
 

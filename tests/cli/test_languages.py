@@ -12,11 +12,11 @@ from multiprocessing import get_context
 
 import pytest
 
-from tactics import i18n, settings
 from tactics.cli.common import opened
 from tactics.cli.main import COMMANDS
-from tactics.i18n import _, ngettext
 from tactics.model.terrain import Terrain
+from tactics.system import i18n, settings
+from tactics.system.i18n import _, ngettext
 from tactics.words import names
 from tests import catalogue
 

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from tactics.engine.apply import edited
-from tactics.engine.casting import numbered, own_weapons, placed
 from tactics.engine.check import check_edit
-from tactics.errors import TacticsError
+from tactics.engine.placing import numbered, own_weapons, placed
 from tactics.model.board import Board, Wall, WallKind
 from tactics.model.figure import Figure
 from tactics.model.kit import Stowed
 from tactics.model.scene import Scene
 from tactics.model.weapon import Weapon
+from tactics.system.errors import TacticsError
 
 GUARD = Figure("G", (2, 1), "Guard")
 

@@ -8,12 +8,12 @@ import pytest
 from tactics.engine import commands
 from tactics.engine.check import IllegalOrderError
 from tactics.engine.history import History
-from tactics.errors import TacticsError
 from tactics.model import copying
 from tactics.model.board import Wall
 from tactics.model.dice import RealDice
 from tactics.model.terrain import Terrain
 from tactics.sight.sweep import field_of_fire
+from tactics.system.errors import TacticsError
 from tests.boards import line, scene, shot, walls
 
 

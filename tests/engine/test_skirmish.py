@@ -7,17 +7,17 @@ from fractions import Fraction
 
 import pytest
 
-from tactics import bundled
 from tactics.engine import commands as edits
 from tactics.engine.events import Attacked
 from tactics.engine.skirmish import commands as do
 from tactics.engine.skirmish import events, movement, paths
 from tactics.engine.skirmish.view import Result
-from tactics.errors import RefusedError, TacticsError
 from tactics.formats.load import open_file
 from tactics.model.dice import TooFewFacesError
 from tactics.model.terrain import Terrain
 from tactics.referee.roles import GAME_MASTER, Role
+from tactics.system import bundled
+from tactics.system.errors import RefusedError, TacticsError
 from tests.boards import price, scene, walls
 from tests.fights import (
     Table,

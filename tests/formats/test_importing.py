@@ -13,11 +13,11 @@ import pytest
 from PIL import Image
 
 import tactics
-from tactics.errors import TacticsError
 from tactics.formats import pictures
 from tactics.formats.grid import drawn
 from tactics.formats.load import open_file
 from tactics.model.board import Lamp, Wall
+from tactics.system.errors import TacticsError
 
 
 def png(width=1, height=1, grey=0):

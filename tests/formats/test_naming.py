@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import tactics
-from tactics import bundled
 from tactics.formats import naming
 from tactics.formats.files import FileError
 from tactics.formats.load import open_file
@@ -16,6 +15,7 @@ from tactics.formats.save import save
 from tactics.model.named import outside
 from tactics.referee.saves import load_fight, save_fight
 from tactics.school.lessons import FOLDER, load_lesson
+from tactics.system import bundled
 from tests.fights import Table
 from tests.formats.test_converting import painted
 from tests.formats.test_importing import png, put, room

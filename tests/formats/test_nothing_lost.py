@@ -16,7 +16,7 @@ from tactics.formats.save import save
 from tactics.model.kit import Condition
 from tactics.referee.referee import Referee
 from tactics.referee.saves import load_fight, save_fight
-from tactics.runtime import folders
+from tactics.system import folders
 
 HALL = """
 [map]

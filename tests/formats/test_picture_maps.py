@@ -14,13 +14,13 @@ from benchmarks import picture_grids
 from tactics.cli.convert import convert
 from tactics.engine.commands import SetPicture, ShiftGrid
 from tactics.engine.history import History
-from tactics.errors import TacticsError
 from tactics.formats import pictures, pixels
 from tactics.formats.load import open_file
 from tactics.formats.save import save
 from tactics.model.dice import SeededDice
 from tactics.model.named import outside
 from tactics.sight.index import can_stand
+from tactics.system.errors import TacticsError
 from tests.places import PUBLIC_MAPS
 
 

@@ -22,7 +22,7 @@ from tactics.referee.referee import HUMAN, Referee
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.referee.saves import load_fight, save_fight
 from tactics.referee.witnessing import reports_of
-from tactics.settings import data_folder
+from tactics.system.settings import data_folder
 
 RED, BLUE = (250, 0, 0), (0, 0, 250)
 

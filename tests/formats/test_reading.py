@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 from pydantic import BaseModel
 
-from tactics.errors import TacticsError
 from tactics.formats import schema
 from tactics.formats.load import open_file, open_text
 from tactics.formats.toml_lines import line_of
 from tactics.lab.check import check
 from tactics.model import limits
 from tactics.model.terrain import Terrain
+from tactics.system.errors import TacticsError
 from tests.boards import SAMPLE, scene, source
 
 GRID = "S..#\n.+=A\n..B.\n"

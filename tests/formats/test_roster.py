@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from tactics.engine.apply import edited
-from tactics.engine.casting import placed
 from tactics.engine.characters import after_the_fight, backstage, with_changes
+from tactics.engine.placing import placed
 from tactics.formats.files import FileError
 from tactics.formats.roster import change, read_roster, ready_figures, share
+from tactics.games import games
 from tactics.model.kit import Stowed
 from tactics.model.weapon import Weapon
-from tactics.rules import games
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

@@ -6,16 +6,16 @@ from fractions import Fraction
 
 import pytest
 
-from tactics import bundled
 from tactics.engine import commands
 from tactics.engine.history import History
-from tactics.errors import TacticsError
 from tactics.formats.load import open_file
 from tactics.formats.save import save
 from tactics.model.board import Light, Wall
 from tactics.model.dice import RealDice
 from tactics.model.scene import Options
 from tactics.model.terrain import Terrain
+from tactics.system import bundled
+from tactics.system.errors import TacticsError
 from tests.boards import SAMPLE, random_night, scene
 
 YARD = open_file(SAMPLE)

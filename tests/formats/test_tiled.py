@@ -12,11 +12,11 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 import pytest
 
-from tactics.errors import TacticsError
 from tactics.formats import naming, tiled
 from tactics.formats.survey import Reading
 from tactics.formats.tiled.cells import zstd
 from tactics.model.terrain import Terrain
+from tactics.system.errors import TacticsError
 from tests.formats.test_importing import png
 from tests.places import PUBLIC_MAPS
 

@@ -5,14 +5,14 @@ import math
 import pytest
 
 from benchmarks.skirmishes import SKIRMISHES
-from tactics import bundled
 from tactics.engine.skirmish import movement, paths
 from tactics.formats.load import open_file
+from tactics.games.grenades import on_belt
 from tactics.lab.report import survey
 from tactics.lab.simulate import play
 from tactics.referee.roles import GAME_MASTER
-from tactics.rules.grenades import on_belt
 from tactics.sight.field import field_of_fire
+from tactics.system import bundled
 
 
 def scene_of(name):

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import tactics
+from tactics.games.odds import odds
 from tactics.lab.findings import findings
 from tactics.lab.heat import HeatQuery, heat
 from tactics.model.board import Board
 from tactics.model.geometry import centre
 from tactics.picture.heat import banded
-from tactics.rules.odds import odds
 from tactics.sight import compiled, sweep
 from tactics.sight.exposure import exposure
 from tactics.sight.index import clear, standable

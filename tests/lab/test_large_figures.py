@@ -7,7 +7,6 @@ import pytest
 from tactics.engine.footing import fits
 from tactics.engine.skirmish.commands import Ready, Throw
 from tactics.engine.skirmish.swapping import swapped
-from tactics.errors import TacticsError
 from tactics.formats.load import open_text
 from tactics.lab.check import check
 from tactics.lab.findings import findings
@@ -15,6 +14,7 @@ from tactics.lab.heat import HeatQuery, heat, with_doors
 from tactics.lab.tally import tally
 from tactics.referee.referee import HUMAN, Referee
 from tactics.referee.roles import GAME_MASTER
+from tactics.system.errors import TacticsError
 from tests.boards import source
 
 SIDES = '[figures]\nO = { side = "red", squares = 2 }\nS = { side = "blue" }\n'

@@ -10,12 +10,12 @@ import pytest
 from benchmarks.towns import outlined, town
 from tactics.engine.skirmish import preview
 from tactics.engine.skirmish.commands import Move
+from tactics.games import game_of
+from tactics.games.game import Game
 from tactics.lab.heat import HeatQuery, heat
 from tactics.model.board import Lamp, Light
 from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
-from tactics.rules import game_of
-from tactics.rules.game import Game
 from tactics.sight.index import standable
 from tests.boards import random_night, squares
 from tests.strategies import TIMES

@@ -7,12 +7,10 @@ from pathlib import Path
 import pygame
 import pytest
 
-from tactics import bundled
 from tactics.engine import commands
 from tactics.engine.apply import edited
 from tactics.engine.history import History
 from tactics.engine.skirmish.exploring import Chart, _charted
-from tactics.errors import TacticsError
 from tactics.formats.load import open_file, open_text
 from tactics.formats.save import scenario_text
 from tactics.model.board import PROP_LOOKS, Prop
@@ -22,6 +20,8 @@ from tactics.picture import faces, palette, props, tokens
 from tactics.picture.raster import art
 from tactics.picture.shapes import Sprite, Tag, Token
 from tactics.picture.volley import Volley
+from tactics.system import bundled
+from tactics.system.errors import TacticsError
 from tactics.words import log
 from tactics.words.props import prop_name
 from tests.boards import scene

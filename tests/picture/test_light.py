@@ -13,7 +13,6 @@ import pygame
 import pytest
 from PIL import Image
 
-from tactics import bundled
 from tactics.formats import pictures
 from tactics.formats.load import open_file
 from tactics.model.board import Lamp, Light, Wall, WallKind
@@ -30,9 +29,10 @@ from tactics.picture.raster.png import png
 from tactics.picture.shapes import Fog, Glow, Squares, Tag, Token
 from tactics.picture.view import Composer
 from tactics.referee.roles import Role
-from tactics.server import wire
 from tactics.sight.index import standable
 from tactics.sight.light import light_levels
+from tactics.system import bundled
+from tactics.web import wire
 from tests import fights
 
 ZOOM = 40

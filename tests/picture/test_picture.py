@@ -7,8 +7,9 @@ import numpy as np
 import pygame
 import pytest
 
-from tactics import bundled
 from tactics.formats.load import open_file
+from tactics.games import game_of
+from tactics.games.verdict import Burst, Shot
 from tactics.picture import palette
 from tactics.picture.ground import segments_of
 from tactics.picture.poster import Poster
@@ -16,8 +17,7 @@ from tactics.picture.raster import art
 from tactics.picture.shapes import Tag, Token
 from tactics.picture.svg import svg
 from tactics.picture.view import Composer, legend
-from tactics.rules import game_of
-from tactics.rules.verdict import Burst, Shot
+from tactics.system import bundled
 
 
 def render(*arguments):

@@ -51,12 +51,12 @@ def test_the_wheel_carries_every_bundled_file(unpacked, source):
 
 
 def test_the_wheel_carries_the_page(unpacked):
-    page = Path("tactics/server/page")
+    page = Path("tactics/web/page")
     assert Path("main.js") in files_in(unpacked / page) == files_in(ROOT / page)
 
 
 def test_the_wheel_finds_its_own_maps_and_art(unpacked, tmp_path):
-    code = "from tactics.bundled import ASSETS, MAPS; print(ASSETS); print(MAPS)"
+    code = "from tactics.system.bundled import ASSETS, MAPS; print(ASSETS); print(MAPS)"
     found = map(Path, python(unpacked, tmp_path, "-c", code).splitlines())
     assert [path.parent for path in found] == [unpacked.resolve() / "tactics"] * 2
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 from tactics.api.seat import Seat
 from tactics.engine import commands as edits
 from tactics.engine.skirmish import commands as do
-from tactics.errors import RefusedError
 from tactics.formats import fight
+from tactics.games import games
 from tactics.model.kit import Condition
 from tactics.referee.referee import Referee
 from tactics.referee.retelling import retold
 from tactics.referee.roles import GAME_MASTER, Role
-from tactics.rules import games
+from tactics.system.errors import RefusedError
 from tests.fights import some_edit
 from tests.referee.test_listed_orders import cramped
 

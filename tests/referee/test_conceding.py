@@ -6,13 +6,13 @@ import pytest
 
 from tactics.engine.commands import PutFigure
 from tactics.engine.skirmish import commands as do
-from tactics.engine.skirmish.hopes import out_of_reach
+from tactics.engine.skirmish.lost_objectives import out_of_reach
 from tactics.engine.skirmish.vantage import vantage
 from tactics.engine.skirmish.view import Ending, Result
-from tactics.errors import RefusedError
 from tactics.model.board import Lamp, Light
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.referee.saves import load_fight
+from tactics.system.errors import RefusedError
 from tactics.words import fights, names
 from tests.fights import fight, ready, sided, started
 from tests.places import SAMPLES

@@ -9,11 +9,11 @@ import pytest
 
 from tactics.engine import commands as edits
 from tactics.engine.skirmish import commands as do
-from tactics.errors import RefusedError
 from tactics.formats.load import open_file
 from tactics.model.kit import Condition, Stowed
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.referee.saves import fight_text, read_fight
+from tactics.system.errors import RefusedError
 from tests import fights
 from tests.fights import Table, at, east, end_turns, fight, hit, refusal, sided
 from tests.places import SAMPLES

@@ -13,15 +13,15 @@ from tactics.engine import commands as edits
 from tactics.engine.skirmish import commands as do
 from tactics.engine.skirmish.report import Why
 from tactics.engine.skirmish.telling import view_of
-from tactics.errors import RefusedError
 from tactics.formats import orders as forms
 from tactics.formats.files import FileError
+from tactics.games.verdict import Call
 from tactics.model import house
 from tactics.referee import old_fights
 from tactics.referee.roles import Role
 from tactics.referee.saves import fight_text, load_fight, read_fight, save_fight
-from tactics.rules.verdict import Call
 from tactics.sight.line import Cover
+from tactics.system.errors import RefusedError
 from tests.boards import walls
 from tests.fights import (
     Table,

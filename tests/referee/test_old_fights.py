@@ -11,14 +11,13 @@ from tactics.engine.skirmish import commands as do
 from tactics.engine.skirmish import execute as skirmish
 from tactics.engine.skirmish.lookout import Lookout
 from tactics.formats.files import FileError
+from tactics.games import entaria, steps, verdict
+from tactics.games.contest import Contest
+from tactics.games.game import Game
 from tactics.model import house
 from tactics.referee import old_fights
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.referee.saves import load_fight, read_fight
-from tactics.rules import verdict
-from tactics.rules.books import entaria, steps
-from tactics.rules.contest import Contest
-from tactics.rules.game import Game
 from tests.fights import at, fight, hit, opened_up
 from tests.places import SAMPLES
 from tests.referee.test_released_fights import FIGHTS, outcome

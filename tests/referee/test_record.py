@@ -16,13 +16,13 @@ from tactics.engine.skirmish.report import News
 from tactics.engine.skirmish.state import Fight
 from tactics.formats.changes import Codec, FieldsCodec, tag_of
 from tactics.formats.files import FileError
+from tactics.games import games
+from tactics.games.contest import Contest
 from tactics.model.backdrop import Backdrop
 from tactics.referee import record
 from tactics.referee.history import Entry
 from tactics.referee.roles import GAME_MASTER
 from tactics.referee.saves import fight_text, load_fight, read_fight
-from tactics.rules import games
-from tactics.rules.contest import Contest
 from tactics.sight.line import Cover, Line
 from tests.fights import plain
 from tests.places import SAMPLES

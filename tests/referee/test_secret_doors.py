@@ -10,18 +10,18 @@ import pytest
 import tactics
 from tactics.formats.load import open_file
 from tactics.formats.save import save
+from tactics.games import game_of
+from tactics.games.verdict import Shot
 from tactics.lab.findings import findings
 from tactics.model.board import Wall, WallKind
 from tactics.model.geometry import snapped
 from tactics.model.secret_doors import disguised
 from tactics.model.terrain import Terrain
 from tactics.referee.roles import Role
-from tactics.rules import game_of
-from tactics.rules.verdict import Shot
-from tactics.server.outlook import FightOutlook
-from tactics.server.pieces import Cutter
-from tactics.server.showing import RangeOutlook, Showing
 from tactics.sight.index import standable
+from tactics.web.outlook import FightOutlook
+from tactics.web.pieces import Cutter
+from tactics.web.showing import RangeOutlook, Showing
 from tests import boards, fights
 from tests.boards import walls
 from tests.places import SAMPLES

@@ -3,9 +3,9 @@
 import json
 from itertools import zip_longest
 
-from tactics.errors import TacticsError
 from tactics.referee.roles import Role
 from tactics.referee.saves import load_fight
+from tactics.system.errors import TacticsError
 from tests.released_fights.account import account
 
 

@@ -29,12 +29,14 @@ if FORMAT == 1:
     from tactics.model.dice import RealDice
 else:
     from tactics.errors import RefusedError, TacticsError
+
     from tactics.model.kit import Condition
     from tactics.model.scene import Edition
     from tactics.referee.referee import Referee
     from tactics.referee.roles import GAME_MASTER, Role
     from tactics.referee.saves import load_fight, save_fight
 from tactics.rules.verdict import Call  # noqa: E402
+
 from tactics.sight.line import Cover  # noqa: E402
 
 WEAPONS = ["rifle", "submachine_gun", "machine_gun", "smart_pistol"]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tactics.formats.load import open_text
-from tactics.rules import games
+from tactics.games import games
 from tactics.school.house_cards import house_card, house_deck
 from tests.boards import source
 

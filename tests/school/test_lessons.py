@@ -2,13 +2,13 @@ import re
 
 import pytest
 
-from tactics import i18n, settings
 from tactics.cli.learn import chosen
-from tactics.errors import TacticsError
 from tactics.school import lessons
 from tactics.school.lesson_facts import PLACEHOLDER, facts, filled, unmet
 from tactics.school.lesson_schema import Goal, LessonMove
 from tactics.school.lessons import bundled_lessons, load_lesson
+from tactics.system import i18n, settings
+from tactics.system.errors import TacticsError
 from tests.places import ROOT, SAMPLES
 
 SAMPLE = SAMPLES / "lesson-1.lesson"

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from tactics.formats.load import open_text
-from tactics.rules import games
-from tactics.rules.verdict import Standing
+from tactics.games import games
+from tactics.games.verdict import Standing
 from tactics.school import quiz
 from tactics.school.cards import card_for, deck
 from tactics.sight.line import Cover

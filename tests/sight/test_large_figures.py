@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from tactics.engine.footing import exits, fits
 from tactics.engine.skirmish.movement import can_step
+from tactics.games import games
+from tactics.games.verdict import Grade, Shot
 from tactics.model.geometry import STEPS, Body, centre
 from tactics.model.kit import Burning
 from tactics.model.weapon import GrenadeEffect
-from tactics.rules import games
-from tactics.rules.verdict import Grade, Shot
 from tactics.sight import index, taken
 from tests import reference
 from tests.boards import built, burst, price, scene, shot, squares

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from benchmarks.towns import offgrid, town
+from tactics.games.grenades import assess_throw, landings
 from tactics.model.board import Board
 from tactics.model.geometry import centre
 from tactics.model.kit import Stowed
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.rules.grenades import assess_throw, landings
 from tactics.sight import compiled, index
 from tactics.sight.line import is_blocked
 from tactics.sight.share import visible_width

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tactics.games import games
+from tactics.games.verdict import Grade, Shot
 from tactics.model.board import Light, Wall
 from tactics.model.geometry import between
-from tactics.rules import games
-from tactics.rules.verdict import Grade, Shot
 from tactics.sight import index, partial, taken
 from tactics.sight.cone import Cone
 from tactics.sight.light import light_at, light_levels

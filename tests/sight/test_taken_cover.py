@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tactics.engine.skirmish import commands as do
+from tactics.games import game_of
+from tactics.games.verdict import Grade, Shot
 from tactics.model.geometry import centre
-from tactics.rules import game_of
-from tactics.rules.verdict import Grade, Shot
 from tactics.sight import taken
 from tests.boards import built, burst, free_squares, price, scene, shot, walls
 from tests.fights import at, east, fight, refusal

@@ -12,12 +12,12 @@ from tactics.engine.skirmish.movement import stepped
 from tactics.engine.skirmish.objectives import preparation
 from tactics.engine.skirmish.state import Fight, briefed
 from tactics.engine.skirmish.view import HALVES, Turn
+from tactics.games.common import drawn
 from tactics.model.board import interned
 from tactics.model.copying import replace
 from tactics.model.figure import Figure, Movement
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
-from tactics.rules.common import drawn
 from tactics.sight.cone import Cone
 
 

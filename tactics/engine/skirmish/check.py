@@ -7,17 +7,17 @@ from tactics.engine.check import assess_area, assess_grenade, check_edit
 from tactics.engine.commands import Preparation, PutFigure
 from tactics.engine.skirmish import commands, directing, movement
 from tactics.engine.skirmish.view import HALVES, Turn, View
+from tactics.games import game_of
+from tactics.games.common import cannot_fire, carried, drawn, rounds_left
+from tactics.games.melee import assess_blow
+from tactics.games.reasons import Reason, Refusal
+from tactics.games.verdict import Attack, Shot
 from tactics.model.board import Wall
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body
 from tactics.model.scene import Object, Scene
 from tactics.model.secret_doors import as_built
-from tactics.rules import game_of
-from tactics.rules.common import cannot_fire, carried, drawn, rounds_left
-from tactics.rules.melee import assess_blow
-from tactics.rules.reasons import Reason, Refusal
-from tactics.rules.verdict import Attack, Shot
 from tactics.sight.cone import Cone
 from tactics.sight.index import can_stand
 from tactics.sight.taken import cover_beside

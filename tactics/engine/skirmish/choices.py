@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from tactics.engine.skirmish import commands, movement
 from tactics.engine.skirmish.check import check
 from tactics.engine.skirmish.view import View
+from tactics.games import game_of
 from tactics.model.figure import Stance
 from tactics.model.geometry import Square
-from tactics.rules import game_of
 
 
 def _candidates(view: View) -> Iterator[commands.Order]:

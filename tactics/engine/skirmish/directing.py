@@ -4,9 +4,9 @@ from tactics.engine.skirmish import commands
 from tactics.engine.skirmish.setup import opposed
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.view import View
+from tactics.games.reasons import Reason, Refusal
 from tactics.model.copying import replace
 from tactics.model.figure import Figure, Movement
-from tactics.rules.reasons import Reason, Refusal
 
 
 def _waiting(view: View, mark: str) -> Reason | None:

@@ -16,14 +16,14 @@ from tactics.engine.skirmish.apply import apply
 from tactics.engine.skirmish.check import Ruling, judge
 from tactics.engine.skirmish.newcomers import cleared_for
 from tactics.engine.skirmish.state import Fight
+from tactics.games import game_of
+from tactics.games.verdict import Attack, BurstVerdict, Shot, ThrowVerdict
 from tactics.model.copying import replace
 from tactics.model.dice import Dice, Roll
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square, centre
 from tactics.model.scene import Scene
 from tactics.model.variants import in_force
-from tactics.rules import game_of
-from tactics.rules.verdict import Attack, BurstVerdict, Shot, ThrowVerdict
 from tactics.sight.trace import squares_crossed
 
 _NO_SQUARES = np.zeros((0, 0), bool)

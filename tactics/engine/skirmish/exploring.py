@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from tactics.engine.skirmish.view import View
+from tactics.games import game_of
 from tactics.model.board import FLOOR_LOOKS, Board, Floor, Light, Mask, Prop, Spot, Wall
 from tactics.model.cache import keep, kept
 from tactics.model.copying import replace
@@ -16,7 +17,6 @@ from tactics.model.packing import packed_mask, unpacked_mask
 from tactics.model.scene import Scene, wound_key
 from tactics.model.secret_doors import disguised
 from tactics.model.terrain import Terrain
-from tactics.rules import game_of
 from tactics.sight.field import field_of_fire
 from tactics.sight.index import clear, grown, runs_of, standable
 from tactics.sight.light import light_levels

@@ -7,9 +7,11 @@ import numpy as np
 
 from tactics.engine.events import Attacked
 from tactics.engine.skirmish.lookout import Lookout
-from tactics.engine.skirmish.muster import around, ring, squares_of
+from tactics.engine.skirmish.sorted_figures import around, ring, squares_of
 from tactics.engine.skirmish.state import Knowledge
 from tactics.engine.skirmish.view import Sighting
+from tactics.games import game_of
+from tactics.games.verdict import Blow
 from tactics.model.board import Board, Light, Mask, Spot, Wall, WallKind, interned, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
@@ -18,8 +20,6 @@ from tactics.model.scene import Scene, wound_key
 from tactics.model.secret_doors import disguised, place, secrets
 from tactics.model.variants import in_force
 from tactics.model.weapon import WeaponKind
-from tactics.rules import game_of
-from tactics.rules.verdict import Blow
 from tactics.sight.directions import Array
 from tactics.sight.line import spot_in_view
 

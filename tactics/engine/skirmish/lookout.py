@@ -6,7 +6,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from tactics.engine.skirmish.muster import around, muster_of, ring, squares_of
+from tactics.engine.skirmish.sorted_figures import around, muster_of, ring, squares_of
+from tactics.games import game_of
 from tactics.model.board import Light, Mask, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
@@ -14,7 +15,6 @@ from tactics.model.geometry import Square
 from tactics.model.kit import Burning
 from tactics.model.scene import Scene
 from tactics.model.weapon import GrenadeEffect
-from tactics.rules import game_of
 from tactics.sight.field import field_of_fire
 from tactics.sight.index import where
 from tactics.sight.light import light_levels

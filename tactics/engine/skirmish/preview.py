@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from tactics.engine.skirmish.commands import Move
 from tactics.engine.skirmish.movement import stepped
 from tactics.engine.skirmish.view import View
+from tactics.games import game_of
+from tactics.games.odds import odds
+from tactics.games.verdict import Shot, Verdict
 from tactics.model.figure import Figure
-from tactics.rules import game_of
-from tactics.rules.odds import odds
-from tactics.rules.verdict import Shot, Verdict
 
 # What everybody sees is quicker to look up than their shots are to judge, while it can all be kept.
 _FEW = 4  # enemies

@@ -7,9 +7,9 @@ from typing import TypeAlias
 from tactics.engine.events import Outcome
 from tactics.engine.skirmish.events import FightEvent
 from tactics.engine.skirmish.view import View
+from tactics.games.verdict import Call
 from tactics.model.board import Spot
 from tactics.model.figure import Figure
-from tactics.rules.verdict import Call
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from tactics.errors import TacticsError, shown
-from tactics.i18n import _
 from tactics.model.scene import Scene
+from tactics.system.errors import TacticsError, shown
+from tactics.system.i18n import _
 
 
 def with_sides(scene: Scene) -> Scene:

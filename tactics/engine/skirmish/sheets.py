@@ -2,11 +2,11 @@
 
 from tactics.engine.events import Outcome
 from tactics.engine.skirmish.view import Sighting, View
+from tactics.games import traits
+from tactics.games.verdict import Defender
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
-from tactics.rules import traits
-from tactics.rules.verdict import Defender
 
 _STATES = 2  # a closed figure's health: it has no wound, one, or both
 

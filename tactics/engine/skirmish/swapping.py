@@ -5,11 +5,11 @@ from dataclasses import replace
 from tactics.engine.footing import fits
 from tactics.engine.skirmish import paths
 from tactics.engine.skirmish.setup import with_sides
-from tactics.errors import TacticsError
-from tactics.i18n import _
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square
 from tactics.model.scene import Scene
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import _
 
 
 def _room_beside(

@@ -6,15 +6,15 @@ from typing import Any
 
 from tactics.engine.secrecy import for_players, without_notes
 from tactics.engine.skirmish.exploring import exploring
-from tactics.engine.skirmish.muster import squares_of
 from tactics.engine.skirmish.sheets import closed
+from tactics.engine.skirmish.sorted_figures import squares_of
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.view import Sighting, Situation, View
+from tactics.games import traits
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import SHEET, Figure
 from tactics.model.scene import Scene
-from tactics.rules import traits
 
 SOMEBODY = ""  # in `View.deploying`: the side must wait, and is not told for whom
 _ALWAYS = ("side", "wounds", "health", "squares", "lamp_m")  # enemy or body, its room, its light

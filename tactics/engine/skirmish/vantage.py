@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tactics.engine.skirmish.view import View
+from tactics.games import game_of
 from tactics.model.board import Light, Mask
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
-from tactics.rules import game_of
 from tactics.sight.index import clear
 from tactics.sight.light import light_at
 

@@ -9,7 +9,6 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from tactics.errors import shown
 from tactics.formats import naming, pictures
 from tactics.formats.files import FileError, read_bytes
 from tactics.formats.foundry import report
@@ -18,10 +17,11 @@ from tactics.formats.foundry.things import Things
 from tactics.formats.json_tables import checked, one_line
 from tactics.formats.survey import Remark, Survey, too_large, too_many_figures, too_many_segments
 from tactics.formats.walls import off_grid, settle
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.board import Light
 from tactics.model.geometry import Point
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 from tactics.words.names import decimal
 
 _HEXES = (2, 3, 4, 5)

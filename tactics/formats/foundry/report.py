@@ -3,8 +3,8 @@
 from collections import Counter
 
 from tactics.formats.survey import Remark, Survey
-from tactics.i18n import N_, _
 from tactics.model.board import Light, WallKind
+from tactics.system.i18n import N_, _
 
 _BECAME = {
     "ring": N_("Terrain walls that enclose something became walls: {n}."),

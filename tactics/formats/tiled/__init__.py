@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from tactics.errors import shown
 from tactics.formats.files import FileError
 from tactics.formats.survey import Reading, Survey
 from tactics.formats.tiled import document, figures, layers, picture, report
@@ -14,7 +13,8 @@ from tactics.formats.tiled.solids import Solids
 from tactics.formats.tiled.tilesets import Library
 from tactics.formats.values import folded
 from tactics.formats.walls import settle, tidied
-from tactics.i18n import _
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 
 
 def read(path: Path, reading: Reading) -> Survey:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tactics.formats.files import FileError
 from tactics.formats.tiled.node import Node
-from tactics.i18n import _
+from tactics.system.i18n import _
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -10,10 +10,10 @@ from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.notes import Notes
 from tactics.formats.tiled.shapes import Points
 from tactics.formats.tiled.tilesets import Flipped, Thing
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.board import WALL_KINDS, Wall, WallKind
 from tactics.model.terrain import Terrain
+from tactics.system.i18n import _
 from tactics.words.names import terrain_name
 
 _THIN = {terrain: kind for kind, terrain in WALL_KINDS.items()} | {Terrain.OPEN_DOOR: WallKind.DOOR}

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 from xml.parsers import expat
 
-from tactics.errors import shown
 from tactics.formats import naming
 from tactics.formats.files import FileError, read_text
 from tactics.formats.tiled.node import LINE, Node
 from tactics.formats.values import folded
-from tactics.i18n import N_, _
 from tactics.model.named import Use
+from tactics.system.errors import shown
+from tactics.system.i18n import N_, _
 
 DEPTH = 100
 _Element = dict[str, Any]

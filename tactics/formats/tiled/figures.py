@@ -8,7 +8,6 @@ from string import ascii_lowercase, ascii_uppercase, digits
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
-from tactics.errors import shown
 from tactics.formats.grid import is_mark
 from tactics.formats.schema import FigureTable
 from tactics.formats.survey import Survey, too_many_figures
@@ -18,10 +17,11 @@ from tactics.formats.tiled.node import LINE, Node
 from tactics.formats.tiled.notes import Notes
 from tactics.formats.tiled.tilesets import Thing
 from tactics.formats.values import Metres
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.board import Lamp
 from tactics.model.geometry import Point, snapped, square_at
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 
 LAMP_RADIUS_M = 5
 _KEYS = [key for key in FigureTable.model_fields if key not in ("at", "portrait", "character")]

@@ -10,9 +10,9 @@ from tactics.formats.files import FileError, read_bytes
 from tactics.formats.tiled.document import Finder
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.notes import Notes
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.backdrop import Image
+from tactics.system.i18n import _
 
 _UNMEASURED = (".tga", ".tif", ".tiff", ".svg", ".qoi", ".pcx", ".xpm")
 

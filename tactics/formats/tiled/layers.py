@@ -12,9 +12,9 @@ from tactics.formats.tiled import cells, document, names
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.shapes import Points
 from tactics.formats.tiled.tilesets import Flipped, Library, Thing
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.geometry import Point, Square
+from tactics.system.i18n import _
 
 LAYERS = 1_000
 CELLS = 32 * limits.SQUARES**2  # in all layers together

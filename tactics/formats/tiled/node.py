@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from tactics.errors import shown
 from tactics.formats.files import FileError
 from tactics.formats.values import folded
-from tactics.i18n import _
+from tactics.system.errors import shown
+from tactics.system.i18n import _
 
 LINE = "#line"  # no XML attribute can have this name
 _FARTHEST = 2.0**32

@@ -4,14 +4,14 @@ from collections.abc import Collection
 
 import numpy as np
 
-from tactics.errors import shown
 from tactics.formats.survey import Remark, Survey
 from tactics.formats.tiled.figures import LAMP_RADIUS_M
 from tactics.formats.tiled.layers import LayerPlan
 from tactics.formats.tiled.notes import Notes
-from tactics.i18n import _, ngettext
 from tactics.model.board import WallKind
 from tactics.model.terrain import FULL, LOW, Terrain
+from tactics.system.errors import shown
+from tactics.system.i18n import _, ngettext
 
 
 def listed(items: Collection[object], most: int = 6) -> str:

@@ -15,10 +15,10 @@ from tactics.formats.tiled.images import Images
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.notes import Notes
 from tactics.formats.tiled.shapes import Points
-from tactics.i18n import _
 from tactics.model import limits
 from tactics.model.geometry import Point
 from tactics.model.terrain import Terrain
+from tactics.system.i18n import _
 
 _NUMBER = 0x0FFFFFFF  # the four bits above it are flags
 _ACROSS, _DOWN, _DIAGONAL = 1 << 31, 1 << 30, 1 << 29

@@ -2,8 +2,8 @@
 
 import os
 
-from tactics.errors import TacticsError
-from tactics.i18n import _
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import _
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 

@@ -1,0 +1,42 @@
+"""The games. Each puts a price on what `sight` found, and owns its dice and its traits."""
+
+import importlib
+import pkgutil
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from tactics.games.game import Game
+from tactics.model import house
+from tactics.model.copying import replace
+from tactics.model.figure import SHEET, Figure, Trait
+from tactics.model.scene import Scene
+from tactics.model.variants import in_force
+
+
+@cache
+def games() -> dict[str, Game]:
+    """Each folder here is one, and defines a GAME."""
+    names = [f"{__name__}.{m.name}" for m in pkgutil.iter_modules(__path__) if m.ispkg]
+    found: list[Game] = [importlib.import_module(name).GAME for name in names]
+    for game in found:
+        house.DEFAULTS.setdefault(game.key, dict(game.house))
+    return {game.key: game for game in found}
+
+
+def game_of(scene: Scene) -> Game:
+    return in_force(games()[scene.rules])
+
+
+@cache
+def traits() -> dict[str, Trait[Any]]:
+    """Of all games, since a figure keeps its values when the game is switched."""
+    return SHEET | {trait.key: trait for game in games().values() for trait in game.traits}
+
+
+def changed(figure: Figure, values: Mapping[str, Any]) -> Figure:
+    """`values` are fields of the figure and traits of any game, by their keys."""
+    fields = {key: value for key, value in values.items() if key in Figure.__dataclass_fields__}
+    own = dict(figure.traits) | {key: values[key] for key in values.keys() - fields.keys()}
+    unusual = sorted(item for item in own.items() if item[1] != traits()[item[0]].default)
+    return replace(figure, **fields, traits=tuple(unusual))

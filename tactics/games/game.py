@@ -1,0 +1,273 @@
+"""What a game is. Nothing outside a game's module asks which game it is."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from itertools import compress
+from operator import itemgetter, or_
+from typing import Any
+
+import numpy as np
+
+from tactics.games import common
+from tactics.games.contest import Contest
+from tactics.games.reasons import Phrase, Reason, Refusal
+from tactics.games.verdict import Band, Burst, BurstVerdict, Grade, Shot, Verdict
+from tactics.model.board import Light, Mask, Spot, remembered
+from tactics.model.dice import Roll
+from tactics.model.figure import SHEET, Figure, Trait
+from tactics.model.geometry import Square, centre, square_at
+from tactics.model.house import House
+from tactics.model.scene import Object, Scene
+from tactics.model.weapon import Weapon
+from tactics.sight import index, partial, taken
+from tactics.sight.cone import Cone
+from tactics.sight.directions import Array
+from tactics.sight.field import field_of_fire
+from tactics.sight.light import light_levels
+from tactics.sight.line import Cover, Line, line_of_fire
+from tactics.sight.walled import walled_off
+from tactics.system.i18n import N_
+
+_BEST_FIRST = np.array(
+    [Grade.NOBODY, Grade.FREE, Grade.PARTIAL, Grade.UNSEEN, Grade.OUT_OF_RANGE, Grade.BLOCKED],
+    np.uint8,
+)
+_RANKS = _BEST_FIRST.argsort().astype(np.uint8)
+
+
+class Remarks(Phrase):
+    DODGE_CHANGED = N_("The dodge of {target} is changed by {change:+d}: {names}.")
+    BEST_LINE = N_(
+        "The best line between their squares counts: from ({x}, {y}) to ({to_x}, {to_y})."
+    )
+
+
+def choice_of_line(shooter: Figure, target: Figure | Object, line: Line) -> list[Reason]:
+    """Nothing, unless a large figure leaves a choice."""
+    if shooter.squares == 1 and not (isinstance(target, Figure) and target.squares > 1):
+        return []
+    (x, y), (to_x, to_y) = line.origin, square_at(line.end)
+    return [Reason(Remarks.BEST_LINE, {"x": x, "y": y, "to_x": to_x, "to_y": to_y})]
+
+
+@dataclass(frozen=True)
+class Rolls:
+    roll: Roll
+    damage_roll: Roll
+
+
+class Game(ABC):
+    """Only `assess` must be written. Unless a game says otherwise, it sees by the line of fire."""
+
+    key: str
+    name: str
+    blind_fire = False
+    area_fire = False
+    figures_hide = False
+    """Whether sight depends on where other figures stand."""
+    traits: tuple[Trait[Any], ...] = ()
+    """Its own, and the optional ones of `SHEET` that it reads."""
+    options: tuple[str, ...] = ()
+    """The fields of a scene's options that only this game reads."""
+    house: Mapping[str, Any] = {}
+    """Its house values, if `house.toml` has no table for it: at least a weapon and `Rolls`."""
+    names: Mapping[str, str] = {}
+    """A short name for each modifier and addend, untranslated."""
+    phrases: Mapping[str, str] = {}
+    """A template that explains each modifier, untranslated."""
+
+    @abstractmethod
+    def assess(self, scene: Scene, shot: Shot) -> Verdict: ...
+
+    @property
+    def sheet(self) -> list[Trait[Any]]:
+        """All the traits that count in this game."""
+        return [*(trait for trait in SHEET.values() if not trait.optional), *self.traits]
+
+    def has(self, trait: str) -> bool:
+        return any(own.key == trait for own in self.traits)
+
+    def contest(self, scene: Scene, weapon: Weapon) -> Contest:
+        """The dice of an attack with this weapon."""
+        rolls = scene.house.table(self.key, Rolls)
+        return Contest(rolls.roll, rolls.roll, weapon.damage_roll or rolls.damage_roll)
+
+    def situation_limit(self, house: House) -> int:
+        return 4
+
+    def written(self, value: int) -> str:
+        """A modifier in the game's own notation."""
+        return f"{value:+d}".replace("-", common.MINUS) if value else "0"
+
+    def describe(self, scene: Scene, weapon: Weapon) -> list[Reason]:
+        return []
+
+    def stature(self, figure: Figure) -> float:
+        """How large its token is drawn."""
+        return 1
+
+    def reach(self, scene: Scene, shooter: Figure) -> Fraction | None:
+        """The distance in metres beyond which there is no shot, if there is one."""
+        return None
+
+    def delay(self, weapon: Weapon) -> int:
+        """The half actions that one attack takes."""
+        return 1
+
+    def points(self, scene: Scene, value: int) -> int:
+        """What a modifier adds to a roll."""
+        return value
+
+    def line(self, scene: Scene, shot: Shot, *, by_cover: bool = False) -> Line:
+        """Between large figures, the best of the lines between their squares.
+
+        `by_cover` leaves weapon, light and game out of the choice.
+        """
+        shooter, target = shot.shooter, shot.target
+        large = isinstance(target, Figure) and target.squares > 1
+        if shooter.squares == 1 and not large:
+            return line_of_fire(scene, shooter.at, shot.spot, at_object=isinstance(target, Object))
+        ends: Sequence[tuple[Square, Spot]]
+        if isinstance(target, Figure):
+            # Nothing is worse than a wall, so of such lines only the shortest of all can be chosen.
+            first, *others = common.pairs_of(shooter, target)
+            ends = [first, *compress(others, ~walled_off(scene.board, others))]
+        else:
+            near = sorted(shooter.body.squares, key=lambda s: math.dist(centre(s), target.middle))
+            ends = [(origin, target.spot) for origin in near]
+        for figure in (shooter, target):
+            if isinstance(figure, Figure) and scene.by_mark.get(figure.mark) is not figure:
+                scene = scene.with_figure(figure)  # the line asks the scene whose squares are whose
+        found = []
+        for origin, end in ends:
+            line = line_of_fire(scene, origin, end, at_object=isinstance(target, Object))
+            by_game = len(ends) > 1 and not by_cover
+            rank = (
+                self.hindrance(scene, shot, line) if by_game else (list(Cover).index(line.cover),)
+            )
+            found.append((rank, line))
+            if not any(found[-1][0]):
+                break
+        return min(found, key=itemgetter(0))[1]
+
+    def hindrance(self, scene: Scene, shot: Shot, line: Line) -> tuple[float, ...]:
+        """Ranks lines; all zero for one that cannot be bettered."""
+        if line.cover is Cover.FULL:
+            return (1,)
+        reach, light = self.reach(scene, shot.shooter), common.light_on(scene, shot, line)
+        beyond = reach is not None and not line.distance.within(reach)
+        return 0, beyond, line.veiled or light is Light.DARK, line.cover is Cover.PARTIAL
+
+    def shows(self, scene: Scene, origin: Square) -> Mask:
+        """Where an ordinary figure would show past cover, in full light and clear air."""
+        return field_of_fire(scene.board, origin)
+
+    def sight(self, scene: Scene, origin: Square) -> Mask:
+        """Where an ordinary figure would be seen, with nobody in the line and no cover taken."""
+
+        def lit() -> Mask:
+            shows = self.shows(scene, origin)
+            return shows & ~self.murky(scene, origin, shows)
+
+        key = self.key, scene.air, origin, self.figures_hide and scene.body_at(origin)
+        return remembered(scene.board, key, lit)
+
+    def bareness(self, scene: Scene, origin: Square) -> Array:
+        """`sight` in degrees: 0 unseen, 1 in the open, 2 as behind a low wall, 3 behind crates."""
+        sight = self.sight(scene, origin)
+        covered = reduce(or_, partial.sheltered(scene, origin, sight).values())
+        return np.asarray(sight * (1 + covered.view(np.uint8)))
+
+    def sight_of(self, scene: Scene, figure: Figure) -> Mask:
+        """`sight`, from all of a figure's squares."""
+        if figure.squares == 1:
+            return self.sight(scene, figure.at)
+        return reduce(or_, (self.sight(scene, square) for square in figure.body.squares))
+
+    def sees(self, scene: Scene, watcher: Figure, figure: Figure) -> bool:
+        """Exactly when `assess` would not refuse an aimed shot for want of sight."""
+        sight, (x, y) = self.sight_of(scene, watcher), figure.at
+        some = sight[y, x] if figure.squares == 1 else sight[figure.body.slices].any()
+        if figure.invisible or not some:
+            return False
+        if not self.in_doubt(scene, watcher, figure):
+            return True
+        shot = Shot(watcher, figure)
+        return any(
+            self.seen_along(scene, shot, line_of_fire(scene, *ends))
+            for ends in common.pairs_of(watcher, figure)
+        )
+
+    def in_doubt(self, scene: Scene, watcher: Figure, figure: Figure) -> bool:
+        """Whether a figure may be unseen though it stands on ground that is in sight."""
+        return watcher.ducking or figure.ducking
+
+    def seen_along(self, scene: Scene, shot: Shot, line: Line) -> bool:
+        blocked = line.trace.blocked or line.veiled
+        return not blocked and common.light_on(scene, shot, line) is not Light.DARK
+
+    def assess_burst(self, scene: Scene, burst: Burst) -> BurstVerdict:
+        weapon = common.carried(scene, burst.shooter)
+        return BurstVerdict(
+            shooter=burst.shooter,
+            weapon=weapon,
+            contest=self.contest(scene, weapon),
+            refusal=Reason(Refusal.NO_AREA_FIRE),
+            cone=Cone(burst.shooter.body.nearest(burst.aim), burst.aim, Fraction(0)),
+            squares=np.zeros(scene.board.terrain.shape, bool),
+        )
+
+    def remarks(self, scene: Scene, verdict: Verdict) -> list[Reason]:
+        """What is worth knowing about a shot, but is no modifier."""
+        target, found = verdict.target, []
+        if isinstance(target, Figure) and target.dodge_change and verdict.allowed:
+            names = tuple(condition.name for condition in target.conditions if condition.dodge)
+            facts = {"target": target, "names": names, "change": target.dodge_change}
+            found.append(Reason(Remarks.DODGE_CHANGED, facts))
+        return found + choice_of_line(verdict.shooter, target, verdict.line)
+
+    def grades(self, scene: Scene, shooter: Figure) -> Array:
+        """The `Grade` of every square, as `assess` would find for an ordinary figure there."""
+        if shooter.squares == 1:
+            return self.grades_from(scene, shooter, shooter.at)
+        scene = scene if scene.by_mark.get(shooter.mark) is shooter else scene.with_figure(shooter)
+        each = (self.grades_from(scene, shooter, origin) for origin in shooter.body.squares)
+        best: Array = _BEST_FIRST.take(reduce(np.minimum, map(_RANKS.take, each)))
+        return best
+
+    def grades_from(self, scene: Scene, shooter: Figure, origin: Square) -> Array:
+        board = scene.board
+        ground = index.standable(board)
+        field = field_of_fire(board, origin) & ground & ~taken.cut_off(scene, origin)
+        # Only the squares in the field are looked at: on a large map those are few.
+        x, y = index.where(field)
+        hampered = partial.behind_figures(scene, origin, flat := y * board.width + x)
+        for mask in partial.sheltered(scene, origin, field).values():
+            hampered |= mask.take(flat)
+        reach = self.reach(scene, shooter)
+        farthest = math.floor((reach / board.metres_per_square) ** 2) if reach else 2**62
+        beyond = (x - origin[0]) ** 2 + (y - origin[1]) ** 2 > min(farthest, 2**62)
+        grades = ground * np.uint8(Grade.BLOCKED)
+        found = np.where(hampered, Grade.PARTIAL.value, Grade.FREE.value)
+        found[self.murky(scene, origin, field)[y, x]] = Grade.UNSEEN.value
+        found[beyond] = Grade.OUT_OF_RANGE.value
+        grades[y, x] = found
+        return grades
+
+    def alike(self, scene: Scene, shooter: Figure, targets: Array) -> Array:
+        """A number for each flat position that can be shot at, to spare judging every shot.
+
+        Squares share a number only if ordinary figures there would face the same odds.
+        """
+        return targets
+
+    def murky(self, scene: Scene, origin: Square, targets: Mask) -> Mask:
+        dark: Mask = light_levels(scene) == Light.DARK.value
+        return dark | partial.veiled(scene, origin, targets) if scene.smokes else dark
+
+    def bands(self, scene: Scene, shooter: Figure) -> list[Band]:
+        return []

@@ -1,0 +1,89 @@
+"""Grenades, which are the same in every game: they land without a roll."""
+
+import numpy as np
+
+from tactics.games import game_of
+from tactics.games.reasons import Reason, Refusal
+from tactics.games.verdict import Defender, ThrowVerdict
+from tactics.model.board import Mask
+from tactics.model.figure import Figure
+from tactics.model.geometry import Distance, Point, Square, centre
+from tactics.model.scene import Object, Scene
+from tactics.model.weapon import GrenadeEffect, Weapon
+from tactics.sight import index, taken
+from tactics.sight.cone import objects_reached
+from tactics.sight.field import field_of_fire, within
+from tactics.sight.line import is_blocked
+from tactics.sight.smoke import reached
+
+
+def on_belt(scene: Scene, figure: Figure) -> list[Weapon]:
+    """Once for each grenade that it carries."""
+    weapons = (scene.weapons[stowed.weapon] for stowed in figure.carries)
+    return [weapon for weapon in weapons if weapon.effect]
+
+
+def _distance(scene: Scene, one: Square, other: Square) -> Distance:
+    return Distance.of(centre(one), centre(other), scene.board.metres_per_square)
+
+
+def _flight(
+    scene: Scene, thrower: Figure, grenade: Weapon, at: Square
+) -> tuple[Square, Reason | None]:
+    """The nearest of the thrower's squares from which it gets there, or else why none does."""
+    board, (x, y) = scene.board, at
+    near = sorted(thrower.body.squares, key=lambda own: _distance(scene, own, at).squared)
+    if not (board.holds(at) and index.clear(board)[y, x]):
+        return near[0], Reason(Refusal.NO_LANDING)
+    free = [own for own in near if not is_blocked(board, own, at)]
+    if not free:
+        return near[0], Reason(Refusal.THROW_BLOCKED)
+    if thrower.ducking:
+        free = [own for own in free if not taken.crosses_cover_of(scene, own, centre(at))]
+    if not free:
+        return near[0], Reason(Refusal.OWN_COVER, {"shooter": thrower})
+    distance = _distance(scene, free[0], at)
+    if grenade.range_m and not distance.within(grenade.range_m):
+        facts = {"distance": distance, "range": grenade.range_m}
+        return free[0], Reason(Refusal.THROW_TOO_FAR, facts)
+    return free[0], None
+
+
+def landings(scene: Scene, thrower: Figure, grenade: Weapon) -> Mask:
+    """Every square that it can be thrown to."""
+    board, found = scene.board, np.zeros(scene.board.terrain.shape, bool)
+    for own in () if thrower.down else thrower.body.squares:
+        free = field_of_fire(board, own) & index.clear(board)
+        if thrower.ducking:
+            free &= ~taken.behind_cover_of(scene, own)
+        found |= free & within(board, centre(own), grenade.range_m) if grenade.range_m else free
+    return found
+
+
+def assess_throw(scene: Scene, thrower: Figure, grenade: Weapon, at: Square) -> ThrowVerdict:
+    board, (origin, refusal) = scene.board, _flight(scene, thrower, grenade, at)
+    if grenade not in on_belt(scene, thrower):
+        refusal = Reason(Refusal.NO_GRENADE, {"figure": thrower, "weapon": grenade})
+    if thrower.down:
+        refusal = Reason(Refusal.SHOOTER_DOWN, {"shooter": thrower})
+    squares, caught = np.zeros(board.terrain.shape, bool), list[Figure | Object]()
+    if not refusal:
+        squares = reached(board, at, grenade.radius_m) & board.seen
+    if not refusal and grenade.effect is GrenadeEffect.BLAST:
+        squares &= ~taken.sheltering(scene, at)
+        caught += [f for f in scene.figures if not f.down and squares[f.body.slices].any()]
+
+        def near(end: Point) -> bool:
+            return Distance.of(centre(at), end, board.metres_per_square).within(grenade.radius_m)
+
+        caught += objects_reached(scene, at, within(board, centre(at), grenade.radius_m), near)
+    return ThrowVerdict(
+        shooter=thrower,
+        weapon=grenade,
+        contest=game_of(scene).contest(scene, grenade),
+        refusal=refusal,
+        defenders=tuple(Defender(each, explicit=False) for each in caught),
+        start=origin,
+        at=at,
+        squares=squares,
+    )

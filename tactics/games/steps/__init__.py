@@ -1,0 +1,386 @@
+"""Steps: advantage and disadvantage from size, visible share, distance, movement and sight."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from tactics.games import common
+from tactics.games.game import Game
+from tactics.games.reasons import Phrase, Reason, Refusal
+from tactics.games.steps.outlook import outlook_from, shares_from, too_little, values_of
+from tactics.games.verdict import (
+    Band,
+    Defender,
+    Glimpse,
+    Grade,
+    Modifier,
+    Shot,
+    Standing,
+    Verdict,
+)
+from tactics.model.board import Light, Mask, remembered
+from tactics.model.copying import replace
+from tactics.model.figure import SHEET, Figure, Movement, Stance, Trait
+from tactics.model.geometry import Square
+from tactics.model.house import House
+from tactics.model.scene import Scene
+from tactics.model.terrain import Terrain
+from tactics.model.weapon import Weapon
+from tactics.sight import index, taken
+from tactics.sight.directions import Array
+from tactics.sight.light import light_from, light_levels
+from tactics.sight.line import Cover, Line, walled_in
+from tactics.sight.share import Share, Width, visible_width
+from tactics.system.i18n import N_
+
+SIZE = Trait("size", N_("Size class"), int, 0, low=-20, high=20, shows=True, outward=True)
+SHIELD = Trait("shield", N_("Shield"), int, 0, shows=True)
+DAZZLED = Trait("dazzled", N_("Dazzled"), bool, False, shows=True)
+
+_HALF, _QUARTER = Fraction(1, 2), Fraction(1, 4)
+_STANCES = {Stance.STANDING: 0, Stance.CROUCHING: -1, Stance.PRONE: -2}
+_OVERRULED = {Cover.NONE: Fraction(1), Cover.PARTIAL: _HALF, Cover.FULL: Fraction(0)}
+_NUMERALS = ((50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I"))
+
+_NAMES = {
+    "size": N_("Size"),
+    "cover": N_("Cover"),
+    "stance": N_("Stance"),
+    "distance": N_("Distance"),
+    "movement": N_("Movement"),
+    "light": N_("Light"),
+    "obscured": N_("Obscured"),
+    "glare": N_("Glare"),
+    "improvised": N_("Improvised"),
+    "attack": N_("Attack bonus"),
+    "steps": N_("For the steps"),
+}
+_PHRASES = {
+    "size": N_("class {target} against {shooter}"),
+    "cover": N_("{share} visible"),
+    "stance": N_("{stance}"),
+    "distance": N_("one for every {range} m"),
+    "movement": N_("{moving}"),
+    "light": N_("dim at the target"),
+    "obscured": N_("smoke × {squares}"),
+    "glare": N_("the shooter is dazzled"),
+    "improvised": N_("a thrown melee weapon"),
+}
+
+
+class StepsSays(Phrase):
+    UNSEEN = N_("Less than {least} of {target} shows, which is too little to shoot at.")
+    THICK_SMOKE = N_("Nothing is seen through {squares} squares of smoke.")
+    RANGE = N_("range {range} m")
+    ATTACK_BONUS = N_("attack {attack:+d}")
+    CONVERTED = N_("The {weapon} has no Steps range; it counts as {range} m.")
+    ONE_SIDED = N_("One-sided: {shooter} sees {share} of {target}, who sees {back} in return.")
+    SHIELD = N_("{target} uses the shield ({shield}), which is better than dodging.")
+    BAND = N_("{steps} from {metres} m")
+
+
+def _range(scene: Scene, weapon: Weapon) -> Fraction:
+    house = scene.house
+    if weapon.plain_range_m is not None:
+        return weapon.plain_range_m
+    if weapon.normal_m is not None:
+        return weapon.normal_m * values_of(house).entaria_factor
+    if weapon.extreme_m is not None:
+        normal = weapon.extreme_m / house.named("entaria.extreme_factor")
+        return normal * values_of(house).entaria_factor
+    return _range(scene, house.weapons["bow"])
+
+
+def _glimpse(scene: Scene, shot: Shot, line: Line) -> Glimpse:
+    ignoring = None if isinstance(shot.target, Figure) else shot.spot
+    # In fog the same lines are asked after every step, since a figure may have come between.
+    width = remembered(
+        scene.board,
+        ("width", line.start, line.end, ignoring),
+        lambda: visible_width(scene.board.full_cover, line.start, line.end, ignoring),
+    )
+    hidden = [scene.house.hides(shelter.terrain) for shelter in line.shelters]
+    if line.figures:
+        hidden.append(values_of(scene.house).figure_hides)
+    if line.ducking:
+        hidden.append(Fraction(1))
+    height = 1 - max(hidden, default=Fraction(0))
+    return Glimpse(width, height, width.share * height)
+
+
+def _seen_in_return(scene: Scene, line: Line, reply: Shot) -> Share:
+    if max(reply.shooter.squares, scene.body_at(line.origin).size) == 1:
+        # The width alone settles most blocked lines, at a fraction of the cost.
+        width = visible_width(scene.board.full_cover, line.end, line.start)
+        if not width.open:
+            return width.share
+    return _glimpse(scene, reply, GAME.line(scene, reply)).share
+
+
+def _cover_steps(house: House, share: Share) -> int | None:
+    """None when too little shows for the target to be seen."""
+    if share.compare(values_of(house).least_visible) < 0 or share.compare(Fraction(0)) == 0:
+        return None
+    return -(share.compare(_HALF) <= 0) - (share.compare(_QUARTER) <= 0)
+
+
+def _dazzled(scene: Scene, shooter: Figure, line: Line) -> bool:
+    (x, y), limit = line.start, float(values_of(scene.house).glare_degrees)
+    dx, dy = line.end[0] - x, line.end[1] - y
+    for lamp in scene.board.lamps:
+        lx, ly = lamp.point[0] - x, lamp.point[1] - y
+        if lamp.glare and (lx or ly):
+            angle = math.degrees(math.atan2(abs(dx * ly - dy * lx), dx * lx + dy * ly))
+            if angle <= limit and light_from(scene, lamp, line.origin) is not Light.DARK:
+                return True
+    return DAZZLED.of(shooter)
+
+
+def _movement(line: Line, target: Figure) -> Movement:
+    """Crossing is a course at 45° to 135° to the line, both included."""
+    (cx, cy), dx, dy = target.course, line.end[0] - line.start[0], line.end[1] - line.start[1]
+    across = (cx or cy) and abs(cx * dy - cy * dx) >= abs(cx * dx + cy * dy)
+    return Movement.CROSSING if across and target.moving == Movement.STILL else target.moving
+
+
+def _of_the_target(scene: Scene, shot: Shot, line: Line, cover: Modifier) -> Iterator[Modifier]:
+    house, target = scene.house, shot.target
+    size = SIZE.of(target) if isinstance(target, Figure) else 0
+    facts = {"target": size, "shooter": SIZE.of(shot.shooter)}
+    yield Modifier("size", size - SIZE.of(shot.shooter), facts=facts)
+    if not isinstance(target, Figure):
+        yield cover
+        return
+    point_blank = line.distance.within(values_of(house).point_blank_m)
+    low = 0 if point_blank else _STANCES[target.stance]
+    # Only the greater counts, unless the game master strikes it: then the other has its turn.
+    stance = Modifier("stance", low, facts={"stance": target.stance})
+    greater, lesser = (stance, cover) if stance.value < cover.value else (cover, stance)
+    yield greater
+    if greater.key in shot.call.struck:
+        yield lesser
+    moving = _movement(line, target)
+    if moving != Movement.STILL:
+        value = values_of(house).zigzag if moving == Movement.ZIGZAG else values_of(house).crossing
+        yield Modifier("movement", value, Standing.HOUSE, {"moving": moving})
+
+
+def _of_the_line(scene: Scene, shot: Shot, line: Line, light: Light) -> Iterator[Modifier]:
+    house, weapon = scene.house, common.carried(scene, shot.shooter)
+    metres, smoke = _range(scene, weapon), len(line.smoke)
+    yield Modifier("distance", -line.distance.multiples_of(metres), facts={"range": metres})
+    if light is Light.DIM:
+        yield Modifier("light", values_of(house).dim_light, Standing.HOUSE)
+    value = smoke * values_of(house).smoke
+    yield Modifier("obscured", value, Standing.HOUSE, {"squares": smoke})
+    if _dazzled(scene, shot.shooter, line):
+        yield Modifier("glare", values_of(house).glare, Standing.HOUSE)
+    if weapon.improvised:
+        yield Modifier("improvised", -1)
+    yield common.conditions_of(shot.shooter)
+
+
+def _unseen(scene: Scene, shot: Shot, line: Line, share: Share, light: Light) -> Reason | None:
+    house, target = scene.house, shot.target
+    if share.compare(Fraction(0)) == 0:
+        return Reason(Refusal.FULL_COVER, {"target": target})
+    if _cover_steps(house, share) is None:
+        least = Share(values_of(house).least_visible)
+        return Reason(StepsSays.UNSEEN, {"target": target, "least": least})
+    if len(line.smoke) >= values_of(house).thick_smoke:
+        return Reason(StepsSays.THICK_SMOKE, {"squares": len(line.smoke)})
+    return common.hides(target, line, light)
+
+
+def _seen(scene: Scene, shot: Shot, line: Line, share: Share) -> bool:
+    unseen = _unseen(scene, shot, line, share, common.light_on(scene, shot, line))
+    return not unseen or unseen.phrase is Refusal.INVISIBLE
+
+
+class Steps(Game):
+    key = "steps"
+    figures_hide = True
+    name = N_("Steps")
+    traits = (SHEET["stance"], SHEET["moving"], SIZE, SHIELD, DAZZLED)
+    names = _NAMES
+    phrases = _PHRASES
+
+    def situation_limit(self, house: House) -> int:
+        return values_of(house).situation_limit
+
+    def written(self, value: int) -> str:
+        sign, rest, numeral = "+" if value > 0 else common.MINUS, abs(value), ""
+        if not 0 < rest < 90:
+            return f"{sign}{rest}" if rest else "0"
+        for worth, letters in _NUMERALS:
+            times, rest = divmod(rest, worth)
+            numeral += letters * times
+        return sign + numeral
+
+    def describe(self, scene: Scene, weapon: Weapon) -> list[Reason]:
+        facts = [Reason(StepsSays.RANGE, {"range": _range(scene, weapon)})]
+        if weapon.attack:
+            facts.append(Reason(StepsSays.ATTACK_BONUS, {"attack": weapon.attack}))
+        return facts
+
+    def stature(self, figure: Figure) -> float:
+        return max(0.55, min(1.35, 1 + SIZE.of(figure) * 0.15))
+
+    def delay(self, weapon: Weapon) -> int:
+        return weapon.delay
+
+    def points(self, scene: Scene, value: int) -> int:
+        return value * values_of(scene.house).per_step
+
+    def hindrance(self, scene: Scene, shot: Shot, line: Line) -> tuple[float, ...]:
+        share = _glimpse(scene, shot, line).share
+        return not _seen(scene, shot, line, share), 1 - round(float(share), 12)
+
+    def shows(self, scene: Scene, origin: Square) -> Mask:
+        return outlook_from(scene, origin).seen
+
+    def bareness(self, scene: Scene, origin: Square) -> Array:
+        outlook = outlook_from(scene, origin)
+        share = (outlook.width.take(outlook.showing) * (1 - outlook.hidden)).round(9)
+        degrees = np.zeros(outlook.seen.shape, np.uint8)
+        degrees.put(outlook.showing, 1 + (share <= 0.5) + (share <= 0.25))
+        return np.asarray(degrees * self.sight(scene, origin))
+
+    def in_doubt(self, scene: Scene, watcher: Figure, figure: Figure) -> bool:
+        if watcher.ducking or figure.ducking or max(watcher.squares, figure.squares) > 1:
+            return True
+        width = outlook_from(scene, watcher.at).width.item(figure.at[1], figure.at[0])
+        least, left = values_of(scene.house).floats
+        share = round(width * left * 1e9) / 1e9  # as `too_little` rounds it
+        return share < least or not share
+
+    def seen_along(self, scene: Scene, shot: Shot, line: Line) -> bool:
+        return _seen(scene, shot, line, _glimpse(scene, shot, line).share)
+
+    def assess(self, scene: Scene, shot: Shot) -> Verdict:
+        house, shooter, target = scene.house, shot.shooter, shot.target
+        weapon, line = common.carried(scene, shooter), self.line(scene, shot)
+        glimpse, light = _glimpse(scene, shot, line), common.light_on(scene, shot, line)
+        cover = _as_cover(_cover_steps(house, glimpse.share))
+        overruled = shot.call.cover not in (None, cover)
+        if overruled and shot.call.cover:
+            cover = shot.call.cover
+            ruled = _OVERRULED[cover]
+            glimpse = Glimpse(Width(Share(Fraction(1)), ((-0.5, 0.5),)), ruled, Share(ruled))
+        shots = house.rounds_per_shot
+        verdict = Verdict(
+            shooter=shooter,
+            weapon=weapon,
+            contest=self.contest(scene, weapon),
+            refusal=common.cannot_be_shot(shot)
+            or common.cannot_fire(shooter, weapon, shots)
+            or common.behind_own_cover(shot, line)
+            or _unseen(scene, shot, line, glimpse.share, light),
+            target=target,
+            line=line,
+            cover=cover,
+            overruled=overruled,
+            glimpse=glimpse,
+        )
+        if verdict.refusal:
+            return verdict
+        steps = _cover_steps(house, glimpse.share) or 0
+        hidden = Modifier("cover", steps, facts={"share": glimpse.share})
+        listed = [
+            *_of_the_target(scene, shot, line, hidden),
+            *_of_the_line(scene, shot, line, light),
+        ]
+        situation = Modifier("situation", 0, Standing.HOUSE)
+        modifiers = common.settled(scene, listed, shot.call, situation, self.situation_limit(house))
+        total = sum(modifier.value for modifier in modifiers if not modifier.struck)
+        extras = (("attack", weapon.attack), ("steps", self.points(scene, total)))
+        # No shield is no defence, rather than one of 0 that would lift a negative dodge.
+        dodge = (
+            max(target.dodge, SHIELD.of(target) or target.dodge) + target.dodge_change
+            if isinstance(target, Figure)
+            else None
+        )
+        return replace(
+            verdict,
+            modifiers=modifiers,
+            addends=(("skill", shooter.skill), *(extra for extra in extras if extra[1])),
+            defenders=(Defender(target, dodge),),
+            shots=shots,
+        )
+
+    def remarks(self, scene: Scene, verdict: Verdict) -> list[Reason]:
+        shooter, target, weapon = verdict.shooter, verdict.target, verdict.weapon
+        found = super().remarks(scene, verdict)
+        if isinstance(target, Figure) and verdict.glimpse and not verdict.overruled:
+            share, back = (
+                verdict.glimpse.share,
+                _seen_in_return(scene, verdict.line, Shot(target, shooter)),
+            )
+            if _cover_steps(scene.house, share) != _cover_steps(scene.house, back):
+                facts = {"shooter": shooter, "target": target, "share": share, "back": back}
+                found.append(Reason(StepsSays.ONE_SIDED, facts))
+        if (
+            isinstance(target, Figure)
+            and verdict.allowed
+            and SHIELD.of(target) > max(0, target.dodge)
+        ):
+            found.append(Reason(StepsSays.SHIELD, {"target": target, "shield": SHIELD.of(target)}))
+        if weapon.ranged and weapon.plain_range_m is None:
+            found.append(
+                Reason(StepsSays.CONVERTED, {"weapon": weapon, "range": _range(scene, weapon)})
+            )
+        return found
+
+    def grades_from(self, scene: Scene, shooter: Figure, origin: Square) -> Array:
+        house, ground = scene.house, index.standable(scene.board)
+        outlook = outlook_from(scene, origin)
+        showing, grades = outlook.showing, ground * np.uint8(Grade.BLOCKED)
+        share = shares_from(scene, origin)
+        blocked = too_little(house, share) | taken.cut_off(scene, origin).take(showing)
+        blocked |= walled_in(scene, origin, showing)
+        murky = outlook.murky | self.murky(scene, origin, outlook.seen).take(showing)
+        found = np.full(len(showing), Grade.FREE.value, np.uint8)
+        found[share.round(9) <= 0.5] = Grade.PARTIAL.value
+        found[murky] = Grade.UNSEEN.value
+        found[blocked] = Grade.BLOCKED.value
+        found[~ground.take(showing)] = Grade.NOBODY.value
+        grades.put(showing, found)
+        return grades
+
+    def alike(self, scene: Scene, shooter: Figure, targets: Array) -> Array:
+        board, (x, y) = scene.board, shooter.at
+        hazy = (board.terrain == Terrain.SMOKE.value).any() or any(a.glare for a in board.lamps)
+        if hazy or shooter.squares > 1 or shooter.ducking:
+            return targets
+        showing = outlook_from(scene, shooter.at).showing
+        share = shares_from(scene, shooter.at)[showing.searchsorted(targets)]
+        squared = (targets % board.width - x) ** 2 + (targets // board.width - y) ** 2
+        ratio = board.metres_per_square / _range(scene, common.carried(scene, shooter))
+        ranges = np.sqrt(squared) * float(ratio)
+        kinds = np.stack(
+            [ranges // 1, share > 0.5, share > 0.25, light_levels(scene).take(targets)]
+        )
+        # Floats decide no close case, and somebody on a square may change what hides it.
+        edges = share - 0.5, share - 0.25, share - values_of(scene.house).floats[0]
+        own = (np.abs([*edges, share, ranges - ranges.round()]) < 1e-6).any(axis=0)
+        own |= np.isin(targets, [b * board.width + a for a, b in scene.by_square])
+        return np.where(own, targets, -1 - np.unique(kinds, axis=1, return_inverse=True)[1].ravel())
+
+    def bands(self, scene: Scene, shooter: Figure) -> list[Band]:
+        metres = _range(scene, common.carried(scene, shooter))
+        return [
+            Band(
+                metres * n,
+                Reason(StepsSays.BAND, {"steps": self.written(-n), "metres": metres * n}),
+            )
+            for n in range(1, 7)
+        ]
+
+
+def _as_cover(steps: int | None) -> Cover:
+    return Cover.FULL if steps is None else Cover.PARTIAL if steps else Cover.NONE
+
+
+GAME = Steps()

@@ -1,0 +1,188 @@
+"""What is asked of a game, and what it answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from fractions import Fraction
+
+from tactics.games.contest import Contest
+from tactics.games.reasons import Reason
+from tactics.model.board import Mask, Spot
+from tactics.model.figure import Figure
+from tactics.model.geometry import Square
+from tactics.model.scene import Object
+from tactics.model.weapon import Weapon
+from tactics.sight.cone import Cone
+from tactics.sight.line import Cover, Line
+from tactics.sight.share import Share, Width
+
+
+class Standing(StrEnum):
+    TEXT = "text"
+    RULING = "ruling"
+    HOUSE = "house"
+
+
+class Grade(IntEnum):
+    """How a square looks to a shooter."""
+
+    NOBODY = 0  # nobody can stand there
+    FREE = 1
+    PARTIAL = 2
+    BLOCKED = 3
+    UNSEEN = 4  # a free line into darkness or thick smoke
+    OUT_OF_RANGE = 5
+
+
+@dataclass(frozen=True)
+class Modifier:
+    key: str
+    value: int
+    standing: Standing = Standing.TEXT
+    facts: Mapping[str, object] = field(default_factory=dict)
+    struck: bool = False
+
+
+@dataclass(frozen=True)
+class Call:
+    """The game master's last word on one attack."""
+
+    situation: int | None = None
+    cover: Cover | None = None
+    struck: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Shot:
+    shooter: Figure
+    target: Figure | Object
+    blind: bool = False
+    call: Call = field(default_factory=Call)
+
+    @property
+    def spot(self) -> Spot:
+        return self.target.at if isinstance(self.target, Figure) else self.target.spot
+
+
+@dataclass(frozen=True)
+class Burst:
+    shooter: Figure
+    aim: Square
+    length_m: Fraction
+    targets: tuple[str, ...] = ()
+    sustained: bool = False
+    call: Call = field(default_factory=Call)
+
+
+@dataclass(frozen=True)
+class Defender:
+    """Somebody or something in harm's way."""
+
+    target: Figure | Object
+    dodge: int | None = None  # None: an object, which does not dodge
+    cover_armour: int = 0
+    explicit: bool = True  # False: takes the flat damage value, with no roll at all
+
+    @property
+    def armour(self) -> int:
+        return self.target.armour + self.cover_armour
+
+    @property
+    def closed(self) -> bool:
+        return isinstance(self.target, Figure) and self.target.closed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attack:
+    """All that the dice need. The preview, the odds, the roll and the log read this one value."""
+
+    shooter: Figure
+    weapon: Weapon
+    contest: Contest
+    refusal: Reason | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    addends: tuple[tuple[str, int], ...] = ()  # what is added to the attack roll
+    defenders: tuple[Defender, ...] = ()
+    shots: int = 0
+
+    @property
+    def allowed(self) -> bool:
+        return self.refusal is None
+
+    @property
+    def origin(self) -> Square:
+        """The square that it is made from, which for a large figure is one of several."""
+        return self.shooter.at
+
+    @property
+    def total(self) -> int:
+        return sum(modifier.value for modifier in self.modifiers if not modifier.struck)
+
+    @property
+    def closed(self) -> bool:
+        """Whether a closed sheet has a part in it, so that its odds mean nothing."""
+        return self.shooter.closed or any(defender.closed for defender in self.defenders)
+
+    @property
+    def bonus(self) -> int:
+        return sum(value for _, value in self.addends)
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """The target as the shooter sees it, in a game that measures that."""
+
+    width: Width
+    height: Fraction
+    share: Share
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Attack):
+    target: Figure | Object
+    line: Line
+    cover: Cover
+    overruled: bool = False
+    blind: bool = False
+    glimpse: Glimpse | None = None
+
+    @property
+    def origin(self) -> Square:
+        return self.line.origin
+
+
+@dataclass(frozen=True, kw_only=True)
+class BurstVerdict(Attack):
+    cone: Cone
+    squares: Mask
+    most_targets: int = 0
+
+    @property
+    def origin(self) -> Square:
+        return self.cone.origin
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThrowVerdict(Attack):
+    start: Square
+    at: Square
+    squares: Mask
+
+    @property
+    def origin(self) -> Square:
+        return self.start
+
+
+@dataclass(frozen=True, kw_only=True)
+class Blow(Attack):
+    """A melee attack."""
+
+    target: Figure
+
+
+@dataclass(frozen=True)
+class Band:
+    """A ring round the shooter, at which the range changes the odds."""
+
+    metres: Fraction
+    reason: Reason

@@ -1,0 +1,94 @@
+"""A whole skirmish from a seed."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from tactics.formats.values import pick
+from tactics.games import games
+from tactics.generate import missions, places, troops
+from tactics.generate.luck import Luck
+from tactics.lab.report import survey
+from tactics.model.house import House
+from tactics.model.scene import Scene
+from tactics.model.weapon import WeaponKind
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import N_, _
+
+KINDS: Mapping[str, str] = {
+    "streets": N_("Streets"),
+    "building": N_("Building"),
+    "station": N_("Station"),
+    "country": N_("Open country"),
+    "docks": N_("Docks"),
+}
+_DRAW = {
+    "streets": places.streets,
+    "building": places.building,
+    "station": places.station,
+    "country": places.country,
+    "docks": places.docks,
+}
+_RULES = ("entaria", "steps")  # listed, so that a new game does not change what a seed gives
+_NIGHTS = 0.3
+_ATTEMPTS = 40
+
+
+class Recipe(NamedTuple):
+    seed: int
+    kind: str
+    rules: str
+    night: bool
+    mission: str
+
+
+def _known(value: str, choices: Iterable[str]) -> str:
+    try:
+        return pick(value, choices)
+    except ValueError as error:
+        raise TacticsError(str(error)) from None
+
+
+def recipe(
+    seed: int, kind: str | None = None, rules: str | None = None, night: bool | None = None
+) -> Recipe:
+    """The seed decides what is left open."""
+    return Recipe(
+        seed,
+        Luck(seed, "kind").pick(list(KINDS)) if kind is None else _known(kind, KINDS),
+        Luck(seed, "rules").pick(_RULES) if rules is None else _known(rules, games()),
+        Luck(seed, "night").chance(_NIGHTS) if night is None else night,
+        Luck(seed, "mission").pick(list(missions.MISSIONS)),
+    )
+
+
+def _draft(wanted: Recipe, attempt: int) -> Scene:
+    seed, kind, rules, night, mission = wanted
+    house = House()
+    modern = house.weapons[house.tables[rules]["weapon"]].kind is WeaponKind.FIREARM
+    plan = _DRAW[kind](Luck(seed, f"{kind} {attempt}"), modern)
+    scene = Scene(
+        plan.board(night=night),
+        rules=rules,
+        title=Luck(seed, "title").pick(missions.TITLES[kind]),
+        description=missions.MISSIONS[mission],
+        own_weapons={} if modern else troops.fire_pot(house),
+    )
+    figures = troops.squads(Luck(seed, "squads"), scene, plan, modern=modern, night=night)
+    return replace(scene, figures=tuple(figures), mission=missions.mission(mission, plan, figures))
+
+
+def _sound(scene: Scene) -> bool:
+    return not any(f.serious or f.kind == "unreachable_ground" for f in survey(scene).findings)
+
+
+def generate(
+    seed: int, kind: str | None = None, rules: str | None = None, night: bool | None = None
+) -> Scene:
+    """A skirmish between blue and red in which the lab finds nothing serious."""
+    games()  # brings in the house values of every game
+    wanted = recipe(seed, kind, rules, night)
+    for attempt in range(_ATTEMPTS):
+        if _sound(scene := _draft(wanted, attempt)):
+            return scene
+    raise TacticsError(_("This seed gives no sound map; try another."))

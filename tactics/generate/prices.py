@@ -1,0 +1,129 @@
+"""What a figure costs in points: its exact odds, weighed as whole games have shown them to count.
+
+`python -m benchmarks.prices` fits the weights of each game and writes `data/prices.toml`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tactics.games import game_of
+from tactics.games.common import carried
+from tactics.games.melee import assess_blow
+from tactics.games.odds import odds
+from tactics.games.verdict import Shot
+from tactics.model import limits
+from tactics.model.board import Board
+from tactics.model.figure import Figure
+from tactics.model.scene import Scene
+from tactics.model.weapon import GrenadeEffect, Weapon
+from tactics.system import bundled
+
+ORDINARY = 100  # points, for a figure with the house values and its game's usual weapon
+_RANGES = (4, 9, 18)  # metres: near, middle and far
+_LEAST = 0.05  # of an ordinary figure's harm, so that nothing is free and nothing is priceless
+_BOARD = Board(np.zeros((limits.FIGURE_SQUARES, 20 + 2 * limits.FIGURE_SQUARES), np.uint8))
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The defaults follow Lanchester's square law. They price a game that has not been fitted."""
+
+    fire: float = 0.5  # the power of a figure's harm
+    endurance: float = 0.5  # the power of the attacks that it outlasts
+    blows: float = 0.3  # what melee and the far range count for, if near and middle count 1 each
+    far: float = 0.7
+    area: float = 0.15  # what area fire adds to a weapon's harm
+    blast: float = 2.0  # points for each point of a grenade's damage
+    screen: float = 4.0  # points for smoke or a flare
+
+
+class Measures(NamedTuple):
+    """Harm is the share of an ordinary figure's health that a half action takes."""
+
+    arms: tuple[tuple[bool, tuple[float, ...]], ...]  # area fire, and harm in melee and by range
+    endurance: float  # the half actions of an ordinary figure that it outlasts
+    blast: int
+    screens: int
+
+
+def _yard(rules: str, arms: Iterable[Weapon] = ()) -> Scene:
+    return Scene(_BOARD, rules=rules, own_weapons={weapon.name: weapon for weapon in arms})
+
+
+def _harms(yard: Scene, attacker: Figure, target: Figure) -> tuple[float, ...]:
+    game, weapon, found = game_of(yard), carried(yard, attacker), []
+    halves = max(1, game.delay(weapon)) + (1 / weapon.magazine if weapon.magazine else 0)
+    for metres in (1, *_RANGES):
+        there = replace(target, mark="t", side="t", at=(attacker.squares - 1 + metres, 0))
+        scene = replace(yard, figures=(attacker, there))
+        if metres == 1:
+            found.append(odds(assess_blow(scene, attacker, there)).expected)
+        else:
+            found.append(odds(game.assess(scene, Shot(attacker, there))).expected / halves)
+    return tuple(harm / max(1, target.health_left) for harm in found)
+
+
+@lru_cache(maxsize=4096)
+def _measured(rules: str, figure: Figure, arms: tuple[Weapon, ...]) -> Measures:
+    yard = _yard(rules, arms)
+    ordinary, area = replace(yard.stand_in((0, 0), "a"), side="a"), game_of(yard).area_fire
+    suffered, usual = (sum(_harms(yard, ordinary, f)[1:]) / 3 for f in (figure, ordinary))
+    floor = _LEAST * usual * ordinary.health / max(1, figure.health_left)
+    return Measures(
+        tuple(
+            (area and bool(w.area), _harms(yard, replace(figure, weapon=w.name), ordinary))
+            for w in arms
+            if not w.effect
+        ),
+        1 / max(suffered, floor),
+        sum(w.damage for w in arms if w.effect is GrenadeEffect.BLAST),
+        sum(w.effect not in (None, GrenadeEffect.BLAST) for w in arms),
+    )
+
+
+def measures(scene: Scene, figure: Figure) -> Measures:
+    arms = (carried(scene, figure), *(scene.weapons[each.weapon] for each in figure.carries))
+    bare = replace(figure, mark="a", side="a", at=(0, 0), name="", portrait=None, ammo=None)
+    bare = replace(bare, in_cover=False, invisible=False, hidden=False, carries=(), lamp_m=None)
+    return _measured(scene.rules, bare, arms)
+
+
+@cache
+def ordinary(rules: str) -> Measures:
+    yard = _yard(rules)
+    return measures(yard, yard.stand_in((0, 0)))
+
+
+def _fire(weights: Weights, of: Measures) -> float:
+    """At each range the best of its weapons counts."""
+    harms = ([harm * (1 + weights.area * area) for harm in each] for area, each in of.arms)
+    best = map(max, zip(*harms, strict=True))
+    return sum(a * b for a, b in zip(best, (weights.blows, 1, 1, weights.far), strict=False))
+
+
+def worth(weights: Weights, of: Measures, usual: Measures) -> float:
+    fire = max(_LEAST, _fire(weights, of) / _fire(weights, usual))
+    body: float = fire**weights.fire * (of.endurance / usual.endurance) ** weights.endurance
+    return ORDINARY * body + weights.blast * of.blast + weights.screen * of.screens
+
+
+@cache
+def weights_of(rules: str) -> Weights:
+    fitted = bundled.data("prices").get(rules, {}).get("weights", {})
+    return Weights(**{name: float(value) for name, value in fitted.items()})
+
+
+def price(scene: Scene, figure: Figure) -> int:
+    """As it stands, so wounds make it cheaper."""
+    if figure.down:
+        return 0
+    found = worth(weights_of(scene.rules), measures(scene, figure), ordinary(scene.rules))
+    return max(1, round(found))
+
+
+def cost(scene: Scene, side: str) -> int:
+    return sum(price(scene, figure) for figure in scene.figures if figure.side == side)

@@ -1,0 +1,1 @@
+"""What any program needs: errors, language, settings, folders, locks and background jobs."""

@@ -1,0 +1,108 @@
+"""One open page, as the host sees it: what it was last shown, and what it may do."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from tactics.formats import orders
+from tactics.model.dice import TooFewFacesError
+from tactics.model.geometry import square_at
+from tactics.referee.referee import Referee
+from tactics.referee.roles import Role
+from tactics.system.errors import RefusedError, TacticsError
+from tactics.system.i18n import _
+from tactics.web.controls import Controls
+from tactics.web.line import Channel
+from tactics.web.messages import AimAt, Give, ReadLog, Recall, Undo
+from tactics.web.outlook import MOST_BEATS, Dispatch, FightOutlook, SideShow
+from tactics.web.previews import Preview
+from tactics.web.wire import Parcel
+from tactics.words import names
+
+
+def refusal(text: str) -> Dispatch:
+    return Dispatch({"t": "refused", "text": text})
+
+
+class Guest:
+    def __init__(
+        self, line: Channel, controls: Callable[[Referee, Role, str | None], Controls]
+    ) -> None:
+        self.line, self.link, self._controls_for = line, line.link, controls
+        self.ordered = False  # then the next state is sent even if it looks the same
+        self.role = Role(self.link.side, line.language, person=True, marks=self.link.marks)
+        self.number = 0  # counts only the states that this page was sent
+        self._shown = Dispatch()
+        self._played: tuple[SideShow[Any] | None, int] = None, 0
+        self._controls: Controls | None = None
+        self._picked: str | None = None
+
+    def _beats(self, outlook: SideShow[Any] | None) -> list[Dispatch]:
+        (before, count), self._played = self._played, (outlook, outlook.counted if outlook else 0)
+        fresh = outlook.beats if outlook and outlook is before else ()
+        beats = [beat for number, beat in fresh if number > count]
+        return beats if len(beats) <= MOST_BEATS else []
+
+    def show(self, page: Dispatch, outlook: SideShow[Any] | None) -> None:
+        """Nothing is sent unless something differs, so no message tells of a hidden order."""
+        self._controls = None
+        if isinstance(outlook, FightOutlook) and self.link.kind == "seat" and "size" in page.data:
+            self._controls = self._controls_for(outlook.referee, self.role, self._picked)
+            own = self._controls.page
+            page = Dispatch(page.data | own.data, Parcel(page.parcel, own.parcel))
+        if (beats := self._beats(outlook)) or self.ordered or page.data != self._shown.data:
+            self.number, self._shown, self.ordered = self.number + 1, page, False
+            self.line.show(replace(page, data=page.data | {"number": self.number}), beats)
+
+    def pick(self, aim: AimAt) -> bool:
+        """Whether a tap has picked another of the seat's figures."""
+        if not ((controls := self._controls) and controls.picking and aim.tap):
+            return False
+        there = controls.scene.by_square.get(square_at(aim.at))
+        if there and there in controls.own and there != controls.figure:
+            self._picked = there.mark
+            return True
+        return False
+
+    def preview(self, aim: AimAt) -> Dispatch:
+        if self._controls is None:
+            return refusal(_("This page can only watch."))
+        page = Preview(self._controls, aim).page()
+        return Dispatch({"t": "preview", "number": self.number, **page.data}, page.parcel)
+
+    def look_back(self, message: ReadLog | Recall) -> Dispatch:
+        outlook = self._played[0]
+        if self._controls is None or not isinstance(outlook, FightOutlook):
+            return refusal(_("This page can only watch."))
+        if isinstance(message, ReadLog):
+            return Dispatch({"t": "log", "number": self.number, "lines": outlook.whole_log()})
+        moment = outlook.moment(message.back) if message.number == self.number else None
+        return moment or refusal(_("The board has changed. Look again, and choose anew."))
+
+    def _give(self, referee: Referee, message: Give | Undo) -> None:
+        if isinstance(message, Undo):
+            referee.undo(self.role)
+            return
+        if "game_master" in message.order:
+            raise TacticsError(_("Only the game master may do that."))
+        order = orders.read(message.order, lambda mark: referee.view_for_orders(self.role, mark))
+        referee.submit(self.role, order, message.rolls)
+
+    def obey(self, message: Give | Undo) -> Dispatch:
+        """Anything but `done` has changed nothing."""
+        if self._controls is None:
+            return refusal(_("This page can only watch."))
+        if self.link.side in self._controls.referee.computers:
+            return refusal(_("The computer plays this side."))
+        if message.number != self.number:
+            return refusal(_("The board has changed. Look again, and choose anew."))
+        try:
+            self._give(self._controls.referee, message)
+        except TooFewFacesError as short:
+            label = _("The face for {die}").format(die=short.die)
+            return Dispatch({"t": "dice", "label": label, "sides": short.die.sides})
+        except TacticsError as error:
+            text = str(error)
+            return refusal(text if isinstance(error, RefusedError) else names.capital(text))
+        self.ordered = True
+        return Dispatch({"t": "done"})

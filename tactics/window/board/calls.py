@@ -1,0 +1,122 @@
+"""The game master's say on the next attack, and its controls."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from tactics.games import game_of
+from tactics.games.verdict import Attack, Call
+from tactics.model.figure import Figure
+from tactics.model.scene import Scene
+from tactics.sight.line import Cover
+from tactics.system import settings
+from tactics.system.i18n import N_, _
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.canvas import Column, split
+from tactics.window.toolkit.widgets import Widgets
+
+_COVERS: dict[Cover | None, str] = {
+    None: N_("Cover: as found"),
+    Cover.NONE: N_("Cover: none"),
+    Cover.PARTIAL: N_("Cover: partial"),
+    Cover.FULL: N_("Cover: full"),
+}
+
+
+def keep_real_dice(on: bool) -> None:
+    if settings.current().real_dice != on:
+        settings.current().real_dice = on
+        settings.store()
+
+
+class Calls:
+    HEIGHT = 91
+
+    def __init__(self) -> None:
+        self.call = Call()
+        self._real_dice: bool | None = False  # None: as the settings say
+        # In a fight the situation goes into the scene, so that it binds the computer too.
+        self.stand: Callable[[int], object] | None = None
+        self._shown: object = None
+        self._ruled_on: object = None
+
+    def remember_dice(self) -> None:
+        """Real dice then stay on from screen to screen, and from one evening to the next."""
+        self._real_dice = None
+
+    @property
+    def real_dice(self) -> bool:
+        return settings.current().real_dice if self._real_dice is None else self._real_dice
+
+    def call_for(self, shooter: Figure, aim: object) -> Call:
+        """An overruling holds only for the attack that was on show when it was made."""
+        self._shown = (shooter.mark, shooter.at, aim)
+        return self._current
+
+    @property
+    def _current(self) -> Call:
+        return self.call if self._shown == self._ruled_on else Call(self.call.situation)
+
+    def next_shot(self) -> None:
+        """An overruling is for one shot; the situation stands until it is changed."""
+        self.call = Call(self.call.situation)
+
+    def new_game(self) -> None:
+        """One game's modifiers mean nothing in another."""
+        self.call = Call()
+
+    def strike(self, key: str) -> None:
+        self.call = replace(self._current, struck=self._current.struck ^ {key})
+        self._ruled_on = self._shown
+
+    def _situation(self, scene: Scene) -> int:
+        limit, called = game_of(scene).situation_limit(scene.house), self.call.situation
+        return max(-limit, min(limit, scene.options.situation if called is None else called))
+
+    def _shift(self, value: int) -> None:
+        if self.stand:
+            self.stand(value)
+        else:
+            self.call = replace(self.call, situation=value)
+
+    def _overrule(self) -> None:
+        order = [*_COVERS, None]
+        self.call = replace(self._current, cover=order[order.index(self._current.cover) + 1])
+        self._ruled_on = self._shown
+
+    def swap_dice(self) -> None:
+        if self._real_dice is None:
+            keep_real_dice(not self.real_dice)
+        else:
+            self._real_dice = not self._real_dice
+
+    def actions(self, scene: Scene, attack: Attack | None) -> list[Action]:
+        value, limit = self._situation(scene), game_of(scene).situation_limit(scene.house)
+        cover, less, more = (
+            self._current.cover,
+            partial(self._shift, value - 1),
+            partial(self._shift, value + 1),
+        )
+        return [
+            Action("harder", _("Situation: harder"), less, ",", "minus", value > -limit),
+            Action("easier", _("Situation: easier"), more, ".", "plus", value < limit),
+            Action("dice", _("Real dice"), self.swap_dice, "d", "dice", on=self.real_dice),
+            Action("cover", _(_COVERS[cover]), self._overrule, "o", on=cover is not None,
+                   told=_("Overrule the cover")),
+            *(
+                Action(f"strike:{m.key}", "", partial(self.strike, m.key), f"ctrl+{n}")
+                for n, m in enumerate(attack.modifiers if attack else (), 1)
+            ),
+        ]  # fmt: skip
+
+    def draw(self, ui: Widgets, column: Column, scene: Scene, *options: Action) -> None:
+        """`options` fill the second row; without two of them, overruling the cover comes first."""
+        harder, easier, dice, cover = self.actions(scene, None)
+        ui.heading(_("Game master"), column)
+        left, right = split(column.take(30, 5), 2)
+        value = game_of(scene).written(self._situation(scene))
+        ui.stepper(left, harder, _("Situation {value}").format(value=value), easier)
+        ui.button(dice, right, face="keyed")
+        row = [cover, *options][-2:]
+        for action, rect in zip(row, split(column.take(30, 5), 2), strict=False):
+            ui.button(action, rect, face="keyed")

@@ -1,0 +1,175 @@
+"""The forms for a scene's settings and for real dice, and the choices that forms share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Annotated, Any
+
+import numpy as np
+
+from tactics.engine.commands import Configure, Resize
+from tactics.formats.values import Metres, OneLine, number
+from tactics.games import game_of, games
+from tactics.games.common import carried
+from tactics.model import limits
+from tactics.model.board import Board, Light
+from tactics.model.dice import TooFewFacesError, read_faces
+from tactics.model.scene import Scene
+from tactics.model.weapon import GrenadeEffect
+from tactics.picture import palette
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import N_, _
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.dialogs import Option
+from tactics.window.toolkit.form import Field, Form
+from tactics.window.toolkit.shell import Shell
+from tactics.words import names, reasons
+
+EFFECTS = {
+    GrenadeEffect.BLAST: N_("Blast"),
+    GrenadeEffect.SMOKE: N_("Smoke"),
+    GrenadeEffect.FLARE: N_("Flare"),
+}
+
+
+def keywords(keys: Iterable[str]) -> list[Option]:
+    return [Option(key, names.keyword(key)) for key in keys]
+
+
+def sides(scene: Scene) -> list[Option]:
+    known = {f.side.casefold(): f.side for f in scene.figures if f.side}
+    spare = [name for name in palette.SIDES if name not in known]
+    return [
+        *(Option(side, names.side_name(side)) for side in [*known.values(), *spare]),
+        Option(None, _("no side")),
+    ]
+
+
+def weapon_option(scene: Scene, key: str | None) -> Option:
+    holder = replace(scene.stand_in((0, 0)), weapon=key)
+    name, _dot, detail = reasons.weapon_line(scene, holder).partition(" · ")
+    if (weapon := carried(scene, holder)).effect:
+        radius = _("Radius {metres} m").format(metres=names.decimal(weapon.radius_m))
+        harm = _("damage {value}").format(value=weapon.damage) if weapon.damage else ""
+        detail = " · ".join(filter(None, [_(EFFECTS[weapon.effect]), harm, radius]))
+    return Option(key, name if key else _("{name} (default)").format(name=name), detail)
+
+
+def weapons(scene: Scene) -> list[Option]:
+    """Those that can be held."""
+    return [
+        weapon_option(scene, key)
+        for key in dict.fromkeys([None, *scene.own_weapons, *scene.weapons])
+        if not (key and scene.weapons[key].effect)
+    ]
+
+
+def settings(scene: Scene) -> Configure:
+    """The command that would leave everything as it is."""
+    board = scene.board
+    return Configure(scene.title, scene.rules, board.light, board.metres_per_square, scene.options)
+
+
+def settings_form(
+    shell: Shell, scene: Scene, done: Callable[[Configure], object], extra: Sequence[Action]
+) -> Form:
+    board, options, game = scene.board, scene.options, game_of(scene)
+    limit = game.situation_limit(scene.house)
+    situation = Annotated[int, number(-limit, limit, whole=True)]
+    levels = [Option(light, names.keyword(light.key)) for light in reversed(Light)]
+    switches = [
+        Field("vacuum", _("Vacuum: triple ranges"), options.vacuum, span=2),
+        Field("adjacent_shots", _("Allow adjacent shots"), options.adjacent_shots, span=2),
+    ]
+    fields = [
+        Field("title", _("Title"), scene.title, OneLine, span=4),
+        Field(
+            "rules",
+            _("Rules"),
+            scene.rules,
+            span=2,
+            options=[Option(key, _(each.name)) for key, each in games().items()],
+        ),
+        Field("light", _("Light"), board.light, options=levels, span=2),
+        Field(
+            "metres",
+            _("Metres to a square"),
+            names.decimal(board.metres_per_square, 12).replace(",", "."),  # 1,125 is refused
+            Metres,
+            span=2,
+        ),
+        Field("situation", _("Standing situation modifier"), options.situation, situation, span=2),
+        *(field for field in switches if field.key in game.options),
+        Field("muzzle_flash", _("Muzzle flash gives a shooter away"), options.muzzle_flash, span=4),
+        Field("closed_sheets", _("Closed sheets"), options.closed_sheets, span=4),
+        Field(
+            "announce_edits",
+            _("Announce the game master's hidden edits"),
+            options.announce_edits,
+            span=4,
+        ),
+    ]
+
+    def changed(values: dict[str, Any]) -> None:
+        title, key, light, metres = map(values.pop, ("title", "rules", "light", "metres"))
+        done(Configure(title, key, light, Fraction(metres), replace(options, **values)))
+
+    return Form(shell, _("Scene settings"), fields, changed, extra=extra)
+
+
+def ask_for_dice(
+    shell: Shell, roll: Callable[[Sequence[int]], object], faces: Sequence[int] = ()
+) -> None:
+    """Ask for one die after another, for as long as `roll` needs more."""
+    try:
+        roll(faces)
+    except TooFewFacesError as short:
+        label = _("The face for {die}").format(die=short.die)
+    else:
+        return
+
+    def typed(values: dict[str, Any]) -> None:
+        more = read_faces(values["face"])
+        if not more:
+            raise TacticsError(_("Type the number that the die shows."))
+        ask_for_dice(shell, roll, [*faces, *more])
+
+    note = _("Roll on the table and type what you see. Several faces may follow one another.")
+    if faces:
+        note = _("So far: {faces}.").format(faces=", ".join(map(str, faces)))
+    shell.ask(Form(shell, _("Real dice"), [Field("face", label, "", span=4)], typed, note=note))
+
+
+_SIDE = Annotated[int, number(1, limits.SQUARES, whole=True)]
+
+
+def resize_form(shell: Shell, scene: Scene, done: Callable[[Resize], object]) -> Form:
+    shift = Annotated[int, number(-limits.SQUARES, limits.SQUARES, whole=True)]
+    fields = [
+        Field("width", _("Width"), scene.board.width, _SIDE),
+        Field("height", _("Height"), scene.board.height, _SIDE),
+        Field("right", _("Shift right by"), 0, shift),
+        Field("down", _("Shift down by"), 0, shift),
+    ]
+
+    def changed(values: dict[str, Any]) -> None:
+        done(Resize((values["width"], values["height"]), (values["right"], values["down"])))
+
+    note = _("Shift the map to make room on the left or at the top; below 0, to cut there.")
+    return Form(shell, _("Resize the map"), fields, changed, note=note)
+
+
+def new_map_form(shell: Shell, done: Callable[[Scene], object]) -> Form:
+    fields = [
+        Field("title", _("Title"), _("New map"), OneLine, span=4),
+        Field("width", _("Width"), 30, _SIDE),
+        Field("height", _("Height"), 20, _SIDE),
+        Field("metres", _("Metres to a square"), 1, Metres, span=2),
+    ]
+
+    def made(values: dict[str, Any]) -> None:
+        terrain = np.zeros((values["height"], values["width"]), np.uint8)
+        board = Board(terrain, metres_per_square=Fraction(values["metres"]))
+        done(Scene(board, title=values["title"]))
+
+    return Form(shell, _("New map"), fields, made, verb=_("Create"))

@@ -1,0 +1,101 @@
+"""A tool: one way of using the board."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count
+from typing import TypeVar
+
+import pygame
+
+from tactics.model.geometry import Point
+from tactics.picture.view import Picture
+from tactics.system.i18n import _
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.widgets import Widgets
+
+
+class Tool:
+    """What the pointer does on the board, and what the side panel shows meanwhile."""
+
+    # Of a tool that has a button on the rail.
+    id: str
+    label: str
+    icon: str
+    key = ""  # without one, it gets the next digit on the rail
+
+    @property
+    def offered(self) -> bool:
+        return True
+
+    def reset(self) -> None:
+        """Forget what was picked, for a new turn."""
+
+    def actions(self) -> list[Action]:
+        return []
+
+    def hint(self) -> str:
+        return ""
+
+    def caption(self) -> list[str]:
+        """A heading and a sentence or two on what is shown, for presenting and for export."""
+        return []
+
+    def picture(self) -> Picture:
+        raise NotImplementedError
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        raise NotImplementedError
+
+    @property
+    def strip_height(self) -> int:
+        return 0
+
+    def strip(self, ui: Widgets, rect: pygame.Rect) -> None:
+        """Draw in the room that `strip_height` has set aside above the board."""
+
+    def advance(self, seconds: float) -> bool:
+        """Let time pass. True while something moves."""
+        return False
+
+    def grabs(self, point: Point) -> bool:
+        """Whether a drag from here is the tool's; otherwise it pans."""
+        return False
+
+    def drag(self, start: Point, point: Point) -> None:
+        """The pointer has moved with the button held."""
+
+    def drop(self) -> None:
+        """The button is let go after a drag."""
+
+    def click(self, point: Point) -> None:
+        """A click, or Enter at the keyboard's cursor."""
+
+    def other_click(self, point: Point) -> None:
+        """A right click, or Shift+Enter."""
+
+    def abandon(self) -> None:
+        """Forget a drag that is under way."""
+
+
+T = TypeVar("T", bound=Tool)
+
+
+def rail_of(
+    tools: Sequence[T],
+    in_hand: Tool,
+    use: Callable[[T], object],
+    offered: Callable[[T], bool] = lambda tool: tool.offered,
+) -> list[Action]:
+    digits = count(1)
+    return [
+        Action(
+            f"tool:{tool.id}",
+            _(tool.label),
+            partial(use, tool),
+            tool.key or str(next(digits)),
+            tool.icon,
+            offered(tool),
+            tool is in_hand,
+        )
+        for tool in tools
+    ]

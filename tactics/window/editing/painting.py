@@ -1,0 +1,214 @@
+"""The brush and the eraser."""
+
+import math
+from functools import partial
+
+import pygame
+
+from tactics.engine import drawing
+from tactics.engine.commands import ChangeWalls, Paint, SetLamps
+from tactics.model.board import Wall
+from tactics.model.geometry import Point, Square, square_at
+from tactics.model.terrain import FULL, LOW, WALKABLE, Terrain
+from tactics.picture import evidence, palette, props
+from tactics.picture.raster.png import swatch
+from tactics.picture.shapes import Tile
+from tactics.picture.view import Composer, Picture
+from tactics.system.i18n import N_, _
+from tactics.window.board.viewport import Viewport
+from tactics.window.editing.tool import EditingTool
+from tactics.window.editing.workbench import Workbench
+from tactics.window.toolkit.actions import Action, cycling, one_of
+from tactics.window.toolkit.widgets import Widgets
+from tactics.words import names
+from tactics.words.props import prop_name
+
+_SHAPES = {
+    "brush": N_("Brush"),
+    "line": N_("Line"),
+    "frame": N_("Frame"),
+    "block": N_("Block"),
+    "fill": N_("Fill"),
+}
+_LOOKS = {
+    Terrain.CUPBOARD: ("tree", "rock", "shelf", "crates", "machine", "container", "van"),
+    Terrain.WAIST_HIGH: ("bush", "table", "barrel", "sandbags", "counter", "console", "bed"),
+    Terrain.CHEST_HIGH: ("rock", "hay", "logs", "stall", "well", "cart", "car"),
+}
+
+
+def _effect(terrain: Terrain) -> str:
+    if FULL[terrain] or LOW[terrain]:
+        return _("full cover") if FULL[terrain] else _("low cover")
+    if terrain is Terrain.SMOKE:
+        return _("hampers sight")
+    return _("no cover") if WALKABLE[terrain] else _("no cover, no footing")
+
+
+class Brush(EditingTool):
+    id, label, icon = "paint", N_("Paint"), "brush"
+    terrain = Terrain.WALL
+    look = ""
+    shape = "brush"
+
+    def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
+        super().__init__(bench, view, composer)
+        self._stroke: dict[Square, None] = {}
+        self._last: Square | None = None
+
+    def _choose(self, terrain: int) -> None:
+        self.terrain, self.look = Terrain(terrain % len(Terrain)), ""
+
+    def _shapes(self) -> list[Action]:
+        labels = {shape: _(label) for shape, label in _SHAPES.items()}
+        return one_of("shape", labels, self.shape, partial(setattr, self, "shape"))
+
+    def actions(self) -> list[Action]:
+        return [
+            cycling("shape", _("Next shape"), "b", self._shapes()),
+            Action("terrain", _("Next terrain"), partial(self._choose, self.terrain + 1), "n ]"),
+            Action(
+                "terrain_back",
+                _("Previous terrain"),
+                partial(self._choose, self.terrain - 1),
+                "shift+n [",
+            ),
+        ]
+
+    def hint(self) -> str:
+        return _("Click or drag to paint. Right-click takes up the terrain under the pointer.")
+
+    def _paint(self) -> Paint:
+        """Squares where somebody stands are left out, so that a stroke flows round them."""
+        scene = self.bench.history.scene
+        squares = (square for square in self._stroke if scene.board.holds(square))
+        free = (s for s in squares if WALKABLE[self.terrain] or s not in scene.by_square)
+        dressed = props.dressing(scene.board).hidden
+        new = (
+            (x, y)
+            for x, y in free
+            if self.look or dressed[y, x] or scene.board.terrain_at((x, y)) != self.terrain
+        )
+        return Paint(tuple(new), self.terrain, self.look)
+
+    def grabs(self, point: Point) -> bool:
+        return self.shape != "fill"
+
+    def drag(self, start: Point, point: Point) -> None:
+        last, self._last = self._last or square_at(start), square_at(point)
+        if self._stroke and last == self._last:
+            return
+        if self.shape == "brush":
+            self._stroke |= dict.fromkeys(drawing.line(last, self._last))
+        elif self.shape == "line":
+            self._stroke = dict.fromkeys(drawing.line(square_at(start), self._last))
+        else:
+            corners = self.bench.nearest_square(start), self.bench.nearest_square(point)
+            self._stroke = dict.fromkeys(drawing.rectangle(*corners, filled=self.shape == "block"))
+        self.bench.try_out(self._paint())
+
+    def drop(self) -> None:
+        self.bench.do(self._paint())
+        self.abandon()
+
+    def abandon(self) -> None:
+        self._stroke, self._last, self.bench.preview = {}, None, None
+
+    def click(self, point: Point) -> None:
+        if (square := self.bench.square(point)) and self.shape == "fill":
+            self._stroke = dict.fromkeys(drawing.region(self.bench.scene.board, square))
+            self.drop()
+        elif square:
+            self.bench.do(Paint((square,), self.terrain, self.look))
+
+    def other_click(self, point: Point) -> None:
+        if square := self.bench.square(point):
+            board = self.bench.scene.board
+            self._choose(board.terrain_at(square))
+            self.look = board.look_at(square) if self.terrain in _LOOKS else ""
+
+    def picture(self) -> Picture:
+        square = self.view.square
+        return super().picture().plus(evidence.highlight(square, palette.ACCENT) if square else ())
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        column = self.intro(
+            ui, rect, _("Paint terrain"), _("Pick a shape (B) and a terrain (N), then drag.")
+        )
+        ui.choices(self._shapes(), column.take(32, 10))
+        for terrain in Terrain:
+            row, name = column.take(38, 4), names.capital(names.terrain_name(terrain))
+            action = Action(
+                f"terrain:{terrain.key}",
+                name,
+                partial(self._choose, terrain),
+                on=terrain is self.terrain,
+            )
+            ui.button(action, row, face="none")
+            art = "floor_paving_0" if terrain is Terrain.FLOOR else terrain.key
+            ui.image(swatch(Tile(f"tiles/{art}"), ui.px(30)), (row.x + 22, row.centery))
+            ui.text(
+                name, (row.x + 48, row.centery), 14, palette.ACCENT if action.on else palette.TEXT
+            )
+            ui.text(
+                _effect(terrain),
+                (row.right - 10, row.centery),
+                12,
+                palette.MUTED,
+                anchor="midright",
+            )
+            if action.on and terrain in _LOOKS:
+                self._looks(ui, column.take(38, 6))
+
+    def _looks(self, ui: Widgets, row: pygame.Rect) -> None:
+        looks = ("", *_LOOKS[self.terrain])
+        step = row.width // len(looks)
+        for n, look in enumerate(looks):
+            place = pygame.Rect(row.x + n * step, row.y, step - 2, row.height)
+            name = names.capital(prop_name(look) if look else names.terrain_name(self.terrain))
+            choose = partial(setattr, self, "look", look)
+            ui.button(
+                Action(f"look:{look}", name, choose, on=look == self.look), place, face="none"
+            )
+            art = props.tile(look, self.terrain) if look else f"tiles/{self.terrain.key}"
+            ui.image(swatch(Tile(art), ui.px(28)), place.center)
+
+
+class Eraser(Brush):
+    id, label, icon = "erase", N_("Erase"), "erase"
+    terrain = Terrain.FLOOR
+
+    def actions(self) -> list[Action]:
+        return []
+
+    def hint(self) -> str:
+        return _(
+            "Click to remove a figure or lamp, or to breach a thin wall. Drag to clear terrain."
+        )
+
+    def click(self, point: Point) -> None:
+        bench, lamps = self.bench, self.bench.scene.board.lamps
+        others = tuple(lamp for lamp in lamps if math.dist(lamp.point, point) > 0.5)
+        if figure := bench.figure_at(point):
+            bench.remove(figure)
+        elif others != lamps:
+            bench.do(SetLamps(others))
+        elif wall := self._wall(point):
+            bench.do(drawing.breach(bench.scene.board, wall, point))
+        else:
+            super().click(point)
+
+    def other_click(self, point: Point) -> None:
+        if wall := self._wall(point):
+            self.bench.do(ChangeWalls(remove=(wall,)))
+
+    def _wall(self, point: Point | None) -> Wall | None:
+        return next((spot for spot in self.bench.spots_at(point) if isinstance(spot, Wall)), None)
+
+    def picture(self) -> Picture:
+        wall = self._wall(self.view.point)
+        return super().picture().plus(evidence.highlight(wall, palette.COOL) if wall else ())
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        text = _("A right click removes the whole of a thin wall.")
+        self.intro(ui, rect, _("Erase"), f"{self.hint()} {text}")

@@ -1,0 +1,241 @@
+"""The state of the range: the scene with its history, and who is aiming at whom."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Protocol
+
+from tactics.engine.apply import edited
+from tactics.engine.check import IllegalOrderError, check_edit
+from tactics.engine.commands import AreaFire, Command, Edit, Fire, PutFigure, Refresh, RemoveFigure
+from tactics.engine.events import Attacked, Event, Thrown
+from tactics.engine.secrecy import for_players
+from tactics.model.board import Spot, Wall
+from tactics.model.dice import Dice, RealDice, SeededDice
+from tactics.model.figure import Figure
+from tactics.model.geometry import Point, Square, square_at
+from tactics.model.kit import Stowed
+from tactics.model.scene import Object, Scene
+from tactics.sight.field import field_of_fire
+from tactics.sight.nearby import walls_near
+from tactics.system.errors import RefusedError, TacticsError
+from tactics.system.i18n import _
+from tactics.window.board import forms
+from tactics.window.board.calls import Calls
+from tactics.window.board.effects import LiveVolley
+from tactics.window.editing.armoury import Armoury
+from tactics.window.editing.figure_form import FigureForm
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.shell import Shell
+from tactics.words import reasons
+
+
+class Ledger(Protocol):
+    """Where a table's commands go: the range's history, or a fight that is stepped into."""
+
+    @property
+    def scene(self) -> Scene: ...
+
+    def do(self, command: Command, dice: Dice) -> Event: ...
+
+
+class Workbench:
+    def __init__(self, shell: Shell, history: Ledger) -> None:
+        self.shell, self.history, scene = shell, history, history.scene
+        self.calls = Calls()
+        self.dice: Dice = SeededDice()
+        self.preview: Scene | None = None  # the scene as a drag would leave it
+        self.discreet = False  # only while drawing for players: an edit needs the whole scene
+        self.volley: LiveVolley | None = None
+        # In a bare grid the shooter is S, by custom; otherwise it is the first figure listed.
+        first = min(scene.figures, key=lambda f: f.mark != "S" or bool(f.name), default=None)
+        self._shooter = first.mark if first else None
+        self._target: str | Spot | None = self._first_target()
+        self._handled = self._shooter
+        self._selection: set[str] = set()
+        self.armoury = Armoury(shell, lambda: history.scene, self.insist)
+        self._put_down: dict[str, dict[str, Stowed]] = {}  # by mark: weapons changed for others
+
+    def _first_target(self) -> str | None:
+        """A scene without sides is a diagram, and opens on the shot that it is about."""
+        scene = self.scene
+        shots = [e for e in scene.expectations if e.shooter == self._shooter and not scene.sides]
+        shots.sort(key=lambda e: (-(e.touches or 0), e.cover == "none"))
+        marks = [*(e.target for e in shots), *(figure.mark for figure in self.candidates())]
+        return next(
+            (mark for mark in marks if isinstance(mark, str) and mark in scene.by_mark), None
+        )
+
+    @property
+    def scene(self) -> Scene:
+        return self._shown(self.preview or self.history.scene)
+
+    @property
+    def settled(self) -> Scene:
+        """As it was before the drag that is under way."""
+        return self._shown(self.history.scene)
+
+    def _shown(self, scene: Scene) -> Scene:
+        return for_players(scene) if self.discreet else scene
+
+    @property
+    def shooter(self) -> Figure | None:
+        return self.scene.by_mark.get(self._shooter or "")
+
+    @property
+    def target(self) -> Figure | Object | None:
+        """What was last picked to be shot at, if it is still there."""
+        scene, target = self.scene, self._target
+        if target is None or isinstance(target, str):
+            return scene.by_mark.get(target or "") if target != self._shooter else None
+        if isinstance(target, Wall):
+            return scene.object_at(target) if target in scene.board.walls else None
+        return scene.object_at(target) if scene.board.holds(target) else None
+
+    @property
+    def handled(self) -> Figure | None:
+        """The figure that was last clicked or moved."""
+        return self.scene.by_mark.get(self._handled or "")
+
+    @property
+    def selected(self) -> list[Figure]:
+        return [figure for figure in self.scene.figures if figure.mark in self._selection]
+
+    @property
+    def selection(self) -> tuple[str, ...]:
+        """The marks of the selected figures, in the scene's order."""
+        return tuple(figure.mark for figure in self.selected)
+
+    @selection.setter
+    def selection(self, marks: Iterable[str]) -> None:
+        self._selection = set(marks)
+
+    def handle(self, figure: Figure) -> None:
+        self._handled, self._selection = figure.mark, {figure.mark}
+
+    def select(self, figure: Figure) -> None:
+        if figure.mark == self._target:
+            self._target = self._shooter
+        self._shooter = self._handled = figure.mark
+
+    def aim_at(self, target: Figure | Object | None) -> None:
+        key = target.spot if isinstance(target, Object) else target.mark if target else None
+        self._target = key
+        if isinstance(target, Figure):
+            self._handled = target.mark
+
+    def candidates(self) -> list[Figure]:
+        """Targets for the shooter: enemies first, then those in sight, then the nearest."""
+        if (shooter := self.shooter) is None:
+            return []
+        fields = [field_of_fire(self.scene.board, square) for square in shooter.body.squares]
+        return sorted(
+            (figure for figure in self.scene.figures if figure is not shooter and not figure.down),
+            key=lambda f: (
+                shooter.sides_with(f),
+                not any(field[f.body.slices].any() for field in fields),
+                math.dist(f.body.middle, shooter.body.middle),
+            ),
+        )
+
+    def square(self, point: Point | None) -> Square | None:
+        return square_at(point) if point and self.scene.board.holds(square_at(point)) else None
+
+    def nearest_square(self, point: Point) -> Square:
+        (x, y), board = square_at(point), self.scene.board
+        return max(0, min(board.width - 1, x)), max(0, min(board.height - 1, y))
+
+    def figure_at(self, point: Point | None) -> Figure | None:
+        return self.scene.by_square.get(square_at(point)) if point else None
+
+    def spots_at(self, point: Point | None, reach: float = 0.2) -> list[Spot]:
+        """The thin walls near a point, nearest first, and then its square."""
+        square = self.square(point)
+        return (
+            [*walls_near(self.scene.board, point, reach), *filter(None, [square])] if point else []
+        )
+
+    def do(self, command: Command, dice: Dice | None = None) -> bool:
+        before = self.history.scene
+        self.preview = None
+        try:
+            event = self.history.do(command, dice or self.dice)
+        except IllegalOrderError as refused:
+            self.shell.toast(reasons.sentence(refused.reason))
+            return False
+        except RefusedError as refused:
+            self.shell.toast(str(refused))
+            return False
+        self._put_down = {
+            mark: weapons
+            for mark, weapons in self._put_down.items()
+            if mark in self.scene.by_mark and not isinstance(command, Refresh)
+        }
+        if isinstance(event, Attacked | Thrown):
+            self.volley = LiveVolley(event, before)
+            self.calls.next_shot()
+        else:
+            self.volley = None
+        return True
+
+    def insist(self, edit: Edit) -> None:
+        """For a form, which shows a refusal itself and stays open."""
+        if refusal := check_edit(self.history.scene, edit):
+            raise TacticsError(reasons.sentence(refusal))
+        self.history.do(edit, self.dice)
+        self.volley = None
+
+    def try_out(self, edit: Edit) -> bool:
+        """Show an edit without making it."""
+        if check_edit(self.history.scene, edit):
+            return False
+        self.preview, self.volley = edited(self.history.scene, edit), None
+        return True
+
+    def fire(self, command: Fire | AreaFire) -> None:
+        if self.calls.real_dice:
+            forms.ask_for_dice(self.shell, lambda faces: self.do(command, RealDice(faces)))
+        else:
+            self.do(command)
+
+    def remove(self, figure: Figure | None) -> None:
+        if figure:
+            self.do(RemoveFigure(figure.mark))
+
+    def reload(self) -> None:
+        if self.shooter:
+            self.do(PutFigure(replace(self.shooter, ammo=None)))
+
+    def edit(self, figure: Figure | None) -> None:
+        if figure:
+            remove = Action("remove", _("Remove"), lambda: self.remove(figure))
+            put_down = self._put_down.setdefault(figure.mark, {})
+            self.shell.ask(FigureForm(self.armoury, figure, put_down, [remove]))
+
+    def next_shooter(self) -> None:
+        figures = self.scene.figures
+        after = figures.index(self.shooter) + 1 if self.shooter else 0
+        self.select(figures[after % len(figures)])
+
+    def shooter_actions(self) -> list[Action]:
+        shooter = self.shooter
+        spent = shooter is not None and shooter.ammo is not None
+        return [
+            Action("reload", _("Reload"), self.reload, "r", "reload", spent),
+            Action(
+                "edit",
+                _("Edit the shooter"),
+                lambda: self.edit(shooter),
+                "e",
+                "edit",
+                bool(shooter),
+            ),
+            Action(
+                "shooter",
+                _("Next shooter"),
+                self.next_shooter,
+                "s",
+                "next",
+                bool(self.scene.figures),
+            ),
+        ]

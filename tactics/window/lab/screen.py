@@ -1,0 +1,137 @@
+"""The lab's screen. It looks at the scene of the range that it was opened from."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tactics.formats.files import write_atomically
+from tactics.lab import report
+from tactics.model.scene import Scene
+from tactics.picture.heat import by_day
+from tactics.picture.shapes import Fill
+from tactics.picture.view import Picture
+from tactics.system import folders
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import _, language
+from tactics.system.jobs import Job, Progress
+from tactics.window.board.outside import ask_first
+from tactics.window.board.screen import BoardScreen
+from tactics.window.board.tool import rail_of
+from tactics.window.lab.batch import Simulating
+from tactics.window.lab.views import Findings, HeatMaps, LabTool, Sides, Surveying
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.dialogs import Message
+from tactics.window.toolkit.file_dialog import FileDialog
+from tactics.window.toolkit.shell import Screen, Shell
+
+
+class LabScreen(BoardScreen):
+    tool: LabTool
+    has_log = shareable = False
+
+    def __init__(self, shell: Shell, scene: Scene, editor: Screen) -> None:
+        super().__init__(shell)
+        self.subject, self._lit, self.behind = scene, by_day(scene), editor
+        self._maps = self.tool = HeatMaps(self, scene)
+        surveying = Surveying(scene)
+        self.tools = [
+            self._maps,
+            Findings(self, scene, surveying),
+            Sides(self, scene, surveying),
+            Simulating(self, scene),
+        ]
+        self._report: tuple[Path, Job[report.Analysis]] | None = None
+        self._reported = scene
+        self._language = language()
+
+    @property
+    def scene(self) -> Scene:
+        return self._lit
+
+    @property
+    def title(self) -> str:
+        return _("Lab: {title}").format(title=self.subject.title)
+
+    def legend(self, picture: Picture) -> list[tuple[Fill, str]]:
+        return self.tool.legend if picture.shading else []
+
+    def stop(self) -> None:
+        for tool in self.tools:
+            tool.cancel()
+        if self._report:
+            self._report[1].cancel()
+            self._report = None
+
+    def _stop_for(self, then: Callable[[], object]) -> None:
+        def go() -> None:
+            self.stop()
+            then()
+
+        if not self._report:
+            go()
+            return
+        text = _("The report is not finished. If you leave now, it is not written.")
+        answer = Action("discard", _("Leave anyway"), go, "n")
+        self.shell.ask(Message(self.shell, _("Leave the lab?"), text, [answer]))
+
+    def _back(self) -> None:
+        if self.behind:
+            self._stop_for(partial(self.shell.show, self.behind))
+
+    def leave(self, then: Callable[[], object]) -> None:
+        self._stop_for(partial(super().leave, then))
+
+    def _write_report(self) -> None:
+        def analysis(progress: Progress) -> report.Analysis:
+            return report.analyze(
+                self.subject, self._maps.question.sample, lambda _question: progress
+            )
+
+        def chosen(path: Path) -> None:
+            ask_first(self.shell, self.named, partial(begin, path))
+
+        def begin(path: Path, backdrop: bool) -> None:
+            self._reported = self.subject if backdrop else self.subject.without_picture()
+            self._report = path, Job(analysis)
+            self.shell.toast(_("The report is being worked out…"))
+
+        name = folders.file_name(self.subject.title) + ".html"
+        self.shell.ask(FileDialog(self.shell, _("Write a report"), [".html"], chosen, name))
+
+    def advance(self, seconds: float) -> bool:
+        if self._language != language():
+            self._language = language()
+            for tool in self.tools:
+                tool.reword()
+        if self._report and not self._report[1].running:
+            (path, job), self._report = self._report, None
+            try:
+                # Drawn here, since pygame's fonts must stay with the window's thread.
+                write_atomically(
+                    path, report.page(self._reported, self.subject.title, job.future.result())
+                )
+                self.shell.toast(_("Saved as {path}").format(path=path))
+            except TacticsError as error:
+                self.shell.ask(Message(self.shell, _("The report is not written"), str(error)))
+            return True
+        return bool(self._report) or any(tool.busy for tool in self.tools)
+
+    def bar(self) -> tuple[list[Action], list[Action]]:
+        home, browse, helping = self.shell.common()
+        return [home, browse], [
+            Action("back", _("Back to the map"), self._back, "escape", "edit", worded=True),
+            Action(
+                "report",
+                _("Report"),
+                self._write_report,
+                "ctrl+s",
+                "save",
+                not self._report,
+                worded=True,
+            ),
+            *self.view.actions(),
+            helping,
+        ]
+
+    def rail(self) -> list[Action]:
+        return rail_of(self.tools, self.tool, partial(setattr, self, "tool"))

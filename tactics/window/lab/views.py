@@ -1,0 +1,333 @@
+"""The lab's heat maps and findings."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import pygame
+
+from tactics.lab import pictures, uneven
+from tactics.lab.findings import Finding
+from tactics.lab.heat import DOORS, MEASURES, SAMPLE, Heat, HeatQuery, has_doors, heat, with_doors
+from tactics.lab.report import Appraisal, survey, verdict
+from tactics.model.geometry import Point
+from tactics.model.scene import Scene
+from tactics.picture import palette
+from tactics.picture.fights import zones
+from tactics.picture.heat import banded
+from tactics.picture.shapes import Fill, Layer, Tag
+from tactics.picture.view import Picture
+from tactics.sight.directions import Array
+from tactics.system.i18n import N_, _
+from tactics.system.jobs import Job
+from tactics.window.board.screen import BoardScreen
+from tactics.window.board.tool import Tool
+from tactics.window.toolkit.actions import Action, cycling, one_of
+from tactics.window.toolkit.canvas import Column
+from tactics.window.toolkit.widgets import Widgets
+from tactics.words import names
+
+_SLOW = 20  # seconds left, above which a sample is offered
+_COLUMNS, _CELL = 3, 58  # of a table; pixels
+
+
+class LabTool(Tool):
+    def __init__(self, screen: BoardScreen, scene: Scene) -> None:
+        self.screen, self.scene = screen, scene
+        self._banded: tuple[Array, Layer, list[tuple[Fill, str]]] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return False
+
+    def cancel(self) -> None:
+        """Stop whatever runs in the background."""
+
+    def reword(self) -> None:
+        """Drop what was worded in another language."""
+
+    def bands(self, values: Array) -> tuple[Layer, list[tuple[Fill, str]]]:
+        if self._banded is None or self._banded[0] is not values:
+            self._banded = values, *banded(values)
+        return self._banded[1:]
+
+    @property
+    def legend(self) -> list[tuple[Fill, str]]:
+        return self._banded[2] if self._banded else []
+
+    def reading(self, ui: Widgets, column: Column, values: Array) -> None:
+        if square := self.screen.view.square:
+            text = _("Under the pointer: {value}").format(
+                value=names.decimal(values[square[1], square[0]])
+            )
+            ui.text(text, column.take(28).midleft, 14, palette.ACCENT, bold=True)
+
+
+def progress_bar(ui: Widgets, column: Column, share: float, text: str) -> None:
+    ui.bar(column.take(8, 4), share, palette.ACCENT)
+    ui.paragraph(text, column, 13, palette.MUTED)
+
+
+def draw_table(ui: Widgets, column: Column, rows: list[list[str]]) -> None:
+    """The first row holds the headings. More columns than fit go into further tables."""
+    for first in range(1, len(rows[0]) if rows else 0, _COLUMNS):
+        for n, (label, *cells) in enumerate([r[0], *r[first : first + _COLUMNS]] for r in rows):
+            room = column.take(0).width - _CELL * len(cells)
+            row = column.take(18 * max(1, len(ui.wrap(label, room, 13))), 6)
+            ui.paragraph(label, Column(pygame.Rect(row.topleft, (room, 0))), 13, palette.MUTED)
+            for place, cell in enumerate(cells, 1):
+                at = (row.x + room + place * _CELL - 4, row.centery)
+                ui.text(cell, at, 13, bold=not n, anchor="midright", width=_CELL - 6)
+        column.y += 8
+
+
+class HeatMaps(LabTool):
+    id, label, icon = "heat", N_("Heat"), "heat"
+
+    def __init__(self, screen: BoardScreen, scene: Scene) -> None:
+        super().__init__(screen, scene)
+        self.question = HeatQuery("exposure", side=next(iter(self.scene.sides), None))
+        self._jobs: dict[HeatQuery, Job[Heat]] = {}
+        self._shown = {state: with_doors(screen.scene, state) for state in DOORS}
+
+    @property
+    def job(self) -> Job[Heat]:
+        if self.question not in self._jobs:
+            self._jobs[self.question] = Job(partial(heat, self.scene, self.question))
+        return self._jobs[self.question]
+
+    @property
+    def busy(self) -> bool:
+        return any(job.running for job in self._jobs.values())
+
+    def cancel(self) -> None:
+        for question in [question for question, job in self._jobs.items() if job.running]:
+            self._jobs.pop(question).cancel()
+
+    def reword(self) -> None:
+        self.cancel()
+        self._jobs.clear()
+
+    def _ask(self, key: str, value: object) -> None:
+        self.cancel()
+        self.question = replace(self.question, **{key: value})  # type: ignore[arg-type]
+
+    def _rows(self) -> dict[str, list[Action]]:
+        question, doors = self.question, has_doors(self.scene.board)
+        measures = {key: _(name) for key, name in MEASURES.items() if doors or key != "doors"}
+        rows = {
+            "measure": one_of("measure", measures, question.measure, partial(self._ask, "measure"))
+        }
+        if question.measure == "threat" and self.scene.sides:
+            sides: dict[str | None, str] = {
+                side: names.side_name(side) for side in self.scene.sides[:6]
+            }
+            rows["side"] = one_of("side", sides, question.side, partial(self._ask, "side"))
+        if doors and question.measure != "doors":
+            states = {key: _(name) for key, name in DOORS.items()}
+            rows["doors"] = one_of("doors", states, question.doors, partial(self._ask, "doors"))
+        return rows
+
+    def _sampling(self) -> Action:
+        sampled = self.question.sample is not None
+        label = _("Work it out exactly") if sampled else _("Estimate from a sample")
+        offered = sampled or (self.job.running and self.job.seconds_left > _SLOW)
+        return Action(
+            "sample",
+            label,
+            partial(self._ask, "sample", None if sampled else SAMPLE),
+            "a",
+            enabled=offered,
+        )
+
+    def actions(self) -> list[Action]:
+        keys = {
+            "measure": (_("Next heat map"), "n"),
+            "side": (_("Next side"), "s"),
+            "doors": (_("Doors open or closed"), "d"),
+        }
+        return [
+            *(cycling(name, *keys[name], row) for name, row in self._rows().items()),
+            self._sampling(),
+        ]
+
+    def hint(self) -> str:
+        return _("The numbers mark the highest places.")
+
+    def caption(self) -> list[str]:
+        found = self.job.result
+        return [found.title, found.meaning] if found else []
+
+    def picture(self) -> Picture:
+        scene, found = self._shown[self.question.doors], self.job.result
+        picture = self.screen.composer.compose(
+            scene, shading=self.bands(found.values)[0] if found else ()
+        )
+        return picture.plus(pictures.heat_marks(scene, found) if found else ())
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        rows, job = self._rows(), self.job
+        with ui.scrolling("heat", rect) as column:
+            ui.heading(_("Heat map") + " (N)", column)
+            for first in range(0, len(rows["measure"]), 2):
+                ui.choices(rows["measure"][first : first + 2], column.take(32, 5))
+            for name, heading in (("side", _("Side") + " (S)"), ("doors", _("Doors") + " (D)")):
+                if name in rows:
+                    ui.heading(heading, column)
+                    ui.choices(rows[name], column.take(30, 5))
+            column.y += 10
+            if found := job.result:
+                ui.paragraph(found.title, column, 16)
+                ui.paragraph(found.meaning, column, 13, palette.MUTED, 10)
+                self.reading(ui, column, found.values)
+            else:
+                progress_bar(
+                    ui,
+                    column,
+                    job.share,
+                    _("About {seconds} s left").format(seconds=round(job.seconds_left)),
+                )
+            if (sampling := self._sampling()).enabled:
+                ui.button(sampling, column.take(32), face="keyed")
+
+
+class Surveying:
+    """The survey that the findings and the sides share, worked out when one is first shown."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self.job: Job[Appraisal] | None = None
+
+    @property
+    def result(self) -> Appraisal | None:
+        self.job = self.job or Job(partial(survey, self._scene))
+        return self.job.result
+
+
+class SurveyTool(LabTool):
+    def __init__(self, screen: BoardScreen, scene: Scene, surveying: Surveying) -> None:
+        super().__init__(screen, scene)
+        self._surveying = surveying
+
+    @property
+    def found(self) -> Appraisal | None:
+        return self._surveying.result
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._surveying.job and self._surveying.job.running)
+
+    def cancel(self) -> None:
+        if job := self._surveying.job:
+            job.cancel()
+        self._surveying.job = None
+
+    def reword(self) -> None:
+        self.cancel()
+
+    def not_examined(self, ui: Widgets, column: Column) -> None:
+        if self.found:
+            column.y += 8
+            ui.heading(_("Not examined"), column)
+            for line in self.found.not_examined:
+                ui.paragraph(line, column, 13, palette.MUTED, 5)
+
+
+class Sides(SurveyTool):
+    id, label, icon = "sides", N_("Sides"), "compare"
+
+    def hint(self) -> str:
+        return _("The sides next to each other, before anybody moves.")
+
+    def picture(self) -> Picture:
+        scene, sides = self.screen.scene, self.found.sides if self.found else []
+        beneath = [*zones(scene, deploying=True, unused=True), *pictures.side_marks(scene, sides)]
+        return self.screen.composer.compose(scene, beneath=beneath)
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        top = Column(rect)
+        ui.paragraph(_("The sides") if self.found else _("Looking…"), top, 16, gap=6)
+        with ui.scrolling("sides", top.take(rect.bottom - top.y)) as column:
+            if sides := self.found.sides if self.found else []:
+                draw_table(ui, column, uneven.table(sides))
+                for line in uneven.entrances(sides):
+                    ui.paragraph(line, column, 13, gap=5)
+                ui.paragraph(_(uneven.WAYS_SHOWN), column, 13, palette.MUTED)
+            self.not_examined(ui, column)
+
+
+class Findings(SurveyTool):
+    id, label, icon = "findings", N_("Findings"), "warning"
+    marked = 0
+
+    @property
+    def listed(self) -> list[Finding]:
+        return self.found.findings if self.found else []
+
+    def _show(self, number: int) -> None:
+        self.marked = number % len(self.listed)
+        self.screen.view.focus(self.listed[self.marked].at)
+
+    def actions(self) -> list[Action]:
+        some = bool(self.listed)
+        return [
+            Action(
+                "next", _("Next finding"), partial(self._show, self.marked + 1), "n", "next", some
+            ),
+            Action(
+                "previous",
+                _("Previous finding"),
+                partial(self._show, self.marked - 1),
+                "shift+n",
+                "previous",
+                some,
+            ),
+        ]
+
+    def hint(self) -> str:
+        return _("Click a finding, in the list or on the board, to show it.")
+
+    def click(self, point: Point) -> None:
+        if self.listed:
+            self.marked = min(
+                range(len(self.listed)), key=lambda n: math.dist(self.listed[n].at, point)
+            )
+
+    def picture(self) -> Picture:
+        scene = self.screen.scene
+        picture = self.screen.composer.compose(
+            scene, beneath=zones(scene, deploying=True, unused=True)
+        )
+        for finding in self.listed[self.marked : self.marked + 1]:
+            picture = picture.plus(pictures.finding_marks(self.scene, finding))
+        return picture.plus(
+            Tag(
+                f.at,
+                str(n),
+                palette.INK,
+                palette.BLOCKED if f.serious else palette.COOL,
+                (-16, 16),
+                11,
+            )
+            for n, f in enumerate(self.listed, 1)
+        )
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        top = Column(rect)
+        ui.paragraph(verdict(self.found) if self.found else _("Looking…"), top, 16, gap=10)
+        with ui.scrolling("findings", top.take(rect.bottom - top.y)) as column:
+            for n, finding in enumerate(self.listed):
+                row = column.take(18 * len(ui.wrap(finding.message, rect.width - 46, 13)) + 14, 5)
+                ui.button(
+                    Action(f"finding:{n}", "", partial(self._show, n), on=n == self.marked),
+                    row,
+                    face="none",
+                )
+                ink = palette.BLOCKED if finding.serious else palette.COOL
+                ui.text(str(n + 1), (row.x + 18, row.y + 16), 13, ink, bold=True, anchor="center")
+                ui.paragraph(
+                    finding.message,
+                    Column(pygame.Rect(row.x + 36, row.y + 7, rect.width - 46, 0)),
+                    13,
+                )
+            self.not_examined(ui, column)

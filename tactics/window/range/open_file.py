@@ -1,0 +1,234 @@
+"""The file behind the range: saving it, following it on disk, and never losing unsaved work."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from tactics.engine.commands import Reread
+from tactics.engine.history import History
+from tactics.formats.files import as_sources
+from tactics.formats.load import Opened, open_file
+from tactics.formats.save import save, taken_along
+from tactics.model.dice import SeededDice
+from tactics.model.named import Source
+from tactics.model.scene import Scene
+from tactics.system import folders
+from tactics.system.disk import is_protected
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import _
+from tactics.window.board import outside
+from tactics.window.range.import_report import ImportReport, remarks_on
+from tactics.window.storage import preferences
+from tactics.window.storage.drafts import Drafts
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.dialogs import Message
+from tactics.window.toolkit.file_dialog import FileDialog
+from tactics.window.toolkit.shell import Shell
+from tactics.words import names
+
+_LOOK_EVERY, _AUTOSAVE_AFTER = 0.5, 10  # seconds
+
+
+def _nothing() -> None:
+    pass
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+class OpenFile:
+    def __init__(
+        self, shell: Shell, opened: Opened, history: History, shift: Callable[[], object]
+    ) -> None:
+        self.shell, self.opened, self._history, self._shift = shell, opened, history, shift
+        self.problem = ""  # with the file as it now is on disk
+        self._recovered = folders.is_ours(opened.path) and not folders.is_bundled(opened.path)
+        self._drafts = Drafts(opened.path if self._recovered else None)
+        self._drafted: Scene = opened.scene
+        self._as_read: Scene = opened.scene
+        self._layers = opened.layers
+        self._wall_layers: tuple[str, ...] = ()
+        self._since_look = self._since_change = 0.0
+        self._own_stamp, self._seen = _stamp(opened.path), self._stamps()
+        self._changing = self._seen
+
+    @property
+    def title(self) -> str:
+        return names.scenario_text(self._history.scene.title) or folders.told(self.opened.path)[0]
+
+    @property
+    def unsaved(self) -> bool:
+        return self._recovered or self._history.scene is not self.opened.scene
+
+    @property
+    def read_from(self) -> tuple[Source, ...]:
+        """After “Save as”, these are other files than the scene came from."""
+        opened = self.opened
+        return as_sources([opened.path, *opened.sources], "scenario" if opened.text else None)
+
+    def greet(self) -> None:
+        imported = self.opened.text is None
+        if any(imported or remark.kind == "warning" for remark in remarks_on(self.opened)):
+            self.report()
+
+    def report(self) -> None:
+        self.shell.ask(
+            ImportReport(
+                self.shell,
+                self.opened,
+                self._layers,
+                self._wall_layers,
+                self._pick,
+                self._history,
+                self._shift,
+            )
+        )
+
+    def _pick(self, layers: tuple[str, ...]) -> None:
+        def reread() -> None:
+            before, self._wall_layers = self.opened, layers
+            self._reread()
+            # The choice is in no file yet, so it counts as unsaved work.
+            self.opened = replace(self.opened, scene=before.scene)
+
+        if self._history.scene is self._as_read:
+            reread()
+            return
+        text = _("The map is read again, without your edits. Undo brings them back.")
+        answer = Action("reread", _("OK"), reread, "return")
+        self.shell.ask(Message(self.shell, _("Change the wall layers?"), text, [answer]))
+
+    def _stamps(self) -> list[tuple[int, int] | None]:
+        return [_stamp(path) for path in (self.opened.path, *self.opened.sources)]
+
+    def _reread(self) -> None:
+        try:
+            opened = open_file(self.opened.path, wall_layers=self._wall_layers)
+        except TacticsError as error:
+            self.problem = _("The board is left as it was. {error}").format(error=error)
+            return
+        outside.warn(self.shell, opened.scene, before=self._history.scene)
+        self._history.do(Reread(opened.scene), SeededDice())
+        self._as_read = self._history.scene
+        self.opened, self.problem = replace(opened, scene=self._history.scene), ""
+        self._own_stamp, self._seen = _stamp(opened.path), self._stamps()
+
+    def _follow_the_file(self) -> bool:
+        stamps, last = self._stamps(), self._changing
+        self._changing = stamps
+        # Only once it has stopped changing: an editor may write in several goes.
+        if stamps == self._seen or stamps != last or self._own_stamp is None:
+            return False
+        self._seen, self.problem = stamps, ""
+        if self.unsaved:
+            text = _("{name} changed on disk. It is not reloaded, because you have unsaved edits.")
+        else:
+            self._reread()
+            text = "" if self.problem else _("{name} changed on disk, and is reloaded.")
+        if text:
+            self.shell.toast(text.format(name=self.opened.path.name))
+        return True
+
+    def catch_up(self) -> Path | None:
+        """Autosave what has changed since the last time. Gives the file that holds unsaved work."""
+        changed = self._drafted is not self._history.scene
+        self._since_change = 0
+        if changed and not self.shell.backlog.attempt(self, self._autosave):
+            return None
+        self.shell.backlog.drop(self)
+        return self._drafts.newest if self.unsaved else None
+
+    def tick(self, seconds: float) -> bool:
+        """True if something on show may have changed."""
+        changed = self._history.scene is not self._drafted
+        self._since_change = self._since_change + seconds if changed else 0
+        if self._since_change >= _AUTOSAVE_AFTER:
+            self.catch_up()
+            return True
+        self._since_look += seconds
+        # A dialog holds on to the scene that it was opened for.
+        if self._since_look < _LOOK_EVERY or self.shell.asking:
+            return False
+        self._since_look = 0
+        return self._follow_the_file()
+
+    def _autosave(self) -> None:
+        if self.unsaved:
+            self._drafts.write(self._history.scene, self.opened)
+        else:
+            self._drafts.settle()
+        self._drafted = self._history.scene
+
+    def _settle(self) -> None:
+        self._drafts.settle()
+        self.shell.backlog.drop(self)
+        self._drafted = self.opened.scene
+
+    def _write(self, path: Path, then: Callable[[], object]) -> None:
+        named = taken_along(self._history.scene, path, self.opened)
+        outside.ask_first(self.shell, named, partial(self._store, path, then), refers=True)
+
+    def _store(self, path: Path, then: Callable[[], object], copy: bool) -> None:
+        try:
+            self.opened = save(self._history.scene, path, self.opened, copy=copy)
+        except TacticsError as error:
+            self.shell.ask(Message(self.shell, _("The scenario is not saved"), str(error)))
+            return
+        self._recovered, self._layers, self._wall_layers, self.problem = False, (), (), ""
+        self._own_stamp, self._seen = _stamp(path), self._stamps()
+        self._settle()
+        preferences.remember(path)
+        self.shell.toast(_("Saved as {path}").format(path=path))
+        then()
+
+    def save(self, then: Callable[[], object] = _nothing) -> None:
+        """Never over a bundled or protected scenario, an autosave, or a map in another format."""
+        path = self.opened.path
+        if self.opened.text is None or folders.is_ours(path) or is_protected(path):
+            self.save_as(then)
+        elif _stamp(path) in (self._own_stamp, None):
+            self._write(path, then)
+        else:
+            text = _("{name} was changed by another program. Saving would undo those changes.")
+            answers = [
+                Action("replace", _("Replace"), lambda: self._write(path, then), "r"),
+                Action("save_as", _("Save as"), lambda: self.save_as(then), "return"),
+            ]
+            text = text.format(name=path.name)
+            self.shell.ask(Message(self.shell, _("The file has changed"), text, answers))
+
+    def save_as(self, then: Callable[[], object] = _nothing) -> None:
+        path = self.opened.path
+        name = folders.file_name(self.title) if self._recovered else path.stem
+        dialog = FileDialog(
+            self.shell,
+            _("Save the scenario"),
+            [".toml"],
+            lambda chosen: self._write(chosen, then),
+            f"{name}.toml",
+            "scenario",
+        )
+        if self.opened.text is not None and not folders.is_ours(path) and is_protected(path):
+            dialog.refuse_protected(path)
+        self.shell.ask(dialog)
+
+    def leave(self, then: Callable[[], object]) -> None:
+        def go() -> None:
+            self._settle()
+            then()
+
+        if not self.unsaved:
+            go()
+            return
+        answers = [
+            Action("discard", _("Don't save"), go, "n"),
+            Action("save", _("Save"), lambda: self.save(then), "return"),
+        ]
+        text = _("{title} has changes that are not saved.").format(title=self.title)
+        self.shell.ask(Message(self.shell, _("Save the changes?"), text, answers))

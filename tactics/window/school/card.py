@@ -1,0 +1,162 @@
+"""The dialogs that show a rule card, and list them all."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import pygame
+
+from tactics.games import game_of, games
+from tactics.games.verdict import Modifier, Standing, Verdict
+from tactics.model.board import Board
+from tactics.model.scene import Scene
+from tactics.picture import evidence, grenades, palette
+from tactics.picture.shapes import Colour, Shape
+from tactics.picture.view import Composer, Picture
+from tactics.school.cards import Card, card_for, deck
+from tactics.school.house_cards import HouseCard, house_card, house_deck, house_titles
+from tactics.system.i18n import N_, _
+from tactics.window.board.viewport import Viewport
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.canvas import Column, split
+from tactics.window.toolkit.dialogs import Dialog
+from tactics.window.toolkit.shell import Shell
+from tactics.window.toolkit.widgets import Widgets
+from tactics.words import reasons
+
+_STANDINGS: dict[Standing, tuple[str, Colour]] = {
+    Standing.TEXT: (N_("The game's text"), palette.FREE),
+    Standing.RULING: (N_("Our ruling, where the text is unclear"), palette.ACCENT),
+    Standing.HOUSE: (N_("House value, not official"), palette.COOL),
+}
+_WIDTH, _TEXT, _GAP, _DIAGRAM = 980, 430, 24, 290
+
+
+def _diagram(card: Card) -> Picture:
+    first, *others = (example.attack for example in card.examples)
+    lines = [attack for attack in others if isinstance(attack, Verdict)]
+    under: list[Shape] = [*evidence.bands(card.scene, first.shooter)]
+    under += [shape for line in lines for shape in evidence.under_tokens(line)]
+    picture = Composer().compose(card.scene, first.shooter, first, shading=(), beneath=under)
+    return picture.plus(shape for line in lines for shape in evidence.over_tokens(line))
+
+
+def _sum(scene: Scene, modifier: Modifier) -> str:
+    return f"{game_of(scene).written(modifier.value)} ({reasons.why(scene, modifier)})"
+
+
+def _house_diagram(card: HouseCard) -> Picture:
+    attack = card.attack
+    if isinstance(attack, Verdict):
+        return Composer().compose(card.scene, attack.shooter, attack, shading=())
+    under = grenades.under_tokens(attack)
+    picture = Composer().compose(card.scene, attack.shooter, shading=(), beneath=under)
+    return picture.plus(grenades.over_tokens(attack))
+
+
+@dataclass(frozen=True)
+class _Face:
+    title: str
+    paragraphs: tuple[tuple[Standing, str], ...]
+    board: Board
+    picture: Picture
+    captions: list[str]
+    house_rule: bool = False
+
+
+def _face(scene: Scene, key: str) -> _Face | None:
+    if card := card_for(scene, key):
+        captions = [
+            (
+                _("S fires at {target}: {modifier}") if each.mark else _("The burst: {modifier}")
+            ).format(target=each.mark, modifier=_sum(card.scene, each.modifier))
+            for each in card.examples
+        ]
+        title = reasons.term(scene, key)
+        return _Face(title, card.paragraphs, card.scene.board, _diagram(card), captions)
+    if key not in house_deck():
+        return None
+    house = house_card(scene, key)
+    paragraphs = ((Standing.HOUSE, house.text),)
+    return _Face(
+        house.title, paragraphs, house.scene.board, _house_diagram(house), [house.caption], True
+    )
+
+
+class CardDialog(Dialog):
+    def __init__(self, shell: Shell, scene: Scene, card: _Face, modifier: Modifier | None) -> None:
+        super().__init__(shell, f"{card.title} · {_(game_of(scene).name)}")
+        self.card, self._here = card, _sum(scene, modifier) if modifier else ""
+        self._scene, self._view = scene, Viewport()
+
+    def actions(self) -> list[Action]:
+        index = self.closing(lambda: self.shell.ask(CardIndex(self.shell, self._scene)))
+        return [
+            *([Action("cards", _("All rule cards"), index, "a")] if self._here else []),
+            Action("ok", _("Close"), self.close, "return escape"),
+        ]
+
+    def draw(self, ui: Widgets) -> None:
+        card, room = self.card, _WIDTH - 48 - _TEXT - _GAP
+        needed = sum(38 + 20 * len(ui.wrap(text, _TEXT, 15)) for _standing, text in card.paragraphs)
+        captions = [line for text in card.captions for line in ui.wrap(text, room, 13)]
+        body = self.box(ui, _WIDTH, max(needed + 32, _DIAGRAM + 30 + 20 * len(captions)))
+        with ui.scrolling("card", body.move_to(width=_TEXT)) as column:
+            if self._here:
+                here = _("In this attack: {modifier}").format(modifier=self._here)
+                ui.text(here, column.take(22, 10).midleft, 15, bold=True, width=_TEXT)
+            for standing, text in card.paragraphs:
+                label, colour = _STANDINGS[standing]
+                label = _("House rule, not official") if card.house_rule else _(label)
+                tag = column.take(20, 6).move_to(width=ui.width_of(label, 12, True) + 20)
+                ui.plate(tag, palette.faded(colour, 45), 10)
+                ui.text(label, tag.center, 12, colour, bold=True, anchor="center")
+                ui.paragraph(text, column, 15, gap=12)
+        beside = Column(pygame.Rect(body.x + _TEXT + _GAP, body.y, room, 0))
+        ui.heading(_("Example"), beside)
+        self._view.place(ui, beside.take(_DIAGRAM, 8), card.board)
+        self._view.draw(ui, card.picture)
+        for line in captions:
+            ui.text(line, beside.take(20).midleft, 13, palette.MUTED, width=room)
+        self.footer(ui, body)
+
+
+class CardIndex(Dialog):
+    """Every card: a column for each game's modifiers, and one for the house rules."""
+
+    def __init__(self, shell: Shell, scene: Scene) -> None:
+        super().__init__(shell, _("Rule cards"))
+        self._columns: dict[str, list[Action]] = {}
+        for key in games():
+            each = replace(scene, rules=key)
+            if titles := {card: reasons.term(each, card) for card in deck(key)}:
+                self._columns[_(game_of(each).name)] = self._listed(each, key, titles)
+        self._columns[_("House rules")] = self._listed(scene, "house", house_titles())
+
+    def _listed(self, scene: Scene, pile: str, titles: dict[str, str]) -> list[Action]:
+        return [
+            Action(f"card:{pile}:{key}", title, partial(explain, self.shell, scene, key))
+            for key, title in titles.items()
+        ]
+
+    def actions(self) -> list[Action]:
+        return [Action("ok", _("Close"), self.close, "escape")]
+
+    def draw(self, ui: Widgets) -> None:
+        height = 30 + 38 * max(map(len, self._columns.values()))
+        body = self.box(ui, 840, height)
+        with ui.scrolling("index", body) as whole:
+            parts = split(whole.take(height), len(self._columns), 16)
+            for (heading, actions), part in zip(self._columns.items(), parts, strict=True):
+                ui.heading(heading, column := Column(part))
+                for action in actions:
+                    ui.button(action, column.take(32, 6))
+        self.footer(ui, body)
+
+
+def explain(shell: Shell, scene: Scene, rule: Modifier | str) -> None:
+    """Show the card of a modifier, or the one with that key."""
+    key, modifier = (rule, None) if isinstance(rule, str) else (rule.key, rule)
+    if card := _face(scene, key):
+        shell.ask(CardDialog(shell, scene, card, modifier))
+    else:
+        shell.toast(_("This game has no card for that rule."))

@@ -1,0 +1,160 @@
+"""The quiz: free, partial or blocked? And then why."""
+
+import random
+from collections.abc import Sequence
+from functools import partial
+
+import pygame
+
+from tactics.model.scene import Scene
+from tactics.picture import evidence, palette
+from tactics.picture.shapes import Colour
+from tactics.picture.view import Composer, Picture
+from tactics.school.quiz import Score, questions
+from tactics.sight.line import Cover
+from tactics.system.i18n import N_, _
+from tactics.window.aiming.walk import Walk
+from tactics.window.board.screen import BoardScreen
+from tactics.window.board.tool import Tool
+from tactics.window.board.verdict_panel import banner
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.canvas import Column, split
+from tactics.window.toolkit.shell import Shell
+from tactics.window.toolkit.widgets import Widgets
+from tactics.words import shots
+
+_ANSWERS = {Cover.NONE: N_("Free"), Cover.PARTIAL: N_("Partial"), Cover.FULL: N_("Blocked")}
+
+
+class Asking(Tool):
+    def __init__(self, composer: Composer, seed: int) -> None:
+        self._composer, self._questions = composer, questions(seed)
+        self.question = next(self._questions)
+        self.score = Score()
+        self.given: Cover | None = None
+        self.walk: Walk | None = None
+        self.ruled = True  # whether the line is drawn before the answer
+        self.past: list[tuple[str, Colour]] = []
+
+    def _answer(self, given: Cover) -> None:
+        question, right = self.question, given is self.question.answer
+        self.given, self.score = given, self.score.after(right=right)
+        self.walk = Walk(question.scene, question.verdict)
+        text = (
+            _("{number}. You were right. {why}") if right else _("{number}. You were wrong. {why}")
+        )
+        text = text.format(number=self.score.asked, why=_(question.case.moral))
+        self.past.append((text, palette.MUTED if right else palette.TEXT))
+
+    def _next(self) -> None:
+        self.question, self.given, self.walk = next(self._questions), None, None
+
+    def _toggle_line(self) -> None:
+        self.ruled = not self.ruled
+
+    def _answers(self) -> list[Action]:
+        return [
+            Action(
+                f"answer:{cover}",
+                _(label),
+                partial(self._answer, cover),
+                str(n),
+                enabled=self.given is None,
+            )
+            for n, (cover, label) in enumerate(_ANSWERS.items(), 1)
+        ]
+
+    def _onward(self) -> Action:
+        return Action("next", _("Next question"), self._next, "return n", enabled=bool(self.given))
+
+    def _line(self) -> Action:
+        return Action("line", _("Show the line"), self._toggle_line, "l", on=self.ruled)
+
+    def actions(self) -> list[Action]:
+        walking = self.walk.actions() if self.walk else []
+        return [*self._answers(), self._line(), self._onward(), *walking]
+
+    def advance(self, seconds: float) -> bool:
+        return bool(self.walk and self.walk.advance(seconds))
+
+    def hint(self) -> str:
+        if self.walk:
+            return _("The arrow keys step along the line. Enter brings the next question.")
+        return _("Answer with 1, 2 or 3. The wheel zooms in on a doubtful corner.")
+
+    def caption(self) -> list[str]:
+        if self.walk:
+            return self.walk.caption()
+        answers = "   ".join(f"{action.key_name}: {action.label}" for action in self._answers())
+        return [_("Free, partial or blocked?"), answers]
+
+    def picture(self) -> Picture:
+        if self.walk:
+            return self.walk.picture(self._composer)
+        scene, verdict = self.question.scene, self.question.verdict
+        ends = [verdict.line.start, verdict.line.end]
+        halo = evidence.halo(scene.by_mark["A"], palette.WHITE)
+        picture = self._composer.compose(
+            scene, verdict.shooter, shading=(), beneath=halo, exact=True
+        )
+        # Over the figures, or a token would hide the very corner in question.
+        return picture.plus(evidence.path(ends, palette.WHITE, 1) if self.ruled else ())
+
+    def _score(self, ui: Widgets, rect: pygame.Rect) -> None:
+        score = self.score
+        figures = ((f"{score.right}/{score.asked}", _("correct")), (score.streak, _("in a row")))
+        for (value, label), cell in zip(figures, split(rect, 2), strict=True):
+            ui.plate(cell, palette.BACKDROP, 6)
+            ui.text(str(value), (cell.centerx, cell.y + 19), 21, bold=True, anchor="center")
+            ui.text(label, (cell.centerx, cell.y + 40), 11, palette.MUTED, anchor="center")
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        column, question = Column(rect), self.question
+        self._score(ui, column.take(52, 12))
+        if not (self.walk and self.given):
+            ui.paragraph(_("Free, partial or blocked?"), column, 20)
+            ui.paragraph(_("S fires at A, from centre to centre."), column, 14, palette.MUTED, 12)
+            for action in self._answers():
+                ui.button(action, column.take(44, 8), face="keyed")
+            ui.button(self._line(), rect.move_to(height=32, bottom=rect.bottom), face="keyed")
+            return
+        answer = _(shots.COVER[question.answer])
+        if self.given is question.answer:
+            banner(ui, column.take(32, 8), palette.FREE, "check", _("That is right"), answer)
+        else:
+            banner(ui, column.take(32, 8), palette.BLOCKED, "close", _("That is wrong"), answer)
+            text = _("Your answer: {answer}").format(answer=_(_ANSWERS[self.given]))
+            ui.paragraph(text, column, 13, palette.MUTED)
+        ui.paragraph(shots.about_cover(question.scene, question.verdict), column)
+        ui.paragraph(_(question.case.moral), column, 14, palette.ACCENT, 12)
+        self.walk.story(ui, column.take(rect.bottom - column.y - 90, 6))
+        self.walk.controls(ui, column.take(32, 8))
+        ui.button(self._onward(), column.take(44), "primary", "keyed")
+
+
+class QuizScreen(BoardScreen):
+    tool: Asking
+    tab = "school"
+
+    def __init__(self, shell: Shell, seed: int | None = None) -> None:
+        super().__init__(shell)
+        self.tool = Asking(self.composer, random.getrandbits(32) if seed is None else seed)
+
+    @property
+    def scene(self) -> Scene:
+        return self.tool.question.scene
+
+    @property
+    def title(self) -> str:
+        number = self.tool.score.asked + (self.tool.given is None)
+        return _("Quiz: question {number}").format(number=number)
+
+    def bar(self) -> tuple[list[Action], list[Action]]:
+        home, browse, helping = self.shell.common()
+        return [home, browse], [*self.view.actions(), helping]
+
+    def log(self) -> Sequence[tuple[str, Colour]]:
+        return self.tool.past
+
+    def advance(self, seconds: float) -> bool:
+        return not self.shell.asking and self.tool.advance(seconds)

@@ -1,0 +1,116 @@
+"""What each screen of the window puts on the table."""
+
+from dataclasses import replace
+
+from tactics.engine.events import Attacked, Thrown
+from tactics.engine.history import History
+from tactics.engine.secrecy import is_imported
+from tactics.games.verdict import BurstVerdict, Verdict
+from tactics.model.named import outside
+from tactics.model.scene import Scene
+from tactics.referee.referee import Referee
+from tactics.system.i18n import N_
+from tactics.web.showing import PREPARING, Showing
+from tactics.window.aiming.bursting import Bursting
+from tactics.window.aiming.shooting import Shooting
+from tactics.window.board.screen import BoardScreen
+from tactics.window.range.screen import RangeScreen
+from tactics.window.range.table_screen import TableScreen
+from tactics.window.school.lesson import LessonScreen
+from tactics.window.school.quiz import QuizScreen
+from tactics.window.skirmish.replay import ReplayScreen
+from tactics.window.skirmish.screen import SkirmishScreen
+from tactics.window.toolkit.shell import Screen
+from tactics.words import shots
+
+_PAUSED = N_("The fight is paused while the host looks back over it.")
+
+
+def board_of(screen: Screen) -> BoardScreen | None:
+    """Of a screen whose board the pages can show."""
+    board = screen.board if isinstance(screen, LessonScreen) else screen
+    return board if isinstance(board, TableScreen | SkirmishScreen | QuizScreen) else None
+
+
+class OnShow:
+    def __init__(self) -> None:
+        self.source: Referee | Showing | None = None
+        self.unveiled: Screen | None = None  # a range that is shown although it has secrets
+        self._key: tuple[object, ...] = ()
+        self._fired: tuple[object, object] = None, None  # the latest attack, and the aim then
+
+    @staticmethod
+    def secret(screen: Screen) -> bool:
+        """The range shows everything, which would spoil a map or a mission to be played in fog."""
+        if not isinstance(screen, RangeScreen):
+            return False
+        mission = screen.scene.mission
+        return is_imported(screen.scene) or (
+            mission.fog and bool(mission.objectives or mission.deploy)
+        )
+
+    def _stale(self, *key: object) -> bool:
+        """By identity, since comparing scenes and verdicts is dear."""
+        old, self._key = self._key, key
+        return len(old) != len(key) or any(a is not b for a, b in zip(old, key, strict=True))
+
+    def _notice(self, scene: Scene, text: str) -> None:
+        if self._stale(text):
+            self.source = Showing(scene, notice=text)
+
+    def update(self, screen: Screen, *, withheld: bool, bare: bool) -> None:
+        """`bare` leaves out the pictures from outside the scene's folder."""
+        board = board_of(screen)
+        if isinstance(screen, ReplayScreen):
+            if not screen.referee.result:  # nothing would save an order, or play the computer
+                self._notice(screen.referee.scene, _PAUSED)
+            elif self.source is not screen.referee:
+                self.source, self._key = None, ()
+        elif board is None:
+            self.source, self._key = None, ()
+        elif withheld or (self.secret(screen) and self.unveiled is not screen):
+            self._notice(board.scene, PREPARING)
+        elif isinstance(board, SkirmishScreen):
+            self.source, self._key = board.referee, ()
+        elif isinstance(board, QuizScreen):
+            self._quiz(board)
+        elif isinstance(board, TableScreen):
+            self._range(board, bare=bare)
+
+    def _quiz(self, screen: QuizScreen) -> None:
+        tool, question = screen.tool, screen.tool.question
+        if not self._stale(question, tool.given, tool.ruled):
+            return
+        scene, verdict = question.scene, question.verdict
+        if tool.given:
+            caption = shots.COVER[question.answer], question.case.moral
+            self.source = Showing(scene, verdict.shooter, verdict, caption=caption)
+        else:
+            caption = N_("Free, partial or blocked?"), N_("S fires at A, from centre to centre.")
+            line = (verdict.line.start, verdict.line.end) if tool.ruled else None
+            self.source = Showing(scene, verdict.shooter, caption=caption, line=line)
+
+    def _range(self, screen: TableScreen, *, bare: bool) -> None:
+        bench, tool, scene = screen.bench, screen.tool, screen.scene
+        attack: Verdict | BurstVerdict | None = None
+        aim: object = None
+        if isinstance(tool, Shooting):
+            attack, aim = tool.verdict, (shot := tool.shot) and (shot.shooter.mark, shot.spot)
+        elif isinstance(tool, Bursting) and (laid := tool.laid):
+            attack, aim = laid[1], laid[0].aim
+        done = bench.history.done[-1:] if isinstance(bench.history, History) else []
+        fired = next(
+            ((e.event, e.before) for e in done if isinstance(e.event, Attacked | Thrown)), None
+        )
+        event = fired and fired[0]
+        if event is not self._fired[0]:
+            self._fired = event, aim
+        if aim != self._fired[1]:  # a result stays up until the aim moves on
+            fired = None
+        if self._stale(scene, bench.shooter, attack, fired and event, bare):
+            self.source = Showing(_bare(scene) if bare else scene, bench.shooter, attack, fired)
+
+
+def _bare(scene: Scene) -> Scene:
+    without = scene.without_picture()
+    return without if outside(scene.files, "picture") else replace(without, board=scene.board)

@@ -1,0 +1,116 @@
+"""What the pointer does to tokens whatever the tool, and the tools for when nobody acts."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import pygame
+
+from tactics.engine.commands import PutFigure
+from tactics.model.figure import Figure
+from tactics.model.geometry import Point, square_at
+from tactics.picture.view import Picture
+from tactics.system.i18n import _
+from tactics.window.board.cards import card
+from tactics.window.board.tool import Tool
+from tactics.window.editing.selecting import Selecting
+from tactics.window.editing.tool import EditingTool
+from tactics.window.editing.workbench import Workbench
+from tactics.window.skirmish.post import FightPost
+from tactics.window.skirmish.tool import FightTool
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.canvas import Column
+from tactics.window.toolkit.widgets import Widgets
+from tactics.words import names
+
+
+class Hand(FightTool):
+    """It stands between the pointer and the tool, and is the tool while it carries a figure."""
+
+    def __init__(self, post: FightPost, bench: Workbench) -> None:
+        super().__init__(post)
+        self._bench = bench
+        self._taken: Figure | None = None
+        self.carried: Figure | None = None
+
+    def grabs(self, point: Point) -> bool:
+        # The tools that select figures have their own ways of dragging them.
+        if self.post.mastering and not isinstance(self.screen.tool, Selecting):
+            self._taken = self.carried = self._bench.figure_at(point)
+        if self.carried:
+            self.screen.playback.stop()
+        return self.carried is not None or self.screen.tool.grabs(point)
+
+    def drag(self, start: Point, point: Point) -> None:
+        if not (self._taken and self.carried):
+            self.screen.tool.drag(start, point)
+            return
+        (x, y), (x0, y0), (x1, y1) = self._taken.at, square_at(start), square_at(point)
+        moved = replace(self._taken, at=(x + x1 - x0, y + y1 - y0))
+        if moved.at != self.carried.at and self._bench.try_out(PutFigure(moved)):
+            self.carried = moved
+
+    def drop(self) -> None:
+        if self.carried is None:
+            self.screen.tool.drop()
+        elif self.carried != self._taken:
+            self._bench.do(PutFigure(self.carried))
+        self._taken = self.carried = self._bench.preview = None
+
+    def abandon(self) -> None:
+        self._taken = self.carried = self._bench.preview = None
+        if self.screen.tool is not self:
+            self.screen.tool.abandon()
+
+    def click(self, point: Point) -> None:
+        tool, figure = self.screen.tool, self.screen.scene.by_square.get(square_at(point))
+        if isinstance(tool, EditingTool) or not (figure and self.post.pick(figure.mark)):
+            tool.click(point)
+
+    def other_click(self, point: Point) -> None:
+        self.screen.tool.other_click(point)
+
+    def hint(self) -> str:
+        return _("Let go to put it there; Esc leaves it where it was.")
+
+    def picture(self) -> Picture:
+        return self.screen.composer.compose(self._bench.scene, self.carried)
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        card(ui, Column(rect), self._bench.scene, _("Picked"), self.carried, [], armed=True)
+
+
+class Pausing(FightTool):
+    """Waiting, as the game master has it: for the computer, or for somebody to walk."""
+
+    def __init__(self, post: FightPost, waiting: Tool, take_over: Callable[[str], object]) -> None:
+        super().__init__(post)
+        self._waiting, self._take_over = waiting, take_over
+        self.running = False  # whether the computer plays on under the game master's eyes
+
+    def _run(self) -> None:
+        self.running = not self.running
+
+    def actions(self) -> list[Action]:
+        if (side := self.screen.referee.to_act) is None:
+            return []
+        mine = _("Play {side} myself").format(side=names.side_name(side))
+        return [
+            Action("take_over", mine, lambda: self._take_over(side), icon="figure"),
+            Action(
+                "run", _("Let the computer play"), self._run, "space", "computer", on=self.running
+            ),
+        ]
+
+    def hint(self) -> str:
+        if self.screen.referee.free:
+            return _("Nobody here can walk. The game master can place or heal a figure.")
+        return _("The computer is playing.") if self.running else self._waiting.hint()
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        if self.screen.referee.free:
+            self.screen.objectives(ui, Column(rect))
+            return
+        self._waiting.panel(ui, rect.move_to(height=rect.height - 40))
+        column = Column(rect.move_to(top=rect.bottom - 82))
+        for action in self.actions():
+            ui.button(action, column.take(38, 6), face="keyed")

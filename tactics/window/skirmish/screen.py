@@ -1,0 +1,394 @@
+"""The screen of a fight in progress: who may act, with which tool, and what happens between."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pygame
+
+from tactics.api import levels
+from tactics.model.figure import Figure
+from tactics.model.geometry import Point, centre
+from tactics.model.scene import Scene
+from tactics.picture.view import Picture
+from tactics.referee.referee import Referee
+from tactics.referee.roles import GAME_MASTER, Role
+from tactics.system.i18n import _
+from tactics.window.aiming.bursting import Bursting
+from tactics.window.aiming.shooting import Shooting
+from tactics.window.aiming.throwing import Throwing
+from tactics.window.board.figure_menu import draw_notes, figure_menu
+from tactics.window.board.pointer import Pointer
+from tactics.window.board.tool import Tool, rail_of
+from tactics.window.editing.painting import Brush, Eraser
+from tactics.window.editing.placing import Doors, Lighting, Placing, door_menu
+from tactics.window.editing.selecting import shown_selection
+from tactics.window.editing.tool import EditingTool
+from tactics.window.editing.walling import Walling
+from tactics.window.editing.workbench import Workbench
+from tactics.window.roster.tool import Casting
+from tactics.window.roster.writing_back import write_back
+from tactics.window.skirmish import remote
+from tactics.window.skirmish.acting import Acting
+from tactics.window.skirmish.bar import Bar
+from tactics.window.skirmish.desk import Desk
+from tactics.window.skirmish.directing import Director, Interventions
+from tactics.window.skirmish.hand import Hand, Pausing
+from tactics.window.skirmish.keeping import Keeper
+from tactics.window.skirmish.pace import Pace
+from tactics.window.skirmish.replay import ReplayScreen
+from tactics.window.skirmish.result import ResultDialog
+from tactics.window.skirmish.running import Runner
+from tactics.window.skirmish.seating import Seating
+from tactics.window.skirmish.stage import Stage
+from tactics.window.skirmish.tool import Deploying, Recalling
+from tactics.window.skirmish.watching import Watching
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.shell import Shell
+from tactics.window.toolkit.widgets import Widgets
+
+
+class SkirmishScreen(Stage):
+    """A lesson's fight is a practice from some entry on, with no saves and no game master."""
+
+    def __init__(
+        self,
+        shell: Shell,
+        referee: Referee,
+        seated: str | None = None,
+        *,
+        practice_from: int | None = None,
+        real_initiative: bool = False,
+    ) -> None:
+        super().__init__(shell, levels.seat_levels(referee, unknown=levels.DEFAULT))
+        self._practice_from, self._kept = practice_from, practice_from is None
+        self.seating = seating = Seating(self, seated)
+        self._edits = Interventions(self)
+        self.bench = Workbench(shell, self._edits)
+        self.calls = self.bench.calls
+        self.calls.stand = lambda value: self._bar.set_options(situation=value)
+        if self._kept:
+            self.calls.remember_dice()
+        self.director = Director(self, seating, self.calls)
+        self.post = post = remote.SharedPost(self, self.calls, seating)
+        self.turn_tools = [
+            Acting(post),
+            Shooting(post),
+            Bursting(post),
+            Throwing(post),
+            Watching(post),
+        ]
+        parts = (self.bench, self.view, self.composer)
+        walling = Walling(*parts)
+        walling.key = "f8"  # the digits have run out
+        editing = (Placing, Doors, Brush, Eraser, Lighting)
+        self._master_tools = [*(tool(*parts) for tool in editing), walling]
+        self.casting = Casting(*parts, lambda: self.referee.view(GAME_MASTER).escaped)
+        self._chosen: Tool = self.turn_tools[0]
+        self._waiting, self._deploying = remote.Awaiting(post, self.sum_up), Deploying(post)
+        self._pausing = Pausing(post, self._waiting, seating.take_over)
+        self._hand = Hand(post, self.bench)
+        self._pointer = Pointer(self.view, lambda: self._hand, self.home_square)
+        self._pointer.menu = self._menu_at
+        self._pointer.middle = shell.sharing.point
+        self._arrivals = remote.Arrivals(self, self.bench, self._hand, self._pointer)
+        place = partial(self._use, self._master_tools[0])
+        self._desk = Desk(self, self.director, seating, self.switch_master, place)
+        self.runner = Runner(self, seating, self._pausing)
+        self._ways_in = partial(
+            remote.ways_in, shell, seating, self.switch_master if self._kept else None
+        )
+        self._keeper = Keeper(self, seating, kept=self._kept)
+        self._pace = Pace(post, seating, lambda: self.tool, lesson=not self._kept)
+        helpers = (self.bench, self._keeper, self._pace, self._pausing)
+        self._bar: Bar = Bar(post, seating, *helpers, self.switch_master, self._replay)
+        self._recalling = Recalling(post)
+        self._turn: object = None
+        self._summed_up = False
+        self._real_initiative, self._deploys = real_initiative, not (referee.round or referee.free)
+        self.tool = self._waiting
+
+    def anew(self, referee: Referee) -> "SkirmishScreen":
+        """The same people at the screen, with another referee."""
+        screen = SkirmishScreen(self.shell, referee, None if self.seating.veiled else self.viewer)
+        if self.mastering != screen.mastering:
+            screen.switch_master()
+        return screen
+
+    def hear(self, serve: Callable[[], object]) -> bool:
+        """`serve` lets the seats give orders. True if they have."""
+        edits = self._edits
+        edits.opened_on = (edits.opened_on or self.truth) if self.shell.asking else None
+        if heard := self._arrivals.during(serve):
+            self.tool = self._tool_now()
+            if self.tool is not self._deploying:
+                self._deploying.abandon()
+        return heard
+
+    @property
+    def happened(self) -> int:
+        return super().happened - self.playback.waiting
+
+    @property
+    def mastering(self) -> bool:
+        return self.seating.mastering
+
+    @property
+    def persons_turn(self) -> bool:
+        return self.seating.persons_turn
+
+    @property
+    def viewer(self) -> str | None:
+        """A fight's end lifts the fog, unless it was one scene of an evening."""
+        over = self.referee.result and not (self.playback.report or self.referee.began_free)
+        return None if self.mastering or over else self.seating.seated
+
+    @property
+    def active(self) -> Figure | None:
+        if not self.known.free:
+            return super().active
+        walker = self.post.walker
+        return self.known.scene.by_mark.get(walker.mark) if walker and self._masked else walker
+
+    @property
+    def _masked(self) -> bool:
+        """Whether the screen shows less than whoever gives the orders knows."""
+        return self.shown_role != self.role
+
+    @property
+    def _tool_tells(self) -> bool:
+        """Whether the tool's picture would show what the players may not see."""
+        if not self._masked:
+            return False
+        if self.referee.private or isinstance(self.tool, EditingTool | Hand):
+            return True
+        known = self.post.known
+        return known.side is None or any(figure.hidden for figure in known.scene.figures)
+
+    def shown(self) -> Picture:
+        return self.picture() if self._tool_tells else super().shown()
+
+    def caption(self) -> list[str]:
+        if self._tool_tells:
+            return self.playback.caption(self.view.square) or [self.title]
+        return super().caption()
+
+    def _tool_now(self) -> Tool:
+        seating = self.seating
+        if self.moment:
+            return self._recalling
+        if self._hand.carried:
+            return self._hand
+        if isinstance(self._chosen, EditingTool) and not self.referee.result:
+            return self._chosen
+        if self.mastering and self.referee.to_act in self.referee.computers:
+            return self._pausing
+        if self.playback.report or not seating.persons_turn or seating.changing or seating.veiled:
+            return self._waiting
+        seating.follow_the_turn()
+        known = self.post.known
+        if known.free and known.active is None:
+            return self._pausing
+        if known.deploying or known.active is None:
+            return self._deploying
+        if self._turn != (turn := (known.round, known.active.mark)):
+            self._turn, self._chosen = turn, self.turn_tools[0]
+            for tool in self.turn_tools:
+                tool.reset()
+        if not self._chosen.offered:
+            self._chosen = self.turn_tools[0]
+        return self._chosen
+
+    def show_latest(self, role: Role) -> None:
+        self.playback.waiting = 0
+        super().show_latest(role)
+        self.tool = self._tool_now()
+
+    def _carry_on(self) -> bool:
+        """Do whatever needs no person. True while there is more of that."""
+        referee = self.referee
+        if referee.result and not self._summed_up:
+            self.autosave()
+            self.sum_up()
+        self._summed_up = referee.result is not None
+        was_deploying, self._deploys = self._deploys, not (referee.round or referee.free)
+        typing = self._real_initiative or self.calls.real_dice or self.mastering
+        if was_deploying and referee.round and typing and self._kept:
+            self.director.ask_for_rolls(beginning=True)
+        elif self._held:
+            return False
+        elif self.runner.play_on():
+            return True
+        elif self.seating.changing:
+            self.seating.hand_over()
+        else:
+            return False
+        return True
+
+    @property
+    def _held(self) -> bool:
+        dragging = self._hand.carried or self.order_strip.dragging or self.bench.preview
+        return bool(dragging or self.moment)
+
+    def advance(self, seconds: float) -> bool:
+        camera, behind_dialogs = self.view.camera, self.runner.attended() and not self._held
+        behind_dialogs &= not self.shell.halted
+        moving = super().advance(seconds) | self._pace.advance(seconds)
+        self._arrivals.show_next()
+        if self.shell.sharing.followed:  # or that screen would swing round to an unseen figure
+            self.view.camera = camera
+        # Unseen orders take no time, but a frame's worth of them is enough.
+        for _order in range(3):
+            if self.playback.report or not (
+                behind_dialogs and self.runner.play_on() if self.shell.asking else self._carry_on()
+            ):
+                break
+            moving = True
+        if self._kept:
+            self._keeper.autosaver.tick(seconds)
+        self.tool = self._tool_now()
+        return (not self.shell.asking and self.tool.advance(seconds)) or moving
+
+    def draw(self, ui: Widgets) -> None:
+        self.tool = self._tool_now()
+        if self.seating.veiled:
+            remote.draw_veil(ui, self._ways_in())
+        else:
+            super().draw(ui)
+
+    @property
+    def scene(self) -> Scene:
+        return super().scene if self._masked else self.bench.preview or super().scene
+
+    def overlay(self, ui: Widgets, board: pygame.Rect) -> None:
+        super().overlay(ui, board)
+        if self.mastering and not (self.presenting or self.shell.asking or self.bench.preview):
+            draw_notes(ui, board, self.view, self.scene)
+        if not self.discreet:  # it names the side that is to act
+            self.runner.draw(ui, board)
+
+    def _menu(self, mark: str, pixel: tuple[int, int]) -> None:
+        if self.mastering and not self.moment and (figure := self.bench.scene.by_mark.get(mark)):
+            turns, selected = self.director.of_figure(figure), shown_selection(self.tool)
+            self.shell.ask(figure_menu(self.bench, figure, pixel, selected=selected, turns=turns))
+
+    def _menu_at(self, point: Point) -> bool:
+        if self.moment:
+            return False
+        if figure := self.bench.figure_at(point) if self.mastering else None:
+            self._menu(figure.mark, self.view.pixel_of(point))
+        elif self.mastering and (menu := door_menu(self.bench, point, self.view.pixel_of(point))):
+            self.shell.ask(menu)
+            return True
+        return figure is not None
+
+    def _find(self, mark: str) -> None:
+        self.post.pick(mark)
+        if figure := self.scene.by_mark.get(mark):
+            self.view.focus(centre(figure.at))
+
+    def handle(self, event: pygame.Event) -> None:
+        if self.seating.veiled:
+            return
+        moved = self.director.place if self.mastering and self.referee.round else None
+        if self._pointer.dragging or not self.order_strip.handle(
+            event, self._find, self._menu, moved
+        ):
+            super().handle(event)
+
+    @property
+    def strip_height(self) -> int:
+        return super().strip_height + self._desk.height
+
+    def strip(self, ui: Widgets, rect: pygame.Rect) -> None:
+        if below := self._desk.height:
+            self._desk.draw(ui, rect.move_to(top=rect.bottom - below))
+        super().strip(ui, rect.move_to(height=rect.height - below))
+
+    def autosave(self) -> bool:
+        return self._keeper.autosave()
+
+    def leave(self, then: Callable[[], object]) -> None:
+        self._keeper.leave(then)
+
+    def rescue(self) -> Path | None:
+        return self._keeper.autosaver.path if self.autosave() else None
+
+    def dropped(self, path: Path) -> bool:
+        return self.mastering and self.casting.receive(path, self._use)
+
+    def switch_master(self) -> None:
+        seating = self.seating
+        self.tool.abandon()
+        self.referee.record_undoing(looked=self.mastering)
+        self.referee.mastered, self._chosen = not self.mastering, self.turn_tools[0]
+        seating.unsure = len(seating.people) > 1 and seating.persons_turn
+        self.playback.stop()
+
+    def _replay(self) -> None:
+        eyes = None if self.viewer is None or not self.referee.private else [self.viewer]
+        self.leave(lambda: self.shell.show(replay_of(self.shell, self.referee, eyes)))
+
+    def sum_up(self) -> None:
+        more = [
+            replace(self.shell.common()[0], keys="h", icon=""),
+            Action("replay", _("Replay"), self._replay, "p"),
+            Action("again", _("Fight again"), lambda: self.shell.muster(self.referee.scene), "a"),
+            replace(self.director.end(), label=_("Carry on in free play"), keys="return", icon=""),
+        ]
+        truth = self.referee.view(GAME_MASTER)
+        more += [a for a in [write_back(self.shell, truth.scene, truth.escaped)] if a.enabled]
+        if self._kept:  # a lesson's strip says how it goes on
+            self.shell.ask(ResultDialog(self.shell, self.referee, more, self.shown_role))
+
+    def bar(self) -> tuple[list[Action], list[Action]]:
+        return self._bar.actions(self.happened > (self._practice_from or 0))
+
+    def _use(self, tool: Tool) -> None:
+        self.tool.abandon()
+        self.forget()
+        self._chosen = tool
+        if active := self.active:
+            self.bench.select(active)
+        self.tool = self._tool_now()
+
+    def rail(self) -> list[Action]:
+        playing = self.referee.round > 0 or self.post.walker is not None
+        acting = self.seating.persons_turn and playing and not self.playback.report
+
+        def offered(tool: Tool) -> bool:
+            return acting and tool.offered if tool in self.turn_tools else not self.referee.result
+
+        tools = [*self.turn_tools, *[*self._master_tools, self.casting] * self.mastering]
+        return rail_of(tools, self.tool, self._use, offered)
+
+    def actions(self) -> list[Action]:
+        self.tool = self._tool_now()
+        if self.seating.veiled:
+            return self.shell.common() + self._ways_in()
+        actions = super().actions()
+        back = Action("back", _("Back to acting"), partial(self._use, self.turn_tools[0]), "escape")
+        return actions and [*actions, *self._desk.actions(), back] * (not self.order_strip.dragging)
+
+    def action_groups(self) -> dict[str, list[Action]]:
+        return super().action_groups() | {_("Game master"): self._desk.actions()}
+
+    def gestures(self) -> list[tuple[str, str]]:
+        return [*self._bar.gestures(), *super().gestures()]
+
+
+def replay_of(shell: Shell, referee: Referee, eyes: list[str] | None = None) -> ReplayScreen:
+    """With `eyes`, the fight is still in fog: it can be reviewed, but not taken up earlier."""
+
+    def play_on(position: int) -> None:
+        shell.show(SkirmishScreen(shell, referee.branch(position), eyes[0] if eyes else None))
+
+    def ways_out(position: int) -> list[Action]:
+        end = _("The result") if referee.result else _("Back to the fight")
+        back = Action("resume", end, partial(play_on, len(referee.entries)), "escape", "flag")
+        here = Action("branch", _("Play on from here"), partial(play_on, position), "p", "melee")
+        return [back] if eyes else [here, back]
+
+    everyone = [None, *referee.sides] if referee.private else [None]
+    return ReplayScreen(shell, referee, eyes or everyone, ways_out)

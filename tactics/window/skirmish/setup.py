@@ -1,0 +1,168 @@
+"""The dialogs round a fight: who plays each side, and handing the screen over."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pygame
+
+from tactics.engine.apply import edited
+from tactics.engine.skirmish.setup import fightable
+from tactics.games import games
+from tactics.model.scene import Scene
+from tactics.picture import palette
+from tactics.referee.referee import HUMAN, Referee
+from tactics.system import settings
+from tactics.system.errors import TacticsError
+from tactics.system.i18n import N_, _
+from tactics.window.board import forms
+from tactics.window.board.calls import keep_real_dice
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.dialogs import Message, Option
+from tactics.window.toolkit.form import Field, Form
+from tactics.window.toolkit.shell import Page, Shell
+from tactics.window.toolkit.widgets import Widgets
+from tactics.words import fights, names
+
+PLAYERS = {
+    HUMAN: N_("A person"),
+    "random": N_("Computer: random"),
+    "greedy": N_("Computer: greedy"),
+    "tactical": N_("Computer: tactical"),
+    "camper": N_("Sparring: camper"),
+    "lurker": N_("Sparring: lurker"),
+    "peeker": N_("Sparring: peeker"),
+    "stalker": N_("Sparring: stalker"),
+    "rusher": N_("Sparring: rusher"),
+}
+_HABITS = {
+    "camper": N_("Never moves: shoots when it can, and otherwise watches."),
+    "lurker": N_("A camper who steps out for a shot."),
+    "peeker": N_("Shoots and steps back."),
+    "stalker": N_("Advances with a half action in hand."),
+    "rusher": N_("Runs for the objective."),
+}
+
+
+def _player_field(key: str, label: str, player: str) -> Field:
+    """A saved fight may name a bot."""
+    options = [Option(key, _(name)) for key, name in PLAYERS.items() if key not in _HABITS]
+    rare = [Option(key, _(PLAYERS[key]), _(habit)) for key, habit in _HABITS.items()]
+    rare += [Option(player, player)] * (player not in PLAYERS)
+    return Field(key, label, player, options=options, span=4, more=(_("Sparring partner"), rare))
+
+
+class _PlayersForm(Form):
+    width = 820
+
+
+def players_form(shell: Shell, referee: Referee, done: Callable[[dict[str, str]], object]) -> Form:
+    sides = {f"side{n}": side for n, side in enumerate(referee.sides)}
+    fields = [
+        _player_field(key, names.side_title(side), referee.players.get(side, HUMAN))
+        for key, side in sides.items()
+    ]
+
+    def chosen(values: dict[str, Any]) -> None:
+        done({side: values[key] for key, side in sides.items()})
+
+    note = _("In game master mode you give the orders for every side that a person plays.")
+    return _PlayersForm(shell, _("Who plays each side"), fields, chosen, note=note)
+
+
+def muster_dialog(
+    shell: Shell, scene: Scene, start: Callable[[Referee, bool], object], *, free: bool = False
+) -> Page:
+    """`start` is also told whether initiative is typed. `free` play is what Enter then begins."""
+    ready, note, problem = fightable(scene, free=True), names.scenario_text(scene.description), ""
+    try:
+        fightable(scene)
+    except TacticsError as error:
+        problem, free = names.capital(str(error)), True
+        note = f"{problem} {_('Free play can begin all the same.')}"
+    if not scene.figures:
+        return Message(shell, _("This scene cannot be fought"), problem)
+    fields = [
+        _player_field(
+            f"side{n}",
+            f"{names.side_title(side)}: {fights.aims(ready, side)}",
+            "tactical" if n else HUMAN,
+        )
+        for n, side in enumerate(ready.sides)
+    ]
+    rules = [Option(key, _(game.name)) for key, game in games().items()]
+    fields += [
+        Field("rules", _("Rules"), scene.rules, options=rules, span=2),
+        Field("fog", _("Fog of war"), scene.mission.fog, span=2),
+        Field("explore", _("Exploring (with fog)"), scene.mission.explore, span=2),
+        Field("closed_sheets", _("Closed sheets"), scene.options.closed_sheets, span=2),
+        Field("real_dice", _("Real dice"), settings.current().real_dice, span=2),
+        *[Field("initiative", _("Type the rolls for initiative"), False, span=2)] * (not problem),
+    ]
+
+    def chosen(values: dict[str, Any], free: bool = free) -> None:
+        played = edited(scene, replace(forms.settings(scene), rules=values["rules"]))
+        played = replace(
+            played,
+            mission=replace(played.mission, explore=values["explore"]),
+            options=replace(played.options, closed_sheets=values["closed_sheets"]),
+        )
+        who = {side: values[f"side{n}"] for n, side in enumerate(ready.sides)}
+        keep_real_dice(values["real_dice"])
+        referee = Referee(played, who, secrets.randbits(32), fog=values["fog"], free=free)
+        start(referee, values.get("initiative", False))
+
+    title = names.scenario_text(scene.title) or _("Skirmish")
+    verbs = {False: _("Fight"), True: _("Free play")}
+    other = Action(
+        "fight" if free else "free",
+        verbs[not free],
+        lambda: chosen(form.values, not free),
+        "ctrl+f" if free else "ctrl+shift+f",
+    )
+    extra = [other] * (not problem)
+    form: Form = _PlayersForm(
+        shell, title, fields, chosen, note=note, extra=extra, verb=verbs[free]
+    )
+    return form
+
+
+class Curtain(Page):
+    """Covers the whole window while two people change seats."""
+
+    def __init__(
+        self, shell: Shell, scene: Scene, sides: Sequence[str], lifted: Callable[[str], object]
+    ) -> None:
+        self.shell, self._scene, self._sides, self._lifted = shell, scene, sides, lifted
+        self.side = sides[0]
+
+    def _lift(self, side: str) -> None:
+        self.shell.dismiss(self)
+        self._lifted(side)
+
+    def actions(self) -> list[Action]:
+        return [
+            Action(
+                f"seat:{side}" if n else "ok",
+                _("I am {side}").format(side=names.side_name(side)),
+                partial(self._lift, side),
+                "" if n else "return space",
+            )
+            for n, side in enumerate(self._sides)
+        ]
+
+    def draw(self, ui: Widgets) -> None:
+        ui.surface.fill(palette.BACKDROP)
+        x, y = ui.rect.center
+        ui.icon("swap", (x, y - 110), 64, palette.side_colour(self._scene, self.side))
+        title = _("Hand the screen to {side}").format(side=names.side_name(self.side))
+        title = _("Who sits at the screen?") if self._sides[1:] else title
+        ui.text(title, (x, y - 40), 28, bold=True, anchor="center", width=ui.rect.width - 40)
+        ui.text(_("Everybody else, look away."), (x, y), 15, palette.MUTED, anchor="center")
+        with ui.scrolling("seats", pygame.Rect(x - 130, y + 40, 260, y - 50)) as column:
+            for action in self.actions():
+                ui.button(
+                    action, column.take(44, 8), "primary" if action.keys else "plain", "keyed"
+                )

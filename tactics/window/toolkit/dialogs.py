@@ -1,0 +1,219 @@
+"""Dialogs: a message, a choice from a list, and the help page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import pygame
+
+from tactics.picture import palette
+from tactics.system.i18n import _
+from tactics.system.jobs import Job
+from tactics.window.toolkit.actions import Action, key_of
+from tactics.window.toolkit.canvas import Column, split
+from tactics.window.toolkit.shell import Page, Screen, Shell
+from tactics.window.toolkit.widgets import Widgets
+
+
+class Dialog(Page):
+    def __init__(self, shell: Shell, title: str) -> None:
+        self.shell, self.title = shell, title
+
+    def close(self) -> None:
+        self.shell.dismiss(self)
+
+    def closing(self, then: Callable[[], object]) -> Callable[[], None]:
+        def run() -> None:
+            self.close()
+            then()
+
+        return run
+
+    def cancel(self) -> Action:
+        return Action("cancel", _("Cancel"), self.close, "escape")
+
+    def box(self, ui: Widgets, width: int, height: int) -> pygame.Rect:
+        """Draw the frame, the title and a button for each action; return the room between."""
+        rect = pygame.Rect(0, 0, width, min(height + 128, ui.rect.height - 24))
+        rect.center = ui.rect.center
+        ui.plate(rect, palette.PANEL, 12, palette.EDGE)
+        ui.text(self.title, (rect.x + 24, rect.y + 32), 19, bold=True, width=width - 48)
+        return pygame.Rect(rect.x + 24, rect.y + 58, width - 48, rect.height - 128)
+
+    def footer(self, ui: Widgets, body: pygame.Rect) -> None:
+        right = body.right
+        for action in reversed(self.actions()):
+            width = max(110, ui.width_of(action.label + action.key_name, 13, True) + 44)
+            rect = pygame.Rect(right - width, body.bottom + 14, width, 36)
+            ui.button(action, rect, "primary" if "return" in action.keys else "plain", "keyed")
+            right -= width + 8
+
+
+class Message(Dialog):
+    def __init__(self, shell: Shell, title: str, text: str, answers: Sequence[Action] = ()) -> None:
+        super().__init__(shell, title)
+        self.text, self._answers = text, answers
+
+    def actions(self) -> list[Action]:
+        if not self._answers:
+            return [Action("ok", _("OK"), self.close, "return escape")]
+        return [self.cancel(), *(replace(a, run=self.closing(a.run)) for a in self._answers)]
+
+    def draw(self, ui: Widgets) -> None:
+        body = self.box(ui, 600, 21 * len(ui.wrap(self.text, 552, 15)))
+        with ui.scrolling("text", body) as column:
+            ui.paragraph(self.text, column, 15, gap=0)
+        self.footer(ui, body)
+
+
+class Working(Dialog):
+    """Shows how far a job has come, and hands it on when it is done."""
+
+    def __init__(self, shell: Shell, title: str, job: Job[Any], done: Callable[[], object]) -> None:
+        super().__init__(shell, title)
+        self._job, self._done = job, done
+
+    def actions(self) -> list[Action]:
+        return [Action("cancel", _("Cancel"), self.closing(self._job.cancel), "escape")]
+
+    def advance(self, seconds: float) -> bool:
+        if not self._job.running:
+            self.closing(self._done)()
+        return True
+
+    def draw(self, ui: Widgets) -> None:
+        body = self.box(ui, 520, 24)
+        ui.bar(body.inflate(0, -14), self._job.share, palette.ACCENT)
+        self.footer(ui, body)
+
+
+@dataclass(frozen=True)
+class Option:
+    value: object
+    label: str
+    detail: str = ""
+    icon: str = ""
+
+
+class Rows:
+    """A list with one row marked, for the mouse and the arrow keys."""
+
+    HEIGHT = 30
+
+    def __init__(
+        self, options: Sequence[Option], marked: int, pick: Callable[[int], object]
+    ) -> None:
+        self.options, self.marked, self._pick = options, marked, pick
+        self._moved = True
+
+    def draw(self, ui: Widgets, rect: pygame.Rect) -> None:
+        if self._moved:
+            top = max(0, self.marked) * self.HEIGHT
+            ui.reveal("rows", rect, top, top + self.HEIGHT)
+            self._moved = False
+        with ui.scrolling("rows", rect) as column:
+            for n, option in enumerate(self.options):
+                row = column.take(self.HEIGHT - 2, 2)
+                if not row.colliderect(rect):
+                    continue
+                name = f"row:{option.label}"
+                action = Action(
+                    f"{name}:{n}" if name in ui.places else name,
+                    option.label,
+                    partial(self._pick, n),
+                )
+                ui.button(replace(action, on=n == self.marked), row, "flat", "none")
+                left = row.x + (34 if option.icon else 10)
+                if option.icon:
+                    ui.icon(option.icon, (row.x + 17, row.centery), 16, palette.MUTED)
+                end = ui.text(option.label, (left, row.centery), width=row.right - left - 8).right
+                at, room = (row.right - 10, row.centery), row.right - end - 26
+                ui.text(option.detail, at, 12, palette.MUTED, anchor="midright", width=room)
+
+    def step(self, event: pygame.Event) -> bool:
+        by = {"up": -1, "down": 1}.get(key_of(event), 0) if event.type == pygame.KEYDOWN else 0
+        if by and self.options:
+            self.marked, self._moved = max(0, min(len(self.options) - 1, self.marked + by)), True
+        return bool(by and self.options)
+
+
+class Choose(Dialog):
+    width = 560
+
+    def __init__(
+        self,
+        shell: Shell,
+        title: str,
+        options: Sequence[Option],
+        current: object,
+        chosen: Callable[[Any], object],
+    ) -> None:
+        super().__init__(shell, title)
+        marked = next((n for n, option in enumerate(options) if option.value == current), 0)
+        self._rows, self._chosen = Rows(options, marked, self._pick), chosen
+
+    def _pick(self, n: int) -> None:
+        self.close()
+        self._chosen(self._rows.options[n].value)
+
+    def actions(self) -> list[Action]:
+        choose = Action("ok", _("Choose"), lambda: self._pick(self._rows.marked), "return")
+        return [self.cancel(), choose]
+
+    def handle(self, event: pygame.Event) -> None:
+        self._rows.step(event)
+
+    def draw(self, ui: Widgets) -> None:
+        body = self.box(ui, self.width, len(self._rows.options) * Rows.HEIGHT)
+        self._rows.draw(ui, body)
+        self.footer(ui, body)
+
+
+class Help(Dialog):
+    _ROW = 19
+    halts = False
+
+    def __init__(self, shell: Shell, screen: Screen) -> None:
+        super().__init__(shell, _("Mouse and keys"))
+        self._gestures = [
+            *screen.gestures(),
+            (_("Tab, then Enter"), _("Reach and press any button")),
+        ]
+        self.keys: list[tuple[str, str]] = []  # a heading has no key
+        for heading, actions in screen.action_groups().items():
+            rows = [(a.key_name, a.told or a.label) for a in actions if a.keys and a.label]
+            if rows := [row for row in dict.fromkeys(rows) if row not in self.keys]:
+                self.keys += [("", heading), *rows]
+
+    def actions(self) -> list[Action]:
+        return [Action("ok", _("Close"), self.close, "return escape ? f1")]
+
+    def _table(self, ui: Widgets, page: Column, rows: list[tuple[str, str]], count: int) -> None:
+        length = -(-len(rows) // count) + (count > 2)
+        rest, bottom = list(rows), page.y
+        for part in split(page.take(0), count, 14):
+            # A heading never ends a column.
+            taken = length - (len(rest) > length and not rest[length - 1][0])
+            shown, rest, column = rest[:taken], rest[taken:], Column(part)
+            width = max((ui.width_of(key, 13, True) for key, _meaning in shown), default=0) + 14
+            for key, meaning in shown:
+                x, y = column.take(self._ROW).midleft
+                if key:
+                    ui.text(key, (x, y), 13, palette.ACCENT, bold=True)
+                    first, *more = ui.wrap(meaning, part.width - width, 13)
+                    ui.text(first, (x + width, y), 13)
+                    for line in more:
+                        ui.text(line, column.take(self._ROW - 3).move(width, -1).midleft, 13)
+                else:
+                    ui.text(meaning.upper(), (x, y + 2), 11, palette.MUTED, bold=True)
+            bottom = max(bottom, column.y)
+        page.y = bottom + 10
+
+    def draw(self, ui: Widgets) -> None:
+        rows = -(-len(self._gestures) // 2) - (-len(self.keys) // 4) + 3
+        body = self.box(ui, 1240, rows * self._ROW + 20)
+        with ui.scrolling("help", body) as page:
+            self._table(ui, page, self._gestures, 2)
+            self._table(ui, page, self.keys, 4)
+        self.footer(ui, body)
