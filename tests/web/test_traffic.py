@@ -18,6 +18,7 @@ from tactics.formats.load import open_file
 from tactics.games import game_of
 from tactics.games.verdict import Burst, Shot
 from tactics.model.board import Wall, WallKind
+from tactics.web import server
 from tactics.web.showing import Showing
 from tests import fights
 from tests.referee.test_secrets import (
