@@ -12,7 +12,6 @@ from tactics.system.i18n import _
 import pygame
 
 from tactics.window.app import App
-from tactics.window.storage import drafts
 from tactics.window.toolkit.canvas import DESIGN_SIZE
 from tactics.window.toolkit.shell import Shell
 
@@ -58,6 +57,5 @@ def launch(start: Callable[[Shell], object]) -> None:
     open_window()
     app = App()
     start(app)
-    drafts.offer_recovery(app)
     app.run()
     pygame.display.quit()

@@ -8,7 +8,6 @@ from tactics.formats.load import open_file
 from tactics.window.app import App
 from tactics.window.launch import open_window
 from tactics.window.quick.screen import QuickScreen
-from tactics.window.storage import drafts
 from tactics.window.toolkit.dialogs import Working
 
 MODS = {"ctrl": pygame.KMOD_CTRL, "shift": pygame.KMOD_SHIFT}
@@ -21,7 +20,6 @@ class Driver:
         open_window(size)
         pygame.event.clear()
         self.app = App(open_file(path) if path else None)
-        drafts.offer_recovery(self.app)
         self.frame()
 
     @property

@@ -30,7 +30,7 @@ def autosaved():
 
 def recovering():
     w = Driver()
-    w.click("recover")
+    w.click("continue")
     return w
 
 

@@ -142,11 +142,10 @@ def test_autosaves_rotate_and_the_next_start_offers_the_newest(window):
     assert places == [1, 2, 3, 4, 5, 6, 7, 8]
 
     w = Driver()
-    w.click("recover")
+    w.click("continue")
     assert w.scene.by_mark["A"].at == (1, 0)
     w.post(pygame.QUIT)
     w.click("discard")
-    assert Driver().dialog is None
     assert len(drafts.every()) == 8
 
 
@@ -252,7 +251,7 @@ def test_work_is_autosaved_behind_the_lab_or_a_dialog_and_keeps_its_name(window,
     w.keys(key)
     w.wait(11)
     w = Driver()
-    w.keys("return")
+    w.keys("c")
     assert (w.scene.by_mark["A"].at, w.screen.document.title) == ((2, 0), "scene")
 
 

@@ -81,7 +81,7 @@ def test_a_signal_saves_the_last_edit(other, name, doing):
     assert process.returncode == 128 + getattr(signal, name)
     assert said == f"tactics: Your work is saved as {drafts.every()[0]}.\n"
     w = Driver()
-    w.click("recover")
+    w.click("continue")
     assert w.scene.by_mark["A"].at == (2, 0)
 
 
@@ -112,10 +112,10 @@ def test_work_is_on_disk_before_a_logout_can_take_the_display(window, event):
 def test_only_a_dead_windows_work_is_offered(other):
     for doing in ("autosaved", "recovering"):
         process = other(doing)
-        assert (Driver().dialog, drafts.every()) == (None, [])
+        assert "continue" not in Driver().app.ui.places
         process.kill()
         process.wait()
-        assert Driver().dialog.title == "Recover unsaved work?"
+        assert "continue" in Driver().app.ui.places
 
 
 def test_two_windows_on_one_fight_leave_each_others_autosaves(other):

@@ -106,7 +106,7 @@ def test_a_recovered_draft_still_warns(got):
     draft = drafts.Drafts().write(found.scene, found)
     assert not list(draft.parent.glob("*.png"))
     w = Driver()
-    w.click("recover")
+    w.click("continue")
     assert "secret.png" in w.dialog.remarks[-1].text
 
 

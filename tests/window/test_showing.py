@@ -62,7 +62,7 @@ def test_settings_and_recent_files_are_remembered(tmp_path):
 
     w = Driver(size=(1920, 1080))
     assert (normal, w.app.ui.scale, settings.current().muted) == (1.25, 1.5, True)
-    w.click("range", "recent", "row:yard.txt")
+    w.click("recent:0")
     assert w.screen.title == "yard"
 
 

@@ -1,8 +1,9 @@
-"""The start screen: scenarios, skirmishes and lessons as cards."""
+"""The start screen: work to come back to, beside skirmishes, scenarios and lessons as cards."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import chain, repeat
 
 import pygame
 
@@ -17,7 +18,6 @@ from tactics.picture.fights import zones
 from tactics.picture.raster.painter import Painter
 from tactics.picture.shapes import Tag
 from tactics.picture.view import Composer
-from tactics.referee.autosave import autosaves
 from tactics.school.lessons import Lesson, bundled_lessons
 from tactics.system import bundled, folders, settings
 from tactics.system.errors import TacticsError
@@ -26,19 +26,20 @@ from tactics.window.board.forms import new_map_form
 from tactics.window.school.card import CardIndex
 from tactics.window.school.lesson import screen_for
 from tactics.window.school.quiz import QuizScreen
-from tactics.window.storage import drafts, preferences
+from tactics.window.start.recent import RecentWork, recent_work
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column, split
+from tactics.window.toolkit.dialogs import Choose, Option
 from tactics.window.toolkit.shell import Screen, Shell
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
 
 _TABS = {
-    "range": (N_("Firing range"), "r", "aim"),
     "skirmishes": (N_("Skirmishes"), "s", "melee"),
+    "range": (N_("Firing range"), "r", "aim"),
     "school": (N_("Cover school"), "l", "rules"),
 }
-
+_SIDEBAR = 300
 _KEYS = {"quiz": "q", "cards": "k"}
 
 
@@ -90,9 +91,9 @@ def _thumbnail(scene: Scene, size: tuple[int, int]) -> pygame.Surface:
 
 
 class StartScreen(Screen):
-    def __init__(self, shell: Shell, tab: str = "range") -> None:
+    def __init__(self, shell: Shell, tab: str = "skirmishes") -> None:
         self.shell, self.tab = shell, tab
-        self._fights, self._drafts = autosaves(), drafts.every()
+        self._recent = recent_work()
 
     def _tabs(self) -> list[Action]:
         return [
@@ -111,33 +112,25 @@ class StartScreen(Screen):
         name = folders.file_name(scene.title)
         self.shell.edit(Opened(scene, self.shell.folder / f"{name}.toml"))
 
-    def _extras(self) -> list[Action]:
-        shell, extras = self.shell, []
-        saved = {"range": self._drafts, "skirmishes": self._fights}.get(self.tab)
-        if self.tab == "range":
-            form = new_map_form(shell, self._begin)
-            extras.append(Action("new", _("New map"), partial(shell.ask, form), "n", "plus"))
-        elif saved:
-            extras.append(
-                Action("continue", _("Last fight"), partial(shell.open, saved[0]), "c", "play")
-            )
-        if saved:
-            extras.append(
-                Action(
-                    "autosaves", _("Autosaves"), partial(drafts.browse, shell, saved), "a", "folder"
-                )
-            )
-        if settings.current().recent:
-            extras.append(
-                Action(
-                    "recent",
-                    _("Recent files"),
-                    partial(preferences.choose_recent, shell),
-                    "e",
-                    "file",
-                )
-            )
-        return extras
+    def _beginnings(self) -> list[Action]:
+        def new_map() -> None:
+            self.shell.ask(new_map_form(self.shell, self._begin))
+
+        return [
+            Action("quick", _("Quick fight"), self.shell.quick_fight, "f", "dice"),
+            Action("new", _("New map"), new_map, "n", "plus"),
+        ]
+
+    def _continue(self) -> Action:
+        latest = partial(self.shell.open, self._recent[0].path)
+        return Action("continue", _("Continue"), latest, "c", "play")
+
+    def _choose_earlier(self, work: RecentWork) -> None:
+        options = [
+            Option(each.path, each.detail, folders.told(each.path)[1])
+            for each in (work, *work.earlier)
+        ]
+        self.shell.ask(Choose(self.shell, work.title, options, None, self.shell.open))
 
     def _learn(self, lesson: Lesson) -> None:
         self.shell.show(screen_for(self.shell, lesson))
@@ -182,22 +175,17 @@ class StartScreen(Screen):
 
     def _keyed(self) -> list[tuple[_Card, Action]]:
         return [
-            (
-                card,
-                Action(card.id, card.title, card.run, _KEYS.get(card.id, str(n) * (n < 10))),
-            )
-            for n, card in enumerate(self._cards(), 1)
+            (card, Action(card.id, card.title, card.run, _KEYS.get(card.id, key)))
+            for card, key in zip(self._cards(), chain("123456789", repeat("")), strict=False)
         ]
 
-    def _quick(self) -> Action:
-        return Action("quick", _("Quick fight"), self.shell.quick_fight, "f", "play")
-
     def actions(self) -> list[Action]:
-        general = [self._quick(), *self.shell.common()[1:], self.shell.preferences()]
         return [
-            *general,
+            *([self._continue()] if self._recent else []),
+            *self._beginnings(),
+            *self.shell.common()[1:],
+            self.shell.preferences(),
             *self._tabs(),
-            *self._extras(),
             *(action for _card, action in self._keyed()),
         ]
 
@@ -205,9 +193,11 @@ class StartScreen(Screen):
         return [(_("Click a card"), _("Open that scenario")), (_("Drop a file"), _("Open it"))]
 
     def _draw_card(self, ui: Widgets, card: _Card, action: Action, rect: pygame.Rect) -> None:
+        tip = ui.tip  # a card shows its key itself
         ui.button(action, rect, face="none")
-        ui.tip = None
-        below = 100 if card.facts else 80
+        ui.tip = tip
+        lines = 2 if rect.width > 260 else 3
+        below = 46 + 17 * lines + (20 if card.facts else 0)
         picture = pygame.Rect(rect.x + 8, rect.y + 8, rect.width - 16, rect.height - below)
         if card.scene:
             ui.image(_thumbnail(card.scene, ui.pixels(picture).size), picture.topleft, "topleft")
@@ -218,37 +208,66 @@ class StartScreen(Screen):
             ui.icon("check", (picture.right - 14, picture.top + 14), 20, palette.FREE)
         column = Column(pygame.Rect(rect.x + 12, picture.bottom + 4, rect.width - 24, 0))
         row = column.take(26)
-        ui.text(card.title, row.midleft, 15, bold=True, width=row.width - 16)
-        ui.text(action.key_name, row.midright, 11, palette.MUTED, anchor="midright")
+        ui.text(card.title, row.midleft, 15, bold=True, width=row.width)
+        if action.keys:
+            key = pygame.Rect(picture.x + 2, picture.y + 2, 18, 18)
+            ui.plate(key, palette.INK, 4)
+            ui.text(action.key_name, key.center, 11, palette.MUTED, anchor="center")
         if card.facts:
             ui.text(card.facts, column.take(18, 2).midleft, 12, palette.ACCENT)
-        first, *rest = ui.wrap(card.text, column.width, 12)
-        for line in (first, " ".join(rest)):
+        wrapped = ui.wrap(card.text, column.width, 12)
+        for line in (*wrapped[: lines - 1], " ".join(wrapped[lines - 1 :])):
             ui.text(line, column.take(17).midleft, 12, palette.MUTED, width=column.width)
 
-    def draw(self, ui: Widgets) -> None:
-        ui.surface.fill(palette.BACKDROP)
-        page = ui.rect.inflate(-64, -40)
-        page = page.move_to(width=min(page.width, 1500)).move_to(centerx=page.centerx)
-        (_home, browse, helping), cards = self.shell.common(), self._keyed()
-        ui.icon("logo", (page.x + 30, page.y + 32), 60)
-        ui.text("tactics", (page.x + 74, page.y + 20), 30, bold=True)
-        tagline = _("See why a shot is free or blocked, fire it, or fight a whole skirmish.")
-        ui.text(tagline, (page.x + 75, page.y + 50), 14, palette.MUTED, width=page.width - 550)
-        quick = pygame.Rect(page.right - 466, page.y + 12, 210, 40)
-        ui.button(self._quick(), quick, "primary", "keyed")
-        ui.button(browse, pygame.Rect(page.right - 250, page.y + 12, 156, 40), face="keyed")
-        for x, action in ((86, self.shell.preferences()), (40, helping)):
-            ui.button(action, pygame.Rect(page.right - x, page.y + 12, 40, 40), face="icon")
-        hint = _("Pick a scenario, or drop a map, picture, scenario or saved fight on this window.")
-        ui.text(hint, (page.centerx, page.bottom + 4), 13, palette.MUTED, anchor="center")
-        slots = split(pygame.Rect(page.x, page.y + 74, page.width, 36), 7)
-        tabs, extras = self._tabs(), self._extras()
-        for action, slot in zip(
-            [*tabs, *extras], slots[: len(tabs)] + slots[7 - len(extras) :], strict=True
-        ):
+    def _draw_continue(self, ui: Widgets, rect: pygame.Rect) -> None:
+        action, work = self._continue(), self._recent[0]
+        ui.button(action, rect, "primary", "none")
+        ui.tip = None
+        ui.icon(action.icon, (rect.x + 32, rect.centery), 30, palette.INK)
+        left, width = rect.x + 62, rect.width - 74
+        ui.text(action.label, (left, rect.y + 24), 22, palette.INK, bold=True)
+        ui.text(action.key_name, (rect.right - 14, rect.y + 22), 11, palette.INK, anchor="midright")
+        ui.text(work.title, (left, rect.y + 50), 14, palette.INK, bold=True, width=width)
+        ui.text(work.facts, (left, rect.y + 69), 12, palette.INK, width=width)
+
+    def _draw_work(self, ui: Widgets, n: int, work: RecentWork, row: pygame.Rect) -> None:
+        if work.earlier:
+            choose = partial(self._choose_earlier, work)
+            earlier = Action(f"earlier:{n}", _("Earlier autosaves"), choose, icon="undo")
+            ui.button(earlier, row.move_to(width=34).move_to(right=row.right), "flat", "icon")
+            row = row.move_to(width=row.width - 36)
+        action = Action(f"recent:{n}", work.title, partial(self.shell.open, work.path))
+        ui.button(action, row, "flat", "none")
+        ui.icon(work.icon, (row.x + 20, row.centery), 20, palette.ACCENT)
+        ui.text(work.title, (row.x + 42, row.y + 15), 14, width=row.width - 48)
+        ui.text(work.facts, (row.x + 42, row.y + 33), 12, palette.MUTED, width=row.width - 48)
+
+    def _draw_sidebar(self, ui: Widgets, rect: pygame.Rect) -> None:
+        column, (quick, new_map) = Column(rect), self._beginnings()
+        if self._recent:
+            self._draw_continue(ui, column.take(88, 8))
+            ui.button(quick, column.take(38, 8), face="keyed")
+        else:
+            ui.button(quick, column.take(64, 8), "primary", "keyed")
+        ui.button(new_map, column.take(38, 12), face="keyed")
+        panel = column.take(rect.bottom - column.y)
+        ui.plate(panel, palette.PANEL, 8)
+        inside = Column(panel.inflate(-28, -20))
+        ui.heading(_("Your fights and maps"), inside)
+        if not self._recent:
+            text = _("What you play or draw is saved as you go, and will be listed here.")
+            ui.paragraph(text, inside, 13, palette.MUTED)
+        listing = pygame.Rect(panel.x + 6, inside.y, panel.width - 18, panel.bottom - inside.y - 8)
+        with ui.scrolling("recent", listing) as rows:
+            for n, work in enumerate(self._recent):
+                if (row := rows.take(48, 2)).colliderect(listing):
+                    self._draw_work(ui, n, work, row)
+
+    def _draw_cards(self, ui: Widgets, rect: pygame.Rect) -> None:
+        slots = split(rect.move_to(height=38), 4, 12)
+        for action, slot in zip(self._tabs(), slots, strict=False):
             ui.button(action, slot, face="keyed")
-        grid = pygame.Rect(page.x, page.y + 120, page.width, page.height - 134)
+        grid, cards = rect.move(0, 50).move_to(height=rect.height - 50), self._keyed()
         across = 5 if len(cards) > 12 else 4 if len(cards) > 6 else 3
         rows = 3 if len(cards) > 8 else 2
         height = min(340, (grid.height + 12) // rows - 12)
@@ -258,3 +277,24 @@ class StartScreen(Screen):
                 for (card, action), cell in zip(cards[first:], cells, strict=False):
                     self._draw_card(ui, card, action, cell)
             column.y -= 12
+
+    def _draw_header(self, ui: Widgets, page: pygame.Rect) -> None:
+        _home, browse, helping = self.shell.common()
+        ui.icon("logo", (page.x + 30, page.y + 32), 60)
+        ui.text("tactics", (page.x + 74, page.y + 20), 30, bold=True)
+        tagline = _("See why a shot is free or blocked, fire it, or fight a whole skirmish.")
+        ui.text(tagline, (page.x + 75, page.y + 50), 14, palette.MUTED, width=page.width - 340)
+        ui.button(browse, pygame.Rect(page.right - 250, page.y + 12, 156, 40), face="keyed")
+        for x, action in ((86, self.shell.preferences()), (40, helping)):
+            ui.button(action, pygame.Rect(page.right - x, page.y + 12, 40, 40), face="icon")
+
+    def draw(self, ui: Widgets) -> None:
+        ui.surface.fill(palette.BACKDROP)
+        page = ui.rect.inflate(-56, -40)
+        page = page.move_to(width=min(page.width, 1600)).move_to(centerx=page.centerx)
+        body = pygame.Rect(page.x, page.y + 78, page.width, page.height - 92)
+        self._draw_sidebar(ui, body.move_to(width=_SIDEBAR))
+        self._draw_cards(ui, body.move(_SIDEBAR + 20, 0).move_to(width=body.width - _SIDEBAR - 20))
+        self._draw_header(ui, page)
+        hint = _("Pick a scenario, or drop a map, picture, scenario or saved fight on this window.")
+        ui.text(hint, (page.centerx, page.bottom + 4), 13, palette.MUTED, anchor="center")

@@ -8,10 +8,6 @@ from tactics.formats.load import Opened
 from tactics.formats.save import save
 from tactics.model.scene import Scene
 from tactics.system import folders, window_locks
-from tactics.system.i18n import _
-from tactics.window.toolkit.actions import Action
-from tactics.window.toolkit.dialogs import Choose, Message, Option
-from tactics.window.toolkit.shell import Shell
 
 _KEPT_OF_ONE_SCENE, _KEPT = 8, 80
 _UNSETTLED = ".unsaved"  # an empty file beside the newest autosave of work that nobody has saved
@@ -65,21 +61,3 @@ class Drafts:
         """The work is saved or given up. Its autosaves stay, but are not offered."""
         self._settle_newest()
         window_locks.release(window_locks.tag_of(Path(self._tag)))
-
-
-def browse(shell: Shell, autosaves: list[Path]) -> None:
-    if options := [Option(path, *folders.told(path)) for path in autosaves]:
-        shell.ask(Choose(shell, _("Autosaves"), options, None, shell.open))
-
-
-def offer_recovery(shell: Shell) -> None:
-    draft = next((path for path in every() if path.with_suffix(_UNSETTLED).exists()), None)
-    if draft is None:
-        return
-    answers = [
-        Action("forget", _("Don't ask again"), lambda: settle(draft), "n"),
-        Action("recover", _("Recover"), lambda: shell.open(draft), "return"),
-    ]
-    name, time = folders.told(draft)
-    text = _("{name} has changes from {time} that were never saved.").format(name=name, time=time)
-    shell.ask(Message(shell, _("Recover unsaved work?"), text, answers))

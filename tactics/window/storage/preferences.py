@@ -1,11 +1,12 @@
-"""The settings dialog, and the list of recent files."""
+"""The settings dialog, and noting which files were opened."""
 
+import time
 from pathlib import Path
 from typing import Any
 
 from tactics.system import folders, i18n, settings
 from tactics.system.i18n import _
-from tactics.window.toolkit.dialogs import Choose, Option
+from tactics.window.toolkit.dialogs import Option
 from tactics.window.toolkit.form import Field, Form
 from tactics.window.toolkit.shell import Shell
 
@@ -34,11 +35,8 @@ def edit(shell: Shell) -> None:
 def remember(path: Path) -> None:
     if not folders.is_ours(path) and path.is_file():
         current = settings.current()
-        current.recent = list(dict.fromkeys([str(path.resolve()), *current.recent]))
+        name = str(path.resolve())
+        current.recent = list(dict.fromkeys([name, *current.recent]))
+        times = current.opened | {name: time.time()}
+        current.opened = {each: times[each] for each in current.recent if each in times}
         settings.store()
-
-
-def choose_recent(shell: Shell) -> None:
-    paths = map(Path, settings.current().recent)
-    options = [Option(path, path.name, str(path.parent)[-50:]) for path in paths]
-    shell.ask(Choose(shell, _("Recent files"), options, None, shell.open))
