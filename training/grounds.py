@@ -65,7 +65,7 @@ def ground(seed: int) -> Ground:
     squares = {key: (key % SIZE, key // SIZE) for key in np.flatnonzero(free).tolist()}
     for key, at in squares.items():
         table[key] = lines.incoming(scene, at) | lines.outgoing(scene, at) << OUTGOING
-        table[key] |= lines.peeps(scene, at) << PEEPS
+        table[key] |= lines.one_sided_lines(scene, at) << PEEPS
         flags = FIELD * foes.field(scene, at) + SHELTERED * foes.sheltered(scene, at)
         table[key] |= flags.ravel().astype(np.uint8)
         ways = paths.ways(board, [at])

@@ -11,7 +11,7 @@ __all__ = ["LEVELS", "decide"]
 
 
 def _tactical(view: View, figure: Figure, turn: Turn) -> Choice:
-    player = instinct.chosen if instinct.serves(view, figure) else planner.planned
+    player = instinct.chosen if instinct.is_trained_for(view, figure) else planner.planned
     return player(view, figure, turn)
 
 

@@ -147,11 +147,13 @@ def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> 
             if not _leads(view) and guards < 2:
                 wishes.append((0.2, 0.0, "deny", zone))
         elif held and not ours:
-            wishes.append((0.8, 8.0 + 20 * (held + 1 >= goal.rounds), "deny", zone))
+            wishes.append((0.8, 28.0 if held + 1 >= goal.rounds else 8.0, "deny", zone))
         elif ours and _stalled(view):
             wishes.append((1.0, 15.0, "hold", zone))
         elif not guards:
-            wishes.append((0.2 + 0.1 * ours, 2.0 + 2 * held, "hold" if ours else "deny", zone))
+            wishes.append(
+                (0.2 + (0.1 if ours else 0), 2.0 + 2 * held, "hold" if ours else "deny", zone)
+            )
         elif held or (haste < 0.5 and not view.enemies):
             wishes.append((0.15, 0.5, "hold" if ours else "deny", zone))
     if not wishes:

@@ -13,11 +13,13 @@ from tactics.model.mission import ObjectiveKind
 from tactics.sight.directions import Array
 from tactics.sight.taken import cover_beside
 
-_FADING = (0.9, 0.7, 0.35)  # that a roamer is still about where it was seen, by age in rounds
-_SETTLED = 0.95  # that one who was never seen to move is still there
+_FADING = (0.9, 0.7, 0.35)  # the chance that a mover is still near, by rounds since it was seen
+_SETTLED = 0.95  # the chance that an enemy who was never seen to move is still there
 
-# That such a one would move for a shot: if none has despite a fight, before any, and if one has.
-_STIRS = 0.1, 0.4, 0.95
+# The chance that such an enemy would move to get a shot, if so far...
+_STIRS_NEVER = 0.1  # ...none has moved although there was a fight
+_STIRS_UNKNOWN = 0.4  # ...nobody has been hurt
+_STIRS_OFTEN = 0.95  # ...one has been seen to move
 LARGE = 128 * 128  # squares; beyond this, every whole-board array is dear
 _EARLY = 4  # rounds
 _ON_ITS_WAY = 4  # rounds
@@ -37,7 +39,7 @@ class Foe:
         return self.there and self.roams < 1
 
 
-def raced(view: View) -> bool:
+def is_a_race(view: View) -> bool:
     """Whether a zone or the clock can decide the fight, so that there is no time for a siege."""
     goals = view.scene.mission.objectives
     return any(goal.zone or goal.kind == ObjectiveKind.SURVIVE for goal in goals)
@@ -45,7 +47,7 @@ def raced(view: View) -> bool:
 
 def striding(view: View, ghost: Sighting) -> bool:
     """Whether it was last seen making ground, so lately that it may be on its way."""
-    fresh = view.round - ghost.round < _ON_ITS_WAY and not raced(view)
+    fresh = view.round - ghost.round < _ON_ITS_WAY and not is_a_race(view)
     return fresh and math.hypot(*ghost.figure.course) >= _STRIDE
 
 
@@ -58,20 +60,22 @@ def _campers(view: View) -> bool:
 
 def _stirs(view: View) -> float:
     figures = (*view.scene.figures, *(ghost.figure for ghost in view.ghosts))
-    if raced(view):
+    if is_a_race(view):
         return 0.35
-    return _STIRS[2 if view.stirred is not None else not any(f.wounds for f in figures)]
+    if view.stirred is not None:
+        return _STIRS_OFTEN
+    return _STIRS_NEVER if any(f.wounds for f in figures) else _STIRS_UNKNOWN
 
 
 def _remembered(view: View, ghost: Sighting) -> Foe | None:
     figure, age, (x, y) = ghost.figure, view.round - ghost.round, ghost.figure.at
     looked = view.visible[y, x] or view.seen_in[y, x] > ghost.round
     lit = not ghost.flash and not figure.invisible
-    may_duck = not ghost.left and (age < _QUIET or raced(view))
+    may_duck = not ghost.left and (age < _QUIET or is_a_race(view))
     there = not (looked and lit) or (may_duck and bool(cover_beside(view.scene, figure.at)))
     if there and not ghost.left and _campers(view) and not striding(view, ghost):
         return Foe(figure, _SETTLED, True, _stirs(view))
-    if there and not (ghost.left or raced(view)):
+    if there and not (ghost.left or is_a_race(view)):
         return Foe(figure, _FADING[min(age, 1)])
     return Foe(figure, _FADING[age], there and not ghost.left) if age < len(_FADING) else None
 
@@ -114,9 +118,8 @@ def likelihood(view: View, x: Array, y: Array) -> Array:
     """From 0 to 1: how likely enemies are about each place, before any is met."""
     board = view.scene.board
     if marks := marks_of(view):
-        likely = np.exp(
-            -np.min([np.hypot(x - a, y - b) for a, b in marks], axis=0) / (8 if raced(view) else 5)
-        )
+        nearest = np.min([np.hypot(x - a, y - b) for a, b in marks], axis=0)
+        likely = np.exp(-nearest / (8 if is_a_race(view) else 5))
     else:  # sides start far apart
         a, b = view.home
         farthest = math.hypot(max(a, board.width - a), max(b, board.height - b))

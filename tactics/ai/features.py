@@ -189,7 +189,7 @@ def _fight(b: Bearings, squad: Array, out: Array, context: Array) -> None:
 
 
 def _bound(b: Bearings, kinds: Array, deeds: Array, barred: Array) -> Array:
-    """Nobody leaves the ambush early, and nobody dawdles whom the clock would leave no fight."""
+    """Bars leaving the ambush early, and slow moves when too few rounds are left for a fight."""
     moves = b.to_foe[b.keys[0]] / b.pace
     late = moves + _FIGHT > b.round_limit - b.round
     unmet = b.lost < 0 and b.health == 1 and not len(b.fallen)

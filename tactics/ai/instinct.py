@@ -70,7 +70,7 @@ def _weights() -> list[Array]:
 
 
 def _scores(situation: Array, deeds: Array) -> Array:
-    """The situation sets a taste, by which the deeds are judged."""
+    """The first two layers turn the situation into weights, by which each deed is scored."""
     first, first_bias, second, second_bias, inner = _weights()
     taste, size = np.maximum(0, situation @ first + first_bias) @ second + second_bias, len(inner.T)
     hidden = np.maximum(0, deeds @ inner + taste[:size])
@@ -84,12 +84,12 @@ def _takes_the_squad(view: View, figure: Figure) -> bool:
     return len(squad) > 1 and any(f.health > _TOUGHER * figure.health for f in view.known_enemies)
 
 
-def serves(view: View, figure: Figure) -> bool:
+def is_trained_for(view: View, figure: Figure) -> bool:
     """Whether this is the kind of fight that was practised."""
     scene = view.scene
     sniped = any(view.round - when < 3 for when, _at in view.attacked_unseen.values())
     return (
-        not (belief.raced(view) or figure.mark in aims.wards(view))
+        not (belief.is_a_race(view) or figure.mark in aims.wards(view))
         and scene.board.light is not Light.DARK
         and scene.board.terrain.size <= belief.LARGE
         and figure.squares == 1
@@ -128,7 +128,7 @@ def _watch(view: View, figure: Figure, sensed: Sensed) -> Iterator[_Deed]:
     starts = [*(foe.figure.at for foe in sensed.foes), *sensed.suspects]
     aims_ = [lines.entrance(scene, figure.at, start) or figure.at for start in starts]
     # An enemy who has a shot need not move.
-    beliefs = [foe.belief * (not b.fire[e, b.keys[0]]) for e, foe in enumerate(sensed.foes)]
+    beliefs = [0 if b.fire[e, b.keys[0]] else foe.belief for e, foe in enumerate(sensed.foes)]
     beliefs += [b.missing / SUSPECTS] * len(sensed.suspects)
     walk = lines.walk(scene.board, figure.at).reshape(-1, b.width)
     comers = [

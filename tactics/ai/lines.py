@@ -49,7 +49,7 @@ def outgoing(scene: Scene, at: Square) -> Array:
     return _kept(scene, "outgoing", at, survey)
 
 
-def peeps(scene: Scene, at: Square) -> Array:
+def one_sided_lines(scene: Scene, at: Square) -> Array:
     """`outgoing`, and the squares just out of its sight from which a part of it yet shows."""
 
     def survey() -> Array:
@@ -65,7 +65,7 @@ def peeps(scene: Scene, at: Square) -> Array:
             found[b * board.width + a] = incoming(scene, (a, b))[at[1] * board.width + at[0]]
         return found
 
-    return _kept(scene, "peeps", at, survey)
+    return _kept(scene, "one_sided_lines", at, survey)
 
 
 def half_squares(board: Board, at: Square) -> Array:
@@ -107,10 +107,10 @@ def entrance(scene: Scene, at: Square, start: Square) -> Square | None:
     return next(iter(remembered(scene.board, ("entrance", at, start), follow)), None)
 
 
-def stroll(scene: Scene, at: Square, pace: float) -> paths.Ways:
+def one_move(scene: Scene, at: Square, pace: float) -> paths.Ways:
     """Where one half action leads, with nobody in the way."""
     return remembered(
-        scene.board, ("stroll", at, pace), lambda: paths.ways(scene.board, [at], pace)
+        scene.board, ("one_move", at, pace), lambda: paths.ways(scene.board, [at], pace)
     )
 
 
@@ -121,7 +121,7 @@ def after_a_step(scene: Scene, at: Square, pace: float) -> Array:
     """
 
     def survey() -> Array:
-        ways = stroll(scene, at, pace)
+        ways = one_move(scene, at, pace)
         y, x = np.divmod(ways.keys, ways.width)
         out = np.column_stack([x, y]) @ _WAYS - 0.1 * ways.lengths[:, None]
         near = np.where(ways.lengths[:, None] <= pace / 2, out, -np.inf)

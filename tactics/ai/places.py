@@ -50,7 +50,7 @@ class Places:
         self.ways = paths.ways(
             scene.board,
             [figure.at],
-            limit * (not movement.pinned(figure)),
+            0 if movement.pinned(figure) else limit,
             barred,
             size=figure.squares,
         )
@@ -89,9 +89,9 @@ class Places:
             # Walking into the unknown with the last half action leaves none to shoot with.
             far = self.cost >= max(1, self.turn.halves)
             gain -= far * _RASH * self.aim.patience
-            if not belief.raced(self.view):
+            if not belief.is_a_race(self.view):
                 gain += _ON_THE_MOVE * self.aim.patience * self._facing([])
-        if self.aim.key == "search" and self.figure.wounds and not belief.raced(self.view):
+        if self.aim.key == "search" and self.figure.wounds and not belief.is_a_race(self.view):
             gain -= _AHEAD * self._ahead_of_the_fit()
         if self.view.attacked_unseen:
             gain -= _SNIPED * self.aim.caution * foes.lurking(self.view, self.x, self.y)

@@ -58,7 +58,7 @@ class _Planner(Places):
     def _postures(self) -> Iterator[_Plan]:
         figure, drawn = self.figure, float(self.danger[:, 0].sum())
         upright = self.game.has("stance") and figure.stance != Stance.PRONE
-        if upright and self.turn.halves and not (drawn or belief.raced(self.view)):
+        if upright and self.turn.halves and not (drawn or belief.is_a_race(self.view)):
             # Getting up is part of a move, so a spare half action is best spent on this.
             value = self.rest[0] + (_READY if self.aim.key == "wait" else EFFORT / 4)
             yield _Plan(value, commands.ChangeStance(Stance.PRONE), because("prone"))
@@ -70,7 +70,7 @@ class _Planner(Places):
             yield _Plan(self.rest[0] + _LYING * saved - EFFORT, order, because("prone"))
         if not figure.in_cover and cover_beside(self.scene, figure.at):
             saved = drawn - self._danger(replace(figure, in_cover=True), 1).sum()
-            rising = 0.5 * _LOADED * (self.aim.key != "survive") + EFFORT
+            rising = (0 if self.aim.key == "survive" else 0.5 * _LOADED) + EFFORT
             yield _Plan(self.rest[0] + saved - rising, commands.TakeCover(), because("take_cover"))
 
     def _attacks(self, posture: float) -> Iterator[_Plan]:
@@ -86,7 +86,9 @@ class _Planner(Places):
                 n = int(np.where(costs <= left, after, -np.inf).argmax())
                 if self.danger[:, n].sum() < self.danger[:, 0].sum():
                     why = option.why("shoot_and_hide")
-                reloading = _LOADED * (estimate.shots_in(self.scene, self.figure, HALVES) <= 1)
+                reloading = (
+                    _LOADED if estimate.shots_in(self.scene, self.figure, HALVES) <= 1 else 0
+                )
                 then = max(after[n], after[0] + max(posture, reloading))
                 yield _Plan(option.worth(self.quarry) + then, option.order, why)
 
@@ -146,12 +148,12 @@ class _Planner(Places):
             low = 3 * left <= weapon.magazine or (
                 burst and cannot_fire(figure, weapon, burst.shots)
             )
-            need = 1.6 * bool(low and hidden) + EFFORT / 2
+            need = (1.6 if low and hidden else 0) + EFFORT / 2
             if not attacks.loaded(scene, figure):
                 need = _LOADED + aim.drive * self.pace
                 if n and not hidden and not self.danger[:, n].any():
                     yield _Plan(self.rest[n] + need + EFFORT, self._move(n), because("hide"))
-            elif not (low or belief.raced(self.view)):
+            elif not (low or belief.is_a_race(self.view)):
                 n = 0  # topping up can wait until after the move
             why = because("reload_hidden" if hidden else "reload")
             yield _Plan(self.rest[n] + need, commands.Reload(), why)
@@ -161,7 +163,8 @@ class _Planner(Places):
             and (door := routes.door_in_the_way(scene.board, figure, aim.path[0]))
         ):
             # With the last half action, a door is opened for whoever is behind it.
-            rash = _DOOR * aim.caution * aim.patience * (halves < HALVES and self._exposes(door))
+            risky = halves < HALVES and self._exposes(door)
+            rash = _DOOR * aim.caution * aim.patience if risky else 0
             value = self.rest[0] + aim.drive * self.pace * halves - rash
             yield _Plan(value, commands.UseDoor(door), because("open_door"))
         if figure.in_cover and halves >= HALVES:
@@ -211,7 +214,9 @@ class _Planner(Places):
             if self.rest[0] + value <= to_beat:
                 continue
             way = routes.route(scene, foe.figure, routes.ranked(scene.board, [figure.at]))
-            steps = way[: int(HALVES * movement.pace(scene, foe.figure) * (2 - (foe.belief == 1)))]
+            steps = way[
+                : int(HALVES * movement.pace(scene, foe.figure) * (1 if foe.belief == 1 else 2))
+            ]
             seen = [n for n, (x, y) in enumerate(steps) if sight[y, x] and (x, y) != figure.at]
             # Where sight is one-sided, it may stop and shoot before it comes into view.
             if seen and not (

@@ -43,7 +43,7 @@ def _remembered(view: View, ghost: Sighting) -> Foe | None:
     looked = view.visible[y, x] or view.seen_in[y, x] > ghost.round
     hidden = ghost.flash or figure.invisible or cover_beside(view.scene, figure.at)
     if not ghost.left and (not looked or (hidden and age < _DUCKS)):
-        return Foe(figure, max(0.5, 0.9 - 0.1 * age * (view.stirred is not None)))
+        return Foe(figure, 0.9 if view.stirred is None else max(0.5, 0.9 - 0.1 * age))
     return Foe(figure, 0.9 - 0.25 * age, there=False) if age < _ROAMS else None
 
 
@@ -76,7 +76,7 @@ def _rows(scene: Scene, foe: Foe, figure: Figure, *, peeping: bool) -> tuple[Has
             rows[1] = np.maximum(rows[1], blow * (lines.walk(scene.board, at) <= pace + 1.5))
         if foe.there:
             rows[0] = theirs[lines.incoming(scene, at), apart]
-            rows[2] = ours[(lines.peeps if peeping else lines.outgoing)(scene, at), apart]
+            rows[2] = ours[(lines.one_sided_lines if peeping else lines.outgoing)(scene, at), apart]
         return rows
 
     rules = scene.rules, scene.house.key, scene.air
@@ -113,7 +113,7 @@ def _squad(view: View, figure: Figure) -> tuple[list[Figure], list[Foe], int, in
     met = (*view.scene.figures, *(ghost.figure for ghost in ghosts))
     downed, count = sum(f.down and figure.opposes(f) for f in met), len(known)
     # For all that the side knows, the enemy is as many as itself.
-    missing = max(min(len(own) - downed, _FOES) - count, 1 - count, 0) * view.fog
+    missing = max(min(len(own) - downed, _FOES) - count, 1 - count, 0) if view.fog else 0
     return friends[:_FRIENDS], known[:_FOES], missing, min(downed, 4)
 
 
@@ -183,9 +183,9 @@ def sense(view: View, figure: Figure, turn: Turn) -> Sensed:
         health = friend.health_left / friend.health
         squad[f] = *friend.at, health, due.get(friend.mark, 4), friend.mark in view.watches
         if to[0, _key(scene, friend.at)] <= (reach := _pace(scene, friend)):
-            could[f] = rows[2][:, lines.stroll(scene, friend.at, reach).keys].max(axis=1)
+            could[f] = rows[2][:, lines.one_move(scene, friend.at, reach).keys].max(axis=1)
 
-    limit = min(turn.stride, pace) + pace * (turn.halves > 0)
+    limit = min(turn.stride, pace) + (pace if turn.halves else 0)
     ways = paths.ways(board, [figure.at], limit, movement.blockers(scene, figure))
     order = np.argsort(ways.lengths, kind="stable")
     previous = np.where(ways.previous < 0, -1, np.argsort(order)[ways.previous])[order]
@@ -199,7 +199,7 @@ def sense(view: View, figure: Figure, turn: Turn) -> Sensed:
         figure.health_left / figure.health, figure.course, goal,
         (shots[0].item(1, _USUAL), shots[1].item(1, _USUAL)), missing, downed,
         ways.keys, ways.lengths, ways.previous, table, rows[0], rows[1], rows[2], squad, could,
-        graves, suspects.lurking(scene, places, missing), to_foe, to[0], to[1],
+        graves, suspects.suspected_lines(scene, places, missing), to_foe, to[0], to[1],
         board.low.squares.flatten(),
     )  # fmt: skip
     return Sensed(bearings, ways, known, friends, places)

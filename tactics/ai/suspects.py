@@ -50,7 +50,7 @@ def _overlooked(scene: Scene, at: Square) -> Array:
     return remembered(scene.board, ("overlooked", scene.house.key, at), survey)
 
 
-def lurking(scene: Scene, squares: list[Square], missing: int) -> Array:
+def suspected_lines(scene: Scene, squares: list[Square], missing: int) -> Array:
     """How many of the missing are expected to have a line on each square."""
     total = np.zeros(scene.board.terrain.size)
     for at in squares:

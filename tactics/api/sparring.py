@@ -34,7 +34,8 @@ class Habits:
         """The one that does most harm, with a bonus for downing."""
         best: tuple[float, Order | None] = 0, None
         for mark, enemy in self.enemies.items():
-            for kind in ("fire", "strike")[: 1 + (math.dist(enemy["at"], self.me["at"]) < 6)]:
+            near = math.dist(enemy["at"], self.me["at"]) < 6
+            for kind in ("fire", "strike") if near else ("fire",):
                 odds = self.seat.preview(order := {"do": kind, "target": mark})
                 harm = sum(min(int(n), enemy["health_left"]) * p for n, p in odds["damage"].items())
                 if odds["allowed"] and (worth := harm + 6 * odds["down_chance"]) > best[0]:

@@ -9,7 +9,7 @@ from tactics.formats.files import FileError, read_bytes
 from tactics.formats.save import save
 from tactics.formats.values import pick
 from tactics.games import games
-from tactics.generate import generate as fresh
+from tactics.generate import generate as generator
 from tactics.system.i18n import N_, _
 from tactics.words import names
 
@@ -18,7 +18,7 @@ from tactics.words import names
 @click.option(
     "--seed", type=whole, required=True, metavar="N", help=N_("The same seed gives the same fight.")
 )
-@click.option("--kind", metavar="|".join(fresh.KINDS), help=N_("The kind of place."))
+@click.option("--kind", metavar="|".join(generator.KINDS), help=N_("The kind of place."))
 @click.option("--rules", metavar="GAME", help=N_("The game that it is made for."))
 @click.option("--light", metavar="day|night", help=N_("By day or by night."))
 @click.option("-o", "--output", type=Path, required=True, metavar="OUT.toml", help=N_("Where to."))
@@ -29,12 +29,15 @@ def generate(
     if output.suffix.lower() != ".toml":
         raise FileError(output, "", _("the name must end in .toml."))
     with blaming(output, "--kind"):
-        kind = None if kind is None else pick(kind, fresh.KINDS)
+        kind = None if kind is None else pick(kind, generator.KINDS)
     with blaming(output, "--rules"):
         rules = None if rules is None else pick(rules, games())
     with blaming(output, "--light"):
         night = None if light is None else pick(light, ("day", "night")) == "night"
-    made, scene = fresh.recipe(seed, kind, rules, night), fresh.generate(seed, kind, rules, night)
+    made, scene = (
+        generator.recipe(seed, kind, rules, night),
+        generator.generate(seed, kind, rules, night),
+    )
     backup = backed_up(output)
     try:
         save(scene, output)

@@ -210,7 +210,7 @@ Edit: TypeAlias = (
     | Reseat
 )
 Preparation: TypeAlias = SetMission | Pin | Resize | SetPicture | ShiftGrid | Reread
-"""These would pull the ground from under what the sides know, or have agreed to."""
+"""Not allowed in a fight, where they would make what the sides know or have agreed to untrue."""
 
 AttackOrder: TypeAlias = Fire | AreaFire | Strike
 Command: TypeAlias = Fire | AreaFire | Throw | Edit

@@ -91,7 +91,7 @@ def fault(data: bytes) -> str:
 
 
 def size_fault(width: int, height: int) -> str:
-    if not width * height:
+    if not (width and height):
         return _("it is no PNG, JPEG, WebP, GIF or BMP picture.")
     if width * height > _SIDE**2:
         cause = _("{width} × {height} pixels is over the limit of {limit} × {limit}.")
@@ -103,7 +103,7 @@ def stretched(data: bytes | Image, source: Path, size: Point) -> Backdrop:
     image = data if isinstance(data, Image) else whole(data, upright=False)
     size = float(size[0]), float(size[1])
     pixels = hashlib.sha256(for_others(image.data)).hexdigest()  # so that a copy is equal
-    digest = f"{_PLAIN}{pixels}{'^' * image.upright}:{size}"
+    digest = f"{_PLAIN}{pixels}{'^' if image.upright else ''}:{size}"
     return Backdrop((Placed(Stamp(image, size)),), source, digest)
 
 

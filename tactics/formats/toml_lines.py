@@ -1,4 +1,7 @@
-"""What parsers do not keep of valid TOML: its comments, and the line on which a key stands."""
+"""The comments of valid TOML, and the line on which a key stands.
+
+Neither tomllib nor tomlkit keeps line numbers, and tomlkit is too slow for a map of many walls.
+"""
 
 import re
 import tomllib

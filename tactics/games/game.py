@@ -171,7 +171,7 @@ class Game(ABC):
 
         def lit() -> Mask:
             shows = self.shows(scene, origin)
-            return shows & ~self.murky(scene, origin, shows)
+            return shows & ~self.dark_or_smoky(scene, origin, shows)
 
         key = self.key, scene.air, origin, self.figures_hide and scene.body_at(origin)
         return remembered(scene.board, key, lit)
@@ -253,7 +253,7 @@ class Game(ABC):
         beyond = (x - origin[0]) ** 2 + (y - origin[1]) ** 2 > min(farthest, 2**62)
         grades = ground * np.uint8(Grade.BLOCKED)
         found = np.where(hampered, Grade.PARTIAL.value, Grade.FREE.value)
-        found[self.murky(scene, origin, field)[y, x]] = Grade.UNSEEN.value
+        found[self.dark_or_smoky(scene, origin, field)[y, x]] = Grade.UNSEEN.value
         found[beyond] = Grade.OUT_OF_RANGE.value
         grades[y, x] = found
         return grades
@@ -265,7 +265,7 @@ class Game(ABC):
         """
         return targets
 
-    def murky(self, scene: Scene, origin: Square, targets: Mask) -> Mask:
+    def dark_or_smoky(self, scene: Scene, origin: Square, targets: Mask) -> Mask:
         dark: Mask = light_levels(scene) == Light.DARK.value
         return dark | partial.veiled(scene, origin, targets) if scene.smokes else dark
 

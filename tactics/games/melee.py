@@ -17,13 +17,14 @@ def assess_blow(scene: Scene, attacker: Figure, target: Figure) -> Blow:
         weapon = replace(weapon, damage=unarmed, delay=1, damage_roll=None)
     near, conditions = engaged(scene, attacker, target), conditions_of(attacker)
     points = game_of(scene).points(scene, conditions.value)
+    skill = "melee_skill", attacker.melee
     return Blow(
         shooter=attacker,
         weapon=weapon,
         contest=game_of(scene).contest(scene, weapon),
         target=target,
         refusal=None if near else Reason(Refusal.NOT_ENGAGED, {"target": target}),
-        modifiers=(conditions,) * bool(points),
-        addends=(("melee_skill", attacker.melee), *[("condition", points)] * bool(points)),
+        modifiers=(conditions,) if points else (),
+        addends=(skill, ("condition", points)) if points else (skill,),
         defenders=(Defender(target, dodge_of(target)),),
     )

@@ -1,1 +1,1 @@
-"""Fresh fights: a map, a mission and two squads from a seed."""
+"""Generated fights: a map, a mission and two squads from a seed."""

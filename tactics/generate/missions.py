@@ -1,4 +1,4 @@
-"""What a fresh fight is about, and what it is called."""
+"""What a generated fight is about, and what it is called."""
 
 from collections.abc import Sequence
 

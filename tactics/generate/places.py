@@ -232,7 +232,8 @@ def _river(plan: Plan) -> None:
     x, ford = 14, plan.luck.between(2, 4)
     lean = plan.luck.pick((-1, 1))
     for y in range(10, -1, -1):
-        x += lean * (y in (7, 5) and plan.luck.chance(0.8))
+        if y in (7, 5) and plan.luck.chance(0.8):
+            x += lean
         plan.fill(Box(x, y, 3), Terrain.FLOOR if y > 8 or y == ford else Terrain.WATER)
         if y == ford:
             plan.floor(Box(x, y, 3), "planks paving")

@@ -100,7 +100,7 @@ def ordinary(rules: str) -> Measures:
 
 def _fire(weights: Weights, of: Measures) -> float:
     """At each range the best of its weapons counts."""
-    harms = ([harm * (1 + weights.area * area) for harm in each] for area, each in of.arms)
+    harms = ([harm * (1 + weights.area if area else 1) for harm in each] for area, each in of.arms)
     best = map(max, zip(*harms, strict=True))
     return sum(a * b for a, b in zip(best, (weights.blows, 1, 1, weights.far), strict=False))
 

@@ -40,7 +40,7 @@ class Choices:
 
     @property
     def enemy(self) -> str:
-        return SIDES[self.side == SIDES[0]]
+        return SIDES[1] if self.side == SIDES[0] else SIDES[0]
 
     @property
     def players(self) -> dict[str, str]:

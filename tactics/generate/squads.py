@@ -117,7 +117,7 @@ def tuned(
 
     def miss(squad: Sequence[Recruit]) -> int:
         gap = total(scene, squad) - points
-        return abs(gap) + points * (gap > 0 and not over)
+        return gap + points if gap > 0 and not over else abs(gap)
 
     while True:
         by, now = -1 if total(scene, squad) > points else 1, miss(squad)

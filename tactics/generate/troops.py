@@ -43,7 +43,8 @@ def fire_pot(house: House) -> dict[str, Weapon]:
 def squads(luck: Luck, scene: Scene, plan: Plan, *, modern: bool, night: bool) -> list[Figure]:
     """Blue and then red, each with its leader first."""
     kits = [luck.pick(row).split() for row in (_GUNS if modern else _BOWS)[: luck.between(4, 5)]]
-    kits[0] += ["flare"] * night
+    if night:
+        kits[0].append("flare")
     names = [luck.pick(alike.split()) for alike in luck.shuffled(_NAMES.split(","))]
     places = [Box(x, y) for x, y in luck.shuffled(plan.home.squares) if (x + y) % 2]
     figures = []

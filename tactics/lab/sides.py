@@ -179,8 +179,8 @@ def alike(scene: Scene, one: str, other: str) -> bool:
         return {
             (
                 goal.kind,
-                goal.rounds * (goal.kind in (ObjectiveKind.HOLD, ObjectiveKind.SURVIVE)),
-                goal.count * (goal.kind == ObjectiveKind.EXIT),
+                goal.rounds if goal.kind in (ObjectiveKind.HOLD, ObjectiveKind.SURVIVE) else 0,
+                goal.count if goal.kind == ObjectiveKind.EXIT else 0,
             )
             for goal in scene.mission.objectives
             if goal.side == side and (goal.kind != ObjectiveKind.DOWN or goal.target)

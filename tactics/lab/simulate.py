@@ -58,7 +58,11 @@ class PlayedGame:
 
     @property
     def file_name(self) -> str:
-        name = f"game-{self.seed}{'-swapped' * self.swapped}{'-against' * self.second}"
+        name = f"game-{self.seed}"
+        if self.swapped:
+            name += "-swapped"
+        if self.second:
+            name += "-against"
         if self.sparring:
             name += f"-{self.sparring.partner}-{self.sparring.seat}"
         return name + SUFFIX

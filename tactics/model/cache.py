@@ -31,7 +31,8 @@ class _Store:
 
     def keep(self, key: Hashable, answer: T) -> T:
         with self._lock:
-            self._size += _bytes(answer) * (key not in self.answers)
+            if key not in self.answers:
+                self._size += _bytes(answer)
             self.answers[key] = answer
             while self._size > _BUDGET and len(self.answers) > _FEWEST:
                 self._size -= _bytes(self.answers.popitem(last=False)[1])

@@ -95,13 +95,13 @@ def test_a_watch_is_aimed_where_most_would_come():
 )
 def test_it_serves_only_in_the_kind_of_fight_that_it_practised(more, changes, expected):
     view = fight("S....A", more, S=changes).view(Role("blue"))
-    assert instinct.serves(view, view.active) == expected
+    assert instinct.is_trained_for(view, view.active) == expected
 
 
 @pytest.mark.parametrize(("grid", "expected"), [("ST...A", False), ("S....A", True)])
 def test_a_squad_plans_against_a_far_tougher_enemy(grid, expected):
     view = fight(grid, A={"health": 40}).view(Role("blue"))
-    assert instinct.serves(view, view.active) == expected
+    assert instinct.is_trained_for(view, view.active) == expected
 
 
 @pytest.mark.parametrize(("side", "expected"), [("red", False), (None, True)])
@@ -109,7 +109,7 @@ def test_a_tough_figure_out_of_sight_counts_only_if_it_is_an_enemy(side, expecte
     view = fight("ST...A").view(Role("blue"))
     tough = replace(view.scene.by_mark["A"], mark="X", side=side, health=40)
     view = replace(view, ghosts=(Sighting(tough, 1),))
-    assert instinct.serves(view, view.active) == expected
+    assert instinct.is_trained_for(view, view.active) == expected
 
 
 def test_it_tops_up_a_low_weapon_while_nobody_looks():

@@ -44,7 +44,7 @@ def spent(view: View) -> bool:
 def destinations(view: View) -> Iterator[tuple[Square, bool]]:
     """Each square that the active figure can stop on, and whether by a zigzag."""
     scene, figure, turn = view.scene, view.active, view.turn
-    for zigzag in (False, True)[: 1 + game_of(scene).has("moving")]:
+    for zigzag in (False, True) if game_of(scene).has("moving") else (False,):
         if figure and turn:
             squares = movement.reach(scene, figure, turn, zigzag=zigzag).squares
             taken = movement.occupied(scene, figure)

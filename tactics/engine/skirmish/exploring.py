@@ -100,7 +100,7 @@ def _look(scene: Scene, post: Square, *, ducking: bool) -> Look:
     if ducking:
         sure &= ~behind_cover_of(scene, post)
     field, reach[post[::-1]] = field_of_fire(board, post) & clear(board), True
-    hidden = field & ~sure & (standable(board) | game.murky(scene, post, field))
+    hidden = field & ~sure & (standable(board) | game.dark_or_smoky(scene, post, field))
     if not (hidden.any() or board.light is Light.DARK):
         return Look(post, packed_mask(sure))
     within = grown(field & ~hidden) & ~hidden | grown(reach)

@@ -132,7 +132,8 @@ def _witnesses(
             able = [lookout.mover]
         else:
             able = [*filter(None, [watchers.get(before)]), *watchers.values()]
-        # Nobody is seen on ground that is out of sight; but for who ducks, `visible` is only rough.
+        # Nobody is seen on ground that is out of sight. For a watcher who has taken cover,
+        # `visible` is only an estimate, so that one is asked all the same.
         if figure.squares == 1 and not visible.item(figure.at[1], figure.at[0]):
             able = [watcher for watcher in able if watcher.in_cover]
         if able and (witness := next((w for w in able if sees(scene, w, figure)), None)):

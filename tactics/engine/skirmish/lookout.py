@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from tactics.engine.skirmish.sorted_figures import around, muster_of, ring, squares_of
+from tactics.engine.skirmish.sorted_figures import around, ring, sorted_for, squares_of
 from tactics.games import game_of
 from tactics.model.board import Light, Mask, remembered
 from tactics.model.copying import replace
@@ -31,9 +31,9 @@ class Lookout:
 
     def __init__(self, scene: Scene, side: str, mover: str | None) -> None:
         self.scene, self.side, self.game = scene, side, game_of(scene)
-        muster = muster_of(scene.figures, side)
-        self.watchers, self.fallen, self.others = muster.watchers, muster.fallen, muster.others
-        self.mover, self._latest = muster.watchers.get(mover or ""), muster.latest
+        figures = sorted_for(scene.figures, side)
+        self.watchers, self.fallen, self.others = figures.watchers, figures.fallen, figures.others
+        self.mover, self._latest = figures.watchers.get(mover or ""), figures.latest
 
     @cached_property
     def posts(self) -> frozenset[Square]:

@@ -80,7 +80,8 @@ def pinned(figure: Figure) -> bool:
 def reach(scene: Scene, figure: Figure, turn: Turn, *, zigzag: bool = False) -> Ways:
     """Everywhere that a figure can get to this turn. It cannot stop where another is."""
     limit = stride(turn, zigzag=zigzag) + turn.halves * pace(scene, figure, zigzag=zigzag)
-    limit *= not pinned(figure)
+    if pinned(figure):
+        limit = 0
     return ways(scene.board, [figure.at], limit, blockers(scene, figure), size=figure.squares)
 
 

@@ -26,7 +26,7 @@ def squares_of(figures: Iterable[Figure]) -> frozenset[Square]:
     return frozenset([s for f in figures for s in ((f.at,) if f.squares == 1 else f.body.squares)])
 
 
-class Muster(NamedTuple):
+class SortedFigures(NamedTuple):
     figures: tuple[Figure, ...]
     watchers: Mapping[str, Figure]  # its own that are on their feet
     fallen: Mapping[str, Figure]  # its own that are not
@@ -35,14 +35,14 @@ class Muster(NamedTuple):
     latest: tuple[str | None, object]
 
 
-def _sorted_anew(figures: tuple[Figure, ...], side: str) -> Muster:
+def _sorted_anew(figures: tuple[Figure, ...], side: str) -> SortedFigures:
     watchers = {f.mark: f for f in figures if f.side == side and not f.down}
     fallen = {f.mark: f for f in figures if f.side == side and f.down}
     others = {f.mark: f for f in figures if f.side != side and not f.hidden}
-    return Muster(figures, watchers, fallen, others, (None, object()))
+    return SortedFigures(figures, watchers, fallen, others, (None, object()))
 
 
-def _carried(old: Muster, figures: tuple[Figure, ...]) -> Muster | None:
+def _carried(old: SortedFigures, figures: tuple[Figure, ...]) -> SortedFigures | None:
     """None unless all who differ are still watchers, or still others."""
     if len(old.figures) != len(figures):
         return None
@@ -58,16 +58,17 @@ def _carried(old: Muster, figures: tuple[Figure, ...]) -> Muster | None:
             latest = latest if latest[0] == now.mark else (now.mark, object())
         else:
             return None
-    return Muster(figures, watchers, old.fallen, others, latest)
+    return SortedFigures(figures, watchers, old.fallen, others, latest)
 
 
 @lru_cache(maxsize=16)
-def _at_hand(side: str) -> deque[Muster]:
+def _at_hand(side: str) -> deque[SortedFigures]:
     """Kept here: on a scene it would swell the history, and on knowledge it would tell secrets."""
     return deque([_sorted_anew((), side)], maxlen=1)
 
 
-def muster_of(figures: tuple[Figure, ...], side: str) -> Muster:
+def sorted_for(figures: tuple[Figure, ...], side: str) -> SortedFigures:
     at_hand = _at_hand(side)
-    at_hand.append(muster := _carried(at_hand[0], figures) or _sorted_anew(figures, side))
-    return muster
+    found = _carried(at_hand[0], figures) or _sorted_anew(figures, side)
+    at_hand.append(found)
+    return found

@@ -17,7 +17,8 @@ from tactics.model.figure import SHEET, Figure
 from tactics.model.scene import Scene
 
 SOMEBODY = ""  # in `View.deploying`: the side must wait, and is not told for whom
-_ALWAYS = ("side", "wounds", "health", "squares", "lamp_m")  # enemy or body, its room, its light
+# A view needs these: to tell an enemy from a body, which squares it fills, and what it lights.
+_ALWAYS = ("side", "wounds", "health", "squares", "lamp_m")
 
 
 @cache

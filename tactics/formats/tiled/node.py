@@ -1,4 +1,7 @@
-"""One element of a Tiled file, whose values are checked as they are asked for."""
+"""One element of a Tiled file, whose values are checked as they are asked for.
+
+A pydantic model would refuse a map for a bad value that nothing reads, and knows no line numbers.
+"""
 
 import re
 from collections.abc import Mapping

@@ -66,7 +66,7 @@ class Solids:
         corner = np.floor(points.min(axis=0)).clip(0, size)
         width, height = map(int, np.ceil(points.max(axis=0)).clip(0, size) - corner)
         self._work += height * (8 * width + 8 * len(points)) + _SHAPE_COST
-        if not width * height:
+        if not (width and height):
             return nothing
         x, y = where(shapes.inside(points - corner, width, height))
         return x + int(corner[0]), y + int(corner[1])
@@ -106,7 +106,8 @@ class Solids:
                 whole &= self.terrain[y, x] != Terrain.WINDOW
                 self.terrain[y[whole], x[whole]] = Terrain.WALL
                 edges[y, x] = True
-                gone.update([wall] * exact)
+                if exact:
+                    gone.add(wall)
         walls = [wall for wall in walls if wall not in gone]
         # A square of wall would jut out of the shape. A post on its centre only keeps figures off.
         x, y = where(edges & ~np.isin(self.terrain, (Terrain.WALL, Terrain.WINDOW)))

@@ -123,7 +123,9 @@ def _cover_steps(house: House, share: Share) -> int | None:
     """None when too little shows for the target to be seen."""
     if share.compare(values_of(house).least_visible) < 0 or share.compare(Fraction(0)) == 0:
         return None
-    return -(share.compare(_HALF) <= 0) - (share.compare(_QUARTER) <= 0)
+    if share.compare(_QUARTER) <= 0:
+        return -2
+    return -1 if share.compare(_HALF) <= 0 else 0
 
 
 def _dazzled(scene: Scene, shooter: Figure, line: Line) -> bool:
@@ -340,10 +342,10 @@ class Steps(Game):
         share = shares_from(scene, origin)
         blocked = too_little(house, share) | taken.cut_off(scene, origin).take(showing)
         blocked |= walled_in(scene, origin, showing)
-        murky = outlook.murky | self.murky(scene, origin, outlook.seen).take(showing)
+        unseen = outlook.murky | self.dark_or_smoky(scene, origin, outlook.seen).take(showing)
         found = np.full(len(showing), Grade.FREE.value, np.uint8)
         found[share.round(9) <= 0.5] = Grade.PARTIAL.value
-        found[murky] = Grade.UNSEEN.value
+        found[unseen] = Grade.UNSEEN.value
         found[blocked] = Grade.BLOCKED.value
         found[~ground.take(showing)] = Grade.NOBODY.value
         grades.put(showing, found)
