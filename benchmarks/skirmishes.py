@@ -1,4 +1,4 @@
-"""The table of the bundled skirmishes in docs/skirmish.md.
+"""The table of the bundled skirmishes in docs/computer.md.
 
 python -m benchmarks.skirmishes [NAME ...] [--games N] [--sparring-games N] [--jobs N]
 """

@@ -192,7 +192,7 @@ def test_a_bad_bot_ends_the_batch_with_its_name_the_seed_and_the_order(files, ru
 
 
 def test_the_manuals_bot_plays_alone_and_in_a_batch(files):
-    page = (ROOT / "docs" / "bots.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
     page = page.replace("maps/", f"{MAPS.as_posix()}/")
     bot, script, batch = re.findall(r"(?s)```(?:python|sh)\n(.*?)```", page)
     Path("bots.py").write_text(bot)

@@ -169,7 +169,7 @@ def test_claims_follow_edits_and_stay_out_of_fights():
 
 
 def test_the_entries_in_the_manual_can_be_checked(run):
-    manual = (SAMPLE.parents[2] / "docs" / "checking.md").read_text(encoding="utf-8")
+    manual = (SAMPLE.parents[2] / "docs" / "testing.md").read_text(encoding="utf-8")
     entries = re.findall(r"```toml\n\[\[expect\]\]\n(.*?)```", manual, re.DOTALL)
     assert run("check", write(*entries[:-1])).out == "4 passed, 0 failed\n"
     assert run("check", write(FAILS)).out in manual

@@ -12,19 +12,19 @@ README = (ROOT / "README.md").read_text(encoding="utf-8")
 
 
 PAGES = "".join(page.read_text(encoding="utf-8") for page in sorted(ROOT.glob("docs/*.md")))
-COMMANDS = "".join(
-    (ROOT / name).read_text(encoding="utf-8")
-    for name in ("README.md", "README.de.md", "docs/commands.md")
-)
+COMMANDS = README + (ROOT / "README.de.md").read_text(encoding="utf-8") + PAGES
 
 
 def blocks(language, text=README):
     return re.findall(rf"(?s)```{language}\n(.*?)```", text)
 
 
-def test_the_python_examples_give_what_they_show(monkeypatch):
+@pytest.mark.parametrize(
+    "shown", [blocks("python"), blocks("pycon", PAGES)], ids=["README", "docs"]
+)
+def test_the_python_examples_give_what_they_show(shown, monkeypatch):
     monkeypatch.chdir(ROOT)
-    examples = doctest.DocTestParser().get_doctest("\n".join(blocks("python")), {}, "README", "", 0)
+    examples = doctest.DocTestParser().get_doctest("\n".join(shown), {}, "examples", "", 0)
     failed, tried = doctest.DocTestRunner().run(examples)
     assert (failed, tried > 0) == (0, True)
 

@@ -12,7 +12,7 @@ from tactics.system.errors import TacticsError
 from tests.places import ROOT, SAMPLES
 
 SAMPLE = SAMPLES / "lesson-1.lesson"
-MANUAL = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
 STEPS = [
     pytest.param(lesson, n, id=f"{lesson.key}-{n + 1}")
     for lesson in bundled_lessons()
