@@ -70,7 +70,7 @@ def main() -> None:
     parser.add_argument("--any", type=int, default=0, help="games on arbitrary maps")
     asked = parser.parse_args()
     compiled.load()
-    instinct.hasten()
+    instinct.use_compiled_code()
     make = bare_arena if asked.arenas else generate
     if seeds := range(asked.map, asked.map + asked.maps):
         print("| Against | Games | Won | 95% interval | Drawn | Lost |\n|---|---|---|---|---|---|")

@@ -94,7 +94,7 @@ def shot_worth(
 def threat(scene: Scene, shooter: Figure, target: Figure) -> Array:
     """The thirds of a target's full health that a half action's fire takes, on average.
 
-    It has a row for each degree of `Game.bareness`, and a column for each half square of distance.
+    It has a row for each of `Game.cover_degrees`, and a column for each half square of distance.
     """
     weapon, game = carried(scene, shooter), game_of(scene)
     contest, armour, health = game.contest(scene, weapon), target.armour, target.health

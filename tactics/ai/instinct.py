@@ -39,7 +39,7 @@ _KIT = 1.5  # points of health, by which kit must beat the shot
 _PLAIN = 0.05  # a difference in a feature that is worth naming as a reason
 
 _Weigher = Callable[[Bearings, Array, Array], tuple[Array, Array, Array]]
-_hastened: list[_Weigher] | None = None  # a list once a batch has asked for compiled code
+_compiled: list[_Weigher] | None = None  # a list once a batch has asked for compiled code
 
 
 class _Deed(NamedTuple):
@@ -49,18 +49,18 @@ class _Deed(NamedTuple):
     columns: dict[int, float]
 
 
-def hasten() -> None:
+def use_compiled_code() -> None:
     """Compiling takes a while, which only a batch of games wins back. No choice changes."""
-    global _hastened  # noqa: PLW0603
-    _hastened = _hastened or []
+    global _compiled  # noqa: PLW0603
+    _compiled = _compiled or []
 
 
 def _features(b: Bearings, kinds: Array, entries: Array) -> tuple[Array, Array, Array]:
-    if _hastened == []:
-        _hastened.append(
+    if _compiled == []:
+        _compiled.append(
             compiled.kernel_for(features.features, features.HELPERS, (b, kinds, entries))
         )
-    return (_hastened[0] if _hastened else features.features)(b, kinds, entries)
+    return (_compiled[0] if _compiled else features.features)(b, kinds, entries)
 
 
 @cache

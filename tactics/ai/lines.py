@@ -1,6 +1,6 @@
 """The lines between one square and all others. Arrays are flat, with a value for each square.
 
-Those that hold degrees of cover have them as `Game.bareness` does.
+Those that hold degrees of cover have them as `Game.cover_degrees` does.
 """
 
 from collections.abc import Callable
@@ -36,7 +36,7 @@ def _spread(mask: Mask) -> Mask:
 
 def incoming(scene: Scene, at: Square) -> Array:
     """How somebody on each square shows to a shooter `at` this one."""
-    return _kept(scene, "incoming", at, lambda: game_of(scene).bareness(scene, at).ravel())
+    return _kept(scene, "incoming", at, lambda: game_of(scene).cover_degrees(scene, at).ravel())
 
 
 def outgoing(scene: Scene, at: Square) -> Array:

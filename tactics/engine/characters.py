@@ -19,7 +19,7 @@ from tactics.model.weapon import Weapon
 _CATALOGUE = House().weapons
 
 
-def backstage(weapons: Iterable[Weapon] = ()) -> Scene:
+def empty_scene(weapons: Iterable[Weapon] = ()) -> Scene:
     """An empty scene with room for any figure."""
     board = Board(np.zeros((limits.FIGURE_SQUARES,) * 2, np.uint8))
     return Scene(board, own_weapons={weapon.name: weapon for weapon in weapons})
@@ -70,7 +70,7 @@ def after_the_fight(character: Character, scene: Scene, figure: Figure) -> Chara
         reloads=now.reloads,
         carries=now.carries,
     )
-    return character_of(backstage(own.values()), kept)
+    return character_of(empty_scene(own.values()), kept)
 
 
 def with_changes(character: Character, old: Character, new: Character) -> Character:
@@ -80,5 +80,5 @@ def with_changes(character: Character, old: Character, new: Character) -> Charac
     edited = (weapon for weapon in new.weapons if weapon not in old.weapons)
     dropped = [w for w in old.weapons if w.name in _CATALOGUE and w not in new.weapons]
     kept = (weapon for weapon in character.weapons if weapon not in dropped)
-    scene = backstage((*new.weapons, *kept, *edited))
+    scene = empty_scene((*new.weapons, *kept, *edited))
     return character_of(scene, replace(character.figure, **changes))

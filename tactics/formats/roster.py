@@ -13,7 +13,7 @@ import tomlkit
 from pydantic import Field, create_model
 from tomlkit.exceptions import TOMLKitError
 
-from tactics.engine.characters import backstage, character_of
+from tactics.engine.characters import character_of, empty_scene
 from tactics.formats import naming, portraits, schema
 from tactics.formats.figures import dressed, sheet_of, weapon_table
 from tactics.formats.files import FileError, read_text, unwritable, write_atomically
@@ -81,7 +81,7 @@ def new_key(name: str) -> str:
 
 def _character(document: Document, key: str, table: Table, portrait: portraits.Reader) -> Character:
     values = table.model_dump(exclude_none=True)
-    scene = backstage(Weapon.from_table(each.pop("name"), each) for each in values.pop("weapons"))
+    scene = empty_scene(Weapon.from_table(each.pop("name"), each) for each in values.pop("weapons"))
     values |= {
         "name": values.get("name") or key,
         "side": values.get("side") or None,
@@ -136,7 +136,9 @@ def ready_figures(rules: str) -> list[Character]:
         replace(each.figure, name=pgettext("character", each.figure.name), character="")
         for each in characters
     )
-    return [character_of(backstage(c.weapons), f) for c, f in zip(characters, figures, strict=True)]
+    return [
+        character_of(empty_scene(c.weapons), f) for c, f in zip(characters, figures, strict=True)
+    ]
 
 
 def _tables(

@@ -176,7 +176,7 @@ class Game(ABC):
         key = self.key, scene.air, origin, self.figures_hide and scene.body_at(origin)
         return remembered(scene.board, key, lit)
 
-    def bareness(self, scene: Scene, origin: Square) -> Array:
+    def cover_degrees(self, scene: Scene, origin: Square) -> Array:
         """`sight` in degrees: 0 unseen, 1 in the open, 2 as behind a low wall, 3 behind crates."""
         sight = self.sight(scene, origin)
         covered = reduce(or_, partial.sheltered(scene, origin, sight).values())

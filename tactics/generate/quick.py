@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from tactics.api.levels import DEFAULT, LEVELS
-from tactics.engine.characters import backstage
+from tactics.engine.characters import empty_scene
 from tactics.games import games
 from tactics.generate import squads
 from tactics.generate.generate import KINDS, generate
@@ -60,7 +60,7 @@ def _words() -> dict[str, tuple[str, object]]:
 
 def _shelves(rules: str) -> tuple[list[str], list[str], list[int]]:
     """Weapons, grenades, and the number of ways for each part of a recruit."""
-    shop = replace(backstage(), rules=rules)
+    shop = replace(empty_scene(), rules=rules)
     arms, grenades = squads.weapons_on_sale(shop), squads.grenades_on_sale(shop)
     parts = (arms, ["", *arms], SKILLS, ARMOURS, HARDINESS, *[GRENADES] * len(grenades))
     return arms, grenades, list(map(len, parts))

@@ -121,7 +121,7 @@ def _played(
     """A game and the text of its save, or None if it was stopped."""
     if compiling:
         compiled.load()
-        instinct.hasten()
+        instinct.use_compiled_code()
     seed, variant = task
     referee = play(scenes[variant], _seated(players, variant.sparring), seed, stopped)
     if referee.result is None:
@@ -179,7 +179,7 @@ class Batch:
         work = partial(_played, self._scenes, self._players, self._folder, compiling)
         if self._here:
             return (work(task, lambda: self.cancelled) for task in tasks)
-        return workers.shared_out(work, tasks, self.jobs, lambda: self.cancelled)
+        return workers.run_in_processes(work, tasks, self.jobs, lambda: self.cancelled)
 
     def __iter__(self) -> Generator[PlayedGame, None, None]:
         with closing(self._results()) as results:

@@ -64,7 +64,7 @@ def _interrupts_held() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def shared_out(
+def run_in_processes(
     work: Callable[[T], R], tasks: Iterable[T], jobs: int, stopped: Callable[[], bool]
 ) -> Generator[R, None, None]:
     """Results as they come. Workers are killed at the end, so `work` must not write files."""

@@ -38,11 +38,11 @@ def test_compiled_code_changes_no_order(monkeypatch, kind, rules):
         return [entry.order for entry in play(arena(kind, 3, rules), {}, 5).entries]
 
     pytest.importorskip("numba")
-    monkeypatch.setattr(instinct, "_hastened", None)
+    monkeypatch.setattr(instinct, "_compiled", None)
     plain = orders()
-    instinct.hasten()
+    instinct.use_compiled_code()
     assert orders() == plain
-    assert instinct._hastened[0] is not features.features
+    assert instinct._compiled[0] is not features.features
 
 
 @pytest.mark.parametrize("rules", ["entaria", "steps"])

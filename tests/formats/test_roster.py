@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tactics.engine.apply import edited
-from tactics.engine.characters import after_the_fight, backstage, with_changes
+from tactics.engine.characters import after_the_fight, empty_scene, with_changes
 from tactics.engine.placing import placed
 from tactics.formats.files import FileError
 from tactics.formats.roster import change, read_roster, ready_figures, share
@@ -92,7 +92,7 @@ def test_a_shared_copy_is_one_file_that_can_be_changed(path, tmp_path):
 
 
 def test_a_weapon_that_a_map_renamed_gets_its_name_back(path):
-    anna, scene = read_roster(path).characters["anna"], backstage([Weapon("long_gun", 1)])
+    anna, scene = read_roster(path).characters["anna"], empty_scene([Weapon("long_gun", 1)])
     scene = edited(scene, placed(scene, [anna.figure], (0, 0), anna.weapons))
     assert scene.figures[0].weapon == "long_gun 2"
     fought = replace(scene.figures[0], ammo=0, wounds=99, skill=0)

@@ -51,7 +51,7 @@ def prospects(view: View, figure: Figure, move: Move | None = None) -> list[Pros
     return found
 
 
-def poorness(shot: Verdict) -> tuple[float, ...]:
+def shot_rank(shot: Verdict) -> tuple[float, ...]:
     """Least for the best shot: the likeliest hit that can harm, then the likeliest to fell."""
     if not shot.allowed:
         return (2,)
@@ -67,4 +67,4 @@ def poorness(shot: Verdict) -> tuple[float, ...]:
 def best_first(found: Iterable[Prospect]) -> list[Prospect]:
     """The shots that can be taken."""
     able = (each for each in found if each.mine.allowed and not each.remembered)
-    return sorted(able, key=lambda each: poorness(each.mine))
+    return sorted(able, key=lambda each: shot_rank(each.mine))

@@ -243,7 +243,7 @@ class Steps(Game):
     def shows(self, scene: Scene, origin: Square) -> Mask:
         return outlook_from(scene, origin).seen
 
-    def bareness(self, scene: Scene, origin: Square) -> Array:
+    def cover_degrees(self, scene: Scene, origin: Square) -> Array:
         outlook = outlook_from(scene, origin)
         share = (outlook.width.take(outlook.showing) * (1 - outlook.hidden)).round(9)
         degrees = np.zeros(outlook.seen.shape, np.uint8)

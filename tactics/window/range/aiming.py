@@ -6,7 +6,7 @@ from functools import partial
 import pygame
 
 from tactics.engine.commands import Pin
-from tactics.engine.skirmish.preview import poorness
+from tactics.engine.skirmish.preview import shot_rank
 from tactics.games import game_of
 from tactics.games.reasons import Refusal
 from tactics.games.verdict import Call, Shot, Verdict
@@ -58,7 +58,7 @@ class Aiming(Shooting):
         figures, target = self.bench.candidates(), self.bench.target
         if shooter := self.bench.shooter:
             assess = partial(game_of(self.bench.scene).assess, self.bench.scene)
-            figures.sort(key=lambda f: (shooter.sides_with(f), poorness(assess(Shot(shooter, f)))))
+            figures.sort(key=lambda f: (shooter.sides_with(f), shot_rank(assess(Shot(shooter, f)))))
         after = next((n for n, figure in enumerate(figures, 1) if figure == target), 0)
         self.bench.aim_at(figures[after % len(figures)] if figures else None)
         self.view.point = None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tactics.engine.characters import backstage, character_of, enlisted, with_changes
+from tactics.engine.characters import character_of, empty_scene, enlisted, with_changes
 from tactics.engine.commands import ChangeFigures, Command
 from tactics.engine.events import Event
 from tactics.engine.history import History
@@ -83,7 +83,7 @@ class _Sheet:
     def __init__(self, shell: Shell, path: Path, character: Character, rules: str) -> None:
         self._shell, self._path, self._character = shell, path, character
         self.figure = replace(character.figure, mark=character.figure.mark or "A")
-        scene = replace(backstage(character.weapons), rules=rules, figures=(self.figure,))
+        scene = replace(empty_scene(character.weapons), rules=rules, figures=(self.figure,))
         self._history = History(scene)
 
     @property

@@ -8,7 +8,7 @@ from pathlib import Path
 import pygame
 
 from tactics.engine.apply import edited
-from tactics.engine.characters import backstage
+from tactics.engine.characters import empty_scene
 from tactics.engine.commands import ChangeFigures, PutFigure
 from tactics.engine.placing import placed
 from tactics.formats.roster import SUFFIX, own_path, ready_figures
@@ -232,7 +232,7 @@ class Casting(Selecting):
         for n, action in reversed(list(enumerate(buttons, 1))):
             place = pygame.Rect(rect.right - 30 * n + 2, rect.y + 8, 28, 28)
             ui.button(action, place, "flat", "icon")
-        alone = replace(backstage(character.weapons), rules=scene.rules)
+        alone = replace(empty_scene(character.weapons), rules=scene.rules)
         look = replace(token(alone, figure), colour=palette.side_colour(scene, figure.side))
         ui.image(token_image(look, ui.px(38), 0), (main.x + 23, main.centery))
         facts = [

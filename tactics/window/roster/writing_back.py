@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from tactics.engine.characters import after_the_fight, backstage
+from tactics.engine.characters import after_the_fight, empty_scene
 from tactics.formats.roster import Changes, Roster, own_path, read_roster
 from tactics.games.common import carried, rounds_left
 from tactics.model.character import Character
@@ -26,7 +26,7 @@ from tactics.words import names, reasons
 
 def _stock(character: Character) -> Counter[str]:
     """What a fight can use up, by its label."""
-    scene, figure = backstage(character.weapons), character.figure
+    scene, figure = empty_scene(character.weapons), character.figure
     stock = Counter({_("Health"): figure.health_left})
     held = carried(scene, figure)
     kit = [(held, rounds_left(figure, held), figure.reloads)]
