@@ -63,7 +63,7 @@ class Page:
         self.images += size
 
     async def listen(self, language: str) -> None:
-        self.socket = await self.session.ws_connect(f"{self.url}/ws?lang={language}", compress=15)
+        self.socket = await self.session.ws_connect(f"{self.url}/ws?lang={language}")
         async for received in self.socket:
             message = json.loads(received.data)
             if message["t"] == "state":

@@ -5,6 +5,7 @@ import errno
 import html
 import io
 import logging
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -35,7 +36,6 @@ MESSAGE_BYTES = 8192
 RATE, BURST = 40, 80  # messages a second, and at once
 PAGES, PAGES_OF_A_LINK = 64, 16
 SOCKETS = 512  # a browser opens up to seven
-WITHDRAWN = 4001  # the code with which a page is told not to try again
 _STALLED = 20  # seconds
 _KEPT_IMAGES = 2000
 _TYPES = {
@@ -44,10 +44,11 @@ _TYPES = {
     ".css": "text/css",
     ".svg": "image/svg+xml",
 }
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+    "frame-ancestors 'none'; base-uri 'none'; form-action 'none'; connect-src 'self'"
+)
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self' blob:; connect-src 'self'; frame-ancestors 'none'; base-uri 'none'; "
-    "form-action 'none'",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -98,7 +99,6 @@ class Web:
         # Read once, so that no request ever names a file.
         self._files = {p.name: p.read_bytes() for p in folder.iterdir() if p.suffix in _TYPES}
         self._lines: set[Channel] = set()
-        self._silent: set[object] = set()  # sockets that have yet to ask for anything
         self._images: dict[tuple[str, str], asyncio.Task[_Made]] = {}
         self._drawing = asyncio.Semaphore(4)
         self._loop = asyncio.new_event_loop()
@@ -127,19 +127,15 @@ class Web:
     async def _start(self, port: int) -> None:
         @web.middleware
         async def guarded(request: web.Request, handler: Handler) -> web.StreamResponse:
-            self._silent.discard(request.protocol)
             self._check_sender(request)
             return await handler(request)
 
-        async def with_headers(_request: web.Request, response: web.StreamResponse) -> None:
-            response.headers.update(_HEADERS)
-
         app = web.Application(middlewares=[guarded], client_max_size=MESSAGE_BYTES)
-        app.on_response_prepare.append(with_headers)
+        app.on_response_prepare.append(self._add_headers)
         app.router.add_get("/page/{name}", self._file)
         app.router.add_get("/t/{secret}/ws", self._socket)
         app.router.add_get("/t/{secret}/image/{name}", self._image)
-        app.router.add_get("/t/{secret}", self._page)
+        app.router.add_get("/t/{secret}{slashes:/*}", self._page)
         app.router.add_get("/{rest:.*}", self._page)
         self._runner = runner = web.AppRunner(
             app, access_log=None, logger=_QUIET, shutdown_timeout=0.2, keepalive_timeout=_STALLED
@@ -148,18 +144,9 @@ class Web:
 
         def admitted() -> asyncio.Protocol:
             assert runner.server
-            if len(runner.server.connections) >= SOCKETS:
-                return _Door()
-            self._silent.add(connection := runner.server())
-            self._loop.call_later(_STALLED, self._drop_if_silent, connection)
-            return connection
+            return runner.server() if len(runner.server.connections) < SOCKETS else _Door()
 
         self._server = await self._loop.create_server(admitted, self.address, port)
-
-    def _drop_if_silent(self, connection: web.RequestHandler) -> None:
-        if connection in self._silent:
-            self._silent.remove(connection)
-            connection.force_close()
 
     async def _stop(self) -> None:
         self._server.close()
@@ -178,6 +165,13 @@ class Web:
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()
             self._loop.close()
+
+    async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+        """Safari 15 does not count the socket as 'self', so the policy names its address."""
+        origins = (f"http://{request.headers.get('Host', '')}", self.public)
+        sockets = [f"ws{each[4:]}" for each in origins if re.fullmatch(r"[\w.:/-]+", each)]
+        response.headers.update(_HEADERS)
+        response.headers["Content-Security-Policy"] = " ".join([_POLICY, *sockets])
 
     def _check_sender(self, request: web.Request) -> None:
         """Another site must not reach the table, by its own name or from its own page."""
@@ -242,7 +236,7 @@ class Web:
             while (text := await line.next()) is not None:
                 async with asyncio.timeout(_STALLED):
                     await socket.send_str(text)
-            await socket.close(code=WITHDRAWN)
+            await socket.close()
         except (TimeoutError, ConnectionError):
             if request.transport:
                 request.transport.abort()
@@ -276,7 +270,12 @@ class Web:
         if len(self._lines) >= PAGES or same >= PAGES_OF_A_LINK:
             raise web.HTTPServiceUnavailable
         line = Channel(link, _language(request))
-        socket = web.WebSocketResponse(max_msg_size=MESSAGE_BYTES, heartbeat=_STALLED, timeout=1)
+        socket = web.WebSocketResponse(
+            max_msg_size=MESSAGE_BYTES + 1,  # the first size that aiohttp refuses
+            heartbeat=_STALLED * 0.6,  # it waits half as long again, and rounds both times up
+            compress=False,  # Safari, and so every iPhone, has often failed on compressed messages
+            timeout=1,
+        )
         self._lines.add(line)
         writer = None
         try:

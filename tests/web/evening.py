@@ -1,7 +1,9 @@
 """A served fight in a small yard, and the browsers that visit it."""
 
+from dataclasses import replace
 from unittest.mock import patch
 
+from tactics.engine.commands import PutFigure
 from tactics.engine.skirmish import commands
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
@@ -49,7 +51,21 @@ class Evening:
 
     def begin(self):
         while self.table.do(lambda: self.referee.view(GAME_MASTER).deploying):
-            self.table.do(lambda: self.referee.submit(GAME_MASTER, commands.Ready()))
+            self.give(commands.Ready())
+
+    def give(self, order, rolls=None):
+        self.table.do(lambda: self.referee.submit(GAME_MASTER, order, rolls))
+
+    def change(self, mark, **values):
+        self.give(commands.Intervene(PutFigure(replace(self.figure(mark), **values))))
+
+    def given(self):
+        """The kinds of order since deployment."""
+        return self.table.do(lambda: [type(e.order).__name__ for e in self.referee.entries[1:]])
+
+    def serve(self, referee):
+        self.referee = referee
+        self.table.do(lambda: self.table.host.show(referee))
 
     def figure(self, mark):
         return self.table.do(lambda: self.referee.view(GAME_MASTER).scene.by_mark[mark])

@@ -247,6 +247,8 @@ def test_it_comes_back_after_a_reload_and_a_restart_but_not_once_withdrawn(eveni
     evening.cut_off = True
     evening.begin()
     phone = evening.visit("blue", PHONE)
+    phone.page.add_init_script("delete AbortSignal.timeout")  # as in Safari 15
+    phone.page.goto(f"{phone.page.url}/?lang=de")
     phone.press("Log and more")
     phone.press("English")
     expect(phone["html"]).to_have_attribute("lang", "en")

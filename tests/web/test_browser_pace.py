@@ -1,32 +1,20 @@
 """The pace of a turn on the page, in a real Chromium."""
 
-from dataclasses import replace
-
 from playwright.sync_api import expect
 
-from tactics.engine.commands import PutFigure
 from tactics.engine.skirmish import commands
 from tactics.referee.referee import Referee
-from tactics.referee.roles import GAME_MASTER
 from tests.boards import scene
-from tests.web.browser import LAPTOP, PHONE, aside
-from tests.web.table import Table
-
-
-def given(evening):
-    return evening.table.do(lambda: [type(e.order).__name__ for e in evening.referee.entries[1:]])
+from tests.web.browser import LAPTOP, PHONE
 
 
 def test_two_taps_move_and_fire_and_the_turn_ends_by_itself(evening):
-    tough = replace(evening.figure("A"), health=900)
     evening.begin()
-    evening.table.do(
-        lambda: evening.referee.submit(GAME_MASTER, commands.Intervene(PutFigure(tough)))
-    )
+    evening.change("A", health=900)
     phone = evening.visit("blue", PHONE, end_turns=True)
     phone.tap(2, 1)
     phone["#actions button:has-text('Gehen und feuern')"].tap()
-    phone.until(lambda: given(evening)[1:] == ["Move", "Fire", "EndTurn"])
+    phone.until(lambda: evening.given()[1:] == ["Move", "Fire", "EndTurn"])
 
 
 def test_a_watch_is_set_by_end_turn_kept_by_a_key_and_found_in_the_log(evening):
@@ -36,12 +24,12 @@ def test_a_watch_is_set_by_end_turn_kept_by_a_key_and_found_in_the_log(evening):
     laptop.tap(5, 2)
     laptop.sees("#actions", "Watch this cone")
     laptop.press("End turn")
-    laptop.until(lambda: given(evening) == ["Watch", "EndTurn"])
+    laptop.until(lambda: evening.given() == ["Watch", "EndTurn"])
     for _turn in range(2):
-        evening.table.do(lambda: evening.referee.submit(GAME_MASTER, commands.EndTurn()))
+        evening.give(commands.EndTurn())
     expect(laptop.button("Keep watching")).to_be_enabled()
     laptop.page.keyboard.press("w")
-    laptop.until(lambda: given(evening)[4:] == ["Watch", "EndTurn"])
+    laptop.until(lambda: evening.given()[4:] == ["Watch", "EndTurn"])
     laptop.press("Log and more")
     laptop.press("Open the log")
     laptop["#history button:has-text('Mara watches')"].first.click()
@@ -68,9 +56,7 @@ def test_a_phone_gives_the_next_figure_room_on_all_sides(evening):
         T = { side = "blue", initiative = 60 }
         A = { side = "red" }
     """
-    aside(evening.table.close)
-    evening.referee = Referee(scene(" ".join(rows), more), {}, 1, fog=False)
-    evening.table = aside(Table, evening.referee)
+    evening.serve(Referee(scene(" ".join(rows), more), {}, 1, fog=False))
     evening.begin()
     phone = evening.visit("blue", PHONE)
     assert 300 < phone.pixel(19, 2)[0] < 340  # in view, but with its back to the edge

@@ -1,5 +1,6 @@
 """Nobody gets in: links, senders, limits, and messages that are wrong in every way."""
 
+import asyncio
 import json
 import random
 import socket
@@ -60,7 +61,7 @@ def test_a_withdrawn_link_hangs_up_and_stays_withdrawn(serving):
     table = serving(match := fight("S.A"))
     blue = table.open("blue")
     table.do(lambda: table.host.withdraw(table.host.links.all[0]))
-    assert (blue.answer(), blue.socket.close_code) == (None, server.WITHDRAWN)
+    assert blue.answer() is None
     assert table.network.get(blue.url)[0] == 404
     assert Links(match).all == ()
 
@@ -100,7 +101,9 @@ def test_a_side_that_the_computer_plays_takes_no_orders(serving):
 
 def test_size_rate_and_connections_are_limited(serving, monkeypatch):
     table = serving(fight("S.A"))
-    (long := table.open("blue")).send(" " * (server.MESSAGE_BYTES + 1))
+    (long := table.open("blue")).send('{"t": "alive"}'.ljust(8192))
+    assert long.answer()["t"] == "alive"
+    long.send('{"t": "alive"}'.ljust(8193))
     assert long.answer() is None
     monkeypatch.setattr(server, "RATE", 0)
     eager = table.open("blue")
@@ -116,10 +119,42 @@ def test_size_rate_and_connections_are_limited(serving, monkeypatch):
 
 
 def test_a_socket_that_says_nothing_is_dropped(serving, monkeypatch):
-    table = serving(fight("S.A"))
     monkeypatch.setattr(server, "_STALLED", 0.05)
+    table = serving(fight("S.A"))
     with socket.create_connection(("127.0.0.1", table.host.web.port), 10) as silent:
         assert silent.recv(1) == b""
+
+
+def test_a_dead_page_is_gone_after_20_seconds(serving):
+    table = serving(fight("S.A"))
+    table.open("blue")  # it answers no ping, since nobody reads from it
+    web, now = table.host.web, [table.host.web._loop.time()]
+    web._loop.time = lambda: now[0]
+
+    async def pages_after(seconds):
+        for _step in range(seconds * 10):
+            now[0] += 0.1
+            await asyncio.sleep(0)
+        for _step in range(20):  # for the handler to end
+            await asyncio.sleep(0)
+        return len(web._lines)
+
+    counts = [asyncio.run_coroutine_threadsafe(pages_after(s), web._loop).result() for s in (15, 5)]
+    del web._loop.time
+    assert counts == [1, 0]
+
+
+def test_safari_is_told_the_sockets_address_and_gets_nothing_compressed(serving):
+    table = serving(fight("S.A"), public="https://table.example")
+    url, network = table.url("blue"), table.network
+
+    def allowed(**headers):
+        policy = network.run(network.session.head(url, headers=headers)).headers
+        return policy["Content-Security-Policy"].partition("connect-src ")[2].split()
+
+    assert allowed() == ["'self'", f"ws://127.0.0.1:{table.host.web.port}", "wss://table.example"]
+    assert allowed(Host="localhost:1; script-src *") == ["'self'", "wss://table.example"]
+    assert network.run(network.session.ws_connect(f"{url}/ws", compress=15)).compress == 0
 
 
 def test_a_stalled_page_holds_up_nobody(serving):

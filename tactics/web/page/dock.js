@@ -6,7 +6,7 @@ import { overview } from "./sheets.js";
 /** @param {Seat} seat */
 function bars(seat) {
   const [{ icons }, { camera }] = [greeting, seat.board];
-  const noUndo = seat.busy || !seat.state.undo;
+  const noUndo = seat.busy || Boolean(seat.justPressed) || !seat.state.undo;
   const openSheet = () => {
     dialog("sheet").showModal();
     seat.render();
@@ -33,13 +33,15 @@ function told(seat) {
   const hint = seat.pointing ? word("point_hint") : (seat.moment?.text ?? (seat.pace.due && state.undo ? word("ending") : (seat.tool?.hint ?? waiting)));
   byId("dock").classList.toggle("aiming", Boolean(said));
   byId("preview").style.setProperty("--tone", said?.colour ?? "");
-  fill("preview", said ? [said.title, said.lines, said.card, refusal] : hint, () =>
+  const fleeting = said && said.buttons.length > 1 && said.quick && !seat.held;
+  fill("preview", said ? [said.title, said.lines, said.card, refusal, fleeting] : hint, () =>
     said
       ? [
           said.title && make("h2", "", said.title),
           refusal && make("p", "refusal", refusal),
           ...said.lines.map((line) => make("p", "", line)),
           said.card && card(said.card),
+          fleeting && make("p", "hint", word("keep_preview")),
         ]
       : [make("p", "hint", hint)],
   );
@@ -51,7 +53,8 @@ function told(seat) {
 
 /** @param {Seat} seat */
 export function showDock(seat) {
-  const { busy, tool, justEnded } = seat;
+  const { busy, tool } = seat;
+  const off = busy || Boolean(seat.justPressed);
   const [turn, offered] = [seat.state.turn, seat.preview?.buttons ?? []];
   byId("table").setAttribute("aria-busy", String(busy));
   bars(seat);
@@ -61,15 +64,15 @@ export function showDock(seat) {
     const pips = Array.from({ length: all }, (_, n) => make("i", n < left ? "left" : ""));
     return turn ? [card(turn.figure), all > 0 && make("span", "halves", ...pips, make("small", "", word("halves")))] : [];
   });
-  fill("tools", [turn?.tools, turn?.buttons, turn?.watch, tool?.id, busy], () => {
+  fill("tools", [turn?.tools, turn?.buttons, turn?.watch, tool?.id, busy, off], () => {
     const tools = turn && (turn.tools.length > 1 || turn.buttons.length) ? turn.tools : [];
     const watch = turn?.watch;
     return [
-      watch && button(watch.label, watch.image, () => seat.give(watch), { look: "deed", off: busy, key: "W" }),
+      watch && button(watch.label, watch.image, () => seat.give(watch), { look: "deed", off, key: "W" }),
       ...tools.map(({ id, label, image }, n) =>
         button(label, image, () => seat.take(id), { on: id === tool?.id, off: busy, key: n < 9 ? String(n + 1) : "" }),
       ),
-      ...(turn?.buttons ?? []).map((deed) => button(deed.label, deed.image, () => seat.give(deed), { look: "deed", off: busy })),
+      ...(turn?.buttons ?? []).map((deed) => button(deed.label, deed.image, () => seat.give(deed), { look: "deed", off })),
     ];
   });
   for (const row of [byId("tools"), byId("choices")]) {
@@ -81,12 +84,12 @@ export function showDock(seat) {
   const spent = !offered.length && !turn?.halves?.[0];
   byId("table").classList.toggle("recalling", Boolean(seat.moment));
   if (seat.moment) return fill("actions", "moment", () => [button(word("back"), null, () => seat.back(), { look: "main" })]);
-  fill("actions", [labels, turn?.end, spent, busy, justEnded], () => [
+  fill("actions", [labels, turn?.end, spent, off], () => [
     turn?.end &&
-      button(turn.end.label, turn.end.image, () => seat.end(), { look: spent ? "end main" : "end", off: busy || justEnded, key: "E" }),
+      button(turn.end.label, turn.end.image, () => seat.end(), { look: spent ? "end main" : "end", off, key: "E" }),
     ...offered
       .map(({ label, image, refusal }, n) =>
-        button(label, image, () => seat.confirm(n), { look: n ? "" : "main", off: busy || Boolean(refusal), key: n ? "" : "F" }),
+        button(label, image, () => seat.confirm(n), { look: n ? "" : "main", off: off || Boolean(refusal), key: ["F", "⇧F"][n] }),
       )
       .reverse(),
     // It keeps the place, so that a doubled tap never ends the turn.

@@ -4,6 +4,8 @@
 import { entry } from "./images.js";
 import { keep, recall } from "./kept.js";
 
+/** Milliseconds in which a second press is taken for a doubled one. */
+export const SLIP = 400;
 /** The last greeting's words serve until the next, so that they can be said offline. */
 export const greeting = /** @type {Hello} */ ({ words: recall("words") ?? {}, icons: {}, languages: {} });
 /** @type {Map<string, string>} */ const filled = new Map();

@@ -6,7 +6,7 @@ const LONG_PRESS = 550; // milliseconds
 
 /**
  * @param {Board} board
- * @param {{ tap(at: Point, mouse: boolean): void, hover(at: Point | null): void, point(at: Point): void, back(): void }} seat
+ * @param {{ tap(at: Point, mouse: boolean): void, hover(at: Point | null): void, point(at: Point): void, otherClick(): void }} seat
  */
 export function listen({ canvas, camera }, seat) {
   /** @type {Map<number, Point>} */ const down = new Map();
@@ -55,7 +55,7 @@ export function listen({ canvas, camera }, seat) {
     // By the events' own clock, since a busy page may run the timer before it hears of a short tap.
     if (was && press !== null && !(held && event.timeStamp - press >= LONG_PRESS - 50)) {
       if (event.button === 0) seat.tap(camera.point(was), event.pointerType === "mouse");
-      if (event.button === 2) seat.back();
+      if (event.button === 2) seat.otherClick();
     }
   });
   for (const name of /** @type {const} */ (["pointerup", "pointercancel"])) {

@@ -3,8 +3,7 @@
 /** @typedef {{ parts: Record<string, Mark[]> }} Parts */
 /** @typedef {{ question: Question, passing: boolean, settle: (answer: (Answer & Parts) | null) => void }} Asked */
 
-export const LINK = location.pathname;
-const WITHDRAWN = 4001;
+export const LINK = location.pathname.replace(/\/+$/, "");
 // In milliseconds. The gap keeps a sweeping mouse below the host's limit.
 const [QUIET, PATIENCE, ON_WAKING, LONGEST_WAIT, GAP] = [5000, 12000, 3000, 4000, 35];
 
@@ -40,7 +39,7 @@ export class Line {
     const socket = (this.#socket = new WebSocket(`${address}?lang=${encodeURIComponent(this.language)}`));
     this.#deadline = Date.now() + PATIENCE;
     socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
-    socket.onclose = (event) => this.#lost(event.code === WITHDRAWN);
+    socket.onclose = () => this.#lost();
   }
 
   /**
@@ -86,7 +85,7 @@ export class Line {
   }
 
   #check() {
-    if (Date.now() > this.#deadline) this.#lost(false);
+    if (Date.now() > this.#deadline) this.#lost();
     else if (!this.#asked && Date.now() > this.#heard + QUIET) this.ask({ t: "alive" });
   }
 
@@ -111,17 +110,15 @@ export class Line {
     this.#deadline = Infinity;
   }
 
-  /** @param {boolean} withdrawn */
-  async #lost(withdrawn) {
-    const refused = !this.#greeted;
+  /** A socket does not tell why it was refused, and its closing code can be lost. So the link is asked. */
+  async #lost() {
     this.#drop();
-    this.broken(withdrawn ? "withdrawn" : "reconnecting");
-    if (withdrawn) return;
-    // A socket does not tell why it was refused.
-    const asking = refused && fetch(LINK, { method: "HEAD", signal: AbortSignal.timeout(ON_WAKING) });
-    const response = asking && (await asking.catch(() => null));
+    this.broken("reconnecting");
+    const asking = new AbortController(); // AbortSignal.timeout needs Safari 16
+    setTimeout(() => asking.abort(), ON_WAKING);
+    const response = await fetch(LINK, { method: "HEAD", signal: asking.signal }).catch(() => null);
     if (this.#socket) return;
-    if (response && response.status === 404) return this.broken("withdrawn");
+    if (response?.status === 404) return this.broken("withdrawn");
     const wait = Math.min(LONGEST_WAIT, 250 * 1.6 ** this.#failures++);
     this.#timer = setTimeout(() => this.connect(), wait * (0.75 + Math.random() / 2));
   }

@@ -6,14 +6,13 @@ import { keep, recall } from "./kept.js";
 // In milliseconds, before a spent turn ends; the longer one while it can still be undone.
 const [PAUSE, GRACE] = [200, 1200];
 
-/** @param {State} state */
-const turnOf = ({ stage, turn }) => `${stage} ${turn?.figure.mark}`;
 /** What a move may bring to light. @param {State} state */
 const known = ({ order, turn }) => String([turn?.figure.health, ...(order ?? []).map((f) => (f.active ? f.mark : f.at))]);
 
 export class Pace {
   on = recall("end_turns") ?? true;
-  /** So that a turn which Undo brings back does not end straight again. @type {Set<string>} */ #ended = new Set();
+  /** The number of the state that this page's order leads to. No other is ended, whoever brought it about or back. */
+  #caused = 0;
   /** @type {(NonNullable<Button["then"]> & { number: number, known: string }) | null} */ #then = null;
   #timer = 0;
   #last = false;
@@ -25,7 +24,7 @@ export class Pace {
 
   get due() {
     const { state, moment } = this.seat;
-    return Boolean((this.on || this.#last) && state.turn?.spent && !moment && !this.#ended.has(turnOf(state)));
+    return Boolean((this.on || this.#last) && state.turn?.spent && !moment && state.number === this.#caused);
   }
 
   toggle() {
@@ -37,12 +36,12 @@ export class Pace {
   giving(button, last = false) {
     this.#last = last;
     const { state } = this.seat;
-    if (button === state.turn?.end) this.#ended.add(turnOf(state));
-    else this.#ended.delete(turnOf(state));
+    this.#caused = state.number + 1;
     this.#then = button.then ? { ...button.then, number: state.number, known: known(state) } : null;
   }
 
   drop() {
+    this.#caused = 0;
     this.#last = false;
     this.#then = null;
   }
@@ -54,7 +53,7 @@ export class Pace {
     if (seat.busy || !this.due) {
       clearTimeout(this.#timer);
       this.#timer = 0;
-    } else this.#timer ||= setTimeout(() => seat.end(true), state.undo && !this.#last ? GRACE : PAUSE);
+    } else this.#timer ||= setTimeout(() => seat.give(state.turn?.end), state.undo && !this.#last ? GRACE : PAUSE);
     if (seat.busy || !then || then.number === state.number) return;
     this.#then = null;
     if (String(state.turn?.figure.at) === String(then.from) && known(state) === then.known) seat.fireAt(then.at);

@@ -4,7 +4,7 @@
 /** @import { Line, Parts } from "./line.js" */
 /** @import { Lookup, Story } from "./story.js" */
 import { showDock } from "./dock.js";
-import { byId, dialog, toast, word } from "./elements.js";
+import { SLIP, byId, dialog, toast, word } from "./elements.js";
 import { listen } from "./gestures.js";
 import { keep, recall } from "./kept.js";
 import { Pace } from "./pace.js";
@@ -12,7 +12,6 @@ import { showPanels } from "./panels.js";
 import { askFace, fillLog, fillSheet } from "./sheets.js";
 
 const FOR_A_FINGER = 34; // pixels to a square
-const SLIP = 400; // milliseconds in which a doubled press would end the next figure's turn too
 
 /** @param {Point} a @param {Point} b @param {number} fine Cells along a square's side. */
 const together = (a, b, fine = 1) => a.every((value, n) => Math.floor(value * fine) === Math.floor(b[n] * fine));
@@ -33,7 +32,8 @@ export class Seat {
   #online = true;
   /** Whether a tap has fixed the preview, so that the mouse can leave it. */ held = false;
   pointing = false;
-  justEnded = false;
+  /** What was pressed a moment ago. Until it is forgotten, the buttons that give orders are off. */ justPressed = "";
+  #forgetting = 0;
   realDice = Boolean(recall("dice"));
 
   /** @param {Board} board @param {Line} line @param {Story} story */
@@ -102,7 +102,10 @@ export class Seat {
   /** The board is about to change, or the line is down. */
   pause(online = true) {
     this.#online = online;
-    if (!online) dialog("pad").close();
+    if (!online) {
+      dialog("pad").close();
+      this.pace.drop();
+    }
     this.#clear();
   }
 
@@ -136,13 +139,14 @@ export class Seat {
   /** @param {string} code */
   #speak(code) {
     keep("language", (this.line.language = code));
+    history.replaceState(null, "", location.pathname); // or its ?lang= would be back after a reload
     this.pause(false);
     this.line.connect();
   }
 
   /** @param {Aim} aim @param {boolean} held */
   async #ask(aim, held) {
-    [this.#aim, this.held] = [aim, held];
+    [this.#aim, this.held, this.#warned] = [aim, held, false];
     const answer = await this.line.ask(aim, !held);
     if (answer?.t !== "preview" || answer.number !== this.state.number || !this.#aim) return null;
     // A sweeping mouse is shown each answer, though it has moved on; nothing can be confirmed from those.
@@ -232,6 +236,13 @@ export class Seat {
     else this.take("");
   }
 
+  /** The right button. Where a click would act at once, it keeps the preview, so that the mouse can go to its buttons. */
+  otherClick() {
+    if (this.held || !this.preview?.quick) return this.back();
+    this.held = true;
+    this.render();
+  }
+
   /** @param {Point} at */
   point(at) {
     if (this.#onBoard(at)) this.line.ask({ t: "point", at });
@@ -254,34 +265,44 @@ export class Seat {
     if (this.#shown === this.#aim) this.give(this.preview?.buttons[which]);
   }
 
+  /** @param {string} what */
+  #pressed(what) {
+    this.justPressed = what;
+    clearTimeout(this.#forgetting);
+    this.#forgetting = setTimeout(() => {
+      this.justPressed = "";
+      this.render();
+    }, SLIP);
+    this.render();
+  }
+
   /** With `last`, the turn ends after it. @param {Button | null | undefined} button */
   give(button, last = false) {
     if (button?.refusal) return toast(button.refusal);
     const rolls = this.realDice ? { rolls: [] } : {};
-    if (!button || this.busy) return;
+    if (!button || this.busy || this.justPressed === JSON.stringify(button.order)) return;
+    this.#pressed(JSON.stringify(button.order));
     this.pace.giving(button, last);
     return this.#order({ t: "order", number: this.state.number, order: button.order, ...rolls });
   }
 
-  /** A watch that is placed is set. An attack that is laid is not fired unasked. */
-  end(unasked = false) {
-    if (this.busy || (this.justEnded && !unasked)) return;
-    const placed = this.held && this.tool?.id !== "act" && this.#shown === this.#aim ? this.preview?.buttons[0] : null;
+  /** A preview that is held is carried out first if it says so, and else is asked about. */
+  end() {
+    if (this.busy || this.justPressed === "end") return;
+    const [end, placed] = [this.state.turn?.end, this.held && this.#shown === this.#aim && this.preview?.buttons[0]];
     if (placed && this.tool?.id === "watch") return this.give(placed, true);
     if (placed && !placed.refusal && !this.#warned) {
       this.#warned = true;
-      return toast(word("unfired"));
+      this.#pressed("end");
+      return toast(word("not_given").replace("{order}", placed.label).replace("{end}", end?.label ?? ""));
     }
-    this.justEnded = true;
-    setTimeout(() => {
-      this.justEnded = false;
-      this.render();
-    }, SLIP);
-    this.give(this.state.turn?.end);
+    this.give(end);
   }
 
   undo() {
-    if (this.state.undo) this.#order({ t: "undo", number: this.state.number });
+    if (!this.state.undo) return;
+    this.#pressed("undo");
+    this.#order({ t: "undo", number: this.state.number });
   }
 
   /** @param {Question} question */
@@ -294,6 +315,7 @@ export class Seat {
       const rolls = question.rolls ?? [];
       const face = await askFace(answer, rolls);
       if (face === null) break;
+      this.#pressed("face"); // after the last one, the dock lies under the finger
       question = { ...question, rolls: [...rolls, face] };
       answer = await this.line.ask(question);
     }
@@ -307,14 +329,14 @@ export class Seat {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    if (document.querySelector("dialog:modal") || event.altKey || event.repeat) return;
+    if (dialog("sheet").open || dialog("pad").open || event.altKey || event.repeat) return;
     const { camera } = this.board;
     const key = (event.ctrlKey || event.metaKey ? "^" : "") + event.key.toLowerCase();
     const tool = /^[1-9]$/.test(key) && this.state.turn?.tools[Number(key) - 1];
     /** @type {Record<string, () => void>} */
     const deeds = {
       e: () => this.end(),
-      f: () => this.confirm(),
+      f: () => this.confirm(event.shiftKey ? 1 : 0),
       w: () => this.give(this.state.turn?.watch),
       p: () => this.togglePointing(),
       escape: () => this.back(),

@@ -1,7 +1,7 @@
 // A seat's dialogs: the sheet with the settings, the whole log, and the pad for real dice.
 /** @import { Card, State } from "./wire.js" */
 /** @import { Seat } from "./seat.js" */
-import { button, byId, card, dialog, fill, greeting, logged, make, picture, section, word } from "./elements.js";
+import { SLIP, button, card, dialog, fill, greeting, logged, make, picture, section, word } from "./elements.js";
 
 const MOST_KEYS = 20;
 
@@ -16,13 +16,13 @@ export const overview = ({ figures, objectives, legend }, press) => [
   section("legend", (legend ?? []).map(({ image, text }) => make("p", "", picture(image), text))),
 ];
 
-/** The state whose log was last asked for. */
-let read = -1;
+/** The state whose log was last asked for. Its number begins anew with each connection. @type {State | null} */
+let read = null;
 
 /** It leaves the board in view and in reach. @param {Seat} seat */
 export async function fillLog(seat) {
-  if (!dialog("history").open || read === seat.state.number || seat.story.behind) return;
-  read = seat.state.number;
+  if (!dialog("history").open || read === seat.state || seat.story.behind) return;
+  read = seat.state;
   const answer = await seat.line.ask({ t: "log" });
   if (answer?.t !== "log" || answer.number !== seat.state.number) return;
   const line = (/** @type {{ text: string, tone: string }} */ { text, tone }, /** @type {number} */ n) =>
@@ -36,7 +36,7 @@ function openLog(seat) {
   dialog("sheet").close();
   dialog("history").show();
   dialog("history").onclose = () => seat.moment && seat.back();
-  read = -1;
+  read = null;
   fillLog(seat);
 }
 
@@ -98,10 +98,12 @@ export function askFace({ label, sides }, earlier) {
       settle(typed.valueAsNumber);
     };
     pad.onclose = () => pad.open || settle(null);
-    byId("pad").replaceChildren(
+    const keys = faces.map((face) => button(String(face), null, () => settle(face), { off: true }));
+    setTimeout(() => keys.forEach((key) => (key.disabled = false)), SLIP);
+    pad.replaceChildren(
       heading("pad", label),
       make("p", "", earlier.length > 0 && word("so_far").replace("{faces}", earlier.join(", "))),
-      make("div", "faces", ...faces.map((face) => button(String(face), null, () => settle(face)))),
+      make("div", "faces", ...keys),
       form,
     );
     if (!pad.open) pad.showModal();
