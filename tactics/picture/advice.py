@@ -27,13 +27,11 @@ def chances(view: View, found: Iterable[Prospect], but: str | None = None) -> It
     """Over each enemy in sight. The one aimed at, `but`, has its chance from the line of fire."""
     verdicts = {each.enemy.mark: each.mine for each in found if each.mine.allowed}
     for enemy in () if view.closed else view.enemies:
-        at, verdict = evidence.top_of(enemy), verdicts.get(enemy.mark)
-        if verdict is None:
-            yield Tag(at, names.percent(0), palette.MUTED, palette.INK, (0, -9), 10)
+        if (verdict := verdicts.get(enemy.mark)) is None:
+            yield evidence.label_on(enemy, names.percent(0), palette.MUTED, palette.INK, 10)
         elif enemy.mark != but:
-            yield Tag(
-                at, shots.chance(verdict), evidence.colour_of(verdict), palette.INK, (0, -10), 11
-            )
+            colour = evidence.colour_of(verdict)
+            yield evidence.label_on(enemy, shots.chance(verdict), colour, palette.INK, 11)
 
 
 def commanded(found: Vantage) -> Layer:

@@ -59,6 +59,11 @@ def top_of(figure: Figure) -> Point:
     return figure.body.middle[0], figure.at[1]
 
 
+def label_on(figure: Figure, text: str, ink: Colour, plate: Colour, size: int, icon: str = "") -> Tag:
+    """It never strays to a neighbour: with no room beside the token, it lies on it."""
+    return Tag(figure.body.middle, text, ink, plate, size=size, icon=icon, beside=figure.squares / 2)
+
+
 def halo(figure: Figure, colour: Colour) -> Iterator[Shape]:
     yield Ring(figure.body.middle, figure.squares / 2, palette.INK, 5)
     yield Ring(figure.body.middle, figure.squares / 2, colour, 3.5)
@@ -215,8 +220,7 @@ def in_the_cone(burst: BurstVerdict) -> Iterator[Shape]:
         target = defender.target
         if not isinstance(target, Figure):
             continue
-        at = top_of(target)
         if burst.shooter.sides_with(target):
-            yield Tag(at, "", palette.INK, palette.PARTIAL, (0, -12), 16, "warning")
+            yield label_on(target, "", palette.INK, palette.PARTIAL, 16, "warning")
         elif defender.explicit:
-            yield Tag(at, str(number), palette.INK, palette.BLOCKED, (0, -12), 13, "aim")
+            yield label_on(target, str(number), palette.INK, palette.BLOCKED, 13, "aim")

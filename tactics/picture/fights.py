@@ -70,11 +70,13 @@ def zone(area: Zone, colour: Colour, label: str, *, filled: bool = True) -> Iter
 def zones(scene: Scene, *, deploying: bool, unused: bool = False) -> Iterator[Shape]:
     mission = scene.mission
     owners: dict[str, set[str]] = {name: set() for name in mission.zones if unused}
-    for side, name in mission.deploy.items() if deploying else ():
-        owners.setdefault(name, set()).add(side)
     for goal in mission.objectives:
         if goal.zone:
             owners.setdefault(goal.zone, set()).add(goal.side)
+    # A camp has the colour of those who start in it, whoever else must get there.
+    for name in mission.deploy.values():
+        if deploying or name in owners:
+            owners[name] = {side for side, camp in mission.deploy.items() if camp == name}
     for name, sides in owners.items():
         colour = palette.side_colour(scene, min(sides)) if len(sides) == 1 else palette.WHITE
         yield from zone(mission.zones[name], colour, f" {names.zone_name(name)}", filled=deploying)
@@ -151,27 +153,28 @@ def _frontier(inside: Mask, free: Mask) -> Array:
 
 
 def prospect(found: Prospect) -> Iterator[Shape]:
-    mine, theirs, (x, top) = found.mine.line, found.theirs.line, evidence.top_of(found.enemy)
+    """The chance to hit an enemy, with an eye if it could shoot back."""
+    mine, theirs, eye = found.mine.line, found.theirs.line, "eye" if found.theirs.allowed else ""
     if found.mine.allowed and not found.remembered:
         colour = evidence.colour_of(found.mine)
         yield from evidence.path([mine.start, mine.end], colour, 1.5)
-        chance = shots.chance(found.mine)
-        yield Tag((x, top), chance, colour, palette.INK, (0, -11), 12)
-    elif found.theirs.allowed:
+        yield evidence.label_on(found.enemy, shots.chance(found.mine), colour, palette.INK, 12)
+    elif eye:
         yield from evidence.path([theirs.start, theirs.end], palette.BLOCKED, 1.5, dashed=True)
-    if found.theirs.allowed:
-        at = (x, top + found.enemy.squares)
-        yield Tag(at, "", palette.INK, palette.BLOCKED, (0, 10), 11, "eye")
+    if eye:
+        yield evidence.label_on(found.enemy, "", palette.INK, palette.BLOCKED, 11, eye)
 
 
 def legend(view: View, *, moving: bool) -> list[tuple[Fill, str]]:
     hazy = view.fog and view.side is not None and not view.deploying
-    return [
-        *[(Fill(palette.NEAR), _("half action")), (Fill(palette.FAR), _("both"))] * moving,
-        *[(lighting.OUT_OF_SIGHT, _("out of sight"))] * hazy,
-        *[(lighting.DARK, _("dark"))] * (view.scene.board.light is Light.DARK and not hazy),
-        *[(Fill(UNEXPLORED), _("unexplored"))] * bool(view.explored),
-    ]
+    entries = [(Fill(palette.NEAR), _("half action")), (Fill(palette.FAR), _("both"))] if moving else []
+    if hazy:
+        entries.append((lighting.OUT_OF_SIGHT, _("out of sight")))
+    elif view.scene.board.light is Light.DARK:
+        entries.append((lighting.DARK, _("dark")))
+    if view.explored:
+        entries.append((Fill(UNEXPLORED), _("unexplored")))
+    return entries
 
 
 def route(

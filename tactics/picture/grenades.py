@@ -115,14 +115,6 @@ def over_tokens(throw: ThrowVerdict) -> Iterator[Shape]:
     yield Tag(at, "", palette.INK, colour, icon=icon)
     for defender in throw.defenders:
         if isinstance(figure := defender.target, Figure):
-            harm, friend = names.signed(-max(odds(throw, defender).damage)), figure in friends
-            plate, top = palette.PARTIAL if friend else palette.BLOCKED, evidence.top_of(figure)
-            yield Tag(
-                top,
-                "?" if figure.closed else harm,
-                palette.INK,
-                plate,
-                (0, -12),
-                13,
-                "warning" * friend,
-            )
+            harm = "?" if figure.closed else names.signed(-max(odds(throw, defender).damage))
+            plate, icon = (palette.PARTIAL, "warning") if figure in friends else (palette.BLOCKED, "")
+            yield evidence.label_on(figure, harm, palette.INK, plate, 13, icon)

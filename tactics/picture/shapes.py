@@ -170,6 +170,25 @@ class Tag:
     offset: Point = (0, 0)
     size: int = 13
     icon: str = ""
+    beside: float = 0  # the radius of a token at that place: it stands next to it, or else on it
+    is_name: bool = False
+
+    @property
+    def loose(self) -> bool:
+        """A label, which may give way. A lone sign right on a place marks it, and may not."""
+        moves = len(self.text) > 1 or self.offset != (0, 0) or self.beside > 0
+        return self.plate is not None and moves
+
+    @property
+    def likely_width(self) -> float:
+        """Of its icon and letters, where there is no font to ask."""
+        return self.size * (0.6 * len(self.text) + (1 if self.icon else 0))
+
+    @staticmethod
+    def plate_size(size: float, width: float) -> tuple[int, int]:
+        """For letters of that size and width. Round one sign, it is a circle."""
+        height = round(size * 1.3) + 3
+        return (max(height, round(width + size * 0.7)) if width > size else height), height
 
 
 Shade: TypeAlias = Dusk | Glow | Fog

@@ -49,7 +49,6 @@ _MARKS = {
     "dots": '<circle cx="6" cy="6" r="0.7"/>',
     "crosses": '<path d="M4 6H8M6 4V8"/>',
 }
-_LETTER = 0.6  # of the type size: a letter's width, which only the viewer's font knows for sure
 
 
 def _hex(colour: Colour) -> str:
@@ -206,16 +205,16 @@ class _Writer:
 
     def _tag(self, shape: Tag) -> Iterator[str]:
         x, y = (a + b for a, b in zip(self.camera.pixel(shape.at), shape.offset, strict=True))
-        size, lead = shape.size, shape.size * bool(shape.icon)
-        width, height = lead + len(shape.text) * size * _LETTER, size * 1.3 + 3
+        size, lead = shape.size, shape.size if shape.icon else 0
+        width = shape.likely_width
         if shape.plate:
-            wide = max(height, width + size * 0.7 * (width > size))
+            wide, height = shape.plate_size(size, width)
             box = _box(x - wide / 2, y - height / 2, wide, height)
             style = f"{_paint('fill', shape.plate)} {_paint('stroke', palette.INK)}"
             yield f'<rect {box} rx="{height / 2:.1f}" {style}/>'
         if shape.icon:
             yield self.art(f"icons/{shape.icon}", (x - width / 2 + size / 2, y), size, shape.ink)
-        bold = ' font-weight="bold"' * bool(shape.plate)
+        bold = ' font-weight="bold"' if shape.plate else ""
         yield _text(shape.text, (x + lead / 2, y), size, shape.ink, f'text-anchor="middle"{bold}')
 
     def shape(self, shape: Shape, *, grey: bool) -> Iterator[str]:

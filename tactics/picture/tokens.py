@@ -17,9 +17,8 @@ from tactics.model.weapon import Weapon, WeaponKind
 from tactics.picture import palette
 from tactics.picture.artwork import placed
 from tactics.picture.shapes import Badge, Shape, Sprite, Strokes, Token
-from tactics.words import names
-
-_NAME = 16  # letters
+from tactics.system.i18n import language
+from tactics.words import abbreviations
 
 
 def heading(start: Point, end: Point) -> int:
@@ -47,31 +46,34 @@ def watching(figure: Figure, aim: Point) -> Sprite:
     return Sprite(placed("tokens/watching", turn), figure.body.middle, 1.9 * figure.squares)
 
 
-def _marker(condition: Condition) -> Badge:
+def _condition_badge(condition: Condition) -> Badge:
     changes = (condition.attack, condition.dodge, float(condition.speed_m))
     plate = palette.PARTIAL if min(changes) < 0 else palette.FREE if any(changes) else palette.TEXT
-    letters = names.capital(names.keyword(condition.name).strip()[:2])
+    letters = abbreviations.of_condition(condition.name)
     return Badge("", f"{letters} {condition.rounds or ''}".strip(), plate)
 
 
-def _badges(figure: Figure) -> tuple[Badge, ...]:
-    lamp = palette.MUTED if figure.hidden else palette.ACCENT  # a hidden figure keeps it shut
-    return (
-        *[Badge("hidden", "", palette.SECRET)] * figure.hidden,
-        *[Badge("shield", "", palette.COOL)] * figure.ducking,
-        *[Badge("lamp", "", lamp)] * bool(figure.lamp_m),
-        *map(_marker, () if figure.down else figure.conditions),
-    )
+def _badges(figure: Figure) -> Iterator[Badge]:
+    if figure.hidden:
+        yield Badge("hidden", "", palette.SECRET)
+    if figure.ducking:
+        yield Badge("shield", "", palette.COOL)
+    if figure.lamp_m:  # a hidden figure keeps it shut
+        yield Badge("lamp", "", palette.MUTED if figure.hidden else palette.ACCENT)
+    if not figure.down:
+        yield from map(_condition_badge, figure.conditions)
 
 
 def token(scene: Scene, figure: Figure, looking_at: Point | None = None) -> Token:
     weapon, at = carried(scene, figure), figure.body.middle
-    pose = ("cover" if figure.in_cover else figure.stance) + " hurt" * bool(figure.wounds)
+    pose = "cover" if figure.in_cover else figure.stance
+    if figure.wounds:
+        pose += " hurt"
     toward = looking_at or (scene.board.width / 2, scene.board.height / 2)
     return Token(
         at,
         palette.side_colour(scene, figure.side),
-        figure.mark[:3],
+        abbreviations.signs(scene).get(figure.mark, figure.mark[:3]),
         "down" if figure.down else pose,
         silhouette(weapon),
         heading(at, toward),
@@ -80,7 +82,7 @@ def token(scene: Scene, figure: Figure, looking_at: Point | None = None) -> Toke
         figure.invisible or figure.hidden,
         squares=figure.squares,
         hidden=figure.hidden,
-        badges=_badges(figure),
+        badges=tuple(_badges(figure)),
         portrait=figure.portrait and figure.portrait.told,
     )
 
@@ -106,17 +108,19 @@ class Cast:
 
     def __init__(self) -> None:
         self._setting: object = None
-        self._kept: dict[str, tuple[Figure, Point | None, Token]] = {}
+        self._kept: dict[str, tuple[Figure, object, Token]] = {}
 
     def tokens(self, scene: Scene, looking: Mapping[str, Point], *, named: bool) -> list[Token]:
         size = scene.board.terrain.shape
-        setting = named, size, scene.rules, scene.sides, scene.house, scene.own_weapons
+        setting = language(), size, scene.rules, scene.sides, scene.house, scene.own_weapons
         before = self._kept if setting == self._setting else {}
         self._setting, self._kept = setting, {}
+        signs, names = abbreviations.signs(scene), abbreviations.short_names(scene) if named else {}
         for figure in scene.figures:
             kept, aim = before.get(figure.mark), looking.get(figure.mark)
-            if not (kept and kept[0] is figure and kept[1] == aim):
-                name = figure.name if len(figure.name) <= _NAME else figure.name[: _NAME - 1] + "…"
-                kept = figure, aim, replace(token(scene, figure, aim), name=name * named)
+            name = names.get(figure.name, "")
+            look = aim, name, signs.get(figure.mark)
+            if not (kept and kept[0] is figure and kept[1] == look):
+                kept = figure, look, replace(token(scene, figure, aim), name=name)
             self._kept[figure.mark] = kept
         return [kept[2] for kept in self._kept.values()]

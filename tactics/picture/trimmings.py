@@ -1,22 +1,16 @@
 """What is drawn round a token, for every kind of output. It goes wherever the token does."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
-from typing import TypeAlias
+from functools import lru_cache
 
 import numpy as np
 
 from tactics.model.geometry import Point
-from tactics.picture import palette
-from tactics.picture.shapes import Area, Layer, Shape, Strokes, Tag, Token
+from tactics.picture import labels, palette
+from tactics.picture.shapes import Area, Badge, Layer, Shape, Strokes, Tag, Token
 
 LEGIBLE = 14  # pixels to a square, below which a token goes without letters
-# Where a label may go instead, nearest first, in pixels. page/labels.js tries the same.
-_NEARBY = sorted(
-    product(range(-48, 49, 12), range(-56, 57, 7)), key=lambda by: 2 * by[0] ** 2 + by[1] ** 2
-)
-Box: TypeAlias = tuple[float, float, float, float]
 
 
 def _under(token: Token) -> Iterator[Area | Strokes]:
@@ -41,94 +35,73 @@ def _health_bar(token: Token) -> Iterator[Strokes]:
             yield Strokes(ends, ink, pixels, thick, least_zoom=least)
 
 
-def _over(token: Token, zoom: float, scale: float) -> Iterator[Strokes | Tag]:
-    (x, y), size = token.at, token.size
+def _hidden_ring(token: Token) -> Iterator[Strokes]:
     if token.hidden:
         angles = np.linspace(0, 2 * np.pi, 20, endpoint=False)
-        dashes = (np.column_stack([np.cos(angles), np.sin(angles)]) * size / 2 + (x, y)).reshape(
-            -1, 4
-        )
-        yield Strokes(dashes, palette.INK, 5)
-        yield Strokes(dashes, palette.SECRET, 3)
-    if zoom * token.squares < LEGIBLE:
-        return
-    letters = max(8, min(15, round(zoom / scale * token.squares * 0.3)))
-    top = y - size / 2 + 0.14
-    if token.mark:
-        corner = (x - size / 2 + 0.02, top - 0.1)
-        yield Tag(corner, token.mark, palette.WHITE, palette.INK, size=letters)
-    small = max(8, min(11, letters - 1))
-    for n, (icon, text, plate) in enumerate(token.badges):
-        offset = (len(text) * small * 0.25, n * (small * 1.3 + 3))
-        yield Tag((x + size / 2 - 0.04, top), text, palette.INK, plate, offset, small, icon)
+        points = np.column_stack([np.cos(angles), np.sin(angles)]) * token.size / 2 + token.at
+        yield Strokes(points.reshape(-1, 4), palette.INK, 5)
+        yield Strokes(points.reshape(-1, 4), palette.SECRET, 3)
 
 
-def _box(shape: Token | Tag, zoom: float) -> Box:
-    """Its middle, and half its width and height, in unscaled pixels."""
-    x, y = shape.at[0] * zoom, shape.at[1] * zoom
-    if isinstance(shape, Token):
-        return x, y, shape.size * zoom * 0.45, shape.size * zoom * 0.45
-    width = (len(shape.text) * 0.6 + bool(shape.icon) + 0.6) * shape.size
-    return x + shape.offset[0], y + shape.offset[1], width / 2, shape.size * 0.65 + 1
+@lru_cache(maxsize=1024)
+def dressed(token: Token) -> Layer:
+    """The token with all that is the same at every zoom."""
+    return *_under(token), token, *_health_bar(token), *_hidden_ring(token)
 
 
-def loose(tag: Tag) -> bool:
-    """A label, which may give way. A lone sign right on a place marks that place, and may not."""
-    return tag.plate is not None and (len(tag.text) > 1 or tag.offset != (0, 0))
+def _inside(corner: Point, tag: Tag, across: int, row: int = 0) -> Tag:
+    """Hung from an upper corner of the token's square, so that it covers no neighbour."""
+    width, height = tag.plate_size(tag.size, tag.likely_width)
+    return replace(tag, at=corner, offset=(across * width / 2, (row + 0.5) * height))
 
 
-def _covers(box: Box, taken: list[Box]) -> bool:
-    x, y, wide, high = box
-    return any(abs(x - a) < wide + w and abs(y - b) < high + h for a, b, w, h in taken)
+@lru_cache(maxsize=1024)
+def signs(token: Token, zoom: float) -> tuple[Tag, ...]:
+    """Its mark and its badges. Where they do not all fit, the last one counts the rest."""
+    (x, y), half, side = token.at, token.squares / 2, token.squares * zoom
+    if side < LEGIBLE:
+        return ()
+    letters = max(7, min(15, round(side * 0.25)))
+    mark = Tag(token.at, token.mark, palette.WHITE, palette.INK, size=letters)
+    tags = [_inside((x - half, y - half), mark, 1)] if token.mark else []
+    small, badges = max(7, min(11, round(side * 0.19))), token.badges
+    rows = max(1, int(side // mark.plate_size(small, 0)[1]))
+    if len(badges) > rows:
+        badges = (*badges[: rows - 1], Badge("", f"+{len(badges) - rows + 1}", palette.TEXT))
+    for row, (icon, text, plate) in enumerate(badges):
+        tag = Tag(token.at, text, palette.INK, plate, size=small, icon=icon)
+        room = side if row else side - mark.plate_size(letters, mark.likely_width)[0]
+        if tag.plate_size(small, tag.likely_width)[0] > room:
+            tag = replace(tag, text=text.partition(" ")[0])  # without its rounds
+        tags.append(_inside((x + half, y - half), tag, -1, row))
+    return tuple(tags)
 
 
-def _placed(tag: Tag, shifts: Iterable[Point], zoom: float, taken: list[Box]) -> Tag | None:
-    """In the first free place, which it then takes."""
-    x, y, wide, high = _box(tag, zoom)
-    for dx, dy in shifts:
-        if not _covers(box := (x + dx, y + dy, wide, high), taken):
-            taken.append(box)
-            return (
-                replace(tag, offset=(tag.offset[0] + dx, tag.offset[1] + dy)) if dx or dy else tag
-            )
-    return None
+def name_of(token: Token) -> Tag:
+    at, ink = token.at, palette.WHITE
+    return Tag(at, token.name, ink, palette.INK, size=11, beside=token.size / 2, is_name=True)
 
 
-def _labels(tags: list[Tag], zoom: float, taken: list[Box]) -> Iterator[Tag]:
-    """The short ones choose first: a number means little away from its figure."""
-    wider = max(1, zoom / 24)  # round larger tokens
-    for tag in sorted(tags, key=lambda tag: len(tag.text)):
-        shifts = ((dx * wider, dy * wider) for dx, dy in _NEARBY)
-        yield _placed(tag, shifts, zoom, taken) or tag
+@lru_cache(maxsize=8)
+def _lettering(tokens: tuple[Token, ...], tags: tuple[Tag, ...], zoom: float) -> tuple[Tag, ...]:
+    """Kept, since most frames show the same ones as the last."""
+    fixed = [sign for token in tokens for sign in signs(token, zoom)]
+    fixed += [tag for tag in tags if not tag.loose]
+    loose = [tag for tag in tags if tag.loose]
+    loose += [name_of(token) for token in tokens if token.name and zoom >= LEGIBLE]
+    return *fixed, *labels.settled(loose, [*tokens, *fixed], zoom)
 
 
-def _names(tokens: list[Token], zoom: float, taken: list[Box]) -> Iterator[Tag]:
-    """Each below its token, or else in the nearest free place. In a throng, the mark must do."""
-    for token in tokens:
-        tag = Tag(token.at, token.name, palette.WHITE, palette.INK, size=11)
-        down, aside = token.size * zoom / 2 + 9, token.size * zoom / 2 + _box(tag, zoom)[2] + 3
-        rows = [(0, down), (0, -down - 5), (aside, 0), (-aside, 0), (0, down + 17), (0, -down - 22)]
-        if placed := _placed(tag, rows, zoom, taken):
-            yield placed
-
-
-def trimmed(shapes: Layer, zoom: float, scale: float = 1) -> Iterator[Shape]:
-    """Letters come last, so that no line covers them, and labels cover no token or other label."""
-    tokens, fixed, labels = list[Token](), list[Strokes | Tag](), list[Tag]()
+def trimmed(shapes: Layer, zoom: float) -> Iterator[Shape]:
+    """Letters come last, so that no line covers them. `zoom` is in unscaled pixels."""
+    tokens, tags = list[Token](), list[Tag]()
     for shape in shapes:
         if isinstance(shape, Token):
             tokens.append(shape)
-            yield from _under(shape)
-            fixed += _over(shape, zoom, scale)
-        if isinstance(shape, Tag) and shape.plate:
-            (labels if loose(shape) else fixed).append(shape)
+            yield from dressed(shape)
+        elif isinstance(shape, Tag) and shape.plate:
+            tags.append(shape)
         else:
             yield shape
-        if isinstance(shape, Token):
-            yield from _health_bar(shape)
-    named = [token for token in tokens if token.name and zoom >= LEGIBLE]
-    yield from fixed
-    if labels or named:
-        taken = [_box(s, zoom / scale) for s in (*tokens, *fixed) if not isinstance(s, Strokes)]
-        yield from _labels(labels, zoom / scale, taken)
-        yield from _names(named, zoom / scale, taken)
+    if tokens or tags:
+        yield from _lettering(tuple(tokens), tuple(tags), zoom)

@@ -42,9 +42,9 @@ from tactics.sight.seen import Rings
 
 Data: TypeAlias = dict[str, Any]
 Draw: TypeAlias = Callable[[], Image]
-_USUAL_ZOOM = 40  # pixels to a square, for which a token's letters are laid out
+_USUAL_ZOOM = 48  # pixels to a square, for which a token's letters are laid out
+_NAMED = 24  # and from which its name, shrunk to match, can be read
 _FINE = 32  # steps to a square, in the rings of what is soft
-_NAMED = 32  # and from which its name, shrunk to match, can be read
 
 
 def text_of(data: object) -> str:
@@ -138,16 +138,20 @@ def _soft(shape: Dusk | Glow | Fog | Cloud) -> Data:
 
 
 def _token(shape: Token, gallery: Gallery) -> Iterator[Data]:
-    shape = replace(shape, name="")  # `_names` lays them out together
-    for piece in trimmings.trimmed((shape,), _USUAL_ZOOM):
-        if piece is shape:
+    for piece in trimmings.dressed(shape):
+        if isinstance(piece, Token):
             image = {"image": gallery.token(shape), "alpha": 0.53 if shape.faded else 1}
             yield {"is": "image", "at": rounded(shape.at), "size": shape.size, **image}
-        elif isinstance(piece, Tag):
-            more = {"least": trimmings.LEGIBLE / shape.squares, "zoom": _USUAL_ZOOM, "loose": False}
-            yield from (m | more for m in _marks(piece, gallery))
         else:
             yield from _marks(piece, gallery)
+    for tag in trimmings.signs(shape, _USUAL_ZOOM):
+        # A lower badge shows only once the square is large enough to hold it.
+        least = max(trimmings.LEGIBLE, tag.offset[1]) / shape.squares
+        more = {"least": round(least), "zoom": _USUAL_ZOOM, "loose": False}
+        yield from (mark | more for mark in _marks(tag, gallery))
+    if shape.name:
+        more = {"least": _NAMED, "zoom": _USUAL_ZOOM, "name": True}
+        yield from (mark | more for mark in _marks(trimmings.name_of(shape), gallery))
 
 
 def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
@@ -188,8 +192,8 @@ def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
                 "offset": rounded(offset),
                 "size": size,
                 "image": gallery.icon(icon, ink) if icon else None,
-                "loose": trimmings.loose(shape),
-            }
+                "loose": shape.loose,
+            } | ({"beside": shape.beside} if shape.beside else {})
         case _:
             assert_never(shape)
 
@@ -231,17 +235,6 @@ def joined(shapes: Iterable[Shape]) -> Part:
     return Part.of((mark for shape in shapes for mark in _marks(shape, gallery)), gallery)
 
 
-@lru_cache(maxsize=16)
-def _names(figures: tuple[tuple[Point, float, str], ...], taken: tuple[Tag, ...]) -> list[Part]:
-    """Clear of the neighbours and of other tags. Each is a part, so that a step changes few."""
-    tokens = tuple(Token(at, palette.INK, "", "", "", size=n, name=name) for at, n, name in figures)
-    names = {(at, name) for at, _size, name in figures if name}
-    laid_out = trimmings.trimmed((*tokens, *taken), _USUAL_ZOOM)
-    tags = (tag for tag in laid_out if isinstance(tag, Tag) and (tag.at, tag.text) in names)
-    marks, more = (m for tag in tags for m in _marks(tag, Gallery())), {"zoom": _USUAL_ZOOM}
-    return [Part.of([m | more | {"least": _NAMED, "who": m["at"]}], Gallery()) for m in marks]
-
-
 class Parcel:
     """Gathers the parts and the images that a message names."""
 
@@ -259,7 +252,4 @@ class Parcel:
         return [each.name for each in parts if each.text != "[]"]
 
     def shapes(self, shapes: Iterable[Shape]) -> list[str]:
-        shapes = tuple(shapes)
-        figures = tuple((s.at, s.size, s.name) for s in shapes if isinstance(s, Token))
-        tags = tuple(shape for shape in shapes if isinstance(shape, Tag))
-        return self.put(*_names(figures, tags), *map(part, shapes))
+        return self.put(*map(part, shapes))

@@ -20,7 +20,7 @@ from tactics.model.kit import Burning
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect
 from tactics.picture import fights as shapes
-from tactics.picture import lighting, palette, soft, trimmings
+from tactics.picture import labels, lighting, palette, soft, trimmings
 from tactics.picture.camera import Camera
 from tactics.picture.poster import Poster
 from tactics.picture.raster.changes import changed
@@ -173,7 +173,7 @@ def test_labels_cover_neither_tokens_nor_each_other(zoom):
     ]
     placed = [s for s in trimmings.trimmed((*tokens, *tags), zoom) if isinstance(s, Token | Tag)]
     assert [shape.text for shape in placed[3:]] == [*texts]
-    for a, b in combinations([trimmings._box(shape, zoom) for shape in placed], 2):
+    for a, b in combinations([labels.box_of(shape, zoom) for shape in placed], 2):
         assert abs(a[0] - b[0]) >= a[2] + b[2] or abs(a[1] - b[1]) >= a[3] + b[3]
 
 

@@ -44,7 +44,7 @@ _SPARE = 160  # pixels
 
 
 def paint(surface: pygame.Surface, camera: Camera, shapes: Layer) -> None:
-    trimmed = trimmings.trimmed(shapes, camera.zoom, camera.scale)
+    trimmed = trimmings.trimmed(shapes, camera.zoom / camera.scale)
     for soft, run in groupby(trimmed, lambda shape: isinstance(shape, Shade)):
         if soft:
             shades.paint_light(surface, camera, [each for each in run if isinstance(each, Shade)])
@@ -285,10 +285,10 @@ def _tag(surface: pygame.Surface, camera: Camera, shape: Tag) -> None:
     parts = [art.drawing(f"icons/{shape.icon}", size, shape.ink)] if shape.icon else []
     if shape.text:
         parts.append(lettering.line(shape.text, size, shape.ink, shape.plate is not None))
-    width, height = sum(part.width for part in parts), round(size * 1.3) + 3
+    width = sum(part.width for part in parts)
     if shape.plate:
         edge = palette.INK if shape.plate != palette.INK else None
-        wide = max(height, width + round(size * 0.7) * (width > size))
+        wide, height = shape.plate_size(size, width)
         plate = art.plate(wide, height, shape.plate, height / 2, edge)
         surface.blit(plate, plate.get_rect(center=at))
     left = at[0] - width / 2

@@ -157,14 +157,14 @@ function ring(pen, view, { at, radius, colour, width, within }) {
 /** @param {Pen} pen @param {View} view @param {Mark & { is: "tag" }} mark */
 function measured(pen, view, mark) {
   const { dot } = view;
-  const spread = mark.zoom ? Math.max(0.7 * dot, view.zoom / mark.zoom) : dot;
-  const size = Math.round(mark.size * Math.min(spread, 1.3 * dot));
+  const spread = mark.zoom ? Math.min(1.5 * dot, Math.max((mark.name ? 1 : 0.7) * dot, view.zoom / mark.zoom)) : dot;
+  const size = Math.round(mark.size * spread);
   const [x, y] = pixel(view, mark.at).map((value, n) => Math.round(value + mark.offset[n] * spread));
   const font = (pen.font = `${mark.plate ? "bold " : ""}${size}px ${FONT}`);
   const width = pen.measureText(mark.text).width + (mark.image ? size : 0);
   const tall = Math.round(size * 1.3 + 3 * dot);
   const wide = Math.max(tall, width + (width > size ? size * 0.7 : 0));
-  return { mark, font, size, width, x, y, wide, tall, loose: mark.loose };
+  return { mark, font, size, width, x, y, wide, tall };
 }
 
 /** @param {Pen} pen @param {number} dot @param {ReturnType<typeof measured>} measures */
@@ -253,5 +253,5 @@ export function paint(pen, view, marks, walk = null) {
     }
   }
   light(pen, view, shades);
-  for (const each of settled(tags, tokens, Math.max(view.dot, view.zoom / 24))) tag(pen, view.dot, each);
+  for (const each of settled(tags, tokens, view.zoom, view.dot)) tag(pen, view.dot, each);
 }

@@ -63,6 +63,9 @@ export type Mark = Common &
         zoom?: number;
         /** It gives way to tokens and other tags. */
         loose: boolean;
+        /** The radius of a token at `at`. It stands next to that, or else on it; a `name` is left out instead. */
+        beside?: number;
+        name?: boolean;
       }
   );
 
