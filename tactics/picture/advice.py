@@ -14,7 +14,7 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.picture import evidence, palette
 from tactics.picture.ground import outline
-from tactics.picture.shapes import Fill, Layer, Ring, Shape, Squares, Strokes, Tag
+from tactics.picture.shapes import Fill, Layer, Ring, Shape, Squares, Strokes
 from tactics.system.i18n import _
 from tactics.words import names, shots
 

@@ -59,9 +59,13 @@ def top_of(figure: Figure) -> Point:
     return figure.body.middle[0], figure.at[1]
 
 
-def label_on(figure: Figure, text: str, ink: Colour, plate: Colour, size: int, icon: str = "") -> Tag:
+def label_on(
+    figure: Figure, text: str, ink: Colour, plate: Colour, size: int, icon: str = ""
+) -> Tag:
     """It never strays to a neighbour: with no room beside the token, it lies on it."""
-    return Tag(figure.body.middle, text, ink, plate, size=size, icon=icon, beside=figure.squares / 2)
+    return Tag(
+        figure.body.middle, text, ink, plate, size=size, icon=icon, beside=figure.squares / 2
+    )
 
 
 def halo(figure: Figure, colour: Colour) -> Iterator[Shape]:

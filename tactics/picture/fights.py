@@ -167,7 +167,9 @@ def prospect(found: Prospect) -> Iterator[Shape]:
 
 def legend(view: View, *, moving: bool) -> list[tuple[Fill, str]]:
     hazy = view.fog and view.side is not None and not view.deploying
-    entries = [(Fill(palette.NEAR), _("half action")), (Fill(palette.FAR), _("both"))] if moving else []
+    entries = (
+        [(Fill(palette.NEAR), _("half action")), (Fill(palette.FAR), _("both"))] if moving else []
+    )
     if hazy:
         entries.append((lighting.OUT_OF_SIGHT, _("out of sight")))
     elif view.scene.board.light is Light.DARK:

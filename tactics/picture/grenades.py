@@ -116,5 +116,7 @@ def over_tokens(throw: ThrowVerdict) -> Iterator[Shape]:
     for defender in throw.defenders:
         if isinstance(figure := defender.target, Figure):
             harm = "?" if figure.closed else names.signed(-max(odds(throw, defender).damage))
-            plate, icon = (palette.PARTIAL, "warning") if figure in friends else (palette.BLOCKED, "")
+            plate, icon = (
+                (palette.PARTIAL, "warning") if figure in friends else (palette.BLOCKED, "")
+            )
             yield evidence.label_on(figure, harm, palette.INK, plate, 13, icon)

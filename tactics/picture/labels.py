@@ -5,10 +5,10 @@ Only a browser knows how large its letters come out, so `page/labels.js` does th
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
+from tactics.model.copying import replace
 from tactics.model.geometry import Point
 from tactics.picture.shapes import Tag, Token
 

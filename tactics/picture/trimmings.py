@@ -1,11 +1,11 @@
 """What is drawn round a token, for every kind of output. It goes wherever the token does."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
+from tactics.model.copying import replace
 from tactics.model.geometry import Point
 from tactics.picture import labels, palette
 from tactics.picture.shapes import Area, Badge, Layer, Shape, Strokes, Tag, Token

@@ -14,7 +14,6 @@ import numpy as np
 from PIL.Image import Image
 
 from tactics.model.derived import derived
-from tactics.model.geometry import Point
 from tactics.picture import palette, trimmings
 from tactics.picture.raster import images
 from tactics.picture.shapes import (

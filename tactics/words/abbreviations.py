@@ -31,7 +31,9 @@ def signs(scene: Scene) -> dict[str, str]:
     uses = Counter((figure.side, match[2]) for figure, match in numbered)
     uses.update((f.side, f.mark) for f in scene.figures if not _NUMBERED.fullmatch(f.name))
     found = {
-        (figure.side, figure.mark): match[2] if uses[figure.side, match[2]] == 1 else match[1].upper() + match[2]
+        (figure.side, figure.mark): match[2]
+        if uses[figure.side, match[2]] == 1
+        else match[1].upper() + match[2]
         for figure, match in numbered
     }
     uses = Counter((side, sign) for (side, _mark), sign in found.items())
@@ -54,7 +56,7 @@ def short_names(scene: Scene) -> dict[str, str]:
     """By the whole name. Where two would still read alike, both stay whole."""
     whole = sorted({figure.name for figure in scene.figures})
     short = {
-        name: _cut(name, max(len(commonprefix([name, other])) for other in (before, after)))
+        name: _cut(name, max(len(commonprefix([name, other])) for other in (before, after)))  # noqa: RUF071
         for before, name, after in zip(["", *whole], whole, [*whole[1:], ""], strict=False)
     }
     uses = Counter(short.values())

@@ -14,11 +14,11 @@ from tactics.picture.fights import zones
 from tactics.picture.labels import box_of
 from tactics.picture.shapes import Strokes, Tag, Token
 from tactics.picture.tokens import token
+from tactics.picture.trimmings import trimmed
 from tactics.picture.view import Composer
 from tactics.system.i18n import LANGUAGES, speaking
 from tactics.words import abbreviations
 from tests.boards import scene
-from tactics.picture.trimmings import trimmed
 
 
 @pytest.mark.parametrize("step", [(1, 0), (0, 1)])
