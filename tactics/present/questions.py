@@ -1,0 +1,177 @@
+"""Questions that spend nothing. They are answered from one view, and never reach the referee."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from tactics.engine.skirmish.view import View
+from tactics.games import game_of
+from tactics.games.common import carried
+from tactics.games.grenades import landings, on_belt
+from tactics.games.verdict import Shot
+from tactics.model.board import Mask
+from tactics.model.derived import derived
+from tactics.model.figure import Figure
+from tactics.model.geometry import Square, centre, square_at
+from tactics.model.scene import Scene
+from tactics.picture import evidence, grenades, palette
+from tactics.picture.ground import outline
+from tactics.picture.shapes import Fill, Layer, Ring, Shape, Squares, Strokes, Tag
+from tactics.present import shooting, verdicts
+from tactics.present.data import Choice, Intent, Preview, Row
+from tactics.sight.cone import Cone
+from tactics.sight.index import can_stand
+from tactics.sight.line import line_of_fire
+from tactics.system.i18n import N_, _, pgettext
+from tactics.words import names, shots
+
+SHAPES = {"": N_("Line"), "cone": N_("Cone"), "circle": N_("Circle")}
+_COVERED = Fill(palette.faded(palette.COOL, 80), "dots", (20, 60, 110, 130))
+
+
+def _begun(scene: Scene, intent: Intent) -> tuple[Preview, Square | None, Square | None]:
+    """With its two ends. A click fixes the first, another the second, and a third starts anew."""
+    start, end = (
+        square_at(point) if point and scene.board.holds(square_at(point)) else None
+        for point in (intent.start, intent.point)
+    )
+    preview = Preview(drags=True)
+    if start and not intent.held:
+        preview.click = replace(intent, held=intent.at)
+    else:
+        preview.click = replace(intent, start=intent.at, held=None)
+    if start:
+        anew = replace(intent, start=None, held=None)
+        preview.choices.append(Choice("anew", _("Start anew"), anew, key="escape"))
+    return preview, start, end
+
+
+def _known_at(view: View, square: Square) -> Figure | None:
+    """Of a muzzle flash nothing is known but the place."""
+    remembered = (g.figure for g in view.ghosts if not g.flash and g.figure.body.holds(square))
+    there = view.scene.by_square.get(square) or next(remembered, None)
+    return None if there is None or view.scene.in_the_way(there, there.at) else there
+
+
+def _imagined(scene: Scene, square: Square, like: Figure | None) -> Figure | None:
+    """The seat's own figure as if it stood there, or else anybody."""
+    if like and not scene.in_the_way(like, square):
+        moved = replace(like, at=square)
+        if all(can_stand(scene.board, each) for each in moved.body.squares):
+            return moved
+    return scene.stand_in(square) if can_stand(scene.board, square) else None
+
+
+@derived
+def _grenade_reaches(scene: Scene) -> dict[Figure, Layer]:
+    return {}
+
+
+def _grenade_reach(scene: Scene, figure: Figure) -> Layer:
+    if figure not in (kept := _grenade_reaches(scene)):
+        each = [landings(scene, figure, grenade) for grenade in on_belt(scene, figure)]
+        kept[figure] = grenades.in_range(np.logical_or.reduce(each))
+    return kept[figure]
+
+
+def _threat(preview: Preview, scene: Scene, intent: Intent, figure: Figure) -> None:
+    """What a figure commands: its field of fire, or where its grenades can land."""
+    armed = bool(on_belt(scene, figure))
+    if armed:
+        other = replace(intent, other=not intent.other)
+        label = _("Grenade reach")
+        preview.choices.insert(0, Choice("reach", label, other, intent.other, "b", "grenade"))
+    if armed and intent.other:
+        preview.title = _("Where {who} can throw").format(who=figure.label)
+        preview.shading = _grenade_reach(scene, figure)
+    else:
+        preview.title = _("The field of fire of {who}").format(who=figure.label)
+        preview.field_of = figure
+    preview.under = tuple(evidence.halo(figure, palette.COOL))
+    preview.about = figure
+
+
+def ask(view: View, intent: Intent, own: Figure | None) -> Preview:
+    """What cover has he from there? `own` is who is imagined on an empty first square."""
+    scene = view.scene
+    preview, start, end = _begun(scene, intent)
+    preview.hint = _("From where? Pick a figure or a square. Asking costs nothing.")
+    if start is None:
+        if end and (there := _known_at(view, end)):
+            _threat(preview, scene, intent, there)
+        return preview
+    preview.hint = _("At whom? Pick a figure or a square.")
+    shooter = _known_at(view, start) or _imagined(scene, start, own)
+    if shooter is None:
+        preview.hint = preview.title = _("Nobody can stand there.")
+        preview.click = replace(intent, start=intent.at, held=None)
+        return preview
+    _threat(preview, scene, intent, shooter)
+    if end is None or shooter.body.holds(end):
+        return preview
+    there = _known_at(view, end)
+    there = None if there and there.mark == shooter.mark else there
+    target = there or _imagined(scene, end, None) or scene.object_at(end)
+    if target is None:
+        return preview
+    # An empty weapon is no safety, and one that cannot shoot would say nothing about cover.
+    armed = shooter if carried(scene, shooter).ranged else replace(shooter, weapon=None)
+    shot = Shot(replace(armed, ammo=None), target)
+    asked = scene.with_figure(shot.shooter)
+    asked = asked.with_figure(there) if there else asked
+    shooting.show_shot(preview, asked, shot, game_of(asked).assess(asked, shot))
+    preview.about = there
+    return preview
+
+
+def _line(preview: Preview, scene: Scene, start: Square, end: Square) -> Iterator[Shape]:
+    line = line_of_fire(scene, start, end)
+    preview.colour = palette.COVER[line.cover]
+    preview.say(_(shots.COVER[line.cover]), shots.about_line(scene, line))
+    yield from evidence.line_of_fire(line, preview.colour)
+    yield from evidence.marks(line)
+
+
+def _area(preview: Preview, scene: Scene, label: str, squares: Mask) -> None:
+    inside = [f.label for f in scene.figures if not f.down and squares[f.body.slices].any()]
+    who = _("Inside: {who}.").format(who=names.listed(inside))
+    count = _("Squares: {count}.").format(count=int(squares.sum()))
+    preview.say(label, who if inside else _("Nobody that you know of."), count)
+    preview.under = Squares(squares, {1: _COVERED}), Strokes(outline(squares), palette.COOL, 2)
+
+
+def measure(view: View, intent: Intent, _own: Figure | None) -> Preview:
+    """A line, a cone or a circle. As with area fire and a blast, walls cut the last two off."""
+    scene, board = view.scene, view.scene.board
+    preview, start, end = _begun(scene, intent)
+    preview.hint = _("Pick two squares. Measuring costs nothing.")
+    preview.choices[:0] = (
+        Choice(f"shape:{name or 'line'}", _(label), replace(intent, option=name), name == intent.option)
+        for name, label in SHAPES.items()
+    )
+    if start is None:
+        return preview
+    end = end or start
+    distance = Distance.of(centre(start), centre(end), board.metres_per_square)
+    over, length = list[Shape](), verdicts.metres(names.decimal(distance, 2))
+    reach = rounded_up(distance)
+    if intent.option == "cone" and start != end:
+        cone = Cone(start, end, reach / board.metres_per_square)
+        _area(preview, scene, _("Cone"), cone.squares(board) & board.seen)
+        over += evidence.path([*cone.corners, cone.corners[0]], palette.WHITE, 1.5, dashed=True)
+    elif intent.option == "circle":
+        _area(preview, scene, _("Circle"), reached(board, start, reach) & board.seen)
+        over.append(Ring(centre(start), math.dist(start, end), palette.WHITE, 1.5))
+    else:
+        over += _line(preview, scene, start, end)
+    over += (Tag(centre(each), "", palette.INK, palette.WHITE, size=7) for each in (start, end))
+    preview.over = (*over, Tag(centre(end), length, preview.colour, palette.INK, (0, -20), 12))
+    preview.rows = [Row("banner", preview.title, "", length, preview.colour, "ruler")]
+    preview.rows += (Row("text", line) for line in preview.lines)
+    preview.title += f" · {length}"
+    return preview
+
+
+QUESTIONS = {"ask": ask, "ruler": measure}
