@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from tactics.games import game_of
-from tactics.games.verdict import BurstVerdict, Glimpse, Grade, Verdict
+from tactics.games.verdict import Attack, BurstVerdict, Glimpse, Grade, Verdict
 from tactics.model.board import Spot, Wall
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Point, Square, between, centre, square_at
@@ -216,6 +216,15 @@ def cone(burst: BurstVerdict) -> Iterator[Shape]:
             yield from halo(defender.target, palette.PARTIAL)
         elif defender.explicit:
             yield from halo(defender.target, palette.BLOCKED)
+
+
+def of_attack(attack: Attack | None) -> tuple[Layer, Layer]:
+    """What a shot or a burst puts under the tokens, and over them."""
+    if isinstance(attack, Verdict):
+        return tuple(under_tokens(attack)), tuple(over_tokens(attack))
+    if isinstance(attack, BurstVerdict):
+        return tuple(cone(attack)), tuple(in_the_cone(attack))
+    return (), ()
 
 
 def in_the_cone(burst: BurstVerdict) -> Iterator[Shape]:

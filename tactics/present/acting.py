@@ -178,7 +178,9 @@ def _at_a_target(preview: Preview, seat: Controls, intent: Intent, target: str |
 def act(seat: Controls, intent: Intent) -> Preview:
     if seat.deploying:
         return _deploy(seat, intent)
-    preview = Preview(_hint(seat, intent), deeds=deeds.every(seat), choices=[*_zigzag(seat, intent)])
+    preview = Preview(
+        _hint(seat, intent), deeds=deeds.every(seat), choices=[*_zigzag(seat, intent)]
+    )
     preview.shading = seat.reach(zigzag=any(choice.on for choice in preview.choices))[1]
     pointed = _pointed(seat, intent)
     if intent.at and not pointed and seat.scene.board.holds(square_at(intent.at)):
@@ -201,5 +203,7 @@ def act(seat: Controls, intent: Intent) -> Preview:
         # The game master's first click only aims, so that a call can be made. So does a blind one.
         sure = seat.role.side and isinstance(pointed, str)
         fire = shooting.fire_button(seat, intent, pointed)
-        preview.click = fire if sure or pointed == intent.target else replace(intent, target=pointed)
+        preview.click = (
+            fire if sure or pointed == intent.target else replace(intent, target=pointed)
+        )
     return preview

@@ -78,7 +78,9 @@ def _stretching(seat: Controls, intent: Intent, order: AreaFire) -> Iterator[Cho
     step = scene.board.metres_per_square
     able = order.length_m > step
     shorter = replace(held, stretch=intent.stretch - 1)
-    yield Choice("shorter", _("Shorter"), shorter, False, "[ <", "minus", able, "", _("Shorter cone"))
+    yield Choice(
+        "shorter", _("Shorter"), shorter, False, "[ <", "minus", able, "", _("Shorter cone")
+    )
     able = length_to(scene, seat.actor, order.aim, order.length_m + step) > order.length_m
     longer = replace(held, stretch=intent.stretch + 1)
     yield Choice("longer", _("Longer"), longer, False, "] >", "plus", able, "", _("Longer cone"))

@@ -95,7 +95,9 @@ class Inset:
 class Row:
     """A line of the panel. Every kind still reads as its value, its text and its aside."""
 
-    kind: Literal["banner", "heading", "text", "note", "figure", "number", "modifier", "sum", "rule"]
+    kind: Literal[
+        "banner", "heading", "text", "note", "figure", "number", "modifier", "sum", "rule"
+    ]
     text: str
     value: str = ""
     aside: str = ""

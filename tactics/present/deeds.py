@@ -81,7 +81,9 @@ def weapons(seat: Controls) -> Iterator[Button]:
 def _stances(seat: Controls) -> Iterator[Button]:
     if game_of(seat.scene).has("stance"):
         options = [
-            seat.button("stance", names.capital(names.keyword(s)), "stance", commands.ChangeStance(s))
+            seat.button(
+                "stance", names.capital(names.keyword(s)), "stance", commands.ChangeStance(s)
+            )
             for s in Stance
             if s != seat.actor.stance
         ]

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from tactics.engine.skirmish.events import RoundBegan
 from tactics.engine.skirmish.lost_objectives import out_of_reach
+from tactics.engine.skirmish.report import Report
 from tactics.engine.skirmish.view import View
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
@@ -22,6 +24,11 @@ class Since:
     lines: tuple[fights.Note, ...]
 
 
+def _news(reports: list[Report]) -> list[fights.Note]:
+    told = fights.condensed([each for each in reports if not isinstance(each.event, RoundBegan)])
+    return [note for note in told if note.tone != "thought"]
+
+
 def since(referee: Referee, role: Role) -> Since | None:
     """It stays through the seat's next turn, without that turn's own orders."""
     notes, last = list[fights.Note](), ""
@@ -32,12 +39,11 @@ def since(referee: Referee, role: Role) -> Since | None:
             break
         active = before.active
         own = bool(active and active.side == role.side and role.holds(active.mark))
-        if active and own and entry.frames[-1].after.turn_of != (before.round, active.mark):
+        if active and own and entry.ends_turn:
             last = f"{before.round}:{active.mark}"
             break
         if not own and len(notes) < MOST_LINES:
-            told = referee.told(role, index, fights.condensed)
-            notes[:0] = (note for note in told if note.tone != "thought")
+            notes[:0] = referee.told(role, index, _news)
     title = _("Since your last turn") if last else _("Before your first turn")
     return Since(last, title, tuple(notes[-MOST_LINES:])) if notes and role.side else None
 

@@ -1,21 +1,23 @@
 """Questions that spend nothing. They are answered from one view, and never reach the referee."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
 from tactics.engine.skirmish.view import View
 from tactics.games import game_of
 from tactics.games.common import carried
+from tactics.games.cones import rounded_up
 from tactics.games.grenades import landings, on_belt
 from tactics.games.verdict import Shot
 from tactics.model.board import Mask
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square, centre, square_at
+from tactics.model.geometry import Distance, Square, centre, square_at
 from tactics.model.scene import Scene
+from tactics.model.weapon import GrenadeEffect, Weapon
 from tactics.picture import evidence, grenades, palette
 from tactics.picture.ground import outline
 from tactics.picture.shapes import Fill, Layer, Ring, Shape, Squares, Strokes, Tag
@@ -24,7 +26,8 @@ from tactics.present.data import Choice, Intent, Preview, Row
 from tactics.sight.cone import Cone
 from tactics.sight.index import can_stand
 from tactics.sight.line import line_of_fire
-from tactics.system.i18n import N_, _, pgettext
+from tactics.sight.smoke import reached
+from tactics.system.i18n import N_, _
 from tactics.words import names, shots
 
 SHAPES = {"": N_("Line"), "cone": N_("Cone"), "circle": N_("Circle")}
@@ -65,32 +68,38 @@ def _imagined(scene: Scene, square: Square, like: Figure | None) -> Figure | Non
 
 
 @derived
-def _grenade_reaches(scene: Scene) -> dict[Figure, Layer]:
+def _grenade_reaches(scene: Scene) -> dict[object, Layer]:
     return {}
 
 
-def _grenade_reach(scene: Scene, figure: Figure) -> Layer:
-    if figure not in (kept := _grenade_reaches(scene)):
-        each = [landings(scene, figure, grenade) for grenade in on_belt(scene, figure)]
-        kept[figure] = grenades.in_range(np.logical_or.reduce(each))
-    return kept[figure]
+def _grenade_reach(scene: Scene, figure: Figure, belt: list[Weapon]) -> Layer:
+    if (key := (figure, *belt)) not in (kept := _grenade_reaches(scene)):
+        each = [landings(scene, figure, grenade) for grenade in belt]
+        kept[key] = grenades.in_range(np.logical_or.reduce(each))
+    return kept[key]
 
 
-def _threat(preview: Preview, scene: Scene, intent: Intent, figure: Figure) -> None:
+def _threat(preview: Preview, view: View, intent: Intent, figure: Figure) -> None:
     """What a figure commands: its field of fire, or where its grenades can land."""
-    armed = bool(on_belt(scene, figure))
-    if armed:
+    scene, belt = view.scene, on_belt(view.scene, figure)
+    # What others carry is not told in fog, so the house's own grenades are supposed.
+    supposed = not belt and (view.fog or view.closed) and view.side not in (None, figure.side)
+    if supposed:
+        belt = [each for each in scene.house.weapons.values() if each.effect is GrenadeEffect.BLAST]
+    if belt:
         other = replace(intent, other=not intent.other)
         label = _("Grenade reach")
         preview.choices.insert(0, Choice("reach", label, other, intent.other, "b", "grenade"))
-    if armed and intent.other:
-        preview.title = _("Where {who} can throw").format(who=figure.label)
-        preview.shading = _grenade_reach(scene, figure)
+    if belt and intent.other:
+        preview.say(_("Where {who} can throw").format(who=figure.label))
+        preview.lines = [_("You do not know whether it has a grenade.")] if supposed else []
+        preview.shading = _grenade_reach(scene, figure, belt)
     else:
         preview.title = _("The field of fire of {who}").format(who=figure.label)
         preview.field_of = figure
     preview.under = tuple(evidence.halo(figure, palette.COOL))
     preview.about = figure
+    preview.rows = [Row("heading", preview.title), *map(verdicts.note, preview.lines)]
 
 
 def ask(view: View, intent: Intent, own: Figure | None) -> Preview:
@@ -100,7 +109,7 @@ def ask(view: View, intent: Intent, own: Figure | None) -> Preview:
     preview.hint = _("From where? Pick a figure or a square. Asking costs nothing.")
     if start is None:
         if end and (there := _known_at(view, end)):
-            _threat(preview, scene, intent, there)
+            _threat(preview, view, intent, there)
         return preview
     preview.hint = _("At whom? Pick a figure or a square.")
     shooter = _known_at(view, start) or _imagined(scene, start, own)
@@ -108,7 +117,7 @@ def ask(view: View, intent: Intent, own: Figure | None) -> Preview:
         preview.hint = preview.title = _("Nobody can stand there.")
         preview.click = replace(intent, start=intent.at, held=None)
         return preview
-    _threat(preview, scene, intent, shooter)
+    _threat(preview, view, intent, shooter)
     if end is None or shooter.body.holds(end):
         return preview
     there = _known_at(view, end)
@@ -148,7 +157,9 @@ def measure(view: View, intent: Intent, _own: Figure | None) -> Preview:
     preview, start, end = _begun(scene, intent)
     preview.hint = _("Pick two squares. Measuring costs nothing.")
     preview.choices[:0] = (
-        Choice(f"shape:{name or 'line'}", _(label), replace(intent, option=name), name == intent.option)
+        Choice(
+            f"shape:{name or 'line'}", _(label), replace(intent, option=name), name == intent.option
+        )
         for name, label in SHAPES.items()
     )
     if start is None:

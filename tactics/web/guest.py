@@ -6,16 +6,15 @@ from typing import Any
 
 from tactics.formats import orders
 from tactics.model.dice import TooFewFacesError
-from tactics.model.geometry import square_at
+from tactics.model.figure import Figure
 from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
 from tactics.system.errors import RefusedError, TacticsError
 from tactics.system.i18n import _
-from tactics.web.controls import Controls
 from tactics.web.line import Channel
 from tactics.web.messages import AimAt, Give, ReadLog, Recall, Undo
 from tactics.web.outlook import MOST_BEATS, Dispatch, FightOutlook, SideShow
-from tactics.web.previews import Preview
+from tactics.web.seat import SeatPage
 from tactics.web.wire import Parcel
 from tactics.words import names
 
@@ -26,15 +25,15 @@ def refusal(text: str) -> Dispatch:
 
 class Guest:
     def __init__(
-        self, line: Channel, controls: Callable[[Referee, Role, str | None], Controls]
+        self, line: Channel, seat: Callable[[Referee, Role, str | None], SeatPage]
     ) -> None:
-        self.line, self.link, self._controls_for = line, line.link, controls
+        self.line, self.link, self._seat_for = line, line.link, seat
         self.ordered = False  # then the next state is sent even if it looks the same
         self.role = Role(self.link.side, line.language, person=True, marks=self.link.marks)
         self.number = 0  # counts only the states that this page was sent
         self._shown = Dispatch()
         self._played: tuple[SideShow[Any] | None, int] = None, 0
-        self._controls: Controls | None = None
+        self._seat: SeatPage | None = None
         self._picked: str | None = None
 
     def _beats(self, outlook: SideShow[Any] | None) -> list[Dispatch]:
@@ -45,10 +44,10 @@ class Guest:
 
     def show(self, page: Dispatch, outlook: SideShow[Any] | None) -> None:
         """Nothing is sent unless something differs, so no message tells of a hidden order."""
-        self._controls = None
+        self._seat = None
         if isinstance(outlook, FightOutlook) and self.link.kind == "seat" and "size" in page.data:
-            self._controls = self._controls_for(outlook.referee, self.role, self._picked)
-            own = self._controls.page
+            self._seat = self._seat_for(outlook.referee, self.role, self._picked)
+            own = self._seat.state
             page = Dispatch(page.data | own.data, Parcel(page.parcel, own.parcel))
         if (beats := self._beats(outlook)) or self.ordered or page.data != self._shown.data:
             self.number, self._shown, self.ordered = self.number + 1, page, False
@@ -56,23 +55,20 @@ class Guest:
 
     def pick(self, aim: AimAt) -> bool:
         """Whether a tap has picked another of the seat's figures."""
-        if not ((controls := self._controls) and controls.picking and aim.tap):
-            return False
-        there = controls.scene.by_square.get(square_at(aim.at))
-        if there and there in controls.own and there != controls.figure:
-            self._picked = there.mark
-            return True
-        return False
+        click = self._seat.presenter.preview(aim.intent).click if self._seat and aim.tap else None
+        if isinstance(click, Figure):
+            self._picked = click.mark
+        return isinstance(click, Figure)
 
     def preview(self, aim: AimAt) -> Dispatch:
-        if self._controls is None:
+        if self._seat is None:
             return refusal(_("This page can only watch."))
-        page = Preview(self._controls, aim).page()
+        page = self._seat.preview(aim)
         return Dispatch({"t": "preview", "number": self.number, **page.data}, page.parcel)
 
     def look_back(self, message: ReadLog | Recall) -> Dispatch:
         outlook = self._played[0]
-        if self._controls is None or not isinstance(outlook, FightOutlook):
+        if self._seat is None or not isinstance(outlook, FightOutlook):
             return refusal(_("This page can only watch."))
         if isinstance(message, ReadLog):
             return Dispatch({"t": "log", "number": self.number, "lines": outlook.whole_log()})
@@ -90,14 +86,14 @@ class Guest:
 
     def obey(self, message: Give | Undo) -> Dispatch:
         """Anything but `done` has changed nothing."""
-        if self._controls is None:
+        if self._seat is None:
             return refusal(_("This page can only watch."))
-        if self.link.side in self._controls.referee.computers:
+        if self.link.side in self._seat.presenter.referee.computers:
             return refusal(_("The computer plays this side."))
         if message.number != self.number:
             return refusal(_("The board has changed. Look again, and choose anew."))
         try:
-            self._give(self._controls.referee, message)
+            self._give(self._seat.presenter.referee, message)
         except TooFewFacesError as short:
             label = _("The face for {die}").format(die=short.die)
             return Dispatch({"t": "dice", "label": label, "sides": short.die.sides})

@@ -13,19 +13,22 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from tactics.model.geometry import Point
+from tactics.present.data import Intent
+from tactics.present.presenter import Presenter
 from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
 from tactics.system.i18n import LANGUAGES, _, speaking
 from tactics.web import messages, phrases
 from tactics.web.addresses import LOOPBACK
-from tactics.web.controls import Controls
 from tactics.web.guest import Guest, refusal
 from tactics.web.line import Channel
 from tactics.web.links import Link, Links
 from tactics.web.outlook import Dispatch, FightOutlook, SideShow, notice
 from tactics.web.pieces import Cutter
+from tactics.web.seat import SeatPage, answer
 from tactics.web.server import Web
 from tactics.web.showing import RangeOutlook, Showing
+from tactics.web.wire import Parcel
 
 T = TypeVar("T")
 
@@ -64,7 +67,9 @@ class Host:
         self._answers: list[Callable[[], None]] = []  # they follow the state that they speak of
         self._outlooks: dict[tuple[str, str], SideShow[Any]] = {}
         self._fresh: set[SideShow[Any]] = set()
-        self._controls = cache(Controls)  # for one state of the fight; like seats share them
+        # For one state of the fight; like seats share them.
+        self._seats = cache(lambda *seat: SeatPage(Presenter(*seat)))
+        self.question: tuple[Intent, str | None] | None = None  # and who is imagined in it
         self._frozen: dict[Link, dict[str, Dispatch]] = {}
         self._cutter, self._seen = Cutter(), tuple[object, ...]()
         self._listen(address, port, public)
@@ -115,6 +120,14 @@ class Host:
         self.links.scaled(link, steering.scale)
         self._behind |= dict.fromkeys(g for g in self._guests.values() if g.link == link)
 
+    def put_up(self, question: tuple[Intent, str | None] | None) -> None:
+        """Every screen shows the answer, as far as its side knows it. None takes it down."""
+        if question != self.question:
+            self.question = question
+            self._behind |= dict.fromkeys(
+                g for g in self._guests.values() if g.link.kind == "screen"
+            )
+
     def point(self, at: Point, side: str | None = None) -> None:
         """A side points for its own pages, since the place may give it away; the host for all."""
         for guest in self._guests.values():
@@ -160,7 +173,7 @@ class Host:
             seen = source, source.entries[-1:], set(source.computers)
         if seen != self._seen:
             self._seen, self._fresh = seen, set()
-            self._controls.cache_clear()
+            self._seats.cache_clear()
             self._all_behind()
 
     def _all_behind(self) -> None:
@@ -206,13 +219,16 @@ class Host:
         if steering := self.steering.get(link):
             page = replace(page, data=page.data | {"steering": asdict(steering)})
         with speaking(language):
+            if self.question and link.kind == "screen" and outlook and "size" in page.data:
+                shown = answer(outlook.view, *self.question)
+                page = Dispatch(page.data | shown.data, Parcel(page.parcel, shown.parcel))
             guest.show(page, outlook)
 
     def join(self, line: Channel) -> None:
         if line.link not in self.links.all:
             line.hang_up()
             return
-        self._guests[line] = guest = Guest(line, self._controls)
+        self._guests[line] = guest = Guest(line, self._seats)
         with speaking(line.language):
             line.say(phrases.greeting(line.link))
         self._behind[guest] = None

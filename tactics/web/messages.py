@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from tactics.model import limits
+from tactics.present.data import Intent
 
 _Coordinate = Annotated[float, Field(ge=0, le=limits.SQUARES, allow_inf_nan=False)]
 _Word = Annotated[str, Field(max_length=200)]
@@ -21,8 +22,16 @@ class AimAt(_Message):
     tool: _Word
     at: tuple[_Coordinate, _Coordinate]
     tap: bool = False  # a click or a touch, which picks a figure; else the pointer only passes
-    named: Annotated[tuple[_Word, ...], Field(max_length=32)] = ()
-    other: bool = False  # the tool's other manner: a zigzag, or sustained fire
+    # The rest is as the last answer's `manner` had it.
+    start: tuple[_Coordinate, _Coordinate] | None = None
+    named: Annotated[tuple[_Word, ...], Field(max_length=32)] | None = None
+    other: bool = False
+    option: _Word = ""
+    stretch: Annotated[int, Field(ge=-limits.SQUARES, le=limits.SQUARES)] = 0
+
+    @property
+    def intent(self) -> Intent:
+        return Intent(**self.model_dump(exclude={"t", "tap"}))
 
 
 class Give(_Message):

@@ -23,6 +23,7 @@ from tactics.picture.shapes import Fill, Layer, Sheet, Strokes
 from tactics.picture.tokens import token
 from tactics.picture.view import Composer, Picture
 from tactics.picture.volley import Volley, die_icon
+from tactics.present.cards import card_of
 from tactics.referee.referee import Referee
 from tactics.referee.retelling import retold
 from tactics.referee.roles import Role
@@ -31,7 +32,7 @@ from tactics.system.i18n import _, language, pgettext
 from tactics.web import wire
 from tactics.web.pieces import Cutter
 from tactics.web.wire import Data, Gallery, Parcel, css
-from tactics.words import captions, fights, kit, names
+from tactics.words import captions, fights, names
 
 S = TypeVar("S")
 
@@ -59,15 +60,19 @@ def _cards(figure: Figure) -> dict[object, tuple[Data, Gallery]]:
     return {}
 
 
-def card(scene: Scene, figure: Figure, gallery: Gallery, *, armed: bool) -> Data:
+def card(
+    scene: Scene, figure: Figure, gallery: Gallery, *, armed: bool, enemy: bool = False
+) -> Data:
     colour = palette.side_colour(scene, figure.side)
-    key = language(), armed, colour, scene.rules, scene.options, carried(scene, figure)
+    key = language(), armed, enemy, colour, scene.rules, scene.options, carried(scene, figure)
     if key not in (kept := _cards(figure)):
         shape, own = replace(token(scene, figure), facing=0), Gallery()
         data: Data = {"mark": figure.mark, "name": figure.label, "at": figure.body.middle}
         data |= {"image": own.token(shape), "health": shape.health or 0}
         data |= {"health_colour": css(palette.health_colour(shape.health or 0))}
-        kept[key] = data | {"facts": kit.card(scene, figure, armed=armed)}, own
+        told = card_of(scene, figure, armed=armed, enemy=enemy)
+        facts = [told.state, told.values, *(line.text for line in told.lines)]
+        kept[key] = data | {"facts": facts}, own
     gallery.update(kept[key][1])
     return kept[key][0]
 
@@ -119,6 +124,11 @@ class SideShow(Generic[S]):
     def groundwork(self) -> Iterator[object]:
         """Short steps that only fill caches, so that `refresh` fits between two frames."""
         return iter(())
+
+    @property
+    def view(self) -> View:
+        """All that the side's pages may be told."""
+        raise NotImplementedError
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -173,6 +183,10 @@ class FightOutlook(SideShow[Referee]):
     def __init__(self, referee: Referee, role: Role, cutter: Cutter) -> None:
         super().__init__(referee, role, cutter)
         self.referee, self._entries = referee, list(referee.entries)
+
+    @property
+    def view(self) -> View:
+        return self.referee.view(self.role)
 
     def groundwork(self) -> Iterator[object]:
         report = None

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.secrecy import attack_for_players, for_players, gives_away, without_notes
+from tactics.engine.skirmish.view import View
 from tactics.games.verdict import BurstVerdict, Verdict
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point
@@ -45,6 +46,11 @@ def _public(showing: Showing) -> Showing:
 
 class RangeOutlook(SideShow[Showing]):
     _played: object = None
+
+    @property
+    def view(self) -> View:
+        scene = for_players(self.source.scene)
+        return View(scene=scene, fog=False, deploying=(), side=None, active=None, scores=())
 
     def refresh(self) -> None:
         showing = self.source

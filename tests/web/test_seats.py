@@ -56,9 +56,10 @@ def test_a_cone_names_its_targets_and_warns_of_friends(serving):
     blue = serving(match := fight("S..T.A", S={"weapon": "assault_rifle"})).open("blue")
     preview = blue.aim(5, 0, "area")
     assert preview["lines"][0] == "T is a friend, and will be hit!"
-    blue.send(json.dumps(next(c for c in preview["choices"] if c["label"] == "A")["aim"]))
+    assert preview["buttons"][0]["order"]["targets"] == ["A"]
+    blue.send(json.dumps(next(c for c in preview["choices"] if c["label"] == "T")["aim"]))
     assert confirm(blue, blue.answer()) == "done"
-    assert match.entries[-1].order.targets == ("A",)
+    assert match.entries[-1].order.targets == ("A", "T")
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,10 @@ export interface Button {
   order: object;
   /** Why it cannot be given. */
   refusal: string | null;
+  /** On a keyboard; "" for none. */
+  key: string;
+  /** Ending the turn carries it out first. */
+  ends: boolean;
   /** After a move that gets to `from` with no surprise, fire at the figure `at`. */
   then?: { from: Point; at: Point };
 }
@@ -101,6 +105,7 @@ export interface Tool {
   id: string;
   label: string;
   image: ImageName;
+  key: string;
   hint: string;
   /** Between `still` and `rest`, while the tool is in hand. */
   under: PartName[];
@@ -112,6 +117,8 @@ export interface Turn {
   pickable: string[];
   /** Left, and of how many. */
   halves: [number, number] | null;
+  /** What they are counted in. */
+  budget: string | null;
   tools: Tool[];
   buttons: Button[];
   end: Button | null;
@@ -160,6 +167,14 @@ export interface State {
   undo?: boolean | null;
   /** Only while this seat can act. */
   turn?: Turn | null;
+  /** Tools that spend nothing. A seat has them at any moment. */
+  questions?: Tool[] | null;
+  /** It is new when its `id` or the number of its lines changes. */
+  since?: { id: string; title: string; lines: NonNullable<State["log"]> } | null;
+  /** The seat's own objectives. `progress` is what is done, and what is needed. */
+  mission?: { text: string; struck: boolean; progress: [number, number] | null }[] | null;
+  /** On a screen: the game master's question, answered from what the screen's side knows. */
+  answer?: (Drawn & { focus: Point; places: Point[] }) | null;
   steering?: Steering | null;
 }
 
@@ -178,29 +193,58 @@ export interface Beat {
   shot?: Shot;
 }
 
-export interface Aim {
+/** Any kind can be drawn as its value, its text and its aside. */
+export interface Row {
+  kind: "banner" | "heading" | "text" | "note" | "figure" | "number" | "modifier" | "sum";
+  text: string;
+  value: string;
+  aside: string;
+  colour: Colour;
+  image: ImageName | null;
+}
+
+export interface Drawn {
+  title: string;
+  lines: string[];
+  colour: Colour;
+  /** Below the figures, and above them. */
+  under: PartName[];
+  over: PartName[];
+}
+
+/** How a tool is being used. The page only hands it back. */
+export interface Manner {
+  start?: Point | null;
+  named?: string[] | null;
+  other?: boolean;
+  option?: string;
+  stretch?: number;
+}
+
+export interface Aim extends Manner {
   t: "aim";
   tool: string;
   at: Point;
   tap?: boolean;
-  named?: string[];
-  other?: boolean;
 }
 
-export interface Preview {
+export interface Preview extends Drawn {
   t: "preview";
   number: number;
-  title: string;
-  colour: Colour;
-  lines: string[];
+  /** What to do next, in place of the tool's. */
+  hint: string;
+  /** The long form of `title` and `lines`. */
+  rows: Row[];
+  /** For the aims that follow a tap or a choice. */
+  manner: Manner;
+  /** A tap fixes it, although it has no button. */
+  holds: boolean;
   card: Card | null;
   /** The first is the main one. */
   buttons: Button[];
   /** With a mouse, one click gives the main order. */
   quick: boolean;
   choices: { label: string; on: boolean; aim: Aim }[];
-  under: PartName[];
-  over: PartName[];
 }
 
 /** The board as it was at a line of the log. */
