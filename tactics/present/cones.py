@@ -61,13 +61,17 @@ def _naming(scene: Scene, intent: Intent, order: AreaFire, burst: BurstVerdict) 
     for figure in (each for each in scene.figures if each.mark in defenders):
         defender, mark = defenders[figure.mark], figure.mark
         others = tuple(other for other in order.targets if other != mark)
+        if len(others) == burst.most_targets:  # it takes the place of whoever was named first
+            others = others[1:]
         named = others if defender.explicit else (*others, mark)
         toggled = replace(intent, held=intent.point, named=named)
         ink = palette.ACCENT if defender.explicit else palette.MUTED
         friend = burst.shooter.sides_with(figure)
         row = verdicts.caught(figure, captions.fate(burst, defender), ink, friend=friend)
         refusal = ""
-        if not defender.explicit and (reason := _objection(scene, order, mark)):
+        if not defender.explicit and (
+            reason := _objection(scene, replace(order, targets=others), mark)
+        ):
             refusal = reasons.sentence(reason)
         choice = Choice(f"name:{mark}", figure.label, toggled, defender.explicit, refusal=refusal)
         yield replace(row, choice=choice)

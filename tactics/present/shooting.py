@@ -6,7 +6,7 @@ from functools import partial
 from tactics.engine.commands import Fire, PutFigure
 from tactics.engine.skirmish.check import target_of
 from tactics.engine.skirmish.commands import Intervene
-from tactics.engine.skirmish.preview import poorness
+from tactics.engine.skirmish.preview import shot_rank
 from tactics.games import game_of
 from tactics.games.common import engaged
 from tactics.games.reasons import Refusal
@@ -167,7 +167,9 @@ def targets(seat: Controls) -> list[Figure]:
         return [*seat.best_targets, *(e for e in seat.view.enemies if e not in seat.best_targets)]
     shooter, assess = seat.actor, partial(game_of(seat.scene).assess, seat.scene)
     others = (f for f in seat.scene.figures if f is not shooter and not f.down)
-    return sorted(others, key=lambda f: (shooter.sides_with(f), poorness(assess(Shot(shooter, f)))))
+    return sorted(
+        others, key=lambda f: (shooter.sides_with(f), shot_rank(assess(Shot(shooter, f))))
+    )
 
 
 def expectation(scene: Scene, shot: Shot) -> Expectation | None:

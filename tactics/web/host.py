@@ -124,9 +124,7 @@ class Host:
         """Every screen shows the answer, as far as its side knows it. None takes it down."""
         if question != self.question:
             self.question = question
-            self._behind |= dict.fromkeys(
-                g for g in self._guests.values() if g.link.kind == "screen"
-            )
+            self._all_behind()
 
     def point(self, at: Point, side: str | None = None) -> None:
         """A side points for its own pages, since the place may give it away; the host for all."""

@@ -54,10 +54,7 @@ def _drawn(preview: Preview, shading: Layer, parcel: Parcel) -> Data:
 
 def answer(view: View, intent: Intent, mark: str | None) -> Dispatch:
     """The game master's question for a screen, asked again of what that screen may know."""
-    preview, parcel = (
-        QUESTIONS[intent.tool](view, intent, view.scene.by_mark.get(mark or "")),
-        Parcel(),
-    )
+    preview = QUESTIONS[intent.tool](view, intent, view.scene.by_mark.get(mark or ""))
     field = evidence.field(view.scene, preview.field_of) if preview.field_of else preview.shading
     shown = _drawn(preview, _shaded(view, field), parcel := Parcel())
     places = [point for point in (intent.start, intent.point) if point]

@@ -6,6 +6,7 @@ import pytest
 
 from tactics.engine.skirmish import commands
 from tactics.model.kit import Stowed
+from tactics.present.data import Intent
 from tactics.referee.referee import Referee
 from tactics.web.host import Steering
 from tests import fights
@@ -59,7 +60,7 @@ def test_a_cone_names_its_targets_and_warns_of_friends(serving):
     assert preview["buttons"][0]["order"]["targets"] == ["A"]
     blue.send(json.dumps(next(c for c in preview["choices"] if c["label"] == "T")["aim"]))
     assert confirm(blue, blue.answer()) == "done"
-    assert match.entries[-1].order.targets == ("A", "T")
+    assert match.entries[-1].order.targets == ("T",)
 
 
 @pytest.mark.parametrize(
@@ -153,3 +154,22 @@ def test_blind_fire_asks_for_the_attack_and_the_damage_whoever_is_there(serving,
     ]
     assert blue.order(fire, rolls=[19, 3])["t"] == "done"
     assert match.entries[-1].real_dice[0] == 19
+
+
+def test_a_seat_asks_out_of_turn_with_two_taps(serving):
+    red = serving(fight("S.T.A")).open("red")
+    assert [tool["id"] for tool in red.state["questions"]] == ["ask", "ruler"]
+    first = red.aim(4, 0, "ask", tap=True)
+    second = red.aim(0, 0, "ask", tap=True, **first["manner"])
+    assert (first["holds"], second["holds"]) == (False, True)
+    assert (second["title"], second["buttons"]) == ("A to S: Partial cover", [])
+
+
+def test_the_game_masters_answer_goes_to_screens_as_far_as_their_side_knows(serving):
+    table = serving(fight("S#.hA..", fog=True))
+    pages = [table.open("red", "screen"), table.open("blue", "screen"), table.open("blue")]
+    table.do(lambda: table.host.put_up((Intent("ruler", (6.5, 0.5), start=(2.5, 0.5)), None)))
+    titles = [page.catch_up().get("answer", {}).get("title") for page in pages]
+    assert titles == ["Partial cover · 4 m", "Free line · 4 m", None]
+    table.do(lambda: table.host.put_up(None))
+    assert pages[0].catch_up()["answer"] is None

@@ -18,6 +18,7 @@ from tactics.formats.load import open_file
 from tactics.games import game_of
 from tactics.games.verdict import Burst, Shot
 from tactics.model.board import Wall, WallKind
+from tactics.present.data import Intent
 from tactics.web import server
 from tactics.web.showing import Showing
 from tests import fights
@@ -67,6 +68,12 @@ def recorded(serving, rules, picks, secret):
         screen.catch_up()
         for tool in ("act", "aim", "area", "watch"):
             seat.aim(*PLACES[pick % 4], tool, named=["h"])
+        start = [n + 0.5 for n in PLACES[pick // 4 % 4]]
+        for tool, option in (("ask", ""), ("ruler", ""), ("ruler", "cone"), ("ruler", "circle")):
+            seat.aim(*PLACES[pick % 4], tool, start=start, option=option, other=bool(pick % 3))
+        question = Intent("ask", (7.5, 0.5), start=tuple(start)), "h"
+        table.do(lambda question=question: table.host.put_up(question))
+        screen.catch_up()
         seat.order({"do": "strike", "target": "h"})
         actor, order, rolls = table.do(lambda pick=pick: play(pick))
         if actor.side == "blue":
