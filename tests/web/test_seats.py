@@ -58,9 +58,9 @@ def test_a_cone_names_its_targets_and_warns_of_friends(serving):
     preview = blue.aim(5, 0, "area")
     assert preview["lines"][0] == "T is a friend, and will be hit!"
     assert preview["buttons"][0]["order"]["targets"] == ["A"]
-    blue.send(json.dumps(next(c for c in preview["choices"] if c["label"] == "T")["aim"]))
+    blue.send(json.dumps(next(c for c in preview["choices"] if c["label"] == "A")["aim"]))
     assert confirm(blue, blue.answer()) == "done"
-    assert match.entries[-1].order.targets == ("T",)
+    assert match.entries[-1].order.targets == ()
 
 
 @pytest.mark.parametrize(
