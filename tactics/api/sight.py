@@ -98,7 +98,7 @@ def _pair(value: Sequence[int]) -> Square:
 
 
 def _square(scenario: Scenario, value: Sequence[int]) -> Square:
-    return on_the_map(scenario._scene, _pair(value))
+    return on_the_map(scenario._scene.board, _pair(value))
 
 
 def _body(scenario: Scenario, value: Sequence[int], whole_figures: bool) -> Body:

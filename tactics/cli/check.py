@@ -11,14 +11,9 @@ from typing import TypeAlias
 import click
 
 from tactics.cli.check_reports import Checked, junit_xml, pngs, tell
-from tactics.cli.common import JSON, check_report_name, opened, warn
+from tactics.cli.common import JSON, check_report_name, make_folder, opened, warn
 from tactics.formats import naming
-from tactics.formats.files import (
-    FileError,
-    cause_of,
-    guarding_what_is_read,
-    write_atomically,
-)
+from tactics.formats.files import FileError, guarding_what_is_read, write_atomically
 from tactics.formats.load import open_file
 from tactics.lab.check import check as check_scenario
 from tactics.system.errors import TacticsError
@@ -96,11 +91,7 @@ def _write(files: list[Checked], junit: Path | None, pictures: Path | None) -> N
     if junit:
         write_atomically(junit, junit_xml(files))
     if pictures:
-        try:
-            pictures.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            cause = _("this folder cannot be made: {cause}.").format(cause=cause_of(error))
-            raise FileError(pictures, "", cause) from None
+        make_folder(pictures, "--pictures")
         for name, image in pngs(files):
             write_atomically(pictures / name, image)
 

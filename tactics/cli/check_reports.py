@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree as ET
 
 from tactics.cli.common import answer
-from tactics.lab.check import CheckResult
+from tactics.lab.claims import CheckResult
 from tactics.picture.exhibit import pictured
 from tactics.picture.poster import Poster
 from tactics.system.i18n import _
@@ -24,18 +24,19 @@ class Checked:
     sources: tuple[Path, ...] = ()  # none if it could not be opened
 
     @property
-    def failures(self) -> list[CheckResult]:
-        return [result for result in self.results if not result.passed]
+    def failures(self) -> list[tuple[int, CheckResult]]:
+        """Each with the number of its entry in the file."""
+        return [(n, result) for n, result in enumerate(self.results, 1) if not result.passed]
 
 
 def tell(files: Sequence[Checked], *, as_json: bool) -> None:
     lines, failures = [], []
     for file in files:
-        for result in file.failures:
+        for number, result in file.failures:
             rows, problems = result.drawing, "; ".join(result.problems)
             lines.append(f"{file.path}: {result.name}: {problems}. {result.explanation}")
             lines += ["", *rows, ""] if rows else []
-            about = {"name": result.name, "problems": result.problems, "entry": result.number}
+            about = {"name": result.name, "problems": result.problems, "entry": number}
             failures.append({"file": str(file.path), **about, "drawing": rows})
     errors = [{"file": str(file.path), "message": file.error} for file in files if file.error]
     passed = sum(len(file.results) for file in files) - len(failures)
@@ -81,7 +82,7 @@ def pngs(files: Sequence[Checked]) -> Iterator[tuple[str, bytes]]:
             copy += 1
             stem = f"{file.path.stem}~{copy}"
         taken.add(stem.casefold())
-        for result in file.failures:
+        for number, result in file.failures:
             from tactics.picture.raster.png import png  # noqa: PLC0415
 
             assert result.exhibit is not None
@@ -89,4 +90,4 @@ def pngs(files: Sequence[Checked]) -> Iterator[tuple[str, bytes]]:
             caption = [f"{file.path.name}: {result.name}", "; ".join(result.problems)]
             caption = [_NOT_XML.sub("?", line) for line in (*caption, result.explanation)]
             image = png(Poster(picture, (board.width, board.height), caption, key))
-            yield f"{stem}-{result.number}.png", image
+            yield f"{stem}-{number}.png", image

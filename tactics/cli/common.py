@@ -2,18 +2,19 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import click
 from pydantic import TypeAdapter, ValidationError
 
 from tactics.formats import naming
-from tactics.formats.files import FileError, check_writable, read_bytes, write_atomically
+from tactics.formats.files import FileError, cause_of, check_writable, read_bytes, write_atomically
 from tactics.formats.load import Opened, is_scenario, open_file
 from tactics.formats.values import pick
 from tactics.games import games
@@ -94,11 +95,31 @@ def check_report_name(output: Path) -> None:
         raise FileError(output, "", cause)
 
 
-def backed_up(path: Path) -> Path | None:
-    """A scenario may hold hours of work, which a slip in a name must not cost."""
-    if not os.path.isfile(path):  # noqa: PTH113
-        return None
-    names = (path.with_name(f"{path.name}.{n}.bak") for n in count(1))
-    backup = next(name for name in names if not os.path.lexists(name))
-    write_atomically(backup, read_bytes(path))
-    return backup
+def make_folder(path: Path, option: str) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = _("this folder cannot be made: {cause}.").format(cause=cause_of(error))
+        raise FileError(path, option, cause) from None
+
+
+def write_map(
+    path: Path, scene: Scene, write: Callable[[], tuple[dict[str, Any], list[str]]], as_json: bool
+) -> None:
+    """`write` gives its part of the answer. A file that it replaces is kept under another name."""
+    backup = None
+    if os.path.isfile(path):  # noqa: PTH113
+        names = (path.with_name(f"{path.name}.{n}.bak") for n in count(1))
+        backup = next(name for name in names if not os.path.lexists(name))
+        write_atomically(backup, read_bytes(path))
+    try:
+        data, lines = write()
+    finally:
+        if backup and read_bytes(backup) == read_bytes(path):
+            backup.unlink()
+            backup = None
+    if backup:
+        lines.append(_("The file that had this name is kept as {path}.").format(path=backup))
+    size = {"width": scene.board.width, "height": scene.board.height}
+    data = {"file": str(path), **size, **data, "backup": backup and str(backup)}
+    answer(as_json, data, [*lines, _("Saved as {path}").format(path=path)])

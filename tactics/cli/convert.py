@@ -1,14 +1,16 @@
 """`convert`."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
-from tactics.cli.common import FILE, JSON, answer, backed_up, opened
-from tactics.cli.convert_uvtt import convert_to_uvtt
-from tactics.formats import picture_map, uvtt
-from tactics.formats.files import FileError, check_writable, read_bytes
+from tactics.cli.common import FILE, JSON, opened, write_map
+from tactics.formats import picture_map, uvtt, uvtt_writing
+from tactics.formats.files import FileError, check_writable, write_atomically
+from tactics.formats.load import Opened
 from tactics.formats.save import save
 from tactics.model import limits
 from tactics.system.errors import shown
@@ -21,6 +23,22 @@ def _count(file: Path, text: str) -> tuple[int, int]:
         cause = _("{value} is not a count such as 22x30, from 1 to {limit} each way.")
         raise FileError(file, "--squares", cause.format(value=shown(text), limit=limits.SQUARES))
     return int(found[1]), int(found[2])
+
+
+def _as_uvtt(found: Opened, output: Path, secrets: bool) -> tuple[dict[str, Any], list[str]]:
+    from tactics.picture.raster.bare import bare_picture  # noqa: PLC0415 - it needs pygame
+
+    draw = partial(bare_picture, found.scene)
+    text, lost = uvtt_writing.written(found.scene, draw, with_secrets=secrets)
+    write_atomically(output, text)
+    return {"picture": None, "lost": lost}, lost  # the picture is inside
+
+
+def _as_scenario(found: Opened, output: Path) -> tuple[dict[str, Any], list[str]]:
+    sources = save(found.scene, output, found, standalone=True).sources
+    picture = next(map(str, sources[1:]), None) if found.scene.board.backdrop else None
+    lines = [_("Its picture comes from {path}.").format(path=picture)] if picture else []
+    return {"picture": picture, "grid": found.grid and asdict(found.grid)}, lines
 
 
 @click.command(help=N_("Write any map as a scenario, or as Universal VTT."))
@@ -42,30 +60,11 @@ def convert(
         file, wall_layers=layers, squares=None if squares is None else _count(file, squares)
     )
     check_writable(output)
-    if output.suffix.lower() in uvtt.SUFFIXES:
-        convert_to_uvtt(found, output, backed_up, as_json=json, secrets=secrets)
-        return
-    backup = backed_up(output)
-    try:
-        written = save(found.scene, output, found, standalone=True)
-    finally:
-        if backup and read_bytes(backup) == read_bytes(output):
-            backup.unlink()
-            backup = None
-    board = found.scene.board
-    data = {
-        "file": str(output),
-        "width": board.width,
-        "height": board.height,
-        "picture": next(map(str, written.sources[1:]), None) if board.backdrop else None,
-        "backup": backup and str(backup),
-        "remarks": [asdict(remark) for remark in found.remarks],
-        "layers": found.layers,
-        "grid": found.grid and asdict(found.grid),
-    }
-    lines = [remark.text for remark in found.remarks if remark.kind != "warning"]
-    if data["picture"]:
-        lines.append(_("Its picture comes from {path}.").format(path=data["picture"]))
-    if backup:
-        lines.append(_("The file that had this name is kept as {path}.").format(path=backup))
-    answer(json, data, [*lines, _("Saved as {path}").format(path=output)])
+
+    def write() -> tuple[dict[str, Any], list[str]]:
+        as_uvtt = output.suffix.lower() in uvtt.SUFFIXES
+        data, lines = _as_uvtt(found, output, secrets) if as_uvtt else _as_scenario(found, output)
+        data |= {"remarks": [asdict(remark) for remark in found.remarks], "layers": found.layers}
+        return data, [remark.text for remark in found.remarks if remark.kind != "warning"] + lines
+
+    write_map(output, found.scene, write, json)

@@ -1,11 +1,12 @@
 """`generate`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from tactics.cli.common import JSON, answer, backed_up, blaming, whole
-from tactics.formats.files import FileError, read_bytes
+from tactics.cli.common import JSON, blaming, whole, write_map
+from tactics.formats.files import FileError
 from tactics.formats.save import save
 from tactics.formats.values import pick
 from tactics.games import games
@@ -38,30 +39,14 @@ def generate(
         generator.recipe(seed, kind, rules, night),
         generator.generate(seed, kind, rules, night),
     )
-    backup = backed_up(output)
-    try:
+    light = "night" if made.night else "day"
+    chosen = {"seed": seed, "kind": made.kind, "rules": made.rules, "light": light}
+
+    def write() -> tuple[dict[str, Any], list[str]]:
         save(scene, output)
-    finally:
-        if backup and read_bytes(backup) == read_bytes(output):
-            backup.unlink()
-            backup = None
-    data = {
-        "file": str(output),
-        "seed": seed,
-        "kind": made.kind,
-        "rules": made.rules,
-        "light": "night" if made.night else "day",
-        "mission": made.mission,
-        "title": scene.title,
-        "width": scene.board.width,
-        "height": scene.board.height,
-        "backup": backup and str(backup),
-    }
-    chosen = " ".join(f"--{key} {data[key]}" for key in ("seed", "kind", "rules", "light"))
-    lines = [
-        f"{names.scenario_text(scene.title)} ({chosen})",
-        names.scenario_text(scene.description),
-    ]
-    if backup:
-        lines.append(_("The file that had this name is kept as {path}.").format(path=backup))
-    answer(json, data, [*lines, _("Saved as {path}").format(path=output)])
+        options = " ".join(f"--{key} {value}" for key, value in chosen.items())
+        title, description = map(names.scenario_text, (scene.title, scene.description))
+        data = {**chosen, "mission": made.mission, "title": scene.title}
+        return data, [f"{title} ({options})", description]
+
+    write_map(output, scene, write, json)

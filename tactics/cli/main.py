@@ -17,9 +17,10 @@ from tactics.formats.files import guarding_what_is_read, unwritable
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 
-# In the order of the help. Each is the function of that name in the module of that name.
+# In the order of the help. Each is the function of that name, in `shots` or its own module.
+_SHOTS = ("sight", "odds", "fire", "area")
 COMMANDS = (
-    *("play", "learn", "sight", "odds", "fire", "area"),
+    *("play", "learn", *_SHOTS),
     *("render", "check", "convert", "generate", "analyze", "simulate", "replay", "serve"),
 )
 # Windows answers a closed pipe with EINVAL.
@@ -63,7 +64,8 @@ class _Program(click.Group):
 
 
 def _command(name: str) -> click.Command:
-    return translated(getattr(import_module(f"tactics.cli.{name}"), name))
+    module = "shots" if name in _SHOTS else name
+    return translated(getattr(import_module(f"tactics.cli.{module}"), name))
 
 
 @click.pass_context

@@ -1,6 +1,7 @@
-"""What the commands about a shot share: their arguments, and rolling the attack."""
+"""`sight`, `odds`, `fire` and `area`."""
 
 import sys
+from dataclasses import asdict, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -8,15 +9,18 @@ from typing import Any
 import click
 from pydantic import TypeAdapter, ValidationError
 
-from tactics.cli.common import answer, blaming, whole
+from tactics.api.sight import report_of
+from tactics.cli.common import FILE, JSON, RULES, answer, blaming, opened, whole
 from tactics.engine.events import Attacked
 from tactics.engine.execute import resolve
 from tactics.formats import lookup
-from tactics.formats.answers import terms_of
+from tactics.formats.answers import odds_data, terms_of
 from tactics.formats.values import Metres, pick
 from tactics.games import game_of
 from tactics.games.common import carried, drawn
-from tactics.games.verdict import Attack, Call, Shot, Verdict
+from tactics.games.game import choice_of_line
+from tactics.games.odds import odds as odds_of
+from tactics.games.verdict import Attack, Burst, Call, Shot, Standing, Verdict
 from tactics.model.board import Wall
 from tactics.model.dice import Dice, RealDice, SeededDice, read_faces
 from tactics.model.figure import Figure
@@ -24,7 +28,7 @@ from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.system.errors import TacticsError, shown
 from tactics.system.i18n import N_, _
-from tactics.words import log, names, shots
+from tactics.words import log, names, reasons, shots
 
 _WHO = N_("A mark, a name or X,Y.")
 SHOOTER = click.argument("shooter", help=_WHO)
@@ -38,7 +42,7 @@ ROLLS = click.option(
 )
 
 
-def call_in(file: Path, scene: Scene, situation: int | None) -> Call:
+def _call_in(file: Path, scene: Scene, situation: int | None) -> Call:
     limit = game_of(scene).situation_limit(scene.house)
     with blaming(file, "--modifier"):
         if abs(situation or 0) > limit:
@@ -47,8 +51,9 @@ def call_in(file: Path, scene: Scene, situation: int | None) -> Call:
     return Call(situation)
 
 
-def armed(file: Path, scene: Scene, shooter: str, weapon: str | None) -> Scene:
+def _armed(file: Path, rules: str | None, shooter: str, weapon: str | None) -> Scene:
     """The scene once the shooter has that weapon in hand."""
+    scene = opened(file, rules).scene
     if weapon is None:
         return scene
     with blaming(file, _("the shooter")):
@@ -70,22 +75,25 @@ def armed(file: Path, scene: Scene, shooter: str, weapon: str | None) -> Scene:
         raise TacticsError(cause.format(who=who, weapon=shown(name), weapons=weapons))
 
 
-def shot_in(file: Path, scene: Scene, shooter: str, target: str, *, anywhere: bool = False) -> Shot:
+def _shot_in(
+    file: Path, scene: Scene, shooter: str, target: str, *, anywhere: bool = False
+) -> Shot:
     with blaming(file, _("the shooter")):
         one = lookup.figure(scene, shooter, anywhere=anywhere)
     with blaming(file, _("the target")):
         return Shot(one, lookup.target(scene, target, anywhere=anywhere))
 
 
-def verdict_in(
-    file: Path, scene: Scene, shooter: str, target: str, blind: bool, situation: int | None
-) -> Verdict:
-    ends = shot_in(file, scene, shooter, target)
-    shot = Shot(ends.shooter, ends.target, blind, call_in(file, scene, situation))
-    return game_of(scene).assess(scene, shot)
+def _judged(
+    file: Path, shooter: str, target: str, blind: bool, modifier: int | None, **arming: Any
+) -> tuple[Scene, Verdict]:
+    scene = _armed(file, shooter=shooter, **arming)
+    shot = _shot_in(file, scene, shooter, target)
+    shot = replace(shot, blind=blind, call=_call_in(file, scene, modifier))
+    return scene, game_of(scene).assess(scene, shot)
 
 
-def heading(shooter: Figure, target: str, verdict: str, metres: str) -> str:
+def _heading(shooter: Figure, target: str, verdict: str, metres: str) -> str:
     text = _("{shooter} to {target}, {metres} m: {verdict}")
     return text.format(
         shooter=shooter.label, target=target, metres=metres, verdict=names.lower(verdict)
@@ -119,7 +127,7 @@ def _results(event: Attacked) -> dict[str, Any]:
     }
 
 
-def roll(
+def _roll(
     file: Path, scene: Scene, attack: Attack, seed: int | None, rolls: str | None, json: bool
 ) -> None:
     terms = terms_of(attack)
@@ -135,7 +143,7 @@ def roll(
     answer(json, {**terms, **_results(event)}, lines)
 
 
-def metres_in(text: str) -> Fraction:
+def _metres_in(text: str) -> Fraction:
     try:
         return Fraction(TypeAdapter(Metres).validate_python(text.lower().removesuffix("m")))
     except ValidationError:
@@ -152,5 +160,113 @@ def cone_in(
         if figure.body.holds(toward):
             raise TacticsError(_("the aim must be another square than the origin."))
     with blaming(file, "--length"):
-        metres = metres_in(length)
+        metres = _metres_in(length)
     return toward, metres
+
+
+def _odds_lines(scene: Scene, verdict: Verdict) -> list[str]:
+    game, chances = game_of(scene), odds_of(verdict)
+    target, metres = names.target_name(verdict.target), names.decimal(verdict.line.distance, 2)
+    lines = [
+        _heading(verdict.shooter, target, shots.headline(verdict), metres),
+        shots.about_cover(scene, verdict),
+        *(reasons.sentence(remark) for remark in game.remarks(scene, verdict)),
+    ]
+    if verdict.refusal:
+        return [*lines, reasons.sentence(verdict.refusal)]
+    for modifier in verdict.modifiers:
+        house = " " + _("(house value)") if modifier.standing is Standing.HOUSE else ""
+        name, why = reasons.term(scene, modifier.key), reasons.why(scene, modifier)
+        lines.append(f"{game.written(modifier.value):>6}  {name}: {why}{house}")
+    spread = ", ".join(f"{n}: {names.percent(p)}" for n, p in sorted(chances.damage.items()))
+    summary = _("Chance to hit {hit}, to down {down}.")
+    return [
+        *lines,
+        f"{game.written(verdict.total):>6}  " + _("Total"),
+        summary.format(hit=names.percent(chances.hit), down=names.percent(chances.down)),
+        _("Damage {spread}").format(spread=spread),
+    ]
+
+
+@click.command(help=N_("Say what is in the line between two figures or squares."))
+@FILE
+@SHOOTER
+@TARGET
+@JSON
+def sight(file: Path, shooter: str, target: str, json: bool) -> None:
+    scene = opened(file).scene
+    shot = _shot_in(file, scene, shooter, target, anywhere=True)
+    line = game_of(scene).line(scene, shot, by_cover=True)
+    cover, metres = _(shots.COVER[line.cover]), names.decimal(line.distance, 2)
+    first = _heading(shot.shooter, names.target_name(shot.target), cover, metres)
+    choice = map(reasons.sentence, choice_of_line(shot.shooter, shot.target, line))
+    answer(json, asdict(report_of(line)), [first, shots.about_line(scene, line), *choice])
+
+
+@click.command(help=N_("Give the modifiers and exact chances of a shot."))
+@FILE
+@SHOOTER
+@TARGET
+@BLIND
+@WEAPON
+@MODIFIER
+@RULES
+@JSON
+def odds(json: bool, **shot: Any) -> None:
+    scene, verdict = _judged(**shot)
+    answer(json, odds_data(verdict), _odds_lines(scene, verdict))
+
+
+@click.command(help=N_("Roll one shot."))
+@FILE
+@SHOOTER
+@TARGET
+@BLIND
+@WEAPON
+@MODIFIER
+@SEED
+@ROLLS
+@RULES
+@JSON
+def fire(file: Path, seed: int | None, rolls: str | None, json: bool, **shot: Any) -> None:
+    _roll(file, *_judged(file, **shot), seed, rolls, json)
+
+
+@click.command(help=N_("Roll a burst of area fire."))
+@FILE
+@SHOOTER
+@click.option("--aim", required=True, metavar="X,Y", help=N_("The square to aim at."))
+@click.option("--length", required=True, metavar="METRES", help=N_("The length of the cone."))
+@click.option("--targets", default="", metavar="A,B", help=N_("The explicit targets."))
+@click.option("--sustained", is_flag=True, help=N_("Sustained fire."))
+@WEAPON
+@MODIFIER
+@SEED
+@ROLLS
+@RULES
+@JSON
+def area(
+    file: Path,
+    shooter: str,
+    aim: str,
+    length: str,
+    targets: str,
+    sustained: bool,
+    weapon: str | None,
+    modifier: int | None,
+    seed: int | None,
+    rolls: str | None,
+    rules: str | None,
+    json: bool,
+) -> None:
+    scene = _armed(file, rules, shooter, weapon)
+    with blaming(file, _("the shooter")):
+        figure = lookup.figure(scene, shooter)
+    toward, metres = cone_in(file, scene, figure, aim, length)
+    with blaming(file, "--targets"):
+        words = targets.replace(";", ",").split(",")
+        marks = tuple(lookup.named(scene, word).mark for word in words if word.strip())
+        if len(set(marks)) < len(marks):
+            raise TacticsError(_("a target is named twice."))
+    burst = Burst(figure, toward, metres, marks, sustained, _call_in(file, scene, modifier))
+    _roll(file, scene, game_of(scene).assess_burst(scene, burst), seed, rolls, json)

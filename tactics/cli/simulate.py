@@ -15,6 +15,7 @@ from tactics.cli.common import (
     answer,
     blaming,
     check_report_name,
+    make_folder,
     opened,
     whole,
 )
@@ -130,10 +131,7 @@ def simulate(
     if maps and maps.suffix.lower() != ".png":
         raise FileError(maps, "--maps", _("the name of the picture must end in .png."))
     if save_dir:
-        try:
-            save_dir.mkdir(parents=True, exist_ok=True)
-        except OSError:
-            raise FileError(save_dir, "--save-dir", _("this folder cannot be made.")) from None
+        make_folder(save_dir, "--save-dir")
     pictures = (maps, maps.with_stem(f"{maps.stem}-fired")) if maps else ()
     for output in (csv, *pictures) if csv else pictures:
         check_report_name(output)  # now, so that a slip in a name does not cost the whole batch

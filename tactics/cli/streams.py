@@ -3,41 +3,20 @@
 import codecs
 import io
 import sys
-from unicodedata import combining, normalize
 
-_PLAIN = {
-    **dict.fromkeys("−–—·", "-"),
-    **dict.fromkeys("‘’‚", "'"),
-    **dict.fromkeys("“”„", '"'),
-    "×": "x",
-    "•": "*",
-    "→": "->",
-    "°": " deg",
-    "±": "+/-",
-    "≤": "<=",
-    "≥": ">=",
-    "ä": "ae",
-    "ö": "oe",
-    "ü": "ue",
-    "Ä": "Ae",
-    "Ö": "Oe",
-    "Ü": "Ue",
-    "ß": "ss",
-}
+from anyascii import anyascii
+
+# Where its spelling would mislead: it drops an umlaut, and writes × as * and → as >.
+_SPELLINGS = str.maketrans(
+    {"×": "x", "→": "->", "ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"}
+)
 # Click takes a stream named "ascii" for a mistake, and writes UTF-8 to it.
 _SEVEN_BITS = "seven_bits"
 
 
-def _spelled(char: str) -> str:
-    """An escape as the last resort, so that two names never become the same question marks."""
-    bare = "".join(part for part in normalize("NFKD", char) if not combining(part))
-    plain = _PLAIN.get(char, bare if bare.isascii() else char)
-    return plain.encode("ascii", "backslashreplace").decode()
-
-
 def _respell(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    return "".join(map(_spelled, error.object[error.start : error.end])), error.end
+    return anyascii(error.object[error.start : error.end].translate(_SPELLINGS)), error.end
 
 
 def _codec(name: str) -> codecs.CodecInfo | None:

@@ -62,7 +62,7 @@ def checked(model: type[M], data: object, path: Path) -> M:
     value, kind = fault["input"], fault["type"]
     if kind == "missing":
         cause = _("this value is missing.")
-    elif kind == "model_type":
+    elif kind in ("model_type", "dataclass_type"):
         cause = _("this must be a table of keys, in {braces}.")
     elif kind in ("list_type", "tuple_type"):
         cause = _("this must be a list, in [square brackets].")

@@ -4,6 +4,7 @@ import math
 import re
 from unicodedata import normalize
 
+from tactics.model.board import Board
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, Square
 from tactics.model.scene import Object, Scene
@@ -17,8 +18,13 @@ _NUMBER = r"\s*(-?\d{1,9}(?:\.\d{1,12})?)\s*"
 _PLACE = re.compile(rf"\s*[(\[]?{_NUMBER}[,;]{_NUMBER}[)\]]?\s*")
 
 
-def on_the_map(scene: Scene, square: Square) -> Square:
-    board = scene.board
+def obstacle(board: Board, square: Square) -> str:
+    """The name of what keeps a figure off a square."""
+    terrain = board.terrain_at(square)
+    return _("thin wall") if WALKABLE[terrain] else names.terrain_name(terrain)
+
+
+def on_the_map(board: Board, square: Square) -> Square:
     if not board.holds(square):
         cause = _("{x},{y} is outside the map, which runs from 0,0 to {right},{bottom}.")
         right, bottom = board.width - 1, board.height - 1
@@ -43,7 +49,7 @@ def square(scene: Scene, who: str | Square) -> Square:
         return named(scene, str(who)).at
     if point[0] % 1 or point[1] % 1:
         raise TacticsError(_("{who} is not a square: give whole numbers.").format(who=shown(who)))
-    return on_the_map(scene, (int(point[0]), int(point[1])))
+    return on_the_map(scene.board, (int(point[0]), int(point[1])))
 
 
 def named(scene: Scene, who: str) -> Figure:
@@ -68,8 +74,7 @@ def figure(scene: Scene, who: str | Square, *, anywhere: bool = False) -> Figure
     """The figure meant, or a default one. `anywhere` lets it hover over water or in a window."""
     at = square(scene, who)
     if not (clear(scene.board)[at[1], at[0]] if anywhere else can_stand(scene.board, at)):
-        terrain = scene.board.terrain_at(at)
-        what = _("thin wall") if WALKABLE[terrain] else names.terrain_name(terrain)
+        what = obstacle(scene.board, at)
         raise TacticsError(
             _("nobody can stand on {x},{y}: {what}.").format(x=at[0], y=at[1], what=what)
         )

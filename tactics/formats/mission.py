@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from tactics.formats.schema import SkirmishTable
 from tactics.formats.toml_lines import Keys
 from tactics.formats.typed_toml import Document
-from tactics.formats.values import pick
 from tactics.model.mission import Mission, Objective, Zone
 from tactics.model.scene import Scene
 from tactics.system.i18n import _
@@ -13,10 +12,7 @@ from tactics.system.i18n import _
 
 def read_mission(document: Document, table: SkirmishTable, scene: Scene) -> Mission:
     def known(keys: Keys, name: str, names: Iterable[str]) -> str:
-        try:
-            return pick(name, names)
-        except ValueError as error:
-            raise document.error(["skirmish", *keys], str(error)) from None
+        return document.pick(["skirmish", *keys], name, names)
 
     def side(name: str) -> str:
         # A side without figures is no error here: a map may be saved before they are placed.

@@ -1,18 +1,18 @@
 """Orders as plain data: the one form for saved fights and for scripts.
 
-The names and keys in these tables are the stored format, whatever becomes of the classes.
+The keys of an order are the fields of its class. Like the names below, they are a stored format.
 """
 
 import json
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import MISSING, dataclass, replace
+from collections.abc import Callable
+from dataclasses import MISSING, replace
 from decimal import Decimal
 from enum import Enum, StrEnum
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, get_args, get_origin, get_type_hints
 
 from pydantic import AfterValidator, PlainValidator, TypeAdapter, ValidationError, create_model
 
@@ -27,9 +27,11 @@ from tactics.formats.values import (
     Count,
     OneLine,
     Place,
+    Signed,
     Switch,
     Table,
     Text,
+    first_fault,
     folded,
     number,
     pick,
@@ -38,9 +40,9 @@ from tactics.formats.values import one_of as word_of
 from tactics.games import games, traits
 from tactics.games.verdict import Call
 from tactics.model import limits
-from tactics.model.board import PROP_LOOKS, Lamp, Light, Wall, WallKind
-from tactics.model.figure import Figure, Stance
-from tactics.model.geometry import Point, centre, snapped
+from tactics.model.board import PROP_LOOKS, Lamp, Light, Spot, Wall
+from tactics.model.figure import Figure
+from tactics.model.geometry import Point, Square, centre, snapped
 from tactics.model.scene import Options, Scene
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
@@ -56,12 +58,14 @@ class MalformedError(TacticsError):
     """What was given is no order at all."""
 
 
-@dataclass(frozen=True)
 class _Form:
-    """How one class is written. A key whose field has a default may be left out."""
+    """How one class is written. A key whose field has a default may be left out.
 
-    kind: Any
-    keys: Mapping[str, Any]
+    A value is checked by its field's type, unless `checks` has something stricter for the key.
+    """
+
+    def __init__(self, kind: Any, **checks: Any) -> None:
+        self.kind, self._checks, self.keys = kind, checks, get_type_hints(kind)
 
     def _default(self, key: str) -> object:
         field = self.kind.__dataclass_fields__[key]
@@ -69,8 +73,10 @@ class _Form:
 
     @cached_property
     def _table(self) -> type[Table]:
-        usual = {key: ... if (d := self._default(key)) is MISSING else d for key in self.keys}
-        fields: dict[str, Any] = {key: (kind, usual[key]) for key, kind in self.keys.items()}
+        fields: dict[str, Any] = {}
+        for key, hint in self.keys.items():
+            usual = ... if self._default(key) is MISSING else self._default(key)
+            fields[key] = self._checks.get(key) or _check_for(hint), usual
         return create_model(self.kind.__name__, __base__=Table, **fields)
 
     def read(self, data: object) -> Any:
@@ -130,114 +136,82 @@ _SHORTEST, _LONGEST = Fraction(1, 10**6), limits.METRES**2  # a house value can 
 _DECIMAL: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, number(0, _LONGEST)])
 _SQUARE: TypeAdapter[tuple[int, int]] = TypeAdapter(At)
 _TEXT: TypeAdapter[str] = TypeAdapter(Text)
-_Signed: Any = Annotated[int, number(-limits.VALUE, limits.VALUE, whole=True)]
-_Length = _reading(_metres)
 _Point: Any = Annotated[Place, AfterValidator(lambda point: snapped(*map(Fraction, point)))]
-_WALL = _Form(
-    Wall,
-    {"points": _many(_Point, _line), "kind": Annotated[Any, word_of(WallKind)], "open": Switch},
-)
-_LAMP = _Form(Lamp, {"point": _Point, "radius_m": _Length, "glare": Switch})
-_CALL = _Form(
-    Call,
-    {
-        "situation": _Signed | None,
-        "cover": Annotated[Cover, word_of(Cover)] | None,
-        "struck": _many(Text, frozenset),
-    },
-)
-_OPTIONS = _Form(
-    Options,
-    {
-        "vacuum": Switch,
-        "adjacent_shots": Switch,
-        "situation": _Signed,
-        "announce_edits": Switch,
-        "muzzle_flash": Switch,
-        "closed_sheets": Switch,
-    },
-)
+_WALL, _LAMP, _CALL = _Form(Wall, points=_many(_Point, _line)), _Form(Lamp), _Form(Call)
 _PARTS = {form.kind: form for form in (_WALL, _LAMP, _CALL)}
-_Walls, _Call = _many(_reading(_WALL.read)), _reading(_CALL.read)
-_Target = _reading(lambda value: value if isinstance(value, str) else _spot(value))
-_DOOR = _Form(edits.UseDoor, {"spot": _reading(_spot)})
-_FigureInFight = create_model(
-    "FigureInFight", __base__=FigureTable, mark=(Text, ...), at=(At, ...), course=(At, (0, 0))
-)
-_Weapons = _many(Annotated[NamedWeapon, AfterValidator(_weapon)])
-_Totals = _many(tuple[Text, Annotated[int, number(-(10**6), 10**6, whole=True)]])
+_CHECKS: dict[Any, Any] = {
+    str: Text,
+    bool: Switch,
+    int | None: Signed | None,
+    int: Signed,
+    Square: At,
+    Point: _Point,
+    Fraction: _reading(_metres),
+    Spot: _reading(_spot),
+    str | Spot: _reading(lambda value: value if isinstance(value, str) else _spot(value)),
+    Terrain: _named(Terrain),
+    Light: _named(Light),
+    Cover | None: Annotated[Cover, word_of(Cover)] | None,
+    Wall: _reading(_WALL.read),
+    Lamp: _reading(_lamp),
+    Call: _reading(_CALL.read),
+    Options: _reading(_Form(Options).read),
+    Weapon: Annotated[NamedWeapon, AfterValidator(_weapon)],
+    Figure: create_model(
+        "FigureInFight", __base__=FigureTable, mark=(Text, ...), at=(At, ...), course=(At, (0, 0))
+    ),
+    tuple[str, int]: tuple[Text, Annotated[int, number(-(10**6), 10**6, whole=True)]],
+}
+
+
+def _check_for(hint: Any) -> Any:
+    if hint in _CHECKS:
+        return _CHECKS[hint]
+    if collection := get_origin(hint):
+        return _many(_check_for(get_args(hint)[0]), collection)
+    return Annotated[hint, word_of(hint)]  # a StrEnum
+
 
 ORDERS = {
-    "deploy": _Form(commands.Deploy, {"mark": Text, "at": At}),
-    "ready": _Form(commands.Ready, {}),
-    "move": _Form(commands.Move, {"path": _many(At), "zigzag": Switch}),
-    "fire": _Form(
-        commands.Fire, {"shooter": Text, "target": _Target, "blind": Switch, "call": _Call}
-    ),
-    "area_fire": _Form(
-        commands.AreaFire,
-        {
-            "shooter": Text,
-            "aim": At,
-            "length_m": _Length,
-            "targets": _many(Text),
-            "sustained": Switch,
-            "call": _Call,
-        },
-    ),
-    "strike": _Form(commands.Strike, {"target": Text}),
-    "throw": _Form(commands.Throw, {"shooter": Text, "weapon": Text, "at": At}),
-    "draw": _Form(commands.Draw, {"weapon": Text}),
-    "reload": _Form(commands.Reload, {}),
-    "stance": _Form(commands.ChangeStance, {"stance": Annotated[Stance, word_of(Stance)]}),
-    "take_cover": _Form(commands.TakeCover, {}),
-    "rise": _Form(commands.Rise, {}),
-    "door": _DOOR,
-    "watch": _Form(commands.Watch, {"aim": At, "length_m": _Length}),
-    "end_turn": _Form(commands.EndTurn, {}),
-    "concede": _Form(commands.Concede, {}),
+    "deploy": _Form(commands.Deploy),
+    "ready": _Form(commands.Ready),
+    "move": _Form(commands.Move),
+    "fire": _Form(commands.Fire),
+    "area_fire": _Form(commands.AreaFire),
+    "strike": _Form(commands.Strike),
+    "throw": _Form(commands.Throw),
+    "draw": _Form(commands.Draw),
+    "reload": _Form(commands.Reload),
+    "stance": _Form(commands.ChangeStance),
+    "take_cover": _Form(commands.TakeCover),
+    "rise": _Form(commands.Rise),
+    "door": _Form(edits.UseDoor),
+    "watch": _Form(commands.Watch),
+    "end_turn": _Form(commands.EndTurn),
+    "concede": _Form(commands.Concede),
 }
 EDITS = {
-    "figure": _Form(edits.PutFigure, {"figure": _FigureInFight}),
-    "remove": _Form(edits.RemoveFigure, {"mark": Text}),
-    "figures": _Form(
-        edits.ChangeFigures,
-        {"put": _many(_FigureInFight), "remove": _many(Text), "weapons": _Weapons},
-    ),
-    "weapons": _Form(edits.ChangeWeapons, {"put": _Weapons, "remove": _many(Text)}),
-    "clear_air": _Form(edits.ClearAir, {}),
-    "begin_fight": _Form(commands.BeginFight, {"initiative": _Totals}),
-    "end_fight": _Form(commands.EndFight, {}),
-    "initiative": _Form(commands.SetInitiative, {"initiative": _Totals}),
-    "delay": _Form(commands.Delay, {"after": Text}),
-    "skip": _Form(commands.Skip, {"mark": Text}),
-    "fresh_dice": _Form(commands.FreshDice, {}),
-    "door": _DOOR,
-    "reveal_door": _Form(edits.RevealDoor, {"spot": _reading(_spot)}),
-    "hide_door": _Form(edits.HideDoor, {"spot": _reading(_spot)}),
-    "paint": _Form(
-        edits.Paint,
-        {
-            "squares": _many(At),
-            "terrain": _named(Terrain),
-            "look": Annotated[str, word_of(PROP_LOOKS)],
-        },
-    ),
-    "walls": _Form(edits.ChangeWalls, {"remove": _Walls, "add": _Walls}),
-    "lamps": _Form(edits.SetLamps, {"lamps": _many(_reading(_lamp))}),
-    "settings": _Form(
-        edits.Configure,
-        {
-            "title": OneLine,
-            "rules": Annotated[str, word_of(games())],
-            "light": _named(Light),
-            "metres_per_square": _Length,
-            "options": _reading(_OPTIONS.read),
-        },
-    ),
-    "refresh": _Form(edits.Refresh, {}),
-    "review": _Form(edits.Review, {"undone": Count}),
-    "reseat": _Form(edits.Reseat, dict.fromkeys(("side", "player", "before"), OneLine)),
+    "figure": _Form(edits.PutFigure),
+    "remove": _Form(edits.RemoveFigure),
+    "figures": _Form(edits.ChangeFigures),
+    "weapons": _Form(edits.ChangeWeapons),
+    "clear_air": _Form(edits.ClearAir),
+    "begin_fight": _Form(commands.BeginFight),
+    "end_fight": _Form(commands.EndFight),
+    "initiative": _Form(commands.SetInitiative),
+    "delay": _Form(commands.Delay),
+    "skip": _Form(commands.Skip),
+    "fresh_dice": _Form(commands.FreshDice),
+    "door": _Form(edits.UseDoor),
+    "reveal_door": _Form(edits.RevealDoor),
+    "hide_door": _Form(edits.HideDoor),
+    "paint": _Form(edits.Paint, look=Annotated[str, word_of(PROP_LOOKS)]),
+    "walls": _Form(edits.ChangeWalls),
+    "lamps": _Form(edits.SetLamps),
+    "settings": _Form(edits.Configure, title=OneLine, rules=Annotated[str, word_of(games())]),
+    "refresh": _Form(edits.Refresh),
+    "review": _Form(edits.Review, undone=Count),
+    "reseat": _Form(edits.Reseat, side=OneLine, player=OneLine, before=OneLine),
 }
 
 
@@ -342,22 +316,14 @@ def as_json(value: object) -> Any:
         raise MalformedError(_("it holds something other than plain data.")) from None
 
 
-def fault_in(error: ValueError) -> MalformedError:
-    if not isinstance(error, ValidationError):
-        return MalformedError(str(error))
-    first = error.errors()[0]
-    keys = [str(key) for key in first["loc"] if isinstance(key, str)]
-    if first["type"] == "missing":
-        return MalformedError(_("the key {key} is missing.").format(key=shown(keys[-1])))
-    cause = first.get("ctx", {}).get("error") or _("this must be a list, in [square brackets].")
-    return MalformedError(": ".join([*keys, str(cause)]))
-
-
 def read(data: object, views: Views) -> commands.Order:
     """Raises MalformedError."""
     if not isinstance(data, dict):
         raise MalformedError(_("{value} is not a table of keys.").format(value=shown(data)))
     try:
         return _read(dict(data), views)
+    except ValidationError as error:
+        keys, cause = first_fault(error)
+        raise MalformedError(": ".join([*(k for k in keys if isinstance(k, str)), cause])) from None
     except ValueError as error:
-        raise fault_in(error) from None
+        raise MalformedError(str(error)) from None

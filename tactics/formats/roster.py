@@ -20,8 +20,8 @@ from tactics.formats.files import FileError, read_text, unwritable, write_atomic
 from tactics.formats.save import as_text, patch, with_lost_comments
 from tactics.formats.survey import Remark
 from tactics.formats.typed_toml import Document
-from tactics.formats.values import BadKeyError, Listed, OneLine, Positive, Table, Text, folded
-from tactics.model import house, limits
+from tactics.formats.values import Listed, OneLine, Positive, Table, Text
+from tactics.model import house
 from tactics.model.character import Character
 from tactics.model.named import Named, Source, outside
 from tactics.model.portrait import Portrait
@@ -88,21 +88,15 @@ def _character(document: Document, key: str, table: Table, portrait: portraits.R
         "character": key,
         "portrait": portrait(values.get("portrait", "")),
     }
-    try:
+    with document.blaming(["characters", key]):
         return character_of(scene, dressed(scene, scene.stand_in((0, 0)), values))
-    except BadKeyError as error:
-        raise document.error(["characters", key, error.key], str(error)) from None
 
 
 def parse(text: str, path: Path) -> Roster:
     document = Document.parse(text, path)
-    version = next((v for key, v in document.data.items() if folded(key) == "roster"), None)
-    if version is None:
+    if document.version("roster", FORMAT) is None:
         cause = _("this is no roster: the line roster = {known} is missing at its top.")
         raise FileError(path, _("line {line}").format(line=1), cause.format(known=FORMAT))
-    if isinstance(version, int) and FORMAT < version <= limits.VALUE:
-        cause = _("format {found} is from a newer tactics; this one reads up to {known}.")
-        raise document.error(["roster"], cause.format(found=version, known=FORMAT))
     table = document.checked(_RosterTable, document.data)
     if "" in table.characters:
         raise document.error(["characters", ""], _("a character needs a name."))

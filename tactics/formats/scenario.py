@@ -16,11 +16,12 @@ from tactics.formats import survey as surveys
 from tactics.formats.expectations import read_expectations
 from tactics.formats.figures import dressed
 from tactics.formats.files import FileError
+from tactics.formats.lookup import obstacle, on_the_map
 from tactics.formats.mission import read_mission
 from tactics.formats.survey import Reading, Remark, SquareError, Survey, row_and_column
 from tactics.formats.toml_lines import Keys, line_of
 from tactics.formats.typed_toml import Document
-from tactics.formats.values import BadKeyError, Table, folded, pick
+from tactics.formats.values import Table, folded
 from tactics.formats.walls import doubts, with_doorways
 from tactics.games import games
 from tactics.model import limits
@@ -31,12 +32,11 @@ from tactics.model.geometry import Square, centre, snapped
 from tactics.model.house import DEFAULTS, House, merged
 from tactics.model.kit import Burning
 from tactics.model.scene import Options, Scene, wound_key
-from tactics.model.terrain import WALKABLE, Terrain
+from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
 from tactics.sight.index import can_stand
 from tactics.system.errors import shown
 from tactics.system.i18n import _
-from tactics.words.names import terrain_name
 
 ReadMap = Callable[[Path, Reading], Survey]
 
@@ -102,11 +102,6 @@ def read(
     return scene, survey
 
 
-def _in_the_way(board: Board, square: Square) -> str:
-    terrain = board.terrain_at(square)
-    return _("thin wall") if WALKABLE[terrain] else terrain_name(terrain)
-
-
 def _damaged(scene: Scene) -> list[Terrain]:
     return [scene.board.terrain_at(spot) for spot in scene.wounds]
 
@@ -114,17 +109,8 @@ def _damaged(scene: Scene) -> list[Terrain]:
 class _ScenarioReader:
     def __init__(self, document: Document) -> None:
         self.document, self.error = document, document.error
-        version = next((v for key, v in document.data.items() if folded(key) == "format"), 1)
-        if isinstance(version, int) and schema.FORMAT < version <= limits.VALUE:
-            cause = _("format {found} is from a newer tactics; this one reads up to {known}.")
-            raise self.error(["format"], cause.format(found=version, known=schema.FORMAT))
+        document.version("format", schema.FORMAT)
         self.table = document.checked(schema.ScenarioTable, document.data)
-
-    def _pick(self, keys: Keys, value: str, known: Any) -> str:
-        try:
-            return pick(value, known)
-        except ValueError as error:
-            raise self.error(keys, str(error)) from None
 
     def fitting(self, read_map: ReadMap, wall_layers: tuple[str, ...]) -> tuple[Scene, Survey]:
         """It may have been stored when its map was read with no mending, and fit only that."""
@@ -167,10 +153,8 @@ class _ScenarioReader:
                 raise FileError(path, place, error.cause) from None
         if table.file is None or table.grid is not None:
             raise self.error(["map"], _("give either grid or file."))
-        try:
+        with self.document.blaming(["map", "file"]):
             return read_map(naming.follow(table.file, path, "board"), reading)
-        except FileError as error:
-            raise self.error(["map", "file"], str(error)) from None
 
     def _line_of_row(self, y: int) -> int:
         """Empty lines are no rows, and the first row may follow the quotes at once."""
@@ -183,7 +167,7 @@ class _ScenarioReader:
 
     def scene(self, survey: Survey) -> Scene:
         table, house = self.table, self._house()
-        rules = self._pick(["rules"], table.rules, games())
+        rules = self.document.pick(["rules"], table.rules, games())
         limit = games()[rules].situation_limit(house)
         if abs(table.options.situation) > limit:
             cause = _("{value} is not between {low} and {high}.")
@@ -201,7 +185,7 @@ class _ScenarioReader:
         for game in games().keys() & house.overrides.keys():
             if "weapon" in house.overrides[game]:
                 name = house.overrides[game]["weapon"]
-                known = self._pick(
+                known = self.document.pick(
                     ["house", game, "weapon"],
                     name,
                     [n for n, w in scene.weapons.items() if not w.effect],
@@ -238,7 +222,7 @@ class _ScenarioReader:
             raise self.error(["house", "weapons"], _("this must be a table of keys."))
         for typed, changes in weapons.items():
             keys = ["house", "weapons", typed]
-            name = self._pick(keys, typed, DEFAULTS["weapons"])
+            name = self.document.pick(keys, typed, DEFAULTS["weapons"])
             if isinstance(changes, dict):
                 changes = {folded(key): value for key, value in changes.items()}  # noqa: PLW2901
             whole = merged(DEFAULTS["weapons"], {name: changes})[name]
@@ -254,8 +238,7 @@ class _ScenarioReader:
         if sum(len(wall.points) - 1 for wall in walls) > limits.SEGMENTS:
             raise surveys.too_many_segments(self.document.path)
         if len(table.lamps) > limits.LAMPS:
-            cause = _("it is over the limit of {limit:,} lamps.").format(limit=limits.LAMPS)
-            raise self.error(["map", "lamps"], cause)
+            raise self.error(["map", "lamps"], surveys.too_many_lamps())
         metres = table.metres_per_square or survey.metres_per_square
         board = Board(
             survey.terrain,
@@ -307,11 +290,8 @@ class _ScenarioReader:
         return Lamp(point, Fraction(table.radius_m), table.glare)
 
     def _on_the_map(self, board: Board, at: Square, keys: Keys) -> Square:
-        if not board.holds(at):
-            cause = _("{x},{y} is outside the map, which runs from 0,0 to {right},{bottom}.")
-            right, bottom = board.width - 1, board.height - 1
-            raise self.error(keys, cause.format(x=at[0], y=at[1], right=right, bottom=bottom))
-        return at
+        with self.document.blaming(keys):
+            return on_the_map(board, at)
 
     def _figures(self, scene: Scene, survey: Survey) -> tuple[Figure, ...]:
         tables: dict[str, Table] = dict(self.table.figures)
@@ -338,10 +318,8 @@ class _ScenarioReader:
             if side := values.pop("side", ""):
                 values["side"] = sides.setdefault(side.casefold(), side)
             values["portrait"] = portrait(values.get("portrait", ""))
-            try:
+            with self.document.blaming(["figures", mark]):
                 figures.append(figure := dressed(scene, scene.stand_in(at, mark), values))
-            except BadKeyError as error:
-                raise self.error(["figures", mark, error.key], str(error)) from None
             self._must_fit(scene.board, figure, placed)
             placed |= dict.fromkeys(figure.body.squares, figure)
         survey.remarks += portrait.remarks
@@ -351,7 +329,7 @@ class _ScenarioReader:
         keys = ["figures", figure.mark]
         if square := misfit(board, figure.body):
             cause = _("{mark} does not fit at {place} (square {x},{y}): {what}.")
-            what = _in_the_way(board, square) if board.holds(square) else _("the edge of the map")
+            what = obstacle(board, square) if board.holds(square) else _("the edge of the map")
             facts = {"place": row_and_column(square), "x": square[0], "y": square[1], "what": what}
             raise self.error([*keys, "squares"], cause.format(mark=shown(figure.mark), **facts))
         for x, y in filter(placed.__contains__, figure.body.squares):
@@ -369,7 +347,7 @@ class _ScenarioReader:
             raise self.error([*keys, "at"], _("the grid has this figure on another square."))
         square = self._on_the_map(scene.board, at or drawn or (0, 0), [*keys, "at"])
         if not can_stand(scene.board, square):
-            what = _in_the_way(scene.board, square)
+            what = obstacle(scene.board, square)
             cause = _("{mark} cannot stand in {place} (square {x},{y}): {what}.")
             cause = cause.format(
                 mark=shown(mark), place=row_and_column(square), x=square[0], y=square[1], what=what

@@ -89,5 +89,9 @@ def too_many_figures(path: Path, place: str = "") -> FileError:
     return FileError(path, place, cause.format(limit=limits.FIGURES))
 
 
+def too_many_lamps() -> str:
+    return _("it is over the limit of {limit:,} lamps.").format(limit=limits.LAMPS)
+
+
 def row_and_column(square: Square) -> str:
     return _("row {row}, column {column}").format(row=square[1] + 1, column=square[0] + 1)

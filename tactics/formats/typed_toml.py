@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -11,8 +13,9 @@ from pydantic import ValidationError
 
 from tactics.formats.files import FileError
 from tactics.formats.toml_lines import Keys, line_of
-from tactics.formats.values import BadKeyError, Table, folded
-from tactics.system.errors import shown
+from tactics.formats.values import BadKeyError, Table, first_fault, folded, pick
+from tactics.model import limits
+from tactics.system.errors import TacticsError, shown
 from tactics.system.i18n import _
 
 T = TypeVar("T", bound=Table)
@@ -101,27 +104,39 @@ class Document:
         place = _("line {line} ({key})").format(line=line, key=name) if line else name
         return FileError(self.path, place, cause)
 
+    @contextmanager
+    def blaming(self, keys: Keys) -> Iterator[None]:
+        """Name these keys and their line in whatever goes wrong inside."""
+        try:
+            yield
+        except BadKeyError as error:
+            raise self.error([*keys, error.key], str(error)) from None
+        except TacticsError as error:
+            raise self.error(keys, str(error)) from None
+
+    def pick(self, keys: Keys, value: str, known: Iterable[str]) -> str:
+        with self.blaming(keys):
+            return pick(value, known)
+
+    def version(self, key: str, newest: int) -> object:
+        """The format that the file states, or None. One that is too new is refused."""
+        found = next((value for typed, value in self.data.items() if folded(typed) == key), None)
+        if isinstance(found, int) and newest < found <= limits.VALUE:
+            cause = _("format {found} is from a newer tactics; this one reads up to {known}.")
+            raise self.error([key], cause.format(found=found, known=newest))
+        return found
+
     def checked(self, table: type[T], data: object, keys: Keys = ()) -> T:
         try:
             return table.model_validate(data)
         except ValidationError as errors:
-            error = errors.errors()[0]
-            place = [*keys, *(key for key in error["loc"] if key != "[key]")]
-            problem = error.get("ctx", {}).get("error")
-            if isinstance(problem, BadKeyError):
-                place.append(problem.key)
-            if problem is not None and len(place) > 1 and folded(str(place[-1])) in _TOP_KEYS:
+            inner, cause = first_fault(errors)
+            place = [*keys, *inner]
+            ours = errors.errors()[0]["type"] == "value_error"
+            if ours and len(place) > 1 and folded(str(place[-1])) in _TOP_KEYS:
                 cause = _(
                     "the key {key} belongs to the whole scenario: move it above the first table."
                 ).format(key=shown(place[-1]))
-            elif problem is not None:
-                cause = str(problem)
-            elif error["type"] == "missing":
-                cause = _("the key {key} is missing.").format(key=shown(place.pop()))
-            elif error["type"] == "dict_type":
-                cause = _("this must be a table of keys.")
-            else:
-                cause = _("this must be a list, in [square brackets].")
             # The two numbers of a point are not places of their own.
             while place and isinstance(place[-1], int) and _in_a_point(place):
                 place.pop()

@@ -3,28 +3,33 @@
 import binascii
 import math
 import re
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, replace
 from fractions import Fraction
-from itertools import chain
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
 import numpy as np
+from pydantic import AliasChoices, BeforeValidator, Field, FiniteFloat
 
 from tactics.formats import json_tables, pictures
 from tactics.formats.files import FileError, decoded, read_bytes
+from tactics.formats.json_tables import Items, Loose
 from tactics.formats.survey import (
     OpenPortals,
     Reading,
     Remark,
     Survey,
     too_large,
+    too_many_lamps,
     too_many_segments,
 )
 from tactics.formats.tiled.document import Finder
 from tactics.formats.tiled.node import Node
 from tactics.formats.walls import off_grid, settle, tidied
 from tactics.model import limits
+from tactics.model.backdrop import Backdrop
 from tactics.model.board import Lamp, Wall, WallKind
 from tactics.model.geometry import Point, snapped
 from tactics.system.errors import shown
@@ -60,148 +65,107 @@ def _parsed(path: Path) -> tuple[object, memoryview]:
     return json_tables.loaded(decoded(raw, path), path), image
 
 
-class _UvttReader:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        data, self.image = _parsed(path)
-        self.data = self.table(data, "")
-        self.remarks: list[Remark] = []
-        self.origin: Point = (0, 0)
-        self.source = path  # of the picture
+_Number = Annotated[
+    FiniteFloat, BeforeValidator(lambda n: n.replace(",", ".") if isinstance(n, str) else n)
+]
 
-    def table(self, value: object, place: str) -> dict[str, Any]:
-        if not isinstance(value, dict):
-            raise FileError(self.path, place, _("this must be a table of keys, in {braces}."))
-        return {key.lower(): item for key, item in value.items() if item is not None}
 
-    def items(self, value: object, place: str) -> list[tuple[Any, str]]:
-        if value is not None and not isinstance(value, list):
-            raise FileError(self.path, place, _("this must be a list, in [square brackets]."))
-        return [(item, f"{place}[{number}]") for number, item in enumerate(value or (), 1)]
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """Lighter than a model, since a file may hold hundreds of thousands."""
 
-    def number(self, value: Any, place: str) -> float:
-        if value is None:
-            raise FileError(self.path, place, _("this number is missing."))
-        try:
-            number = float(value.replace(",", ".") if isinstance(value, str) else value)
-        except (TypeError, ValueError, OverflowError):
-            number = math.nan
-        if isinstance(value, bool) or not math.isfinite(number):
-            what = _("a list or table") if isinstance(value, list | dict) else shown(value)
-            raise FileError(self.path, place, _("{value} is not a number.").format(value=what))
-        return number
+    x: Annotated[_Number, Field(validation_alias=AliasChoices("x", "X"))]
+    y: Annotated[_Number, Field(validation_alias=AliasChoices("y", "Y"))]
 
-    def point(self, value: object, place: str) -> Point:
-        if value is None:
-            raise FileError(self.path, place, _("this point is missing."))
-        table = self.table(value, place)
-        x, y = self.number(table.get("x"), place + ".x"), self.number(table.get("y"), place + ".y")
-        return x - self.origin[0], y - self.origin[1]
+    def seen_from(self, origin: Point) -> Point:
+        return self.x - origin[0], self.y - origin[1]
 
-    def points(self, value: Any, place: str) -> tuple[Point, ...]:
-        left, top = self.origin
-        try:  # as exporters write them, at a fraction of the cost
-            points = tuple([(p["x"] - left, p["y"] - top) for p in value])
-            if isinstance(value, list) and math.isfinite(sum(map(sum, points))):
-                return points
-        except (TypeError, KeyError, OverflowError):
-            pass
-        return tuple(self.point(*item) for item in self.items(value, place))
 
-    def size(self) -> Point:
-        if "resolution" not in self.data:
-            cause = _("this is no Universal VTT file: it has no resolution.")
-            raise FileError(self.path, "", cause)
-        table, place = self.table(self.data["resolution"], "resolution"), "resolution.map_size"
-        size = self.point(table.get("map_size"), place)
-        if max(size) > limits.SQUARES:
-            raise too_large(self.path, place)
-        if min(size) < 0.5:
-            raise FileError(self.path, place, _("the map is empty."))
-        if "map_origin" in table:
-            self.origin = self.point(table["map_origin"], "resolution.map_origin")
-        return size
+class _Resolution(Loose):
+    map_size: _Place
+    map_origin: _Place = _Place(0, 0)
 
-    def align(self) -> Point:
-        """Start the grid on a whole number, as its maker did. Gives the picture's corner."""
-        x, y = (0 if abs(n - round(n)) < 0.01 else n % 1 for n in self.origin)
-        self.origin = self.origin[0] - x, self.origin[1] - y
-        return x, y
 
-    def portal(self, value: object, place: str, reading: Reading) -> Wall:
-        table = self.table(value, place)
-        points = self.points(table.get("bounds"), place + ".bounds")
+class _Portal(Loose):
+    bounds: Items[_Place] = Field(default_factory=list)
+    position: _Place | None = None
+    rotation: _Number = 0
+    closed: object = False
+
+
+class _Light(Loose):
+    position: _Place
+    range: _Number = 0
+
+
+class _Export(Loose):
+    resolution: _Resolution | None = None
+    line_of_sight: Items[Items[_Place] | None] = Field(default_factory=list)
+    objects_line_of_sight: Items[Items[_Place] | None] = Field(default_factory=list)
+    portals: Items[_Portal] = Field(default_factory=list)
+    lights: Items[_Light] = Field(default_factory=list)
+    image: object = None
+
+
+def _walls(file: _Export, origin: Point, reading: Reading, path: Path) -> list[Wall]:
+    lines = [line or [] for line in (*file.line_of_sight, *file.objects_line_of_sight)]
+    if sum(max(len(line) - 1, 1) for line in lines) + len(file.portals) > limits.SEGMENTS:
+        raise too_many_segments(path)
+    walls = [Wall(tuple([point.seen_from(origin) for point in line])) for line in lines]
+    for number, portal in enumerate(file.portals, 1):
+        points = tuple(point.seen_from(origin) for point in portal.bounds)
         if len(points) < 2:
-            x, y = self.point(table.get("position"), place + ".position")
-            turn = self.number(table.get("rotation", 0), place + ".rotation")
-            dx, dy = math.cos(turn) / 2, math.sin(turn) / 2
+            if portal.position is None:
+                raise FileError(path, f"portals[{number}].position", _("this value is missing."))
+            x, y = portal.position.seen_from(origin)
+            dx, dy = math.cos(portal.rotation) / 2, math.sin(portal.rotation) / 2
             points = (x - dx, y - dy), (x + dx, y + dy)
-            self.remarks.append(Remark("guessed", _("A portal with no bounds is a square wide.")))
-        if table.get("closed") in (True, "true", "True", "TRUE"):
-            return Wall(points, WallKind.DOOR)
-        if reading.open_portals == "door":
-            return Wall(points, WallKind.DOOR, open=True)
-        return Wall(points, WallKind.WINDOW)
+        closed = portal.closed in (True, "true", "True", "TRUE")
+        door = closed or reading.open_portals == "door"
+        walls.append(Wall(points, WallKind.DOOR if door else WallKind.WINDOW, door and not closed))
+    return walls
 
-    def walls(self, reading: Reading) -> list[Wall]:
-        keys = ("line_of_sight", "objects_line_of_sight")
-        lists = [found for key in keys if isinstance(found := self.data.get(key), list)]
-        portals = self.items(self.data.get("portals"), "portals")
-        sizes = (len(line) if isinstance(line, list) else 0 for line in chain(*lists))
-        if sum(max(size - 1, 1) for size in sizes) + len(portals) > limits.SEGMENTS:
-            raise too_many_segments(self.path)
-        lines = (line for key in keys for line in self.items(self.data.pop(key, None), key))
-        walls = [Wall(self.points(*line)) for line in lines]
-        return walls + [self.portal(*portal, reading) for portal in portals]
 
-    def lamps(self, width: int, height: int) -> list[Lamp]:
-        lamps = []
-        for value, place in self.items(self.data.get("lights"), "lights"):
-            table = self.table(value, place)
-            x, y = self.point(table.get("position"), place + ".position")
-            squares = min(max(self.number(table.get("range", 0), place + ".range"), 0), 10_000)
-            # The range is where dim light ends, and a lamp's radius where bright light does.
-            radius = Fraction(round(squares * 100), 200) * _METRES
-            # One beyond the edge would shine through the walls that were cut off with it.
-            if radius and 0 <= x <= width and 0 <= y <= height:
-                lamps.append(Lamp(snapped(x, y), radius))
-            if len(lamps) > limits.LAMPS:
-                cause = _("it is over the limit of {limit:,} lamps.")
-                raise FileError(self.path, "lights", cause.format(limit=limits.LAMPS))
-        return lamps
+def _lamps(file: _Export, origin: Point, width: int, height: int) -> Iterator[Lamp]:
+    for light in file.lights:
+        (x, y), squares = light.position.seen_from(origin), min(max(light.range, 0), 10_000)
+        # The range is where dim light ends, and a lamp's radius where bright light does.
+        radius = Fraction(round(squares * 100), 200) * _METRES
+        # One beyond the edge would shine through the walls that were cut off with it.
+        if radius and 0 <= x <= width and 0 <= y <= height:
+            yield Lamp(snapped(x, y), radius)
 
-    def image_data(self, text: object) -> bytes:
-        is_name = isinstance(text, str) and len(text) < 1000 and not text.startswith("data:")
-        if is_name and "." in str(text):  # which Base64 never has
-            found = Finder("picture").find(Node(self.data, self.path), "image")
-            if found is None:
-                raise FileError(shown(text), "", _("there is no such file."))
-            self.source = found
-            return read_bytes(found)
-        inline = text.encode("ascii", "ignore") if isinstance(text, str) else b""
-        code = self.image if text == _CUT_OUT else memoryview(inline)
-        prefix = re.match(rb"data:[^,]{0,80},", code)
-        return binascii.a2b_base64(code[prefix.end() if prefix else 0 :])
 
-    def picture(self) -> bytes:
-        text = self.data.get("image")
-        if not text:
-            self.remarks.append(Remark("found", _("The file holds no picture.")))
-            return b""
-        try:
-            data = self.image_data(text)
-            cause = pictures.fault(data)
-        except FileError as error:
-            cause = str(error)
-        except binascii.Error:
-            cause = _("it is cut off or damaged.")
-        if cause:
-            warning = _("The picture is left out: {cause}").format(cause=cause)
-            self.remarks.append(Remark("warning", warning))
-            return b""
-        found = _("A picture of {0} × {1} pixels.").format(*pictures.header(data)[1])
-        self.remarks.append(Remark("found", found))
-        return data
+def _image_data(text: object, cut_out: memoryview, path: Path) -> tuple[bytes, Path]:
+    """With the file that it is from."""
+    is_name = isinstance(text, str) and len(text) < 1000 and not text.startswith("data:")
+    if is_name and "." in str(text):  # which Base64 never has
+        found = Finder("picture").find(Node({"image": text}, path), "image")
+        if found is None:
+            raise FileError(shown(text), "", _("there is no such file."))
+        return read_bytes(found), found
+    inline = text.encode("ascii", "ignore") if isinstance(text, str) else b""
+    code = cut_out if text == _CUT_OUT else memoryview(inline)
+    prefix = re.match(rb"data:[^,]{0,80},", code)
+    return binascii.a2b_base64(code[prefix.end() if prefix else 0 :]), path
+
+
+def _picture(
+    text: object, cut_out: memoryview, path: Path, size: Point
+) -> tuple[Backdrop | None, Remark]:
+    if not text:
+        return None, Remark("found", _("The file holds no picture."))
+    try:
+        data, source = _image_data(text, cut_out, path)
+        cause = pictures.fault(data)
+    except FileError as error:
+        cause = str(error)
+    except binascii.Error:
+        cause = _("it is cut off or damaged.")
+    if cause:
+        return None, Remark("warning", _("The picture is left out: {cause}").format(cause=cause))
+    found = _("A picture of {0} × {1} pixels.").format(*pictures.header(data)[1])
+    return pictures.stretched(data, source, size), Remark("found", found)
 
 
 def _report(survey: Survey, *, cropped: bool) -> list[Remark]:
@@ -231,20 +195,34 @@ def _report(survey: Survey, *, cropped: bool) -> list[Remark]:
 
 
 def read(path: Path, reading: Reading) -> Survey:
-    reader = _UvttReader(path)
-    size = reader.size()
-    corner = (0, 0) if reading.literal else reader.align()
+    data, cut_out = _parsed(path)
+    file = json_tables.checked(_Export, data, path)
+    del data  # it is as large again
+    if file.resolution is None:
+        raise FileError(path, "", _("this is no Universal VTT file: it has no resolution."))
+    size, start = astuple(file.resolution.map_size), astuple(file.resolution.map_origin)
+    if max(size) > limits.SQUARES:
+        raise too_large(path, "resolution.map_size")
+    if min(size) < 0.5:
+        raise FileError(path, "resolution.map_size", _("the map is empty."))
+    # The grid starts on a whole number, as its maker's did, so the picture may start in a square.
+    x, y = corner = [0 if reading.literal or abs(n - round(n)) < 0.01 else n % 1 for n in start]
+    origin = start[0] - x, start[1] - y
     width, height = (min(math.ceil(size[n] + corner[n] - 0.01), limits.SQUARES) for n in (0, 1))
-    walls = reader.walls(reading)
+    walls = _walls(file, origin, reading, path)
     survey = Survey(np.zeros((height, width), np.uint8), metres_per_square=_METRES)
-    survey.lamps = reader.lamps(width, height)
+    survey.lamps = list(islice(_lamps(file, origin, width, height), limits.LAMPS + 1))
+    if len(survey.lamps) > limits.LAMPS:
+        raise FileError(path, "lights", too_many_lamps())
+    if any(len(portal.bounds) < 2 for portal in file.portals):
+        survey.remarks.append(Remark("guessed", _("A portal with no bounds is a square wide.")))
     survey.walls = tidied(walls, width, height)
     if not reading.literal:
         settle(survey)
-    if data := reader.picture():
-        survey.backdrop = replace(pictures.stretched(data, reader.source, size), at=corner)
+    backdrop, about_picture = _picture(file.image, cut_out, path, size)
+    survey.backdrop = backdrop and replace(backdrop, at=(x, y))
     inside = all(0 <= x <= width and 0 <= y <= height for wall in walls for x, y in wall.points)
-    remarks = [*_report(survey, cropped=not inside), *reader.remarks, *survey.remarks]
+    remarks = [*_report(survey, cropped=not inside), about_picture, *survey.remarks]
     remarks += off_grid(survey.walls)
     survey.remarks = sorted(dict.fromkeys(remarks), key=lambda remark: remark.kind)
     return survey

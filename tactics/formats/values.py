@@ -7,13 +7,20 @@ from enum import StrEnum
 from typing import Annotated, Any
 from unicodedata import normalize
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StrictBool,
+    ValidationError,
+    model_validator,
+)
 
 from tactics.model import limits
 from tactics.model.dice import Roll
 from tactics.model.figure import Trait
 from tactics.model.text import without_controls
-from tactics.system.errors import shown, suggestion
+from tactics.system.errors import TacticsError, shown, suggestion
 from tactics.system.i18n import _
 
 
@@ -22,7 +29,11 @@ def folded(word: str) -> str:
     return re.sub(r"[\s-]+", "_", normalize("NFKC", word).strip().casefold())
 
 
-class BadKeyError(ValueError):
+class BadValueError(TacticsError, ValueError):
+    """Bad input that pydantic, too, takes for a value that fails its check."""
+
+
+class BadKeyError(BadValueError):
     def __init__(self, key: str, cause: str) -> None:
         super().__init__(cause)
         self.key = key
@@ -72,9 +83,10 @@ def pick(value: object, known: Iterable[str]) -> str:
             return word
     if len(words) > 10:
         hint = suggestion(str(value), words)
-        raise ValueError(_("{value} is not known. {hint}").format(value=_typed(value), hint=hint))
+        cause = _("{value} is not known. {hint}")
+        raise BadValueError(cause.format(value=_typed(value), hint=hint))
     cause = _("{value} is not one of: {known}.")
-    raise ValueError(cause.format(value=_typed(value), known=", ".join(words)))
+    raise BadValueError(cause.format(value=_typed(value), known=", ".join(words)))
 
 
 def one_of(known: Iterable[str]) -> BeforeValidator:
@@ -176,3 +188,16 @@ class Table(BaseModel):
                 raise BadKeyError(key, _("the key {key} is given twice.").format(key=shown(key)))
             table[name] = item
         return table
+
+
+def first_fault(errors: ValidationError) -> tuple[list[str | int], str]:
+    """The keys that lead to the first thing that is wrong in a `Table`, and the cause."""
+    error = errors.errors()[0]
+    keys = [key for key in error["loc"] if key != "[key]"]
+    if problem := error.get("ctx", {}).get("error"):
+        return [*keys, problem.key] if isinstance(problem, BadKeyError) else keys, str(problem)
+    if error["type"] == "missing":
+        return keys[:-1], _("the key {key} is missing.").format(key=shown(keys[-1]))
+    if error["type"] == "dict_type":
+        return keys, _("this must be a table of keys.")
+    return keys, _("this must be a list, in [square brackets].")

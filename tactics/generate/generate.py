@@ -1,6 +1,6 @@
 """A whole skirmish from a seed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -42,21 +42,14 @@ class Recipe(NamedTuple):
     mission: str
 
 
-def _known(value: str, choices: Iterable[str]) -> str:
-    try:
-        return pick(value, choices)
-    except ValueError as error:
-        raise TacticsError(str(error)) from None
-
-
 def recipe(
     seed: int, kind: str | None = None, rules: str | None = None, night: bool | None = None
 ) -> Recipe:
     """The seed decides what is left open."""
     return Recipe(
         seed,
-        Luck(seed, "kind").pick(list(KINDS)) if kind is None else _known(kind, KINDS),
-        Luck(seed, "rules").pick(_RULES) if rules is None else _known(rules, games()),
+        Luck(seed, "kind").pick(list(KINDS)) if kind is None else pick(kind, KINDS),
+        Luck(seed, "rules").pick(_RULES) if rules is None else pick(rules, games()),
         Luck(seed, "night").chance(_NIGHTS) if night is None else night,
         Luck(seed, "mission").pick(list(missions.MISSIONS)),
     )

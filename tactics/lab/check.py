@@ -1,7 +1,5 @@
 """Holding a scenario to its own expectations."""
 
-from dataclasses import dataclass
-
 from tactics.formats import lookup
 from tactics.formats.expectations import entries
 from tactics.formats.load import Opened
@@ -9,37 +7,17 @@ from tactics.formats.typed_toml import Document
 from tactics.games import game_of
 from tactics.games.verdict import Shot
 from tactics.lab import claims
-from tactics.lab.claims import Judged, differs, written
+from tactics.lab.claims import CheckResult, differs, written
 from tactics.model.expectations import Claim, ConeClaim, LineClaim, RouteClaim, WinClaim
 from tactics.model.geometry import square_at
 from tactics.model.mission import Zone
 from tactics.model.scene import Expectation, Scene
-from tactics.picture.ascii import drawing
 from tactics.picture.exhibit import Exhibit
-from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.words import reasons, shots
 
 
-@dataclass(frozen=True)
-class CheckResult:
-    number: int  # of its entry in the file, from 1
-    name: str
-    problems: tuple[str, ...]
-    explanation: str
-    exhibit: Exhibit | None  # kept only for a failure
-
-    @property
-    def passed(self) -> bool:
-        return not self.problems
-
-    @property
-    def drawing(self) -> list[str]:
-        """Empty for a win rate, which has no place on the board."""
-        return drawing(self.exhibit) if self.exhibit and self.exhibit.places else []
-
-
-def _shot(scene: Scene, expected: Expectation) -> Judged:
+def _shot(scene: Scene, expected: Expectation) -> CheckResult:
     shooter = lookup.figure(scene, expected.shooter)
     target = lookup.target(scene, expected.target, anywhere=True)
     verdict = game_of(scene).assess(scene, Shot(shooter, target, expected.blind))
@@ -62,10 +40,10 @@ def _shot(scene: Scene, expected: Expectation) -> Judged:
     name = _("{shooter} to {target}")
     name = name.format(shooter=written(expected.shooter), target=written(expected.target))
     places = (Zone(verdict.origin), Zone(square_at(verdict.line.end)))
-    return Judged(name, problems, explanation, Exhibit(scene, places, verdict.line, verdict))
+    return CheckResult(name, problems, explanation, Exhibit(scene, places, verdict.line, verdict))
 
 
-def judged(scene: Scene, entry: Expectation | Claim) -> Judged:
+def judged(scene: Scene, entry: Expectation | Claim) -> CheckResult:
     match entry:
         case Expectation():
             return _shot(scene, entry)
@@ -80,14 +58,9 @@ def judged(scene: Scene, entry: Expectation | Claim) -> Judged:
 
 
 def check(opened: Opened) -> list[CheckResult]:
-    results = []
+    results, document = [], Document(opened.path, opened.text or "", {})
     for index, entry in enumerate(entries(opened.scene)):
-        try:
-            name, problems, explanation, exhibit = judged(opened.scene, entry)
-        except TacticsError as error:
-            document = Document(opened.path, opened.text or "", {})
-            raise document.error(["expect", index], str(error)) from None
-        results.append(
-            CheckResult(index + 1, name, problems, explanation, exhibit if problems else None)
-        )
+        with document.blaming(["expect", index]):
+            result = judged(opened.scene, entry)
+        results.append(result._replace(exhibit=None) if result.passed else result)
     return results

@@ -18,6 +18,7 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square, square_at
 from tactics.model.mission import Zone
 from tactics.model.scene import Scene
+from tactics.picture.ascii import drawing
 from tactics.picture.exhibit import Exhibit
 from tactics.sight.index import can_stand
 from tactics.sight.line import line_of_fire
@@ -26,11 +27,20 @@ from tactics.system.i18n import _
 from tactics.words import names, shots
 
 
-class Judged(NamedTuple):
+class CheckResult(NamedTuple):
     name: str
     problems: tuple[str, ...]
     explanation: str
-    exhibit: Exhibit
+    exhibit: Exhibit | None  # `check` keeps it only for a failure
+
+    @property
+    def passed(self) -> bool:
+        return not self.problems
+
+    @property
+    def drawing(self) -> list[str]:
+        """Empty for a win rate, which has no place on the board."""
+        return drawing(self.exhibit) if self.exhibit and self.exhibit.places else []
 
 
 def written(value: object) -> str:
@@ -90,7 +100,7 @@ def _caught(scene: Scene, burst: BurstVerdict, end: End) -> tuple[Zone, bool]:
     return Zone(square_at(target.middle)), target in burst.cone.objects(scene)
 
 
-def cone(scene: Scene, claim: ConeClaim) -> Judged:
+def cone(scene: Scene, claim: ConeClaim) -> CheckResult:
     game, shooter = game_of(scene), lookup.figure(scene, claim.origin)
     if not game.area_fire:
         raise TacticsError(_("{game} has no area fire, and so no cones.").format(game=game.name))
@@ -117,10 +127,10 @@ def cone(scene: Scene, claim: ConeClaim) -> Judged:
         length=names.decimal(claim.length_m, 3),
     )
     exhibit = Exhibit(scene, tuple(places), shaded=burst.squares, shade_name=_("in the cone"))
-    return Judged(name, tuple(problems), explanation, exhibit)
+    return CheckResult(name, tuple(problems), explanation, exhibit)
 
 
-def route(scene: Scene, claim: RouteClaim) -> Judged:
+def route(scene: Scene, claim: RouteClaim) -> CheckResult:
     opened = replace(scene, board=with_doors_open(scene.board))
     squares = _ground(opened, claim.origin)
     start, goal = _zone(scene, claim.origin), _zone(scene, claim.target)
@@ -136,7 +146,7 @@ def route(scene: Scene, claim: RouteClaim) -> Judged:
     )
     if size > 1:
         explanation += " " + _("That is for a figure of {n} × {n} squares.").format(n=size)
-    return Judged(
+    return CheckResult(
         _("{origin} to {target} on foot").format(**ends),
         differs("reachable", found, claim.reachable),
         explanation.format(**ends),
@@ -144,7 +154,7 @@ def route(scene: Scene, claim: RouteClaim) -> Judged:
     )
 
 
-def lines(scene: Scene, claim: LineClaim) -> Judged:
+def lines(scene: Scene, claim: LineClaim) -> CheckResult:
     name = _("lines from {origin} to {target}")
     if claim.doors_open:
         name = _("lines from {origin} to {target}, doors open")
@@ -164,7 +174,7 @@ def lines(scene: Scene, claim: LineClaim) -> Judged:
     explanation = explanation.format(start=written(start), end=written(end))
     if line.trace.touches or line.trace.blocked:
         explanation += " " + shots.about_line(scene, line)
-    return Judged(
+    return CheckResult(
         name.format(origin=written(claim.origin), target=written(claim.target)),
         differs("line", first is not None, claim.line),
         explanation,
@@ -172,12 +182,9 @@ def lines(scene: Scene, claim: LineClaim) -> Judged:
     )
 
 
-def wins(scene: Scene, claim: WinClaim) -> Judged:
+def wins(scene: Scene, claim: WinClaim) -> CheckResult:
     sides = fightable(scene).sides
-    try:
-        side, level = pick(claim.side, sides), pick(claim.ai or levels.DEFAULT, levels.LEVELS)
-    except ValueError as error:
-        raise TacticsError(str(error)) from None
+    side, level = pick(claim.side, sides), pick(claim.ai or levels.DEFAULT, levels.LEVELS)
     seeds = range(claim.seed, claim.seed + claim.games)
     winners = [game.winner for game in Batch(scene, dict.fromkeys(sides, level), seeds)]
     (low, high), rate = claim.wins, Fraction(winners.count(side), claim.games)
@@ -186,7 +193,7 @@ def wins(scene: Scene, claim: WinClaim) -> Judged:
     )
     explanation = _("{side} won {won} of {games} games from seed {seed}; {draws} were drawn.")
     counts = {"won": winners.count(side), "games": claim.games, "draws": winners.count(None)}
-    return Judged(
+    return CheckResult(
         _("wins of {side}, {level} play").format(side=names.side_name(side), level=level),
         () if low <= rate <= high else (problem,),
         explanation.format(side=names.side_name(side), seed=claim.seed, **counts),

@@ -1,7 +1,5 @@
 """Reading a lesson: a scenario with steps, each of which its own solution must solve."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -9,7 +7,6 @@ from pathlib import Path
 from tactics.formats import scenario
 from tactics.formats.files import FileError, read_text
 from tactics.formats.load import scene_of
-from tactics.formats.toml_lines import Keys
 from tactics.formats.typed_toml import Document
 from tactics.formats.values import folded
 from tactics.model.scene import Scene
@@ -17,7 +14,7 @@ from tactics.school.lesson_facts import PLACEHOLDER, facts, unmet
 from tactics.school.lesson_schema import FORMAT, LessonTable, Step
 from tactics.school.practice import FightPractice, Practice
 from tactics.system import settings
-from tactics.system.errors import TacticsError, shown, suggestion
+from tactics.system.errors import shown, suggestion
 from tactics.system.i18n import _
 from tactics.words import reasons
 
@@ -44,24 +41,17 @@ class Lesson:
     def steps(self) -> list[Step]:
         return self.table.steps
 
-    @contextmanager
-    def _blaming(self, keys: Keys) -> Iterator[None]:
-        try:
-            yield
-        except TacticsError as error:
-            raise self.document.error(keys, str(error)) from None
-
     def _play(self, practice: Practice, number: int, key: str) -> Practice:
         step = self.steps[number]
         for n, move in enumerate(step.setup if key == "setup" else step.solution):
-            with self._blaming(["steps", number, key, n]):
+            with self.document.blaming(["steps", number, key, n]):
                 practice.play(move)
         return practice
 
     def start(self, number: int) -> Practice:
         """Each step starts from the lesson's scene, whatever was done in the one before."""
         kind = FightPractice if self.table.fight else Practice
-        with self._blaming(["steps", number]):
+        with self.document.blaming(["steps", number]):
             practice = kind(self.scene, self.steps[number])
         self._play(practice, number, "setup").begin()
         return practice
@@ -90,9 +80,8 @@ def _prove(lesson: Lesson, number: int) -> None:
             if mark not in lesson.scene.by_mark:
                 cause = _("there is no figure {mark}.").format(mark=shown(mark))
                 raise error([*here, "goal", key], cause)
-    terms = reasons.terms(solved.scene)
     for word in goal.lacks or ():
-        if word not in terms:  # a misspelt one would always be lacking
+        if word not in (terms := reasons.terms(solved.scene)):  # it would always be lacking
             cause = _("{value} is not known. {hint}")
             cause = cause.format(value=shown(word), hint=suggestion(word, terms))
             raise error([*here, "goal", "lacks"], cause)
@@ -116,10 +105,7 @@ def _prove(lesson: Lesson, number: int) -> None:
 def _read(path: Path, key: str) -> Lesson:
     document = scenario.parse(read_text(path), path)
     own = {k: v for k, v in document.data.items() if folded(k) in LessonTable.model_fields}
-    version = next((v for k, v in own.items() if folded(k) == "format"), FORMAT)
-    if isinstance(version, int) and version > FORMAT:
-        cause = _("format {found} is from a newer tactics; this one reads up to {known}.")
-        raise document.error(["format"], cause.format(found=version, known=FORMAT))
+    document.version("format", FORMAT)
     table = document.checked(LessonTable, own)
     if not table.steps:
         raise FileError(path, "", _("a lesson needs at least one step."))

@@ -168,7 +168,7 @@ def test_a_whole_number_may_have_a_point(tactics):
 
 def test_ctrl_c_has_its_own_status(tactics, monkeypatch):
     monkeypatch.setattr(
-        "tactics.cli.sight.opened", lambda _file: signal.raise_signal(signal.SIGINT)
+        "tactics.cli.shots.opened", lambda _file: signal.raise_signal(signal.SIGINT)
     )
     assert tactics("sight row.txt S A") == (130, "", "")
 

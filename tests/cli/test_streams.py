@@ -30,7 +30,7 @@ def odds(tmp_path, page):
 def test_signs_and_names_stay_legible(odds, page):
     said = odds("C")
     assert "-4  Total" in said
-    assert r"\u82b1\u5b50" in said
+    assert "HuaZi" in said
     assert {"cp1252": "„Ory“ 2×…", "cp850": '"Ory" 2×...'}.get(page, '"Ory" 2x...') in said
 
 

@@ -175,7 +175,7 @@ def test_a_moving_ai_map(tmp_path):
         ("a.map", MOVING_AI.replace("2", "9" * 99), "line 2: the map is over the limit of 1024"),
         ("a.uvtt", room(resolution={"map_size": {"x": 1e9, "y": 1}}), "1024"),
         ("a.uvtt", room(line_of_sight=[line((0, 0), ("a", 0))]), "line_of_sight[1][2].x: 'a'"),
-        ("a.uvtt", room(line_of_sight=[[0] * 200_002]), "200,000"),
+        ("a.uvtt", room(line_of_sight=[line((0, 0)) * 200_002]), "200,000"),
         ("a.uvtt", '{\n"resolution": ', "line 2"),
     ],
     ids=lambda value: str(value)[:20],

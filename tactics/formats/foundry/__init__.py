@@ -15,7 +15,14 @@ from tactics.formats.foundry import report
 from tactics.formats.foundry.schema import FoundryScene, Level
 from tactics.formats.foundry.things import Things
 from tactics.formats.json_tables import checked, one_line
-from tactics.formats.survey import Remark, Survey, too_large, too_many_figures, too_many_segments
+from tactics.formats.survey import (
+    Remark,
+    Survey,
+    too_large,
+    too_many_figures,
+    too_many_lamps,
+    too_many_segments,
+)
 from tactics.formats.walls import off_grid, settle
 from tactics.model import limits
 from tactics.model.board import Light
@@ -44,8 +51,7 @@ def _check(scene: FoundryScene, path: Path) -> None:
     if len(scene.tokens) > limits.FIGURES:
         raise too_many_figures(path, "tokens")
     if len(scene.lights) > limits.LAMPS:
-        cause = _("it is over the limit of {limit:,} lamps.")
-        raise FileError(path, "lights", cause.format(limit=limits.LAMPS))
+        raise FileError(path, "lights", too_many_lamps())
 
 
 def _level(scene: FoundryScene, remarks: list[Remark]) -> Level:

@@ -10,13 +10,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from tactics.formats.grid import is_mark
 from tactics.formats.schema import FigureTable
-from tactics.formats.survey import Survey, too_many_figures
+from tactics.formats.survey import Survey, too_many_figures, too_many_lamps
 from tactics.formats.tiled import names
 from tactics.formats.tiled.layers import LayerPlan, TiledLayer
 from tactics.formats.tiled.node import LINE, Node
 from tactics.formats.tiled.notes import Notes
 from tactics.formats.tiled.tilesets import Thing
-from tactics.formats.values import Metres
+from tactics.formats.values import Metres, first_fault
 from tactics.model import limits
 from tactics.model.board import Lamp
 from tactics.model.geometry import Point, snapped, square_at
@@ -60,8 +60,7 @@ def _standing(plan: LayerPlan, kind: str, notes: Notes) -> Iterator[tuple[Thing,
     if kind == "figure" and len(found) > limits.FIGURES:
         raise too_many_figures(found[0][0].node.path)
     if kind == "lamp" and len(found) > limits.LAMPS:
-        cause = _("it is over the limit of {limit:,} lamps.").format(limit=limits.LAMPS)
-        raise found[limits.LAMPS][1].node.error(cause)
+        raise found[limits.LAMPS][1].node.error(too_many_lamps())
     for layer, thing in found:
         x, y = _middle(plan, layer, thing)
         if 0 <= x < plan.width and 0 <= y < plan.height:
@@ -111,6 +110,5 @@ def _keys(thing: Thing, mark: str, notes: Notes) -> dict[str, object]:
     try:
         return FigureTable.model_validate(given).model_dump(exclude_none=True)
     except ValidationError as error:
-        fault = error.errors()[0]
-        cause = fault.get("ctx", {}).get("error", fault["msg"])
-        raise thing.node.error(f"{fault['loc'][0]}: {cause}") from None
+        keys, cause = first_fault(error)
+        raise thing.node.error(f"{keys[0]}: {cause}") from None
