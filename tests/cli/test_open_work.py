@@ -198,4 +198,9 @@ def test_nothing_writes_a_file_behind_the_guard():
         for line in file.read_text(encoding="utf-8").splitlines()
         if writes.search(line) and "devnull" not in line
     }
-    assert writers <= {"disk.py", "formats/files.py", "settings.py", "sight/compiled.py"}
+    assert writers <= {
+        "system/disk.py",
+        "formats/files.py",
+        "system/settings.py",
+        "sight/compiled.py",
+    }
