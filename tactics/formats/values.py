@@ -156,11 +156,6 @@ Listed = BeforeValidator(_listed)
 DiceText = Annotated[str, BeforeValidator(lambda value: str(Roll.parse(_text(value))))]
 
 
-def or_blank(kind: Any) -> Any:
-    """For a field of a form that may be left empty, and is None then."""
-    return Annotated[kind | None, BeforeValidator(lambda text: text.strip() or None)]
-
-
 def type_of(trait: Trait[Any]) -> Any:
     if issubclass(trait.kind, StrEnum):
         return Annotated[trait.kind, one_of(trait.kind)]

@@ -74,7 +74,7 @@ class App:
         self._stale = True
         self._repeater = Repeater()
         self.folder = folders.beside(opened.path, folders.first()) if opened else folders.first()
-        self.export_choices: dict[str, object] = {}
+        self.choices: dict[tuple[str, str], object] = {}
         self._make_widgets()
         self.screen.opened()
 

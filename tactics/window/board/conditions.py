@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated, Any
 
-from tactics.formats.values import OneLine, Positive, Signed, number, or_blank
+from tactics.formats.values import OneLine, Positive, Signed, number
 from tactics.model import limits
 from tactics.model.figure import Figure
 from tactics.model.kit import Condition
@@ -58,7 +58,7 @@ def _form(shell: Shell, start: Condition, title: str, done: Callable[[Condition]
     shown = start.name and names.keyword(start.name)
     fields = [
         Field("name", _("Name"), shown, OneLine, span=4),
-        Field("rounds", _("Rounds"), start.rounds or "", or_blank(Positive)),
+        Field("rounds", _("Rounds"), start.rounds, Positive, blank=_("no end")),
         Field("attack", _("Attack"), start.attack, Signed),
         Field("dodge", _("Dodge"), start.dodge, Signed),
         Field("speed_m", _("Speed in metres"), start.speed_m, metres),

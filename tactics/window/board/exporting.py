@@ -11,9 +11,8 @@ from tactics.picture.export import SUFFIXES, encoded
 from tactics.picture.poster import Poster
 from tactics.picture.raster.bare import bare_picture
 from tactics.system import folders
-from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
-from tactics.window.toolkit.dialogs import Message, Option
+from tactics.window.toolkit.dialogs import Message, Option, reporting
 from tactics.window.toolkit.file_dialog import FileDialog
 from tactics.window.toolkit.form import Field, Form
 from tactics.window.toolkit.shell import Shell
@@ -22,18 +21,15 @@ _UVTT = ".dd2vtt"
 
 
 def _write_map(shell: Shell, scene: Scene, secrets: bool, path: Path) -> None:
-    try:
+    with reporting(shell, _("The map is not saved")):
         text, lost = written(scene, partial(bare_picture, scene), with_secrets=secrets)
         write_atomically(path, text)
-    except TacticsError as error:
-        shell.ask(Message(shell, _("The map is not saved"), str(error)))
-        return
-    saved = _("Saved as {path}").format(path=path)
-    if lost:
-        title = _("What Universal VTT cannot hold")
-        shell.ask(Message(shell, title, "\n".join([saved, "", *lost])))
-    else:
-        shell.toast(saved)
+        saved = _("Saved as {path}").format(path=path)
+        if lost:
+            title = _("What Universal VTT cannot hold")
+            shell.ask(Message(shell, title, "\n".join([saved, "", *lost])))
+        else:
+            shell.toast(saved)
 
 
 def export(shell: Shell, public: Poster, whole: Poster, title: str, scene: Scene) -> None:
@@ -43,16 +39,11 @@ def export(shell: Shell, public: Poster, whole: Poster, title: str, scene: Scene
         poster = whole if values["secrets"] else public
 
         def write(path: Path) -> None:
-            try:
-                write_atomically(
-                    path, encoded(poster.for_print() if values["print"] else poster, path)
-                )
-            except TacticsError as error:
-                shell.ask(Message(shell, _("The picture is not saved"), str(error)))
-            else:
+            with reporting(shell, _("The picture is not saved")):
+                data = encoded(poster.for_print() if values["print"] else poster, path)
+                write_atomically(path, data)
                 shell.toast(_("Saved as {path}").format(path=path))
 
-        shell.export_choices = values
         name = folders.file_name(title) + values["format"]
         if values["format"] == _UVTT:
             write_map = partial(_write_map, shell, scene, values["secrets"])
@@ -61,15 +52,12 @@ def export(shell: Shell, public: Poster, whole: Poster, title: str, scene: Scene
         suffixes = sorted(SUFFIXES, key=lambda suffix: suffix != values["format"])
         shell.ask(FileDialog(shell, _("Export the picture"), suffixes, write, name))
 
-    last = shell.export_choices
     formats = [Option(suffix, suffix[1:].upper()) for suffix in SUFFIXES]
     if not scene.board.unseen:  # the map's picture would show an explorer all of it
         formats.append(Option(_UVTT, "Universal VTT"))
-    suffix = last.get("format", SUFFIXES[0])
-    suffix = SUFFIXES[0] if suffix == _UVTT and scene.board.unseen else suffix
     fields = [
-        Field("format", _("Format"), suffix, options=formats, span=4),
-        Field("print", _("Black and white, for print"), last.get("print", False), span=4),
+        Field("format", _("Format"), SUFFIXES[0], options=formats, span=4, kept=True),
+        Field("print", _("Black and white, for print"), False, span=4, kept=True),
         Field("secrets", _("With secrets, for the game master"), False, span=4),
     ]
     shell.ask(Form(shell, _("Export the picture"), fields, chosen))

@@ -143,7 +143,8 @@ def draw_notes(ui: Widgets, board: pygame.Rect, view: Viewport, scene: Scene) ->
     if figure is None or not figure.notes.strip():
         return
     lines = [line for text in figure.notes.splitlines() for line in ui.wrap(text, 300, 13)]
-    lines[_NOTE_LINES:] = ["…"] * (len(lines) > _NOTE_LINES)
+    if len(lines) > _NOTE_LINES:
+        lines[_NOTE_LINES:] = ["…"]
     title = _("Notes on {who}").format(who=figure.label)
     width = min(300, max(ui.width_of(title, 12, True), *(ui.width_of(t, 13) for t in lines))) + 4
     (x, y), size = figure.at, figure.squares

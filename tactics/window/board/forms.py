@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
 from tactics.engine.commands import Configure, Resize
-from tactics.formats.values import Metres, OneLine, number
+from tactics.formats.values import Metres, OneLine
 from tactics.games import game_of, games
 from tactics.games.common import carried
 from tactics.model import limits
@@ -21,7 +21,7 @@ from tactics.system.errors import TacticsError
 from tactics.system.i18n import N_, _
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Option
-from tactics.window.toolkit.form import Field, Form
+from tactics.window.toolkit.form import Field, Form, whole
 from tactics.window.toolkit.shell import Shell
 from tactics.words import names, reasons
 
@@ -70,12 +70,19 @@ def settings(scene: Scene) -> Configure:
     return Configure(scene.title, scene.rules, board.light, board.metres_per_square, scene.options)
 
 
+def rules_field(scene: Scene) -> Field:
+    options = [Option(key, _(game.name)) for key, game in games().items()]
+    return Field("rules", _("Rules"), scene.rules, options=options, span=2)
+
+
 def settings_form(
     shell: Shell, scene: Scene, done: Callable[[Configure], object], extra: Sequence[Action]
 ) -> Form:
     board, options, game = scene.board, scene.options, game_of(scene)
     limit = game.situation_limit(scene.house)
-    situation = Annotated[int, number(-limit, limit, whole=True)]
+    situation = whole(-limit, limit)
+    metres = names.decimal(board.metres_per_square, 12).replace(",", ".")  # 1,125 is refused
+    announce = _("Announce the game master's hidden edits")
     levels = [Option(light, names.keyword(light.key)) for light in reversed(Light)]
     switches = [
         Field("vacuum", _("Vacuum: triple ranges"), options.vacuum, span=2),
@@ -83,31 +90,14 @@ def settings_form(
     ]
     fields = [
         Field("title", _("Title"), scene.title, OneLine, span=4),
-        Field(
-            "rules",
-            _("Rules"),
-            scene.rules,
-            span=2,
-            options=[Option(key, _(each.name)) for key, each in games().items()],
-        ),
+        rules_field(scene),
         Field("light", _("Light"), board.light, options=levels, span=2),
-        Field(
-            "metres",
-            _("Metres to a square"),
-            names.decimal(board.metres_per_square, 12).replace(",", "."),  # 1,125 is refused
-            Metres,
-            span=2,
-        ),
+        Field("metres", _("Metres to a square"), metres, Metres, span=2),
         Field("situation", _("Standing situation modifier"), options.situation, situation, span=2),
         *(field for field in switches if field.key in game.options),
         Field("muzzle_flash", _("Muzzle flash gives a shooter away"), options.muzzle_flash, span=4),
         Field("closed_sheets", _("Closed sheets"), options.closed_sheets, span=4),
-        Field(
-            "announce_edits",
-            _("Announce the game master's hidden edits"),
-            options.announce_edits,
-            span=4,
-        ),
+        Field("announce_edits", announce, options.announce_edits, span=4),
     ]
 
     def changed(values: dict[str, Any]) -> None:
@@ -140,11 +130,11 @@ def ask_for_dice(
     shell.ask(Form(shell, _("Real dice"), [Field("face", label, "", span=4)], typed, note=note))
 
 
-_SIDE = Annotated[int, number(1, limits.SQUARES, whole=True)]
+_SIDE = whole(1, limits.SQUARES)
 
 
 def resize_form(shell: Shell, scene: Scene, done: Callable[[Resize], object]) -> Form:
-    shift = Annotated[int, number(-limits.SQUARES, limits.SQUARES, whole=True)]
+    shift = whole(-limits.SQUARES, limits.SQUARES)
     fields = [
         Field("width", _("Width"), scene.board.width, _SIDE),
         Field("height", _("Height"), scene.board.height, _SIDE),
@@ -162,9 +152,9 @@ def resize_form(shell: Shell, scene: Scene, done: Callable[[Resize], object]) ->
 def new_map_form(shell: Shell, done: Callable[[Scene], object]) -> Form:
     fields = [
         Field("title", _("Title"), _("New map"), OneLine, span=4),
-        Field("width", _("Width"), 30, _SIDE),
-        Field("height", _("Height"), 20, _SIDE),
-        Field("metres", _("Metres to a square"), 1, Metres, span=2),
+        Field("width", _("Width"), 30, _SIDE, kept=True),
+        Field("height", _("Height"), 20, _SIDE, kept=True),
+        Field("metres", _("Metres to a square"), 1, Metres, span=2, kept=True),
     ]
 
     def made(values: dict[str, Any]) -> None:

@@ -1,7 +1,9 @@
 """The log: a few lines under the board, or opened to the full height of the side panel."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate
 
 import pygame
 
@@ -21,6 +23,8 @@ class LogPanel:
         self.chosen: Callable[[int], object] | None = None  # where a line can show its moment
         self.marked: int | None = None
         self._shown: object = None
+        self._wrapped: list[tuple[str, ...]] = []
+        self._tops = [0]  # of each entry, and then the end of the last
 
     def action(self) -> Action:
         label = _("Close the log") if self.open else _("Open the log")
@@ -41,18 +45,21 @@ class LogPanel:
         top, right = (42, 16) if self.open else (_PADDING, 52)
         height = (rect.height - top - _PADDING) // _LINE * _LINE
         rect = pygame.Rect(rect.x + 14, rect.y + top, rect.width - 14 - right, height)
-        entries, gap = log[-LOG_LINES:], 4 * self.open
-        wrapped = [(ui.wrap(text, rect.width - 6, 13), ink) for text, ink in entries]
-        shown = entries, rect.size
+        entries, gap = log[-LOG_LINES:], 4 if self.open else 0
+        shown = entries, rect.size, ui.scale
         if shown != self._shown or not ui.remembers("log"):
-            self._shown, end = shown, sum(_LINE * len(lines) + gap for lines, _ink in wrapped)
-            ui.reveal("log", rect, end - 1, end)
+            self._shown = shown
+            self._wrapped = [ui.wrap(text, rect.width - 6, 13) for text, _ink in entries]
+            self._tops = [0, *accumulate(_LINE * len(lines) + gap for lines in self._wrapped)]
+            ui.reveal("log", rect, self._tops[-1] - 1, self._tops[-1])
         with ui.scrolling("log", rect) as column:
-            for n, (lines, ink) in enumerate(wrapped, len(log) - len(entries)):
-                if not (row := column.take(_LINE * len(lines), gap)).colliderect(rect):
-                    continue
+            whole = column.take(self._tops[-1])
+            first, last = (bisect_right(self._tops, y - whole.y) for y in (rect.top, rect.bottom))
+            for k in range(first - 1, min(last, len(entries))):
+                lines, ink, n = self._wrapped[k], entries[k][1], k + len(log) - len(entries)
+                row = whole.move_to(y=whole.y + self._tops[k], height=_LINE * len(lines))
                 if self.chosen:
                     show = Action(f"log:{n}", "", partial(self.chosen, n), on=n == self.marked)
                     ui.button(show, row.inflate(6, 0), "flat", "none")
-                for k, line in enumerate(lines):
-                    ui.text(line, (row.x, row.y + _LINE * k + _LINE // 2), 13, ink)
+                for place, line in enumerate(lines):
+                    ui.text(line, (row.x, row.y + _LINE * place + _LINE // 2), 13, ink)

@@ -11,10 +11,9 @@ from tactics.model.portrait import Portrait
 from tactics.picture import palette
 from tactics.picture.raster.portraits import ringed
 from tactics.picture.shapes import Colour
-from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.window.toolkit.actions import Action
-from tactics.window.toolkit.dialogs import Message
+from tactics.window.toolkit.dialogs import reporting
 from tactics.window.toolkit.file_dialog import FileDialog
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
@@ -29,24 +28,13 @@ def take_portrait(shell: Shell, done: Callable[[Portrait], object], path: Path) 
 
 
 def _read(shell: Shell, done: Callable[[Portrait], object], path: Path) -> None:
-    try:
-        portrait = portraits.read(path)
-    except TacticsError as error:
-        shell.ask(Message(shell, _("This cannot be a portrait"), str(error)))
-    else:
-        done(portrait)
-
-
-class ImagePicker(FileDialog):
-    def dropped(self, path: Path) -> bool:
-        self.close()
-        self._chosen(path)
-        return True
+    with reporting(shell, _("This cannot be a portrait")):
+        done(portraits.read(path))
 
 
 def pick_portrait(shell: Shell, done: Callable[[Portrait], object]) -> None:
     chosen = partial(_read, shell, done)
-    shell.ask(ImagePicker(shell, _("Choose a portrait"), portraits.suffixes(), chosen))
+    shell.ask(FileDialog(shell, _("Choose a portrait"), portraits.suffixes(), chosen))
 
 
 def portrait_button(

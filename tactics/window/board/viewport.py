@@ -95,7 +95,9 @@ class Viewport:
 
     def zoom(self, steps: int, around: Point | None = None) -> None:
         old = self.camera.zoom
-        wanted = old * 1.2 ** max(-8, min(8, steps)) + 0.99 * (steps > 0 and old > 6)
+        wanted = old * 1.2 ** max(-8, min(8, steps))
+        if steps > 0 and old > 6:
+            wanted += 0.99  # rounded up, since larger squares are whole pixels
         zoom = usable_zoom(max(self._whole_map().zoom / 2, min(_MOST_ZOOM, wanted)))
         x, y = around or self.point_at(self.rect.center)
         self.camera = replace(self.camera, zoom=zoom)

@@ -21,7 +21,6 @@ from tactics.picture.view import Composer, Picture
 from tactics.sight.directions import Array
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import N_, _
-from tactics.window.board.portraits import ImagePicker
 from tactics.window.board.viewport import Viewport
 from tactics.window.editing.gridding_forms import placing_form, shift_grid_form
 from tactics.window.editing.tool import EditingTool
@@ -29,6 +28,7 @@ from tactics.window.editing.workbench import Workbench
 from tactics.window.toolkit.actions import Action, cycling, one_of
 from tactics.window.toolkit.canvas import Column, split
 from tactics.window.toolkit.dialogs import Message
+from tactics.window.toolkit.file_dialog import FileDialog
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
 
@@ -123,7 +123,7 @@ class Gridding(EditingTool):
 
     def _choose(self) -> None:
         shell = self.bench.shell
-        shell.ask(ImagePicker(shell, _("Choose a picture"), picture_map.SUFFIXES, self.take))
+        shell.ask(FileDialog(shell, _("Choose a picture"), picture_map.SUFFIXES, self.take))
 
     def _type(self) -> None:
         if (backdrop := self._backdrop) and (stamp := self._stamp):

@@ -1,13 +1,14 @@
 """The lab's batches of games, played in the background."""
 
+from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
 import pygame
 
 from tactics.api import levels
 from tactics.engine.skirmish.setup import fightable, with_sides
-from tactics.formats.values import Count, number
+from tactics.formats.values import Count
 from tactics.lab.simulate import Batch, PlayedGame, replayed
 from tactics.lab.statistics import Summary, summarize
 from tactics.picture import palette
@@ -22,7 +23,7 @@ from tactics.window.skirmish.setup import PLAYERS
 from tactics.window.toolkit.actions import Action, cycling, one_of
 from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.dialogs import Choose, Message, Option
-from tactics.window.toolkit.form import Field, Form
+from tactics.window.toolkit.form import Field, Form, whole
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
 from tactics.words.batches import conclusions, sparring_table, summary_lines
@@ -79,17 +80,15 @@ class Simulating(LabTool):
         self._job = Job(partial(self._collect, batch))
 
     def _set_up(self) -> None:
-        shell, choices = (
-            self.screen.shell,
-            [Option(level, _(PLAYERS[level])) for level in levels.LEVELS],
-        )
+        shell = self.screen.shell
+        choices = [Option(level, _(PLAYERS[level])) for level in levels.LEVELS]
         try:
             sides = fightable(self.scene).sides
         except TacticsError as error:
             shell.ask(Message(shell, _("This scene cannot be fought"), names.capital(str(error))))
             return
         fields = [
-            Field("games", _("Games"), 100, Annotated[int, number(1, 10_000, whole=True)]),
+            Field("games", _("Games"), 100, whole(1, 10_000)),
             Field("seed", _("First seed"), 0, Count),
             Field("swap", _("Swap places too"), False, span=2),
             Field("sparring", _("Also play each sparring partner on each side"), False, span=4),
@@ -98,6 +97,7 @@ class Simulating(LabTool):
                 for n, side in enumerate(sides)
             ),
         ]
+        fields = [replace(field, kept=True) for field in fields]
         shell.ask(Form(shell, _("Simulate"), fields, self._start, verb=_("Start")))
 
     def _pick_game(self) -> None:
@@ -127,12 +127,8 @@ class Simulating(LabTool):
         self.screen.shell.ask(Choose(self.screen.shell, _("Watch a game"), options, None, watch))
 
     def _maps(self) -> list[Action]:
-        return one_of(
-            "map",
-            {key: _(name) for key, name in _MAPS.items()},
-            self.shown,
-            partial(setattr, self, "shown"),
-        )
+        labels = {key: _(name) for key, name in _MAPS.items()}
+        return one_of("map", labels, self.shown, partial(setattr, self, "shown"))
 
     def actions(self) -> list[Action]:
         run = (

@@ -11,16 +11,15 @@ from tactics.picture.heat import by_day
 from tactics.picture.shapes import Fill
 from tactics.picture.view import Picture
 from tactics.system import folders
-from tactics.system.errors import TacticsError
 from tactics.system.i18n import _, language
 from tactics.system.jobs import Job, Progress
 from tactics.window.board.outside import ask_first
 from tactics.window.board.screen import BoardScreen
 from tactics.window.board.tool import rail_of
 from tactics.window.lab.batch import Simulating
-from tactics.window.lab.views import Findings, HeatMaps, LabTool, Sides, Surveying
+from tactics.window.lab.views import Findings, HeatMaps, Jobs, LabTool, Sides
 from tactics.window.toolkit.actions import Action
-from tactics.window.toolkit.dialogs import Message
+from tactics.window.toolkit.dialogs import Message, reporting
 from tactics.window.toolkit.file_dialog import FileDialog
 from tactics.window.toolkit.shell import Screen, Shell
 
@@ -33,12 +32,12 @@ class LabScreen(BoardScreen):
         super().__init__(shell)
         self.subject, self._lit, self.behind = scene, by_day(scene), editor
         self._maps = self.tool = HeatMaps(self, scene)
-        surveying = Surveying(scene)
+        survey: Jobs = {}
         self.tools = [
             self._maps,
-            Findings(self, scene, surveying),
-            Sides(self, scene, surveying),
-            Simulating(self, scene),
+            Findings(self, scene, survey),
+            Sides(self, scene, survey),
+            Simulating(self, scene, {}),
         ]
         self._report: tuple[Path, Job[report.Analysis]] | None = None
         self._reported = scene
@@ -105,14 +104,11 @@ class LabScreen(BoardScreen):
                 tool.reword()
         if self._report and not self._report[1].running:
             (path, job), self._report = self._report, None
-            try:
+            with reporting(self.shell, _("The report is not written")):
                 # Drawn here, since pygame's fonts must stay with the window's thread.
-                write_atomically(
-                    path, report.page(self._reported, self.subject.title, job.future.result())
-                )
+                page = report.page(self._reported, self.subject.title, job.future.result())
+                write_atomically(path, page)
                 self.shell.toast(_("Saved as {path}").format(path=path))
-            except TacticsError as error:
-                self.shell.ask(Message(self.shell, _("The report is not written"), str(error)))
             return True
         return bool(self._report) or any(tool.busy for tool in self.tools)
 

@@ -1,8 +1,10 @@
 """The lab's heat maps and findings."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any, TypeAlias, TypeVar
 
 import pygame
 
@@ -15,7 +17,7 @@ from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.picture.fights import zones
 from tactics.picture.heat import banded
-from tactics.picture.shapes import Fill, Layer, Tag
+from tactics.picture.shapes import Colour, Fill, Layer, Tag
 from tactics.picture.view import Picture
 from tactics.sight.directions import Array
 from tactics.system.i18n import N_, _
@@ -27,24 +29,40 @@ from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
 
+T = TypeVar("T")
+
 _SLOW = 20  # seconds left, above which a sample is offered
 _COLUMNS, _CELL = 3, 58  # of a table; pixels
 
 
+Jobs: TypeAlias = dict[object, Job[Any]]
+
+
 class LabTool(Tool):
-    def __init__(self, screen: BoardScreen, scene: Scene) -> None:
-        self.screen, self.scene = screen, scene
+    """`jobs` hold what is being worked out and what has been. Tools may share them."""
+
+    def __init__(self, screen: BoardScreen, scene: Scene, jobs: Jobs) -> None:
+        self.screen, self.scene, self.jobs = screen, scene, jobs
         self._banded: tuple[Array, Layer, list[tuple[Fill, str]]] | None = None
+
+    def job_for(self, work: Callable[..., T], *question: object) -> Job[T]:
+        """It starts when it is first asked for."""
+        if question not in self.jobs:
+            self.jobs[question] = Job(partial(work, self.scene, *question))
+        return self.jobs[question]
 
     @property
     def busy(self) -> bool:
-        return False
+        return any(job.running for job in self.jobs.values())
 
     def cancel(self) -> None:
-        """Stop whatever runs in the background."""
+        for question in [question for question, job in self.jobs.items() if job.running]:
+            self.jobs.pop(question).cancel()
 
     def reword(self) -> None:
         """Drop what was worded in another language."""
+        while self.jobs:
+            self.jobs.popitem()[1].cancel()
 
     def bands(self, values: Array) -> tuple[Layer, list[tuple[Fill, str]]]:
         if self._banded is None or self._banded[0] is not values:
@@ -85,28 +103,13 @@ class HeatMaps(LabTool):
     id, label, icon = "heat", N_("Heat"), "heat"
 
     def __init__(self, screen: BoardScreen, scene: Scene) -> None:
-        super().__init__(screen, scene)
+        super().__init__(screen, scene, {})
         self.question = HeatQuery("exposure", side=next(iter(self.scene.sides), None))
-        self._jobs: dict[HeatQuery, Job[Heat]] = {}
         self._shown = {state: with_doors(screen.scene, state) for state in DOORS}
 
     @property
     def job(self) -> Job[Heat]:
-        if self.question not in self._jobs:
-            self._jobs[self.question] = Job(partial(heat, self.scene, self.question))
-        return self._jobs[self.question]
-
-    @property
-    def busy(self) -> bool:
-        return any(job.running for job in self._jobs.values())
-
-    def cancel(self) -> None:
-        for question in [question for question, job in self._jobs.items() if job.running]:
-            self._jobs.pop(question).cancel()
-
-    def reword(self) -> None:
-        self.cancel()
-        self._jobs.clear()
+        return self.job_for(heat, self.question)
 
     def _ask(self, key: str, value: object) -> None:
         self.cancel()
@@ -132,13 +135,8 @@ class HeatMaps(LabTool):
         sampled = self.question.sample is not None
         label = _("Work it out exactly") if sampled else _("Estimate from a sample")
         offered = sampled or (self.job.running and self.job.seconds_left > _SLOW)
-        return Action(
-            "sample",
-            label,
-            partial(self._ask, "sample", None if sampled else SAMPLE),
-            "a",
-            enabled=offered,
-        )
+        switch = partial(self._ask, "sample", None if sampled else SAMPLE)
+        return Action("sample", label, switch, "a", enabled=offered)
 
     def actions(self) -> list[Action]:
         keys = {
@@ -169,8 +167,7 @@ class HeatMaps(LabTool):
         rows, job = self._rows(), self.job
         with ui.scrolling("heat", rect) as column:
             ui.heading(_("Heat map") + " (N)", column)
-            for first in range(0, len(rows["measure"]), 2):
-                ui.choices(rows["measure"][first : first + 2], column.take(32, 5))
+            ui.grid(rows["measure"], column, 2)
             for name, heading in (("side", _("Side") + " (S)"), ("doors", _("Doors") + " (D)")):
                 if name in rows:
                     ui.heading(heading, column)
@@ -181,49 +178,16 @@ class HeatMaps(LabTool):
                 ui.paragraph(found.meaning, column, 13, palette.MUTED, 10)
                 self.reading(ui, column, found.values)
             else:
-                progress_bar(
-                    ui,
-                    column,
-                    job.share,
-                    _("About {seconds} s left").format(seconds=round(job.seconds_left)),
-                )
+                text = _("About {seconds} s left").format(seconds=round(job.seconds_left))
+                progress_bar(ui, column, job.share, text)
             if (sampling := self._sampling()).enabled:
                 ui.button(sampling, column.take(32), face="keyed")
 
 
-class Surveying:
-    """The survey that the findings and the sides share, worked out when one is first shown."""
-
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        self.job: Job[Appraisal] | None = None
-
-    @property
-    def result(self) -> Appraisal | None:
-        self.job = self.job or Job(partial(survey, self._scene))
-        return self.job.result
-
-
 class SurveyTool(LabTool):
-    def __init__(self, screen: BoardScreen, scene: Scene, surveying: Surveying) -> None:
-        super().__init__(screen, scene)
-        self._surveying = surveying
-
     @property
     def found(self) -> Appraisal | None:
-        return self._surveying.result
-
-    @property
-    def busy(self) -> bool:
-        return bool(self._surveying.job and self._surveying.job.running)
-
-    def cancel(self) -> None:
-        if job := self._surveying.job:
-            job.cancel()
-        self._surveying.job = None
-
-    def reword(self) -> None:
-        self.cancel()
+        return self.job_for(survey).result
 
     def not_examined(self, ui: Widgets, column: Column) -> None:
         if self.found:
@@ -256,6 +220,10 @@ class Sides(SurveyTool):
             self.not_examined(ui, column)
 
 
+def _ink(finding: Finding) -> Colour:
+    return palette.BLOCKED if finding.serious else palette.COOL
+
+
 class Findings(SurveyTool):
     id, label, icon = "findings", N_("Findings"), "warning"
     marked = 0
@@ -270,18 +238,10 @@ class Findings(SurveyTool):
 
     def actions(self) -> list[Action]:
         some = bool(self.listed)
+        on, back = (partial(self._show, self.marked + step) for step in (1, -1))
         return [
-            Action(
-                "next", _("Next finding"), partial(self._show, self.marked + 1), "n", "next", some
-            ),
-            Action(
-                "previous",
-                _("Previous finding"),
-                partial(self._show, self.marked - 1),
-                "shift+n",
-                "previous",
-                some,
-            ),
+            Action("next", _("Next finding"), on, "n", "next", some),
+            Action("previous", _("Previous finding"), back, "shift+n", "previous", some),
         ]
 
     def hint(self) -> str:
@@ -301,15 +261,8 @@ class Findings(SurveyTool):
         for finding in self.listed[self.marked : self.marked + 1]:
             picture = picture.plus(pictures.finding_marks(self.scene, finding))
         return picture.plus(
-            Tag(
-                f.at,
-                str(n),
-                palette.INK,
-                palette.BLOCKED if f.serious else palette.COOL,
-                (-16, 16),
-                11,
-            )
-            for n, f in enumerate(self.listed, 1)
+            Tag(finding.at, str(n), palette.INK, _ink(finding), (-16, 16), 11)
+            for n, finding in enumerate(self.listed, 1)
         )
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
@@ -318,16 +271,9 @@ class Findings(SurveyTool):
         with ui.scrolling("findings", top.take(rect.bottom - top.y)) as column:
             for n, finding in enumerate(self.listed):
                 row = column.take(18 * len(ui.wrap(finding.message, rect.width - 46, 13)) + 14, 5)
-                ui.button(
-                    Action(f"finding:{n}", "", partial(self._show, n), on=n == self.marked),
-                    row,
-                    face="none",
-                )
-                ink = palette.BLOCKED if finding.serious else palette.COOL
-                ui.text(str(n + 1), (row.x + 18, row.y + 16), 13, ink, bold=True, anchor="center")
-                ui.paragraph(
-                    finding.message,
-                    Column(pygame.Rect(row.x + 36, row.y + 7, rect.width - 46, 0)),
-                    13,
-                )
+                show = Action(f"finding:{n}", "", partial(self._show, n), on=n == self.marked)
+                ui.button(show, row, face="none")
+                at = row.x + 18, row.y + 16
+                ui.text(str(n + 1), at, 13, _ink(finding), bold=True, anchor="center")
+                ui.paragraph(finding.message, Column(row.inflate(-46, 0).move(13, 7)), 13)
             self.not_examined(ui, column)

@@ -16,9 +16,10 @@ from tactics.system.i18n import _
 from tactics.window.board.cards import portrait
 from tactics.window.quick.preview import draw_budget, outfit, points
 from tactics.window.roster.keeper import OpenRoster, open_roster, title_of
-from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.actions import Action, switch
 from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.dialogs import Dialog
+from tactics.window.toolkit.rows import draw_row
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import kit
@@ -71,22 +72,19 @@ class Bringing(Dialog):
 
     def _draw_character(self, ui: Widgets, column: Column, name: str, who: Character) -> None:
         row, figure, on = column.take(32, 3), who.figure, who in self.chosen
-        if not ui.pixels(row).colliderect(ui.surface.get_clip()):
+        if not ui.shows(row):
             return
-        full = _("A squad has at most {n} figures.").format(n=MOST) * (len(self.chosen) >= MOST)
-        why_not = (
-            "" if on else _("{who} is down.").format(who=figure.label) if figure.down else full
-        )
-        toggle, scene = partial(self._toggle, who), self._scene(who)
+        why_not, scene = "", self._scene(who)
+        if figure.down:
+            why_not = _("{who} is down.").format(who=figure.label)
+        elif not on and len(self.chosen) >= MOST:
+            why_not = _("A squad has at most {n} figures.").format(n=MOST)
+        toggle = partial(self._toggle, who)
         action = Action(name, figure.label, toggle, enabled=not why_not, on=on, why_not=why_not)
-        ui.button(action, row, face="none")
-        if on:
-            ui.icon("check", (row.x + 17, row.centery), 16, palette.ACCENT)
-        portrait(ui, scene, replace(figure, side=None), (row.x + 46, row.centery), 26)
-        ui.text(figure.label, (row.x + 68, row.centery), width=150)
-        about = f"{kit.health(figure)} · " * bool(figure.wounds) + outfit(scene, figure)
-        ui.text(about, (row.x + 226, row.centery), 12, palette.MUTED, width=row.width - 330)
-        ui.text(points(price(scene, figure)), (row.right - 12, row.centery), 13, anchor="midright")
+        about = f"{outfit(scene, figure)} · {points(price(scene, figure))}"
+        about = f"{kit.health(figure)} · {about}" if figure.wounds else about
+        face = partial(portrait, ui, scene, replace(figure, side=None))
+        draw_row(ui, action, row, about, picture=face, ticked=on)
 
     def draw(self, ui: Widgets) -> None:
         body, roster = self.box(ui, 900, 480), self._open.roster
@@ -105,10 +103,6 @@ class Bringing(Dialog):
                 ui.heading(_("Ready figures"), column)
             for n, character in enumerate(self._ready):
                 self._draw_character(ui, column, f"ready:{n}", character)
-        label, flip = (
-            _("Match the other squad to this cost"),
-            partial(setattr, self, "match", not self.match),
-        )
-        match = Action("match", label, flip, "", "check" if self.match else "", on=self.match)
+        match = switch("match", _("Match the other squad to this cost"), self, "match")
         ui.button(match, body.move_to(top=body.bottom - 32, height=32))
         self.footer(ui, body)

@@ -1,47 +1,20 @@
-"""The picture of a fight that has not begun, and its squads with their points."""
+"""The squads of a fight that has not begun, with their points."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import pygame
 
 from tactics.games.common import carried
 from tactics.generate.prices import cost, price
-from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture import palette
-from tactics.picture.camera import Camera
-from tactics.picture.fights import zones
-from tactics.picture.raster.painter import Painter
-from tactics.picture.view import Composer
-from tactics.system.i18n import _, language, ngettext
+from tactics.system.i18n import _, ngettext
 from tactics.window.board.cards import portrait
 from tactics.window.toolkit.actions import Action
-from tactics.window.toolkit.canvas import split
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
-
-
-@derived
-def _pictures(scene: Scene) -> dict[object, pygame.Surface]:
-    return {}
-
-
-def draw_map(ui: Widgets, scene: Scene, rect: pygame.Rect) -> None:
-    kept, size = _pictures(scene), ui.pixels(rect).size
-    if (key := (size, language())) not in kept:
-        kept.clear()
-        kept[key] = surface = pygame.Surface(size, 0, 32)
-        bare = replace(scene, figures=())  # where they stand is settled in deployment
-        # A camp keeps its side's colour, though it may be the other side's goal.
-        camps, mission = scene.mission.deploy.values(), scene.mission
-        goals = tuple(goal for goal in mission.objectives if goal.zone not in camps)
-        areas = zones(replace(scene, mission=replace(mission, objectives=goals)), deploying=True)
-        picture = Composer().compose(bare, beneath=list(areas))
-        camera = Camera.fitting((scene.board.width, scene.board.height), size, ui.px(20))
-        Painter().paint(surface, camera, picture)
-    ui.image(kept[key], rect.topleft, "topleft")
 
 
 def points(n: int) -> str:
@@ -55,13 +28,15 @@ def of_budget(spent: int, budget: int) -> str:
 def outfit(scene: Scene, figure: Figure) -> str:
     """Its weapon, what sets it apart from an ordinary figure, and what else it carries."""
     usual, parts = scene.stand_in((0, 0)), [names.weapon_name(carried(scene, figure))]
-    parts += [_("skill {value}").format(value=figure.skill)] * (figure.skill != usual.skill)
-    parts += [_("armour {value}").format(value=figure.armour)] * (figure.armour != usual.armour)
-    parts += [_("health {value}").format(value=figure.health)] * (figure.health != usual.health)
-    belt = [each.weapon for each in figure.carries]
-    for name in dict.fromkeys(belt):
-        count = belt.count(name)
-        parts.append(f"{count} × " * (count > 1) + names.weapon_called(name))
+    for text, value, ordinary in (
+        (_("skill {value}"), figure.skill, usual.skill),
+        (_("armour {value}"), figure.armour, usual.armour),
+        (_("health {value}"), figure.health, usual.health),
+    ):
+        if value != ordinary:
+            parts.append(text.format(value=value))
+    for name, count in Counter(names.weapon_called(s.weapon) for s in figure.carries).items():
+        parts.append(f"{count} × {name}" if count > 1 else name)
     return ", ".join(parts)
 
 
@@ -82,7 +57,7 @@ def draw_squad(
     ink = palette.PARTIAL if budget and spent > budget else palette.MUTED
     text = of_budget(spent, budget) if budget else points(spent)
     ui.text(text, head.midright, 13, ink, anchor="midright")
-    room = inner.move_to(top=head.bottom + 4, height=inner.height - 28 - 36 * bool(buttons))
+    room = inner.move_to(top=head.bottom + 4, height=inner.height - (64 if buttons else 28))
     squad = [figure for figure in scene.figures if figure.side == side]
     targets = {goal.target for goal in scene.mission.objectives}
     with ui.scrolling(f"squad:{side}", room) as column:
@@ -98,9 +73,7 @@ def draw_squad(
             ui.text(outfit(scene, figure), at, 12, palette.MUTED, width=width)
             ui.text(str(price(scene, figure)), row.midright, 12, anchor="midright")
     if buttons:
-        cells = split(inner.move_to(top=inner.bottom - 32, height=30), len(buttons))
-        for action, cell in zip(buttons, cells, strict=True):
-            ui.button(action, cell, face="keyed")
+        ui.choices(buttons, inner.move_to(top=inner.bottom - 32, height=30), "keyed")
 
 
 def draw_budget(ui: Widgets, row: pygame.Rect, spent: int, budget: int) -> None:

@@ -21,8 +21,9 @@ from tactics.system import folders
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.system.jobs import Job
+from tactics.window.board.thumbnail import draw_thumbnail
 from tactics.window.quick.bringing import Bringing
-from tactics.window.quick.preview import draw_map, draw_squad
+from tactics.window.quick.preview import draw_squad
 from tactics.window.quick.shop import Shop
 from tactics.window.skirmish.setup import PLAYERS
 from tactics.window.toolkit.actions import Action, one_of
@@ -206,14 +207,13 @@ class QuickScreen(Screen):
                 ui.text(title, column.take(28).midleft, 20, bold=True, width=column.width)
                 time = _("Night") if made.night else _("Day")
                 facts = f"{_(KINDS[made.kind])} · {time} · {_(games()[made.rules].name)}"
-                ui.text(facts * (not self.busy), column.take(20, 6).midleft, 13, palette.ACCENT)
+                ui.text("" if self.busy else facts, column.take(20, 6).midleft, 13, palette.ACCENT)
                 aims = _("To win: {aims}.").format(aims=fights.aims(scene, now.side))
                 ui.paragraph(aims, column)
             column.y = max(column.y, top + 122)
             for heading, row in self._rows().items():
                 ui.heading(heading, column)
-                for first in range(0, len(row), 3):
-                    ui.choices(row[first : first + 3], column.take(30, 4))
+                ui.grid(row, column, 3, 29)
                 column.y += 6
         foot = Column(inner.move_to(top=inner.bottom - 94))
         line = foot.take(36, 8)
@@ -223,11 +223,8 @@ class QuickScreen(Screen):
 
     def draw(self, ui: Widgets) -> None:
         ui.surface.fill(palette.BACKDROP)
-        page, main, (home, _open, helping) = (
-            ui.rect.inflate(-48, -32),
-            self._main(),
-            self.shell.common(),
-        )
+        page, main = ui.rect.inflate(-48, -32), self._main()
+        home, _open, helping = self.shell.common()
         head = page.move_to(height=36)
         ui.button(home, head.move_to(width=40), face="icon")
         ui.text(self.title, (head.x + 54, head.centery), 24, bold=True)
@@ -242,17 +239,13 @@ class QuickScreen(Screen):
         board = left.move_to(height=left.height - 212)
         ui.plate(board, palette.BACKDROP, 10, palette.RAISED)
         if offer := self.offer:
-            draw_map(ui, offer.scene, board.inflate(-8, -8))
+            draw_thumbnail(ui, offer.scene, board.inflate(-8, -8), labelled=True)
             own, other = split(left.move_to(top=board.bottom + 12, height=200), 2, 12)
             side, buttons = self.choices.side, [main["buy"], main["bring"]]
             draw_squad(ui, own, offer.scene, side, _("Your squad"), buttons, offer.budget)
             draw_squad(ui, other, offer.scene, self.choices.enemy, _("Their squad"))
-        if note := self.problem or _("Building the map …") * (
-            self.busy and self._typed_for is None
-        ):
-            lines = ui.wrap(note, board.width - 120, 16)[:4]
-            width = max(ui.width_of(line, 16) for line in lines) + 48
-            plate = pygame.Rect(0, 0, width, 24 * len(lines) + 24).move_to(center=board.center)
-            ui.plate(plate, palette.INK, 8, palette.BLOCKED if self.problem else palette.EDGE)
-            for n, line in enumerate(lines):
-                ui.text(line, (plate.centerx, plate.y + 24 + 24 * n), 16, anchor="center")
+        if self.problem:
+            lines = ui.wrap(self.problem, board.width - 120, 16)[:4]
+            ui.balloon(lines, board.center, "center", palette.BLOCKED, 16)
+        elif self.busy and self._typed_for is None:
+            ui.balloon([_("Building the map …")], board.center, "center", palette.EDGE, 16)

@@ -41,6 +41,10 @@ def _about(scene: Scene, name: str) -> str:
     return " · ".join(parts)
 
 
+def _weapon_title(name: str) -> str:
+    return names.capital(names.weapon_called(name) if name else pgettext("sidearm", "none"))
+
+
 class Shop(Dialog):
     """`done` gets no squad if the one that was dealt is to stay."""
 
@@ -68,7 +72,7 @@ class Shop(Dialog):
             self._done(() if self.squad == self._dealt else self.squad)
 
         over = self.spent - self._budget
-        why_not = _("That is {points} too much.").format(points=points(over)) * (over > 0)
+        why_not = _("That is {points} too much.").format(points=points(over)) if over > 0 else ""
         return [
             Action("dealt", _("As dealt"), partial(self._set, self._dealt), "d"),
             Action("draft", _("Surprise me"), drafted, "r"),
@@ -79,93 +83,51 @@ class Shop(Dialog):
     def _arm(self, n: int, key: str, title: str) -> None:
         """Each weapon with what it would add to this figure's price."""
         scene, now, options = self._scene, self.squad[n], []
-        for name in [""] * (key == "sidearm") + squads.weapons_on_sale(scene):
+        on_sale = squads.weapons_on_sale(scene)
+        for name in ["", *on_sale] if key == "sidearm" else on_sale:
             armed = replace(now, **{key: name})  # type: ignore[arg-type]
             more = names.signed(squads.total(scene, [armed]) - squads.total(scene, [now]))
-            label = names.capital(
-                names.weapon_called(name) if name else pgettext("sidearm", "none")
-            )
-            options.append(Option(armed, f"{label}  ({more})", name and _about(scene, name)))
+            label = f"{_weapon_title(name)}  ({more})"
+            options.append(Option(armed, label, name and _about(scene, name)))
         self.shell.ask(_Shelf(self.shell, title, options, now, partial(self.squad.__setitem__, n)))
 
-    def _stepper(
-        self,
-        ui: Widgets,
-        rect: pygame.Rect,
-        name: str,
-        value: int,
-        values: range,
-        change: Callable[[int], object],
-        shown: int | None = None,
-    ) -> None:
-        less, more = (
-            Action(f"{name}:{icon}", label, partial(change, to), "", icon, to in values)
-            for icon, label, to in (("minus", _("Less"), value - 1), ("plus", _("More"), value + 1))
-        )
-        ui.stepper(rect, less, str(shown or value), more)
-
     def _draw_recruit(self, ui: Widgets, n: int, cells: list[pygame.Rect]) -> None:
-        scene, recruit, put = self._scene, self.squad[n], partial(self.squad.__setitem__, n)
-        who, weapon, sidearm, skill, armour, health, *belt, price, gone = cells
+        scene, recruit = self._scene, self.squad[n]
+        who, weapon, sidearm, *counts, price, gone = cells
         figure = replace(squads.bought(scene, self._side, self.squad)[n].figure, side=self._side)
         portrait(ui, scene, figure, (who.x + 15, who.centery), 30)
         ui.text(figure.label, (who.x + 38, who.centery), width=who.width - 38)
-        for key, title, cell in (
-            ("weapon", _("Weapon"), weapon),
-            ("sidearm", _("Sidearm"), sidearm),
-        ):
-            name = getattr(recruit, key)
-            label = names.capital(
-                names.weapon_called(name) if name else pgettext("sidearm", "none")
-            )
+        arms = ("weapon", _("Weapon"), weapon), ("sidearm", _("Sidearm"), sidearm)
+        for key, title, cell in arms:
+            label = _weapon_title(getattr(recruit, key))
             ui.button(Action(f"{key}:{n}", f"{label} …", partial(self._arm, n, key, title)), cell)
-        self._stepper(
-            ui, skill, f"skill:{n}", recruit.skill, SKILLS, lambda v: put(replace(recruit, skill=v))
-        )
-        self._stepper(
-            ui,
-            armour,
-            f"armour:{n}",
-            recruit.armour,
-            ARMOURS,
-            lambda v: put(replace(recruit, armour=v)),
-        )
-        self._stepper(
-            ui,
-            health,
-            f"health:{n}",
-            recruit.hardiness,
-            HARDINESS,
-            lambda v: put(replace(recruit, hardiness=v)),
-            figure.health,
-        )
-        for name, cell in zip(squads.grenades_on_sale(scene), belt, strict=True):
-
-            def stock(count: int, name: str = name) -> None:
-                put(recruit.with_grenades(name, count))
-
-            self._stepper(ui, cell, f"{name}:{n}", recruit.grenades.count(name), GRENADES, stock)
+        # Each count: its name, its value, the values on sale, and the recruit with another value.
+        steppers: list[tuple[str, int, range, Callable[[int], Recruit]]] = [
+            ("skill", recruit.skill, SKILLS, lambda v: replace(recruit, skill=v)),
+            ("armour", recruit.armour, ARMOURS, lambda v: replace(recruit, armour=v)),
+            ("health", recruit.hardiness, HARDINESS, lambda v: replace(recruit, hardiness=v)),
+            *(
+                (name, recruit.grenades.count(name), GRENADES, partial(recruit.with_grenades, name))
+                for name in squads.grenades_on_sale(scene)
+            ),
+        ]
+        for (name, value, values, changed), cell in zip(steppers, counts, strict=True):
+            buttons = []
+            for icon, label, to in ("minus", _("Less"), value - 1), ("plus", _("More"), value + 1):
+                put = partial(self.squad.__setitem__, n, changed(to))
+                buttons.append(Action(f"{name}:{n}:{icon}", label, put, "", icon, to in values))
+            shown = figure.health if name == "health" else value
+            ui.stepper(cell, buttons[0], str(shown), buttons[1])
         ui.text(str(squads.total(scene, [recruit])), price.center, 15, bold=True, anchor="center")
         fewer = partial(self._set, self.squad[:n] + self.squad[n + 1 :])
         remove = Action(f"remove:{n}", _("Remove"), fewer, "", "remove", len(self.squad) > 1)
         ui.button(remove, gone, "flat", "icon")
 
     def draw(self, ui: Widgets) -> None:
-        grenades = [
-            names.capital(names.weapon_called(squads.local_name(self._scene, g)))
-            for g in squads.grenades_on_sale(self._scene)
-        ]
-        heads = [
-            "",
-            _("Weapon"),
-            _("Sidearm"),
-            _("Skill"),
-            _("Armour"),
-            _("Health"),
-            *grenades,
-            _("Points"),
-            "",
-        ]
+        on_sale = squads.grenades_on_sale(self._scene)
+        grenades = [_weapon_title(squads.local_name(self._scene, name)) for name in on_sale]
+        heads = ["", _("Weapon"), _("Sidearm"), _("Skill"), _("Armour"), _("Health")]
+        heads += [*grenades, _("Points"), ""]
         widths = [92, 164, 164, *[84] * (3 + len(grenades)), 52, 32]
 
         def cells(row: pygame.Rect) -> list[pygame.Rect]:

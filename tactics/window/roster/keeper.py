@@ -11,7 +11,7 @@ from tactics.system import settings
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.window.board.outside import ask_first
-from tactics.window.toolkit.dialogs import Message
+from tactics.window.toolkit.dialogs import Message, reporting
 from tactics.window.toolkit.file_dialog import FileDialog
 from tactics.window.toolkit.shell import Shell
 
@@ -26,28 +26,23 @@ def title_of(path: Path) -> str:
 
 def open_roster(shell: Shell, path: Path) -> None:
     """It stays the open one on every map, and at the next start."""
-    try:
+    with reporting(shell, _("This file cannot be opened")):
         roster = read_roster(path)
-    except TacticsError as error:
-        shell.ask(Message(shell, _("This file cannot be opened"), str(error)))
-        return
-    settings.current().roster = "" if path == own_path() else str(path.absolute())
-    settings.store()
-    shell.toast(_("{name} is open. Ctrl+P shows it on any map.").format(name=title_of(path)))
-    if roster.remarks:
-        text = "\n".join(remark.text for remark in roster.remarks)
-        shell.ask(Message(shell, _("Take care with this file"), text))
+        settings.current().roster = "" if path == own_path() else str(path.absolute())
+        settings.store()
+        shell.toast(_("{name} is open. Ctrl+P shows it on any map.").format(name=title_of(path)))
+        if roster.remarks:
+            text = "\n".join(remark.text for remark in roster.remarks)
+            shell.ask(Message(shell, _("Take care with this file"), text))
 
 
 def change(
     shell: Shell, path: Path, changes: Callable[[Roster], Changes], *, copy: bool = False
 ) -> bool:
-    try:
+    with reporting(shell, _("The roster is left as it was")):
         rosters.change(path, changes, copy=copy)
-    except TacticsError as error:
-        shell.ask(Message(shell, _("The roster is left as it was"), str(error)))
-        return False
-    return True
+        return True
+    return False
 
 
 def _stamp(path: Path) -> object:
@@ -83,11 +78,8 @@ class OpenRoster:
         shell, roster = self._shell, self.roster
 
         def write(path: Path, copy: bool) -> None:
-            try:
+            with reporting(shell, _("The roster is not saved")):
                 rosters.share(roster, path, copy=copy)
-            except TacticsError as error:
-                shell.ask(Message(shell, _("The roster is not saved"), str(error)))
-            else:
                 shell.toast(_("Saved as {path}").format(path=path))
 
         def chosen(path: Path) -> None:

@@ -33,8 +33,9 @@ from tactics.window.roster import editing
 from tactics.window.roster.keeper import OpenRoster, open_roster, title_of
 from tactics.window.roster.writing_back import write_back
 from tactics.window.toolkit.actions import Action, one_of
-from tactics.window.toolkit.canvas import Column, split
+from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.dialogs import Choose, Option
+from tactics.window.toolkit.rows import draw_row
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
 
@@ -136,25 +137,12 @@ class Casting(Selecting):
     def _files(self) -> list[Action]:
         shell, keeper = self.bench.shell, self.keeper
         own = partial(open_roster, shell, own_path())
-        some = bool(keeper.roster.characters)
+        some, other = bool(keeper.roster.characters), keeper.roster.path != own_path()
+        share = _("Save a copy to share")
         return [
-            Action(
-                "own_roster",
-                _("Your own roster"),
-                own,
-                "ctrl+shift+h",
-                "home",
-                keeper.roster.path != own_path(),
-            ),
+            Action("own_roster", _("Your own roster"), own, "ctrl+shift+h", "home", other),
             Action("open_roster", _("Open a roster"), keeper.browse, "ctrl+shift+o", "open"),
-            Action(
-                "share_roster",
-                _("Save a copy to share"),
-                keeper.share,
-                "ctrl+shift+e",
-                "save_as",
-                some,
-            ),
+            Action("share_roster", share, keeper.share, "ctrl+shift+e", "save_as", some),
         ]
 
     def _keeping(self) -> list[Action]:
@@ -184,7 +172,7 @@ class Casting(Selecting):
 
     def actions(self) -> list[Action]:
         drop = Action("put_down", _("Stop placing"), self.abandon, "escape")
-        return [*[drop] * bool(self._chosen), *self._keeping(), *self._files()]
+        return [*([drop] if self._chosen else []), *self._keeping(), *self._files()]
 
     def hint(self) -> str:
         if self._chosen:
@@ -219,31 +207,25 @@ class Casting(Selecting):
             edit = partial(editing.edit, shell, path, character, scene.rules)
             remove = partial(editing.remove, shell, path, character)
             buttons = [
-                Action(f"remove:{key}", _("Remove"), remove, icon="remove"),
                 Action(f"edit:{key}", _("Edit the character"), edit, icon="edit"),
+                Action(f"remove:{key}", _("Remove"), remove, icon="remove"),
             ]
         else:
             adopt = partial(editing.adopt, shell, path, character)
             buttons = [Action(f"adopt:{key}", _("Copy it to the roster"), adopt, icon="plus")]
-        main = rect.move_to(width=rect.width - 30 * len(buttons))
-        ui.button(
-            self._handle(ui, f"character:{key}", figure.name, (character,)), main, face="none"
-        )
-        for n, action in reversed(list(enumerate(buttons, 1))):
-            place = pygame.Rect(rect.right - 30 * n + 2, rect.y + 8, 28, 28)
-            ui.button(action, place, "flat", "icon")
         alone = replace(empty_scene(character.weapons), rules=scene.rules)
         look = replace(token(alone, figure), colour=palette.side_colour(scene, figure.side))
-        ui.image(token_image(look, ui.px(38), 0), (main.x + 23, main.centery))
-        facts = [
-            f"{figure.health_left}/{figure.health}",
-            *[f"{figure.squares}×{figure.squares}"] * (figure.squares > 1),
-            names.weapon_name(carried(alone, figure)),
-            *dict.fromkeys(names.weapon_called(each.weapon) for each in figure.carries),
-        ]
-        left, room = main.x + 48, main.width - 54
-        ui.text(figure.name, (left, main.y + 13), 14, bold=True, width=room)
-        ui.text(" · ".join(facts), (left, main.y + 31), 12, palette.MUTED, width=room)
+        facts = [f"{figure.health_left}/{figure.health}"]
+        if figure.squares > 1:
+            facts.append(f"{figure.squares}×{figure.squares}")
+        facts.append(names.weapon_name(carried(alone, figure)))
+        facts += dict.fromkeys(names.weapon_called(each.weapon) for each in figure.carries)
+
+        def face(at: Point, size: int) -> None:
+            ui.image(token_image(look, ui.px(size), 0), at)
+
+        action = self._handle(ui, f"character:{key}", figure.name, (character,))
+        draw_row(ui, action, rect, " · ".join(facts), picture=face, buttons=buttons)
 
     def _list(self, ui: Widgets, column: Column, shown: pygame.Rect) -> None:
         characters, keeper = self.characters, self.keeper
@@ -278,10 +260,7 @@ class Casting(Selecting):
         column = Column(rect)
         top = column.take(30, 8)
         ui.text(title_of(self.keeper.roster.path), top.midleft, 18, bold=True, width=top.width - 98)
-        for action, cell in zip(
-            self._files(), split(top.move_to(width=94).move_to(right=top.right), 3, 2), strict=True
-        ):
-            ui.button(action, cell, face="icon")
+        ui.choices(self._files(), top.move_to(x=top.right - 98, width=98), "icon")
         tabs = {"roster": _("Characters"), "ready": _("Ready figures")}
         ui.choices(one_of("tab", tabs, self.tab, self._turn_to), column.take(30, 10))
         listing = column.take(rect.bottom - column.y - 82, 10)

@@ -12,13 +12,13 @@ from tactics.games.common import carried, rounds_left
 from tactics.model.character import Character
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.picture import palette
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _, pgettext
 from tactics.window.board.cards import portrait
 from tactics.window.roster.keeper import change, current_path
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Dialog, Message
+from tactics.window.toolkit.rows import draw_row
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names, reasons
@@ -85,17 +85,9 @@ class WriteBack(Dialog):
         body = self.box(ui, 720, 50 * len(self.rows))
         with ui.scrolling("characters", body) as column:
             for row in self.rows:
-                rect, figure = column.take(46, 4), row.figure
-                tick = Action(f"tick:{figure.mark}", "", partial(self._tick, row))
-                ui.button(tick, rect, face="none")
-                box = rect.move_to(size=(20, 20)).move(12, 13)
-                ui.plate(box, palette.BACKDROP, 4, palette.FAINT)
-                if row.ticked:
-                    ui.icon("check", box.center, 16, palette.ACCENT)
-                portrait(ui, self._scene, figure, (rect.x + 60, rect.centery), 36)
-                left, room = rect.x + 86, rect.width - 94
-                ui.text(figure.label, (left, rect.y + 14), 14, bold=True, width=room)
-                ui.text(row.difference, (left, rect.y + 33), 12, palette.MUTED, width=room)
+                tick = Action(f"tick:{row.figure.mark}", row.figure.label, partial(self._tick, row))
+                face, rect = partial(portrait, ui, self._scene, row.figure), column.take(46, 4)
+                draw_row(ui, tick, rect, row.difference, picture=face, ticked=row.ticked)
         self.footer(ui, body)
 
 

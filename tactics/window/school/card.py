@@ -148,8 +148,7 @@ class CardIndex(Dialog):
             parts = split(whole.take(height), len(self._columns), 16)
             for (heading, actions), part in zip(self._columns.items(), parts, strict=True):
                 ui.heading(heading, column := Column(part))
-                for action in actions:
-                    ui.button(action, column.take(32, 6))
+                ui.grid(actions, column, height=33)
         self.footer(ui, body)
 
 

@@ -17,7 +17,7 @@ from tactics.window.aiming.walk import Walk
 from tactics.window.board.screen import BoardScreen
 from tactics.window.board.tool import Tool
 from tactics.window.board.verdict_panel import banner
-from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.actions import Action, switch
 from tactics.window.toolkit.canvas import Column, split
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
@@ -49,9 +49,6 @@ class Asking(Tool):
     def _next(self) -> None:
         self.question, self.given, self.walk = next(self._questions), None, None
 
-    def _toggle_line(self) -> None:
-        self.ruled = not self.ruled
-
     def _answers(self) -> list[Action]:
         return [
             Action(
@@ -68,7 +65,7 @@ class Asking(Tool):
         return Action("next", _("Next question"), self._next, "return n", enabled=bool(self.given))
 
     def _line(self) -> Action:
-        return Action("line", _("Show the line"), self._toggle_line, "l", on=self.ruled)
+        return switch("line", _("Show the line"), self, "ruled", "l")
 
     def actions(self) -> list[Action]:
         walking = self.walk.actions() if self.walk else []
@@ -114,8 +111,7 @@ class Asking(Tool):
         if not (self.walk and self.given):
             ui.paragraph(_("Free, partial or blocked?"), column, 20)
             ui.paragraph(_("S fires at A, from centre to centre."), column, 14, palette.MUTED, 12)
-            for action in self._answers():
-                ui.button(action, column.take(44, 8), face="keyed")
+            ui.grid(self._answers(), column, height=46, face="keyed")
             ui.button(self._line(), rect.move_to(height=32, bottom=rect.bottom), face="keyed")
             return
         answer = _(shots.COVER[question.answer])

@@ -23,7 +23,8 @@ from tactics.window.sharing.table import Mode, WindowHost
 from tactics.window.skirmish.screen import SkirmishScreen
 from tactics.window.toolkit.actions import Action, key_of, one_of
 from tactics.window.toolkit.canvas import Column
-from tactics.window.toolkit.dialogs import Dialog, Message
+from tactics.window.toolkit.dialogs import Dialog, Message, reporting
+from tactics.window.toolkit.rows import draw_row
 from tactics.window.toolkit.shell import Screen, Shell
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
@@ -65,7 +66,7 @@ class Place:
 def _code(url: str, room: int) -> pygame.Surface:
     """With whole pixels to a module, and the white border that a camera needs."""
     rows = list(segno.make(url, error="m", micro=False).matrix_iter(border=4))
-    shades = bytes(255 * (not dark) for row in rows for dark in row for _channel in "RGB")
+    shades = bytes(0 if dark else 255 for row in rows for dark in row for _channel in "RGB")
     small = pygame.image.frombytes(shades, (len(rows), len(rows)), "RGB")
     return pygame.transform.scale_by(small, max(1, room // len(rows)))
 
@@ -159,11 +160,9 @@ class ShareDialog(Dialog):
             raise TacticsError(names.capital(str(error))) from None
 
     def _keep_here(self) -> None:
-        try:
+        with reporting(self.shell, _("The table cannot be shared")):
             if self.table.at.name != addresses.LOOPBACK:
                 self._move(name=addresses.LOOPBACK)
-        except TacticsError as error:
-            self.shell.ask(Message(self.shell, _("The table cannot be shared"), str(error)))
 
     def ask_about_network(self) -> None:
         shell = self.shell
@@ -288,14 +287,11 @@ class ShareDialog(Dialog):
                 if self._moved and place == self.place:
                     ui.reveal("links", room, row.top - top - 28, row.bottom - top)
                     self._moved = False
-                pick = Action(place.id, "", partial(self._pick, place), on=place == self.place)
-                ui.button(pick, row, face="none")
+                pick, on = partial(self._pick, place), place == self.place
                 icon = "figure" if place.kind == "seat" else "present"
-                ui.icon(icon, (row.x + 18, row.centery), 16, palette.MUTED)
                 ink = palette.FREE if link and self.table.connected(link) else palette.MUTED
-                at = (row.right - 10, row.centery)
-                end = ui.text(self._presence(link), at, 12, ink, anchor="midright").left
-                ui.text(self._name(place), (row.x + 36, row.centery), width=end - row.x - 44)
+                action = Action(place.id, self._name(place), pick, icon=icon, on=on)
+                draw_row(ui, action, row, self._presence(link), detail_ink=ink)
         able = bool(self._figures(self.place.side))
         why_not = "" if able else _("The window shows no figure of this side.")
         label = _("A seat for some figures")
@@ -358,8 +354,7 @@ class ShareDialog(Dialog):
         def direct(mode: Mode) -> None:
             table.direct(link, mode, board.view if board else None)
 
-        for action in one_of("steer", modes, table.mode(link), direct):
-            ui.button(action, column.take(30, 4))
+        ui.grid(one_of("steer", modes, table.mode(link), direct), column, height=29)
         column.y += 8
 
         def scaled(scale: float | None) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import partial
 from typing import Annotated, Any
 
 from tactics.formats.values import number
@@ -11,7 +12,7 @@ from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.web import addresses
 from tactics.window.toolkit.dialogs import Option
-from tactics.window.toolkit.form import Field, Form
+from tactics.window.toolkit.form import Field, Form, whole
 from tactics.window.toolkit.shell import Shell
 
 
@@ -23,16 +24,17 @@ def plain_http() -> str:
 
 def network_form(shell: Shell, found: Sequence[str], done: Callable[[str], object]) -> Form:
     options = [Option(address, address) for address in found]
-    field = Field("address", _("This machine's address"), found[0], options=options, span=4)
+    field = Field(
+        "address", _("This machine's address"), found[0], options=options, span=4, kept=True
+    )
     note = f"{_('Phones and screens on the same network can then open the links.')} {plain_http()}"
     title = _("Share with the local network?")
     return Form(shell, title, [field], lambda v: done(v["address"]), note=note, verb=_("Share"))
 
 
 def port_form(shell: Shell, port: int, public: str, done: Callable[[int, str], object]) -> Form:
-    kind = Annotated[int, number(1, 65535, whole=True)]
     fields = [
-        Field("port", _("Port"), port, kind, blank=_("any free one")),
+        Field("port", _("Port"), port, whole(1, 65535), blank=_("any free one")),
         Field("public", _("Address of a tunnel"), public, blank="https://…", span=3),
     ]
 
@@ -63,25 +65,17 @@ def scale_form(shell: Shell, scale: float | None, done: Callable[[float | None],
         Option("pixels", _("Pixels to a square")),
         Option("fit", _("No fixed scale")),
     ]
-    dots = Annotated[int, number(100, 20000, whole=True)]
-
-    def by(way: str) -> Callable[[Any], bool]:
-        return lambda values: values["way"] == way
+    dots = whole(100, 20000)
 
     inches, pixels = (Annotated[Decimal, number(*span)] for span in ((5, 300), (4, 1000)))
+    by_inch = partial(Field, applies=lambda values: values["way"] == "inch", kept=True)
+    by_pixels = partial(Field, applies=lambda values: values["way"] == "pixels")
     fields = [
         Field("way", _("Scale"), "pixels" if scale else "inch", options=ways, span=4),
-        Field("diagonal", _("Diagonal in inches"), 43, inches, span=2, applies=by("inch")),
-        Field("width", _("Width in pixels"), 1920, dots, applies=by("inch")),
-        Field("height", _("Height in pixels"), 1080, dots, applies=by("inch")),
-        Field(
-            "pixels",
-            _("Pixels to a square"),
-            f"{scale or 50:g}",
-            pixels,
-            applies=by("pixels"),
-            span=2,
-        ),
+        by_inch("diagonal", _("Diagonal in inches"), 43, inches, span=2),
+        by_inch("width", _("Width in pixels"), 1920, dots),
+        by_inch("height", _("Height in pixels"), 1080, dots),
+        by_pixels("pixels", _("Pixels to a square"), f"{scale or 50:g}", pixels, span=2),
     ]
 
     def chosen(values: dict[str, Any]) -> None:

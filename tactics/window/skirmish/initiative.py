@@ -1,14 +1,13 @@
 """Typing the players' rolls for initiative, and working out the order that follows."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from tactics.engine.skirmish.view import View
-from tactics.formats.values import number, or_blank
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.system.i18n import _
-from tactics.window.toolkit.form import Field, Form
+from tactics.window.toolkit.form import Field, Form, whole
 from tactics.window.toolkit.shell import Shell
 from tactics.words import names
 
@@ -50,18 +49,12 @@ def rolls_form(
 ) -> Form:
     """`done` gets the totals of those for whom a roll was typed."""
     roll = scene.house.skirmish.initiative_roll
-    faces = or_blank(Annotated[int, number(roll.dice, roll.dice * roll.sides, whole=True)])
+    faces, span = whole(roll.dice, roll.dice * roll.sides), 2 if len(figures) <= 4 else 1
     bonus = {figure.mark: figure.initiative + roll.plus for figure in figures}
-    fields = [
-        Field(
-            f"roll:{f.mark}",
-            f"{f.label} ({names.signed(bonus[f.mark])})" if bonus[f.mark] else f.label,
-            "",
-            faces,
-            span=2 if len(figures) <= 4 else 1,
-        )
-        for f in figures
-    ]
+    fields = []
+    for f in figures:
+        label = f"{f.label} ({names.signed(bonus[f.mark])})" if bonus[f.mark] else f.label
+        fields.append(Field(f"roll:{f.mark}", label, None, faces, span=span, blank="–"))
 
     def typed(values: dict[str, Any]) -> None:
         rolled = {mark: values[f"roll:{mark}"] for mark in bonus}

@@ -9,9 +9,10 @@ import pygame
 from tactics.engine.skirmish.view import View
 from tactics.model.figure import Figure
 from tactics.picture import palette
-from tactics.system.i18n import _
+from tactics.system.i18n import _, language
 from tactics.window.board.cards import portrait
 from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.canvas import Blits
 from tactics.window.toolkit.widgets import Widgets
 
 _LEAD, _NARROWEST, _WIDEST = 96, 104, 140
@@ -40,6 +41,9 @@ class OrderStrip:
         self._pointer = (-1, -1)
         self._held: tuple[str, tuple[int, int]] | None = None
         self.dragging = False
+        self._known: View | None = None
+        self._layout: object = None
+        self._chips: Blits = []  # as they were drawn for that view and layout
 
     def _rows(self, known: View) -> int:
         return -(-len(known.in_order) // self._columns)
@@ -92,36 +96,44 @@ class OrderStrip:
         return True
 
     def draw(self, ui: Widgets, rect: pygame.Rect, known: View, active: Figure | None) -> None:
-        order, room = known.in_order, rect.width - _LEAD - 30
-        self._rect, self.places = ui.pixels(rect), {}
-        columns = self._columns = max(1, room // _NARROWEST)
-        rows, marks = self._rows(known), [figure.mark for figure in order]
-        if active and active.mark in marks and self._followed != (known.round, active.mark):
-            self._followed = known.round, active.mark
-            row = marks.index(active.mark) // columns
+        order, self._rect = known.in_order, ui.pixels(rect)
+        columns = self._columns = max(1, (rect.width - _LEAD - 30) // _NARROWEST)
+        rows, mark = self._rows(known), active.mark if active else None
+        if self._followed != (known.round, mark) and mark in (marks := [f.mark for f in order]):
+            self._followed = known.round, mark
+            row = marks.index(mark) // columns
             self._first_row = self._first_row if 0 <= row - self._first_row < _ROWS - 1 else row
         first = self._first_row = max(0, min(self._first_row, rows - _ROWS))
         self._heading(ui, rect, known)
-        width = min(_WIDEST, room // max(1, min(columns, len(order))))
-        top, height = (2, _ROW - 1) if rows > 1 else (5, 34)
-        acted = have_acted(known, active)
-        for n, figure in enumerate(order[first * columns :][: _ROWS * columns]):
+        layout = *rect, ui.scale, first, mark, language()
+        if known is not self._known or layout != self._layout:
+            self._known, self._layout = known, layout
+            with ui.noting() as self._chips:
+                self._draw_chips(ui, rect, known, active)
+        ui.surface.fblits(self._chips)
+        if rows > _ROWS:
+            up = pygame.Rect(rect.right - 30, rect.y + 2, 26, 30)
+            earlier = Action("earlier", _("Earlier"), partial(self._scroll, -1), "", "previous")
+            later = Action("later", _("Later"), partial(self._scroll, 1), "", "next")
+            if first > 0:
+                ui.button(earlier, up, "flat", "icon")
+            if first < rows - _ROWS:
+                ui.button(later, up.move(0, 32), "flat", "icon")
+        self._draw_drag(ui, known)
+
+    def _draw_chips(
+        self, ui: Widgets, rect: pygame.Rect, known: View, active: Figure | None
+    ) -> None:
+        order, columns, acted = known.in_order, self._columns, have_acted(known, active)
+        width = min(_WIDEST, (rect.width - _LEAD - 30) // max(1, min(columns, len(order))))
+        top, height = (2, _ROW - 1) if len(order) > columns else (5, 34)
+        self.places = {}
+        for n, figure in enumerate(order[self._first_row * columns :][: _ROWS * columns]):
             x, y = rect.x + _LEAD + n % columns * width, rect.y + top + n // columns * _ROW
             chip = pygame.Rect(x, y, width - 4, height)
             self.places[figure.mark] = ui.pixels(chip.inflate(4, 1))
             now = active is not None and figure.mark == active.mark
             _chip(ui, chip, known, figure, active=now, acted=figure.mark in acted)
-        if rows > _ROWS:
-            up = pygame.Rect(rect.right - 30, rect.y + 2, 26, 30)
-            earlier = Action("earlier", _("Earlier"), partial(self._scroll, -1), "", "previous")
-            later = Action("later", _("Later"), partial(self._scroll, 1), "", "next")
-            for action, at, able in (
-                (earlier, up, first > 0),
-                (later, up.move(0, 32), first < rows - _ROWS),
-            ):
-                if able:
-                    ui.button(action, at, "flat", "icon")
-        self._draw_drag(ui, known)
 
     def _heading(self, ui: Widgets, rect: pygame.Rect, known: View) -> None:
         at = (rect.x + 12, rect.centery)

@@ -70,7 +70,7 @@ class ResultDialog(Dialog):
         rematch = Action("rematch", _("Rematch"), partial(self._again, players), keys, "reload")
         other = Action("other_side", _("The other side"), partial(self._again, moved), "o", "swap")
         fresh = Action("new_map", _("A new map"), self.shell.quick_fight, "n", "dice")
-        return [rematch, *[other] * (moved != players), fresh]
+        return [rematch, other, fresh] if moved != players else [rematch, fresh]
 
     def _others(self) -> list[Action]:
         """They give way to the rematch, both Enter and the words for it."""
@@ -119,7 +119,7 @@ class ResultDialog(Dialog):
         actions, count = self.actions(), len(self._next())
         minor, major = actions[: len(actions) - count], actions[len(actions) - count :]
         told = sum(20 * len(ui.wrap(text, _STORY - 30, 15)) + 12 for text in self.story.values())
-        below = 70 + 56 * bool(major)
+        below = 126 if major else 70
         height = _BANNER + 46 + max(told, _ROW * len(self._records)) + below
         rect = pygame.Rect(0, 0, _WIDTH, min(height, ui.rect.height - 24))
         rect.center = ui.rect.center

@@ -1,28 +1,22 @@
 """The start screen: work to come back to, beside skirmishes, scenarios and lessons as cards."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain, repeat
 
 import pygame
 
-from tactics.engine.secrecy import for_players
 from tactics.formats.load import Opened, open_file
 from tactics.games import game_of
-from tactics.model.derived import derived
 from tactics.model.scene import Scene
 from tactics.picture import palette
-from tactics.picture.camera import Camera
-from tactics.picture.fights import zones
-from tactics.picture.raster.painter import Painter
-from tactics.picture.shapes import Tag
-from tactics.picture.view import Composer
 from tactics.school.lessons import Lesson, bundled_lessons
 from tactics.system import bundled, folders, settings
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import N_, _
 from tactics.window.board.forms import new_map_form
+from tactics.window.board.thumbnail import draw_thumbnail
 from tactics.window.school.card import CardIndex
 from tactics.window.school.lesson import screen_for
 from tactics.window.school.quiz import QuizScreen
@@ -30,6 +24,7 @@ from tactics.window.start.recent import RecentWork, recent_work
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column, split
 from tactics.window.toolkit.dialogs import Choose, Option
+from tactics.window.toolkit.rows import draw_row
 from tactics.window.toolkit.shell import Screen, Shell
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
@@ -63,31 +58,6 @@ def _scenarios() -> list[Opened]:
         except TacticsError:
             continue  # somebody's broken file in maps/; Open says what is wrong with it
     return sorted(found, key=lambda opened: -opened.scene.board.terrain.size)
-
-
-@derived
-def _thumbnails(scene: Scene) -> dict[tuple[int, int], pygame.Surface]:
-    return {}
-
-
-def _thumbnail(scene: Scene, size: tuple[int, int]) -> pygame.Surface:
-    kept = _thumbnails(scene)
-    if size in kept:
-        return kept[size]
-    scene = for_players(scene)
-    if scene.mission.objectives:
-        # A card must not give away where anybody lies in wait.
-        areas = [s for s in zones(scene, deploying=True) if not isinstance(s, Tag)]
-        whole = Composer().compose(replace(scene, figures=()), beneath=areas)
-    else:
-        whole = Composer().compose(scene)
-    picture = replace(whole, ground=tuple(s for s in whole.ground if not isinstance(s, Tag)))
-    # Painted larger and scaled down, so that a small square still shows its tile.
-    large = pygame.Surface((size[0] * 2, size[1] * 2), 0, 32)
-    camera = Camera.fitting((scene.board.width, scene.board.height), large.size, 8)
-    Painter().paint(large, camera, picture)
-    kept.clear()
-    return kept.setdefault(size, pygame.transform.smoothscale(large, size))
 
 
 class StartScreen(Screen):
@@ -200,7 +170,7 @@ class StartScreen(Screen):
         below = 46 + 17 * lines + (20 if card.facts else 0)
         picture = pygame.Rect(rect.x + 8, rect.y + 8, rect.width - 16, rect.height - below)
         if card.scene:
-            ui.image(_thumbnail(card.scene, ui.pixels(picture).size), picture.topleft, "topleft")
+            draw_thumbnail(ui, card.scene, picture)
         else:
             ui.fill(picture, palette.BACKDROP)
             ui.icon("rules" if card.id == "cards" else "help", picture.center, 52, palette.ACCENT)
@@ -231,16 +201,13 @@ class StartScreen(Screen):
         ui.text(work.facts, (left, rect.y + 69), 12, palette.INK, width=width)
 
     def _draw_work(self, ui: Widgets, n: int, work: RecentWork, row: pygame.Rect) -> None:
-        if work.earlier:
-            choose = partial(self._choose_earlier, work)
-            earlier = Action(f"earlier:{n}", _("Earlier autosaves"), choose, icon="undo")
-            ui.button(earlier, row.move_to(width=34).move_to(right=row.right), "flat", "icon")
-            row = row.move_to(width=row.width - 36)
-        action = Action(f"recent:{n}", work.title, partial(self.shell.open, work.path))
-        ui.button(action, row, "flat", "none")
-        ui.icon(work.icon, (row.x + 20, row.centery), 20, palette.ACCENT)
-        ui.text(work.title, (row.x + 42, row.y + 15), 14, width=row.width - 48)
-        ui.text(work.facts, (row.x + 42, row.y + 33), 12, palette.MUTED, width=row.width - 48)
+        choose = partial(self._choose_earlier, work)
+        earlier = Action(f"earlier:{n}", _("Earlier autosaves"), choose, icon="undo")
+        resume = partial(self.shell.open, work.path)
+        action = Action(f"recent:{n}", work.title, resume, icon=work.icon)
+        draw_row(
+            ui, action, row, work.facts, style="flat", buttons=[earlier] if work.earlier else []
+        )
 
     def _draw_sidebar(self, ui: Widgets, rect: pygame.Rect) -> None:
         column, (quick, new_map) = Column(rect), self._beginnings()
@@ -260,8 +227,7 @@ class StartScreen(Screen):
         listing = pygame.Rect(panel.x + 6, inside.y, panel.width - 18, panel.bottom - inside.y - 8)
         with ui.scrolling("recent", listing) as rows:
             for n, work in enumerate(self._recent):
-                if (row := rows.take(48, 2)).colliderect(listing):
-                    self._draw_work(ui, n, work, row)
+                self._draw_work(ui, n, work, rows.take(48, 2))
 
     def _draw_cards(self, ui: Widgets, rect: pygame.Rect) -> None:
         slots = split(rect.move_to(height=38), 4, 12)

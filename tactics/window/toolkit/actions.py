@@ -80,7 +80,8 @@ def key_of(event: pygame.Event) -> str:
         return str(typed)
     name = pygame.key.name(event.key).replace(" ", "_")
     name = "return" if name == "enter" else name
-    return "ctrl+" * bool(ctrl) + "shift+" * bool(mod & pygame.KMOD_SHIFT) + name
+    name = f"shift+{name}" if mod & pygame.KMOD_SHIFT else name
+    return f"ctrl+{name}" if ctrl else name
 
 
 def one_of(
@@ -96,3 +97,19 @@ def cycling(name: str, label: str, keys: str, choices: Sequence[Action]) -> Acti
     """A key that steps through a row of choices."""
     after = next((n for n, choice in enumerate(choices, 1) if choice.on), 0) % len(choices)
     return Action(name, label, choices[after].run, keys)
+
+
+def switch(name: str, label: str, owner: object, field: str, keys: str = "") -> Action:
+    """Turns a flag of `owner` on and off."""
+    on = getattr(owner, field)
+    flip = partial(setattr, owner, field, not on)
+    return Action(name, label, flip, keys, "check" if on else "", on=on)
+
+
+def sizes(smaller: str, larger: str, owner: object, field: str, most: int) -> list[Action]:
+    """Step a number of `owner` from 1 to `most`."""
+    size, resize = getattr(owner, field), partial(setattr, owner, field)
+    return [
+        Action("smaller", smaller, partial(resize, size - 1), "[ <", "minus", size > 1),
+        Action("larger", larger, partial(resize, size + 1), "] >", "plus", size < most),
+    ]

@@ -1,6 +1,6 @@
 """Drawing text and plates. Sizes are in interface units, which one scale turns into pixels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import TypeAlias
@@ -99,6 +99,10 @@ class Canvas:
         width, height = self.px(rect.right) - left, self.px(rect.bottom) - top
         return pygame.Rect(left, top, max(1, width), max(1, height))
 
+    def shows(self, rect: pygame.Rect) -> bool:
+        """False if it is scrolled out of sight."""
+        return self.pixels(rect).colliderect(self.surface.get_clip())
+
     def image(self, image: pygame.Surface, at: Point, anchor: str = "center") -> pygame.Rect:
         place, scale = image.get_rect(), self.scale
         setattr(place, anchor, (round(at[0] * scale), round(at[1] * scale)))
@@ -153,6 +157,17 @@ class Canvas:
         for line in self.wrap(text, column.width, size):
             self.text(line, column.take(round(size * 1.36)).midleft, size, colour)
         column.y += gap
+
+    def balloon(
+        self, lines: Sequence[str], at: Point, anchor: str, edge: Colour, size: int = 14
+    ) -> None:
+        """Lines of text on a dark plate that is just large enough."""
+        width, step = max(self.width_of(line, size) for line in lines), size + 6
+        rect = pygame.Rect(0, 0, width + 2 * size, step * len(lines) + size - 6)
+        rect = rect.move_to(**{anchor: at}).clamp(self.rect.inflate(-6, -6))
+        self.plate(rect, palette.INK, 8, edge)
+        for n, line in enumerate(lines):
+            self.text(line, (rect.centerx, rect.top + size + step * n), size, anchor="center")
 
     def heading(self, text: str, column: Column) -> None:
         self.text(text.upper(), column.take(18, 3).midleft, 11, palette.MUTED, bold=True)

@@ -1,6 +1,7 @@
 """Dialogs: a message, a choice from a list, and the help page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -8,10 +9,12 @@ from typing import Any
 import pygame
 
 from tactics.picture import palette
+from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.system.jobs import Job
 from tactics.window.toolkit.actions import Action, key_of
 from tactics.window.toolkit.canvas import Column, split
+from tactics.window.toolkit.rows import draw_row
 from tactics.window.toolkit.shell import Page, Screen, Shell
 from tactics.window.toolkit.widgets import Widgets
 
@@ -67,6 +70,15 @@ class Message(Dialog):
         self.footer(ui, body)
 
 
+@contextmanager
+def reporting(shell: Shell, title: str) -> Iterator[None]:
+    """An error inside ends the block, and is shown under this title."""
+    try:
+        yield
+    except TacticsError as error:
+        shell.ask(Message(shell, title, str(error)))
+
+
 class Working(Dialog):
     """Shows how far a job has come, and hands it on when it is done."""
 
@@ -114,22 +126,13 @@ class Rows:
             self._moved = False
         with ui.scrolling("rows", rect) as column:
             for n, option in enumerate(self.options):
-                row = column.take(self.HEIGHT - 2, 2)
-                if not row.colliderect(rect):
+                if not (row := column.take(self.HEIGHT - 2, 2)).colliderect(rect):
                     continue
                 name = f"row:{option.label}"
-                action = Action(
-                    f"{name}:{n}" if name in ui.places else name,
-                    option.label,
-                    partial(self._pick, n),
-                )
-                ui.button(replace(action, on=n == self.marked), row, "flat", "none")
-                left = row.x + (34 if option.icon else 10)
-                if option.icon:
-                    ui.icon(option.icon, (row.x + 17, row.centery), 16, palette.MUTED)
-                end = ui.text(option.label, (left, row.centery), width=row.right - left - 8).right
-                at, room = (row.right - 10, row.centery), row.right - end - 26
-                ui.text(option.detail, at, 12, palette.MUTED, anchor="midright", width=room)
+                name = f"{name}:{n}" if name in ui.places else name
+                pick, on = partial(self._pick, n), n == self.marked
+                action = Action(name, option.label, pick, icon=option.icon, on=on)
+                draw_row(ui, action, row, option.detail, style="flat")
 
     def step(self, event: pygame.Event) -> bool:
         by = {"up": -1, "down": 1}.get(key_of(event), 0) if event.type == pygame.KEYDOWN else 0

@@ -1,4 +1,7 @@
-"""A line to type in. pygame_gui edits it, but can show only one font, from left to right."""
+"""Text to type. pygame_gui edits it, but can show only one font and one direction.
+
+Its entry box wraps but has the same limits. So other text is drawn here, over its line.
+"""
 
 import re
 
@@ -30,7 +33,9 @@ def without_stand_ins(text: str) -> str:
 
 
 class TypedLine(UITextEntryLine):
-    _shift = 0  # how far a long text has slid to the left
+    wraps = False
+    _shift = 0  # how far a long line has slid to the left
+    _first_row = 0  # of a wrapped text that is too long to be shown whole
     _held_at: int | None = None  # where a selection by mouse began
 
     def focus(self) -> None:
@@ -43,7 +48,7 @@ class TypedLine(UITextEntryLine):
 
     @property
     def _plain(self) -> bool:
-        return self.real_text == self.text and lettering.is_plain(self.text)
+        return not self.wraps and self.real_text == self.text and lettering.is_plain(self.text)
 
     @property
     def replaced_on_click(self) -> bool:
@@ -55,58 +60,14 @@ class TypedLine(UITextEntryLine):
         assert self.font is not None
         return self.font.get_point_size()
 
-    def _carets(self) -> list[int]:
-        spans = lettering.spans(self.real_text, self._size)
-        return [spans[0][0], *(end for _start, end in spans)]
-
-    def _index_at(self, pixel: tuple[int, int]) -> int | None:
-        """None where pygame_gui knows it."""
-        if self._plain:
-            return None
-        carets, x = self._carets(), pixel[0] - self.rect.x - self.padding[0] + self._shift
-        return min(range(len(carets)), key=lambda n: abs(carets[n] - x))
-
-    def follow(self, event: pygame.Event) -> None:
-        """Put the caret where the mouse is in the text as `draw` shows it."""
-        if not hasattr(event, "pos") or (at := self._index_at(event.pos)) is None:
-            return
-        if event.type == pygame.MOUSEBUTTONDOWN:
-            self._held_at = at if self.selection_in_progress else None
-            self.selection_in_progress = False
-        if self._held_at is not None:
-            self.edit_position, self.select_range = at, [self._held_at, at]
-            self.cursor_has_moved_recently = True
-        if event.type == pygame.MOUSEBUTTONUP:
-            self._held_at = None
-
-    def draw(self, surface: pygame.Surface) -> None:
-        """Cover pygame_gui's picture, if that shows boxes or letters in the wrong order."""
-        if self._plain:
-            return
-        box = pygame.Surface(self.rect.inflate(-2, -2).size)
-        box.fill(palette.BACKDROP)
-        caret = self._carets()[min(self.edit_position, len(self.text))]
-        room = box.width - 2 * self.padding[0]
-        self._shift = max(min(self._shift, caret), caret - room, 0)
-        left, top, height = self.padding[0] - self._shift, box.height // 6, box.height * 2 // 3
-        for span in lettering.spans(self.real_text, self._size)[slice(*sorted(self.select_range))]:
-            pygame.draw.rect(box, SELECTED, (left + min(span), top, max(span) - min(span), height))
-        text = lettering.line(self.real_text, self._size, palette.TEXT)
-        box.blit(text, text.get_rect(midleft=(left, box.height // 2)))
-        if self.is_focused and self.cursor_on:
-            pygame.draw.rect(box, palette.ACCENT, (left + caret, top, 1, height))
-        surface.blit(box, self.rect.move(1, 1))
-
-
-class TypedParagraph(TypedLine):
-    """One long line, shown wrapped. `_shift` counts the rows that have slid out at the top."""
-
     @property
     def _row_height(self) -> int:
         return round(self._size * 1.4)
 
     def _rows(self) -> list[tuple[int, str]]:
         """Each with the place in the text where it begins."""
+        if not self.wraps:
+            return [(0, self.real_text)]
         room, rows = self.rect.width - 2 * self.padding[0], [(0, "")]
         for word in re.finditer(r"\S{1,30} ?|\s", self.real_text):
             start, row = rows[-1]
@@ -132,31 +93,46 @@ class TypedParagraph(TypedLine):
         carets = self._carets_of(row if start == rows[-1][0] else row[:-1])
         return start + min(range(len(carets)), key=lambda n: abs(carets[n] - x))
 
-    def _index_at(self, pixel: tuple[int, int]) -> int:
-        x, y = pixel[0] - self.rect.x - self.padding[0], pixel[1] - self.rect.y - 4
-        return self._index_in(x, y // self._row_height + self._shift)
-
     def follow(self, event: pygame.Event) -> None:
-        super().follow(event)
+        """Move the caret by the text as `draw` shows it."""
         key = event.key if event.type == pygame.KEYDOWN and self.is_focused else None
-        if key in (pygame.K_UP, pygame.K_DOWN):
+        if self.wraps and key in (pygame.K_UP, pygame.K_DOWN):
             x, n = self._caret()
             self.edit_position = self._index_in(x, n + (1 if key == pygame.K_DOWN else -1))
             self.select_range, self.cursor_has_moved_recently = [0, 0], True
+        if self._plain or not hasattr(event, "pos"):
+            return
+        x, y = event.pos[0] - self.rect.x - self.padding[0], event.pos[1] - self.rect.y - 4
+        at = self._index_in(x + self._shift, y // self._row_height + self._first_row)
+        if event.type == pygame.MOUSEBUTTONDOWN:
+            self._held_at = at if self.selection_in_progress else None
+            self.selection_in_progress = False
+        if self._held_at is not None:
+            self.edit_position, self.select_range = at, [self._held_at, at]
+            self.cursor_has_moved_recently = True
+        if event.type == pygame.MOUSEBUTTONUP:
+            self._held_at = None
 
     def draw(self, surface: pygame.Surface) -> None:
+        """Cover pygame_gui's picture, unless that is right."""
+        if self._plain:
+            return
         box, height = pygame.Surface(self.rect.inflate(-2, -2).size), self._row_height
         box.fill(palette.BACKDROP)
-        (x, current), shown = self._caret(), (box.height - 4) // height
-        self._shift = max(min(self._shift, current), current + 1 - shown) * self.is_focused
-        left, (first, last) = self.padding[0], sorted(self.select_range)
-        for n, (start, row) in enumerate(self._rows()[self._shift :][:shown]):
-            top, spans = 4 + n * height, lettering.spans(row, self._size)
+        (x, current), shown = self._caret(), max(1, (box.height - 4) // height)
+        first_row = max(min(self._first_row, current), current + 1 - shown)
+        self._first_row, margin = first_row if self.is_focused else 0, 4
+        if not self.wraps:
+            self._shift = max(min(self._shift, x), x - box.width + 2 * self.padding[0], 0)
+            margin = (box.height - height) // 2
+        left, (first, last) = self.padding[0] - self._shift, sorted(self.select_range)
+        for n, (start, row) in enumerate(self._rows()[self._first_row :][:shown]):
+            top, spans = margin + n * height, lettering.spans(row, self._size)
             for a, b in map(sorted, spans[max(0, first - start) : max(0, last - start)]):
                 pygame.draw.rect(box, SELECTED, (left + a, top, b - a, height))
             text = lettering.line(row, self._size, palette.TEXT)
             box.blit(text, text.get_rect(midleft=(left, top + height // 2)))
         if self.is_focused and self.cursor_on:
-            top = 4 + (current - self._shift) * height
+            top = margin + (current - self._first_row) * height
             pygame.draw.rect(box, palette.ACCENT, (left + x, top, 1, height))
         surface.blit(box, self.rect.move(1, 1))

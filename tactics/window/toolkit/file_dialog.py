@@ -1,4 +1,7 @@
-"""Choosing a file to open, or a name to save under. It can neither delete nor rename."""
+"""Choosing a file to open, or a name to save under. It can neither delete nor rename.
+
+pygame_gui's own dialog has a button that deletes, and replaces a file without asking.
+"""
 
 import os
 from collections.abc import Callable, Sequence
@@ -112,6 +115,13 @@ class FileDialog(Dialog):
     def handle(self, event: pygame.Event) -> None:
         if self._rows.step(event):
             self.name = self._rows.options[self._rows.marked].label
+
+    def dropped(self, path: Path) -> bool:
+        """A file that is dropped on it is chosen, if it is of the kind to be opened."""
+        if taken := not self._saving and path.name.lower().endswith(self.suffixes):
+            self.close()
+            self._chosen(path)
+        return taken
 
     def _typed(self, text: str) -> None:
         self.name, self._rows.marked = text, -1

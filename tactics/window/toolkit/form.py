@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import pygame
 from pydantic import TypeAdapter, ValidationError
 
+from tactics.formats.values import number
 from tactics.picture import palette
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
@@ -33,6 +34,12 @@ class Field:
     blank: str = ""  # if it may be left empty, which gives None: what that means
     heading: str = ""  # begins a section
     more: tuple[str, Sequence[Option]] | None = None  # rarer options, behind one last button
+    kept: bool = False  # the next form of this title opens with what was last chosen here
+
+
+def whole(low: int, high: int) -> Any:
+    """The kind of a field for a whole number."""
+    return Annotated[int, number(low, high, whole=True)]
 
 
 def _at_first(field: Field) -> object:
@@ -59,6 +66,11 @@ class Form(Dialog):
     ) -> None:
         super().__init__(shell, title)
         self.values: dict[str, Any] = {field.key: _at_first(field) for field in fields}
+        for field in fields:
+            last = shell.choices.get((title, field.key), self.values[field.key])
+            offered = [*field.options, *(field.more[1] if field.more else ())]
+            if field.kept and (not offered or any(option.value == last for option in offered)):
+                self.values[field.key] = last
         self.problem, self.note, self._verb = "", note, verb or _("OK")
         self._done, self._extra, self._fields = done, extra, fields
         self._focus: str | None = next((f.key for f in self._shown if self._typed(f)), None)
@@ -79,6 +91,11 @@ class Form(Dialog):
     @staticmethod
     def _typed(field: Field) -> bool:
         return not field.options and not isinstance(field.value, bool)
+
+    def close(self) -> None:
+        kept = (field.key for field in self._fields if field.kept)
+        self.shell.choices |= {(self.title, key): self.values[key] for key in kept}
+        super().close()
 
     def _submit(self) -> None:
         values = {field.key: self.values[field.key] for field in self._shown}
@@ -118,15 +135,16 @@ class Form(Dialog):
             self._field(ui, field, cells[0].union(cells[field.span - 1]))
             del cells[: field.span]
 
+    def _choose(self, title: str, options: Sequence[Option], key: str) -> None:
+        put = partial(self.values.__setitem__, key)
+        self.shell.ask(Choose(self.shell, title, options, self.values[key], put))
+
     def _field(self, ui: Widgets, field: Field, cell: pygame.Rect) -> None:
         value, put = self.values[field.key], partial(self.values.__setitem__, field.key)
         rect = pygame.Rect(cell.x, cell.y + 20, cell.width, 32)
         if isinstance(field.value, bool):
-            icon = "check" if value else ""
-            ui.button(
-                Action(field.key, field.label, partial(put, not value), "", icon, on=bool(value)),
-                rect,
-            )
+            icon, flip = "check" if value else "", partial(put, not value)
+            ui.button(Action(field.key, field.label, flip, "", icon, on=bool(value)), rect)
             return
         ui.text(field.label, (cell.x, cell.y + 9), 12, palette.MUTED, width=cell.width)
         if not field.options:
@@ -136,7 +154,7 @@ class Form(Dialog):
             if field.more:
                 title, rare = field.more
                 picked = next((o.label for o in rare if o.value == value), "")
-                ask = partial(self.shell.ask, Choose(self.shell, title, rare, value, put))
+                ask = partial(self._choose, title, rare, field.key)
                 ui.button(
                     Action(field.key, picked or f"{title} …", ask, on=bool(picked)), parts.pop()
                 )
@@ -145,10 +163,7 @@ class Form(Dialog):
                 ui.button(Action(name, option.label, partial(put, option.value), on=on), part)
         else:
             label = next((o.label for o in field.options if o.value == value), "")
-
-            def choose() -> None:
-                self.shell.ask(Choose(self.shell, field.label, field.options, value, put))
-
+            choose = partial(self._choose, field.label, field.options, field.key)
             ui.button(Action(field.key, f"{label} …", choose), rect)
 
     def draw(self, ui: Widgets) -> None:

@@ -7,8 +7,8 @@ import pygame
 
 from tactics.picture import palette
 from tactics.window.toolkit.actions import Action, key_of
-from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.dialogs import Dialog
+from tactics.window.toolkit.rows import draw_row
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
 
@@ -49,7 +49,7 @@ class Menu(Dialog):
                 self.close()
 
     def draw(self, ui: Widgets) -> None:
-        width = min(380, max(200, *(ui.width_of(a.label, 13) + 60 for a in self.entries)))
+        width = min(380, max(200, *(ui.width_of(a.label) + 60 for a in self.entries)))
         room = ui.rect.inflate(-8, -8)
         height = _HEAD + _ROW * len(self.entries) + _RULE * len(self._groups)
         x, y = (round(value / ui.scale) for value in self._pixel)
@@ -63,11 +63,5 @@ class Menu(Dialog):
             for group in self._groups:
                 ui.fill(column.take(_RULE).inflate(-10, 1 - _RULE), palette.RAISED)
                 for action in group:
-                    self._row(ui, column, action)
-
-    def _row(self, ui: Widgets, column: Column, action: Action) -> None:
-        row, marked = column.take(_ROW), action in self._able[self._marked :][:1]
-        ui.button(replace(action, on=marked), row, "flat", "none")
-        ink = palette.TEXT if action.enabled else palette.FAINT
-        ui.icon(action.icon, (row.x + 17, row.centery), 16, ink)
-        ui.text(action.label, (row.x + 34, row.centery), 13, ink, width=row.width - 40)
+                    marked = replace(action, on=action in self._able[self._marked :][:1])
+                    draw_row(ui, marked, column.take(_ROW), style="flat")

@@ -20,7 +20,7 @@ class Repeater:
         for event in events:
             if event.type == pygame.KEYDOWN:
                 self.held, self._wait = event.key, _DELAY
-        repeating = _ARROWS + _EDITING * typing
+        repeating: tuple[int, ...] = _ARROWS + _EDITING if typing else _ARROWS
         if self.held not in repeating or not pygame.key.get_pressed()[self.held]:
             self.held = None
         if self.held is None or self._wait > 0:

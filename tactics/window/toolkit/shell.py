@@ -115,7 +115,7 @@ class Shared(Protocol):
 
 class Shell(Protocol):
     folder: Path  # where a file was last opened or saved
-    export_choices: dict[str, object]
+    choices: dict[tuple[str, str], object]  # what dialogs remember, by their title and a key
     backlog: Backlog
     clipboard: ChangeFigures  # the figures last copied, with their weapons
 

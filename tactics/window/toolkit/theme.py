@@ -24,8 +24,6 @@ BUTTONS: dict[str, tuple[Colour, Colour, Colour]] = {  # at rest, under the poin
 
 def theme(scale: float) -> dict[str, Any]:
     return {
-        # Its own picture of a button is never shown: a rounded one takes milliseconds to make.
-        "button": {"misc": {"border_width": "0", "shadow_width": "0"}},
         "text_entry_line": {
             "colours": {
                 "dark_bg": _hex(palette.BACKDROP),

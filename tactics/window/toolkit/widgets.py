@@ -1,7 +1,8 @@
 """Buttons, text entries and scrolling, declared afresh with every frame.
 
 A screen draws from its state and never updates a widget, so no control can be out of date.
-pygame_gui's elements live on behind the declarations, and handle presses, hovering and typing.
+pygame_gui's text entries live on behind the declarations, and handle typing. Its buttons are not
+used: they take milliseconds to make, and cannot be clipped to a list that scrolls.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +14,6 @@ from unicodedata import normalize
 import pygame
 from pygame_gui import UIManager
 from pygame_gui.core.surface_cache import SurfaceCache
-from pygame_gui.elements import UIButton
 
 from tactics.games.verdict import Modifier
 from tactics.model.scene import Scene
@@ -22,7 +22,7 @@ from tactics.picture.shapes import Colour
 from tactics.system.i18n import language
 from tactics.window.toolkit.actions import Action, in_latin, key_of
 from tactics.window.toolkit.canvas import Blits, Canvas, Column, split
-from tactics.window.toolkit.entry import TypedLine, TypedParagraph, with_stand_ins
+from tactics.window.toolkit.entry import TypedLine, with_stand_ins
 from tactics.window.toolkit.theme import BUTTONS, theme
 
 Style: TypeAlias = Literal["plain", "flat", "primary"]
@@ -31,7 +31,6 @@ Face: TypeAlias = Literal["label", "keyed", "icon", "stacked", "none"]
 
 @dataclass
 class _Button:
-    element: UIButton
     action: Action
     drawn: tuple[object, Blits] | None = None  # with all that decides its look
 
@@ -67,7 +66,6 @@ class Widgets(Canvas):
         self._scrolling: list[str] = []
         self._slider: tuple[pygame.Rect, Callable[[float], object]] | None = None
         self._sliding = False
-        self._pressed: list[str] = []
         self._stills: dict[str, tuple[pygame.Surface, dict[str, pygame.Rect]]] = {}
         self._shown_still = False
         self.places: dict[str, pygame.Rect] = {}  # in pixels, in the order that Tab visits them
@@ -79,14 +77,11 @@ class Widgets(Canvas):
         self.explain: Callable[[Scene, Modifier | str], object] = lambda _scene, _modifier: None
 
     def begin(self, surface: pygame.Surface, seconds: float) -> None:
-        # pygame_gui asks every button whether it is pointed at, which is dear beside a busy board.
-        hovered = any(kept.element.hovered for kept in self._buttons.values())
-        alive = hovered or self._entries or self.held or self._under(self.pointer)
         self.surface, self.places, self._scrolling, self.tip = surface, {}, [], None
         self._slider, self._shown_still = None, False
         if self._manager.window_resolution != surface.size:
             self._manager.set_window_resolution(surface.size)
-        if alive and not self._stills:
+        if self._entries:
             self._manager.update(seconds)
 
     def _under(self, pixel: tuple[int, int]) -> str | None:
@@ -96,7 +91,7 @@ class Widgets(Canvas):
         if not self._shown_still:
             self._stills.clear()
         for name in self._buttons.keys() - self.places.keys():
-            self._buttons.pop(name).element.kill()
+            del self._buttons[name]
         for name in self._entries.keys() - self.places.keys():
             self._entries.pop(name).element.kill()
         if self.focus in self._buttons:
@@ -108,7 +103,7 @@ class Widgets(Canvas):
     def forget(self) -> None:
         """Start clean for another screen or dialog."""
         self.places, self.focus, self._scrolls, self._shown_still = {}, None, {}, False
-        self._scrolling, self._slider = [], None
+        self._scrolling, self._slider, self.held = [], None, None
         self.end()
 
     def part(
@@ -137,35 +132,17 @@ class Widgets(Canvas):
     def typing(self) -> bool:
         return self.focus in self._entries
 
-    def _put(self, name: str, element: UIButton | TypedLine, place: pygame.Rect) -> None:
-        if element.rect.topleft != place.topleft:
-            element.set_position(place.topleft)
-        self.places[name] = place.clip(self.surface.get_clip())
-
     def button(
         self, action: Action, rect: pygame.Rect, style: Style = "plain", face: Face = "label"
     ) -> None:
-        place = self.pixels(rect)
-        if not place.colliderect(self.surface.get_clip()):
+        if not (place := self.pixels(rect).clip(self.surface.get_clip())):
             return
-        kept = self._buttons.get(action.id)
-        if kept is None or kept.element.rect.size != place.size:
-            if kept:
-                kept.element.kill()
-            element = UIButton(
-                place, "", self._manager, command=lambda: self._pressed.append(action.id)
-            )
-            kept = self._buttons[action.id] = _Button(element, action)
-        kept.action = action
-        if kept.element.is_enabled != action.enabled:
-            if action.enabled:
-                kept.element.enable()
-            else:
-                kept.element.disable()
-        self._put(action.id, kept.element, place)
-        resting, pointed, disabled = BUTTONS["on" if action.on else style]
-        colour = pointed if kept.element.hovered and not kept.element.held else resting
-        if self.focus == action.id or (not self.focus and place.collidepoint(self.pointer)):
+        kept = self._buttons.setdefault(action.id, _Button(action))
+        kept.action, self.places[action.id] = action, place
+        resting, lit, disabled = BUTTONS["on" if action.on else style]
+        pointed = place.collidepoint(self.pointer)
+        colour = lit if pointed and not self.held else resting
+        if self.focus == action.id or (pointed and not self.focus):
             unsaid = action.why_not or face == "icon" or (action.keys and face != "keyed")
             self.tip = action if unsaid else None
         words = action.label, action.icon, action.keys, language()
@@ -205,7 +182,8 @@ class Widgets(Canvas):
                 whole = action.label.startswith(f"{first} ")
                 lines = [first, " ".join(rest)] if rest and whole else lines
             widest = max(self.width_of(line, size, bold) for line in lines)
-            lead *= widest <= room.width - lead
+            if widest > room.width - lead:
+                lead = 0
             width = min(widest, room.width - lead)
             left = room.centerx - (width + lead) // 2
             if lead:
@@ -214,9 +192,20 @@ class Widgets(Canvas):
                 at = (left + lead, rect.centery + 16 * n - 8 * (len(lines) - 1))
                 self.text(line, at, size, ink, bold=bold, width=width + 2)
 
-    def choices(self, actions: Sequence[Action], rect: pygame.Rect) -> None:
+    def choices(self, actions: Sequence[Action], rect: pygame.Rect, face: Face = "label") -> None:
         for action, cell in zip(actions, split(rect, len(actions), 4), strict=True):
-            self.button(action, cell)
+            self.button(action, cell, face=face)
+
+    def grid(
+        self,
+        actions: Sequence[Action],
+        column: Column,
+        across: int = 1,
+        height: int = 32,
+        face: Face = "label",
+    ) -> None:
+        for first in range(0, len(actions), across):
+            self.choices(actions[first : first + across], column.take(height, 5), face)
 
     def stepper(self, rect: pygame.Rect, less: Action, text: str, more: Action) -> None:
         self.button(less, rect.move_to(width=28), face="icon")
@@ -247,13 +236,13 @@ class Widgets(Canvas):
     ) -> None:
         """With room for several rows, the text is wrapped."""
         place, kept = self.pixels(rect), self._entries.get(name)
-        if not place.colliderect(self.surface.get_clip()):
+        if not self.shows(rect):
             return
         if kept is None or kept.element.rect.size != place.size:
             if kept:
                 kept.element.kill()
-            kind = TypedParagraph if rect.height > 56 else TypedLine
-            element = kind(place, self._manager, initial_text=with_stand_ins(text))
+            element = TypedLine(place, self._manager, initial_text=with_stand_ins(text))
+            element.wraps = rect.height > 56
             element.set_text_length_limit(max(1000, len(text)))
             kept = self._entries[name] = _TextEntry(element, text, element.get_text(), changed)
         if kept.text != text:
@@ -266,7 +255,9 @@ class Widgets(Canvas):
             kept.element.update(0)
         elif self.focus != name and kept.element.is_focused:
             self._manager.set_focus_set(None)
-        self._put(name, kept.element, place)
+        if kept.element.rect.topleft != place.topleft:
+            kept.element.set_position(place.topleft)
+        self.places[name] = place.clip(self.surface.get_clip())
         if image := kept.element.image:
             self.surface.blit(image, place, special_flags=pygame.BLEND_PREMULTIPLIED)
         kept.element.draw(self.surface)
@@ -318,7 +309,7 @@ class Widgets(Canvas):
         if key in ("page_up", "page_down") and self._scrolling:
             return self._scrolled(self._scrolling[0], 120 if key == "page_down" else -120)
         if key in ("return", "space") and self.focus in self._buttons:
-            self._pressed.append(self.focus)
+            self._press(self.focus)
             return True
         return False
 
@@ -331,11 +322,28 @@ class Widgets(Canvas):
             self.places.pop(self.focus or "")
         return True
 
-    def _hold(self, event: pygame.Event, under: str | None) -> None:
-        held, down = self._buttons.get(self.held or ""), event.type == pygame.MOUSEBUTTONDOWN
-        self.held = under if down and event.button == pygame.BUTTON_LEFT else None
-        if held and held.action.dragged_off and not down and under is None:
-            held.action.dragged_off()
+    def _press(self, name: str) -> None:
+        if (action := self._buttons[name].action).enabled:
+            action.run()
+
+    def _clicked(self, event: pygame.Event) -> bool:
+        self.pointer, under = event.pos, self._under(event.pos)
+        held, self.held = self.held, None
+        if event.type == pygame.MOUSEBUTTONDOWN:
+            self.held = under if event.button == pygame.BUTTON_LEFT else None
+            self.focus = under if under in self._entries else None
+            # Otherwise `entry` selects all of it, as after Tab.
+            if self.focus and not self._entries[self.focus].element.replaced_on_click:
+                self._manager.process_events(event)
+            return under is not None
+        self._manager.process_events(event)
+        if held not in self._buttons:
+            return False
+        if held == under:
+            self._press(held)
+        elif under is None and (dragged_off := self._buttons[held].action.dragged_off):
+            dragged_off()
+        return held == under
 
     def handle(self, event: pygame.Event) -> bool:
         """Whether the event was meant for a widget."""
@@ -351,15 +359,7 @@ class Widgets(Canvas):
                 if self.pixels(self._scrolls[name].rect).collidepoint(self.pointer)
             )
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-            self.pointer = event.pos
-            under = self._under(event.pos)
-            self._hold(event, under)
-            if event.type == pygame.MOUSEBUTTONDOWN:
-                self.focus, used = under if under in self._entries else None, under is not None
-                if self.focus and self._entries[self.focus].element.replaced_on_click:
-                    return True  # `entry` selects all of it, as after Tab
-            if used or event.type == pygame.MOUSEBUTTONUP:
-                self._manager.process_events(event)
+            used = self._clicked(event)
         elif event.type == pygame.KEYDOWN:
             key = key_of(event)
             used = self._key(key)
@@ -375,11 +375,7 @@ class Widgets(Canvas):
                 if entry.shown != typed:
                     entry.element.set_text(entry.shown)
                 entry.changed(entry.text)
-        pressed, self._pressed = [self._buttons[name].action for name in self._pressed], []
-        for action in pressed:
-            if action.enabled:
-                action.run()
-        return used or bool(pressed)
+        return used
 
     def draw_tip(self) -> None:
         if self.tip is None or self.tip.id not in self.places:
@@ -387,10 +383,7 @@ class Widgets(Canvas):
         tip = self.tip
         text = tip.why_not or f"{tip.told or tip.label}   {tip.key_name}".strip()
         under = pygame.Rect([round(value / self.scale) for value in self.places[self.tip.id]])
-        rect = pygame.Rect(0, 0, self.width_of(text, 12) + 18, 24)
-        rect.midtop = (under.centerx, under.bottom + 5)
-        if rect.bottom > self.rect.bottom:
-            rect.bottom = under.top - 5
-        rect.clamp_ip(self.rect.inflate(-6, -6))
-        self.plate(rect, palette.INK, 6, palette.EDGE)
-        self.text(text, rect.center, 12, anchor="center")
+        if under.bottom + 30 > self.rect.bottom:
+            self.balloon([text], under.move(0, -5).midtop, "midbottom", palette.EDGE, 12)
+        else:
+            self.balloon([text], under.move(0, 5).midbottom, "midtop", palette.EDGE, 12)
