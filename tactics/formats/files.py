@@ -10,13 +10,14 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from unicodedata import normalize
 
 from tactics.model import limits
 from tactics.model.named import Kind, Source
+from tactics.system.contexts import setting
 from tactics.system.disk import is_protected, replace_file
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import N_, _
@@ -55,11 +56,10 @@ def cause_of(error: Exception) -> str:
 def files_read(path: Path, kind: Kind | None = None) -> Iterator[list[Path]]:
     """For opening `path`. It, and every file that is asked for inside, found or not."""
     paths = [path]
-    token = _asked_for.set(paths)
     try:
-        yield paths
+        with setting(_asked_for, paths):
+            yield paths
     finally:
-        _asked_for.reset(token)
         if (read := _read_by_command.get()) is not None and "\0" not in str(path):
             read.update(as_sources(paths, kind))
 
@@ -70,26 +70,17 @@ def as_sources(paths: list[Path], kind: Kind | None) -> tuple[Source, ...]:
     return Source(first, kind), *map(Source, named)
 
 
-@contextmanager
-def guarding(open_work: Callable[[], Iterable[Source]]) -> Iterator[None]:
+def guarding(open_work: Callable[[], Iterable[Source]]) -> AbstractContextManager[object]:
     """Inside, this says what is open. It is asked anew whenever a file would be replaced."""
-    token = _open_work.set(open_work)
-    try:
-        yield
-    finally:
-        _open_work.reset(token)
+    return setting(_open_work, open_work)
 
 
 @contextmanager
 def guarding_what_is_read() -> Iterator[None]:
     """For a command: whatever it opens inside is open to the end, even if it had a fault."""
     read: set[Source] = set()
-    token = _read_by_command.set(read)
-    try:
-        with guarding(lambda: read):
-            yield
-    finally:
-        _read_by_command.reset(token)
+    with setting(_read_by_command, read), guarding(lambda: read):
+        yield
 
 
 def same_file(one: Path, other: Path) -> bool:

@@ -9,7 +9,6 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from tactics.formats.files import FileError
 from tactics.formats.survey import too_many_segments
 from tactics.model import limits
-from tactics.model.text import without_controls
 from tactics.system.errors import shown
 from tactics.system.i18n import _
 
@@ -79,7 +78,3 @@ def checked(model: type[M], data: object, path: Path) -> M:
             cause = _("this list is too long.")
         cause = cause.format(value=what)
     raise FileError(path, "".join(keys).lstrip("."), cause)
-
-
-def one_line(text: str) -> str:
-    return " ".join(without_controls(text[:200]).split())

@@ -5,8 +5,8 @@ A reader calls `follow` inside `opening`. What it found goes with the scene, as 
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +17,7 @@ from tactics.formats.files import FileError
 from tactics.model.named import Named, Use, outside
 from tactics.model.scene import Scene
 from tactics.system import bundled
+from tactics.system.contexts import setting
 from tactics.system.errors import shown
 from tactics.system.i18n import _, ngettext
 from tactics.system.settings import data_folder
@@ -74,13 +75,8 @@ class Opening:
 _opening: ContextVar[Opening] = ContextVar("opening")
 
 
-@contextmanager
-def opening(path: Path, recorded: Sequence[Named] = ()) -> Iterator[Opening]:
-    token = _opening.set(found := Opening(path, recorded))
-    try:
-        yield found
-    finally:
-        _opening.reset(token)
+def opening(path: Path, recorded: Sequence[Named] = ()) -> AbstractContextManager[Opening]:
+    return setting(_opening, Opening(path, recorded))
 
 
 def located(name: str, naming: Path) -> Path:

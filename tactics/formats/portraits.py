@@ -5,8 +5,8 @@ import hashlib
 import io
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, suppress
 from contextvars import ContextVar
 from functools import cache
 from itertools import count
@@ -19,6 +19,7 @@ from tactics.formats.metadata import without_metadata
 from tactics.formats.survey import Remark
 from tactics.model.figure import Figure
 from tactics.model.portrait import SIDE, Portrait
+from tactics.system.contexts import setting
 from tactics.system.errors import shown
 from tactics.system.i18n import _
 
@@ -134,14 +135,9 @@ class Reader:
         return album
 
 
-@contextmanager
-def holding(album: Mapping[str, Portrait]) -> Iterator[None]:
+def holding(album: Mapping[str, Portrait]) -> AbstractContextManager[object]:
     """Inside, a scenario and orders can name these by their keys."""
-    token = _album.set(album)
-    try:
-        yield
-    finally:
-        _album.reset(token)
+    return setting(_album, album)
 
 
 def known(key: str, figures: Iterable[Figure]) -> Portrait:

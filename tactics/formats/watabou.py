@@ -8,11 +8,12 @@ import numpy as np
 from pydantic import Field
 
 from tactics.formats.files import FileError
-from tactics.formats.json_tables import Items, Loose, Number, checked, one_line
+from tactics.formats.json_tables import Items, Loose, Number, checked
 from tactics.formats.survey import Remark, Survey, too_large
 from tactics.model import limits
 from tactics.model.secret_doors import in_square
 from tactics.model.terrain import Terrain
+from tactics.model.text import one_line
 from tactics.system.i18n import N_, _
 
 _SECRET, _PORTCULLIS, _STAIRS = 6, 4, (3, 8, 9)

@@ -1,10 +1,12 @@
 """Variants of the rules: for a while, and in one thread, a part of them has a stand-in."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from types import MappingProxyType
 from typing import Any, TypeVar
+
+from tactics.system.contexts import setting
 
 T = TypeVar("T")
 
@@ -17,11 +19,6 @@ def in_force(usual: T) -> T:
     return found
 
 
-@contextmanager
-def variant(stand_ins: Mapping[Any, Any]) -> Iterator[None]:
+def variant(stand_ins: Mapping[Any, Any]) -> AbstractContextManager[object]:
     """A stand-in shares the usual one's caches, so it must not change what `Game.sight` finds."""
-    token = _stand_ins.set(stand_ins)
-    try:
-        yield
-    finally:
-        _stand_ins.reset(token)
+    return setting(_stand_ins, stand_ins)

@@ -21,9 +21,8 @@ from tactics.engine.events import Attacked, Outcome, Thrown
 from tactics.engine.skirmish import apply, commands, events
 from tactics.engine.skirmish.check import Ruling, check
 from tactics.engine.skirmish.execute import Run, execute
-from tactics.engine.skirmish.lookout import Lookout
+from tactics.engine.skirmish.lookout import Lookout, squares_of
 from tactics.engine.skirmish.report import Why
-from tactics.engine.skirmish.sorted_figures import squares_of
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.telling import view_of
 from tactics.formats import orders, portraits

@@ -95,7 +95,7 @@ class Dealer:
     program: CountedDice
 
     def _scene_of(self, role: Role) -> Scene:
-        return view_of(self.fight, role.side, role.told, person=role.person).scene
+        return view_of(self.fight, role.side, person=role.person).scene
 
     def _foreseen(self, role: Role, attack: Attack | None) -> bool:
         """Whether it is an attack on targets that the seat knows to be there."""

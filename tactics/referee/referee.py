@@ -137,7 +137,7 @@ class Referee:
         fight = self._fight(position)
         if role.side not in (None, *fight.scene.sides):  # it joined later
             return self.view(role, (position or 0) + 1)
-        return view_of(fight, role.side, role.told, person=role.person)
+        return view_of(fight, role.side, person=role.person)
 
     def view_for_orders(self, role: Role, mark: str | None = None) -> View:
         """The game master sees more than the side to act, but may not order for it on that.
@@ -177,7 +177,7 @@ class Referee:
         """As JSON. Its number counts only what this seat was told."""
         view, count = self.view(role), len(self.entries)
         updates = [text for n in range(count) for text in self.told(role, n, observing.updates)]
-        told = open_traits() if role.told is None and view.trail else role.told
+        told = open_traits() if view.trail else None
         state = json.dumps({"number": len(updates), **observing.observation(view, told)})
         return f'{state[:-1]}, "events": [{", ".join(updates)}]}}'
 
@@ -221,7 +221,7 @@ class Referee:
         if isinstance(order, EndTurn) and side and not fight.deploying:
             return Ruling()  # whoever has the turn may end it, and building a view is dear
         bound = role.person and role.side is not None
-        return check(view_of(fight, side, role.told, person=bound), order)
+        return check(view_of(fight, side, person=bound), order)
 
     def _as_played(self, role: Role, order: Order) -> Ruling:
         """By the plan and the open sheets, so that an order plays the same whoever gave it.
@@ -229,9 +229,9 @@ class Referee:
         An explorer may try what unseen ground forbids, and finds out by doing it.
         """
         fight, side = self._fight(), self.side_of(order)
-        ruling = check(view_of(fight, side, role.told), order)
+        ruling = check(view_of(fight, side), order)
         if ruling.refusal and fight.charts:
-            return check(view_of(fight, side, role.told, person=True), order)
+            return check(view_of(fight, side, person=True), order)
         return ruling
 
     def _entry(self, role: Role, order: Order, dice: TableDice, ruling: Ruling) -> Entry:

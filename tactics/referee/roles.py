@@ -19,7 +19,6 @@ from tactics.games.verdict import Call
 class Role:
     side: str | None  # None: the game master, who may order for any side
     language: str | None = None  # None: the program's
-    told: frozenset[str] | None = None  # the traits of others that it learns; None: all that show
     person: bool = False  # exploring and closed sheets bind people only
     marks: frozenset[str] | None = None  # the figures that it holds; None: the whole side
 

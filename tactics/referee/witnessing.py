@@ -23,9 +23,9 @@ from tactics.engine.skirmish import commands, events, report
 from tactics.engine.skirmish.check import judge
 from tactics.engine.skirmish.execute import Frame
 from tactics.engine.skirmish.exploring import knows
+from tactics.engine.skirmish.lookout import squares_of
 from tactics.engine.skirmish.report import News, Report
 from tactics.engine.skirmish.sheets import as_it_shows
-from tactics.engine.skirmish.sorted_figures import squares_of
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.telling import view_of
 from tactics.engine.skirmish.view import View
@@ -41,7 +41,7 @@ from tactics.sight.line import spot_in_view
 
 
 def _view(fight: Fight, role: Role) -> View:
-    return view_of(fight, role.side, role.told, person=role.person)
+    return view_of(fight, role.side, person=role.person)
 
 
 def _closed_to(fight: Fight, role: Role) -> bool:
@@ -264,7 +264,7 @@ def _audience(fight: Fight, role: Role) -> Audience:
 def _news_of(entry: Entry, number: int, role: Role) -> News | None:
     frame = entry.frames[number]
     recorded = entry.told.get((number, _audience(frame.before, role)))
-    return recorded() if recorded and role.told is None else _news(frame, role)
+    return recorded() if recorded else _news(frame, role)
 
 
 def verdicts_told(entry: Entry, number: int) -> dict[Audience, News | None]:

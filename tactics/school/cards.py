@@ -95,16 +95,20 @@ def filled(text: str, scene: Scene, known: Mapping[str, str]) -> str:
     return _PLACEHOLDER.sub(figure, text)
 
 
-def card_for(scene: Scene, key: str, tongue: str | None = None) -> Card | None:
+def worded(texts: Mapping[str, str]) -> str:
+    return texts.get(language(), texts["en"])
+
+
+def card_for(scene: Scene, key: str) -> Card | None:
     """The card of a modifier in the scene's game, with the scene's house values."""
     table = deck(scene.rules).get(key)
     if table is None:
         return None
     plain = diagram(scene.rules, table["scenario"])
     # The game's own figures are read off the plain diagram, where no house value can bend them.
-    official, tongue = _examples(plain, key, table), tongue or language()
+    official = _examples(plain, key, table)
     paragraphs = tuple(
-        (standing, _filled(texts.get(tongue, texts["en"]), scene, official))
+        (standing, _filled(worded(texts), scene, official))
         for standing in Standing
         if (texts := table.get(standing))
     )

@@ -10,9 +10,8 @@ from tactics.games.grenades import assess_throw
 from tactics.games.odds import odds
 from tactics.games.verdict import Shot, ThrowVerdict, Verdict
 from tactics.model.scene import Scene
-from tactics.school.cards import diagram, filled
+from tactics.school.cards import diagram, filled, worded
 from tactics.system import bundled
-from tactics.system.i18n import language
 from tactics.words import names
 
 
@@ -29,12 +28,8 @@ def house_deck() -> Mapping[str, Mapping[str, Any]]:
     return bundled.data("cards/house")
 
 
-def _worded(texts: Mapping[str, str]) -> str:
-    return texts.get(language(), texts["en"])
-
-
 def house_titles() -> dict[str, str]:
-    return {key: _worded(table["title"]) for key, table in house_deck().items()}
+    return {key: worded(table["title"]) for key, table in house_deck().items()}
 
 
 def house_card(scene: Scene, key: str) -> HouseCard:
@@ -52,5 +47,5 @@ def house_card(scene: Scene, key: str) -> HouseCard:
         attack = game.assess(plain, Shot(shooter, plain.by_mark["A"]))
         attack = replace(attack, contest=game.contest(scene, attack.weapon))
         known |= {"A": game.written(attack.total), "A.hit": names.percent(odds(attack).hit)}
-    text, caption = (filled(_worded(table[part]), scene, known) for part in ("house", "example"))
-    return HouseCard(_worded(table["title"]), text, plain, attack, caption)
+    text, caption = (filled(worded(table[part]), scene, known) for part in ("house", "example"))
+    return HouseCard(worded(table["title"]), text, plain, attack, caption)

@@ -8,8 +8,8 @@ import re
 import string
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, suppress
 from contextvars import ContextVar
 from decimal import Decimal
 from functools import cache
@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from tactics.system import settings
+from tactics.system.contexts import setting
 
 LANGUAGES = {"en": "English", "de": "Deutsch"}
 CATALOGUES = Path(__file__).parents[1] / "locale"
@@ -68,14 +69,9 @@ def use(code: str) -> None:
     os.environ[VARIABLE] = _chosen[0]
 
 
-@contextmanager
-def speaking(code: str | None) -> Iterator[None]:
+def speaking(code: str | None) -> AbstractContextManager[object]:
     """Speak one reader's language inside, on this thread only. None is the program's own."""
-    token = _spoken.set(code)
-    try:
-        yield
-    finally:
-        _spoken.reset(token)
+    return setting(_spoken, code)
 
 
 def language() -> str:

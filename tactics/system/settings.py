@@ -87,9 +87,13 @@ def _joined(*lists: list[str]) -> list[str]:
 
 
 def _merged(mine: Settings, before: Settings, theirs: Settings) -> Settings:
-    """What this copy has changed since `before`, on top of what others have stored."""
+    """What this copy has changed since `before`, on top of what others have stored.
+
+    Settings libraries let the last writer win, which loses what a second window has stored.
+    """
     old = asdict(before)
     merged = replace(theirs, **{k: v for k, v in asdict(mine).items() if v != old[k]})
+    # The files that this copy has opened are those in front of what is left of the old list.
     count = len(mine.recent)
     heads = (mine.recent[:n] for n in range(count + 1))
     opened = next((h for h in heads if _joined(h, before.recent)[:count] == mine.recent), [])

@@ -168,14 +168,6 @@ def test_hidden_edits_are_announced_unless_that_is_turned_off(options, told):
     assert [event["event"] for event in game.seat("blue").observe()["events"][before:]] == told
 
 
-def test_a_seat_can_have_a_shorter_list_of_what_it_is_told():
-    match = fights.fight("S..A", fog=True, A={"name": "Ada", "skill": 9})
-    role = Role("blue", told=frozenset({"name"}))
-    assert match.view(role).scene.by_mark["A"].skill == 0
-    figures = json.loads(match.observation(role))["figures"]
-    assert (figures["A"].keys(), "skill" in figures["S"]) == ({"name", "at", "side", "down"}, True)
-
-
 def test_an_unknown_side_has_no_view():
     with pytest.raises(tactics.TacticsError, match="no side"):
         fights.fight("S#h", fog=True).view(Role("green"))

@@ -15,6 +15,7 @@ from tactics.games.verdict import Standing
 from tactics.school import quiz
 from tactics.school.cards import card_for, deck
 from tactics.sight.line import Cover
+from tactics.system.i18n import speaking
 
 # A panel can list only what has both a name and a phrase.
 MODIFIERS = [
@@ -84,7 +85,8 @@ def test_every_modifier_has_a_card_in_both_languages_whose_diagram_shows_it(game
         assert english == german
         assert not re.search(r"\d", text["en"] + text["de"]), "figures come from the engine"
     for tongue in ("en", "de"):
-        card = card_for(scene_of(game), key, tongue)
+        with speaking(tongue):
+            card = card_for(scene_of(game), key)
         assert not any("{" in text for _standing, text in card.paragraphs)
         assert card.examples
         for example in card.examples:

@@ -9,6 +9,7 @@ from tactics.engine.skirmish import commands, directing, events, knowledge
 from tactics.engine.skirmish.check import watched_cone
 from tactics.engine.skirmish.exploring import Chart
 from tactics.engine.skirmish.movement import stepped
+from tactics.engine.skirmish.newcomers import without
 from tactics.engine.skirmish.objectives import preparation
 from tactics.engine.skirmish.state import Fight, briefed
 from tactics.engine.skirmish.view import HALVES, Turn
@@ -18,7 +19,6 @@ from tactics.model.copying import replace
 from tactics.model.figure import Figure, Movement
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
-from tactics.sight.cone import Cone
 
 
 def apply(fight: Fight, event: events.FightEvent) -> Fight:
@@ -37,11 +37,10 @@ def apply(fight: Fight, event: events.FightEvent) -> Fight:
         step.mark if step and not fight.free else None,
         scene if fight.deploying else fight.scene,
     )
-    attack = isinstance(event, Attacked)
     known = {
         side: old
         if step and step.passing and scene.by_mark[step.mark].side == side
-        else knowledge.updated(old, last, scene, side, after.round, mover, attack=attack)
+        else knowledge.updated(old, last, scene, side, after.round, mover)
         for side, old in after.knowledge.items()
     }
     if isinstance(event, Attacked):
@@ -58,10 +57,6 @@ def _with_sides_met(fight: Fight) -> Fight:
     showing = (f.side for f in fight.scene.figures if f.side and not f.hidden)
     met = tuple(dict.fromkeys((*fight.met, *showing)))
     return fight if met == fight.met else replace(fight, met=met)
-
-
-def _without(fight: Fight, mark: str) -> dict[str, Cone]:
-    return {other: cone for other, cone in fight.watches.items() if other != mark}
 
 
 def _at_rest(figure: Figure) -> Figure:
@@ -84,7 +79,7 @@ def _turn_began(fight: Fight, mark: str) -> Fight:
         turn=Turn(mark, max(0, HALVES - due)),
         acted=fight.acted | passed | {mark},
         halves_due={**fight.halves_due, mark: max(0, due - HALVES)} if due else fight.halves_due,
-        watches=_without(fight, mark),
+        watches=without(fight.watches, {mark}),
     )
 
 
@@ -151,7 +146,7 @@ def _edited(fight: Fight, event: Edited) -> Fight:
         initiative=(*fight.initiative, *late) if fight.round else (),
         knowledge={**fight.knowledge, **new},
         charts={**fight.charts, **charts} if fight.scene.mission.explore else fight.charts,
-        watches={mark: cone for mark, cone in fight.watches.items() if mark not in moved},
+        watches=without(fight.watches, moved),
     )
 
 
@@ -165,7 +160,7 @@ def _conceded(fight: Fight, side: str) -> Fight:
     return replace(
         fight,
         scene=replace(scene, figures=figures, roster=scene.sides),
-        watches={mark: cone for mark, cone in fight.watches.items() if mark not in own},
+        watches=without(fight.watches, own),
     )
 
 
@@ -227,7 +222,7 @@ def changed(fight: Fight, event: events.FightEvent) -> Fight:
         case events.Acted(mark, deed):
             return replace(fight, scene=_acted(scene, scene.by_mark[mark], deed))
         case events.Reacted(mark):
-            return replace(fight, watches=_without(fight, mark))
+            return replace(fight, watches=without(fight.watches, {mark}))
         case Attacked() | Thrown():
             after = scenes.apply(scene, event)
             watches = {m: cone for m, cone in fight.watches.items() if not after.by_mark[m].down}

@@ -1,18 +1,16 @@
 """Bringing a side's knowledge up to date with what its figures see."""
 
 from collections.abc import Iterable, Mapping
-from operator import attrgetter
 
 import numpy as np
 
 from tactics.engine.events import Attacked
-from tactics.engine.skirmish.lookout import Lookout
-from tactics.engine.skirmish.sorted_figures import around, ring, squares_of
+from tactics.engine.skirmish.lookout import Lookout, around, ring, squares_of
 from tactics.engine.skirmish.state import Knowledge
 from tactics.engine.skirmish.view import Sighting
 from tactics.games import game_of
 from tactics.games.verdict import Blow
-from tactics.model.board import Board, Light, Mask, Spot, Wall, WallKind, interned, remembered
+from tactics.model.board import Board, Mask, Spot, Wall, WallKind, interned, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
@@ -22,8 +20,6 @@ from tactics.model.variants import in_force
 from tactics.model.weapon import WeaponKind
 from tactics.sight.directions import Array
 from tactics.sight.line import spot_in_view
-
-_FIGURE = attrgetter("figure")
 
 
 def _new_posts(last: Scene, lookout: Lookout) -> frozenset[Square]:
@@ -158,36 +154,6 @@ def _unnoticed(old: Knowledge, scene: Scene, side: str, mover: Figure) -> bool:
     )
 
 
-def _followed(
-    old: Knowledge, last: Scene, scene: Scene, mover: Figure, round_: int
-) -> Knowledge | None:
-    """A quick answer for a step of another side that the same witness goes on seeing."""
-    game, witness = game_of(scene), scene.by_mark.get(old.seen_by.get(mover.mark, ""))
-    if witness is None or game.figures_hide:
-        return None
-    in_view = mover.squares > 1 or witness.in_cover or old.trail.visible.item(*mover.at[::-1])
-    if not (in_view and game.sees(scene, witness, mover)):
-        return None
-    return replace(
-        old,
-        in_sight={**old.in_sight, mover.mark: _as_witnessed(mover, old, last, mover.mark)},
-        stirred=round_,
-    )
-
-
-def _only_ground(old: Knowledge, lookout: Lookout, seen_by: Mapping[str, str]) -> bool:
-    """Whether an own step has changed nothing that is known of figures, smoke or light."""
-    scene, mover = lookout.scene, lookout.mover
-    if not mover or mover.squares > 1 or scene.burning or scene.board.light is not Light.BRIGHT:
-        return False
-    if not seen_by.keys() == old.seen_by.keys() == old.in_sight.keys():
-        return False
-    ghosts = map(_FIGURE, old.last_seen.values())
-    figures = [*lookout.others.values(), *lookout.fallen.values(), *ghosts]
-    near = ring(mover.at)
-    return not any(f.at in near or f.squares > 1 for f in figures)
-
-
 def _lost(figure: Figure, old: Knowledge, last: Scene, round_: int, walker: str | None) -> Sighting:
     witness = last.by_mark.get(old.seen_by.get(figure.mark, ""))
     return Sighting(
@@ -223,43 +189,20 @@ def _last_seen(
     }
 
 
-def _same_sights(last: Scene, scene: Scene) -> bool:
-    """Whether, after an attack, nobody has fallen and nothing is broken."""
-    changed = ((a, b) for a, b in zip(last.figures, scene.figures, strict=True) if a is not b)
-    return last.board is scene.board and all(a.down == b.down for a, b in changed)
-
-
 def updated(
-    old: Knowledge,
-    last: Scene,
-    scene: Scene,
-    side: str,
-    round_: int,
-    mover: str | None,
-    *,
-    attack: bool = False,
+    old: Knowledge, last: Scene, scene: Scene, side: str, round_: int, mover: str | None
 ) -> Knowledge:
-    """`old` was up to date with `last`. A `mover`'s step, or an `attack`, is all that changed."""
+    """`old` was up to date with `last`. With a `mover`, its step is all that has changed."""
     walker = mover
     if mover and scene.by_mark[mover].lamp_m:
         mover = None  # its light changes what everybody sees
     if mover and _unnoticed(old, scene, side, scene.by_mark[mover]):
         return old
-    if mover and (followed := _followed(old, last, scene, scene.by_mark[mover], round_)):
-        return followed
     lookout, trail, news, ground = in_force(Lookout)(scene, side, mover), old.trail, False, old
     if lookout.mover or not mover:
         ground = _ground(old, last, lookout)
-    seen_by = old.seen_by
-    if not (attack and _same_sights(last, scene)):
-        if lookout.mover or not mover:
-            trail, news = trail.seeing(lookout.visible(), round_)
-        seen_by = _witnesses(old, lookout, trail.visible, mover)
-    if _only_ground(old, lookout, seen_by):
-        if trail is old.trail and seen_by == old.seen_by:
-            return ground
-        seen_by = old.seen_by if seen_by == old.seen_by else seen_by
-        return replace(ground, trail=trail, discoveries=old.discoveries + news, seen_by=seen_by)
+        trail, news = trail.seeing(lookout.visible(), round_)
+    seen_by = _witnesses(old, lookout, trail.visible, mover)
     noticed = lookout.felt(seen_by).union(seen_by)
     in_sight = {
         mark: (walker and mark != walker and old.in_sight.get(mark))

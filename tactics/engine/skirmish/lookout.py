@@ -1,17 +1,16 @@
 """What the figures of one side see and feel from where they stand."""
 
-from collections.abc import Container
-from functools import cached_property
+from collections.abc import Container, Iterable
+from functools import cached_property, lru_cache
 from operator import attrgetter
 
 import numpy as np
 
-from tactics.engine.skirmish.sorted_figures import around, ring, sorted_for, squares_of
 from tactics.games import game_of
 from tactics.model.board import Light, Mask, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square
+from tactics.model.geometry import STEPS, Square
 from tactics.model.kit import Burning
 from tactics.model.scene import Scene
 from tactics.model.weapon import GrenadeEffect
@@ -26,14 +25,30 @@ _POST = attrgetter("at", "squares", "in_cover")
 _SQUAD = 8  # watchers whose joint sight is kept, since most stay put from one move to the next
 
 
+@lru_cache(maxsize=1024)
+def ring(square: Square) -> frozenset[Square]:
+    """It and its neighbours."""
+    return frozenset([square, *((square[0] + dx, square[1] + dy) for dx, dy in STEPS)])
+
+
+@lru_cache(maxsize=16)
+def around(squares: frozenset[Square]) -> frozenset[Square]:
+    return frozenset[Square]().union(*map(ring, squares))
+
+
+def squares_of(figures: Iterable[Figure]) -> frozenset[Square]:
+    return frozenset([s for f in figures for s in ((f.at,) if f.squares == 1 else f.body.squares)])
+
+
 class Lookout:
     """The figures of one side that are on their feet."""
 
     def __init__(self, scene: Scene, side: str, mover: str | None) -> None:
         self.scene, self.side, self.game = scene, side, game_of(scene)
-        figures = sorted_for(scene.figures, side)
-        self.watchers, self.fallen, self.others = figures.watchers, figures.fallen, figures.others
-        self.mover, self._latest = figures.watchers.get(mover or ""), figures.latest
+        self.watchers = {f.mark: f for f in scene.figures if f.side == side and not f.down}
+        self.fallen = {f.mark: f for f in scene.figures if f.side == side and f.down}
+        self.others = {f.mark: f for f in scene.figures if f.side != side and not f.hidden}
+        self.mover = self.watchers.get(mover or "")
 
     @cached_property
     def posts(self) -> frozenset[Square]:
@@ -55,21 +70,11 @@ class Lookout:
             lambda: self._with(np.zeros(scene.board.terrain.shape, bool), watchers),
         )
 
-    def _still(self) -> Mask:
+    def visible(self) -> Mask:
         seen, watchers = np.zeros(self.scene.board.terrain.shape, bool), [*self.watchers.values()]
         for n in range(0, len(watchers), _SQUAD):
             seen |= self._squad([w for w in watchers[n : n + _SQUAD] if w is not self.mover])
-        return seen
-
-    def visible(self) -> Mask:
-        scene, mover = self.scene, self.mover
-        if mover and self._latest[0] == mover.mark:
-            # Those who stand still see the same at every step of a move.
-            key = (scene.rules, scene.air, self._latest)
-            seen = remembered(scene.board, key, self._still).copy()
-        else:
-            seen = self._still()
-        return self._with(seen, [mover]) if mover else seen
+        return self._with(seen, [self.mover]) if self.mover else seen
 
     def beside(self, figure: Figure, posts: frozenset[Square]) -> bool:
         for square in figure.body.squares:

@@ -22,7 +22,7 @@ def added_by(edit: Edit, scene: Scene) -> set[str]:
     return set()
 
 
-def _without(by_mark: Mapping[str, T], marks: set[str]) -> dict[str, T]:
+def without(by_mark: Mapping[str, T], marks: set[str]) -> dict[str, T]:
     return {mark: value for mark, value in by_mark.items() if mark not in marks}
 
 
@@ -31,9 +31,9 @@ def _forgotten(known: Knowledge, marks: set[str]) -> Knowledge:
         return known
     return replace(
         known,
-        in_sight=_without(known.in_sight, marks),
-        last_seen=_without(known.last_seen, marks),
-        seen_by=_without(known.seen_by, marks),
+        in_sight=without(known.in_sight, marks),
+        last_seen=without(known.last_seen, marks),
+        seen_by=without(known.seen_by, marks),
         met=known.met - marks,
     )
 
@@ -60,8 +60,8 @@ def cleared_for(fight: Fight, edit: Edit) -> Fight:
         turn=None if fight.turn and fight.turn.mark in marks else fight.turn,
         acted=fight.acted - marks,
         skipped=fight.skipped - marks,
-        halves_due=_without(fight.halves_due, marks),
-        watches=_without(fight.watches, marks),
-        attacked_unseen=_without(fight.attacked_unseen, marks),
+        halves_due=without(fight.halves_due, marks),
+        watches=without(fight.watches, marks),
+        attacked_unseen=without(fight.attacked_unseen, marks),
         knowledge={side: _forgotten(known, marks) for side, known in fight.knowledge.items()},
     )

@@ -6,60 +6,41 @@ from typing import Any
 
 from tactics.engine.secrecy import for_players, without_notes
 from tactics.engine.skirmish.exploring import exploring
+from tactics.engine.skirmish.lookout import squares_of
 from tactics.engine.skirmish.sheets import closed
-from tactics.engine.skirmish.sorted_figures import squares_of
 from tactics.engine.skirmish.state import Fight
 from tactics.engine.skirmish.view import Sighting, Situation, View
 from tactics.games import traits
 from tactics.model.copying import replace
 from tactics.model.derived import derived
-from tactics.model.figure import SHEET, Figure
+from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 
 SOMEBODY = ""  # in `View.deploying`: the side must wait, and is not told for whom
-# A view needs these: to tell an enemy from a body, which squares it fills, and what it lights.
-_ALWAYS = ("side", "wounds", "health", "squares", "lamp_m")
 
 
 @cache
 def open_traits() -> frozenset[str]:
-    """What a side may learn of another's figure, unless its seat has a shorter list."""
+    """What a side may learn of another's figure."""
     return frozenset(["conditions", *(key for key, trait in traits().items() if trait.shows)])
 
 
 @derived
-def _copies(figure: Figure) -> dict[frozenset[str], Figure]:
-    return {}
-
-
-def _outwardly(figure: Figure, told: frozenset[str]) -> Figure:
-    copies = _copies(figure)
-    if told not in copies:
-        fields = {key: getattr(figure, key) for key in (*_ALWAYS, *told & SHEET.keys())}
-        own = tuple(item for item in figure.traits if item[0] in told)
-        fields["conditions"] = figure.conditions if "conditions" in told else ()
-        fields["portrait"] = figure.portrait.told if figure.portrait and "name" in told else None
-        copies[told] = Figure(figure.mark, figure.at, course=figure.course, traits=own, **fields)
-    return copies[told]
+def _outwardly(figure: Figure) -> Figure:
+    told = open_traits()
+    return Figure(
+        figure.mark,
+        figure.at,
+        portrait=figure.portrait and figure.portrait.told,
+        course=figure.course,
+        traits=tuple(item for item in figure.traits if item[0] in told),
+        **{key: value for key, value in vars(figure).items() if key in told},
+    )
 
 
 @derived
-def _ghosts(sighting: Sighting) -> dict[frozenset[str], Sighting]:
-    return {}
-
-
-def _ghost(sighting: Sighting, told: frozenset[str]) -> Sighting:
-    ghosts = _ghosts(sighting)
-    if told not in ghosts:
-        ghosts[told] = replace(sighting, figure=_outwardly(sighting.figure, told))
-    return ghosts[told]
-
-
-def _as_told(figure: Figure, side: str, told: frozenset[str] | None) -> Figure:
-    """`told` is None where the sheets lie open."""
-    if told is not None and figure.side != side:
-        return _outwardly(figure, told)
-    return without_notes(figure)
+def _ghost(sighting: Sighting) -> Sighting:
+    return replace(sighting, figure=_outwardly(sighting.figure))
 
 
 def _known_sides(fight: Fight, side: str) -> tuple[str, ...]:
@@ -84,33 +65,29 @@ def _of_sides(fight: Fight, sides: tuple[str, ...]) -> dict[str, Any]:
     }
 
 
-def view_of(
-    fight: Fight, side: str | None, told: frozenset[str] | None = None, *, person: bool = False
-) -> View:
+def view_of(fight: Fight, side: str | None, *, person: bool = False) -> View:
     """The same object for as long as it is in use, so that screens can keep what they derive."""
     bound = person and (fight.charts or fight.scene.options.closed_sheets)
-    return _persons(fight, side, told) if bound and side else _view(fight, side, told)
+    return _persons(fight, side) if bound and side else _view(fight, side)
 
 
 @lru_cache(maxsize=32)
-def _persons(fight: Fight, side: str, told: frozenset[str] | None) -> View:
-    view = _view(fight, side, told)
+def _persons(fight: Fight, side: str) -> View:
+    view = _view(fight, side)
     view = closed(view) if fight.scene.options.closed_sheets else view
     return exploring(view, fight.charts[side]) if fight.charts else view
 
 
 @lru_cache(maxsize=32)
-def _view(fight: Fight, side: str | None, told: frozenset[str] | None) -> View:
+def _view(fight: Fight, side: str | None) -> View:
     if side is not None and fight.fog:
-        return _in_fog(fight, side, open_traits() if told is None else told)
+        return _in_fog(fight, side)
     public = {name: getattr(fight, name) for name in Situation.__dataclass_fields__}
     public["scores"], scene = fight.scores, fight.scene
     if side is not None:
         sides = _known_sides(fight, side)
         scene = for_players(scene, side, sides)
-        if told is not None:
-            scene = replace(scene, figures=tuple(_as_told(f, side, told) for f in scene.figures))
-        escaped = (_as_told(f, side, told) for f in fight.escaped if not f.hidden_from(side))
+        escaped = (without_notes(f) for f in fight.escaped if not f.hidden_from(side))
         public |= _of_sides(fight, sides) | {"scene": scene, "escaped": tuple(escaped)}
         unknown = fight.scene.by_mark.keys() - scene.by_mark.keys()
         # Or a hidden figure that has left the board would turn up in the order of play.
@@ -131,25 +108,25 @@ def _view(fight: Fight, side: str | None, told: frozenset[str] | None) -> View:
     )
 
 
-def _in_fog(fight: Fight, side: str, told: frozenset[str]) -> View:
+def _in_fog(fight: Fight, side: str) -> View:
     truth, known = fight.scene, fight.knowledge[side]
     seen = known.in_sight
     figures = [
-        without_notes(f) if f.side == side else _outwardly(seen[f.mark], told)
+        without_notes(f) if f.side == side else _outwardly(seen[f.mark])
         for f in truth.figures
         if f.side == side or f.mark in seen
     ]
     acting = fight.turn.mark if fight.turn else None
     active = next((f for f in figures if f.mark == acting), None)
-    escaped = tuple(_as_told(f, side, told) for f in fight.escaped if f.side == side)
+    escaped = tuple(without_notes(f) for f in fight.escaped if f.side == side)
     own = {figure.mark for figure in figures if figure.side == side}
     own |= {figure.mark for figure in escaped} - truth.by_mark.keys()  # unless another has it now
     ghosts, bodies = [], []
     for sighting in known.last_seen.values():
         if sighting.figure.down:
-            bodies.append(_outwardly(sighting.figure, told))
+            bodies.append(_outwardly(sighting.figure))
         else:
-            ghosts.append(_ghost(sighting, told))
+            ghosts.append(_ghost(sighting))
     if bodies:
         taken = squares_of(figures)
         bodies = [body for body in bodies if taken.isdisjoint(body.body.squares)]

@@ -14,7 +14,7 @@ from tactics.formats.files import FileError, read_bytes
 from tactics.formats.foundry import report
 from tactics.formats.foundry.schema import FoundryScene, Level
 from tactics.formats.foundry.things import Things
-from tactics.formats.json_tables import checked, one_line
+from tactics.formats.json_tables import checked
 from tactics.formats.survey import (
     Remark,
     Survey,
@@ -27,6 +27,7 @@ from tactics.formats.walls import off_grid, settle
 from tactics.model import limits
 from tactics.model.board import Light
 from tactics.model.geometry import Point
+from tactics.model.text import one_line
 from tactics.system.errors import shown
 from tactics.system.i18n import _
 from tactics.words.names import decimal

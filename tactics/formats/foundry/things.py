@@ -9,13 +9,13 @@ from itertools import product
 from tactics.engine.footing import fits
 from tactics.formats.foundry.schema import FoundryGlow, FoundrySource, FoundryToken, FoundryWall
 from tactics.formats.grid import is_mark
-from tactics.formats.json_tables import one_line
 from tactics.formats.survey import Survey
 from tactics.formats.walls import tidied
 from tactics.model import limits
 from tactics.model.board import Board, Lamp, Wall, WallKind
 from tactics.model.geometry import Body, Point, Square, centre, snapped
 from tactics.model.scene import marks
+from tactics.model.text import one_line
 from tactics.sight.nearby import walls_between
 
 _FREE, _LIMITED, _BLOCKS, _WINDOWS = 0, 10, 20, (30, 40)

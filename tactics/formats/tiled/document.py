@@ -1,11 +1,10 @@
 """Tiled's two notations, both read into the shape of its JSON, and the files that they name."""
 
-import json
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from xml.parsers import expat
 
-from tactics.formats import naming
+from tactics.formats import json_tables, naming
 from tactics.formats.files import FileError, read_text
 from tactics.formats.tiled.node import LINE, Node
 from tactics.formats.values import folded
@@ -34,7 +33,7 @@ def read(path: Path, kind: str) -> Node:
     if start == "<":
         found, data = _Xml(path).parse(text)
     elif start == "{":
-        data = _json(text, path)
+        data = cast(_Element, json_tables.loaded(text, path))
         fits = all(key in data for key in _TELLTALES[kind])
         found = data.get("type", "map" if "layers" in data and fits else kind if fits else None)
     if found != kind:
@@ -51,18 +50,6 @@ def too_deep(path: Path, place: str = "") -> FileError:
 
 def _place(line: int, column: int) -> str:
     return _("line {line}, column {column}").format(line=line, column=column)
-
-
-def _json(text: str, path: Path) -> _Element:
-    try:
-        return dict(json.loads(text))
-    except json.JSONDecodeError as error:
-        cause = _("the JSON is broken: {cause}.").format(cause=error.msg)
-        raise FileError(path, _place(error.lineno, error.colno), cause) from None
-    except RecursionError:
-        raise too_deep(path) from None
-    except ValueError:
-        raise FileError(path, "", _("a number in it is too long.")) from None
 
 
 class _Xml:

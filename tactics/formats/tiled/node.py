@@ -3,7 +3,6 @@
 A pydantic model would refuse a map for a bad value that nothing reads, and knows no line numbers.
 """
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,12 +11,12 @@ from typing import Any
 
 from tactics.formats.files import FileError
 from tactics.formats.values import folded
+from tactics.model.text import without_controls
 from tactics.system.errors import shown
 from tactics.system.i18n import _
 
 LINE = "#line"  # no XML attribute can have this name
 _FARTHEST = 2.0**32
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +50,7 @@ class Node:
         value = self.data.get(key)
         if isinstance(value, list | dict):
             raise self.bad(key)
-        return "" if value is None else _UNPRINTABLE.sub(" ", str(value)[:1000]).strip()
+        return "" if value is None else without_controls(str(value)[:1000]).strip()
 
     def number(self, key: str, default: float | None = 0, low: float = -_FARTHEST) -> float:
         if key not in self and default is not None:
