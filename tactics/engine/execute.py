@@ -1,4 +1,4 @@
-"""From a command to its events. The dice of an attack are rolled here."""
+"""From an attack's verdict to its event. The dice are rolled here."""
 
 from tactics.engine import commands
 from tactics.engine.check import (
@@ -53,16 +53,3 @@ def landed(throw: ThrowVerdict) -> Thrown:
     )
     outcomes = tuple(Outcome(defender, True, harm) for defender, harm in harms)
     return Thrown(throw.shooter.mark, throw.weapon, throw.at, outcomes)
-
-
-def execute(scene: Scene, command: commands.Command, dice: Dice) -> Event:
-    """Raises IllegalOrderError if the rules do not allow the command."""
-    if isinstance(command, commands.Fire):
-        return resolve(assess_fire(scene, command), dice)
-    if isinstance(command, commands.AreaFire):
-        return resolve(assess_area(scene, command), dice)
-    if isinstance(command, commands.Throw):
-        return landed(assess_grenade(scene, command))
-    if refusal := check_edit(scene, command):
-        raise IllegalOrderError(refusal)
-    return Edited(command)

@@ -7,7 +7,7 @@ from itertools import chain, takewhile
 from typing import TypeAlias, TypeVar
 
 from tactics.engine.check import IllegalOrderError
-from tactics.engine.commands import Review
+from tactics.engine.commands import Command, Review
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import setup
 from tactics.engine.skirmish.check import Ruling, check
@@ -276,6 +276,11 @@ class Referee:
         self._taken_back = ()
         self.entries.append(replace(entry, why=why) if why else entry)
         return self.entries[-1]
+
+    def command(self, command: Command, faces: Sequence[int] | None = None) -> Entry:
+        """The game master's own edit, or an attack in free play."""
+        order = command if isinstance(command, FreeAttack) else Intervene(command)
+        return self.submit(GAME_MASTER, order, faces)
 
     def advance(
         self, ask: Callable[[Computer, View], Choice | None] = lambda think, view: think(view)

@@ -7,7 +7,6 @@ from tactics.engine import commands
 from tactics.engine.check import IllegalOrderError, assess_area
 from tactics.engine.commands import AreaFire, Command, Fire
 from tactics.engine.events import Attacked, Thrown
-from tactics.engine.history import History
 from tactics.engine.skirmish import commands as orders
 from tactics.engine.skirmish import movement
 from tactics.formats.values import pick
@@ -56,28 +55,37 @@ class Practice:
         self.shooter = _known(step.shooter or ("S" if "S" in marks else marks[0]), marks)
         marks.remove(self.shooter)
         self.target = _known(step.target or marks[0], marks)
-        self.history = History(scene)
+        self.referee = self._referee_for(scene)
+        self.begun = 0
         self.grenade = step.grenade and _known(
             step.grenade, [each.name for each in on_belt(scene, scene.by_mark[self.shooter])]
         )
         self.blind = False
         self.cone: AreaFire | None = None
 
+    def _referee_for(self, scene: Scene) -> Referee:
+        return Referee.preparing_for(scene)
+
     @property
     def scene(self) -> Scene:
-        return self.history.scene
+        return self.referee.view(GAME_MASTER).scene
 
     def begin(self) -> None:
         """What has been played so far is the setup: it is no deed, and cannot be undone."""
-        self.history = History(self.scene)
+        self.referee = self._referee_for(self.scene)
 
     def _attacks(self) -> list[Attacked]:
-        return [entry.event for entry in self.history.done if isinstance(entry.event, Attacked)]
+        return [event for event in self._events() if isinstance(event, Attacked)]
+
+    def _events(self) -> list[object]:
+        """In a fight the computer shoots too, so a step asks only for its deeds."""
+        entries = self.referee.entries if self.referee.preparing else []
+        return [frame.event for entry in entries for frame in entry.frames]
 
     @property
     def thrown(self) -> Weapon | None:
         """The latest grenade."""
-        events = (entry.event for entry in reversed(self.history.done))
+        events = reversed(self._events())
         return next((event.grenade for event in events if isinstance(event, Thrown)), None)
 
     @property
@@ -118,14 +126,9 @@ class Practice:
         return square
 
     def play(self, move: LessonMove) -> None:
-        try:
-            self._play(move)
-        except IllegalOrderError as refused:
-            raise TacticsError(reasons.sentence(refused.reason)) from None
-
-    def _play(self, move: LessonMove) -> None:
         if command := self.prepare(move):
-            self.history.do(command, SeededDice(SEED))
+            self.referee.seed = SEED
+            self.referee.command(command)
 
     def prepare(self, move: LessonMove) -> Command | None:
         """Take aim as the move says, or give the command that carries it out."""
@@ -174,20 +177,15 @@ class Practice:
 class FightPractice(Practice):
     """The learner plays the shooter's side, and the computer the others."""
 
-    def __init__(self, scene: Scene, step: Step) -> None:
-        super().__init__(scene, step)
-        own = scene.by_mark[self.shooter].side
+    def _referee_for(self, scene: Scene) -> Referee:
+        self._side = own = scene.by_mark[self.shooter].side
         if own is None or len(scene.sides) < 2:
             raise TacticsError(_("a fight needs two sides, with the shooter on one of them."))
         players = {side: HUMAN if side == own else levels.DEFAULT for side in scene.sides}
-        self.referee, self._side = Referee(scene, players, SEED, fog=False), own
-        while not self.referee.round:
-            self.referee.submit(GAME_MASTER, orders.Ready())
-        self.begun = 0
-
-    @property
-    def scene(self) -> Scene:
-        return self.referee.view(GAME_MASTER).scene
+        referee = Referee(scene, players, SEED, fog=False)
+        while not referee.round:
+            referee.submit(GAME_MASTER, orders.Ready())
+        return referee
 
     def begin(self) -> None:
         self.begun = len(self.referee.entries)
@@ -202,7 +200,7 @@ class FightPractice(Practice):
         turn = self.referee.view(GAME_MASTER).turn
         return turn.halves if turn and turn.mark == self.shooter else 0
 
-    def _play(self, move: LessonMove) -> None:
+    def play(self, move: LessonMove) -> None:
         if order := self.order(move):
             self.referee.submit(GAME_MASTER, order)
 

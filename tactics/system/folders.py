@@ -14,10 +14,13 @@ def is_bundled(path: Path) -> bool:
     return path.resolve().parent == bundled.MAPS
 
 
-def is_ours(path: Path) -> bool:
-    """Whether it is bundled or an autosave."""
+def is_autosave(path: Path) -> bool:
     autosaves = ((data_folder() / name).resolve() for name in ("autosaves", "fights"))
-    return is_bundled(path) or path.resolve().parent in autosaves
+    return path.resolve().parent in autosaves
+
+
+def is_ours(path: Path) -> bool:
+    return is_bundled(path) or is_autosave(path)
 
 
 def documents() -> Path:

@@ -4,7 +4,9 @@ import signal
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from tactics.model.figure import Figure
+from tactics.window.skirmish.table import TableScreen
 from concurrent.futures import wait
 from contextlib import suppress
 from datetime import datetime
@@ -63,6 +65,7 @@ class App:
         self.running = True
         self.dialogs: list[Page] = []
         self.backlog = Backlog()
+        self.parked: Screen | None = None
         self.clipboard = ChangeFigures()
         self._problems: list[str] = []
         self._quick: QuickScreen | None = None
@@ -115,13 +118,25 @@ class App:
     def toast(self, message: str) -> None:
         self.notice, self._notice_left = message, 2.5 + len(message) / 30 if message else 0
 
+    def _leave(self, then: Callable[[], object]) -> None:
+        """For other work: both the board on show and the one that is parked."""
+        self.screen.leave(partial(self.parked.leave, then) if self.parked else then)
+
+    def _begin_work(self, screen: Screen) -> None:
+        self.parked = None
+        self.show(screen)
+
+    def _rescue(self) -> Path | None:
+        parked = self.parked.rescue() if self.parked else None
+        return self.screen.rescue() or parked
+
     def open(self, path: Path) -> None:
         if path.suffix.lower() == roster.SUFFIX:
             if self.dialogs or not self.screen.dropped(path):
                 open_roster(self, path)
             return
         # Read only after leaving, which may save over this very file.
-        self.screen.leave(lambda: self._open(path))
+        self._leave(lambda: self._open(path))
 
     def _open(self, path: Path) -> None:
         if path.suffix.lower() == lessons.SUFFIX:
@@ -150,7 +165,7 @@ class App:
     def _show_file(self, path: Path, screen: Callable[[], Screen]) -> None:
         """A file that cannot be read leaves the screen as it was."""
         try:
-            self.show(screen())
+            self._begin_work(screen())
         except TacticsError as error:
             self.ask(Message(self, _("This file cannot be opened"), str(error)))
         else:
@@ -163,7 +178,7 @@ class App:
     def edit(self, opened: Opened) -> None:
         preferences.remember(opened.path)
         self.folder = folders.beside(opened.path, self.folder)
-        self.screen.leave(lambda: self.show(RangeScreen(self, opened)))
+        self._leave(lambda: self._begin_work(RangeScreen(self, opened)))
 
     def muster(self, scene: Scene, *, free: bool = False) -> None:
         scene = for_table(scene) if self.sharing.on else scene
@@ -172,18 +187,42 @@ class App:
     def fight(self, referee: Referee, typed: bool = False) -> None:
         def show() -> None:
             screen, scene = SkirmishScreen(self, referee, real_initiative=typed), referee.scene
-            if isinstance(self.screen, RangeScreen) and not scene.mission.deploy:
-                screen.view.take_over(self.screen.view, [f.body.middle for f in scene.figures])
-            self.show(screen)
+            if isinstance(here, RangeScreen):
+                self._park(here, screen, None if scene.mission.deploy else scene.figures)
+            else:
+                self.show(screen)
 
-        self.screen.leave(show)
+        here = self.screen
+        if not isinstance(here, RangeScreen):
+            here.leave(show)
+        elif self.parked:  # an earlier fight, which stays among the autosaves
+            self.parked.leave(show)
+        else:
+            show()
+
+    def _park(self, here: TableScreen, there: TableScreen, keep: Sequence[Figure] | None) -> None:
+        """The view stays as it is, provided that the figures to `keep` are in it."""
+        here.tool.abandon()
+        here.rescue()
+        if keep is not None:
+            there.view.take_over(here.view, [figure.body.middle for figure in keep])
+        self.parked = here
+        self.show(there)
+
+    def switch(self) -> None:
+        here = self.screen
+        assert isinstance(here, TableScreen)
+        path = self.folder / f"{folders.file_name(here.title)}.toml"
+        there = self.parked or RangeScreen(self, Opened(here.referee.scene, path))
+        assert isinstance(there, TableScreen)
+        self._park(here, there, ())
 
     def quick_fight(self) -> None:
         def show() -> None:
             self._quick = QuickScreen(self, self._quick)
-            self.show(self._quick)
+            self._begin_work(self._quick)
 
-        self.screen.leave(show)
+        self._leave(show)
 
     def preferences(self) -> Action:
         return Action(
@@ -192,7 +231,7 @@ class App:
 
     def common(self) -> list[Action]:
         def home() -> None:
-            self.screen.leave(lambda: self.show(StartScreen(self, self.screen.tab)))
+            self._leave(lambda: self._begin_work(StartScreen(self, self.screen.tab)))
 
         def browse() -> None:
             suffixes = (*SUFFIXES, fight.SUFFIX, lessons.SUFFIX, roster.SUFFIX)
@@ -209,7 +248,7 @@ class App:
 
     def _ask_to_quit(self) -> None:
         self.dialogs.clear()
-        self.screen.leave(self._quit)
+        self._leave(self._quit)
 
     def _drop(self, path: Path) -> None:
         if self.dialogs and self.dialogs[-1].dropped(path):
@@ -231,7 +270,7 @@ class App:
     def _handle(self, event: pygame.Event) -> None:
         page = self.dialogs[-1] if self.dialogs else self.screen
         if event.type in (pygame.QUIT, pygame.WINDOWFOCUSLOST):
-            self.screen.rescue()  # at a logout, the display may go and take the process with it
+            self._rescue()  # at a logout, the display may go and take the process with it
         if event.type == pygame.QUIT:
             self._ask_to_quit()
         elif event.type == pygame.DROPFILE:
@@ -279,7 +318,8 @@ class App:
             characters = roster.read_roster(current_path())
         except TacticsError:
             characters = roster.Roster(current_path())
-        return *self.screen.read_from, *characters.read_from
+        parked = self.parked.read_from if self.parked else ()
+        return *self.screen.read_from, *parked, *characters.read_from
 
     def frame(self, events: list[pygame.Event], seconds: float) -> bool:
         """True if it was drawn."""
@@ -323,7 +363,7 @@ class App:
                 with suppress(KeyboardInterrupt):
                     self._loop(end)
                 end.saving = True
-                saved = self.screen.rescue() if self.running else None
+                saved = self._rescue() if self.running else None
                 if not (self.running and self.backlog.work_at_risk and end.unheard):
                     break
                 self._ask_to_quit()  # only the window is left to tell of it
@@ -357,7 +397,7 @@ class App:
         """Keep the window and the work after a fault in the program itself."""
         text = _("This is a fault in tactics, not in your file.")
         try:
-            if saved := self.screen.rescue():
+            if saved := self._rescue():
                 text += " " + _("Your work is saved as {path}.").format(path=saved)
         except Exception as error:  # the fault may lie in saving, too
             text += f" {error}"
@@ -372,7 +412,7 @@ class App:
         try:
             self._draw(0)
         except Exception:
-            self.show(StartScreen(self))
+            self._begin_work(StartScreen(self))
         self.ask(Message(self, _("Something went wrong"), text))
         self._busy_for = _SETTLING
 

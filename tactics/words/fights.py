@@ -186,6 +186,8 @@ def _about(report: Report) -> Iterator[Note]:
             yield from (Note(log.outcome_line(None, outcome), "attack") for outcome in outcomes)
         case AttackedSomething(mark):
             yield Note(_("{who} attacks something unseen.").format(who=who(mark)), "attack")
+        case Edited() if report.before.preparing:
+            yield from map(Note, log.lines(scene, event))
         case Edited() | Intervened():
             what = log.edit_line(scene, event.edit) if isinstance(event, Edited) else ""
             yield Note(f"{_('The game master steps in.')} {what}".strip(), "alert")

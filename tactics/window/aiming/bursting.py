@@ -18,7 +18,7 @@ from tactics.words import captions, reasons
 
 
 class Bursting(AimingTool):
-    id, label, icon = "area", N_("Area fire"), "cone"
+    id, label, icon, key = "area", N_("Area fire"), "cone", "3"
 
     def __init__(self, post: Post) -> None:
         super().__init__(post)

@@ -26,7 +26,7 @@ from tactics.words import captions, names, reasons
 
 
 class Shooting(AimingTool):
-    id, label, icon = "shoot", N_("Free aim"), "aim"
+    id, label, icon, key = "shoot", N_("Free aim"), "aim", "2"
     blind = True
     _held: Spot | None = None
     _kept: tuple[Scene, Shot, Verdict] | None = None

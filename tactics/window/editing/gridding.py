@@ -52,7 +52,7 @@ def _bold_grid(board: Board) -> list[Shape]:
 class Gridding(EditingTool):
     """While nothing stands on the board, the board takes the picture's size."""
 
-    id, label, icon, key = "picture", N_("Picture"), "picture", "ctrl+g"
+    id, label, icon, key = "picture", N_("Picture"), "picture", "ctrl+shift+p"
 
     def __init__(
         self, bench: Workbench, view: Viewport, composer: Composer, then: Callable[[], object]
@@ -65,7 +65,7 @@ class Gridding(EditingTool):
 
     @property
     def _backdrop(self) -> Backdrop | None:
-        return self.bench.history.scene.board.backdrop
+        return self.bench.truth.board.backdrop
 
     @property
     def _stamp(self) -> Stamp | None:
@@ -74,7 +74,7 @@ class Gridding(EditingTool):
 
     @property
     def _bare(self) -> bool:
-        scene = self.bench.history.scene
+        scene = self.bench.truth
         board = scene.board
         things = (board.walls, board.lamps, scene.figures, scene.mission.zones, scene.expectations)
         return not (any(things) or scene.burning or scene.mission.ground or board.terrain.any())

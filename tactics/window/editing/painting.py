@@ -46,7 +46,7 @@ def _effect(terrain: Terrain) -> str:
 
 
 class Brush(EditingTool):
-    id, label, icon = "paint", N_("Paint"), "brush"
+    id, label, icon, key = "paint", N_("Paint"), "brush", "7"
     terrain = Terrain.WALL
     look = ""
     shape = "brush"
@@ -80,7 +80,7 @@ class Brush(EditingTool):
 
     def _paint(self) -> Paint:
         """Squares where somebody stands are left out, so that a stroke flows round them."""
-        scene = self.bench.history.scene
+        scene = self.bench.truth
         squares = (square for square in self._stroke if scene.board.holds(square))
         free = (s for s in squares if WALKABLE[self.terrain] or s not in scene.by_square)
         dressed = props.dressing(scene.board).hidden
@@ -175,7 +175,7 @@ class Brush(EditingTool):
 
 
 class Eraser(Brush):
-    id, label, icon = "erase", N_("Erase"), "erase"
+    id, label, icon, key = "erase", N_("Erase"), "erase", "8"
     terrain = Terrain.FLOOR
 
     def actions(self) -> list[Action]:

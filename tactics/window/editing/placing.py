@@ -34,7 +34,7 @@ from tactics.words import names
 
 
 class Placing(Selecting):
-    id, label, icon = "figure", N_("Figure"), "figure"
+    id, label, icon, key = "figure", N_("Figure"), "figure", "5"
 
     def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
         super().__init__(bench, view, composer)
@@ -159,7 +159,7 @@ class Placing(Selecting):
 
 
 class Doors(EditingTool):
-    id, label, icon = "door", N_("Doors"), "door"
+    id, label, icon, key = "door", N_("Doors"), "door", "6"
     secrets = True  # whether doors may be made secret
 
     def _door(self, point: Point | None) -> Spot | None:
@@ -221,7 +221,7 @@ def door_menu(bench: Workbench, point: Point, pixel: tuple[int, int]) -> Menu | 
 
 
 class Lighting(EditingTool):
-    id, label, icon = "lamp", N_("Light"), "lamp"
+    id, label, icon, key = "lamp", N_("Light"), "lamp", "9"
 
     def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
         super().__init__(bench, view, composer)

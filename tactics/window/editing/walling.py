@@ -60,7 +60,7 @@ _MOST_TOLERANCE = 50
 
 
 class Walling(EditingTool):
-    id, label, icon = "wall", N_("Thin walls"), "wall"
+    id, label, icon, key = "wall", N_("Thin walls"), "wall", "0"
     kind, shape = WallKind.WALL, "line"
     snapping = islands = True
     tolerance = 15

@@ -1,8 +1,14 @@
-"""The state of the range: the scene with its history, and who is aiming at whom."""
+"""The game master's hold on the board: edits, the selection, and who is aiming at whom."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields, replace
+from functools import partial
+from tactics.engine.commands import ChangeFigures
+from tactics.engine.skirmish.commands import FreeAttack
+from tactics.referee.history import Entry
+from tactics.referee.referee import Referee
+from tactics.referee.roles import GAME_MASTER
 from typing import Protocol
 
 from tactics.engine.apply import edited
@@ -30,30 +36,30 @@ from tactics.window.toolkit.shell import Shell
 from tactics.words import reasons
 
 
-class Ledger(Protocol):
-    """Where a table's commands go: the range's history, or a fight that is stepped into."""
-
-    @property
-    def scene(self) -> Scene: ...
-
-    def do(self, command: Command, dice: Dice) -> Event: ...
+def _merged(edited: Figure, then: Figure, now: Figure) -> Figure:
+    """An edit of the figure as it was `then`, with all that has happened to it since."""
+    keys = (f.name for f in fields(now) if f.init)
+    kept = {key: getattr(now, key) for key in keys if getattr(edited, key) == getattr(then, key)}
+    wounds = max(0, min(edited.health, edited.wounds + now.wounds - then.wounds))
+    return replace(replace(edited, wounds=wounds), **kept)
 
 
 class Workbench:
-    def __init__(self, shell: Shell, history: Ledger) -> None:
-        self.shell, self.history, scene = shell, history, history.scene
+    def __init__(self, shell: Shell, referee: Referee) -> None:
+        self.shell, self.referee = shell, referee
+        scene = self.truth
+        self.done: Callable[[Entry], object] = lambda entry: None  # told of each order given here
+        self.opened_on: Scene | None = None  # by the open form or menu, while seats play on
         self.calls = Calls()
-        self.dice: Dice = SeededDice()
         self.preview: Scene | None = None  # the scene as a drag would leave it
         self.discreet = False  # only while drawing for players: an edit needs the whole scene
-        self.volley: LiveVolley | None = None
         # In a bare grid the shooter is S, by custom; otherwise it is the first figure listed.
         first = min(scene.figures, key=lambda f: f.mark != "S" or bool(f.name), default=None)
         self._shooter = first.mark if first else None
         self._target: str | Spot | None = self._first_target()
         self._handled = self._shooter
         self._selection: set[str] = set()
-        self.armoury = Armoury(shell, lambda: history.scene, self.insist)
+        self.armoury = Armoury(shell, lambda: self.truth, self.insist)
         self._put_down: dict[str, dict[str, Stowed]] = {}  # by mark: weapons changed for others
 
     def _first_target(self) -> str | None:
@@ -67,13 +73,17 @@ class Workbench:
         )
 
     @property
+    def truth(self) -> Scene:
+        return self.referee.view(GAME_MASTER).scene
+
+    @property
     def scene(self) -> Scene:
-        return self._shown(self.preview or self.history.scene)
+        return self._shown(self.preview or self.truth)
 
     @property
     def settled(self) -> Scene:
         """As it was before the drag that is under way."""
-        return self._shown(self.history.scene)
+        return self._shown(self.truth)
 
     def _shown(self, scene: Scene) -> Scene:
         return for_players(scene) if self.discreet else scene
@@ -128,12 +138,12 @@ class Workbench:
         """Targets for the shooter: enemies first, then those in sight, then the nearest."""
         if (shooter := self.shooter) is None:
             return []
-        fields = [field_of_fire(self.scene.board, square) for square in shooter.body.squares]
+        seen = [field_of_fire(self.scene.board, square) for square in shooter.body.squares]
         return sorted(
             (figure for figure in self.scene.figures if figure is not shooter and not figure.down),
             key=lambda f: (
                 shooter.sides_with(f),
-                not any(field[f.body.slices].any() for field in fields),
+                not any(field[f.body.slices].any() for field in seen),
                 math.dist(f.body.middle, shooter.body.middle),
             ),
         )
@@ -155,46 +165,47 @@ class Workbench:
             [*walls_near(self.scene.board, point, reach), *filter(None, [square])] if point else []
         )
 
-    def do(self, command: Command, dice: Dice | None = None) -> bool:
-        before = self.history.scene
-        self.preview = None
-        try:
-            event = self.history.do(command, dice or self.dice)
-        except IllegalOrderError as refused:
-            self.shell.toast(reasons.sentence(refused.reason))
-            return False
-        except RefusedError as refused:
-            self.shell.toast(str(refused))
-            return False
+    def _up_to_date(self, edited: Figure) -> Figure:
+        then = self.opened_on.by_mark.get(edited.mark) if self.opened_on else None
+        now = self.truth.by_mark.get(edited.mark)
+        return _merged(edited, then, now) if then and now and then != now else edited
+
+    def insist(self, command: Command, faces: Sequence[int] | None = None) -> None:
+        """For a form, which shows a refusal itself and stays open."""
+        if isinstance(command, PutFigure):
+            command = replace(command, figure=self._up_to_date(command.figure))
+        elif isinstance(command, ChangeFigures):
+            command = replace(command, put=tuple(map(self._up_to_date, command.put)))
+        entry = self.referee.command(command, faces)
+        self.opened_on = None
         self._put_down = {
             mark: weapons
             for mark, weapons in self._put_down.items()
-            if mark in self.scene.by_mark and not isinstance(command, Refresh)
+            if mark in self.truth.by_mark and not isinstance(command, Refresh)
         }
-        if isinstance(event, Attacked | Thrown):
-            self.volley = LiveVolley(event, before)
+        if isinstance(command, FreeAttack):
             self.calls.next_shot()
-        else:
-            self.volley = None
-        return True
+        self.done(entry)
 
-    def insist(self, edit: Edit) -> None:
-        """For a form, which shows a refusal itself and stays open."""
-        if refusal := check_edit(self.history.scene, edit):
-            raise TacticsError(reasons.sentence(refusal))
-        self.history.do(edit, self.dice)
-        self.volley = None
+    def do(self, command: Command, faces: Sequence[int] | None = None) -> bool:
+        self.preview = None
+        try:
+            self.insist(command, faces)
+        except RefusedError as refused:
+            self.shell.toast(str(refused))
+            return False
+        return True
 
     def try_out(self, edit: Edit) -> bool:
         """Show an edit without making it."""
-        if check_edit(self.history.scene, edit):
+        if check_edit(self.truth, edit):
             return False
-        self.preview, self.volley = edited(self.history.scene, edit), None
+        self.preview = edited(self.truth, edit)
         return True
 
     def fire(self, command: Fire | AreaFire) -> None:
         if self.calls.real_dice:
-            forms.ask_for_dice(self.shell, lambda faces: self.do(command, RealDice(faces)))
+            forms.ask_for_dice(self.shell, partial(self.do, command))
         else:
             self.do(command)
 

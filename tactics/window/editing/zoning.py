@@ -49,7 +49,7 @@ def _without_zone(mission: Mission, name: str) -> Mission:
 
 
 class Zoning(EditingTool):
-    id, label, icon = "zone", N_("Mission"), "flag"
+    id, label, icon, key = "zone", N_("Mission"), "flag", "f8"
     _drawn: Zone | None = None
     _marking = False  # the ground for the lab, instead of zones
 

@@ -27,7 +27,7 @@ from tactics.words import shots
 
 
 class Aiming(Shooting):
-    id, label, icon = "aim", N_("Aim"), "aim"
+    id, label, icon, key = "aim", N_("Aim"), "aim", "1"
     blind = comparing = False
 
     def __init__(self, post: RangePost) -> None:

@@ -8,7 +8,7 @@ import pygame
 
 from tactics.formats import picture_map
 from tactics.system.i18n import _
-from tactics.window.range.table_screen import TableScreen
+from tactics.window.skirmish.table import TableScreen
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message
 

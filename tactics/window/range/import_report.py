@@ -7,7 +7,7 @@ from functools import partial
 import pygame
 
 from tactics.engine.commands import ChangeWalls
-from tactics.engine.history import History
+from tactics.window.editing.workbench import Workbench
 from tactics.formats.load import Opened
 from tactics.formats.survey import OffGrid, OpenPortals, Remark
 from tactics.model.board import WallKind
@@ -46,29 +46,29 @@ class ImportReport(Dialog):
         layers: Sequence[str],
         chosen: Sequence[str],
         reread: Callable[[tuple[str, ...]], object],
-        history: History | None = None,
+        bench: Workbench | None = None,
         shift: Callable[[], object] | None = None,
     ) -> None:
         super().__init__(shell, _("Imported {name}").format(name=opened.path.name))
         self.remarks, self._layers, self._reread = remarks_on(opened), layers, reread
         self._before, self._chosen = set(chosen), set(chosen)
-        self._history, self._shift = history, shift
+        self._bench, self._shift = bench, shift
 
     def _line(self, remark: Remark) -> tuple[str, Action | None]:
         """What is said of a remark here, and the button that acts on it."""
         if self._shift and isinstance(remark, OffGrid):
             label = _("Shift the map against the grid")
             return remark.text, Action("shift", label, self.closing(self._shift))
-        if not (self._history and isinstance(remark, OpenPortals)):
+        if not (self._bench and isinstance(remark, OpenPortals)):
             return remark.text, None
-        if all(wall.kind != WallKind.WINDOW for wall in self._history.scene.board.walls):
+        if all(wall.kind != WallKind.WINDOW for wall in self._bench.truth.board.walls):
             return _("No open portal is a window any more."), None
         text = _("The file does not tell windows from open doors. They were taken for windows.")
-        run = partial(self._make_doors, self._history)
+        run = partial(self._make_doors, self._bench)
         return text, Action("make_doors", _("Make the windows doors"), run)
 
-    def _make_doors(self, history: History) -> None:
-        old = history.scene.board.walls
+    def _make_doors(self, bench: Workbench) -> None:
+        old = bench.truth.board.walls
         doors = [
             replace(wall, kind=WallKind.DOOR, open=True) if wall.kind == WallKind.WINDOW else wall
             for wall in old
@@ -76,10 +76,7 @@ class ImportReport(Dialog):
         new = doors_first(doors)[0]
         same = set(old) & set(new)
         remove, add = (tuple(wall for wall in walls if wall not in same) for walls in (old, new))
-        try:
-            history.do(ChangeWalls(remove, add), SeededDice())
-        except TacticsError as error:
-            self.shell.toast(str(error))
+        bench.do(ChangeWalls(remove, add))
 
     def _done(self) -> None:
         self.close()

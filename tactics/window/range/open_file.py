@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from tactics.engine.commands import Reread
-from tactics.engine.history import History
+from tactics.referee.autosave import Autosaver
+from tactics.window.editing.workbench import Workbench
 from tactics.formats.files import as_sources
 from tactics.formats.load import Opened, open_file
 from tactics.formats.save import save, taken_along
@@ -20,14 +21,13 @@ from tactics.system.i18n import _
 from tactics.window.board import outside
 from tactics.window.range.import_report import ImportReport, remarks_on
 from tactics.window.storage import preferences
-from tactics.window.storage.drafts import Drafts
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message
 from tactics.window.toolkit.file_dialog import FileDialog
 from tactics.window.toolkit.shell import Shell
 from tactics.words import names
 
-_LOOK_EVERY, _AUTOSAVE_AFTER = 0.5, 10  # seconds
+_LOOK_EVERY = 0.5  # seconds
 
 
 def _nothing() -> None:
@@ -43,28 +43,25 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 
 class OpenFile:
-    def __init__(
-        self, shell: Shell, opened: Opened, history: History, shift: Callable[[], object]
-    ) -> None:
-        self.shell, self.opened, self._history, self._shift = shell, opened, history, shift
+    def __init__(self, bench: Workbench, opened: Opened, shift: Callable[[], object]) -> None:
+        self.shell, self.opened, self._bench, self._shift = bench.shell, opened, bench, shift
         self.problem = ""  # with the file as it now is on disk
-        self._recovered = folders.is_ours(opened.path) and not folders.is_bundled(opened.path)
-        self._drafts = Drafts(opened.path if self._recovered else None)
-        self._drafted: Scene = opened.scene
+        self._recovered = folders.is_autosave(opened.path)
+        self.autosaver = Autosaver(bench.referee, self.shell.backlog, opened)
         self._as_read: Scene = opened.scene
         self._layers = opened.layers
         self._wall_layers: tuple[str, ...] = ()
-        self._since_look = self._since_change = 0.0
+        self._since_look = 0.0
         self._own_stamp, self._seen = _stamp(opened.path), self._stamps()
         self._changing = self._seen
 
     @property
     def title(self) -> str:
-        return names.scenario_text(self._history.scene.title) or folders.told(self.opened.path)[0]
+        return names.scenario_text(self._bench.truth.title) or folders.told(self.opened.path)[0]
 
     @property
     def unsaved(self) -> bool:
-        return self._recovered or self._history.scene is not self.opened.scene
+        return self._recovered or self._bench.truth is not self.opened.scene
 
     @property
     def read_from(self) -> tuple[Source, ...]:
@@ -85,7 +82,7 @@ class OpenFile:
                 self._layers,
                 self._wall_layers,
                 self._pick,
-                self._history,
+                self._bench,
                 self._shift,
             )
         )
@@ -97,7 +94,7 @@ class OpenFile:
             # The choice is in no file yet, so it counts as unsaved work.
             self.opened = replace(self.opened, scene=before.scene)
 
-        if self._history.scene is self._as_read:
+        if self._bench.truth is self._as_read:
             reread()
             return
         text = _("The map is read again, without your edits. Undo brings them back.")
@@ -113,10 +110,10 @@ class OpenFile:
         except TacticsError as error:
             self.problem = _("The board is left as it was. {error}").format(error=error)
             return
-        outside.warn(self.shell, opened.scene, before=self._history.scene)
-        self._history.do(Reread(opened.scene), SeededDice())
-        self._as_read = self._history.scene
-        self.opened, self.problem = replace(opened, scene=self._history.scene), ""
+        outside.warn(self.shell, opened.scene, before=self._bench.truth)
+        self._bench.do(Reread(opened.scene))
+        self._as_read = self._bench.truth
+        self.opened, self.problem = replace(opened, scene=self._bench.truth), ""
         self._own_stamp, self._seen = _stamp(opened.path), self._stamps()
 
     def _follow_the_file(self) -> bool:
@@ -137,20 +134,19 @@ class OpenFile:
 
     def catch_up(self) -> Path | None:
         """Autosave what has changed since the last time. Gives the file that holds unsaved work."""
-        changed = self._drafted is not self._history.scene
-        self._since_change = 0
-        if changed and not self.shell.backlog.attempt(self, self._autosave):
-            return None
-        self.shell.backlog.drop(self)
-        return self._drafts.newest if self.unsaved else None
+        self._autosave(0)
+        return self.autosaver.path if self.autosaver.catch_up() else None
+
+    def _autosave(self, seconds: float) -> None:
+        self.autosaver.source = self.opened
+        if self.unsaved:
+            self.autosaver.tick(seconds)
+        else:
+            self.autosaver.not_needed()
 
     def tick(self, seconds: float) -> bool:
         """True if something on show may have changed."""
-        changed = self._history.scene is not self._drafted
-        self._since_change = self._since_change + seconds if changed else 0
-        if self._since_change >= _AUTOSAVE_AFTER:
-            self.catch_up()
-            return True
+        self._autosave(seconds)
         self._since_look += seconds
         # A dialog holds on to the scene that it was opened for.
         if self._since_look < _LOOK_EVERY or self.shell.asking:
@@ -158,31 +154,19 @@ class OpenFile:
         self._since_look = 0
         return self._follow_the_file()
 
-    def _autosave(self) -> None:
-        if self.unsaved:
-            self._drafts.write(self._history.scene, self.opened)
-        else:
-            self._drafts.settle()
-        self._drafted = self._history.scene
-
-    def _settle(self) -> None:
-        self._drafts.settle()
-        self.shell.backlog.drop(self)
-        self._drafted = self.opened.scene
-
     def _write(self, path: Path, then: Callable[[], object]) -> None:
-        named = taken_along(self._history.scene, path, self.opened)
+        named = taken_along(self._bench.truth, path, self.opened)
         outside.ask_first(self.shell, named, partial(self._store, path, then), refers=True)
 
     def _store(self, path: Path, then: Callable[[], object], copy: bool) -> None:
         try:
-            self.opened = save(self._history.scene, path, self.opened, copy=copy)
+            self.opened = save(self._bench.truth, path, self.opened, copy=copy)
         except TacticsError as error:
             self.shell.ask(Message(self.shell, _("The scenario is not saved"), str(error)))
             return
         self._recovered, self._layers, self._wall_layers, self.problem = False, (), (), ""
         self._own_stamp, self._seen = _stamp(path), self._stamps()
-        self._settle()
+        self.autosaver.not_needed()
         preferences.remember(path)
         self.shell.toast(_("Saved as {path}").format(path=path))
         then()
@@ -220,7 +204,8 @@ class OpenFile:
 
     def leave(self, then: Callable[[], object]) -> None:
         def go() -> None:
-            self._settle()
+            self.autosaver.not_needed()
+            self.autosaver.close()
             then()
 
         if not self.unsaved:

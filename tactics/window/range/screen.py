@@ -8,7 +8,13 @@ from pathlib import Path
 import pygame
 
 from tactics.engine.events import Attacked
-from tactics.engine.history import History
+from tactics.engine.apply import edited
+from tactics.engine.commands import ChangeFigures, Reread
+from tactics.model.figure import Figure
+from tactics.referee.referee import Referee
+from tactics.referee.roles import GAME_MASTER
+from tactics.window.skirmish.desk import ROW_HEIGHT, button_row
+from tactics.window.skirmish.table import TableScreen
 from tactics.formats import picture_map
 from tactics.formats.load import Opened
 from tactics.games import game_of, games
@@ -31,10 +37,9 @@ from tactics.window.editing.zoning import Zoning
 from tactics.window.lab.screen import LabScreen
 from tactics.window.range.aiming import Aiming
 from tactics.window.range.dropping import offer_uses
-from tactics.window.range.menu import offer_menu
 from tactics.window.range.open_file import OpenFile
 from tactics.window.range.post import RangePost
-from tactics.window.range.table_screen import TableScreen
+from tactics.window.range.preparing import PreparingScreen
 from tactics.window.roster.tool import Casting
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column
@@ -43,38 +48,23 @@ from tactics.window.toolkit.widgets import Widgets
 from tactics.words import log, names
 
 
-class RangeScreen(TableScreen):
+class RangeScreen(PreparingScreen):
     def __init__(self, shell: Shell, opened: Opened) -> None:
-        super().__init__(shell)
-        self.history = History(opened.scene)
-        self.bench = Workbench(shell, self.history)
-        self.document = OpenFile(shell, opened, self.history, self.shift_grid)
-        parts = (self.bench, self.view, self.composer)
-        post = RangePost(*parts)
-        self.aiming = self.tool = Aiming(post)
-        self.placing = Placing(*parts)
-        others = (Doors, Brush, Eraser, Lighting, Walling, Zoning, Ruler)
-        self.tools = [
-            self.aiming,
-            Bursting(post),
-            Throwing(post),
-            self.placing,
-            *(tool(*parts) for tool in others),
-        ]
-        self.casting = Casting(*parts)
-        walling = next(tool for tool in self.tools if isinstance(tool, Walling))
-        self.gridding = Gridding(*parts, partial(self.use, walling))
-        self.tools += [self.gridding, self.casting]
+        super().__init__(shell, Referee.preparing_for(opened.scene))
+        self.document = OpenFile(self.bench, opened, self.shift_grid)
+        post = RangePost(*self.parts)
+        self.aiming = self.chosen = Aiming(post)
+        self.seat_tools = [self.aiming, Bursting(post), Throwing(post), Ruler(*self.parts)]
+        self.gridding = Gridding(*self.parts, partial(self.use, self.walling))
+        self.editing_tools += [Zoning(*self.parts), self.gridding]
         if opened.grid and opened.text is None:
-            self.tool = self.gridding
+            self.chosen = self.gridding
             self.gridding.tell(opened.remarks)
         elif not opened.scene.figures:
             empty = not (opened.scene.board.terrain.any() or opened.remarks)
-            self.tool = next(t for t in self.tools if isinstance(t, Brush if empty else Placing))
-        self._greeted = False
-        self.bench.calls.remember_dice()
-        self._pointer.menu = partial(offer_menu, self, self.aiming)
-        self._log: tuple[object, str, list[tuple[str, Colour]]] | None = None
+            self.chosen = next(t for t in self.tools if isinstance(t, Brush if empty else Placing))
+        self.tool, self._greeted = self.chosen, False
+        self.calls.remember_dice()
 
     @property
     def title(self) -> str:
@@ -83,9 +73,6 @@ class RangeScreen(TableScreen):
     @property
     def read_from(self) -> tuple[Source, ...]:
         return *super().read_from, *self.document.read_from
-
-    def caption(self) -> list[str]:
-        return self.tool.caption() or [self.document.title]
 
     def _switch_rules(self) -> None:
         keys = [*games(), *games()]
@@ -98,12 +85,8 @@ class RangeScreen(TableScreen):
         self.aiming.comparing = not self.aiming.comparing or self.tool is not self.aiming
         self.use(self.aiming)
 
-    def _rewind(self, step: Callable[[], None]) -> None:
-        step()
-        self.bench.volley = None
-
     def _fight(self, free: bool = False) -> None:
-        self.shell.muster(replace(self.history.scene, title=self.document.title), free=free)
+        self.shell.muster(replace(self.truth, title=self.document.title), free=free)
 
     def _settings(self) -> None:
         extra = [Action("resize", _("Resize"), self._resize)]
@@ -118,7 +101,7 @@ class RangeScreen(TableScreen):
         self.shell.ask(shift_grid_form(self.shell, self.scene, self.bench.insist))
 
     def _lab(self) -> None:
-        scene = replace(self.history.scene, title=self.document.title)
+        scene = replace(self.truth, title=self.document.title)
         self.document.catch_up()  # its clock stands still behind the lab
         self.shell.show(LabScreen(self.shell, scene, self))
 
@@ -129,7 +112,7 @@ class RangeScreen(TableScreen):
                 self.document.greet()
 
     def bar(self) -> tuple[list[Action], list[Action]]:
-        history, document = self.history, self.document
+        document = self.document
         home, browse, helping = self.shell.common()
         rules = _("Rules: {game}").format(game=_(game_of(self.scene).name))
         comparing = self.aiming.comparing and self.tool is self.aiming
@@ -138,22 +121,7 @@ class RangeScreen(TableScreen):
             browse,
             Action("save", _("Save"), document.save, "ctrl+s", "save"),
             Action("save_as", _("Save as"), document.save_as, "ctrl+shift+s", "save_as"),
-            Action(
-                "undo",
-                _("Undo"),
-                partial(self._rewind, history.undo),
-                "ctrl+z",
-                "undo",
-                bool(history.done),
-            ),
-            Action(
-                "redo",
-                _("Redo"),
-                partial(self._rewind, history.redo),
-                "ctrl+y ctrl+shift+z",
-                "redo",
-                bool(history.undone),
-            ),
+            *self.history(),
         ], [
             Action(
                 "rules",
@@ -205,37 +173,49 @@ class RangeScreen(TableScreen):
             helping,
         ]
 
-    def _with_figures(self, action: Action) -> None:
-        """From another tool, it is about the figure pointed at, or else the last one handled."""
-        if figure := self.bench.figure_at(self.view.point) or self.bench.handled:
-            self.bench.handle(figure)
-        self.use(self.placing)
-        action.run()
+    def first_in_menu(self, figure: Figure) -> list[Action]:
+        shoot = partial(self.bench.select, figure)
+        return [Action("shoot", _("Shoot with this"), shoot, icon="aim")]
 
-    def _anywhere(self) -> list[Action]:
-        def remove() -> None:
-            last = None if self.tool is self.placing else self.bench.handled
-            self.bench.remove(self.bench.figure_at(self.view.point) or last)
+    def _take_over(self, fight: Referee) -> None:
+        """The fight's board, wounds and ammunition, with the mission and the pins that still fit."""
+        fight.record_undoing(looked=True)
+        then, now = fight.scene, fight.view(GAME_MASTER).scene
+        gone = tuple(then.by_mark.keys() - now.by_mark.keys())
+        then = edited(then, ChangeFigures(remove=gone))
+        self.bench.do(Reread(replace(now, mission=then.mission, expectations=then.expectations)))
 
-        copying = [] if self.tool is self.placing else self.placing.copying()
+    def _ways_back(self) -> list[Action]:
+        if not isinstance(fight := self.shell.parked, TableScreen):
+            return []
+        take = partial(self._take_over, fight.referee)
         return [
-            *(replace(a, run=partial(self._with_figures, a), enabled=True) for a in copying),
-            Action("remove", _("Remove the figure"), remove, "delete"),
-            Action("back", _("Back to aiming"), partial(self.use, self.aiming), "escape"),
+            Action("switch", _("Back to the fight"), self.shell.switch, "f9", "melee"),
+            Action("take_over", _("Take the board as the fight left it"), take, "shift+f9", "swap"),
         ]
 
     def actions(self) -> list[Action]:
         actions = super().actions()
-        return actions and actions + self._anywhere()
+        return actions and actions + self._ways_back()
+
+    @property
+    def strip_height(self) -> int:
+        waiting = self.shell.parked and not self.presenting
+        return super().strip_height + (ROW_HEIGHT if waiting else 0)
+
+    def strip(self, ui: Widgets, rect: pygame.Rect) -> None:
+        if own := super().strip_height:
+            super().strip(ui, rect.move_to(height=own))
+        if rect.height > own:
+            button_row(ui, rect.move_to(top=rect.top + own + 2), self._ways_back())
 
     def action_groups(self) -> dict[str, list[Action]]:
         left, right = self.buttons()
         tools = {_(tool.label): tool.actions() for tool in self.tools if tool.offered}
-        anywhere = self._anywhere()[-2:]  # the rest are listed with the figure tool
         return {
-            _("Tools"): self.rail() + anywhere,
+            _("Tools"): self.rail() + self._anywhere(),
             **tools,
-            _("Scene"): [*left, *right, *self._logging(), *self._revealing()],
+            _("Scene"): [*left, *right, *self._ways_back(), *self._logging(), *self._revealing()],
         }
 
     def gestures(self) -> list[tuple[str, str]]:
@@ -250,32 +230,9 @@ class RangeScreen(TableScreen):
             *super().gestures(),
         ]
 
-    def log(self) -> Sequence[tuple[str, Colour]]:
-        done = self.history.done
-        done = done[:-1] if done and done[-1].event is self.rolling else done
-        latest = done[-1] if done else None
-        if self._log is None or self._log[0] is not latest or self._log[1] != language():
-            lines: list[tuple[str, Colour]] = [
-                (line, palette.TEXT if isinstance(entry.event, Attacked) else palette.MUTED)
-                for entry in done
-                for line in log.lines(entry.before, entry.event)
-            ]
-            opening = [
-                names.scenario_text(self.scene.description),
-                _("Every shot is written here, with its sum."),
-            ]
-            lines[:0] = ((text, palette.MUTED) for text in opening if text)
-            self._log = latest, language(), lines
-        return self._log[2]
-
     def advance(self, seconds: float) -> bool:
         changed = self.bench.preview is None and self.document.tick(seconds)
         return super().advance(seconds) or changed
-
-    def draw(self, ui: Widgets) -> None:
-        if not self.tool.offered:
-            self.use(self.aiming)
-        super().draw(ui)
 
     def overlay(self, ui: Widgets, board: pygame.Rect) -> None:
         if problem := self.document.problem:
@@ -283,8 +240,6 @@ class RangeScreen(TableScreen):
             plate = board.inflate(-16, -16).move_to(height=height)
             ui.plate(plate, palette.INK, 8, palette.BLOCKED)
             ui.paragraph(problem, Column(plate.inflate(-24, -16)))
-        if not (self.presenting or self.shell.asking or self.bench.preview):
-            draw_notes(ui, board, self.view, self.scene)
         super().overlay(ui, board)
 
     def leave(self, then: Callable[[], object]) -> None:

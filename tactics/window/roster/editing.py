@@ -8,7 +8,7 @@ from pathlib import Path
 from tactics.engine.characters import character_of, empty_scene, enlisted, with_changes
 from tactics.engine.commands import ChangeFigures, Command
 from tactics.engine.events import Event
-from tactics.engine.history import History
+from tactics.referee.referee import Referee
 from tactics.formats.roster import Changes, Roster, new_key
 from tactics.model.character import Character
 from tactics.model.dice import Dice
@@ -77,36 +77,27 @@ def remove(shell: Shell, path: Path, character: Character) -> None:
     shell.ask(Message(shell, _("Remove the character?"), text, [answer]))
 
 
-class _Sheet:
-    """A scene of one character, so that the figure's own form can edit it."""
+def edit(shell: Shell, path: Path, character: Character, rules: str) -> None:
+    """On a board of its own, so that the figure's form can be used."""
+    figure = replace(character.figure, mark=character.figure.mark or "A")
+    scene = replace(empty_scene(character.weapons), rules=rules, figures=(figure,))
+    bench = Workbench(shell, Referee.preparing_for(scene))
 
-    def __init__(self, shell: Shell, path: Path, character: Character, rules: str) -> None:
-        self._shell, self._path, self._character = shell, path, character
-        self.figure = replace(character.figure, mark=character.figure.mark or "A")
-        scene = replace(empty_scene(character.weapons), rules=rules, figures=(self.figure,))
-        self._history = History(scene)
-
-    @property
-    def scene(self) -> Scene:
-        return self._history.scene
-
-    def do(self, command: Command, dice: Dice) -> Event:
-        event, old = self._history.do(command, dice), self._character
-        if not self.scene.figures:
-            remove(self._shell, self._path, old)
-            return event
-        new = character_of(self.scene, replace(self.scene.figures[0], character=old.key))
+    def write(_entry: object) -> None:
+        nonlocal character
+        old, scene = character, bench.truth
+        if not scene.figures:
+            remove(shell, path, old)
+            return
+        new = character_of(scene, replace(scene.figures[0], character=old.key))
 
         def changes(now: Roster) -> Changes:
             if old.key not in now.characters:
                 raise TacticsError(_("{who} is no longer in it.").format(who=old.figure.name))
             return {old.key: with_changes(now.characters[old.key], old, new)}
 
-        if change(self._shell, self._path, changes):
-            self._character = new
-        return event
+        if change(shell, path, changes):
+            character = new
 
-
-def edit(shell: Shell, path: Path, character: Character, rules: str) -> None:
-    sheet = _Sheet(shell, path, character, rules)
-    Workbench(shell, sheet).edit(sheet.figure)
+    bench.done = write
+    bench.edit(figure)

@@ -75,7 +75,7 @@ class Casting(Selecting):
 
     def _entrance(self, party: Party, square: Square) -> ChangeFigures:
         """Each brings its own weapons, though another's may have the same name."""
-        scene, put, weapons = self.bench.history.scene, list[Figure](), list[Weapon]()
+        scene, put, weapons = self.bench.truth, list[Figure](), list[Weapon]()
         spelt = {side.casefold(): side for side in scene.sides}
         for each in sorted(party, key=lambda each: -each.figure.squares):
             side = each.figure.side
@@ -167,7 +167,7 @@ class Casting(Selecting):
                 "ctrl+shift+k",
                 enabled=bool(bench.scene.figures),
             ),
-            write_back(bench.shell, bench.history.scene, self._escaped()),
+            write_back(bench.shell, bench.truth, self._escaped()),
         ]
 
     def actions(self) -> list[Action]:

@@ -61,8 +61,7 @@ class LessonScreen(Screen):
         if isinstance(board, LessonRange):
             board.tell_aim()
         self.guide.judge()  # before the computer answers
-        rolling = board.rolling if isinstance(board, LessonRange) else board.playback.flying
-        self.guide.hushed = bool(rolling) and (self.guide.hushed or not praised)
+        self.guide.hushed = board.playback.flying and (self.guide.hushed or not praised)
         return board.advance(seconds) or shown
 
     def handle(self, event: pygame.Event) -> None:

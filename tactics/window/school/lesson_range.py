@@ -18,7 +18,7 @@ from tactics.window.editing.placing import Doors
 from tactics.window.editing.workbench import Workbench
 from tactics.window.range.aiming import Aiming
 from tactics.window.range.post import RangePost
-from tactics.window.range.table_screen import TableScreen
+from tactics.window.range.preparing import PreparingScreen
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
 from tactics.words import log
@@ -26,7 +26,7 @@ from tactics.words import log
 
 class _HeldBench(Workbench):
     def __init__(self, shell: Shell, practice: Practice) -> None:
-        super().__init__(shell, practice.history)
+        super().__init__(shell, practice.referee)
         self._shooter, self._target = practice.shooter, practice.target
 
     def select(self, figure: Figure) -> None:
@@ -50,20 +50,19 @@ class _HeldAiming(Aiming):
         return _("Drag a figure, or point with the arrows and move it with Shift+arrows.")
 
 
-class LessonRange(TableScreen):
+class LessonRange(PreparingScreen):
     def __init__(self, shell: Shell, step: Step, practice: Practice) -> None:
-        super().__init__(shell)
-        self._step, self._practice, self.bench = step, practice, _HeldBench(shell, practice)
-        parts = (self.bench, self.view, self.composer)
-        post = RangePost(*parts)
+        super().__init__(shell, practice.referee, _HeldBench(shell, practice))
+        self._step, self._practice, self.editing_tools = step, practice, []
+        post = RangePost(*self.parts)
         self.aiming, self.area = _HeldAiming(post), Bursting(post)
         throwing = Throwing(post)
         throwing.chosen = practice.grenade or ""
-        doors = Doors(*parts)
+        doors = Doors(*self.parts)
         doors.secrets = False
         known = {tool.id: tool for tool in (self.aiming, self.area, throwing, doors)}
-        self.tools = [known[name] for name in dict.fromkeys(step.tools or ["aim"])]
-        self.tool = self.tools[0]
+        self.seat_tools = [known[name] for name in dict.fromkeys(step.tools or ["aim"])]
+        self.tool = self.chosen = self.seat_tools[0]
         self._take_aim()
 
     def home_square(self) -> Square:
@@ -94,12 +93,8 @@ class LessonRange(TableScreen):
 
     def bar(self) -> tuple[list[Action], list[Action]]:
         home, browse, helping = self.shell.common()
-        history = self._practice.history
-        undo = Action("undo", _("Undo"), history.undo, "ctrl+z", "undo", bool(history.done))
-        return [home, browse, undo], [*self.view.actions(), helping]
+        return [home, browse, *self.history()], [*self.view.actions(), helping]
 
     def log(self) -> Sequence[tuple[str, Colour]]:
-        done = [each for each in self._practice.history.done if each.event is not self.rolling]
         rules = _("Rules: {game}").format(game=_(game_of(self.scene).name))
-        lines = [line for entry in done for line in log.lines(entry.before, entry.event)]
-        return [(line, palette.MUTED) for line in (rules, *lines)]
+        return super().log() if self.referee.entries else [(rules, palette.MUTED)]

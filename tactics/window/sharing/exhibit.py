@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from tactics.engine.events import Attacked, Thrown
-from tactics.engine.history import History
 from tactics.engine.secrecy import is_imported
 from tactics.games.verdict import BurstVerdict, Verdict
 from tactics.model.named import outside
@@ -15,7 +14,8 @@ from tactics.window.aiming.bursting import Bursting
 from tactics.window.aiming.shooting import Shooting
 from tactics.window.board.screen import BoardScreen
 from tactics.window.range.screen import RangeScreen
-from tactics.window.range.table_screen import TableScreen
+from tactics.window.range.preparing import PreparingScreen
+from tactics.window.skirmish.table import TableScreen
 from tactics.window.school.lesson import LessonScreen
 from tactics.window.school.quiz import QuizScreen
 from tactics.window.skirmish.replay import ReplayScreen
@@ -29,7 +29,7 @@ _PAUSED = N_("The fight is paused while the host looks back over it.")
 def board_of(screen: Screen) -> BoardScreen | None:
     """Of a screen whose board the pages can show."""
     board = screen.board if isinstance(screen, LessonScreen) else screen
-    return board if isinstance(board, TableScreen | SkirmishScreen | QuizScreen) else None
+    return board if isinstance(board, TableScreen | QuizScreen) else None
 
 
 class OnShow:
@@ -44,6 +44,8 @@ class OnShow:
         """The range shows everything, which would spoil a map or a mission to be played in fog."""
         if not isinstance(screen, RangeScreen):
             return False
+        if screen.shell.parked:  # a fight waits, whose secrets this board may hold
+            return True
         mission = screen.scene.mission
         return is_imported(screen.scene) or (
             mission.fog and bool(mission.objectives or mission.deploy)
@@ -74,7 +76,7 @@ class OnShow:
             self.source, self._key = board.referee, ()
         elif isinstance(board, QuizScreen):
             self._quiz(board)
-        elif isinstance(board, TableScreen):
+        elif isinstance(board, PreparingScreen):
             self._range(board, bare=bare)
 
     def _quiz(self, screen: QuizScreen) -> None:
@@ -90,7 +92,7 @@ class OnShow:
             line = (verdict.line.start, verdict.line.end) if tool.ruled else None
             self.source = Showing(scene, verdict.shooter, caption=caption, line=line)
 
-    def _range(self, screen: TableScreen, *, bare: bool) -> None:
+    def _range(self, screen: PreparingScreen, *, bare: bool) -> None:
         bench, tool, scene = screen.bench, screen.tool, screen.scene
         attack: Verdict | BurstVerdict | None = None
         aim: object = None
@@ -98,9 +100,10 @@ class OnShow:
             attack, aim = tool.verdict, (shot := tool.shot) and (shot.shooter.mark, shot.spot)
         elif isinstance(tool, Bursting) and (laid := tool.laid):
             attack, aim = laid[1], laid[0].aim
-        done = bench.history.done[-1:] if isinstance(bench.history, History) else []
+        frames = (frame for entry in screen.referee.entries[-1:] for frame in entry.frames)
         fired = next(
-            ((e.event, e.before) for e in done if isinstance(e.event, Attacked | Thrown)), None
+            ((f.event, f.before.scene) for f in frames if isinstance(f.event, Attacked | Thrown)),
+            None,
         )
         event = fired and fired[0]
         if event is not self._fired[0]:

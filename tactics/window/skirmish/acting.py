@@ -34,7 +34,7 @@ from tactics.words import captions, fights, names, shots
 
 
 class Acting(FightTool):
-    id, label, icon = "act", N_("Act"), "move"
+    id, label, icon, key = "act", N_("Act"), "move", "1"
     zigzag = False
     _picked: str | None = None
     _reach: tuple[object, paths.Ways, Layer] | None = None

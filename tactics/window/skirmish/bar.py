@@ -26,19 +26,12 @@ class Bar:
     seating: Seating
     bench: Workbench
     keeper: Keeper
-    pace: Pace
-    pausing: Pausing
     master: Callable[[], object]  # switches the game master's mode
     replay: Callable[[], object]
 
     def set_options(self, **values: Any) -> None:
-        scene = self.bench.history.scene
+        scene = self.bench.truth
         self.bench.do(replace(forms.settings(scene), options=replace(scene.options, **values)))
-
-    def _undo(self) -> None:
-        self.seating.rewind(self.pace.undo)
-        self.post.stage.playback.stop()
-        self.pausing.running = False  # or the computer would do it again at once
 
     def _concede(self) -> Action:
         """It speaks up once the side's objectives are all struck."""
@@ -59,15 +52,12 @@ class Bar:
         why_not = "" if able else _("A side can concede in its own turn.")
         return Action("concede", _("Concede"), ask, "", "flag", able, worded=lost, why_not=why_not)
 
-    def actions(self, begun: bool) -> tuple[list[Action], list[Action]]:
-        """`begun`: whether anything has happened that Undo could reach."""
+    def actions(self, history: list[Action]) -> tuple[list[Action], list[Action]]:
         stage, mastering, calls = self.post.stage, self.seating.mastering, self.bench.calls
         (home, browse, helping), referee = stage.shell.common(), stage.referee
-        own = begun and (mastering or stage.viewer is not None) and referee.can_undo(stage.role)
-        undo = Action("undo", _("Undo"), self._undo, "ctrl+z", "undo", own)
         usual = [*stage.pace_actions(), *stage.view.actions(), helping]
         if not self.keeper.kept:
-            return [home, browse, undo], usual
+            return [home, browse, *history], usual
         save = Action("save", _("Save the fight"), self.keeper.save, "ctrl+s", "save")
         announce = Action(
             "announce",
@@ -80,10 +70,19 @@ class Bar:
         )
         master = Action("master", _("Game master"), self.master, "ctrl+g", "dice", on=mastering)
         replay = Action("replay", _("Replay"), self.replay, "ctrl+r", "reload", stage.happened > 0)
-        dice = Action("real_dice", _("Real dice"), calls.swap_dice, "", "d20", on=True)
-        worded = [replace(a, worded=True) for a in (*[dice] * calls.real_dice, master, replay)]
-        left = [home, browse, save, undo, *[self._concede()] * (not (mastering or referee.free))]
-        return left, [announce] * (mastering and referee.fog) + worded + usual
+        worded = [master, replay]
+        if calls.real_dice:
+            worded.insert(0, Action("real_dice", _("Real dice"), calls.swap_dice, "", "d20", on=True))
+        if mastering or stage.shell.parked:
+            told = _("Switch between preparing and fighting")
+            worded.insert(0, Action("switch", _("Prepare"), stage.shell.switch, "f9", "edit", told=told))
+        right = [*(replace(action, worded=True) for action in worded), *usual]
+        if mastering and referee.fog:
+            right.insert(0, announce)
+        left = [home, browse, save, *history]
+        if not (mastering or referee.free):
+            left.append(self._concede())
+        return left, right
 
     def gestures(self) -> list[tuple[str, str]]:
         mastering = self.seating.mastering

@@ -15,6 +15,19 @@ from tactics.window.toolkit.widgets import Style, Widgets
 from tactics.words import names
 
 
+ROW_HEIGHT = 36
+
+
+def button_row(ui: Widgets, rect: pygame.Rect, actions: list[Action], *, keyed: bool = True) -> None:
+    """The first of a `keyed` row is the way on."""
+    x = rect.x + 8
+    for action in actions:
+        width = ui.width_of(action.label, 13) + (124 if keyed else 42)
+        style: Style = "primary" if keyed and action is actions[0] else "plain"
+        ui.button(action, pygame.Rect(x, rect.y + 2, width, 28), style, "keyed" if keyed else "label")
+        x += width + 4
+
+
 @dataclass
 class Desk:
     stage: Stage
@@ -40,14 +53,7 @@ class Desk:
     @property
     def height(self) -> int:
         wanted = self.seating.mastering or self.stage.referee.free
-        return 36 * (wanted and not self.stage.presenting)
+        return ROW_HEIGHT if wanted and not self.stage.presenting else 0
 
     def draw(self, ui: Widgets, rect: pygame.Rect) -> None:
-        x, free = rect.x + 8, self.stage.referee.free
-        for action in self.actions():
-            width = 220 if free else ui.width_of(action.label, 13) + 42
-            style: Style = "primary" if action.id == "begin" else "plain"
-            ui.button(
-                action, pygame.Rect(x, rect.y + 2, width, 28), style, "keyed" if free else "label"
-            )
-            x += width + 4
+        button_row(ui, rect, self.actions(), keyed=self.stage.referee.free)

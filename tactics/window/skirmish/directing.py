@@ -24,48 +24,6 @@ from tactics.window.toolkit.dialogs import Choose, Message, Option
 from tactics.words import names, reasons
 
 
-def _merged(edited: Figure, then: Figure, now: Figure) -> Figure:
-    """An edit of the figure as it was `then`, with all that has happened to it since."""
-    keys = (f.name for f in fields(now) if f.init)
-    kept = {key: getattr(now, key) for key in keys if getattr(edited, key) == getattr(then, key)}
-    wounds = max(0, min(edited.health, edited.wounds + now.wounds - then.wounds))
-    return replace(replace(edited, wounds=wounds), **kept)
-
-
-class Interventions:
-    """Lets the range's tools edit a fight."""
-
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-        self.opened_on: Scene | None = None  # by the open form or menu, while seats play on
-
-    @property
-    def scene(self) -> Scene:
-        return self._stage.truth
-
-    def _up_to_date(self, edited: Figure) -> Figure:
-        then = self.opened_on.by_mark.get(edited.mark) if self.opened_on else None
-        now = self.scene.by_mark.get(edited.mark)
-        return _merged(edited, then, now) if then and now and then != now else edited
-
-    def do(self, command: Command, dice: Dice) -> Event:
-        assert not isinstance(command, Fire | AreaFire | Throw)
-        stage = self._stage
-        if isinstance(command, PutFigure):
-            command = replace(command, figure=self._up_to_date(command.figure))
-        elif isinstance(command, ChangeFigures):
-            command = replace(command, put=tuple(map(self._up_to_date, command.put)))
-        ranked = len(stage.referee.view(GAME_MASTER).initiative)
-        stage.referee.submit(stage.role, commands.Intervene(command))
-        stage.playback.stop()
-        self.opened_on = None
-        if len(stage.referee.view(GAME_MASTER).initiative) > ranked:
-            stage.shell.toast(
-                _("A latecomer acts last. Drag it in the strip, or right-click it for its roll.")
-            )
-        return Edited(command)
-
-
 class Director:
     def __init__(self, stage: Stage, seating: Seating, calls: Calls) -> None:
         self._stage, self._seating, self._calls = stage, seating, calls

@@ -42,7 +42,8 @@ class Keeper:
             except TacticsError as error:
                 shell.ask(Message(shell, _("The fight is not saved"), str(error)))
             else:
-                self.autosaver.saved_by_hand()
+                if not self.autosave():
+                    self.autosaver.not_needed()
                 shell.toast(_("Saved as {path}").format(path=path))
                 then()
 

@@ -33,7 +33,7 @@ from tactics.window.skirmish import remote
 from tactics.window.skirmish.acting import Acting
 from tactics.window.skirmish.bar import Bar
 from tactics.window.skirmish.desk import Desk
-from tactics.window.skirmish.directing import Director, Interventions
+from tactics.window.skirmish.directing import Director
 from tactics.window.skirmish.hand import Hand, Pausing
 from tactics.window.skirmish.keeping import Keeper
 from tactics.window.skirmish.pace import Pace
@@ -41,15 +41,16 @@ from tactics.window.skirmish.replay import ReplayScreen
 from tactics.window.skirmish.result import ResultDialog
 from tactics.window.skirmish.running import Runner
 from tactics.window.skirmish.seating import Seating
-from tactics.window.skirmish.stage import Stage
-from tactics.window.skirmish.tool import Deploying, Recalling
+from tactics.window.skirmish.table import TableScreen
+from tactics.referee.history import Entry
+from tactics.window.skirmish.tool import Deploying
 from tactics.window.skirmish.watching import Watching
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
 
 
-class SkirmishScreen(Stage):
+class SkirmishScreen(TableScreen):
     """A lesson's fight is a practice from some entry on, with no saves and no game master."""
 
     def __init__(
@@ -64,28 +65,19 @@ class SkirmishScreen(Stage):
         super().__init__(shell, levels.seat_levels(referee, unknown=levels.DEFAULT))
         self._practice_from, self._kept = practice_from, practice_from is None
         self.seating = seating = Seating(self, seated)
-        self._edits = Interventions(self)
-        self.bench = Workbench(shell, self._edits)
-        self.calls = self.bench.calls
         self.calls.stand = lambda value: self._bar.set_options(situation=value)
         if self._kept:
             self.calls.remember_dice()
         self.director = Director(self, seating, self.calls)
         self.post = post = remote.SharedPost(self, self.calls, seating)
-        self.turn_tools = [
+        self.seat_tools = [
             Acting(post),
             Shooting(post),
             Bursting(post),
             Throwing(post),
             Watching(post),
         ]
-        parts = (self.bench, self.view, self.composer)
-        walling = Walling(*parts)
-        walling.key = "f8"  # the digits have run out
-        editing = (Placing, Doors, Brush, Eraser, Lighting)
-        self._master_tools = [*(tool(*parts) for tool in editing), walling]
-        self.casting = Casting(*parts, lambda: self.referee.view(GAME_MASTER).escaped)
-        self._chosen: Tool = self.turn_tools[0]
+        self.chosen = self.seat_tools[0]
         self._waiting, self._deploying = remote.Awaiting(post, self.sum_up), Deploying(post)
         self._pausing = Pausing(post, self._waiting, seating.take_over)
         self._hand = Hand(post, self.bench)
@@ -93,7 +85,7 @@ class SkirmishScreen(Stage):
         self._pointer.menu = self._menu_at
         self._pointer.middle = shell.sharing.point
         self._arrivals = remote.Arrivals(self, self.bench, self._hand, self._pointer)
-        place = partial(self._use, self._master_tools[0])
+        place = partial(self.use, self.placing)
         self._desk = Desk(self, self.director, seating, self.switch_master, place)
         self.runner = Runner(self, seating, self._pausing)
         self._ways_in = partial(
@@ -101,11 +93,9 @@ class SkirmishScreen(Stage):
         )
         self._keeper = Keeper(self, seating, kept=self._kept)
         self._pace = Pace(post, seating, lambda: self.tool, lesson=not self._kept)
-        helpers = (self.bench, self._keeper, self._pace, self._pausing)
-        self._bar: Bar = Bar(post, seating, *helpers, self.switch_master, self._replay)
-        self._recalling = Recalling(post)
+        self._bar: Bar = Bar(post, seating, self.bench, self._keeper, self.switch_master, self._replay)
         self._turn: object = None
-        self._summed_up = False
+        self._summed_up = self._shown_before = False
         self._real_initiative, self._deploys = real_initiative, not (referee.round or referee.free)
         self.tool = self._waiting
 
@@ -118,10 +108,10 @@ class SkirmishScreen(Stage):
 
     def hear(self, serve: Callable[[], object]) -> bool:
         """`serve` lets the seats give orders. True if they have."""
-        edits = self._edits
-        edits.opened_on = (edits.opened_on or self.truth) if self.shell.asking else None
+        bench = self.bench
+        bench.opened_on = (bench.opened_on or self.truth) if self.shell.asking else None
         if heard := self._arrivals.during(serve):
-            self.tool = self._tool_now()
+            self.tool = self.tool_now()
             if self.tool is not self._deploying:
                 self._deploying.abandon()
         return heard
@@ -129,10 +119,6 @@ class SkirmishScreen(Stage):
     @property
     def happened(self) -> int:
         return super().happened - self.playback.waiting
-
-    @property
-    def mastering(self) -> bool:
-        return self.seating.mastering
 
     @property
     def persons_turn(self) -> bool:
@@ -174,14 +160,14 @@ class SkirmishScreen(Stage):
             return self.playback.caption(self.view.square) or [self.title]
         return super().caption()
 
-    def _tool_now(self) -> Tool:
+    def tool_now(self) -> Tool:
         seating = self.seating
         if self.moment:
             return self._recalling
         if self._hand.carried:
             return self._hand
-        if isinstance(self._chosen, EditingTool) and not self.referee.result:
-            return self._chosen
+        if self.chosen in self.editing_tools and not self.referee.result:
+            return self.chosen
         if self.mastering and self.referee.to_act in self.referee.computers:
             return self._pausing
         if self.playback.report or not seating.persons_turn or seating.changing or seating.veiled:
@@ -193,17 +179,15 @@ class SkirmishScreen(Stage):
         if known.deploying or known.active is None:
             return self._deploying
         if self._turn != (turn := (known.round, known.active.mark)):
-            self._turn, self._chosen = turn, self.turn_tools[0]
-            for tool in self.turn_tools:
+            self._turn, self.chosen = turn, self.seat_tools[0]
+            for tool in self.seat_tools:
                 tool.reset()
-        if not self._chosen.offered:
-            self._chosen = self.turn_tools[0]
-        return self._chosen
+        return super().tool_now()
 
     def show_latest(self, role: Role) -> None:
         self.playback.waiting = 0
         super().show_latest(role)
-        self.tool = self._tool_now()
+        self.tool = self.tool_now()
 
     def _carry_on(self) -> bool:
         """Do whatever needs no person. True while there is more of that."""
@@ -247,11 +231,10 @@ class SkirmishScreen(Stage):
             moving = True
         if self._kept:
             self._keeper.autosaver.tick(seconds)
-        self.tool = self._tool_now()
-        return (not self.shell.asking and self.tool.advance(seconds)) or moving
+        self.tool = self.tool_now()
+        return moving
 
     def draw(self, ui: Widgets) -> None:
-        self.tool = self._tool_now()
         if self.seating.veiled:
             remote.draw_veil(ui, self._ways_in())
         else:
@@ -263,25 +246,22 @@ class SkirmishScreen(Stage):
 
     def overlay(self, ui: Widgets, board: pygame.Rect) -> None:
         super().overlay(ui, board)
-        if self.mastering and not (self.presenting or self.shell.asking or self.bench.preview):
-            draw_notes(ui, board, self.view, self.scene)
         if not self.discreet:  # it names the side that is to act
             self.runner.draw(ui, board)
 
-    def _menu(self, mark: str, pixel: tuple[int, int]) -> None:
-        if self.mastering and not self.moment and (figure := self.bench.scene.by_mark.get(mark)):
-            turns, selected = self.director.of_figure(figure), shown_selection(self.tool)
-            self.shell.ask(figure_menu(self.bench, figure, pixel, selected=selected, turns=turns))
+    def turns_in_menu(self, figure: Figure) -> list[Action]:
+        return self.director.of_figure(figure)
 
-    def _menu_at(self, point: Point) -> bool:
-        if self.moment:
-            return False
-        if figure := self.bench.figure_at(point) if self.mastering else None:
-            self._menu(figure.mark, self.view.pixel_of(point))
-        elif self.mastering and (menu := door_menu(self.bench, point, self.view.pixel_of(point))):
-            self.shell.ask(menu)
-            return True
-        return figure is not None
+    def _show_done(self, entry: Entry) -> None:
+        super()._show_done(entry)
+        if len(entry.frames[-1].after.initiative) > len(entry.frames[0].before.initiative):
+            self.shell.toast(
+                _("A latecomer acts last. Drag it in the strip, or right-click it for its roll.")
+            )
+
+    def take_back(self) -> None:
+        self.seating.rewind(self._pace.undo)
+        self._pausing.running = False  # or the computer would do it again at once
 
     def _find(self, mark: str) -> None:
         self.post.pick(mark)
@@ -293,7 +273,7 @@ class SkirmishScreen(Stage):
             return
         moved = self.director.place if self.mastering and self.referee.round else None
         if self._pointer.dragging or not self.order_strip.handle(
-            event, self._find, self._menu, moved
+            event, self._find, self.offer_menu, moved
         ):
             super().handle(event)
 
@@ -315,16 +295,19 @@ class SkirmishScreen(Stage):
     def rescue(self) -> Path | None:
         return self._keeper.autosaver.path if self.autosave() else None
 
-    def dropped(self, path: Path) -> bool:
-        return self.mastering and self.casting.receive(path, self._use)
-
     def switch_master(self) -> None:
         seating = self.seating
         self.tool.abandon()
         self.referee.record_undoing(looked=self.mastering)
-        self.referee.mastered, self._chosen = not self.mastering, self.turn_tools[0]
+        self.referee.mastered, self.chosen = not self.mastering, self.seat_tools[0]
         seating.unsure = len(seating.people) > 1 and seating.persons_turn
         self.playback.stop()
+
+    def opened(self) -> None:
+        """After the preparation, somebody else may be sitting at the screen."""
+        if self._shown_before:
+            self.seating.unsure = len(self.seating.people) > 1
+        self._shown_before = True
 
     def _replay(self) -> None:
         eyes = None if self.viewer is None or not self.referee.private else [self.viewer]
@@ -343,33 +326,24 @@ class SkirmishScreen(Stage):
             self.shell.ask(ResultDialog(self.shell, self.referee, more, self.shown_role))
 
     def bar(self) -> tuple[list[Action], list[Action]]:
-        return self._bar.actions(self.happened > (self._practice_from or 0))
+        return self._bar.actions(self.history(earliest=self._practice_from or 0))
 
-    def _use(self, tool: Tool) -> None:
-        self.tool.abandon()
-        self.forget()
-        self._chosen = tool
+    def use(self, tool: Tool) -> None:
         if active := self.active:
             self.bench.select(active)
-        self.tool = self._tool_now()
+        super().use(tool)
 
-    def rail(self) -> list[Action]:
+    def offers(self, tool: Tool) -> bool:
+        if tool not in self.seat_tools:
+            return not self.referee.result
         playing = self.referee.round > 0 or self.post.walker is not None
-        acting = self.seating.persons_turn and playing and not self.playback.report
-
-        def offered(tool: Tool) -> bool:
-            return acting and tool.offered if tool in self.turn_tools else not self.referee.result
-
-        tools = [*self.turn_tools, *[*self._master_tools, self.casting] * self.mastering]
-        return rail_of(tools, self.tool, self._use, offered)
+        return self.seating.persons_turn and playing and not self.playback.report and tool.offered
 
     def actions(self) -> list[Action]:
-        self.tool = self._tool_now()
         if self.seating.veiled:
             return self.shell.common() + self._ways_in()
-        actions = super().actions()
-        back = Action("back", _("Back to acting"), partial(self._use, self.turn_tools[0]), "escape")
-        return actions and [*actions, *self._desk.actions(), back] * (not self.order_strip.dragging)
+        actions = [] if self.order_strip.dragging else super().actions()
+        return actions and actions + self._desk.actions()
 
     def action_groups(self) -> dict[str, list[Action]]:
         return super().action_groups() | {_("Game master"): self._desk.actions()}

@@ -203,16 +203,16 @@ class Stage(BoardScreen):
     def advance(self, seconds: float) -> bool:
         showing = self.playback.report
         self.playback.advance(seconds)
-        return self._follow(seconds) or bool(showing or self.playback.volley)
+        self.follow()
+        return self.follower.advance(seconds) or bool(showing or self.playback.volley)
 
-    def _follow(self, seconds: float) -> bool:
+    def follow(self) -> None:
         """To what is being shown; between orders, to whoever acts. Both are known to the viewer."""
         report, active = self.playback.report, self.active
         now = id(report) if report else active and (active.mark, active.at)
         if now != self._followed and not self.moment:
             self._followed, acting = now, [active.body.middle] if active else []
             self.follower.look(*(advice.places(report) if report else acting))
-        return self.follower.advance(seconds)
 
     def pace_actions(self) -> list[Action]:
         pace = settings.current()
@@ -240,7 +240,7 @@ class Stage(BoardScreen):
             Action(
                 "speed", speed, faster, "shift+v", "play", worded=True, told=_("Animation speed")
             ),
-            Action("mute", _("Sound on or off"), mute, "ctrl+m", "mute" if pace.muted else "sound"),
+            Action("mute", _("Sound on or off"), mute, "ctrl+shift+m", "mute" if pace.muted else "sound"),
         ]
 
     def log(self) -> Sequence[tuple[str, Colour]]:

@@ -82,37 +82,6 @@ class Waiting(FightTool):
             )
 
 
-class Recalling(FightTool):
-    """While the board shows the moment that a line of the log tells of."""
-
-    def _back(self) -> Action:
-        return Action(
-            "present_moment", _("Back to the fight"), self.screen.forget, "escape", "play"
-        )
-
-    def actions(self) -> list[Action]:
-        return [self._back()]
-
-    def hint(self) -> str:
-        return _("This is an earlier moment. Click the board, or press Esc, to go back.")
-
-    def click(self, point: Point) -> None:
-        self.screen.forget()
-
-    def picture(self) -> Picture:
-        if (report := self.screen.moment) is None:
-            return self.screen.picture()
-        return self.screen.picture(advice.attack_in(report)).plus(advice.spotlight(report))
-
-    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
-        with ui.scrolling("recalling", rect.move_to(height=rect.height - 50)) as column:
-            ui.heading(_("Round {round}").format(round=self.screen.known.round), column)
-            for note in fights.notes(self.screen.moment) if self.screen.moment else ():
-                ui.paragraph(note.text, column)
-        place = rect.move_to(height=44).move_to(bottom=rect.bottom)
-        ui.button(self._back(), place, "primary", "keyed")
-
-
 class Deploying(FightTool):
     def __init__(self, post: FightPost) -> None:
         super().__init__(post)

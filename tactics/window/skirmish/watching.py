@@ -19,7 +19,7 @@ from tactics.words import fights, names, reasons
 
 
 class Watching(FightTool):
-    id, label, icon = "watch", N_("Watch"), "eye"
+    id, label, icon, key = "watch", N_("Watch"), "eye", "4"
     _held: Square | None = None
 
     @property

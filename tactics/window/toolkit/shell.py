@@ -117,6 +117,7 @@ class Shell(Protocol):
     folder: Path  # where a file was last opened or saved
     choices: dict[tuple[str, str], object]  # what dialogs remember, by their title and a key
     backlog: Backlog
+    parked: Screen | None  # the preparation of the fight on show, or the other way round
     clipboard: ChangeFigures  # the figures last copied, with their weapons
 
     @property
@@ -148,6 +149,9 @@ class Shell(Protocol):
 
     def fight(self, referee: Referee, typed: bool = False) -> None:
         """Start it. `typed`: whether the rolls for initiative are."""
+
+    def switch(self) -> None:
+        """From a fight to its preparation, or back. Both stay as they are."""
 
     def quick_fight(self) -> None:
         """Offer a fresh map, with the choices of the last one."""
