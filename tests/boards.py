@@ -14,6 +14,8 @@ from tactics.games.verdict import Burst, Call, Shot
 from tactics.model.board import Board, Lamp, Light, Wall
 from tactics.model.scene import Scene
 from tactics.model.terrain import GLYPHS
+from tactics.referee.referee import Referee
+from tactics.referee.roles import GAME_MASTER
 from tactics.sight.line import line_of_fire
 from tests import reference
 from tests.places import ROOT, SAMPLES
@@ -134,3 +136,15 @@ def random_night(seed):
     light = rng.choice((Light.DARK, Light.DARK, Light.DIM, Light.BRIGHT))
     board = board.changed(light=light, lamps=(lamp(), lamp()), metres_per_square=scale)
     return replace(found, board=board)
+
+
+def prepared(board, *given, faces=None):
+    """A referee whose game master has given these commands."""
+    referee = Referee.preparing_for(board)
+    for command in given:
+        referee.command(command, faces)
+    return referee
+
+
+def now(referee):
+    return referee.view(GAME_MASTER).scene

@@ -1,18 +1,12 @@
 """From an attack's verdict to its event. The dice are rolled here."""
 
-from tactics.engine import commands
 from tactics.engine.check import (
     IllegalOrderError,
-    assess_area,
-    assess_fire,
-    assess_grenade,
-    check_edit,
 )
-from tactics.engine.events import Attacked, Edited, Event, Outcome, Thrown, dodge_total
+from tactics.engine.events import Attacked, Outcome, Thrown, dodge_total
 from tactics.games.verdict import Attack, Defender, ThrowVerdict
 from tactics.model.dice import Dice
 from tactics.model.figure import Figure
-from tactics.model.scene import Scene
 
 
 def name_of(defender: Defender) -> str:

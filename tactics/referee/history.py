@@ -51,10 +51,6 @@ class Entry:
         return any(isinstance(frame.event, Attacked) for frame in self.frames)
 
     @property
-    def threw(self) -> bool:
-        return any(isinstance(frame.event, Thrown) for frame in self.frames)
-
-    @property
     def ends_turn(self) -> bool:
         deed = self.order.edit if isinstance(self.order, Intervene) else self.order
         mark = (active := self.frames[0].before.active) and active.mark

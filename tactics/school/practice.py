@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tactics.api import levels
 from tactics.engine import commands
-from tactics.engine.check import IllegalOrderError, assess_area
+from tactics.engine.check import assess_area
 from tactics.engine.commands import AreaFire, Command, Fire
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import commands as orders
@@ -15,7 +15,6 @@ from tactics.games.cones import length_to
 from tactics.games.grenades import on_belt
 from tactics.games.verdict import BurstVerdict, Shot, Verdict
 from tactics.model.board import Light
-from tactics.model.dice import SeededDice
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
 from tactics.model.scene import Scene
@@ -25,7 +24,6 @@ from tactics.referee.roles import GAME_MASTER
 from tactics.school.lesson_schema import LessonMove, Step
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
-from tactics.words import reasons
 
 SEED = 1  # a step starts the same every time
 _DEEDS = {

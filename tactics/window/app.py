@@ -5,8 +5,6 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from tactics.model.figure import Figure
-from tactics.window.skirmish.table import TableScreen
 from concurrent.futures import wait
 from contextlib import suppress
 from datetime import datetime
@@ -21,6 +19,7 @@ from tactics.engine.secrecy import for_table
 from tactics.formats import fight, picture_map, portraits, roster
 from tactics.formats.files import guarding, write_atomically
 from tactics.formats.load import SUFFIXES, Opened, open_file
+from tactics.model.figure import Figure
 from tactics.model.named import Source
 from tactics.model.scene import Scene
 from tactics.picture.raster.backdrop import is_damaged
@@ -41,6 +40,7 @@ from tactics.window.school.lesson import screen_for
 from tactics.window.sharing.sharing import Sharing
 from tactics.window.skirmish.screen import SkirmishScreen, replay_of
 from tactics.window.skirmish.setup import muster_dialog
+from tactics.window.skirmish.table import TableScreen
 from tactics.window.start.screen import StartScreen
 from tactics.window.storage import preferences
 from tactics.window.toolkit.actions import Action, key_of

@@ -6,60 +6,60 @@ from fractions import Fraction
 import pytest
 
 from tactics.engine import commands
-from tactics.engine.check import IllegalOrderError
-from tactics.engine.history import History
 from tactics.model import copying
 from tactics.model.board import Wall
-from tactics.model.dice import RealDice
 from tactics.model.terrain import Terrain
+from tactics.referee.roles import GAME_MASTER
 from tactics.sight.sweep import field_of_fire
-from tactics.system.errors import TacticsError
-from tests.boards import line, scene, shot, walls
+from tactics.system.errors import RefusedError, TacticsError
+from tests.boards import line, now, prepared, scene, shot, walls
 
 
-def do(history, command, *faces):
-    history.do(command, RealDice(faces))
-    return history.scene
+def do(referee, command, *faces):
+    referee.command(command, faces)
+    return now(referee)
 
 
 def refusal(board, command):
-    with pytest.raises(IllegalOrderError) as refused:
-        do(History(board), command, 20, 1, 6)
-    return refused.value.reason.key
+    with pytest.raises(RefusedError) as refused:
+        do(prepared(board), command, 20, 1, 6)
+    return refused.value.reason
 
 
 def test_a_shot_spends_a_round_whether_or_not_it_hits():
-    history = History(scene("S.A", S={"ammo": 2}))
-    do(history, commands.Fire("S", "A"), 1, 20)
-    after = do(history, commands.Fire("S", "A"), 20, 1, 3)
+    referee = prepared(scene("S.A", S={"ammo": 2}))
+    do(referee, commands.Fire("S", "A"), 1, 20)
+    after = do(referee, commands.Fire("S", "A"), 20, 1, 3)
     assert (after.by_mark["S"].ammo, after.by_mark["A"].health_left) == (0, 4)
     assert refusal(after, commands.Fire("S", "A")) == "no_ammunition"
-    assert do(history, commands.Refresh()) == scene("S.A")
+    assert do(referee, commands.Refresh()) == scene("S.A")
 
 
 def test_a_weapon_without_a_magazine_never_runs_out():
-    after = do(History(scene("S.A", S={"weapon": "bow", "ammo": 0})), commands.Fire("S", "A"), 1, 9)
+    after = do(
+        prepared(scene("S.A", S={"weapon": "bow", "ammo": 0})), commands.Fire("S", "A"), 1, 9
+    )
     assert shot(after).allowed
 
 
 def test_a_figure_at_no_health_is_down_and_no_longer_cover():
-    after = do(History(scene("SBA", B={"health": 5})), commands.Fire("S", "B"), 20, 1, 6)
+    after = do(prepared(scene("SBA", B={"health": 5})), commands.Fire("S", "B"), 20, 1, 6)
     assert (after.by_mark["B"].down, line(after).cover) == (True, "none")
 
 
 def test_a_door_keeps_its_damage_and_is_floor_once_destroyed():
-    history = History(scene("S.+A"))
-    do(history, commands.Fire("S", (2, 0)), 10, 5)
-    do(history, commands.UseDoor((2, 0)))
-    assert do(history, commands.UseDoor((2, 0))).object_at((2, 0)).health_left == 3
-    after = do(history, commands.Fire("S", (2, 0)), 10, 3)
+    referee = prepared(scene("S.+A"))
+    do(referee, commands.Fire("S", (2, 0)), 10, 5)
+    do(referee, commands.UseDoor((2, 0)))
+    assert do(referee, commands.UseDoor((2, 0))).object_at((2, 0)).health_left == 3
+    after = do(referee, commands.Fire("S", (2, 0)), 10, 3)
     assert (after.board.terrain_at((2, 0)), after.wounds) == (Terrain.FLOOR, {})
 
 
 def test_a_burst_is_judged_on_the_board_as_it_was():
     gun = "[house]\nweapons.machine_gun.damage = 20"
     board = scene("S..A", walls(["door", (2, 0), (2, 1)]) + gun, S={"weapon": "machine_gun"})
-    after = do(History(board), commands.AreaFire("S", (3, 0), Fraction(3)), 1)
+    after = do(prepared(board), commands.AreaFire("S", (3, 0), Fraction(3)), 1)
     assert (after.board.walls, after.by_mark["A"].wounds, after.by_mark["S"].ammo) == ((), 0, 50)
 
 
@@ -71,41 +71,40 @@ def test_a_burst_is_judged_on_the_board_as_it_was():
     ],
 )
 def test_the_field_is_never_stale_after_a_door_or_an_undo(board, door):
-    history = History(board)
+    referee = prepared(board)
 
     def sees():
-        return field_of_fire(history.scene.board, (0, 0))[0, 2], line(history.scene).cover
+        return field_of_fire(now(referee).board, (0, 0))[0, 2], line(now(referee)).cover
 
     assert sees() == (False, "full")
-    do(history, commands.UseDoor(door))
+    do(referee, commands.UseDoor(door))
     assert sees() == (True, "none")
-    history.undo()
+    referee.undo(GAME_MASTER)
     assert sees() == (False, "full")
-    history.redo()
+    referee.redo(GAME_MASTER)
     assert sees() == (True, "none")
 
 
 def test_redo_keeps_the_dice_and_a_new_command_ends_it():
     start = scene("S.A")
-    history = History(start)
-    after = do(history, commands.Fire("S", "A"), 20, 1, 3)
-    history.undo()
-    history.undo()
-    assert history.scene == start
-    history.redo()
-    assert history.scene == after
-    history.undo()
-    painted = do(history, commands.Paint(((1, 0),), Terrain.WALL))
-    history.redo()
-    assert history.scene == painted
+    referee = prepared(start)
+    after = do(referee, commands.Fire("S", "A"), 20, 1, 3)
+    referee.undo(GAME_MASTER)
+    assert now(referee) == start
+    referee.redo(GAME_MASTER)
+    assert now(referee) == after
+    referee.undo(GAME_MASTER)
+    painted = do(referee, commands.Paint(((1, 0),), Terrain.WALL))
+    assert not referee.can_redo(GAME_MASTER)
+    assert now(referee) == painted
 
 
 def test_a_command_that_fails_or_changes_nothing_leaves_no_step():
-    history = History(scene("S.A"))
-    do(history, commands.Paint(((1, 0),), Terrain.FLOOR))
+    referee = prepared(scene("S.A"))
+    do(referee, commands.Paint(((1, 0),), Terrain.FLOOR))
     with pytest.raises(TacticsError, match="too few faces"):
-        do(history, commands.Fire("S", "A"), 20, 1)
-    assert history.done == []
+        do(referee, commands.Fire("S", "A"), 20, 1)
+    assert referee.entries == []
 
 
 def test_no_edit_leaves_a_figure_where_nobody_can_stand():

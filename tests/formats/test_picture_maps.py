@@ -13,14 +13,13 @@ import tactics
 from benchmarks import picture_grids
 from tactics.cli.convert import convert
 from tactics.engine.commands import SetPicture, ShiftGrid
-from tactics.engine.history import History
 from tactics.formats import pictures, pixels
 from tactics.formats.load import open_file
 from tactics.formats.save import save
-from tactics.model.dice import SeededDice
 from tactics.model.named import outside
 from tactics.sight.index import can_stand
 from tactics.system.errors import TacticsError
+from tests.boards import now, prepared
 from tests.places import PUBLIC_MAPS
 
 
@@ -64,10 +63,7 @@ def stored(path, image, **how):
 
 
 def done(scene, *edits):
-    history = History(scene)
-    for edit in edits:
-        history.do(edit, SeededDice())
-    return history.scene
+    return now(prepared(scene, *edits))
 
 
 @pytest.mark.parametrize(

@@ -7,16 +7,14 @@ from fractions import Fraction
 import pytest
 
 from tactics.engine import commands
-from tactics.engine.history import History
 from tactics.formats.load import open_file
 from tactics.formats.save import save
 from tactics.model.board import Light, Wall
-from tactics.model.dice import RealDice
 from tactics.model.scene import Options
 from tactics.model.terrain import Terrain
 from tactics.system import bundled
 from tactics.system.errors import TacticsError
-from tests.boards import SAMPLE, random_night, scene
+from tests.boards import SAMPLE, now, prepared, random_night, scene
 
 YARD = open_file(SAMPLE)
 
@@ -73,18 +71,16 @@ EDITS = {
 
 @pytest.mark.parametrize("edit", EDITS)
 def test_an_edited_scenario_keeps_its_comments(edit, tmp_path):
-    history, path = History(YARD.scene), tmp_path / "a.toml"
-    history.do(EDITS[edit], RealDice([20, 1, 3]))
-    assert reloaded(history.scene, path, YARD) == in_order(history.scene)
+    after, path = now(prepared(YARD.scene, EDITS[edit], faces=[20, 1, 3])), tmp_path / "a.toml"
+    assert reloaded(after, path, YARD) == in_order(after)
     saved = path.read_text(encoding="utf-8")
     assert [comment for comment in re.findall(r"# \w.*", YARD.text) if comment not in saved] == []
 
 
 @pytest.mark.parametrize("edit", ["door", "wall", "shot"])
 def test_a_comment_stays_beside_what_has_not_changed(edit, tmp_path):
-    history = History(YARD.scene)
-    history.do(EDITS[edit], RealDice([20, 1, 3]))
-    saved = save(history.scene, tmp_path / "a.toml", YARD).text
+    after = now(prepared(YARD.scene, EDITS[edit], faces=[20, 1, 3]))
+    saved = save(after, tmp_path / "a.toml", YARD).text
     assert '  { points = [[4, 3], [4, 4]], kind = "low" }, # the fence\n' in saved
 
 

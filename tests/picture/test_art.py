@@ -9,12 +9,10 @@ import pytest
 
 from tactics.engine import commands
 from tactics.engine.apply import edited
-from tactics.engine.history import History
 from tactics.engine.skirmish.exploring import Chart, _charted
 from tactics.formats.load import open_file, open_text
 from tactics.formats.save import scenario_text
 from tactics.model.board import PROP_LOOKS, Prop
-from tactics.model.dice import RealDice
 from tactics.model.terrain import Terrain
 from tactics.picture import faces, palette, props, tokens
 from tactics.picture.raster import art
@@ -24,7 +22,7 @@ from tactics.system import bundled
 from tactics.system.errors import TacticsError
 from tactics.words import log
 from tactics.words.props import prop_name
-from tests.boards import scene
+from tests.boards import prepared, scene
 from tests.places import SAMPLES
 
 VAN = '{ look = "van", at = [1, 0], size = [3, 1] }'
@@ -120,7 +118,7 @@ def test_tokens_differ_without_their_colour():
 
 
 def shown(found, command, *dice):
-    volley = Volley(History(found).do(command, RealDice(dice)), found)
+    volley = Volley(prepared(found).command(command, dice).frames[-1].event, found)
     volley.age = 0.7
     shapes = list(volley.shapes())
     effects = {s.art.split("@")[0].split("/")[1] for s in shapes if isinstance(s, Sprite)}

@@ -42,7 +42,7 @@ class Driver:
     @property
     def log(self):
         """Once the dice that are in the air have landed."""
-        holder = getattr(self.stage, "playback", None) or getattr(self.stage, "bench", None)
+        holder = getattr(self.stage, "playback", None)
         while (volley := holder and holder.volley) and not volley.landed:
             volley.advance(0.05)
         return "\n".join(text for text, _colour in self.stage.log())

@@ -4,7 +4,11 @@ import pytest
 
 from tactics.formats.load import open_file
 from tactics.referee.saves import load_fight, save_fight
-from tactics.window.storage import drafts
+from tactics.engine.commands import Paint
+from tactics.model.terrain import Terrain
+from tactics.referee.autosave import Autosaver
+from tactics.referee.backlog import Backlog
+from tactics.referee.referee import Referee
 from tests.formats.test_naming import fight_of, lay_out, lesson_in, mapped, pictured
 from tests.window.driver import Driver
 from tests.window.test_lab import until
@@ -103,7 +107,11 @@ def test_a_file_that_changes_on_disk_warns(got):
 
 def test_a_recovered_draft_still_warns(got):
     found = open_file(pictured(got, SECRET))
-    draft = drafts.Drafts().write(found.scene, found)
+    saver = Autosaver(referee := Referee.preparing_for(found.scene), Backlog(), found)
+    referee.command(Paint(((1, 0),), Terrain.WALL))
+    assert saver.catch_up()
+    saver.close()
+    draft = saver.path
     assert not list(draft.parent.glob("*.png"))
     w = Driver()
     w.click("continue")

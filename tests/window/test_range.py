@@ -139,13 +139,13 @@ def test_an_impossible_face_is_asked_for_again(window):
     roll(w, "21")
     assert "21 is no face" in w.dialog.problem
     w.keys("escape")
-    assert not w.screen.history.done
+    assert not w.screen.referee.entries
 
 
 def test_blind_fire_needs_to_be_chosen(window):
     w = window("S+A")
     w.keys("f")
-    assert not w.screen.history.done
+    assert not w.screen.referee.entries
     w.keys("b", "f")
     assert "fires blind at A" in w.log
 

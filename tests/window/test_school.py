@@ -49,7 +49,7 @@ def test_the_walk_runs_pauses_and_counts(window):
     w.wait(3)
     assert walk.touches == 1
     assert not w.screen.advance(0.1)
-    assert not w.screen.history.done, "Space must not fire"
+    assert not w.screen.referee.entries, "Space must not fire"
     w.click("walk_play")
     w.wait(5)
     assert (walk.over, walk.touches) == (True, 2)

@@ -56,7 +56,7 @@ def test_an_edit_while_presenting_loses_no_secret(tmp_path):
     before = w.scene
     w.keys("f5")
     w.drag((0, 1), (0, 2))
-    after = w.screen.history.scene
+    after = w.screen.truth
     assert (after.by_mark["S"].at, after.by_mark["S"].notes) == ((0, 2), "a traitor")
     assert (after.board, after.figures[1:]) == (before.board, before.figures[1:])
 

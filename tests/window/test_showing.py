@@ -16,7 +16,7 @@ def test_the_ruler_needs_no_figures(window):
     assert w.screen.caption()[0] == "Full cover · 4.24 m"
     w.click((0, 0), (0, 3))
     assert w.screen.caption()[0] == "Free line · 3 m"
-    assert not w.screen.history.done
+    assert not w.screen.referee.entries
 
 
 def test_presenting_hides_the_controls_but_keeps_the_keys_and_the_mouse(window):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
 from typing import TypeVar
 
 import pygame
@@ -21,7 +20,7 @@ class Tool:
     id: str
     label: str
     icon: str
-    key = ""  # without one, it gets the next digit on the rail
+    key: str
 
     @property
     def offered(self) -> bool:
@@ -86,13 +85,12 @@ def rail_of(
     use: Callable[[T], object],
     offered: Callable[[T], bool] = lambda tool: tool.offered,
 ) -> list[Action]:
-    digits = count(1)
     return [
         Action(
             f"tool:{tool.id}",
             _(tool.label),
             partial(use, tool),
-            tool.key or str(next(digits)),
+            tool.key,
             tool.icon,
             offered(tool),
             tool is in_hand,

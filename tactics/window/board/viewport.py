@@ -62,7 +62,7 @@ class Viewport:
         return [
             Action("zoom_out", _("Zoom out"), lambda: self.zoom(-1), "- )", "zoom_out"),
             Action("zoom_in", _("Zoom in"), lambda: self.zoom(1), "+ =", "zoom_in"),
-            Action("fit", _("Fit the map"), self.fit, "0 home", "fit"),
+            Action("fit", _("Fit the map"), self.fit, "home ctrl+0", "fit"),
         ]
 
     def point_at(self, pixel: Point) -> Point:

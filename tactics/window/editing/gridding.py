@@ -52,7 +52,7 @@ def _bold_grid(board: Board) -> list[Shape]:
 class Gridding(EditingTool):
     """While nothing stands on the board, the board takes the picture's size."""
 
-    id, label, icon, key = "picture", N_("Picture"), "picture", "ctrl+shift+p"
+    id, label, icon, key = "picture", N_("Picture"), "picture", "ctrl+i"
 
     def __init__(
         self, bench: Workbench, view: Viewport, composer: Composer, then: Callable[[], object]

@@ -4,36 +4,38 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, replace
 from functools import partial
-from tactics.engine.commands import ChangeFigures
-from tactics.engine.skirmish.commands import FreeAttack
-from tactics.referee.history import Entry
-from tactics.referee.referee import Referee
-from tactics.referee.roles import GAME_MASTER
-from typing import Protocol
 
 from tactics.engine.apply import edited
-from tactics.engine.check import IllegalOrderError, check_edit
-from tactics.engine.commands import AreaFire, Command, Edit, Fire, PutFigure, Refresh, RemoveFigure
-from tactics.engine.events import Attacked, Event, Thrown
+from tactics.engine.check import check_edit
+from tactics.engine.commands import (
+    AreaFire,
+    ChangeFigures,
+    Command,
+    Edit,
+    Fire,
+    PutFigure,
+    Refresh,
+    RemoveFigure,
+)
 from tactics.engine.secrecy import for_players
+from tactics.engine.skirmish.commands import FreeAttack
 from tactics.model.board import Spot, Wall
-from tactics.model.dice import Dice, RealDice, SeededDice
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, Square, square_at
 from tactics.model.kit import Stowed
 from tactics.model.scene import Object, Scene
+from tactics.referee.referee import Referee
+from tactics.referee.roles import GAME_MASTER
 from tactics.sight.field import field_of_fire
 from tactics.sight.nearby import walls_near
-from tactics.system.errors import RefusedError, TacticsError
+from tactics.system.errors import RefusedError
 from tactics.system.i18n import _
 from tactics.window.board import forms
 from tactics.window.board.calls import Calls
-from tactics.window.board.effects import LiveVolley
 from tactics.window.editing.armoury import Armoury
 from tactics.window.editing.figure_form import FigureForm
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
-from tactics.words import reasons
 
 
 def _merged(edited: Figure, then: Figure, now: Figure) -> Figure:
@@ -48,7 +50,7 @@ class Workbench:
     def __init__(self, shell: Shell, referee: Referee) -> None:
         self.shell, self.referee = shell, referee
         scene = self.truth
-        self.done: Callable[[Entry], object] = lambda entry: None  # told of each order given here
+        self.done: Callable[[Command], object] = lambda command: None  # told of each that is done
         self.opened_on: Scene | None = None  # by the open form or menu, while seats play on
         self.calls = Calls()
         self.preview: Scene | None = None  # the scene as a drag would leave it
@@ -176,7 +178,7 @@ class Workbench:
             command = replace(command, figure=self._up_to_date(command.figure))
         elif isinstance(command, ChangeFigures):
             command = replace(command, put=tuple(map(self._up_to_date, command.put)))
-        entry = self.referee.command(command, faces)
+        self.referee.command(command, faces)
         self.opened_on = None
         self._put_down = {
             mark: weapons
@@ -185,7 +187,7 @@ class Workbench:
         }
         if isinstance(command, FreeAttack):
             self.calls.next_shot()
-        self.done(entry)
+        self.done(command)
 
     def do(self, command: Command, faces: Sequence[int] | None = None) -> bool:
         self.preview = None

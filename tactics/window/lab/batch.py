@@ -32,7 +32,7 @@ _MAPS = {"fell": N_("Where they fell"), "fired": N_("Where they fired from")}
 
 
 class Simulating(LabTool):
-    id, label, icon = "simulate", N_("Simulate"), "dice"
+    id, label, icon, key = "simulate", N_("Simulate"), "dice", "4"
     shown = "fell"
     games: tuple[PlayedGame, ...] = ()
     _batch: Batch | None = None

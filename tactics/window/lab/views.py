@@ -100,7 +100,7 @@ def draw_table(ui: Widgets, column: Column, rows: list[list[str]]) -> None:
 
 
 class HeatMaps(LabTool):
-    id, label, icon = "heat", N_("Heat"), "heat"
+    id, label, icon, key = "heat", N_("Heat"), "heat", "1"
 
     def __init__(self, screen: BoardScreen, scene: Scene) -> None:
         super().__init__(screen, scene, {})
@@ -198,7 +198,7 @@ class SurveyTool(LabTool):
 
 
 class Sides(SurveyTool):
-    id, label, icon = "sides", N_("Sides"), "compare"
+    id, label, icon, key = "sides", N_("Sides"), "compare", "3"
 
     def hint(self) -> str:
         return _("The sides next to each other, before anybody moves.")
@@ -225,7 +225,7 @@ def _ink(finding: Finding) -> Colour:
 
 
 class Findings(SurveyTool):
-    id, label, icon = "findings", N_("Findings"), "warning"
+    id, label, icon, key = "findings", N_("Findings"), "warning", "2"
     marked = 0
 
     @property

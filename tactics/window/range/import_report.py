@@ -7,16 +7,14 @@ from functools import partial
 import pygame
 
 from tactics.engine.commands import ChangeWalls
-from tactics.window.editing.workbench import Workbench
 from tactics.formats.load import Opened
 from tactics.formats.survey import OffGrid, OpenPortals, Remark
 from tactics.model.board import WallKind
-from tactics.model.dice import SeededDice
 from tactics.picture import palette
 from tactics.picture.raster.backdrop import is_damaged
 from tactics.sight.overlaps import doors_first
-from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
+from tactics.window.editing.workbench import Workbench
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column, split
 from tactics.window.toolkit.dialogs import Dialog

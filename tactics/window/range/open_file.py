@@ -6,25 +6,23 @@ from functools import partial
 from pathlib import Path
 
 from tactics.engine.commands import Reread
-from tactics.referee.autosave import Autosaver
-from tactics.window.editing.workbench import Workbench
 from tactics.formats.files import as_sources
 from tactics.formats.load import Opened, open_file
 from tactics.formats.save import save, taken_along
-from tactics.model.dice import SeededDice
 from tactics.model.named import Source
 from tactics.model.scene import Scene
+from tactics.referee.autosave import Autosaver
 from tactics.system import folders
 from tactics.system.disk import is_protected
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.window.board import outside
+from tactics.window.editing.workbench import Workbench
 from tactics.window.range.import_report import ImportReport, remarks_on
 from tactics.window.storage import preferences
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message
 from tactics.window.toolkit.file_dialog import FileDialog
-from tactics.window.toolkit.shell import Shell
 from tactics.words import names
 
 _LOOK_EVERY = 0.5  # seconds

@@ -1,38 +1,31 @@
 """The range's screen: its tools and its bar."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pygame
 
-from tactics.engine.events import Attacked
 from tactics.engine.apply import edited
 from tactics.engine.commands import ChangeFigures, Reread
-from tactics.model.figure import Figure
-from tactics.referee.referee import Referee
-from tactics.referee.roles import GAME_MASTER
-from tactics.window.skirmish.desk import ROW_HEIGHT, button_row
-from tactics.window.skirmish.table import TableScreen
 from tactics.formats import picture_map
 from tactics.formats.load import Opened
 from tactics.games import game_of, games
+from tactics.model.figure import Figure
 from tactics.model.named import Source
 from tactics.picture import palette
-from tactics.picture.shapes import Colour
-from tactics.system.i18n import _, language
+from tactics.referee.referee import Referee
+from tactics.referee.roles import GAME_MASTER
+from tactics.system.i18n import _
 from tactics.window.aiming.bursting import Bursting
 from tactics.window.aiming.throwing import Throwing
 from tactics.window.board import forms
-from tactics.window.board.figure_menu import draw_notes
 from tactics.window.editing.gridding import Gridding
 from tactics.window.editing.gridding_forms import shift_grid_form
-from tactics.window.editing.painting import Brush, Eraser
-from tactics.window.editing.placing import Doors, Lighting, Placing
+from tactics.window.editing.painting import Brush
+from tactics.window.editing.placing import Placing
 from tactics.window.editing.ruler import Ruler
-from tactics.window.editing.walling import Walling
-from tactics.window.editing.workbench import Workbench
 from tactics.window.editing.zoning import Zoning
 from tactics.window.lab.screen import LabScreen
 from tactics.window.range.aiming import Aiming
@@ -40,12 +33,12 @@ from tactics.window.range.dropping import offer_uses
 from tactics.window.range.open_file import OpenFile
 from tactics.window.range.post import RangePost
 from tactics.window.range.preparing import PreparingScreen
-from tactics.window.roster.tool import Casting
+from tactics.window.skirmish.desk import ROW_HEIGHT, button_row
+from tactics.window.skirmish.table import TableScreen
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
-from tactics.words import log, names
 
 
 class RangeScreen(PreparingScreen):
@@ -178,7 +171,7 @@ class RangeScreen(PreparingScreen):
         return [Action("shoot", _("Shoot with this"), shoot, icon="aim")]
 
     def _take_over(self, fight: Referee) -> None:
-        """The fight's board, wounds and ammunition, with the mission and the pins that still fit."""
+        """With its wounds and ammunition, and with the mission and pins that still fit."""
         fight.record_undoing(looked=True)
         then, now = fight.scene, fight.view(GAME_MASTER).scene
         gone = tuple(then.by_mark.keys() - now.by_mark.keys())

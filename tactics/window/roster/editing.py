@@ -6,14 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from tactics.engine.characters import character_of, empty_scene, enlisted, with_changes
-from tactics.engine.commands import ChangeFigures, Command
-from tactics.engine.events import Event
-from tactics.referee.referee import Referee
+from tactics.engine.commands import ChangeFigures
 from tactics.formats.roster import Changes, Roster, new_key
 from tactics.model.character import Character
-from tactics.model.dice import Dice
 from tactics.model.figure import Figure
-from tactics.model.scene import Scene
+from tactics.referee.referee import Referee
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.window.board.outside import ask_first

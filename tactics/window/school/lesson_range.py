@@ -21,7 +21,6 @@ from tactics.window.range.post import RangePost
 from tactics.window.range.preparing import PreparingScreen
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
-from tactics.words import log
 
 
 class _HeldBench(Workbench):

@@ -13,13 +13,13 @@ from tactics.web.showing import PREPARING, Showing
 from tactics.window.aiming.bursting import Bursting
 from tactics.window.aiming.shooting import Shooting
 from tactics.window.board.screen import BoardScreen
-from tactics.window.range.screen import RangeScreen
 from tactics.window.range.preparing import PreparingScreen
-from tactics.window.skirmish.table import TableScreen
+from tactics.window.range.screen import RangeScreen
 from tactics.window.school.lesson import LessonScreen
 from tactics.window.school.quiz import QuizScreen
 from tactics.window.skirmish.replay import ReplayScreen
 from tactics.window.skirmish.screen import SkirmishScreen
+from tactics.window.skirmish.table import TableScreen
 from tactics.window.toolkit.shell import Screen
 from tactics.words import shots
 

@@ -10,9 +10,7 @@ from tactics.engine.skirmish.lost_objectives import out_of_reach
 from tactics.system.i18n import _
 from tactics.window.board import forms
 from tactics.window.editing.workbench import Workbench
-from tactics.window.skirmish.hand import Pausing
 from tactics.window.skirmish.keeping import Keeper
-from tactics.window.skirmish.pace import Pace
 from tactics.window.skirmish.post import FightPost
 from tactics.window.skirmish.seating import Seating
 from tactics.window.toolkit.actions import Action
@@ -72,10 +70,14 @@ class Bar:
         replay = Action("replay", _("Replay"), self.replay, "ctrl+r", "reload", stage.happened > 0)
         worded = [master, replay]
         if calls.real_dice:
-            worded.insert(0, Action("real_dice", _("Real dice"), calls.swap_dice, "", "d20", on=True))
+            worded.insert(
+                0, Action("real_dice", _("Real dice"), calls.swap_dice, "", "d20", on=True)
+            )
         if mastering or stage.shell.parked:
             told = _("Switch between preparing and fighting")
-            worded.insert(0, Action("switch", _("Prepare"), stage.shell.switch, "f9", "edit", told=told))
+            worded.insert(
+                0, Action("switch", _("Prepare"), stage.shell.switch, "f9", "edit", told=told)
+            )
         right = [*(replace(action, worded=True) for action in worded), *usual]
         if mastering and referee.fog:
             right.insert(0, announce)

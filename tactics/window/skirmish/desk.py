@@ -14,17 +14,20 @@ from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.widgets import Style, Widgets
 from tactics.words import names
 
-
 ROW_HEIGHT = 36
 
 
-def button_row(ui: Widgets, rect: pygame.Rect, actions: list[Action], *, keyed: bool = True) -> None:
+def button_row(
+    ui: Widgets, rect: pygame.Rect, actions: list[Action], *, keyed: bool = True
+) -> None:
     """The first of a `keyed` row is the way on."""
     x = rect.x + 8
     for action in actions:
         width = ui.width_of(action.label, 13) + (124 if keyed else 42)
         style: Style = "primary" if keyed and action is actions[0] else "plain"
-        ui.button(action, pygame.Rect(x, rect.y + 2, width, 28), style, "keyed" if keyed else "label")
+        ui.button(
+            action, pygame.Rect(x, rect.y + 2, width, 28), style, "keyed" if keyed else "label"
+        )
         x += width + 4
 
 

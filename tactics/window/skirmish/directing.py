@@ -1,16 +1,12 @@
 """The game master runs the fight: its beginning and end, the order of play, and fresh rolls."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 
-from tactics.engine.commands import AreaFire, ChangeFigures, Command, Fire, PutFigure, Throw
-from tactics.engine.events import Edited, Event
 from tactics.engine.skirmish import commands
 from tactics.engine.skirmish.view import View
-from tactics.model.dice import Dice
 from tactics.model.figure import Figure
-from tactics.model.scene import Scene
 from tactics.referee.roles import GAME_MASTER
 from tactics.system.errors import RefusedError
 from tactics.system.i18n import _

@@ -2,24 +2,15 @@
 
 import pygame
 
-from tactics.engine.skirmish import commands
-from tactics.engine.skirmish.pointing import footprints
-from tactics.engine.skirmish.vantage import Vantage, vantage
-from tactics.engine.skirmish.view import View
-from tactics.model.figure import Figure
-from tactics.model.geometry import Point, Square, square_at
-from tactics.picture import advice, evidence, palette
-from tactics.picture import fights as shapes
-from tactics.picture.shapes import Layer
+from tactics.model.geometry import Point
+from tactics.picture import advice
 from tactics.picture.view import Picture
 from tactics.system.i18n import _
-from tactics.window.board.cards import acting_card, card
 from tactics.window.board.tool import Tool
 from tactics.window.skirmish.stage import Stage
 from tactics.window.toolkit.actions import Action
-from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.widgets import Widgets
-from tactics.words import fights, names, reasons
+from tactics.words import fights
 
 
 class Recalling(Tool):
@@ -53,5 +44,3 @@ class Recalling(Tool):
                 ui.paragraph(note.text, column)
         place = rect.move_to(height=44).move_to(bottom=rect.bottom)
         ui.button(self._back(), place, "primary", "keyed")
-
-

@@ -9,25 +9,19 @@ import pygame
 
 from tactics.api import levels
 from tactics.model.figure import Figure
-from tactics.model.geometry import Point, centre
+from tactics.model.geometry import centre
 from tactics.model.scene import Scene
 from tactics.picture.view import Picture
+from tactics.engine.commands import Command
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.system.i18n import _
 from tactics.window.aiming.bursting import Bursting
 from tactics.window.aiming.shooting import Shooting
 from tactics.window.aiming.throwing import Throwing
-from tactics.window.board.figure_menu import draw_notes, figure_menu
 from tactics.window.board.pointer import Pointer
-from tactics.window.board.tool import Tool, rail_of
-from tactics.window.editing.painting import Brush, Eraser
-from tactics.window.editing.placing import Doors, Lighting, Placing, door_menu
-from tactics.window.editing.selecting import shown_selection
+from tactics.window.board.tool import Tool
 from tactics.window.editing.tool import EditingTool
-from tactics.window.editing.walling import Walling
-from tactics.window.editing.workbench import Workbench
-from tactics.window.roster.tool import Casting
 from tactics.window.roster.writing_back import write_back
 from tactics.window.skirmish import remote
 from tactics.window.skirmish.acting import Acting
@@ -42,7 +36,6 @@ from tactics.window.skirmish.result import ResultDialog
 from tactics.window.skirmish.running import Runner
 from tactics.window.skirmish.seating import Seating
 from tactics.window.skirmish.table import TableScreen
-from tactics.referee.history import Entry
 from tactics.window.skirmish.tool import Deploying
 from tactics.window.skirmish.watching import Watching
 from tactics.window.toolkit.actions import Action
@@ -93,7 +86,9 @@ class SkirmishScreen(TableScreen):
         )
         self._keeper = Keeper(self, seating, kept=self._kept)
         self._pace = Pace(post, seating, lambda: self.tool, lesson=not self._kept)
-        self._bar: Bar = Bar(post, seating, self.bench, self._keeper, self.switch_master, self._replay)
+        self._bar: Bar = Bar(
+            post, seating, self.bench, self._keeper, self.switch_master, self._replay
+        )
         self._turn: object = None
         self._summed_up = self._shown_before = False
         self._real_initiative, self._deploys = real_initiative, not (referee.round or referee.free)
@@ -252,9 +247,10 @@ class SkirmishScreen(TableScreen):
     def turns_in_menu(self, figure: Figure) -> list[Action]:
         return self.director.of_figure(figure)
 
-    def _show_done(self, entry: Entry) -> None:
-        super()._show_done(entry)
-        if len(entry.frames[-1].after.initiative) > len(entry.frames[0].before.initiative):
+    def _show_done(self, command: Command) -> None:
+        super()._show_done(command)
+        before = self.referee.view(GAME_MASTER, len(self.referee.entries) - 1)
+        if len(self.referee.view(GAME_MASTER).initiative) > len(before.initiative):
             self.shell.toast(
                 _("A latecomer acts last. Drag it in the strip, or right-click it for its roll.")
             )

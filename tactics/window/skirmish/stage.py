@@ -240,7 +240,13 @@ class Stage(BoardScreen):
             Action(
                 "speed", speed, faster, "shift+v", "play", worded=True, told=_("Animation speed")
             ),
-            Action("mute", _("Sound on or off"), mute, "ctrl+shift+m", "mute" if pace.muted else "sound"),
+            Action(
+                "mute",
+                _("Sound on or off"),
+                mute,
+                "ctrl+shift+m",
+                "mute" if pace.muted else "sound",
+            ),
         ]
 
     def log(self) -> Sequence[tuple[str, Colour]]:

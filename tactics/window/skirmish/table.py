@@ -9,7 +9,8 @@ import pygame
 
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point
-from tactics.referee.history import Entry
+from tactics.engine.commands import Command
+from tactics.engine.skirmish.commands import FreeAttack
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
 from tactics.system.i18n import _
@@ -58,9 +59,9 @@ class TableScreen(Stage):
         """Whether the game master's tools are there."""
         return self.mastering and bool(self.editing_tools)
 
-    def _show_done(self, entry: Entry) -> None:
+    def _show_done(self, command: Command) -> None:
         self.playback.stop()
-        if entry.attacked or entry.threw:
+        if isinstance(command, FreeAttack):
             self.show_latest(self.role)
 
     def tool_now(self) -> Tool:
@@ -98,7 +99,9 @@ class TableScreen(Stage):
         self.bench.remove(self.bench.figure_at(self.view.point) or last)
 
     def _anywhere(self) -> list[Action]:
-        back = Action("back", _("Put the tool away"), partial(self.use, self.seat_tools[0]), "escape")
+        back = Action(
+            "back", _("Put the tool away"), partial(self.use, self.seat_tools[0]), "escape"
+        )
         if not self.editing:
             return [back]
         return [Action("remove", _("Remove the figure"), self._remove, "delete"), back]
@@ -109,7 +112,9 @@ class TableScreen(Stage):
             return []
         if self.editing and self.tool is not self.placing:
             for action in self.placing.copying():
-                actions.append(replace(action, run=partial(self._with_figures, action), enabled=True))
+                actions.append(
+                    replace(action, run=partial(self._with_figures, action), enabled=True)
+                )
         return actions + self._anywhere()
 
     def action_groups(self) -> dict[str, list[Action]]:
@@ -140,7 +145,9 @@ class TableScreen(Stage):
             redo = self.shell.switch
         return [
             Action("undo", _("Undo"), undo or self.forget, "ctrl+z", "undo", bool(undo)),
-            Action("redo", _("Redo"), redo or self.forget, "ctrl+y ctrl+shift+z", "redo", bool(redo)),
+            Action(
+                "redo", _("Redo"), redo or self.forget, "ctrl+y ctrl+shift+z", "redo", bool(redo)
+            ),
         ]
 
     def first_in_menu(self, figure: Figure) -> Sequence[Action]:
