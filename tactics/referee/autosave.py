@@ -135,7 +135,7 @@ class Autosaver:
         self.path = path
         _prune(path)
 
-    def _finish(self) -> None:
+    def finish(self) -> None:
         if job := self._job:
             wait([job.future])
             self._job = None
@@ -143,7 +143,7 @@ class Autosaver:
 
     def tick(self, seconds: float) -> None:
         if self._job and not self._job.running:
-            self._finish()
+            self.finish()
         if self._changed:
             self._waited += seconds
             new = self._referee.entries[len(self._taken.entries) :]
@@ -153,20 +153,20 @@ class Autosaver:
 
     def catch_up(self) -> bool:
         """Wait until the work as it stands is on disk. False if that fails."""
-        self._finish()
+        self.finish()
         if self._changed or not self._safe:
             self._start()
-            self._finish()
+            self.finish()
         return self._safe
 
     def not_needed(self) -> None:
         """The work as it stands is in a file of the user's, or is given up."""
-        self._finish()
+        self.finish()
         self._settle_latest()
         self._taken, self._waited, self._safe, self.path = self._copy(), 0, True, None
         self._backlog.drop(self)
 
     def close(self) -> None:
-        self._finish()
+        self.finish()
         self._backlog.drop(self)
         window_locks.release(self._tag)

@@ -31,6 +31,7 @@ from tactics.system import folders, settings, signals
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.system.jobs import Job
+from tactics.window import preferences
 from tactics.window.board import outside
 from tactics.window.quick.screen import QuickScreen
 from tactics.window.range.screen import RangeScreen
@@ -42,7 +43,6 @@ from tactics.window.skirmish.screen import SkirmishScreen, replay_of
 from tactics.window.skirmish.setup import muster_dialog
 from tactics.window.skirmish.table import TableScreen
 from tactics.window.start.screen import StartScreen
-from tactics.window.storage import preferences
 from tactics.window.toolkit.actions import Action, key_of
 from tactics.window.toolkit.canvas import scale_for
 from tactics.window.toolkit.dialogs import Help, Message, Working

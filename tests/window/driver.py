@@ -61,6 +61,9 @@ class Driver:
     def wait(self, seconds):
         for _ in range(round(seconds * 4)):
             self.frame(0.25)
+        if autosaver := getattr(getattr(self.screen, "document", None), "autosaver", None):
+            autosaver.finish()
+            self.frame()
 
     def post(self, kind, **facts):
         pygame.event.post(pygame.event.Event(kind, **facts))

@@ -10,7 +10,7 @@ from tactics.formats import grid
 from tactics.formats.load import open_file
 from tactics.model.board import Wall
 from tactics.model.mission import Objective, Zone
-from tactics.window.storage import drafts
+from tactics.referee.autosave import autosaves
 from tests.window.driver import Driver
 
 BLANK = "....... " * 5
@@ -138,7 +138,7 @@ def test_autosaves_rotate_and_the_next_start_offers_the_newest(window):
     for x in range(11, 1, -1):
         w.drag((x, 0), (x - 1, 0))
         w.frame(11)
-    places = [open_file(path).scene.by_mark["A"].at[0] for path in drafts.every()]
+    places = [open_file(path).scene.by_mark["A"].at[0] for path in autosaves(".toml")]
     assert places == [1, 2, 3, 4, 5, 6, 7, 8]
 
     w = Driver()
@@ -146,7 +146,7 @@ def test_autosaves_rotate_and_the_next_start_offers_the_newest(window):
     assert w.scene.by_mark["A"].at == (1, 0)
     w.post(pygame.QUIT)
     w.click("discard")
-    assert len(drafts.every()) == 8
+    assert len(autosaves(".toml")) == 8
 
 
 def picture(colour):

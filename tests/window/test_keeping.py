@@ -16,7 +16,6 @@ from tactics.referee.autosave import autosaves
 from tactics.referee.roles import Role
 from tactics.referee.saves import load_fight
 from tactics.system import settings
-from tactics.window.storage import drafts
 from tactics.window.toolkit.file_dialog import FileDialog
 from tests.places import ROOT
 from tests.window.driver import Driver
@@ -79,7 +78,7 @@ def test_a_signal_saves_the_last_edit(other, name, doing):
     process = other(doing)
     said = ended(process, name)
     assert process.returncode == 128 + getattr(signal, name)
-    assert said == f"tactics: Your work is saved as {drafts.every()[0]}.\n"
+    assert said == f"tactics: Your work is saved as {autosaves('.toml')[0]}.\n"
     w = Driver()
     w.click("continue")
     assert w.scene.by_mark["A"].at == (2, 0)
@@ -106,7 +105,7 @@ def test_work_is_on_disk_before_a_logout_can_take_the_display(window, event):
     w = window("S..A")
     w.drag((3, 0), (2, 0))
     w.post(event)
-    assert open_file(drafts.every()[0]).scene.by_mark["A"].at == (2, 0)
+    assert open_file(autosaves(".toml")[0]).scene.by_mark["A"].at == (2, 0)
 
 
 def test_only_a_dead_windows_work_is_offered(other):
@@ -172,7 +171,7 @@ def test_a_failed_autosave_is_shown_and_retried_until_it_works(window, key):
     obstacle.unlink()
     w.frame(4)
     assert not w.app.backlog.problems
-    assert open_file(drafts.every()[0]).scene.by_mark["A"].at == (2, 0)
+    assert open_file(autosaves(".toml")[0]).scene.by_mark["A"].at == (2, 0)
 
 
 def test_a_fight_is_retried_too_and_can_be_saved_by_hand_meanwhile(tmp_path):

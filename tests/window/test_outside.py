@@ -2,13 +2,13 @@
 
 import pytest
 
-from tactics.formats.load import open_file
-from tactics.referee.saves import load_fight, save_fight
 from tactics.engine.commands import Paint
+from tactics.formats.load import open_file
 from tactics.model.terrain import Terrain
 from tactics.referee.autosave import Autosaver
 from tactics.referee.backlog import Backlog
 from tactics.referee.referee import Referee
+from tactics.referee.saves import load_fight, save_fight
 from tests.formats.test_naming import fight_of, lay_out, lesson_in, mapped, pictured
 from tests.window.driver import Driver
 from tests.window.test_lab import until

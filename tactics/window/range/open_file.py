@@ -16,10 +16,10 @@ from tactics.system import folders
 from tactics.system.disk import is_protected
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
+from tactics.window import preferences
 from tactics.window.board import outside
 from tactics.window.editing.workbench import Workbench
 from tactics.window.range.import_report import ImportReport, remarks_on
-from tactics.window.storage import preferences
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message
 from tactics.window.toolkit.file_dialog import FileDialog

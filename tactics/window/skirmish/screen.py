@@ -8,11 +8,11 @@ from pathlib import Path
 import pygame
 
 from tactics.api import levels
+from tactics.engine.commands import Command
 from tactics.model.figure import Figure
 from tactics.model.geometry import centre
 from tactics.model.scene import Scene
 from tactics.picture.view import Picture
-from tactics.engine.commands import Command
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.system.i18n import _

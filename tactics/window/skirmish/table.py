@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pygame
 
-from tactics.model.figure import Figure
-from tactics.model.geometry import Point
 from tactics.engine.commands import Command
 from tactics.engine.skirmish.commands import FreeAttack
+from tactics.model.figure import Figure
+from tactics.model.geometry import Point
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
 from tactics.system.i18n import _

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from pathlib import Path
 
 from tactics.formats import fight
-from tactics.referee.autosave import autosaves
+from tactics.referee import autosave
 from tactics.system import folders, settings, window_locks
 from tactics.system.i18n import _
 
@@ -20,6 +20,7 @@ class RecentWork:
     time: datetime
     icon: str
     earlier: tuple["RecentWork", ...] = ()  # older autosaves of the same work, newest first
+    settled: bool = False  # an autosave of a scene that was saved or given up afterwards
 
     @property
     def facts(self) -> str:
@@ -43,19 +44,18 @@ def _autosave(path: Path) -> RecentWork:
     """Told from its name alone, since reading a long fight takes seconds."""
     title = folders.told(path)[0]
     if path.suffix != fight.SUFFIX:
-        return RecentWork(path, title, _("Autosave"), _modified(path), "edit")
-    stages = [_("Round {round}").format(round=r"\d+"), _("Free play"), _("Preparing")]
+        unsaved = autosave.is_unsaved(path)
+        detail = _("Unsaved changes") if unsaved else _("Autosave")
+        return RecentWork(path, title, detail, _modified(path), "edit", settled=not unsaved)
+    stages = [_("Round {round}").format(round=r"\d+"), _("Free play")]
     if found := re.fullmatch(rf"(.+) ({'|'.join(stages)})", title):
-        icon = "edit" if found[2] == _("Preparing") else "melee"
-        return RecentWork(path, found[1], found[2], _modified(path), icon)
+        return RecentWork(path, found[1], found[2], _modified(path), "melee")
     return RecentWork(path, title, _("Autosave"), _modified(path), "melee")
 
 
 def _autosaved_work() -> list[RecentWork]:
-    # Older versions autosaved a map that was being edited as a scenario.
-    scenarios = window_locks.free((settings.data_folder() / "autosaves").glob("*.toml"))
     versions: dict[tuple[str, str], list[RecentWork]] = {}
-    for path in (*autosaves(), *scenarios):
+    for path in autosave.every():
         with suppress(OSError):
             work = _autosave(path)
             # A fight that is resumed gets a new tag, which begins with the same seed.
@@ -79,4 +79,5 @@ def _opened_files() -> list[RecentWork]:
 
 def recent_work() -> list[RecentWork]:
     """The latest first, without what another window is working on."""
-    return sorted([*_autosaved_work(), *_opened_files()], key=lambda work: work.time, reverse=True)
+    found = [*_autosaved_work(), *_opened_files()]
+    return sorted(found, key=lambda work: (not work.settled, work.time), reverse=True)

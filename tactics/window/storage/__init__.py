@@ -1,1 +1,0 @@
-"""What the window keeps for the user: drafts and preferences."""
