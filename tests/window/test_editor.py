@@ -183,7 +183,7 @@ def test_a_dropped_map_shows_its_picture_and_keeps_it_when_saved(tmp_path):
     assert path.read_bytes() == before
     path.unlink()
     w.drop(tmp_path / "inn.toml")
-    w.keys("7")
+    w.keys("9")
     assert colours() == [(200, 0, 0), (0, 0, 200)]
 
 

@@ -188,7 +188,7 @@ def test_switching_and_comparing_the_rules(window):
     assert w.board() != alone
     w.click("rules")
     assert float(w.screen.tool.verdict.glimpse.share) == 0.5
-    w.keys("2")
+    w.keys("3")
     assert w.screen.tool is w.screen.aiming
 
 
@@ -205,7 +205,7 @@ def test_stance_size_movement_and_lamps_are_set_in_the_window(window):
 
 def test_the_keyboard_alone_places_moves_and_fires(window):
     w = window(OPEN)
-    w.keys("3", "left", "return", "n", "right", "right", "return", "shift+down")
+    w.keys("5", "left", "return", "n", "right", "right", "return", "shift+down")
     w.let_go_of_shift()
     w.keys("1", "f")
     assert [f.at for f in w.scene.figures] == [(3, 2), (5, 3)]
@@ -221,7 +221,7 @@ def test_zoom_keeps_the_place_under_the_pointer_and_fit_returns(window):
     assert pygame.Vector2(w.pixel((2, 3))).distance_to(pixel) <= 2
     w.keys("ctrl+left")
     assert w.pixel((2, 3))[0] > pixel[0] + 50
-    w.keys("0")
+    w.keys("home")
     assert view.camera == fitted
 
 
