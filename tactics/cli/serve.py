@@ -78,7 +78,7 @@ def _run(host: Host, referee: Referee, end: signals.EndRequest) -> None:
         then = time.monotonic()
         try:
             while not end.signal:
-                busy = (
+                busy = not host.reading and (
                     ready_unasked(referee)
                     or thinker.play_one()
                     or referee.to_act in referee.computers

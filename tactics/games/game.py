@@ -221,6 +221,10 @@ class Game(ABC):
             squares=np.zeros(scene.board.terrain.shape, bool),
         )
 
+    def uses_shield(self, target: object) -> bool:
+        """Whether its defence is a shield, and so is not to be called a dodge."""
+        return False
+
     def remarks(self, scene: Scene, verdict: Verdict) -> list[Reason]:
         """What is worth knowing about a shot, but is no modifier."""
         target, found = verdict.target, []

@@ -21,6 +21,11 @@ def seconds(report: Report) -> float:
     return 0.4 * bool(report.spotted or report.flashes)
 
 
+def reading(results: int) -> int:
+    """The seconds that a room needs to read what an attack did to so many figures."""
+    return 3 + max(1, results)
+
+
 def sound(report: Report) -> str | None:
     if report.spotted and report.before.fog:
         return "spotted"

@@ -10,6 +10,7 @@ from typing import Self
 from tactics.engine import secrecy
 from tactics.engine.events import Attacked, Outcome, Thrown
 from tactics.engine.skirmish.report import AttackedFromHiding
+from tactics.games import game_of
 from tactics.games.verdict import Blow, BurstVerdict, Verdict
 from tactics.model.dice import Rolled
 from tactics.model.figure import Figure
@@ -165,7 +166,7 @@ class Volley:
         missile = _MISSILES.get(event.attack.weapon.kind)
         for n, end in enumerate(self._ends):
             # What hits lands with the sound and the label; the rest of a burst rattles on.
-            age = self.age - max(0, n + 1 - len(event.outcomes)) * 0.035 * burst
+            age = self.age - (max(0, n + 1 - len(event.outcomes)) * 0.035 if burst else 0)
             head = age / _FLIGHT
             if 0 < head < 1.35:
                 ends = [between(start, end, max(0, min(1, t))) for t in (head - 0.35, head)]
@@ -200,13 +201,17 @@ class Volley:
             for outcome in self.event.outcomes:
                 yield from self._label(outcome, since)
 
+    def _defence(self, outcome: Outcome) -> str:
+        shield = game_of(self._before).uses_shield(outcome.defender.target)
+        return _("shield") if shield else pgettext("die", "dodge")
+
     @property
     def dice(self) -> list[tuple[int, int, str, Colour]]:
         """Sides, face, label and colour. More dice than the tray holds lie as one sum a roll."""
         event, outcomes = self.event, self.event.outcomes
         rolls: list[tuple[Rolled | None, str, Colour]] = [
             (event.roll if isinstance(event, Attacked) else None, _("attack"), palette.ACCENT),
-            *((o.dodge, pgettext("die", "dodge"), palette.COOL) for o in outcomes),
+            *((o.dodge, self._defence(o), palette.COOL) for o in outcomes),
             *((o.damage_roll, _("damage"), palette.TEXT) for o in outcomes),
         ]
         summed = sum(len(rolled.faces) for rolled, _label, _colour in rolls if rolled) > _TRAY

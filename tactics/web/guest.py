@@ -1,5 +1,6 @@
 """One open page, as the host sees it: what it was last shown, and what it may do."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -31,6 +32,7 @@ class Guest:
         self.ordered = False  # then the next state is sent even if it looks the same
         self.role = Role(self.link.side, line.language, person=True, marks=self.link.marks)
         self.number = 0  # counts only the states that this page was sent
+        self.read_by = 0.0  # when a screen will have shown every result that it was sent
         self._shown = Dispatch()
         self._played: tuple[SideShow[Any] | None, int] = None, 0
         self._seat: SeatPage | None = None
@@ -52,6 +54,10 @@ class Guest:
         if (beats := self._beats(outlook)) or self.ordered or page.data != self._shown.data:
             self.number, self._shown, self.ordered = self.number + 1, page, False
             self.line.show(replace(page, data=page.data | {"number": self.number}), beats)
+        if self.link.kind == "screen":
+            for beat in (beat.data for beat in beats if "shot" in beat.data):
+                start = max(self.read_by, time.monotonic())
+                self.read_by = start + beat["lands"] + beat["shot"]["seconds"]
 
     def pick(self, aim: AimAt) -> bool:
         """Whether a tap has picked another of the seat's figures."""

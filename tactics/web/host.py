@@ -90,6 +90,11 @@ class Host:
         """Whether some page has yet to be told the latest."""
         return bool(self._behind)
 
+    @property
+    def reading(self) -> bool:
+        """Whether a screen still needs some seconds for its results, so the computer should wait."""
+        return any(guest.read_by - time.monotonic() > 1 for guest in self._guests.values())
+
     def close(self) -> None:
         self.web.close()
 

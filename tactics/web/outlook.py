@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import events
 from tactics.engine.skirmish.report import AttackedFromHiding, Report
@@ -32,7 +34,7 @@ from tactics.system.i18n import _, language, pgettext
 from tactics.web import wire
 from tactics.web.pieces import Cutter
 from tactics.web.wire import Data, Gallery, Parcel, css
-from tactics.words import captions, fights, names
+from tactics.words import captions, fights, log, names
 
 S = TypeVar("S")
 
@@ -151,6 +153,7 @@ class SideShow(Generic[S]):
             "side": names.side_title(self.side),
             "colour": css(palette.side_colour(scene, self.side)),
             "size": (scene.board.width, scene.board.height),
+            "known": _known(explored),
             "still": parcel.put(*parts),
             "rest": parcel.shapes(picture.rest),
             "figures": [
@@ -171,8 +174,29 @@ def _told(reports: list[Report]) -> tuple[list[fights.Note], bool | None]:
 def _shot(report: Report, gallery: Gallery) -> Data:
     assert isinstance(report.event, _ATTACKS)
     title, *lines = captions.of_report(report)
-    volley = Volley(report.event, report.before.scene)
-    return {"title": title, "lines": lines, "dice": dice(volley, gallery)}
+    event, scene = report.event, report.before.scene
+    struck = [each for each in event.outcomes if isinstance(each.defender.target, Figure)]
+    sums = [log.outcome_in(scene, event, each) for each in struck] if len(struck) > 1 else []
+    return {
+        "title": title,
+        "lines": lines,
+        "dice": dice(Volley(event, scene), gallery),
+        "results": [
+            (names.target_name(each.defender.target), captions.result(each), each.hit)
+            for each in struck
+        ],
+        "spare": [n for n, line in enumerate(lines) if line in sums],
+        "seconds": pacing.reading(len(struck)),
+        "places": advice.places(report),
+    }
+
+
+def _known(explored: Sequence[Array] | None) -> list[list[float]] | None:
+    """Two corners of the ground that has been explored."""
+    if not explored:
+        return None
+    points = np.concatenate(explored)
+    return [np.floor(points.min(0)).tolist(), np.ceil(points.max(0)).tolist()]
 
 
 def _walker(report: Report) -> str | None:
@@ -320,10 +344,10 @@ class FightOutlook(SideShow[Referee]):
         if not self._add_beats() and "size" in self.page.data:
             return
         view, parcel = self.referee.view(self.role), Parcel()
-        log, shot = self._history()
+        notes, shot = self._history()
         data = self.board(view.scene, self._picture(view), parcel, shapes.explored(view))
         data |= self._standing(view, parcel.gallery)
-        data |= {"log": log, "shot": shot and _shot(shot, parcel.gallery)}
+        data |= {"log": notes, "shot": shot and _shot(shot, parcel.gallery)}
         self.page = self.with_evidence = Dispatch(data, parcel)
         if shot and (attack := advice.attack_in(shot)):
             parcel = Parcel(parcel)

@@ -1,6 +1,6 @@
 """An attack in a heading and a sentence or two, for pictures and for presenting."""
 
-from tactics.engine.events import Attacked
+from tactics.engine.events import Attacked, Outcome
 from tactics.engine.skirmish.report import Report
 from tactics.games import game_of
 from tactics.games.odds import odds
@@ -9,7 +9,7 @@ from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.sight.line import Cover
 from tactics.system.i18n import _, pgettext
-from tactics.words import fights, kit, names, reasons, shots
+from tactics.words import fights, kit, log, names, reasons, shots
 
 
 def of_shot(scene: Scene, verdict: Verdict) -> list[str]:
@@ -47,17 +47,25 @@ def of_burst(scene: Scene, burst: BurstVerdict) -> list[str]:
 
 
 def of_report(report: Report) -> list[str]:
-    """The verdict as a heading, and then what came of it."""
+    """The verdict as a heading, and then what came of it, with both sums."""
     event, scene = report.event, report.before.scene
-    opening, *results = [note.text for note in fights.notes(report)] or [""]
+    lines = [note.text for note in fights.notes(report)] or [""]
     if isinstance(event, Attacked) and isinstance(event.attack, Verdict):
         title, *_about, terms = of_shot(scene, event.attack)
-        # The log's line of steps may only repeat the terms.
-        news = [line for line in results if not terms.startswith(f"{line[:-1]} ·")]
-        return [title, terms, *(news or [opening])]
+        total = _("Attack: {sum}.").format(sum=log.attack_sum(scene, event, short=True))
+        # The title and the terms stand for these lines of the log.
+        said = log.attack_lines(scene, event)[0], *log.unlisted_modifiers(scene, event.attack)
+        return [title, terms, total, *(line for line in lines if line not in said)]
     if isinstance(event, Attacked) and isinstance(event.attack, BurstVerdict):
-        return [of_burst(scene, event.attack)[0], *(results or [opening])]
-    return [opening, *results]
+        return [of_burst(scene, event.attack)[0], *lines]
+    return lines
+
+
+def result(outcome: Outcome) -> str:
+    """What became of a figure, in as few words as can be read across a room."""
+    if outcome.felled and outcome.hit and not outcome.defender.closed:
+        return f"{log.harm(outcome)} · {_('down')}"
+    return log.harm(outcome)
 
 
 def at_odds(figure: Figure, verdict: Verdict) -> str:

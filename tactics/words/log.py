@@ -8,7 +8,7 @@ from tactics.engine import commands
 from tactics.engine.events import Attacked, Event, Outcome, Thrown, dodge_total
 from tactics.games import game_of
 from tactics.games.common import carried
-from tactics.games.verdict import Blow, Verdict
+from tactics.games.verdict import Attack, Blow, Verdict
 from tactics.model.dice import Rolled
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
@@ -22,7 +22,7 @@ def _plus(value: int, name: str) -> str:
     return f" {sign[0]} {sign[1:]} {name}"
 
 
-def _opening(scene: Scene, event: Attacked) -> str:
+def _opening(event: Attacked) -> str:
     attack = event.attack
     facts = {"shooter": attack.shooter.label, "weapon": names.weapon_name(attack.weapon)}
     if isinstance(attack, Blow):
@@ -45,16 +45,33 @@ def _rulings(scene: Scene, event: Attacked) -> list[str]:
         lines.append(_("The game master overruled the cover."))
     if struck := [names.lower(reasons.term(scene, m.key)) for m in attack.modifiers if m.struck]:
         lines.append(_("The game master struck: {what}.").format(what=names.listed(struck)))
-    # Where modifiers enter the roll as one figure, the sum alone would not show them.
-    unlisted = [m for m in attack.modifiers if not m.struck and m.key not in dict(attack.addends)]
-    written = game_of(scene).written
-    if unlisted:
-        parts = ", ".join(
-            f"{names.lower(reasons.term(scene, m.key))} {written(m.value)}" for m in unlisted
-        )
-        total = f" = {written(attack.total)}" if unlisted[1:] else ""
-        lines.append(f"{names.capital(parts)}{total}.")
     return lines
+
+
+def unlisted_modifiers(scene: Scene, attack: Attack) -> list[str]:
+    """Where modifiers enter the roll as one number, the sum alone would not show them."""
+    written, addends = game_of(scene).written, dict(attack.addends)
+    parts = [
+        f"{names.lower(reasons.term(scene, m.key))} {written(m.value)}"
+        for m in attack.modifiers
+        if not m.struck and m.key not in addends
+    ]
+    total = f" = {written(attack.total)}" if len(parts) > 1 else ""
+    return [f"{names.capital(', '.join(parts))}{total}."] if parts else []
+
+
+def attack_sum(scene: Scene, event: Attacked, *, short: bool = False) -> str:
+    """`short` gives the modifiers as one number, for a card that lists them anyway."""
+    if event.attack.shooter.closed:
+        return _rolled(event.roll)
+    listed = {modifier.key for modifier in event.attack.modifiers} if short else set()
+    text = _rolled(event.roll)
+    for key, value in event.attack.addends:
+        if key not in listed:
+            text += _plus(value, names.lower(reasons.term(scene, key)))
+    if together := sum(value for key, value in event.attack.addends if key in listed):
+        text += _plus(together, _("modifiers"))
+    return f"{text} = {event.total}"
 
 
 def _rolled(rolled: Rolled) -> str:
@@ -94,7 +111,7 @@ def _damage(event: Attacked | None, outcome: Outcome) -> str:
     )
 
 
-def outcome_line(event: Attacked | None, outcome: Outcome) -> str:
+def outcome_line(event: Attacked | None, outcome: Outcome, *, shield: bool = False) -> str:
     """Without the `event`, only the effect is told."""
     defender = outcome.defender
     who, dodge = names.target_name(defender.target), dodge_total(defender, outcome.dodge)
@@ -102,13 +119,15 @@ def outcome_line(event: Attacked | None, outcome: Outcome) -> str:
         who = f"{names.capital(who)} {names.spot(defender.target.spot)}"
     parts = [f"{who}:"]
     if defender.dodge is not None and outcome.dodge:
-        parts.append(f"{_rolled(outcome.dodge)}{_plus(defender.dodge, _('dodge'))} = {dodge}.")
+        defence = _("shield") if shield else _("dodge")
+        parts.append(f"{_rolled(outcome.dodge)}{_plus(defender.dodge, defence)} = {dodge}.")
     elif defender.dodge is not None:
         parts.append(_("dodge {value}").format(value=dodge) + ".")
     if outcome.surprise:
         parts.append(_("Something unseen makes a difference."))
     if outcome.hit:
-        parts += [_("Hit:")] * defender.explicit + [_damage(event, outcome)]
+        damage = _damage(event, outcome)
+        parts += [_("Hit:"), damage] if defender.explicit else [damage]
     else:
         known = event and not (outcome.surprise or defender.closed or event.attack.shooter.closed)
         tie = event and known and event.total == dodge
@@ -120,30 +139,32 @@ def _scenery(outcome: Outcome) -> bool:
     return not (outcome.defender.explicit or isinstance(outcome.defender.target, Figure))
 
 
-def _outcome_lines(
-    event: Attacked | None, outcomes: Iterable[Outcome], *, brief: bool
-) -> list[str]:
+def _outcome_lines(scene: Scene, event: Attacked | Thrown, *, brief: bool) -> list[str]:
     """Ten crates in a burst should not push its roll, or a figure, out of a short log."""
-    told = [outcome for outcome in outcomes if outcome.damage > 0 or not _scenery(outcome)]
-    if not brief or len(scenery := list(filter(_scenery, told))) < 2:
-        return [outcome_line(event, outcome) for outcome in told]
-    text = _("Objects damaged: {n}, of which destroyed: {destroyed}.")
-    count = text.format(n=len(scenery), destroyed=sum(outcome.felled for outcome in scenery))
-    return [count, *(outcome_line(event, each) for each in told if not _scenery(each))]
+    told, lines = [each for each in event.outcomes if each.damage > 0 or not _scenery(each)], []
+    if brief and len(scenery := list(filter(_scenery, told))) > 1:
+        text = _("Objects damaged: {n}, of which destroyed: {destroyed}.")
+        lines = [text.format(n=len(scenery), destroyed=sum(each.felled for each in scenery))]
+        told = [each for each in told if not _scenery(each)]
+    return lines + [outcome_in(scene, event, each) for each in told]
+
+
+def outcome_in(scene: Scene, event: object, outcome: Outcome) -> str:
+    """Its line among those of an attack or a throw."""
+    if not isinstance(event, Attacked):
+        return outcome_line(None, outcome)
+    return outcome_line(event, outcome, shield=game_of(scene).uses_shield(outcome.defender.target))
 
 
 def attack_lines(
     scene: Scene, event: Attacked, *, fog: bool = False, brief: bool = True
 ) -> list[str]:
-    total = _rolled(event.roll) + "".join(
-        _plus(value, names.lower(reasons.term(scene, key))) for key, value in event.attack.addends
-    )
-    total = _rolled(event.roll) if event.attack.shooter.closed else f"{total} = {event.total}"
-    outcomes = _outcome_lines(event, event.outcomes, brief=brief)
+    nothing = _("No hit is seen.") if fog else _("Nobody and nothing is harmed.")
     return [
-        f"{_opening(scene, event)}: {total}.",
+        f"{_opening(event)}: {attack_sum(scene, event)}.",
         *_rulings(scene, event),
-        *(outcomes or [_("No hit is seen.") if fog else _("Nobody and nothing is harmed.")]),
+        *unlisted_modifiers(scene, event.attack),
+        *(_outcome_lines(scene, event, brief=brief) or [nothing]),
     ]
 
 
@@ -153,7 +174,7 @@ def throw_lines(scene: Scene, event: Thrown) -> list[str]:
     if event.mark:
         text = _("{who} throws a {weapon} to {square}.")
         opening = text.format(who=scene.by_mark[event.mark].label, **facts)
-    return [opening, *_outcome_lines(None, event.outcomes, brief=True)]
+    return [opening, *_outcome_lines(scene, event, brief=True)]
 
 
 def _changes(old: Figure, new: Figure) -> Iterator[str]:

@@ -106,7 +106,8 @@ def test_a_whole_fight_on_a_phone_a_laptop_and_a_screen(evening):
     roll(phone, 20, 1, 6)
     for visitor, title in ((phone, "Victory"), (laptop, "Defeat"), (screen, "Victory")):
         visitor.sees("#result h2", title)
-        expect(visitor["#result .told"].first).not_to_be_empty()
+        story = "#shot p" if visitor is screen else "#result .told"
+        expect(visitor[story].first).not_to_be_empty()
         expect(visitor["img:not([src^='blob:'])[src]"]).to_have_count(0)
     assert evening.referee.result.winner == "blue"
     phone.press("See the board")

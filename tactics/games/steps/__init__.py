@@ -312,6 +312,9 @@ class Steps(Game):
             shots=shots,
         )
 
+    def uses_shield(self, target: object) -> bool:
+        return isinstance(target, Figure) and SHIELD.of(target) > max(0, target.dodge)
+
     def remarks(self, scene: Scene, verdict: Verdict) -> list[Reason]:
         shooter, target, weapon = verdict.shooter, verdict.target, verdict.weapon
         found = super().remarks(scene, verdict)
@@ -323,11 +326,7 @@ class Steps(Game):
             if _cover_steps(scene.house, share) != _cover_steps(scene.house, back):
                 facts = {"shooter": shooter, "target": target, "share": share, "back": back}
                 found.append(Reason(StepsSays.ONE_SIDED, facts))
-        if (
-            isinstance(target, Figure)
-            and verdict.allowed
-            and SHIELD.of(target) > max(0, target.dodge)
-        ):
+        if isinstance(target, Figure) and verdict.allowed and self.uses_shield(target):
             found.append(Reason(StepsSays.SHIELD, {"target": target, "shield": SHIELD.of(target)}))
         if weapon.ranged and weapon.plain_range_m is None:
             found.append(

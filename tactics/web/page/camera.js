@@ -6,6 +6,9 @@ const CLOSEST = 160;
 const RIM = 21; // for the rulers
 const GLIDE = 350; // milliseconds
 
+/** From where to where they reach, across and down. @param {Point[]} places */
+const spans = (places) => [0, 1].map((n) => [Math.min, Math.max].map((end) => end(...places.map((at) => at[n]))));
+
 export class Camera {
   /** @type {Pose} */ pose = { zoom: 32, x: 0, y: 0 };
   /** @type {Point} */ room = [1, 1];
@@ -20,8 +23,22 @@ export class Camera {
   }
 
   get fitting() {
-    const [across, down] = this.room.map((room, n) => Math.max(1, room - 2 * RIM * this.unit) / this.size[n]);
+    return this.zoomFor([[0, 0], this.size]);
+  }
+
+  /** The closest at which all of them are in view. @param {Point[]} places */
+  zoomFor(places) {
+    const [across, down] = spans(places).map(([low, high], n) => Math.max(1, this.room[n] - 2 * RIM * this.unit) / (high - low));
     return Math.min(across, down, 96 * this.unit);
+  }
+
+  /** Unless `afresh`, it glides, and only if they are out of view or far too small. @param {Point[]} places @param {number} zoom */
+  frame(places, zoom, { afresh = false, exact = false }) {
+    const pose = this.#glide?.to ?? this.pose;
+    const inView = (/** @type {Point} */ at) =>
+      [pose.x, pose.y].every((corner, n) => Math.abs(corner + at[n] * pose.zoom - this.room[n] / 2) <= this.room[n] / 2);
+    if (!afresh && places.every(inView) && zoom < pose.zoom * 1.3) return;
+    this.look(/** @type {Point} */ (spans(places).map(([low, high]) => (low + high) / 2)), zoom, { gliding: !afresh, exact });
   }
 
   /** @param {Point} pixel @returns {Point} */

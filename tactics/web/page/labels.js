@@ -18,9 +18,9 @@ function shifts({ mark, wide, tall }, zoom, dot) {
 /**
  * Short labels choose first, and names last. A name that finds no room is left out.
  * @template {Label} T
- * @param {T[]} tags @param {Box[]} tokens @param {number} zoom @param {number} dot
+ * @param {T[]} tags @param {Box[]} tokens @param {number} zoom @param {number} dot @param {HTMLCanvasElement} canvas
  */
-export function settled(tags, tokens, zoom, dot) {
+export function settled(tags, tokens, zoom, dot, { width, height }) {
   const placed = tags.filter(({ mark }) => !mark.loose);
   const taken = [...tokens, ...placed];
   const corners = placed.filter(({ mark }) => !mark.text && !mark.who).map(({ x, y }) => ({ x, y, wide: zoom, tall: zoom }));
@@ -29,7 +29,9 @@ export function settled(tags, tokens, zoom, dot) {
     const obstacles = tag.mark.name ? [...taken, ...corners] : taken;
     const free = (/** @type {number[]} */ [dx, dy]) =>
       obstacles.every(({ x, y, wide, tall }) => 2 * Math.abs(tag.x + dx - x) >= tag.wide + wide || 2 * Math.abs(tag.y + dy - y) >= tag.tall + tall);
-    const shift = shifts(tag, zoom, dot).find(free);
+    const whole = (/** @type {number[]} */ [dx, dy]) =>
+      Math.abs(2 * (tag.x + dx) - width) <= width - tag.wide && Math.abs(2 * (tag.y + dy) - height) <= height - tag.tall;
+    const shift = shifts(tag, zoom, dot).find((each) => whole(each) && free(each));
     if (!shift && tag.mark.name) continue;
     const [dx, dy] = shift ?? [0, 0];
     const moved = { ...tag, x: Math.round(tag.x + dx), y: Math.round(tag.y + dy) };

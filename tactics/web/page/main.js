@@ -36,7 +36,8 @@ const story = new Story(board, {
   },
   playing: () => place?.pause(),
   follow: (at) => place?.follow(at),
-  shot: showShot,
+  shot: (shot, landed) => (place instanceof Screen ? place.shot(shot, landed) : showShot(shot, landed)),
+  reading: () => place instanceof Screen && place.caption.reading,
 });
 
 /** @param {News & Parts} news */

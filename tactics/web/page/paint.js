@@ -253,5 +253,5 @@ export function paint(pen, view, marks, walk = null) {
     }
   }
   light(pen, view, shades);
-  for (const each of settled(tags, tokens, view.zoom, view.dot)) tag(pen, view.dot, each);
+  for (const each of settled(tags, tokens, view.zoom, view.dot, pen.canvas)) tag(pen, view.dot, each);
 }

@@ -12,7 +12,6 @@ export function showShot(shot, landed) {
   shotSince = performance.now();
   byId("shot").hidden = false;
   byId("shot").classList.remove("read");
-  byId("shot").classList.toggle("long", shot.lines.length > 3);
 }
 
 /** @param {Shot | null | undefined} shot */
@@ -55,13 +54,13 @@ export function showPanels(state, press) {
   fill("lesson", lesson ?? null, () => [make("p", "", lesson?.text), lesson?.task && make("p", "task", lesson.task)]);
   byId("lesson").hidden = !lesson;
   order(state, press);
-  settleShot(state.shot);
+  if (press) settleShot(state.shot);
   fill("lately", [log, about], () => (log?.length ? logged(log.slice(-6)) : [make("p", "", about)]));
   const dismiss = () => (byId("result").hidden = true);
   const told = () => [
     make("h2", "", result?.title),
     make("p", "", result?.text),
-    ...(result?.story ?? []).map((line) => make("p", "told", line)),
+    ...(press ? (result?.story ?? []) : []).map((line) => make("p", "told", line)),
     press && button(word("see_board"), greeting.icons.eye, dismiss),
   ];
   if (fill("result", result ?? null, told)) byId("result").hidden = !result;

@@ -10,6 +10,7 @@
  * @property {() => void} playing
  * @property {(at: Point) => void} follow
  * @property {(shot: Shot, landed: boolean) => void} shot
+ * @property {() => boolean} reading Whether the next shot must wait. Redraw the board when it need not.
  */
 import { loaded } from "./images.js";
 
@@ -74,6 +75,7 @@ export class Story {
   #advance(now) {
     while (this.#steps[0]?.ready) {
       const [step] = this.#steps;
+      if (step.beat?.shot && !this.#playing && this.audience.reading()) return false;
       if (step.beat && this.#play(step, step.beat, now)) return true;
       this.#steps.shift();
       this.#playing = this.board.walk = null;

@@ -99,6 +99,14 @@ export interface Shot {
   title: string;
   lines: string[];
   dice: { image: ImageName; face: number; label: string }[];
+  /** For a screen: each figure's name, what became of it, and whether it was hit. */
+  results?: [string, string, boolean][];
+  /** Which of the lines a screen leaves out, since the results say enough. */
+  spare?: number[];
+  /** For so long it stays on a screen, whatever happens next. */
+  seconds?: number;
+  /** Of all who took part, for a screen to frame. */
+  places?: Point[];
 }
 
 export interface Tool {
@@ -150,6 +158,8 @@ export interface State {
   side?: string | null;
   colour?: Colour | null;
   size?: Point | null;
+  /** Two corners of the explored ground. */
+  known?: Point[] | null;
   /** Ground, fog and walls. */
   still?: PartName[] | null;
   /** Figures and evidence. Tags go above all else. */

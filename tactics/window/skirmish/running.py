@@ -48,7 +48,9 @@ class Runner:
         if not mastering and ready_unasked(referee):
             self._stage.show_latest(role)
         elif side in referee.computers and (self._pausing.running or not mastering):
-            self._computer_plays(side or "")
+            table = self._stage.shell.sharing.table
+            if not (table and table.reading):
+                self._computer_plays(side or "")
         else:
             return False
         return True
