@@ -54,7 +54,9 @@ def give(evening, order, rolls=None):
 def in_view(screen, *squares):
     room = screen["#board"].bounding_box()
     places = [screen.pixel(*square) for square in squares]
-    return all(0 < x - room["x"] < room["width"] and 0 < y - room["y"] < room["height"] for x, y in places)
+    return all(
+        0 < x - room["x"] < room["width"] and 0 < y - room["y"] < room["height"] for x, y in places
+    )
 
 
 def snap(screen, name):
@@ -74,7 +76,9 @@ def test_ten_results_with_long_names_are_on_show_at_once(evening, device):
 
 
 def test_what_does_not_fit_is_shown_page_by_page(evening):
-    screen = stage(evening, ambush(gun="rifle"), LAPTOP | {"viewport": {"width": 600, "height": 400}})
+    screen = stage(
+        evening, ambush(gun="rifle"), LAPTOP | {"viewport": {"width": 600, "height": 400}}
+    )
     screen.page.clock.install()
     give(evening, commands.EndTurn())
     give(evening, commands.Throw("B", "frag_grenade", (10, 2)))
@@ -99,7 +103,10 @@ def test_a_shot_between_long_names_is_whole_with_both_sums(evening, device):
     assert screen.word("Attack: {sum}.").partition("{")[0] in card
     expect(screen["#shot .page"]).to_be_empty()
     assert screen.page.evaluate(_CUT) == []
-    shown, more = screen["#order .card:visible"].count(), screen["#order"].get_attribute("data-more")
+    shown, more = (
+        screen["#order .card:visible"].count(),
+        screen["#order"].get_attribute("data-more"),
+    )
     assert shown + int(more.replace(" ", "") or 0) == 12
 
 
