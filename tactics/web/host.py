@@ -92,7 +92,7 @@ class Host:
 
     @property
     def reading(self) -> bool:
-        """Whether a screen still needs some seconds for its results, so the computer should wait."""
+        """Whether a screen still needs some seconds for its results. The computer then waits."""
         return any(guest.read_by - time.monotonic() > 1 for guest in self._guests.values())
 
     def close(self) -> None:

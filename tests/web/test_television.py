@@ -23,7 +23,8 @@ _CUT = """() => [...document.querySelectorAll("#shot :is(h2, p, small), #heading
   .filter((each) => each.checkVisibility() && each.textContent).filter((each) => {
     const range = document.createRange();
     range.selectNodeContents(each);
-    const [text, room] = [range, each.closest("footer, header, #order")].map((it) => it.getBoundingClientRect());
+    const [text, room] = [range, each.closest("footer, header, #order")]
+      .map((it) => it.getBoundingClientRect());
     return text.top < room.top - 1 || text.bottom > room.bottom + 1 || text.right > room.right + 1
       || (each.clientWidth && each.scrollWidth > each.clientWidth + 1);
   }).map((each) => each.textContent)"""

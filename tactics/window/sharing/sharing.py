@@ -87,6 +87,10 @@ class Sharing:
         return bool(self.table and self.table.behind)
 
     @property
+    def reading(self) -> bool:
+        return bool(self.table and self.table.reading)
+
+    @property
     def followed(self) -> bool:
         return bool(self.table and self.table.following)
 

@@ -48,8 +48,7 @@ class Runner:
         if not mastering and ready_unasked(referee):
             self._stage.show_latest(role)
         elif side in referee.computers and (self._pausing.running or not mastering):
-            table = self._stage.shell.sharing.table
-            if not (table and table.reading):
+            if not self._stage.shell.sharing.reading:
                 self._computer_plays(side or "")
         else:
             return False

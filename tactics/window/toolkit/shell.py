@@ -108,6 +108,10 @@ class Shared(Protocol):
     def followed(self) -> bool:
         """Whether a screen follows the window's view."""
 
+    @property
+    def reading(self) -> bool:
+        """Whether a screen still needs some seconds for its results."""
+
     def action(self) -> Action: ...
 
     def point(self, at: Point) -> None: ...
