@@ -7,7 +7,7 @@ import sys
 import tempfile
 import tracemalloc
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 import tcod
@@ -21,19 +21,19 @@ from tactics.sight.index import clear, standable
 
 
 def compare(path: Path) -> None:
-    began = perf_counter()
+    began = process_time()
     tactics.exposure(tactics.load(path))
-    ours = perf_counter() - began
+    ours = process_time() - began
     board = open_file(path).scene.board
     transparent, counts = clear(board), np.zeros(board.terrain.shape, np.int32)
     origins, algorithm = (
         np.argwhere(standable(board)).tolist(),
         tcod.constants.FOV_SYMMETRIC_SHADOWCAST,
     )
-    began = perf_counter()
+    began = process_time()
     for y, x in origins:
         counts[y, x] = tcod.map.compute_fov(transparent, (y, x), algorithm=algorithm).size
-    theirs = perf_counter() - began
+    theirs = process_time() - began
     tracemalloc.start()
     tactics.exposure(tactics.load(path))
     peak = tracemalloc.get_traced_memory()[1] / 2**20
@@ -45,10 +45,10 @@ def compare(path: Path) -> None:
 
 
 def main() -> None:
-    began = perf_counter()
+    began = process_time()
     if not compiled.load():
         raise SystemExit("numba cannot run here")
-    print(f"loading the compiled path, once for each process: {perf_counter() - began:.2f} s")
+    print(f"loading the compiled path, once for each process: {process_time() - began:.2f} s")
     with tempfile.TemporaryDirectory() as folder:
         towns = [save(town(n, 1), Path(folder) / f"town-{n}.toml").path for n in (32, 64, 128, 256)]
         tactics.load(towns.pop(0))  # the first load also builds the file format's validators

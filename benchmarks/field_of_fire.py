@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import process_time
+from unittest.mock import patch
 
 import numpy as np
 import shapely
@@ -19,8 +20,8 @@ from benchmarks.towns import offgrid, town
 from tactics.formats.load import open_file
 from tactics.model.board import Board
 from tactics.model.geometry import Square, centre
-from tactics.sight import compiled, field, index
-from tactics.sight.sweep import field_of_fire
+from tactics.sight import compiled, index
+from tactics.sight.field import field_of_fire
 
 LEAST_GAIN_ON_SHAPELY = 20
 MOST_LOSS_ON_TCOD = 5
@@ -28,10 +29,10 @@ LEAST_GAIN_OFF_THE_GRID = 5
 
 
 def seconds(field: Callable[[Square], object], origins: Sequence[Square]) -> float:
-    start = perf_counter()
+    start = process_time()
     for origin in origins:
         field(origin)
-    return (perf_counter() - start) / len(origins)
+    return (process_time() - start) / len(origins)
 
 
 def compare(name: str, board: Board) -> bool:
@@ -50,19 +51,21 @@ def compare(name: str, board: Board) -> bool:
         algorithm = tcod.constants.FOV_SYMMETRIC_SHADOWCAST
         return tcod.map.compute_fov(transparent, origin[::-1], algorithm=algorithm)
 
-    paths = (partial(field.field_of_fire, board), partial(field_of_fire, board), by_tcod)
+    paths = (partial(field_of_fire, board), by_tcod)
     for path in paths:
         path(origins[-1])
     # In short turns, so that a busy machine slows all alike. No path is asked an origin twice.
     turns = [[seconds(path, origins[n : n + 20]) for path in paths] for n in range(0, 1000, 20)]
-    ours, plain, fast = map(median, zip(*turns, strict=True))
+    ours, fast = map(median, zip(*turns, strict=True))
+    with patch.object(compiled, "kernels", None):
+        plain = seconds(paths[0], origins[:50])
     slow = seconds(by_shapely, origins[:3])
     print(
         f"{name}: compiled {ours * 1000:.3f} ms = {ours / fast:.2f} of tcod's time; "
-        f"numpy {plain * 1000:.3f} ms = {plain / fast:.1f} times tcod's, "
+        f"plain Python {plain * 1000:.2f} ms = {plain / fast:.0f} times tcod's, "
         f"and {slow / plain:.0f} times faster than Shapely per target"
     )
-    return ours / fast <= MOST_LOSS_ON_TCOD and slow / plain >= LEAST_GAIN_ON_SHAPELY
+    return ours / fast <= MOST_LOSS_ON_TCOD and slow / ours >= LEAST_GAIN_ON_SHAPELY
 
 
 def compare_off_the_grid() -> bool:

@@ -1,9 +1,9 @@
-"""Sight, light and analysis on thin walls, beside tcod and beside another checkout.
+"""Sight, light and analysis on thin walls, beside tcod.
 
-python -m benchmarks.thin_walls ROOMS CAVE [--beside FOLDER] [--rounds N] [--only WORK...]
+python -m benchmarks.thin_walls ROOMS CAVE [--rounds N] [--only WORK...]
 
 ROOMS is a map with doors and lamps, and CAVE one with many segments. Each piece of work runs in a
-fresh process for each checkout, in turns, and is timed in processor time.
+fresh process, and is timed in processor time.
 """
 
 import argparse
@@ -15,11 +15,9 @@ import random
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from statistics import median
 from time import process_time
@@ -29,13 +27,15 @@ import numpy as np
 import pygame
 import tcod
 
+from benchmarks.towns import outlined, town
 from tactics.engine.skirmish import paths
 from tactics.formats.load import Opened, open_file
 from tactics.formats.save import save
-from tactics.model.board import Board, Light, Wall
+from tactics.model.board import Board, Light
 from tactics.model.geometry import Point, Square, centre
 from tactics.model.scene import Scene
-from tactics.sight import field, index
+from tactics.referee.referee import Referee
+from tactics.sight import compiled, field, index
 from tactics.sight.exposure import exposure
 from tactics.window.app import App
 from tactics.window.launch import open_window
@@ -43,7 +43,6 @@ from tactics.window.skirmish.screen import SkirmishScreen
 
 Times = dict[str, float]  # in seconds
 SIDES = ("blue", "red")
-_FIRST_RELEASE = hasattr(field, "load_compiled")
 
 
 def _timed(work: Callable[[], object]) -> float:
@@ -63,11 +62,9 @@ def _squares(mask: Any) -> list[Square]:
     return [(x, y) for y, x in np.argwhere(mask).tolist()]
 
 
-def _town(path: Path) -> tuple[Board, Board]:
+def _town() -> tuple[Board, Board]:
     """In squares, and in outlines."""
-    squares, floor, walls = json.loads(path.read_text())
-    thin = tuple(Wall(tuple(map(tuple, points))) for points in walls)
-    return Board(np.array(squares, np.uint8)), Board(np.array(floor, np.uint8), thin)
+    return town(96, 1).board, outlined(town(96, 1)).board
 
 
 def _tcod(board: Board) -> Callable[[Square], object]:
@@ -75,8 +72,8 @@ def _tcod(board: Board) -> Callable[[Square], object]:
     return lambda origin: tcod.map.compute_fov(clear, origin[::-1], algorithm=algorithm)
 
 
-def _field(path: Path) -> Times:
-    squares, thin = _town(path)
+def _field(_path: Path) -> Times:
+    squares, thin = _town()
     origins = random.Random(1).sample(_squares(index.standable(squares)), 1001)
     both = partial(field.field_of_fire, thin), _tcod(squares)
     for work in both:
@@ -85,8 +82,8 @@ def _field(path: Path) -> Times:
     return dict(zip(("one field", "tcod"), map(median, zip(*turns, strict=True)), strict=True))
 
 
-def _exposure(path: Path) -> Times:
-    squares, thin = _town(path)
+def _exposure(_path: Path) -> Times:
+    squares, thin = _town()
     origins = _squares(index.standable(squares))
     loop = partial(_each, _tcod(squares), origins)
     before, ours, after = loop(), _timed(partial(exposure, thin)), loop()
@@ -159,8 +156,6 @@ def _lamps(path: Path) -> Times:
 
 def _lantern(path: Path) -> Times:
     """A figure carries a lamp through the dark, in a fight whose sides explore."""
-    if _FIRST_RELEASE:  # in which nobody explores
-        return {}
     scene = open_file(path).scene
     board = scene.board.changed(light=Light.DARK)
     scene = _peopled(replace(scene, board=board), _halves(board), 1)
@@ -168,7 +163,7 @@ def _lantern(path: Path) -> Times:
     scene = replace(scene, figures=figures, mission=replace(scene.mission, explore=True))
     window = _Window(scene)
     app, players = window.app, dict.fromkeys(SIDES, "human")
-    fight = import_module("tactics.referee.referee").Referee(scene, players, 1, fog=True, free=True)
+    fight = Referee(scene, players, 1, fog=True, free=True)
     app.show(SkirmishScreen(app, fight, "blue"))
     window.frame(pygame.MOUSEMOTION, (-1, -1))  # an idle window would not have drawn the fight yet
     moves, rng = [], random.Random(1)
@@ -201,19 +196,14 @@ def _analyze(path: Path) -> Times:
     return times
 
 
-def _pointing(path: Path) -> Times:
+def _pointing(_path: Path) -> Times:
     """Without fog, so that all 40 enemies are known. Every frame points at a new square."""
-    if _FIRST_RELEASE:
-        import_module("tactics.engine.skirmish.paths").load_compiled()
-        fight = import_module("tactics.engine.skirmish.match").Match
-    else:
-        fight = import_module("tactics.referee.referee").Referee
-    times, (squares, thin) = {}, _town(path)
+    times, (squares, thin) = {}, _town()
     for name, board in (("squares", squares), ("thin walls", thin)):
         scene = _peopled(Scene(board, rules="steps"), _halves(squares), 40)
         window = _Window(scene)
         app, players = window.app, dict.fromkeys(SIDES, "human")
-        app.show(SkirmishScreen(app, fight(scene, players, 1, fog=False)))
+        app.show(SkirmishScreen(app, Referee(scene, players, 1, fog=False)))
         frames = []
         for _turn in range(6):
             for _frame in range(5):
@@ -232,53 +222,40 @@ WORK = {
 }
 
 
-def _run(checkout: Path, work: str, file: Path, data: str) -> Times:
-    env = {"PYTHONPATH": str(checkout), "SDL_VIDEODRIVER": "dummy", "TACTICS_DATA": data}
+def _run(work: str, file: Path, data: str) -> Times:
+    env = {"SDL_VIDEODRIVER": "dummy", "TACTICS_DATA": data}
     # An installed program has its bytecode, whatever this shell says.
     env |= {"PYTHONPYCACHEPREFIX": data, "PYTHONDONTWRITEBYTECODE": ""}
-    command = [sys.executable, __file__, "--work", work, str(file.resolve())]
-    said = subprocess.check_output(command, cwd=checkout, env={**os.environ, **env})
+    command = [sys.executable, "-m", "benchmarks.thin_walls", "--work", work, str(file.resolve())]
+    said = subprocess.check_output(command, env={**os.environ, **env})
     times: Times = json.loads(said.splitlines()[-1])
     return times
 
 
 def main() -> None:
-    from benchmarks.towns import outlined, town  # noqa: PLC0415 - the other checkout may lack them
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rooms", type=Path)
     parser.add_argument("cave", type=Path)
-    parser.add_argument("--beside", type=Path, help="another checkout, such as the last release")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", nargs="+", choices=WORK, default=WORK)
     given = parser.parse_args()
-    checkouts = [Path(__file__).parent.parent, *([given.beside.resolve()] if given.beside else [])]
-    squares, thin = town(96, 1).board, outlined(town(96, 1)).board
-    print(f"the town has {sum(len(wall.segments) for wall in thin.walls)} segments")
+    print(f"the town has {sum(len(wall.segments) for wall in _town()[1].walls)} segments")
     with tempfile.TemporaryDirectory() as folder:
-        files = defaultdict(lambda: Path(folder) / "town", analyze=given.cave)
-        files["lamps"] = files["lantern"] = given.rooms
-        parts = squares.terrain.tolist(), thin.terrain.tolist(), [w.points for w in thin.walls]
-        files["field"].write_text(json.dumps(parts))
         for work in given.only:
-            rounds = [
-                [_run(checkout, work, files[work], folder) for checkout in checkouts]
-                for _round in range(given.rounds)
-            ]
-            for name in [name for name in rounds[0][0] if name != "tcod"]:
-                said = []
-                for runs in (runs for runs in zip(*rounds, strict=True) if runs[0]):
-                    said.append(f"{median(run[name] for run in runs) * 1000:.4g} ms")
-                    if "tcod" in runs[0]:
-                        said[-1] += f" = {median(r[name] / r['tcod'] for r in runs):.1f} × tcod"
-                print(f"{name}: {'; beside it '.join(said)}", flush=True)
+            file = given.cave if work == "analyze" else given.rooms
+            runs = [_run(work, file, folder) for _round in range(given.rounds)]
+            for name in [name for name in runs[0] if name != "tcod"]:
+                said = f"{name}: {median(run[name] for run in runs) * 1000:.4g} ms"
+                if "tcod" in runs[0]:
+                    said += f" = {median(run[name] / run['tcod'] for run in runs):.1f} × tcod"
+                print(said, flush=True)
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--work"]:
         gc.set_threshold(10_000)  # as the command does
         # The window loads the compiled path in the background, within its first seconds.
-        field.speed_up(Board(np.zeros((64, 64), np.uint8)), wait=True)
+        compiled.load()
         print(json.dumps(WORK[sys.argv[2]](Path(sys.argv[3]))))
     else:
         main()

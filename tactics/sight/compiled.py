@@ -1,40 +1,35 @@
-"""The one place that loads compiled code. Whatever goes wrong here, callers have another path."""
+"""The one place that loads compiled code. Until it has, the same loops run as plain Python."""
 
 import hashlib
 import threading
+import time
+import typing
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from tactics.model.board import Mask
-from tactics.sight import flooding, horizon, sectors, shadowcast
-from tactics.sight.directions import Array
+from tactics.sight import flooding, sectors, shadowcast
 
 F = TypeVar("F", bound=Callable[..., object])
+_Kernels: TypeAlias = dict[object, Callable[..., Any]]  # each loop, compiled to check no bounds
+
+_LOADING_TAKES = 0.4  # seconds
+# For loops that never divide by zero and allocate nothing. Checking for the one and counting
+# references for the other would take half of their time.
+_BARE: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 
 
-class Kernels(NamedTuple):
-    """They take C-ordered arrays, and check no bounds."""
-
-    field: Callable[[Mask, int, int], Mask]
-    count_watchers: Callable[[Mask, Array, Array], None]
-    reached: Callable[[Mask, Array, Array, Array, int, int, int], Array]
-    count_past_walls: Callable[[Mask, Array, Array, Array, Array, Array], None]
-    flood: Callable[..., tuple[int, int]]
-    unhidden: Callable[[Array, float, float, Array, Mask], None]
-    cut: Callable[[Array, Mask, float, float], tuple[Array, Array]]
-    widths: Callable[[Array, Array, Array, Mask, int, int], Array]
-
-
-kernels: Kernels | None = None  # until `load` has succeeded
+kernels: _Kernels | None = None  # until `load` has succeeded
 _loading = threading.Lock()
 _tried = False
+_spent_in_python = 0.0
 
 
-def load() -> Kernels | None:
+def load() -> _Kernels | None:
     """Takes about a second, and several the first time ever. None where numba cannot run."""
     global kernels, _tried  # noqa: PLW0603
     with _loading:
@@ -50,6 +45,22 @@ def load_in_background() -> None:
         threading.Thread(target=load).start()
 
 
+def fastest(loop: F) -> F:
+    """One of the loops listed in `_compile`, compiled if that is ready."""
+    return kernels[loop] if kernels else partial(_in_python, loop)  # type: ignore[return-value]
+
+
+def _in_python(loop: Callable[..., object], *arguments: Any) -> object:
+    """Once this has cost as much time as loading would, that starts in the background."""
+    global _spent_in_python  # noqa: PLW0603
+    began = time.thread_time()
+    result = loop(*(each.data if isinstance(each, np.ndarray) else each for each in arguments))
+    _spent_in_python += time.thread_time() - began
+    if _spent_in_python > _LOADING_TAKES:
+        load_in_background()
+    return result
+
+
 def kernel_for(
     function: F, helpers: Iterable[Callable[..., object]], sample: Iterable[object]
 ) -> F:
@@ -60,51 +71,40 @@ def kernel_for(
 
             for helper in helpers:
                 numba.extending.register_jitable(helper)
-            return cast(F, _made({function: tuple(map(numba.typeof, sample))}, cache=cache)[0])
+            return _made(function, tuple(map(numba.typeof, sample)), cache=cache)
     return function
 
 
-def _compile(*, cache: bool) -> Kernels:
+def _compile(*, cache: bool) -> _Kernels:
     import numba  # noqa: PLC0415 - it is slow to import, and may be missing
 
-    for helper in (*shadowcast.HELPERS, *sectors.HELPERS):
-        numba.extending.register_jitable(helper)
-    for step in horizon.HELPERS:  # they never divide by zero, and checking for it costs
-        numba.extending.register_jitable(error_model="numpy", forceinline=True)(step)
-    mask, whole, wholes = numba.bool_[:, ::1], numba.int64, numba.int64[::1]
-    real, reals, rows = numba.float64, numba.float64[::1], numba.float64[:, ::1]
-    tiled = mask, numba.int64[:, ::1], wholes, numba.int32[::1]
+    for helper in shadowcast.HELPERS:
+        numba.extending.register_jitable(forceinline=True, **_BARE)(helper)
+    numba.extending.overload(shadowcast.indexable, strict=False)(lambda array: lambda array: array)
+    for step in sectors.HELPERS:
+        numba.extending.register_jitable(forceinline=True, error_model="numpy")(step)
+    whole, wholes, small = numba.int64, numba.int64[::1], numba.uint8[::1]
+    real, reals = numba.float64, numba.float64[::1]
+    obstacles = small, wholes, wholes, whole, whole, whole
     keys, tables = np.empty(0, "i8"), tuple(np.empty(0, kind) for kind in ("i4", "i8", "f8", "i8"))
-    sample = b"", ((0, 0, 0.0),) * 8, b"", b"", 0.0, 0, (0.0, 0, 0, 0), keys, keys, tables
-    signatures: dict[Any, tuple[object, ...]] = {
-        shadowcast.field: (mask, whole, whole),
-        shadowcast.count_watchers: (mask, wholes, wholes),
-        horizon.reached: (*tiled, whole, whole, whole),
-        horizon.count_watchers: (*tiled, wholes, wholes),
-        flooding.flood: tuple(map(numba.typeof, sample)),
-        sectors.unhidden: (rows, real, real, rows, numba.bool_[::1]),
-        sectors.cut: (rows, numba.bool_[::1], real, real),
-        sectors.widths: (
-            reals,
-            rows,
-            rows,
-            numba.types.Array(numba.bool_, 2, "C", readonly=True),
-            whole,
-            whole,
-        ),
-    }
-    return Kernels(*_made(signatures, cache=cache))
+    flood = b"", ((0, 0, 0.0),) * 8, b"", b"", 0.0, 0, (0.0, 0, 0, 0), keys, keys, tables
+    loops: list[tuple[Any, tuple[object, ...], dict[str, Any]]] = [
+        (shadowcast.cast, (*obstacles, wholes, whole, whole, whole, numba.bool_), {}),
+        (sectors.cut, (reals, real, real, reals), {}),
+        (sectors.widths, (reals, wholes, whole, whole, whole, reals), _BARE),
+        (flooding.flood, tuple(map(numba.typeof, flood)), {}),
+    ]
+    return {loop: _made(loop, types, cache=cache, **options) for loop, types, options in loops}
 
 
-def _made(signatures: dict[Any, tuple[object, ...]], *, cache: bool) -> list[Any]:
+def _made(function: F, signature: tuple[object, ...], **options: Any) -> F:
     import numba  # noqa: PLC0415
 
-    made: list[Any] = [numba.njit(cache=cache, nogil=True)(function) for function in signatures]
-    with _sealed(Path(made[0].stats.cache_path)) if cache else nullcontext():
-        for kernel, signature in zip(made, signatures.values(), strict=True):
-            kernel.compile(signature)
-            kernel.disable_compile()  # so that no later call goes near the cache
-    return made
+    kernel: Any = numba.njit(nogil=True, **options)(function)
+    with _sealed(Path(kernel.stats.cache_path)) if options["cache"] else nullcontext():
+        kernel.compile(signature)
+    kernel.disable_compile()  # so that no later call goes near the cache
+    return typing.cast(F, kernel)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What is worked out once for a layer of cover: Shapely's tree, and the arrays for the sweep."""
+"""What is worked out once for a layer of cover: Shapely's tree, and arrays."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,9 +12,11 @@ from tactics.model.board import Board, CoverLayer, Mask, Wall
 from tactics.model.derived import derived
 from tactics.model.geometry import UNIT, Square
 from tactics.model.terrain import WALKABLE
+from tactics.sight.directions import Array, all_pairs
 
 Ints: TypeAlias = NDArray[np.int64]
 _AT_ONCE = 200_000  # pairs of a segment and a place
+_MARGIN = 1e-6  # squares; far more than floats are off by
 
 
 @dataclass(frozen=True)
@@ -35,15 +37,21 @@ def segments(layer: CoverLayer) -> Segments:
     return Segments(ends, [wall for wall in layer.walls for _ in wall.points[1:]])
 
 
+@derived
+def thin_cover(board: Board) -> Ints:
+    """The segments of all thin full cover."""
+    return np.concatenate([segments(layer).ends for layer in board.full_cover])
+
+
 def where(mask: Mask) -> tuple[Ints, Ints]:
     """The x and y of a mask's squares; many times quicker than a nonzero in two dimensions."""
     y, x = np.divmod(np.flatnonzero(mask), mask.shape[1])
     return x, y
 
 
-def framed(mask: Mask, *, filled: bool = False) -> Mask:
+def framed(mask: Mask) -> Mask:
     """With one more square all round; many times quicker than `np.pad`."""
-    found = np.full((mask.shape[0] + 2, mask.shape[1] + 2), filled)
+    found = np.zeros((mask.shape[0] + 2, mask.shape[1] + 2), bool)
     found[1:-1, 1:-1] = mask
     return found
 
@@ -61,6 +69,40 @@ def runs_of(mask: Mask) -> Ints:
     padded = framed(mask)[1:-1]
     x, y = where(padded[:, 1:] != padded[:, :-1])
     return np.array([y[::2], x[::2], x[1::2]], np.int64).T
+
+
+def faces_of(mask: Mask) -> Array:
+    """The sides of a mask's patches, as pairs of points.
+
+    Those that face opposite ways are not joined, or two would cross where squares meet at a corner.
+    """
+    wide, faces = framed(mask).astype(np.int8), []
+    for way in (1, -1):
+        y, x0, x1 = runs_of(np.equal(np.diff(wide, axis=0)[:, 1:-1], way)).T
+        x, y0, y1 = runs_of(np.equal(np.diff(wide, axis=1)[1:-1].T, way)).T
+        faces += [np.column_stack([x0, y, x1, y]), np.column_stack([x, y0, x, y1])]
+    return np.concatenate(faces).reshape(-1, 2, 2).astype(float)
+
+
+def cells_met(ends: Array, across: int, down: int) -> tuple[Array, Array]:
+    """Each segment with the flat position of each cell of a grid that it meets or touches.
+
+    A cell is 1 wide, but those on the rim reach outwards without end.
+    """
+
+    def between(one: Array, other: Array, count: int) -> tuple[Array, Array]:
+        bounds = [np.minimum(one, other) - _MARGIN, np.maximum(one, other) + _MARGIN]
+        first, last = np.clip(bounds, 0, count - 1).astype(np.int64)
+        return all_pairs(first, last - first + 1)
+
+    segment, column = between(ends[:, 0], ends[:, 2], across)
+    ax, ay, bx, by = ends.T.take(segment, axis=1)
+    left = np.where(column == 0, -np.inf, column - _MARGIN)
+    right = np.where(column == across - 1, np.inf, column + 1 + _MARGIN)
+    run = np.where(ax == bx, _MARGIN**2, bx - ax)
+    enters, leaves = (ay + ((side - ax) / run).clip(0, 1) * (by - ay) for side in (left, right))
+    piece, row = between(enters, leaves, down)
+    return segment[piece], row * across + column[piece]
 
 
 def near_each(ends: NDArray[Any], reaches: Sequence[Sequence[float]]) -> Iterator[NDArray[Any]]:
@@ -108,34 +150,6 @@ def tree(layer: CoverLayer) -> Tree:
     lines = shapely.linestrings(thin.ends.reshape(-1, 2, 2) / UNIT)
     shapes = np.concatenate([shapely.box(start, y, stop, y + 1), lines])
     return Tree(shapely.STRtree(shapes), runs.tolist(), thin)
-
-
-@derived
-def exposed_squares(layer: CoverLayer) -> Ints:
-    """The x and y of the squares that a line can reach before it has entered another."""
-    padded = framed(layer.squares, filled=True)
-    across = padded[:, :-2] & padded[:, 1:-1] & padded[:, 2:]
-    buried = across[:-2] & across[1:-1] & across[2:]
-    return np.array(where(layer.squares & ~buried), dtype=np.int64)
-
-
-@derived
-def tips(layer: CoverLayer) -> Ints:
-    """Whatever a line can touch: x, y, and the direction in which the cover lies from there."""
-    padded = framed(layer.squares)
-    around = {
-        (-1, -1): padded[:-1, :-1],
-        (1, -1): padded[:-1, 1:],
-        (-1, 1): padded[1:, :-1],
-        (1, 1): padded[1:, 1:],
-    }
-    parts = []
-    for (dx, dy), filled in around.items():
-        y, x = np.nonzero(filled & ~around[-dx, dy] & ~around[dx, -dy])
-        parts.append(np.array([x * UNIT, y * UNIT, np.full_like(x, dx), np.full_like(x, dy)]))
-    ax, ay, bx, by = segments(layer).ends.T
-    parts += [np.array([ax, ay, bx - ax, by - ay]), np.array([bx, by, ax - bx, ay - by])]
-    return np.concatenate(parts, axis=1).astype(np.int64)
 
 
 def _centres_on(ends: list[int]) -> list[Square]:

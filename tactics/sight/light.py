@@ -9,12 +9,11 @@ import numpy as np
 from tactics.model.board import Board, Lamp, Light, Spot, middle, remembered
 from tactics.model.cache import cached
 from tactics.model.derived import derived
-from tactics.model.geometry import UNIT, Distance, is_centre, square_at, whole
+from tactics.model.geometry import UNIT, Distance, is_centre, whole
 from tactics.model.scene import Scene
-from tactics.model.terrain import FULL
-from tactics.sight import beams, compiled, index
+from tactics.sight import index
 from tactics.sight.directions import Array
-from tactics.sight.field import field_of_fire, reach
+from tactics.sight.field import field_from_point, reach
 from tactics.sight.trace import trace
 
 
@@ -80,7 +79,7 @@ def _raised(scene: Scene, levels: Array, lamps: tuple[Lamp, ...]) -> Array:
         (*whole(lamp.point), math.isqrt(dim)) for lamp, (_, dim) in zip(lamps, radii, strict=True)
     ]
     for lamp, own, near in zip(
-        lamps, radii, index.near_each(beams.cover(board), places), strict=True
+        lamps, radii, index.near_each(index.thin_cover(board), places), strict=True
     ):
         part, shed = _pool(board, lamp, *own, near)
         np.maximum(levels[part], shed, out=levels[part])
@@ -93,12 +92,9 @@ def _radii(board: Board, lamp: Lamp, spread: Fraction) -> tuple[int, int]:
     return bright, max(bright, reach(board, lamp.radius_m * spread))
 
 
-def _buried(board: Board, lamp: Lamp, near: Array) -> bool:
-    """A lamp may sit on the face of cover, but not inside a square, nor at a centre on a wall."""
-    (x, y), square = whole(lamp.point), square_at(lamp.point)
-    if board.holds(square):
-        return bool(x % UNIT and y % UNIT and FULL[board.terrain_at(square)])
-    ax, ay, bx, by = (near - (x, y, x, y)).T
+def _at_a_centre_on_a_wall(lamp: Lamp, near: Array) -> bool:
+    """Such a lamp is inside cover. Anywhere else on a wall, it shines to both sides."""
+    ax, ay, bx, by = (near - whole(lamp.point) * 2).T
     return is_centre(lamp.point) and bool(((ax * by == ay * bx) & (ax * bx <= -ay * by)).any())
 
 
@@ -114,28 +110,19 @@ def _pool(
         slice(max(0, (y - radius) // UNIT), max(0, (y + radius) // UNIT + 1)),
         slice(max(0, (x - radius) // UNIT), max(0, (x + radius) // UNIT + 1)),
     )
-    clear = index.clear(board)[part]
+    solid = board.fixed.squares[part] | board.loose.squares[part]
 
     def shed() -> Array:
         dx, dy = (
             np.arange(span.start, span.start + count) * UNIT + UNIT // 2 - at
-            for span, count, at in ((columns, clear.shape[1], x), (rows, clear.shape[0], y))
+            for span, count, at in ((columns, solid.shape[1], x), (rows, solid.shape[0], y))
         )
-        squared, square = dx**2 + dy[:, None] ** 2, square_at(lamp.point)
-        lit, on_board = clear & (squared <= dim), board.holds(square)
-        if on_board and is_centre(lamp.point):
-            lit &= field_of_fire(board, square)[part]
-        elif _buried(board, lamp, near):
-            lit[:] = False
-        elif on_board and compiled.kernels and (tiled := beams.tiled(board)):
-            free = np.zeros(board.terrain.shape, bool)
-            free.put(compiled.kernels.reached(*tiled, x, y, 2 * radius + 2), True)
-            lit &= free[part]
-        else:
-            i, j = index.where(lit)
-            lit[j, i] = beams.free(near - (x, y, x, y), dx[i], dy[j])
-        levels: Array = lit * np.where(squared <= bright, Light.BRIGHT, Light.DIM)
-        return levels.astype(np.uint8)
+        squared, levels = dx**2 + dy[:, None] ** 2, np.zeros(solid.shape, np.uint8)
+        if not _at_a_centre_on_a_wall(lamp, near):
+            lit = field_from_point(board, lamp.point, radius)[part]
+            levels[lit & (squared <= dim)] = Light.DIM
+            levels[lit & (squared <= bright)] = Light.BRIGHT
+        return levels
 
-    around = hashlib.blake2b(near.tobytes() + clear.tobytes()).digest()
-    return part, cached(("lamp", x, y, bright, dim, clear.shape, around), shed)
+    around = hashlib.blake2b(near.tobytes() + solid.tobytes()).digest()
+    return part, cached(("lamp", x, y, bright, dim, solid.shape, around), shed)

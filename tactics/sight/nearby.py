@@ -6,7 +6,7 @@ import shapely
 from tactics.model.board import Board, Wall
 from tactics.model.derived import derived
 from tactics.model.geometry import STEPS, UNIT, Point, between
-from tactics.sight.directions import Array
+from tactics.sight.directions import Array, all_pairs
 from tactics.sight.index import ends_of
 
 
@@ -34,11 +34,8 @@ def walls_between(board: Board, start: Point, end: Point) -> list[Wall]:
     return [board.walls[n] for n in _tree(board).query(line, predicate="intersects")]
 
 
-def _spelt(first: Array, last: Array) -> tuple[Array, Array]:
-    """Which range, and which number in it, for all the numbers of each."""
-    counts = np.maximum(0, last - first + 1)
-    which = np.repeat(np.arange(len(counts)), counts)
-    return which, np.arange(len(which)) + (first + counts - counts.cumsum())[which]
+def _from_to(first: Array, last: Array) -> tuple[Array, Array]:
+    return all_pairs(first, np.maximum(0, last - first + 1))
 
 
 def steps_met(board: Board) -> Array:
@@ -51,12 +48,12 @@ def steps_met(board: Board) -> Array:
         # These steps run along the lines on which u is whole, from one whole v to the next.
         ua, ub, va, vb = (ay - dy * ax, by - dy * bx, ax, bx) if dx else (ax, bx, ay, by)
         ua, ub, va, vb = np.where(ua > ub, [ub, ua, vb, va], [ua, ub, va, vb])
-        n, u = _spelt(np.maximum(-(-ua // UNIT), -far), np.minimum(ub // UNIT, far))
+        n, u = _from_to(np.maximum(-(-ua // UNIT), -far), np.minimum(ub // UNIT, far))
         rise, run = (ub - ua)[n], (vb - va)[n]
         over = np.maximum(rise, 1)
         start = va[n] * over + (u * UNIT - ua[n]) * run
-        low, high = np.sort([start, start + run * (rise == 0)], axis=0)
-        n, v = _spelt((low - 1) // (over * UNIT), high // (over * UNIT))
+        low, high = np.sort([start, np.where(rise == 0, start + run, start)], axis=0)
+        n, v = _from_to((low - 1) // (over * UNIT), high // (over * UNIT))
         x, y = (v, u[n] + dy * v) if dx else (u[n], v)
         for step, across, down in (((dx, dy), x, y), ((-dx, -dy), x + dx, y + dy)):
             inside = (across >= 0) & (across < board.width) & (down >= 0) & (down < board.height)

@@ -5,7 +5,7 @@ import shapely
 
 from tactics.model.board import Mask
 from tactics.model.geometry import Point, snapped
-from tactics.sight.index import runs_of
+from tactics.sight.index import faces_of
 from tactics.sight.tracing import Path
 
 _SPECK = 0.5  # of a square's area; a smaller island is part of the floor's pattern
@@ -15,12 +15,7 @@ _RIM = 0.3  # squares; a line that stays this near the map's edge hides nothing
 
 def _patch(mask: Mask, pixel: tuple[int, int]) -> shapely.Polygon | None:
     """The pixels that join this one by their edges."""
-    sides = []
-    for flip, rows in ((1, np.pad(mask, ((1, 1), (0, 0)))), (-1, np.pad(mask.T, ((1, 1), (0, 0))))):
-        # Upper and lower sides apart, so that lines end where two pixels meet corner to corner.
-        for edge in (rows[1:] & ~rows[:-1], rows[:-1] & ~rows[1:]):
-            sides.append(runs_of(edge)[:, [1, 0, 2, 0]].reshape(-1, 2, 2)[..., ::flip])
-    lines = np.asarray(shapely.linestrings(np.concatenate(sides)))
+    lines = np.asarray(shapely.linestrings(faces_of(mask)))
     faces = shapely.get_parts(shapely.polygonize(lines))
     return next(iter(faces[shapely.contains_xy(faces, pixel[0] + 0.5, pixel[1] + 0.5)]), None)
 

@@ -7,62 +7,59 @@ from tactics.model.derived import derived
 from tactics.model.geometry import STEPS, UNIT, Square, centre, whole
 from tactics.model.scene import Scene
 from tactics.model.terrain import LOW, Terrain
-from tactics.sight import directions, index
+from tactics.sight import index
 from tactics.sight.crossing import across_walls, in_line, leaving
-from tactics.sight.directions import Array, pairs
+from tactics.sight.directions import Array, all_pairs, grouped, pairs
 from tactics.sight.line import low_wall_shelters
 from tactics.sight.smoke import smoke
 
-_FEW = 8  # squares, up to which trying each on every target is quicker than sorting the targets
+_DIRECTIONS = 512
+_HALF_DIAGONAL = 0.71  # of a square, rounded up
 _LOW = [terrain for terrain in Terrain if LOW[terrain]]
 
 
-def times_crossed(
-    board: Board, origin: Square, squares: Mask, targets: Mask, *, own_square: bool
-) -> Array:
-    """How many of `squares` the line to each target crosses, the origin's left out."""
-    counts = np.zeros(squares.shape, np.int16)
-    if not squares.any():
+def _crossings(width: int, origin: Square, squares: Array, targets: Array, *, own: bool) -> Array:
+    """For each target, how many of the squares its line crosses. All are flat positions.
+
+    The origin's square never counts, and the target's only with `own`.
+    """
+    counts = np.zeros(len(targets), np.int64)
+    squares = squares[squares != origin[1] * width + origin[0]]
+    if not len(squares):
         return counts
-    table, places = directions.for_board(board), index.where(targets)
-    cells, crossed = (table.cells(origin, x, y) for x, y in (places, index.where(squares)))
-    ranks, steps = table.rank.take(cells), table.steps.take(cells)
-    first, depth = table.first.take(crossed), table.steps.take(crossed) + (not own_square)
-    stop = first + table.count.take(crossed)
-    if len(crossed) <= _FEW:
-        turned = ranks + (ranks < first[:, None]) * len(table.bearings)
-        counts[places[::-1]] = ((turned < stop[:, None]) & (steps >= depth[:, None])).sum(axis=0)
-        return counts
-    order = np.argsort(ranks)
-    ranks, steps = ranks[order], steps[order]
-    twice = np.concatenate([ranks, ranks + len(table.bearings)])
-    low = twice.searchsorted(first)
-    found = np.zeros(len(ranks), np.int64)
-    for square, position in pairs(low, twice.searchsorted(stop) - low):
-        target = position % len(ranks)
-        found += np.bincount(order[target[steps[target] >= depth[square]]], minlength=len(ranks))
-    counts[places[::-1]] = np.minimum(found, 4096)
+    x, y = squares % width - origin[0], squares // width - origin[1]
+    rows = targets // width
+    dx, dy = targets - rows * width - origin[0], rows - origin[1]
+    # Each square is filed under the directions that it may span, so that few pairs are tested.
+    angle, half = np.arctan2(y, x), np.arcsin(_HALF_DIAGONAL / np.hypot(x, y))
+    first = _direction(angle - half)
+    square, direction = all_pairs(first, _direction(angle + half) - first + 1)
+    starts, filed = grouped(direction % _DIRECTIONS, square, _DIRECTIONS)
+    direction = _direction(np.arctan2(dy, dx)) % _DIRECTIONS
+    first, depth = starts[direction], abs(x) + abs(y) + (0 if own else 1)
+    for target, place in pairs(first, starts[direction + 1] - first):
+        far_x, far_y, square = dx[target], dy[target], filed[place]
+        crossed = in_line(far_x, far_y, x[square], y[square])
+        crossed &= abs(far_x) + abs(far_y) >= depth[square]
+        counts += np.bincount(target[crossed], minlength=len(targets))
     return counts
+
+
+def _direction(angle: Array) -> Array:
+    """Counted from a turn earlier, so that none is negative."""
+    return (angle * (_DIRECTIONS / 2 / np.pi) + _DIRECTIONS).astype(np.int64)
+
+
+def times_crossed(origin: Square, squares: Mask, targets: Array) -> Array:
+    """How many of `squares` the line to each flat position crosses, the origin's left out."""
+    return _crossings(squares.shape[1], origin, np.flatnonzero(squares), targets, own=True)
 
 
 def behind_figures(scene: Scene, origin: Square, targets: Array) -> Mask:
     """For each of the flat positions, whether the line to it crosses somebody standing."""
-    board = scene.board
-    bodies = (figure.body for figure in scene.figures if not figure.down)
-    squares = [square for body in bodies if not body.holds(origin) for square in body.squares]
-    if len(squares) > _FEW:
-        standing, wanted = np.zeros((2, *board.terrain.shape), bool)
-        standing.put([y * board.width + x for x, y in squares], True)
-        wanted.put(targets, True)
-        return times_crossed(board, origin, standing, wanted, own_square=False).take(targets) > 0
-    rows = targets // board.width
-    dx, dy = targets - rows * board.width - origin[0], rows - origin[1]
-    behind = np.zeros(len(targets), bool)
-    for x, y in ((x - origin[0], y - origin[1]) for x, y in squares):
-        on = in_line(dx, dy, x, y).nonzero()[0]
-        far_x, far_y = dx[on], dy[on]
-        behind[on] |= (far_x * x > -far_y * y) & (abs(far_x) + abs(far_y) > abs(x) + abs(y))
-    return behind
+    width, bodies = scene.board.width, (figure.body for figure in scene.figures if not figure.down)
+    squares = [y * width + x for body in bodies if not body.holds(origin) for x, y in body.squares]
+    return _crossings(width, origin, np.array(squares, np.int64), targets, own=False) > 0
 
 
 def veiled(scene: Scene, origin: Square, targets: Mask) -> Mask:
@@ -70,7 +67,7 @@ def veiled(scene: Scene, origin: Square, targets: Mask) -> Mask:
     (x, y), mask = origin, smoke(scene)
     hidden = targets.copy()
     if not mask[y, x]:
-        hidden = times_crossed(scene.board, origin, mask, targets, own_square=True) > 0
+        hidden[targets] = times_crossed(origin, mask, np.flatnonzero(targets)) > 0
     hidden[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2] = False
     return hidden
 

@@ -13,8 +13,9 @@ import shapely
 from tactics.model.board import Board, Mask, remembered
 from tactics.model.geometry import Point, Square, centre
 from tactics.sight.directions import Array
-from tactics.sight.index import near_each, runs_of
-from tactics.sight.seen import Rings, edges_of, faces_of, fan, rim, rings_of, stops_of, uncrossed
+from tactics.sight.index import faces_of, near_each, runs_of
+from tactics.sight.seen import Rings, rings_of
+from tactics.sight.view import edges_of, polygon, rim, sight_polygon, uncrossed
 
 _FINE = 0.03  # of a square: less is lost in a soft edge
 
@@ -45,7 +46,7 @@ def _shared(wkb: bytes) -> Pool:
 def _pool(near: bytes, at: Point, reach: float) -> Pool:
     edges, (x, y) = np.frombuffer(near).reshape(-1, 2, 2), at
     box = rim(x - reach, y - reach, x + reach, y + reach)
-    return _shared(shapely.to_wkb(fan(uncrossed(np.concatenate([edges, box])), at)))
+    return _shared(shapely.to_wkb(polygon(uncrossed(np.concatenate([edges, box])), at)))
 
 
 def around(board: Board, reaches: Sequence[tuple[float, float, float]]) -> list[Pool]:
@@ -53,20 +54,20 @@ def around(board: Board, reaches: Sequence[tuple[float, float, float]]) -> list[
 
     It is the same object while the walls nearby stay as they are, whatever happens elsewhere.
     """
-    near = zip(near_each(stops_of(board), reaches), reaches, strict=True)
+    near = zip(near_each(edges_of(board), reaches), reaches, strict=True)
     return [_pool(edges.tobytes(), (x, y), reach) for edges, (x, y, reach) in near]
 
 
 def overlooked(board: Board, post: Square, screens: Mask | None = None) -> Rings:
     """All in line of a post, short of some squares that screen what lies behind them."""
     at = centre(post)
-    whole = remembered(board, ("rings", post), lambda: Pool(fan(edges_of(board), at)))
+    whole = remembered(board, ("rings", post), lambda: Pool(sight_polygon(board, post)))
     if screens is None or not screens.any():
         return whole.rings
 
     def screened() -> Pool:
         sides = faces_of(screens)
-        short = fan(np.concatenate([sides, rim(-1, -1, board.width + 1, board.height + 1)]), at)
+        short = polygon(np.concatenate([sides, rim(-1, -1, board.width + 1, board.height + 1)]), at)
         return Pool(shapely.intersection(short, whole.shape))
 
     return remembered(board, ("rings", post, np.packbits(screens).tobytes()), screened).rings

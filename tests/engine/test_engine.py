@@ -10,7 +10,7 @@ from tactics.model import copying
 from tactics.model.board import Wall
 from tactics.model.terrain import Terrain
 from tactics.referee.roles import GAME_MASTER
-from tactics.sight.sweep import field_of_fire
+from tactics.sight.field import field_of_fire
 from tactics.system.errors import RefusedError, TacticsError
 from tests.boards import line, now, prepared, scene, shot, walls
 

@@ -13,8 +13,8 @@ from tactics.formats.load import SUFFIXES, open_file, open_text
 from tactics.formats.save import save, scenario_text
 from tactics.model.terrain import Terrain
 from tactics.referee.saves import load_fight, save_fight
+from tactics.sight.field import field_of_fire
 from tactics.sight.index import standable
-from tactics.sight.sweep import field_of_fire
 from tactics.system.errors import TacticsError
 from tests.boards import SAMPLE
 from tests.fights import Table

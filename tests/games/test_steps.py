@@ -8,7 +8,7 @@ from tactics.games import game_of, games
 from tactics.games.verdict import Grade
 from tactics.sight.index import standable
 from tactics.sight.line import Cover
-from tactics.sight.widths import visible_widths
+from tactics.sight.view import visible_widths
 from tests import boards
 from tests.boards import burst, price, row, shot, walls
 

@@ -13,8 +13,8 @@ from tactics.lab.heat import HeatQuery, heat
 from tactics.model.board import Board
 from tactics.model.geometry import centre
 from tactics.picture.heat import banded
-from tactics.sight import compiled, sweep
 from tactics.sight.exposure import exposure
+from tactics.sight.field import field_of_fire
 from tactics.sight.index import clear, standable
 from tactics.sight.trace import trace
 from tests.boards import MAPS, scene, shot, source, walls
@@ -30,20 +30,16 @@ def board_of(seed, size):
     return Board((kinds * (rng.random(shape) < rng.random() ** 2 * 0.5)).astype(np.uint8))
 
 
-@pytest.fixture(scope="module")
-def kernel():
-    pytest.importorskip("numba")
-    return compiled.load()
-
-
 @pytest.mark.parametrize("seed", range(40))
-def test_the_compiled_path_equals_the_shapely_engine_and_the_numpy_path(seed, kernel):
+def test_a_field_among_squares_holds_the_lines_that_trace_finds_free(seed):
     board, rng = board_of(seed, 14 if seed % 2 else 70), random.Random(seed)
+    targets = np.argwhere(clear(board)).tolist()
     for _ in range(4):
         origin = rng.randrange(board.width), rng.randrange(board.height)
-        found = kernel.field(~clear(board), *origin)
-        assert np.array_equal(found, sweep.field_of_fire(board, origin))
-        for y, x in np.argwhere(clear(board)).tolist() if seed % 2 and found.any() else ():
+        found = field_of_fire(board, origin)
+        assert found.any() == clear(board)[origin[::-1]]
+        assert not (found & ~clear(board)).any()
+        for y, x in rng.sample(targets, min(len(targets), 50)) if found.any() else ():
             assert found[y, x] != trace(board.full_cover, centre(origin), centre((x, y))).blocked
 
 
@@ -51,7 +47,7 @@ def test_the_compiled_path_equals_the_shapely_engine_and_the_numpy_path(seed, ke
 def test_exposure_counts_the_fields_that_hold_each_square(seed, size):
     board = board_of(seed, size)
     origins = np.argwhere(standable(board)).tolist()
-    counted = sum(sweep.field_of_fire(board, (x, y)).astype(int) for y, x in origins)
+    counted = sum(field_of_fire(board, (x, y)).astype(int) for y, x in origins)
     assert np.array_equal(exposure(board), counted)
 
 

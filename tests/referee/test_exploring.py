@@ -22,8 +22,8 @@ from tactics.picture.svg import svg
 from tactics.picture.view import Composer
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.referee.saves import fight_text, read_fight
-from tactics.sight.seen import sight_polygon
 from tactics.sight.trace import trace
+from tactics.sight.view import sight_polygon
 from tactics.words import captions, kit, log
 from tests import fights
 from tests.fights import skirmish

@@ -4,11 +4,16 @@ import os
 import shutil
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
-from tactics.sight import compiled
+from tactics.model.board import Board
+from tactics.sight import compiled, shadowcast
+from tactics.sight.field import field_of_fire
 from tests.places import ROOT
 
 ASK = """
@@ -18,6 +23,7 @@ from benchmarks.towns import town
 from tactics.engine.skirmish.paths import ways
 from tactics.sight import compiled, field
 from tactics.sight.exposure import exposure
+from tactics.sight.view import visible_widths
 
 board = town(48, seed=3).board
 field.speed_up(board, wait=True)
@@ -30,8 +36,9 @@ floods = [
     ways(board, [(0, 0)], goals=goals, most=300, towards=(44, 44)),
 ]
 answers = [field.field_of_fire(board, (0, 0)).tolist(), exposure(board, 20).tolist()]
+answers.append(visible_widths(board, (0, 0), ~goals).round(9).tolist())
 answers += [(f.squares, f.lengths.tolist(), f.previous.tolist(), f.goal) for f in floods]
-hits = sum(sum(kernel.stats.cache_hits.values()) for kernel in compiled.kernels or ())
+hits = sum(sum(kernel.stats.cache_hits.values()) for kernel in (compiled.kernels or {}).values())
 print(hashlib.sha256(repr(answers).encode()).hexdigest(), hits if compiled.kernels else "plain")
 """
 NO_NUMBA = "import sys; sys.modules['numba'] = None"
@@ -67,7 +74,7 @@ def cache(tmp_path):
     from numba.core.caching import UserProvidedCacheLocator  # noqa: PLC0415
 
     name = UserProvidedCacheLocator.get_suitable_cache_subpath(compiled.__file__)
-    shutil.copytree(Path(compiled.load().field.stats.cache_path), tmp_path / name)
+    shutil.copytree(Path(compiled.load()[shadowcast.cast].stats.cache_path), tmp_path / name)
     return tmp_path
 
 
@@ -92,7 +99,7 @@ def test_a_damaged_cache_is_made_anew(cache, expected, pattern, damage):
     for file in files:
         file.write_bytes(damage(file.read_bytes()))
     assert ask(cache) == [expected, "0"]
-    assert ask(cache) == [expected, "8"]
+    assert ask(cache) == [expected, "4"]
 
 
 @thorough
@@ -101,6 +108,19 @@ def test_a_damaged_cache_that_cannot_be_cleared_is_not_used(cache, expected):
         file.write_bytes(zeroed(file.read_bytes()))
     (file.parent / "a folder.nbc").mkdir()
     assert ask(cache) == [expected, "0"]
+
+
+def test_plain_python_asks_for_compiled_code_once_it_has_cost_as_much(monkeypatch):
+    compiled.load()
+    asked, clock = [], count(step=compiled._LOADING_TAKES * 0.4)
+    monkeypatch.setattr(compiled, "kernels", None)
+    monkeypatch.setattr(compiled, "_spent_in_python", 0.0)
+    monkeypatch.setattr(compiled, "time", SimpleNamespace(thread_time=clock.__next__))
+    monkeypatch.setattr(compiled, "load_in_background", lambda: asked.append(True))
+    board = Board(np.zeros((3, 3), np.uint8))
+    for expected in ([], [], [True]):
+        assert field_of_fire(board, (0, 0)).all()
+        assert asked == expected
 
 
 def test_a_numba_that_is_switched_off_changes_nothing(tmp_path, expected):

@@ -16,8 +16,8 @@ from tactics.model.terrain import Terrain
 from tactics.sight import compiled, index
 from tactics.sight.line import is_blocked
 from tactics.sight.share import visible_width
+from tactics.sight.view import visible_widths
 from tactics.sight.walled import walled_off
-from tactics.sight.widths import visible_widths
 
 
 def places(board, count, seed=1):
@@ -32,15 +32,19 @@ def pillars():
 
 
 @pytest.mark.parametrize("scene", [lambda: town(24, 2), lambda: town(96, 3), offgrid, pillars])
-def test_compiled_widths_equal_those_of_numpy(scene, monkeypatch):
+def test_widths_are_the_exact_ones_compiled_or_not(scene, monkeypatch):
     if not compiled.load():
         pytest.skip("numba does not run here")
     board = scene().board
-    origins, clear = places(board, 30), index.clear(board)
+    origins, clear = places(board, 2), index.clear(board)
     quick = [visible_widths(board, origin, clear) for origin in origins]
     monkeypatch.setattr(compiled, "kernels", None)
     for origin, found in zip(origins, quick, strict=True):
-        assert np.abs(found - visible_widths(board, origin, clear)).max() < 1e-10, origin
+        assert np.abs(found - visible_widths(board, origin, clear)).max() < 1e-12, origin
+        rng, partly = random.Random(1), np.argwhere((found > 0) & (found < 1)).tolist()
+        for x, y in places(board, 25) + [(x, y) for y, x in rng.choices(partly, k=25)]:
+            exact = visible_width(board.full_cover, centre(origin), centre((x, y))).share
+            assert found[y, x] == pytest.approx(float(exact), abs=1e-10), (origin, (x, y))
 
 
 def test_nothing_shows_of_a_square_that_is_walled_off():

@@ -8,9 +8,9 @@ import pytest
 
 from benchmarks.towns import town
 from tactics.sight.cone import Cone
+from tactics.sight.field import field_of_fire
 from tactics.sight.index import can_stand, clear
 from tactics.sight.line import is_blocked, spot_in_view
-from tactics.sight.sweep import field_of_fire
 from tests.boards import cover, line, scene, squares, walls
 
 

@@ -16,11 +16,11 @@ from tactics.model.board import Light, Wall
 from tactics.model.geometry import between
 from tactics.sight import index, partial, taken
 from tactics.sight.cone import Cone
+from tactics.sight.field import field_of_fire
 from tactics.sight.light import light_at, light_levels
 from tactics.sight.line import line_of_fire, spot_in_view
 from tactics.sight.share import visible_width
-from tactics.sight.sweep import field_of_fire
-from tactics.sight.widths import visible_widths
+from tactics.sight.view import visible_widths
 from tests import reference
 from tests.boards import built, free_squares, squares
 from tests.strategies import examples, grounds, nights

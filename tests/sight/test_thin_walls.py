@@ -14,7 +14,8 @@ from tactics.model.board import Board, Lamp, Light, Wall
 from tactics.model.geometry import STEPS, centre
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
-from tactics.sight import beams, compiled, exposure, field, index, light, nearby, sweep
+from tactics.sight import compiled, exposure, field, index, light, nearby
+from tactics.sight.line import is_blocked
 from tactics.sight.trace import trace
 from tests import reference
 from tests.boards import built, random_ground, squares
@@ -26,8 +27,9 @@ def kernels():
     return compiled.load() or pytest.skip("numba does not run here")
 
 
-@pytest.fixture(params=["compiled", "numpy"])
+@pytest.fixture(params=["compiled", "plain"])
 def _either_path(request, monkeypatch):
+    compiled.load()  # or it might finish in the background meanwhile
     found = request.getfixturevalue("kernels") if request.param == "compiled" else None
     monkeypatch.setattr(compiled, "kernels", found)
     cache._store.answers.clear()
@@ -57,8 +59,8 @@ def lit(board, point, metres):
     return light.light_levels(Scene(dark))
 
 
-@pytest.mark.usefixtures("kernels")
-def test_compiled_fields_equal_the_reference():
+@pytest.mark.usefixtures("_either_path")
+def test_fields_equal_the_reference():
     for seed in range(25 * TIMES):
         ground = random_ground(seed)
         board = built(ground).board
@@ -68,23 +70,37 @@ def test_compiled_fields_equal_the_reference():
 
 
 @pytest.mark.usefixtures("kernels")
-def test_compiled_fields_equal_those_of_numpy():
+def test_fields_hold_the_lines_that_trace_finds_free():
+    """Tried at the field's rim, where it would go wrong."""
     boards = [offgrid().board, outlined(town(48, 2)).board, *map(tangle, range(40 * TIMES))]
     for n, board in enumerate(boards):
-        rng = random.Random(n)
-        for _ in range(30):
-            origin = rng.randrange(board.width), rng.randrange(board.height)
+        rng, clear = random.Random(n), index.clear(board)
+        for origin in rng.sample(sorted(squares(clear)), 2):
             found = field.field_of_fire(board, origin)
-            assert np.array_equal(found, sweep.field_of_fire(board, origin)), (n, origin)
+            rim = sorted(squares(clear & index.grown(found) & index.grown(clear & ~found)))
+            for x, y in rng.sample(rim, min(len(rim), 40)):
+                assert found[y, x] != is_blocked(board, origin, (x, y)), (n, origin, (x, y))
 
 
 @pytest.mark.usefixtures("kernels")
-def test_compiled_exposure_equals_that_of_numpy(monkeypatch):
+def test_whoever_is_in_a_field_has_its_origin_in_their_own():
+    for seed in range(40 * TIMES):
+        board = tangle(seed)
+        places = np.ndindex(board.terrain.shape)
+        fields = np.array([field.field_of_fire(board, (x, y)).ravel() for y, x in places])
+        assert np.array_equal(fields, fields.T), seed
+
+
+@pytest.mark.usefixtures("kernels")
+def test_exposure_past_thin_walls_counts_the_fields():
     board = tangle(5)
-    monkeypatch.setattr(exposure, "_WORTH_COMPILING", 0)
-    quick = exposure.exposure(board)
     origins = squares(index.standable(board))
-    assert np.array_equal(quick, sum(sweep.field_of_fire(board, at).astype(int) for at in origins))
+    counted = sum(field.field_of_fire(board, at).astype(int) for at in origins)
+    assert np.array_equal(exposure.exposure(board), counted)
+
+
+def test_exposure_counts_past_what_a_byte_holds():
+    assert (exposure.exposure(Board(np.zeros((25, 25), np.uint8))) == 625).all()
 
 
 @pytest.mark.usefixtures("_either_path")
@@ -132,12 +148,13 @@ def test_a_lamp_at_a_centre_on_a_wall_is_dark_off_the_board_too():
 
 
 @pytest.mark.usefixtures("kernels")
-def test_too_much_wall_to_file_is_left_to_numpy(monkeypatch):
-    expected = field.field_of_fire(tangle(1), (4, 4))
-    monkeypatch.setattr(beams, "_MOST_WALL", 10)
-    assert beams.tiled(board := tangle(1)) is None
-    assert expected.any()
-    assert np.array_equal(field.field_of_fire(board, (4, 4)), expected)
+@pytest.mark.parametrize("most", [1, 10, 40])
+def test_much_wall_is_filed_by_larger_tiles(monkeypatch, most):
+    origins = sorted(squares(index.clear(fine := tangle(1))))
+    expected = [field.field_of_fire(fine, at) for at in origins]
+    monkeypatch.setattr(field, "_MOST_FILED", most)
+    assert field._obstacles(coarse := tangle(1)).shift > field._obstacles(fine).shift
+    assert np.array_equal([field.field_of_fire(coarse, at) for at in origins], expected)
 
 
 @pytest.mark.parametrize("seed", range(12 * TIMES))

@@ -103,7 +103,9 @@ def flooded(
     if compiled.kernels and starts.min(initial=0) >= 0 and starts.max(initial=0) < area:
         arrays = np.empty(area, np.int64), np.empty(area), np.empty(area, np.int64)
         ends = starts.astype(np.int64), barred.astype(np.int64)
-        count, goal = compiled.kernels.flood(*task, *ends, (np.zeros(area, np.int32), *arrays))
+        count, goal = compiled.fastest(flooding.flood)(
+            *task, *ends, (np.zeros(area, np.int32), *arrays)
+        )
         keys, lengths, previous = (array[:count].copy() for array in arrays)
     else:
         dicts: tuple[dict[int, float], dict[int, float], dict[int, float]] = {}, {}, {}

@@ -341,7 +341,7 @@ class Steps(Game):
         share = shares_from(scene, origin)
         blocked = too_little(house, share) | taken.cut_off(scene, origin).take(showing)
         blocked |= walled_in(scene, origin, showing)
-        unseen = outlook.murky | self.dark_or_smoky(scene, origin, outlook.seen).take(showing)
+        unseen = outlook.smoky | self.dark_or_smoky(scene, origin, outlook.seen).take(showing)
         found = np.full(len(showing), Grade.FREE.value, np.uint8)
         found[share.round(9) <= 0.5] = Grade.PARTIAL.value
         found[unseen] = Grade.UNSEEN.value

@@ -14,7 +14,7 @@ from tactics.model.scene import Scene
 from tactics.model.terrain import LOW, Terrain
 from tactics.sight import index, partial
 from tactics.sight.directions import Array
-from tactics.sight.widths import visible_widths
+from tactics.sight.view import visible_widths
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Outlook:
     # The squares of which anything shows, which on a large map are few, and for each of those:
     showing: Array  # flat positions
     hidden: Array  # the share of the height behind low cover
-    murky: Mask  # behind too much painted smoke
+    smoky: Mask  # behind too much painted smoke
 
 
 @derived
@@ -84,10 +84,10 @@ def outlook_from(scene: Scene, origin: Square) -> Outlook:
         hidden, seen = np.zeros(len(showing)), np.zeros(some.shape, bool)
         for terrain, mask in partial.sheltered(scene, origin, some).items():
             np.maximum(hidden, _hides(house)[terrain], out=hidden, where=mask.take(showing))
-        thick = partial.times_crossed(board, origin, _smoke(board), some, own_square=True)
-        murky = thick.take(showing) >= values_of(house).thick_smoke
-        seen.put(showing, ~(murky | too_little(house, width.take(showing) * (1 - hidden))))
-        return Outlook(width, seen, showing, hidden, murky)
+        thick = partial.times_crossed(origin, _smoke(board), showing)
+        smoky = thick >= values_of(house).thick_smoke
+        seen.put(showing, ~(smoky | too_little(house, width.take(showing) * (1 - hidden))))
+        return Outlook(width, seen, showing, hidden, smoky)
 
     return remembered(scene.board, (scene.house.key, origin, scene.body_at(origin)), survey)
 
