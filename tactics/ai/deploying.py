@@ -38,11 +38,10 @@ def _places(level: str, view: View, zone: Zone, count: int) -> list[Square]:
 
 
 def deploy(level: str, view: View) -> Choice:
-    mission = view.scene.mission
-    name = mission.deploy.get(view.side or "")
-    if name is not None and level != "greedy":
+    zone = view.scene.mission.deployment_zone(view.side)
+    if zone and level != "greedy":
         own = [figure for figure in view.scene.figures if figure.side == view.side]
-        places = _places(level, view, mission.zones[name], len(own))
+        places = _places(level, view, zone, len(own))
         for figure, place in zip(own, places, strict=False):
             if place not in view.scene.by_square and legal(view, Deploy(figure.mark, place)):
                 return Deploy(figure.mark, place), None if level == "random" else because("deploy")

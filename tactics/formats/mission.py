@@ -1,7 +1,5 @@
 """The [skirmish] table of a scenario."""
 
-from collections.abc import Iterable
-
 from tactics.formats.schema import SkirmishTable
 from tactics.formats.toml_lines import Keys
 from tactics.formats.typed_toml import Document
@@ -11,9 +9,6 @@ from tactics.system.i18n import _
 
 
 def read_mission(document: Document, table: SkirmishTable, scene: Scene) -> Mission:
-    def known(keys: Keys, name: str, names: Iterable[str]) -> str:
-        return document.pick(["skirmish", *keys], name, names)
-
     def side(name: str) -> str:
         # A side without figures is no error here: a map may be saved before they are placed.
         return next((s for s in scene.sides if s.casefold() == name.casefold()), name)
@@ -28,14 +23,17 @@ def read_mission(document: Document, table: SkirmishTable, scene: Scene) -> Miss
             raise document.error(["skirmish", *place_keys], cause)
     objectives = []
     for n, goal in enumerate(table.objectives):
-        keys = ("objectives", n)
+        keys = ("skirmish", "objectives", n)
         if (goal.zone is None) == goal.kind.has_zone:
             cause = _("hold and exit need a zone, and the other kinds take none.")
-            raise document.error(["skirmish", *keys], cause)
-        place = goal.zone and known([*keys, "zone"], goal.zone, zones)
-        target = goal.target and known([*keys, "target"], goal.target, scene.by_mark)
+            raise document.error(keys, cause)
+        place = goal.zone and document.pick([*keys, "zone"], goal.zone, zones)
+        target = goal.target and document.pick([*keys, "target"], goal.target, scene.by_mark)
         objectives.append(
             Objective(side(goal.side), goal.kind, place, goal.rounds, goal.count, target)
         )
-    deploy = {side(s): known(["deploy", s], zone, zones) for s, zone in table.deploy.items()}
+    deploy = {
+        side(s): document.pick(["skirmish", "deploy", s], zone, zones)
+        for s, zone in table.deploy.items()
+    }
     return Mission(table.rounds, table.fog, zones, deploy, tuple(objectives), ground, table.explore)

@@ -119,9 +119,7 @@ def _remarks(grid: Grid, board: _Size, size: _Size, named: _Size | None) -> list
 
 def read(path: Path, _reading: Reading | None = None, count: _Size | None = None) -> PictureSurvey:
     """With `count`, the picture is so many squares across and down."""
-    image = pictures.whole(read_bytes(path), upright=True)
-    if cause := pictures.fault(image.data):
-        raise FileError(path, "", cause)
+    image = pictures.whole(pictures.read_picture(path), upright=True)
     if (found := grid_lines.ridges(image)) is None:
         raise FileError(path, "", _("the picture is cut off or damaged."))
     grid, count = _grid(path, found, count)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from tactics.formats.files import FileError, read_bytes, same_file, write_atomically
 from tactics.formats.metadata import without_metadata
 from tactics.formats.naming import relative
-from tactics.formats.survey import Survey
+from tactics.formats.survey import Remark, Survey
 from tactics.model.backdrop import Backdrop, Image, Placed, Stamp
 from tactics.model.geometry import Point
 from tactics.model.scene import Scene
@@ -99,6 +99,16 @@ def size_fault(width: int, height: int) -> str:
     return ""
 
 
+def read_picture(path: Path) -> bytes:
+    if cause := fault(data := read_bytes(path)):
+        raise FileError(path, "", cause)
+    return data
+
+
+def left_out(cause: object) -> Remark:
+    return Remark("warning", _("The picture is left out: {cause}").format(cause=cause))
+
+
 def stretched(data: bytes | Image, source: Path, size: Point) -> Backdrop:
     image = data if isinstance(data, Image) else whole(data, upright=False)
     size = float(size[0]), float(size[1])
@@ -120,10 +130,7 @@ def placed(backdrop: Backdrop, at: Point, size: Point | None = None) -> Backdrop
 def read(path: Path, size: Point, as_a_map: Callable[[], Survey], *, upright: bool) -> Backdrop:
     """An image, or the picture of a map file. Tiles keep their own size."""
     if path.suffix.lower() in SUFFIXES:
-        data = read_bytes(path)
-        if cause := fault(data):
-            raise FileError(path, "", cause)
-        return stretched(whole(data, upright=upright), path, size)
+        return stretched(whole(read_picture(path), upright=upright), path, size)
     backdrop = as_a_map().backdrop
     if backdrop is None:
         raise FileError(path, "", _("this map has no picture."))

@@ -96,8 +96,7 @@ def read(
             source = naming.real(naming.located(table.file, document.path))
             missing = MissingPicture(source, at, (width, height), table.upright)
             scene = replace(scene, missing_picture=missing)
-            warning = _("The picture is left out: {cause}").format(cause=error)
-            survey.remarks.append(Remark("warning", warning))
+            survey.remarks.append(pictures.left_out(error))
     survey.remarks += doubts(scene.board) if typed.walls or typed.lamps else []
     return scene, survey
 

@@ -163,7 +163,7 @@ def _picture(
     except binascii.Error:
         cause = _("it is cut off or damaged.")
     if cause:
-        return None, Remark("warning", _("The picture is left out: {cause}").format(cause=cause))
+        return None, pictures.left_out(cause)
     found = _("A picture of {0} × {1} pixels.").format(*pictures.header(data)[1])
     return pictures.stretched(data, source, size), Remark("found", found)
 

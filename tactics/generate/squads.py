@@ -164,7 +164,7 @@ def bought(scene: Scene, side: str, squad: Sequence[Recruit]) -> list[Character]
 def fielded(scene: Scene, side: str, squad: Sequence[Character]) -> Scene:
     """With the squad where that side's figures stood. Raises TacticsError if there is no room."""
     old, mission = [f for f in scene.figures if f.side == side], scene.mission
-    sides, zone = scene.sides, mission.zones.get(mission.deploy.get(side, ""))
+    sides, zone = scene.sides, mission.deployment_zone(side)
     scene = replace(scene, figures=tuple(f for f in scene.figures if f.side != side))
     spots = [*(figure.at for figure in old), *(zone.squares if zone else ())]
     for character in squad:

@@ -50,8 +50,8 @@ class Finding:
 
 def _starts(scene: Scene, side: str) -> list[Zone]:
     """Where a side may stand when the fight begins."""
-    if side in scene.mission.deploy:
-        return [scene.mission.zones[scene.mission.deploy[side]]]
+    if zone := scene.mission.deployment_zone(side):
+        return [zone]
     return [Zone.of(figure.body) for figure in scene.figures if figure.side == side]
 
 
@@ -133,7 +133,7 @@ def _large_figures(scene: Scene) -> Iterator[tuple[Figure, Mask]]:
     for figure in scene.figures:
         if figure.squares > 1 and not figure.down:
             starts = [figure.at]
-            if zone := scene.mission.zones.get(scene.mission.deploy.get(figure.side or "", "")):
+            if zone := scene.mission.deployment_zone(figure.side):
                 bodies = (Body(at, figure.squares) for at in zone.squares)
                 starts += [b.at for b in bodies if zone.contains(b) and fits(scene.board, b)]
             yield figure, reachable(scene, starts, figure.squares)

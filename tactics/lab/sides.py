@@ -61,7 +61,7 @@ _Starts = list[tuple[Figure, Sequence[Square]]]
 
 def _starts(scene: Scene, side: str, own: Mask) -> _Starts:
     """Each figure on its feet, with the squares on which it can begin the fight."""
-    zone = scene.mission.zones.get(scene.mission.deploy.get(side, ""))
+    zone = scene.mission.deployment_zone(side)
     squad = [figure for figure in scene.figures if figure.side == side and not figure.down]
     places = {
         size: [

@@ -16,6 +16,7 @@ from tactics.model.backdrop import Backdrop
 from tactics.model.cache import cached
 from tactics.model.derived import Sendable, forget
 from tactics.model.geometry import UNIT, Point, Square, between, centre
+from tactics.model.mission import Zone
 from tactics.model.terrain import FULL, LOW, Terrain
 
 Mask: TypeAlias = NDArray[np.bool_]
@@ -130,8 +131,7 @@ class Prop:
 
     @property
     def squares(self) -> list[Square]:
-        (x, y), (width, height) = self.at, self.size
-        return [(x + dx, y + dy) for dy in range(height) for dx in range(width)]
+        return Zone(self.at, self.size).squares
 
     @classmethod
     def over(cls, look: str, squares: list[Square]) -> tuple["Prop", ...]:

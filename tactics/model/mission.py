@@ -75,3 +75,6 @@ class Mission:
     # What the lab takes for the map. A single square stands for all that can be walked to from it.
     ground: tuple[Zone, ...] = ()
     explore: bool = False  # it counts only in fog
+
+    def deployment_zone(self, side: str | None) -> Zone | None:
+        return self.zones[self.deploy[side]] if side and side in self.deploy else None

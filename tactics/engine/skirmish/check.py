@@ -141,10 +141,10 @@ def _deed(scene: Scene, figure: Figure, deed: commands.Deed) -> Reason | None:
 
 def _deploy(view: View, order: commands.Deploy) -> Reason | None:
     scene = view.scene
-    figure, name = scene.by_mark.get(order.mark), scene.mission.deploy.get(view.side or "")
-    if figure is None or figure.side != view.side or name is None:
+    figure, zone = scene.by_mark.get(order.mark), scene.mission.deployment_zone(view.side)
+    if figure is None or figure.side != view.side or zone is None:
         return Reason(Refusal.NOT_YOUR_TURN)
-    if not scene.mission.zones[name].contains(Body(order.at, figure.squares)):
+    if not zone.contains(Body(order.at, figure.squares)):
         return Reason(Refusal.OUTSIDE_ZONE)
     return check_edit(scene, PutFigure(replace(figure, at=order.at)))
 

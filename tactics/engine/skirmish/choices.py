@@ -14,12 +14,10 @@ def _candidates(view: View) -> Iterator[commands.Order]:
     scene, figure = view.scene, view.active
     if view.deploying:
         yield commands.Ready()
-        name = scene.mission.deploy.get(view.side or "")
-        zone = scene.mission.zones[name].squares if name else []
+        zone = scene.mission.deployment_zone(view.side)
+        squares = zone.squares if zone else []
         own = (figure for figure in scene.figures if figure.side == view.side)
-        yield from (
-            commands.Deploy(f.mark, square) for f in own for square in zone if square != f.at
-        )
+        yield from (commands.Deploy(f.mark, at) for f in own for at in squares if at != f.at)
     elif figure:
         yield from (commands.Fire(figure.mark, enemy.mark) for enemy in view.enemies)
         yield from (commands.Strike(enemy.mark) for enemy in view.enemies)

@@ -24,12 +24,8 @@ def _deployment_problem(scene: Scene) -> str | None:
     for side, name in mission.deploy.items():
         zone = mission.zones[name]
         foreign = [at for at, figure in scene.by_square.items() if figure.side != side]
-        foreign += [
-            s
-            for other, n in mission.deploy.items()
-            if other != side
-            for s in mission.zones[n].squares
-        ]
+        others = (mission.zones[n] for other, n in mission.deploy.items() if other != side)
+        foreign += [at for other in others for at in other.squares]
         if any(map(zone.holds, foreign)):
             cause = _("the deployment zone {zone} holds another side's figure or zone.")
             return cause.format(zone=shown(name))

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from tactics.formats import naming, pictures
-from tactics.formats.files import FileError, read_bytes
+from tactics.formats.files import FileError
 from tactics.formats.foundry import report
 from tactics.formats.foundry.schema import FoundryScene, Level
 from tactics.formats.foundry.things import Things
@@ -94,13 +94,9 @@ def _picture(name: str, path: Path, remarks: list[Remark]) -> tuple[bytes, Path]
     else:
         source = naming.follow(there[0], path, "picture")
         try:
-            if cause := pictures.fault(data := read_bytes(source)):
-                raise FileError(source, "", cause)
+            return pictures.read_picture(source), source
         except FileError as error:
-            text = _("The picture is left out: {cause}").format(cause=error)
-            remarks.append(Remark("warning", text))
-        else:
-            return data, source
+            remarks.append(pictures.left_out(error))
     return b"", path
 
 
