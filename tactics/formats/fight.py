@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import is_normalized
@@ -137,17 +138,22 @@ def as_file(saved: SavedFight, path: Path, *, copy: bool = False) -> str:
     data = saved.header.model_dump() | {"scenario": scenario}
     if saved.portraits:
         data["portraits"] = _album(saved, path, copy=copy)
-    texts = {key: _text(value) for key, value in data.items()} | {
-        "scenario": _listed(map(_text, scenario)),
+    texts = {key: [_text(value)] for key, value in data.items() if key != "scenario"} | {
+        "scenario": _listed(map(_scenario_line, scenario)),
         "orders": _listed([line.text for line in saved.orders]),
         "record": _listed([line.text for line in saved.record]),
-        "checksum": _text(checksum(data, [*saved.orders, *saved.record])),
+        "checksum": [_text(checksum(data, [*saved.orders, *saved.record]))],
     }
-    return "{\n" + ",\n".join([f'"{key}": {text}' for key, text in texts.items()]) + "\n}\n"
+    pieces = [piece for key, text in texts.items() for piece in (",\n", f'"{key}": ', *text)]
+    return "".join(["{\n", *pieces[1:], "\n}\n"])
 
 
-def _listed(texts: Iterable[str]) -> str:
-    return "[\n  " + inner + "\n]" if (inner := ",\n  ".join(texts)) else "[]"
+_scenario_line = lru_cache(maxsize=4096)(_text)
+
+
+def _listed(texts: Iterable[str]) -> list[str]:
+    """In pieces, since megabytes should be copied only once more."""
+    return ["[\n  ", inner, "\n]"] if (inner := ",\n  ".join(texts)) else ["[]"]
 
 
 def parse(text: str, path: Path) -> dict[str, Any]:

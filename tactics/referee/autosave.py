@@ -25,6 +25,7 @@ from tactics.system.window_locks import tag_of
 _FOLDERS = {SUFFIX: "fights", ".toml": "autosaves"}
 _KEPT_OF_ONE, _KEPT = 8, 80
 _WITHIN_A_TURN, _WHILE_PREPARING = 2, 10  # seconds until a change is saved
+_FRAME = 1 / 60
 _UNSAVED = ".unsaved"  # an empty file beside the newest autosave of a scene that nobody has saved
 
 
@@ -95,7 +96,7 @@ class Autosaver:
         return (now.players, now.mastered) != (then.players, then.mastered)
 
     def _write_fight(self, fight: Referee, path: Path) -> None:
-        save_fight(fight, path)
+        save_fight(fight, path, pause=_FRAME)
         if self.path and self._round == fight.round:
             with suppress(OSError):
                 self.path.unlink()

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,7 +50,7 @@ def _write(part: Entry | Fight) -> _Written:
 def _saved(referee: Referee) -> fight.SavedFight:
     history: list[Entry | Fight] = [referee.start, *referee.entries]
     parts = [_written.get(part) or _write(part) for part in history]
-    album = {key: each for part in parts for key, each in part.portraits.items()}
+    album = {key: each for part in parts if part.portraits for key, each in part.portraits.items()}
     album |= {f.portrait.key: f.portrait for f in referee.scene.figures if f.portrait}
     header = FightHeader(
         players=referee.players,
@@ -67,9 +68,14 @@ def fight_text(referee: Referee, path: Path = Path("here"), *, copy: bool = Fals
     return fight.as_file(_saved(referee), path, copy=copy)
 
 
-def save_fight(referee: Referee, path: Path, *, copy: bool = False) -> None:
+def save_fight(referee: Referee, path: Path, *, copy: bool = False, pause: float = 0) -> None:
+    """A `pause` between its three steps, in seconds, spreads the work over a window's frames."""
     referee.record_undoing()
-    write_atomically(path, fight_text(referee, path, copy=copy), "fight", referee.scene.read_from)
+    saved = _saved(referee)
+    time.sleep(pause)
+    text = fight.as_file(saved, path, copy=copy)
+    time.sleep(pause)
+    write_atomically(path, text, "fight", referee.scene.read_from)
 
 
 def _opened(

@@ -9,7 +9,7 @@ from tactics.model.kit import Condition
 from tactics.referee.roles import GAME_MASTER
 from tactics.system import settings
 from tactics.window.skirmish.result import ResultDialog
-from tactics.window.skirmish.setup import Curtain
+from tactics.window.skirmish.setup import HandOver
 from tactics.window.toolkit.menu import Menu
 from tests.window.driver import Driver
 from tests.window.test_skirmish import PEOPLE, fight, settle
@@ -99,7 +99,7 @@ def test_the_party_alone_can_play_but_not_fight(window):
 def test_the_screen_shows_the_chosen_eyes(window):
     w = window(HOUSE, CAST)
     w.click("fight", "side1:human", "free")
-    assert isinstance(w.dialog, Curtain)
+    assert isinstance(w.dialog, HandOver)
     w.click("seat:red")
     assert set(w.scene.by_mark) == {"g", "h"}
     w.click("eyes", "row:Game master")

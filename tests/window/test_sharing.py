@@ -16,7 +16,7 @@ from tactics.web.links import Links
 from tactics.window.school.lesson import LessonScreen
 from tactics.window.school.lesson_guide import Guide
 from tactics.window.school.quiz import QuizScreen
-from tactics.window.skirmish.setup import Curtain
+from tactics.window.skirmish.setup import HandOver
 from tests.formats.test_importing import put, room
 from tests.window.driver import Driver
 from tests.window.guests import Guests
@@ -176,7 +176,7 @@ def test_a_link_is_renewed_withdrawn_and_made_for_some_figures(window, guests):
 
 def test_a_remote_side_gets_no_curtain_and_is_never_shown(window, guests):
     w = fight(window)
-    assert isinstance(w.dialog, Curtain)
+    assert isinstance(w.dialog, HandOver)
     guests.share(w)
     blue = guests.open("blue")
     w.keys("escape")
@@ -192,7 +192,7 @@ def test_a_remote_side_gets_no_curtain_and_is_never_shown(window, guests):
     assert (w.stage.referee.to_act, w.dialog, w.stage.viewer) == ("blue", None, "red")
     assert w.stage.tool.hint() == "Waiting for the others."
     w.click("share", "stop")
-    assert isinstance(w.dialog, Curtain)
+    assert isinstance(w.dialog, HandOver)
 
 
 def test_with_every_side_at_a_seat_the_window_asks_whose_eyes_it_shows(window, guests):

@@ -13,7 +13,7 @@ from tactics.system import bundled, settings
 from tactics.window.skirmish.replay import ReplayScreen
 from tactics.window.skirmish.result import ResultDialog
 from tactics.window.skirmish.screen import SkirmishScreen
-from tactics.window.skirmish.setup import Curtain
+from tactics.window.skirmish.setup import HandOver
 from tactics.window.skirmish.tool import Waiting
 from tactics.window.toolkit import sounds
 from tests import boards
@@ -153,7 +153,7 @@ def test_a_move_can_be_undone_until_dice_are_rolled():
 
 def test_two_people_get_a_curtain_between_them():
     w = fight("S.#.h", PEOPLE)
-    assert isinstance(w.dialog, Curtain)
+    assert isinstance(w.dialog, HandOver)
     w.keys("return")
     assert list(w.scene.by_mark) == ["S"]
     w.click("end")
@@ -322,7 +322,7 @@ def test_nothing_of_one_player_outlasts_the_hand_over():
     w.keys("+", "+", "m", "e")
     w.frame(0.5)
     w.frame(0.5)
-    assert (isinstance(w.dialog, Curtain), w.app.notice) == (True, "")
+    assert (isinstance(w.dialog, HandOver), w.app.notice) == (True, "")
     w.keys("return")
     assert w.screen.view.camera == whole
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import pygame
 
@@ -36,7 +35,6 @@ class Desk:
     stage: Stage
     director: Director
     seating: Seating
-    master: Callable[[], object]  # switches the game master's mode
     place: Callable[[], object]  # takes up the tool for figures
 
     def actions(self) -> list[Action]:
@@ -44,9 +42,8 @@ class Desk:
         players = Action("players", _("Players"), seating.choose_players, icon="computer")
         if referee.free:
             who = names.side_title(side) if (side := self.stage.viewer) else _("Game master")
-            choose = partial(seating.choose_eyes, self.master)
             label, told = _("Seen: {who}").format(who=who), _("Another side's view")
-            eyes = Action("eyes", label, choose, "shift+s", "eye", told=told)
+            eyes = Action("eyes", label, seating.choose_eyes, "shift+s", "eye", told=told)
             return [director.begin(), eyes, *[players] * seating.mastering]
         if not seating.mastering:
             return []

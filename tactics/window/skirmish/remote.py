@@ -85,7 +85,7 @@ class Awaiting(Waiting):
 
 
 def ways_in(shell: Shell, seating: Seating, master: Callable[[], object] | None) -> list[Action]:
-    """For a window that shows nobody's view. Without seats in use, a curtain asks instead."""
+    """For a window that shows nobody's view. Without seats in use, the hand-over asks instead."""
     if not seating.remote:
         return []
     sides, text = sorted(seating.people, key=seating.remote.__contains__), _("I am {side}")

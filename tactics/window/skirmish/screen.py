@@ -57,7 +57,7 @@ class SkirmishScreen(TableScreen):
     ) -> None:
         super().__init__(shell, levels.seat_levels(referee, unknown=levels.DEFAULT))
         self._practice_from, self._kept = practice_from, practice_from is None
-        self.seating = seating = Seating(self, seated)
+        self.seating = seating = Seating(self, seated, self.switch_master)
         self.calls.stand = lambda value: self._bar.set_options(situation=value)
         if self._kept:
             self.calls.remember_dice()
@@ -79,7 +79,7 @@ class SkirmishScreen(TableScreen):
         self._pointer.middle = shell.sharing.point
         self._arrivals = remote.Arrivals(self, self.bench, self._hand, self._pointer)
         place = partial(self.use, self.placing)
-        self._desk = Desk(self, self.director, seating, self.switch_master, place)
+        self._desk = Desk(self, self.director, seating, place)
         self.runner = Runner(self, seating, self._pausing)
         self._ways_in = partial(
             remote.ways_in, shell, seating, self.switch_master if self._kept else None

@@ -9,29 +9,32 @@ from tactics.engine.skirmish.commands import Intervene
 from tactics.referee.referee import HUMAN
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.system.i18n import _
-from tactics.window.skirmish.setup import Curtain, players_form
+from tactics.window.skirmish.setup import HandOver, players_form
 from tactics.window.skirmish.stage import Stage
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Choose, Option
 from tactics.words import names
 
 
-class _Curtain(Curtain):
+class _HandOver(HandOver):
     """It leads to sharing too, and goes when its side has taken a seat elsewhere."""
 
     def __init__(self, stage: Stage, seating: "Seating", sides: Sequence[str]) -> None:
         scene = stage.referee.view(Role(sides[0])).scene
         super().__init__(stage.shell, scene, sides, seating.seat)
         self._seating, self._asked_for = seating, seating.asked_for
-        self._shareable = stage.header is None
+        self._in_a_lesson = stage.header is not None
 
     def _share(self) -> None:
         self._seating.unsure = True  # or the last player's view would show behind the dialog
         self.shell.sharing.action().run()
 
     def actions(self) -> list[Action]:
+        if self._in_a_lesson:
+            return super().actions()
         share = replace(self.shell.sharing.action(), label=_("Share"), run=self._share, keys="")
-        return super().actions() + [share] * self._shareable
+        master = Action("master", _("I am the game master"), self._seating.switch_master)
+        return [*super().actions(), master, share]
 
     def advance(self, seconds: float) -> bool:
         if stale := not self._seating.changing or self._asked_for != self._seating.asked_for:
@@ -40,8 +43,10 @@ class _Curtain(Curtain):
 
 
 class Seating:
-    def __init__(self, stage: Stage, seated: str | None) -> None:
-        self._stage, self._referee = stage, stage.referee
+    def __init__(
+        self, stage: Stage, seated: str | None, switch_master: Callable[[], object]
+    ) -> None:
+        self._stage, self._referee, self.switch_master = stage, stage.referee, switch_master
         self._seated = seated
         self._also: str | None = None  # a side that is played here as well as from a seat
         self.unsure = len(self.people) > 1 and not seated  # of who sits there, until asked
@@ -97,7 +102,7 @@ class Seating:
 
     @property
     def asked_for(self) -> list[str]:
-        """Whom a curtain calls to the screen."""
+        """Whom the hand-over calls to the screen."""
         return [to_act] if (to_act := self._referee.to_act) else self.here
 
     @property
@@ -117,7 +122,7 @@ class Seating:
     def hand_over(self) -> None:
         """In free play, whoever sits down says which side they are."""
         self._stage.shell.toast("")
-        self._stage.shell.ask(_Curtain(self._stage, self, self.asked_for))
+        self._stage.shell.ask(_HandOver(self._stage, self, self.asked_for))
 
     def seat(self, side: str) -> None:
         self._seated, self.unsure = side, False
@@ -126,12 +131,10 @@ class Seating:
         self._stage.view.point = None
         self._stage.view.fit()  # where the last player looked says where they are
 
-    def choose_eyes(self, master: Callable[[], object]) -> None:
-        """`master` switches the game master's mode."""
-
+    def choose_eyes(self) -> None:
         def chosen(side: str | None) -> None:
             if self.mastering != (side is None):
-                master()
+                self.switch_master()
             if side:
                 self.seat(side)
 

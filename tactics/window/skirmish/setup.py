@@ -129,7 +129,7 @@ def muster_dialog(
     return form
 
 
-class Curtain(Page):
+class HandOver(Page):
     """Covers the whole window while two people change seats."""
 
     def __init__(
