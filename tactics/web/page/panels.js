@@ -36,7 +36,7 @@ function order({ order, figures, turn }, press) {
   if (!fill("order", [listed, others], () => [section("order", cards(listed)), section("figures", cards(others))])) return;
   const [strip, active] = [byId("order"), byId("order").querySelector(".active")];
   if (active instanceof HTMLElement) {
-    strip.scrollTo(active.offsetLeft - strip.clientWidth / 3, active.offsetTop - strip.clientHeight / 2);
+    strip.scrollTo(active.offsetLeft - (strip.clientWidth - active.clientWidth) / 2, active.offsetTop - strip.clientHeight / 2);
   }
 }
 

@@ -48,6 +48,7 @@ export class Seat {
       else if (this.held && this.#aim) board.camera.follow(this.#aim.at, 0.5);
       width = board.camera.room[0];
     };
+    byId("shot").onclick = () => byId("shot").classList.add("read");
     addEventListener("keydown", (event) => this.#key(event));
   }
 
