@@ -8,7 +8,7 @@ from tactics.web.wire import Parcel
 WORDS = {
     "your_turn": N_("Your turn"),
     "waiting": N_("Waiting for the others…"),
-    "halves": N_("half actions"),
+    "details": N_("Details"),
     "undo": N_("Undo"),
     "real_dice": N_("Real dice"),
     "dice_on": N_("You roll real dice, and enter their faces."),
@@ -51,7 +51,19 @@ WORDS = {
     "reconnecting": N_("No connection. Reconnecting…"),
     "withdrawn": N_("This link is wrong or has been withdrawn. Ask the host for a new one."),
 }
-ICONS = ("undo", "dice", "pin", "fit", "zoom_in", "zoom_out", "rules", "close", "check", "eye")
+ICONS = (
+    "undo",
+    "dice",
+    "pin",
+    "fit",
+    "zoom_in",
+    "zoom_out",
+    "rules",
+    "close",
+    "check",
+    "eye",
+    "flag",
+)
 
 
 def greeting(link: Link) -> Dispatch:

@@ -24,7 +24,7 @@ PHONE = {
 LAPTOP = {"viewport": {"width": 1280, "height": 720}, "locale": "en-GB"}
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}, "locale": "en-GB"}
 
-_POSE = """async () => {
+POSE = """async () => {
   const { board } = await import("/page/main.js");
   await new Promise(requestAnimationFrame);
   while (board.camera.tick(performance.now())) await new Promise(requestAnimationFrame);
@@ -97,7 +97,7 @@ class Visitor:
 
     def pose(self):
         """Pixels to a square, and where the board's corner is, once the camera has come to rest."""
-        return self.page.evaluate(_POSE)
+        return self.page.evaluate(POSE)
 
     def pixel(self, x, y):
         zoom, left, top = self.pose()

@@ -60,7 +60,8 @@ def test_a_whole_fight_on_a_phone_a_laptop_and_a_screen(evening):
     phone.press("Real dice")
     phone.press("Area fire")
     phone.tap(8, 1)
-    phone["#choices"].get_by_role("button", name=NAME).tap()
+    for named in (True, False):  # it is named to begin with
+        phone["#choices"].get_by_role("button", name=NAME, pressed=named).tap()
     expect(phone["#choices [aria-pressed=true]"]).to_have_text(NAME)
     phone.press("Fire the burst")
     roll(phone, 1, 20)

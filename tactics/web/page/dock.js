@@ -1,6 +1,8 @@
 // A seat's buttons, and what it is told of the thing that it aims at.
+/** @import { Button, Row } from "./wire.js" */
 /** @import { Seat } from "./seat.js" */
-import { button, byId, card, dialog, fill, greeting, make, word } from "./elements.js";
+import { button, byId, card, dialog, fill, greeting, logged, make, picture, row, word } from "./elements.js";
+import { keep, recall } from "./kept.js";
 import { overview } from "./sheets.js";
 
 /** @param {Seat} seat */
@@ -24,24 +26,57 @@ function bars(seat) {
   ]);
 }
 
+/** The mission, and what happened since the seat's last turn. @param {Seat} seat */
+function news(seat) {
+  const { mission, since } = seat.state;
+  fill("mission", mission, () =>
+    (mission ?? []).map(({ text, struck, progress }) =>
+      make("p", struck ? "struck" : "", picture(greeting.icons.flag), make("span", "", text), progress && make("b", "", progress.join("/"))),
+    ),
+  );
+  const which = String([since?.id, since?.lines.length]);
+  const unread = which !== seat.dismissed && since;
+  const dismiss = () => {
+    seat.dismissed = which;
+    seat.render();
+  };
+  fill("since", unread, () =>
+    unread
+      ? [
+          make("div", "", make("h3", "", unread.title), make("div", "lines", ...logged(unread.lines))),
+          button(word("close"), greeting.icons.close, dismiss, { look: "icon" }),
+        ]
+      : [],
+  );
+}
+
+/** It stays open or shut from one preview to the next. @param {Row[]} rows */
+function details(rows) {
+  const fold = make("details", "", make("summary", "", word("details")), ...rows.map(row));
+  fold.open = Boolean(recall("details"));
+  fold.ontoggle = () => keep("details", fold.open);
+  return fold;
+}
+
 /** @param {Seat} seat */
 function told(seat) {
   const { preview, state } = seat;
   const refusal = preview?.buttons[0]?.refusal;
   const said = preview && (preview.title || preview.card || refusal) ? preview : null;
   const waiting = state.result?.text ?? (state.stage && (state.status || word("waiting")));
-  const hint = seat.pointing ? word("point_hint") : (seat.moment?.text ?? (seat.pace.due && state.undo ? word("ending") : (seat.tool?.hint ?? waiting)));
+  const hint = seat.pointing ? word("point_hint") : (seat.moment?.text ?? (seat.pace.due && state.undo ? word("ending") : preview?.hint || seat.tool?.hint || waiting));
   byId("dock").classList.toggle("aiming", Boolean(said));
   byId("preview").style.setProperty("--tone", said?.colour ?? "");
-  const fleeting = said && said.buttons.length > 1 && said.quick && !seat.held;
-  fill("preview", said ? [said.title, said.lines, said.card, refusal, fleeting] : hint, () =>
+  const next = !seat.held && (said?.quick && said.buttons.length > 1 ? word("keep_preview") : said?.hint);
+  fill("preview", said ? [said.title, said.lines, said.card, said.rows, refusal, next] : hint, () =>
     said
       ? [
           said.title && make("h2", "", said.title),
           refusal && make("p", "refusal", refusal),
           ...said.lines.map((line) => make("p", "", line)),
           said.card && card(said.card),
-          fleeting && make("p", "hint", word("keep_preview")),
+          next && make("p", "hint", next),
+          said.rows.length > 0 && details(said.rows),
         ]
       : [make("p", "hint", hint)],
   );
@@ -58,26 +93,22 @@ export function showDock(seat) {
   const [turn, offered] = [seat.state.turn, seat.preview?.buttons ?? []];
   byId("table").setAttribute("aria-busy", String(busy));
   bars(seat);
+  news(seat);
   told(seat);
   fill("acting", [turn?.figure, turn?.halves], () => {
     const [left, all] = turn?.halves ?? [0, 0];
     const pips = Array.from({ length: all }, (_, n) => make("i", n < left ? "left" : ""));
-    return turn ? [card(turn.figure), all > 0 && make("span", "halves", ...pips, make("small", "", word("halves")))] : [];
+    return turn ? [card(turn.figure), all > 0 && make("span", "halves", ...pips, make("small", "", turn.budget))] : [];
   });
-  fill("tools", [turn?.tools, turn?.buttons, turn?.watch, tool?.id, busy, off], () => {
-    const tools = turn && (turn.tools.length > 1 || turn.buttons.length) ? turn.tools : [];
-    const watch = turn?.watch;
-    return [
-      watch && button(watch.label, watch.image, () => seat.give(watch), { look: "deed", off, key: "W" }),
-      ...tools.map(({ id, label, image }, n) =>
-        button(label, image, () => seat.take(id), { on: id === tool?.id, off: busy, key: n < 9 ? String(n + 1) : "" }),
-      ),
-      ...(turn?.buttons ?? []).map((deed) => button(deed.label, deed.image, () => seat.give(deed), { look: "deed", off })),
-    ];
-  });
-  for (const row of [byId("tools"), byId("choices")]) {
-    const hint = () => row.classList.toggle("cut", row.scrollLeft + row.clientWidth < row.scrollWidth - 2);
-    row.onscroll = hint;
+  const deed = (/** @type {Button} */ each) => button(each.label, each.image, () => seat.give(each), { look: "deed", off, key: each.key });
+  fill("tools", [seat.tools, turn?.buttons, turn?.watch, tool?.id, turn && off], () => [
+    turn?.watch && deed(turn.watch),
+    ...seat.tools.map(({ id, label, image, key }) => button(label, image, () => seat.take(id), { on: id === tool?.id, key })),
+    ...(turn?.buttons ?? []).map(deed),
+  ]);
+  for (const strip of [byId("tools"), byId("choices")]) {
+    const hint = () => strip.classList.toggle("cut", strip.scrollLeft + strip.clientWidth < strip.scrollWidth - 2);
+    strip.onscroll = hint;
     hint();
   }
   const labels = offered.map(({ label, refusal }) => [label, refusal]);

@@ -1,5 +1,5 @@
 // The few things that the panels are built of. Text only ever becomes a text node.
-/** @import { Card, Hello, Shot, State } from "./wire.js" */
+/** @import { Card, Hello, Row, Shot, State } from "./wire.js" */
 /** @typedef {Node | string | null | undefined | false} Child */
 import { entry } from "./images.js";
 import { keep, recall } from "./kept.js";
@@ -105,6 +105,13 @@ export function verdict({ title, lines, dice }, landed) {
     landed && make("div", "dice", ...dice.map(die)),
     make("div", "text", make("h2", "", title), ...(landed ? lines : []).map((line) => make("p", "", line))),
   ];
+}
+
+/** A line of an explanation. Its kind only chooses the style. @param {Row} line */
+export function row({ kind, image, value, text, aside, colour }) {
+  const element = make("p", `row ${kind}`, image && picture(image), value && make("b", "", value), make("span", "", text), aside && make("small", "", aside));
+  element.style.color = colour;
+  return element;
 }
 
 /** @param {State["log"]} notes */

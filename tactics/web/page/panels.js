@@ -55,7 +55,7 @@ export function showPanels(state, press) {
   byId("lesson").hidden = !lesson;
   order(state, press);
   if (press) settleShot(state.shot);
-  fill("lately", [log, about], () => (log?.length ? logged(log.slice(-6)) : [make("p", "", about)]));
+  fill("lately", [log, about], () => (log?.length ? [make("div", "", ...logged(log.slice(-6)))] : [make("p", "", about)]));
   const dismiss = () => (byId("result").hidden = true);
   const told = () => [
     make("h2", "", result?.title),

@@ -1,5 +1,5 @@
 // A player's hands: aim, look at what would come of it, and give the order that the host offered.
-/** @import { Aim, Button, Card, Moment, Point, Preview, Question, State } from "./wire.js" */
+/** @import { Aim, Button, Card, Manner, Moment, Point, Preview, Question, State } from "./wire.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Line, Parts } from "./line.js" */
 /** @import { Lookup, Story } from "./story.js" */
@@ -22,16 +22,19 @@ export class Seat {
   /** @type {Lookup} */ #parts = () => [];
   /** The latest, whose answer alone counts. @type {Aim | null} */ #aim = null;
   /** What the preview is of. @type {Aim | null} */ #shown = null;
-  /** @type {Pick<Aim, "named" | "other">} */ #manner = {};
+  /** @type {Manner} */ #manner = {};
+  /** A question that is asked again whenever the board has changed. @type {Aim | null} */ #standing = null;
   /** @type {Point | null} */ #mouse = null;
   /** An earlier one, in place of the board. @type {(Moment & Parts) | null} */ moment = null;
   pace = new Pace(this);
   #tool = "";
   #warned = false;
+  /** Whether the last tap fixed its answer. A choice leaves that as it is. */ #fixed = false;
   #ordering = false;
   #online = true;
   /** Whether a tap has fixed the preview, so that the mouse can leave it. */ held = false;
   pointing = false;
+  /** The news that has been read. */ dismissed = "";
   /** What was pressed a moment ago. Until it is forgotten, the buttons that give orders are off. */ justPressed = "";
   #forgetting = 0;
   realDice = Boolean(recall("dice"));
@@ -52,9 +55,21 @@ export class Seat {
     addEventListener("keydown", (event) => this.#key(event));
   }
 
+  get tools() {
+    return [...(this.state.turn?.tools ?? []), ...(this.state.questions ?? [])];
+  }
+
+  /** In hand while no other has been taken. */
+  get #usual() {
+    return this.state.turn?.tools.at(0);
+  }
+
   get tool() {
-    const tools = this.state.turn?.tools ?? [];
-    return tools.find(({ id }) => id === this.#tool) ?? tools.at(0);
+    return this.tools.find(({ id }) => id === this.#tool) ?? this.#usual;
+  }
+
+  get #questioning() {
+    return Boolean(this.state.questions?.some(({ id }) => id === this.#tool));
   }
 
   get busy() {
@@ -88,7 +103,7 @@ export class Seat {
     const [before, focus] = [this.state, String(this.#focus)];
     [this.state, this.#parts, this.#online] = [state, parts, true];
     const begun = state.turn?.figure.mark !== before.turn?.figure.mark;
-    if (begun) this.#tool = "";
+    if (another || (begun && state.turn)) [this.#tool, this.#standing] = ["", null];
     if (state.turn && !before.turn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
     dialog("pad").close();
     showPanels(state, (figure) => this.pick(figure));
@@ -97,7 +112,8 @@ export class Seat {
     if (another) this.#frame();
     else if (state.turn && begun) this.board.camera.follow(state.turn.figure.at, Infinity); // with room on all sides
     else if (this.#focus && String(this.#focus) !== focus && (state.turn || state.focus)) this.follow(this.#focus);
-    this.hover(this.#mouse);
+    if (this.#standing && !this.busy) this.#ask(this.#standing, true);
+    else this.hover(this.#mouse);
   }
 
   /** The board is about to change, or the line is down. */
@@ -130,7 +146,7 @@ export class Seat {
       board.marks = rest.flatMap((name) => parts[name]);
       return board.redraw();
     }
-    const idle = preview?.buttons.length || this.tool?.id !== "act" ? [] : this.#parts(state.turn?.idle);
+    const idle = preview?.buttons.length || this.tool !== this.#usual ? [] : this.#parts(state.turn?.idle);
     const own = (/** @type {string[]} */ names = []) => names.map((name) => preview?.parts[name] ?? []);
     board.still = this.#parts([...(state.still ?? []), ...(this.tool?.under ?? [])]);
     board.marks = [...idle, ...own(preview?.under), ...this.#parts(state.rest), ...own(preview?.over)].flat();
@@ -154,7 +170,12 @@ export class Seat {
     if (this.#aim !== aim && this.held) return null;
     this.preview = answer;
     this.#shown = aim;
-    if (this.#aim === aim) this.held &&= answer.buttons.length > 0;
+    if (this.#aim === aim && held) {
+      this.#manner = answer.manner;
+      if (this.#questioning) this.#standing = { ...aim, ...answer.manner, tap: false };
+      this.held = answer.buttons.length > 0 || (aim.tap ? answer.holds : this.#fixed);
+      this.#fixed = this.held;
+    }
     this.render();
     return this.#aim === aim ? answer : null;
   }
@@ -187,11 +208,11 @@ export class Seat {
     if (this.busy) return;
     if (this.moment) return this.#clear();
     byId("shot").classList.add("read");
-    if (!this.#onBoard(at)) return this.#clear();
-    if (this.held && this.#aim && together(this.#aim.at, at)) return this.confirm();
+    if (!this.#onBoard(at)) return this.#cancel();
+    if (this.held && this.preview?.buttons.length && this.#aim && together(this.#aim.at, at)) return this.confirm();
     const answer = await this.#ask(this.#aimAt(at, true), true);
     if (!(mouse && answer)) return;
-    this.held &&= !answer.quick && (answer.choices.length > 0 || !answer.buttons[0].refusal);
+    this.held &&= !answer.quick && (answer.choices.length > 0 || !answer.buttons[0]?.refusal);
     if (answer.quick) this.confirm();
   }
 
@@ -222,18 +243,22 @@ export class Seat {
 
   /** @param {Aim} aim */
   choose(aim) {
-    this.#manner = { named: aim.named, other: aim.other };
-    if (!this.busy) this.#ask(aim, this.held);
+    if (!this.busy) this.#ask(aim, true);
   }
 
-  /** @param {string} id */
+  /** The tool in hand is put away. @param {string} id */
   take(id) {
-    [this.#tool, this.pointing] = [id, false];
+    [this.#tool, this.pointing] = [id === this.#tool && this.#questioning ? "" : id, false];
+    this.#cancel();
+  }
+
+  #cancel() {
+    [this.#standing, this.#fixed] = [null, false];
     this.#clear();
   }
 
   back() {
-    if (this.held && !this.pointing) this.#clear();
+    if (this.held && !this.pointing) this.#cancel();
     else this.take("");
   }
 
@@ -291,7 +316,7 @@ export class Seat {
   end() {
     if (this.busy || this.justPressed === "end") return;
     const [end, placed] = [this.state.turn?.end, this.held && this.#shown === this.#aim && this.preview?.buttons[0]];
-    if (placed && this.tool?.id === "watch") return this.give(placed, true);
+    if (placed && placed.ends) return this.give(placed, true);
     if (placed && !placed.refusal && !this.#warned) {
       this.#warned = true;
       this.#pressed("end");
@@ -322,7 +347,7 @@ export class Seat {
     }
     dialog("pad").close();
     if (answer?.t === "refused") toast(answer.text);
-    if (answer?.t === "done") this.#tool = "";
+    if (answer?.t === "done") [this.#tool, this.#standing] = ["", null];
     else this.pace.drop();
     this.#ordering = false;
     this.render();
@@ -333,12 +358,15 @@ export class Seat {
     if (dialog("sheet").open || dialog("pad").open || event.altKey || event.repeat) return;
     const { camera } = this.board;
     const key = (event.ctrlKey || event.metaKey ? "^" : "") + event.key.toLowerCase();
-    const tool = /^[1-9]$/.test(key) && this.state.turn?.tools[Number(key) - 1];
+    const { turn } = this.state;
+    // Of several tools with one key, it takes the next.
+    const tools = this.tools.filter((each) => each.key === key);
+    const tool = tools[(tools.findIndex((each) => each === this.tool) + 1) % tools.length];
+    const deed = [turn?.watch, ...(turn?.buttons ?? [])].find((each) => each?.key === key);
     /** @type {Record<string, () => void>} */
     const deeds = {
       e: () => this.end(),
       f: () => this.confirm(event.shiftKey ? 1 : 0),
-      w: () => this.give(this.state.turn?.watch),
       p: () => this.togglePointing(),
       escape: () => this.back(),
       "^z": () => this.undo(),
@@ -346,9 +374,10 @@ export class Seat {
       "-": () => camera.zoomBy(0.8),
       0: () => this.fit(),
     };
-    if (!(tool || deeds[key])) return;
+    if (!(deeds[key] || tool || deed)) return;
     event.preventDefault();
-    if (tool) this.take(tool.id);
-    else deeds[key]();
+    if (deeds[key]) deeds[key]();
+    else if (tool) this.take(tool.id);
+    else this.give(deed);
   }
 }

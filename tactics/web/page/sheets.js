@@ -98,8 +98,13 @@ export function askFace({ label, sides }, earlier) {
       settle(typed.valueAsNumber);
     };
     pad.onclose = () => pad.open || settle(null);
-    const keys = faces.map((face) => button(String(face), null, () => settle(face), { off: true }));
-    setTimeout(() => keys.forEach((key) => (key.disabled = false)), SLIP);
+    const lock = (/** @type {boolean} */ locked) => keys.forEach((key) => (key.disabled = locked));
+    const enter = (/** @type {number} */ face) => {
+      lock(true);
+      settle(face);
+    };
+    const keys = faces.map((face) => button(String(face), null, () => enter(face), { off: true }));
+    setTimeout(() => lock(false), SLIP);
     pad.replaceChildren(
       heading("pad", label),
       make("p", "", earlier.length > 0 && word("so_far").replace("{faces}", earlier.join(", "))),
