@@ -208,7 +208,7 @@ def _pointing(_path: Path) -> Times:
         for _turn in range(6):
             for _frame in range(5):
                 app.frame([], 9)
-            near = sorted(paths.ways(board, [app.screen.tool.figure.at], 6).squares)
+            near = sorted(paths.ways(board, [app.screen.active.at], 6).squares)
             for square in random.Random(1).sample(near, min(12, len(near))):
                 frames.append(window.frame(pygame.MOUSEMOTION, centre(square)))
             app.frame([pygame.Event(pygame.KEYDOWN, key=pygame.K_e, mod=0, unicode="e")], 0)

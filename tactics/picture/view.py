@@ -176,7 +176,9 @@ def legend(picture: Picture) -> list[tuple[Fill, str]]:
     """The three main grades, and whichever others are on the board."""
     shading = next(iter(picture.shading), None)
     if not isinstance(shading, Squares) or shading.looks is not palette.GRADES:
-        fills = [s.looks.get(1) for s in picture.rest if isinstance(s, Squares)]
+        fills = [
+            s.looks.get(1) for s in (*picture.shading, *picture.rest) if isinstance(s, Squares)
+        ]
         return [(fill, _(name)) for fill, name in grenades.LEGEND.items() if fill in fills]
     cones = (s for s in picture.rest if isinstance(s, Squares) and palette.CONE in s.looks.values())
     return [(palette.CONE, _("hit by the burst"))] * any(cones) + [

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from tactics.engine.skirmish import commands, movement, pointing
 from tactics.engine.skirmish.preview import Prospect, best_first
-from tactics.engine.skirmish.vantage import vantage
 from tactics.games import game_of
+from tactics.games.verdict import Shot
 from tactics.model.board import Spot, middle
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, square_at
@@ -43,8 +43,8 @@ def _deploy(seat: Controls, intent: Intent) -> Preview:
         preview.buttons, preview.title = [button], figure.label
         preview.over = (ghost(seat.scene, replace(figure, at=wish.at)),)
         at = wish.at if button.enabled else at
-    found = vantage(seat.view, figure, at)
-    lines, preview.shading = fights.about_vantage(found), advice.commanded(found)
+    lines, preview.shading = seat.vantage(figure, at)
+    preview.under = tuple(evidence.halo(seat.actor, palette.WHITE))
     if preview.buttons and preview.buttons[0].enabled:
         preview.lines = lines
     title = _("{side} deploys").format(side=names.side_title(seat.view.side or ""))
@@ -186,9 +186,12 @@ def act(seat: Controls, intent: Intent) -> Preview:
     if intent.at and not pointed and seat.scene.board.holds(square_at(intent.at)):
         _on_the_ground(preview, seat, intent, intent.at)
     target = pointed or _suggested(seat, intent)
-    if preview.rows:  # a move is shown, but the key still fires from here
-        preview.buttons += [shooting.fire_button(seat, intent, target)] if target else []
-    else:
+    preview.targets = bool(seat.view.enemies) and not seat.view.free
+    if preview.rows and target:  # a move is shown, but the key still fires from here
+        preview.buttons.append(shooting.fire_button(seat, intent, target))
+        enemy = seat.scene.by_mark.get(str(target))
+        preview.shot = Shot(seat.actor, enemy) if enemy else None
+    elif not preview.rows:
         if target:
             _at_a_target(preview, seat, intent, target)
         elif intent.keyboard and not seat.view.free:

@@ -7,18 +7,20 @@ from typing import Any
 from tactics.engine.skirmish import commands, movement, paths
 from tactics.engine.skirmish.check import Ruling, check
 from tactics.engine.skirmish.preview import Prospect, best_first, prospects
+from tactics.engine.skirmish.vantage import vantage
 from tactics.engine.skirmish.view import View
 from tactics.games.grenades import landings
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
+from tactics.model.geometry import Square
 from tactics.model.scene import Scene
+from tactics.picture import advice, grenades
 from tactics.picture import fights as shapes
-from tactics.picture import grenades
 from tactics.picture.shapes import Layer
 from tactics.present.data import Button
 from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
-from tactics.words import reasons
+from tactics.words import fights, reasons
 
 
 @derived
@@ -69,6 +71,7 @@ class Controls:
         self.figure = self.scene.by_mark.get(figure.mark) if figure else None
         self.judge = lru_cache(256)(self._judge)
         self.prospects = lru_cache(8)(self._prospects)
+        self.vantage = lru_cache(4)(self._vantage)
         self.landings = cache(self._landings)
 
     @property
@@ -122,6 +125,10 @@ class Controls:
     @cached_property
     def best_targets(self) -> list[Figure]:
         return [each.enemy for each in best_first(self.prospects(None))]
+
+    def _vantage(self, figure: Figure, at: Square) -> tuple[list[str], Layer]:
+        found = vantage(self.view, figure, at)
+        return fights.about_vantage(found), advice.commanded(found)
 
     def _landings(self, grenade: str) -> Layer:
         return grenades.in_range(landings(self.scene, self.actor, self.scene.weapons[grenade]))

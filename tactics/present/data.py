@@ -126,6 +126,8 @@ class Preview:
     # A click presses a button, changes the intent, takes up a figure, or is refused in words.
     click: Button | Intent | Figure | str | None = None
     drags: bool = False  # whether a drag from the pointer is the tool's
+    targets: bool = False  # whether one can step from target to target
+    slow_motion: bool = False
     attack: Attack | None = None
     shot: Shot | None = None
     field_of: Figure | None = None  # whose field of fire is the shading

@@ -7,10 +7,11 @@ from functools import cached_property, lru_cache
 from tactics.engine.skirmish.view import HALVES
 from tactics.games import game_of
 from tactics.games.common import carried
+from tactics.games.verdict import Shot
 from tactics.model.geometry import Point, centre, square_at
-from tactics.present import acting, cones, deeds, news, shooting, throwing
+from tactics.present import acting, cones, deeds, news, shooting, throwing, verdicts
 from tactics.present.controls import Controls
-from tactics.present.data import Button, Intent, Preview
+from tactics.present.data import Button, Intent, Preview, Row
 from tactics.present.questions import QUESTIONS
 from tactics.sight.nearby import walls_near
 from tactics.system.i18n import N_, _
@@ -24,6 +25,7 @@ class ToolKind:
     key: str
     preview: Callable[[Controls, Intent], Preview]
     offered: Callable[[Controls], bool]
+    needs_turn: bool = False
     # Each variant's id, label and icon. An id is the tool's own, a colon, and more.
     variants: Callable[[Controls], list[tuple[str, str, str]]] | None = None
 
@@ -60,11 +62,11 @@ def _answer(seat: Controls, intent: Intent) -> Preview:
 
 
 TOOLS = [
-    ToolKind("act", N_("Act"), "move", "1", acting.act, _acts),
+    ToolKind("act", N_("Act"), "move", "1", acting.act, _acts, needs_turn=True),
     ToolKind("aim", N_("Aim"), "aim", "2", shooting.aim, _shoots),
     ToolKind("area", N_("Area fire"), "cone", "3", cones.area_fire, _bursts),
-    ToolKind("watch", N_("Watch"), "eye", "4", cones.watch, _watches),
-    ToolKind("throw", N_("Throw"), "grenade", "g", throwing.throw, _throws, throwing.belt),
+    ToolKind("watch", N_("Watch"), "eye", "4", cones.watch, _watches, needs_turn=True),
+    ToolKind("throw", N_("Throw"), "grenade", "g", throwing.throw, _throws, variants=throwing.belt),
     ToolKind("ask", N_("Cover?"), "shield", "a", _answer, lambda _seat: True),
     ToolKind("ruler", N_("Ruler"), "ruler", "l", _answer, lambda _seat: True),
 ]
@@ -89,6 +91,15 @@ class Presenter(Controls):
     def budget(self) -> tuple[int, int, str] | None:
         """What is left of the turn, of how much, and what that is counted in."""
         return (self.left, HALVES, _("half actions")) if self.figure and not self.picking else None
+
+    @property
+    def heading(self) -> str:
+        """Of the figure's card."""
+        return _("Shooter") if self.view.preparing else _("Picked") if self.picking else _("To act")
+
+    @cached_property
+    def compared(self) -> Callable[[Shot], list[list[Row]]]:
+        return lru_cache(2)(lambda shot: [*verdicts.comparison(self.scene, shot)])
 
     @cached_property
     def since(self) -> news.Since | None:

@@ -21,6 +21,7 @@ from tactics.model.weapon import GrenadeEffect, Weapon
 from tactics.picture import evidence, grenades, palette
 from tactics.picture.ground import outline
 from tactics.picture.shapes import Fill, Layer, Ring, Shape, Squares, Strokes, Tag
+from tactics.picture.tokens import ghost
 from tactics.present import shooting, verdicts
 from tactics.present.data import Choice, Intent, Preview, Row
 from tactics.sight.cone import Cone
@@ -111,7 +112,8 @@ def ask(view: View, intent: Intent, own: Figure | None) -> Preview:
         if end and (there := _known_at(view, end)):
             _threat(preview, view, intent, there)
         return preview
-    preview.hint = _("At whom? Pick a figure or a square.")
+    if not intent.held:
+        preview.hint = _("At whom? Pick a figure or a square.")
     shooter = _known_at(view, start) or _imagined(scene, start, own)
     if shooter is None:
         preview.hint = preview.title = _("Nobody can stand there.")
@@ -130,8 +132,11 @@ def ask(view: View, intent: Intent, own: Figure | None) -> Preview:
     shot = Shot(replace(armed, ammo=None), target)
     asked = scene.with_figure(shot.shooter)
     asked = asked.with_figure(there) if there else asked
+    preview.rows = []
     shooting.show_shot(preview, asked, shot, game_of(asked).assess(asked, shot))
     preview.about = there
+    imagined = (f for f in (shooter, target) if isinstance(f, Figure) and f not in scene.figures)
+    preview.under += tuple(ghost(scene, figure) for figure in imagined)
     return preview
 
 

@@ -116,6 +116,7 @@ def _try_out(seat: Controls, intent: Intent, pointed: str | Spot | None) -> Prev
     """In a preparation a click only picks, and an empty square gets an imagined figure."""
     scene, shooter, target = seat.scene, seat.actor, _target(seat, intent, pointed)
     preview = Preview(buttons=[no_fire(_("Fire"))], deeds=[*deeds.weapons(seat)], field_of=shooter)
+    preview.targets = preview.slow_motion = True
     preview.hint = _("Point at any square to see the line. Click a figure or object to aim.")
     if intent.target:
         preview.hint = _("Drag figures. Click one to aim at it; right-click it for its menu.")
@@ -147,7 +148,7 @@ def aim(seat: Controls, intent: Intent) -> Preview:
     pointed = _pointed(seat.scene, intent.at)
     if seat.view.preparing:
         return _try_out(seat, intent, pointed)
-    preview = Preview(buttons=[no_fire(_("Fire"))], field_of=seat.figure)
+    preview = Preview(buttons=[no_fire(_("Fire"))], field_of=seat.figure, slow_motion=True)
     if not intent.keyboard:
         preview.hint = _("Pick a figure, an object or a square.")
     elif game_of(seat.scene).blind_fire:

@@ -56,9 +56,9 @@ def test_the_field_of_fire_follows_the_brush_before_it_is_lifted(window):
     w.click("tool:paint")
     w.press((2, 1))
     w.point((2, 0))
-    assert w.screen.aiming.verdict.cover == "full"
+    assert w.screen.aiming.attack.cover == "full"
     w.keys("escape")
-    assert w.screen.aiming.verdict.cover == "none"
+    assert w.screen.aiming.attack.cover == "none"
 
 
 def test_a_door_drawn_along_a_wall_replaces_that_stretch(window):

@@ -216,7 +216,7 @@ def test_a_side_is_taken_over_saved_and_handed_back(begun):
     assert truth(w).active.mark == "A"
 
 
-@pytest.mark.parametrize("tool", ["act", "shoot", "door", "paint", "wall"])
+@pytest.mark.parametrize("tool", ["act", "aim", "door", "paint", "wall"])
 def test_a_token_is_dragged_whatever_the_tool(begun, tool):
     w, board = begun, begun.scene.board
     w.click(f"tool:{tool}")

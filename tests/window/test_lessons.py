@@ -33,7 +33,7 @@ def test_a_lesson_is_done_with_the_mouse_and_leads_on():
     assert not window.screen.guide.praise
     window.drag((4, 1), (5, 2))
     assert "−4" in window.screen.guide.praise
-    assert window.screen.board.aiming.shot.target.mark == "A"
+    assert window.screen.board.aiming.attack.target.mark == "A"
     window.click("lesson:next")
     window.drag((6, 4), (6, 2))
     window.click("lesson:next")

@@ -122,9 +122,9 @@ def test_end_turn_asks_about_a_burst_that_is_laid():
 
 def test_the_likeliest_hit_is_offered_and_every_enemy_shows_its_chance():
     w = duel("S..a.... ........ .......b", a={"health": 20, "wounds": 19}, b={"dodge": 12, **TOUGH})
-    assert w.screen.tool.target.mark == "a"
+    assert w.screen.tool.attack.target.mark == "a"
     for mark in "ab":
-        assert shots.chance(w.screen.post.judge(commands.Fire("S", mark)).attack) in tags(w)
+        assert shots.chance(w.screen.post.presenter().judge(commands.Fire("S", mark)).attack) in tags(w)
 
 
 def test_closed_sheets_show_no_chance():
@@ -234,7 +234,7 @@ def test_no_german_is_cut_off_in_a_turn(monkeypatch):
     monkeypatch.setattr(canvas, "_shortened", noting)
     with i18n.speaking("de"):
         w = duel(S={"weapon": "assault_rifle", "name": "Annegret"}, a={"name": "Torben Eriksen"})
-        for tool in ("act", "shoot", "area", "watch"):
+        for tool in ("act", "aim", "area", "watch", "ask", "ruler"):
             w.click(f"tool:{tool}")
             w.point((7, 2))
             w.point((2, 1))

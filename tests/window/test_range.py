@@ -35,10 +35,11 @@ def test_place_two_figures_fire_and_lay_a_cone(window):
     assert "15 (d20) + 4 skill = 19" in w.log
     assert "3 + 2 (d6) = 5 damage" in w.log
 
-    w.click("tool:area", (8, 2), (6, 2))
-    command, burst = w.screen.tool.laid
-    assert command.targets == ("B",)
-    assert burst.squares[2, 2:].all()
+    w.click("tool:area", (8, 2))
+    for click, targets in (((6, 2), ()), ("name:B", ("B",))):  # it was chosen from the start
+        w.click(click)
+        assert w.screen.tool.preview.buttons[0].order.targets == targets
+    assert w.screen.tool.attack.squares[2, 2:].all()
     w.click("fire")
     roll(w, "12 1 6")
     assert w.scene.by_mark["B"].down
@@ -61,7 +62,7 @@ def test_the_verdict_follows_a_drag_before_it_is_dropped(window):
     w = window("S.#.. ..#.. A....")
     w.press((0, 2))
     w.point((4, 0))
-    assert w.screen.tool.verdict.cover == "full"
+    assert w.screen.tool.attack.cover == "full"
     w.point((2, 1))  # a wall: the figure stays where it last could stand
     w.release((2, 1))
     assert w.scene.by_mark["A"].at == (4, 0)
@@ -94,7 +95,7 @@ def test_the_overlay_is_redrawn_when_a_door_opens_and_after_undo(window, grid, r
     w.click(door)
     w.point("tool:door")
     assert w.board() != closed
-    assert w.screen.aiming.verdict.cover == "none"
+    assert w.screen.aiming.attack.cover == "none"
     w.click("undo")
     w.point("tool:door")
     assert w.board() == closed
@@ -122,15 +123,15 @@ def test_a_door_does_not_close_on_somebody(window):
 def test_the_game_master_has_the_last_word_for_one_shot(window):
     w = window("S.B.A", SIDES)
     w.click((4, 0))
-    assert w.screen.tool.verdict.total == -4
+    assert w.screen.tool.attack.total == -4
     w.click("strike:partial_cover", "harder", "harder")
-    assert w.screen.tool.verdict.total == -2
+    assert w.screen.tool.attack.total == -2
     w.click("dice", "fire")
     roll(w, "1 20")
     assert "struck: partial cover" in w.log
-    assert w.screen.tool.verdict.total == -6
+    assert w.screen.tool.attack.total == -6
     w.click("cover", "cover", "cover")
-    assert w.screen.tool.verdict.refusal.key == "full_cover"
+    assert w.screen.tool.attack.refusal.key == "full_cover"
 
 
 def test_an_impossible_face_is_asked_for_again(window):
@@ -182,12 +183,12 @@ def test_editing_a_figure_checks_what_is_typed(window):
 
 def test_switching_and_comparing_the_rules(window):
     w = window("S# .A")
-    assert w.screen.tool.verdict.cover == "none"
+    assert w.screen.tool.attack.cover == "none"
     alone = w.board()
     w.click("compare")
     assert w.board() != alone
     w.click("rules")
-    assert float(w.screen.tool.verdict.glimpse.share) == 0.5
+    assert float(w.screen.tool.attack.glimpse.share) == 0.5
     w.keys("3")
     assert w.screen.tool is w.screen.aiming
 
@@ -197,9 +198,9 @@ def test_stance_size_movement_and_lamps_are_set_in_the_window(window):
     w.click("edit_target", "stance:prone", "moving:crossing")
     w.fill("size", "-1")
     w.click("ok", "tool:lamp", "light:dark", "tool:aim")
-    assert w.screen.tool.verdict.refusal.key == "dark"
+    assert w.screen.tool.attack.refusal.key == "dark"
     w.click("tool:lamp", (2, 0), "tool:aim")
-    found = {m.key: m.value for m in w.screen.tool.verdict.modifiers}
+    found = {m.key: m.value for m in w.screen.tool.attack.modifiers}
     assert found == {"size": -1, "stance": -2, "movement": -1, "light": -1}
 
 
@@ -323,11 +324,11 @@ def test_an_overruling_does_not_follow_the_pointer_to_another_target(window):
     w = window("S#A .#B")
     w.click((2, 0))
     w.keys("o")
-    assert w.screen.tool.verdict.allowed
+    assert w.screen.tool.attack.allowed
     w.point((2, 1))
-    assert not w.screen.tool.verdict.allowed
+    assert not w.screen.tool.attack.allowed
     w.point("fire")
-    assert w.screen.tool.verdict.allowed
+    assert w.screen.tool.attack.allowed
 
 
 def test_saving_does_not_undo_what_an_editor_wrote_meanwhile(window, tmp_path):
@@ -341,7 +342,7 @@ def test_saving_does_not_undo_what_an_editor_wrote_meanwhile(window, tmp_path):
 
 
 def test_a_diagram_opens_on_the_shot_that_it_is_about():
-    assert Driver(bundled.MAPS / "two-touches.toml").screen.tool.verdict.target.mark == "C"
+    assert Driver(bundled.MAPS / "two-touches.toml").screen.tool.attack.target.mark == "C"
 
 
 @pytest.mark.parametrize("unseen", ["\u200b", "\u2060", "\ufeff"])

@@ -101,9 +101,9 @@ def test_a_click_on_a_modifier_opens_its_card_and_the_cross_strikes_it(window):
     w.click((5, 0), "rule:partial_cover")
     assert list(dict(w.dialog.card.paragraphs)) == list(Standing)
     w.keys("escape")
-    assert w.screen.aiming.verdict.total == -4
+    assert w.screen.aiming.attack.total == -4
     w.click("strike:partial_cover")
-    assert (w.dialog, w.screen.aiming.verdict.total) == (None, 0)
+    assert (w.dialog, w.screen.aiming.attack.total) == (None, 0)
 
 
 def test_area_fire_has_cards(window):

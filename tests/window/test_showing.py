@@ -12,7 +12,7 @@ def test_the_ruler_needs_no_figures(window):
     w = window(".#.. ..#. .... ....")
     w.click("tool:ruler")
     w.drag((0, 0), (3, 3))
-    assert len(w.screen.tool.line.trace.touches) == 2
+    assert "touches two corners" in w.screen.caption()[1]
     assert w.screen.caption()[0] == "Full cover · 4.24 m"
     w.click((0, 0), (0, 3))
     assert w.screen.caption()[0] == "Free line · 3 m"

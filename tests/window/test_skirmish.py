@@ -104,10 +104,10 @@ def test_a_whole_game_from_the_start_screen_to_the_result(name, monkeypatch):
 def test_an_unseen_enemy_changes_no_pixel():
     def pictures(grid):
         w, seen = fight(grid), []
-        for where in [(1, 0), (3, 2), (5, 2), (6, 0), "tool:shoot"]:
+        for where in [(1, 0), (3, 2), (5, 2), (6, 0), "tool:aim"]:
             w.point(where)
             seen.append(w.pixels())
-        w.click("tool:shoot", (5, 1), "fire")
+        w.click("tool:aim", (5, 1), "fire")
         w.frame(0.3)
         w.frame(0.3)
         return [*seen, w.pixels(), w.log]
@@ -130,9 +130,8 @@ def test_an_unseen_enemy_makes_no_sound_and_no_line_in_the_log(monkeypatch):
 def test_pointing_at_a_square_shows_who_could_shoot_whom():
     w = fight("S..... .####. .....a", fog=False)
     w.point((0, 2))
-    (found,) = w.screen.tool._prospects(w.screen.tool._move_to(w.screen.view.point))
-    assert found.mine.allowed
-    assert found.theirs.allowed
+    shown = [row.text for row in w.screen.tool.preview.rows[1:]]
+    assert shown == ["From there you could shoot", "a", "There you could be shot by", "a"]
 
 
 def test_a_move_can_be_undone_until_dice_are_rolled():
@@ -194,7 +193,7 @@ def test_deploying_stays_within_the_zone():
 
 def test_cover_stance_zigzag_and_watching_have_controls():
     w = fight("S=.#.. ...#.. ...#.h", rules="steps")
-    for clicks in (["duck"], ["stance", "row:prone"], ["end"], ["zigzag", (1, 2)], ["end"]):
+    for clicks in (["duck"], ["stance", "row:Prone"], ["end"], ["zigzag", (1, 2)], ["end"]):
         w.click(*clicks)
         settle(w)
     w.click("tool:watch", (2, 0), "fire")
@@ -306,7 +305,7 @@ def test_real_dice_are_asked_for_blind_fire_and_give_nobody_away(grid):
     w.keys("ctrl+g", "d", "ctrl+g")
     entries = w.screen.referee.entries
     before = len(entries)
-    w.click("tool:shoot", (4, 0), (4, 0))
+    w.click("tool:aim", (4, 0), (4, 0))
     for face in ("19", "3"):
         assert len(entries) == before
         w.type(face)

@@ -58,7 +58,7 @@ def test_when_the_target_falls_the_best_shot_is_offered_next():
     w.wait(3)
     w.point("end")
     assert w.scene.by_mark["a"].down
-    assert w.screen.tool.target.mark == "c"
+    assert w.screen.tool.attack.target.mark == "c"
 
 
 def test_an_objective_out_of_reach_is_struck_and_conceding_speaks_up(written):
@@ -102,7 +102,7 @@ def test_a_corner_is_named_by_the_numbers_on_the_axes(window, written):
     assert "(1.5, 1.5)" in " ".join(written)
     rulers = [tag for tag in w.screen.tool.picture().ground if isinstance(tag, Tag)]
     across = {tag.text: tag.at[0] for tag in rulers if tag.at[1] == 0}
-    assert (across["1"] + across["2"]) / 2 == w.screen.tool.verdict.line.trace.touches[0].at[0]
+    assert (across["1"] + across["2"]) / 2 == w.screen.tool.attack.line.trace.touches[0].at[0]
 
 
 def test_erasing_a_target_tells_that_its_objective_goes(window):

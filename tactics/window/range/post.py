@@ -1,105 +1,112 @@
-"""The range as a place to aim from: anybody may shoot at any time, and figures can be dragged."""
+"""The game master's place while preparing: the workbench remembers who aims at whom."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-import pygame
-
-from tactics.engine.commands import AreaFire, ClearAir, Fire, PutFigure, Throw
-from tactics.games.common import carried, drawn
-from tactics.games.grenades import on_belt
-from tactics.games.verdict import BurstVerdict, Verdict
+from tactics.engine.commands import Command, Fire, Pin
+from tactics.engine.skirmish.commands import Intervene, Order
+from tactics.games.verdict import BurstVerdict, Shot, Verdict
+from tactics.model.board import Spot
 from tactics.model.figure import Figure
+from tactics.model.geometry import Point
 from tactics.model.scene import Scene
-from tactics.picture.shapes import Layer
-from tactics.picture.view import Composer, Picture
+from tactics.picture.view import Picture
+from tactics.present.data import Intent, Preview
+from tactics.present.shooting import expectation
 from tactics.system.i18n import _
-from tactics.window.aiming.drawing import changing
-from tactics.window.aiming.post import Post
-from tactics.window.board.calls import Calls
-from tactics.window.board.cards import card
-from tactics.window.board.viewport import Viewport
 from tactics.window.editing.tool import EditingTool
-from tactics.window.editing.workbench import Workbench
+from tactics.window.skirmish.post import Post
+from tactics.window.skirmish.table import TableScreen
 from tactics.window.toolkit.actions import Action
-from tactics.window.toolkit.canvas import Column
-from tactics.window.toolkit.widgets import Widgets
-from tactics.words import names
 
 
-class RangePost(EditingTool, Post):
-    def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
-        super().__init__(bench, view, composer)
-        self.shell = bench.shell
+class _Dragging(EditingTool):
+    def grabs(self, point: Point) -> bool:
+        """Whoever is dragged is aimed at, so that the line follows."""
+        bench, figure = self.bench, self.bench.figure_at(point)
+        if figure and figure is not bench.shooter:
+            (bench.aim_at if bench.shooter else bench.select)(figure)
+        return super().grabs(point)
+
+
+class RangePost(Post):
+    def __init__(self, screen: TableScreen) -> None:
+        super().__init__(screen, screen.calls)
+        self.bench, self.hand = screen.bench, _Dragging(*screen.parts)
 
     @property
-    def scene(self) -> Scene:
+    def scene_instead(self) -> Scene:
         return self.bench.scene
 
     @property
-    def shooter(self) -> Figure | None:
-        return self.bench.shooter
+    def picked(self) -> str | None:
+        return shooter.mark if (shooter := self.bench.shooter) else None
+
+    def pick(self, mark: str) -> bool:
+        self.bench.select(self.bench.scene.by_mark[mark])
+        return True
+
+    def figure_actions(self) -> list[Action]:
+        return self.bench.shooter_actions()
+
+    def _pin(self, shot: Shot | None) -> None:
+        if pinned := shot and expectation(self.bench.scene, shot):
+            self.bench.do(Pin(pinned))
+        else:
+            self.shell.toast(_("Only a shot at a square can be pinned."))
+
+    def _swap(self, other: Figure | None) -> None:
+        if other:
+            self.bench.aim_at(other)
+            self.bench.select(other)
+
+    def target_actions(self, preview: Preview, next_target: Action) -> list[Action]:
+        shot, other = preview.shot, self.bench.scene.by_mark.get(getattr(preview.about, "mark", ""))
+        edit = partial(self.bench.edit, other)
+        return [
+            Action(
+                "pin", _("Pin as an expectation"), partial(self._pin, shot), "k", "pin", bool(shot)
+            ),
+            Action("swap", _("Swap the two"), partial(self._swap, other), "x", "swap", bool(other)),
+            Action("edit_target", _("Edit the target"), edit, "shift+e", "edit", bool(other)),
+            next_target,
+        ]
 
     @property
-    def calls(self) -> Calls:
-        return self.bench.calls
+    def _target(self) -> str | Spot | None:
+        target = self.bench.target
+        return target.mark if isinstance(target, Figure) else target.spot if target else None
 
-    def fire(self, order: Fire | AreaFire | Throw) -> None:
-        if isinstance(order, Throw):
-            self.bench.do(order)
+    def _aim_at(self, target: str | Spot | None) -> None:
+        scene = self.bench.scene
+        if isinstance(target, str):
+            self.bench.aim_at(scene.by_mark.get(target))
         else:
-            self.bench.fire(order)
+            self.bench.aim_at(scene.object_at(target) if target else None)
 
-    def _draw(self, weapon: str) -> None:
-        if self.shooter and (armed := drawn(self.scene, self.shooter, weapon)):
-            self.bench.do(PutFigure(armed))
+    def completed(self, intent: Intent) -> Intent:
+        return replace(intent, target=self._target, at=None if self.bench.preview else intent.at)
 
-    def actions(self) -> list[Action]:
-        change = changing(self.shell, self.scene, self.shooter, self._draw) if self.shooter else []
-        return [*change, *self.bench.shooter_actions()]
+    def note(self, intent: Intent) -> None:
+        if intent.target != self._target:
+            self._aim_at(intent.target)
 
-    def air_actions(self) -> list[Action]:
-        clear = partial(self.bench.do, ClearAir())
-        action = Action("clear_air", _("Clear the air"), clear, "ctrl+shift+c", "smoke")
-        return [action] * bool(self.scene.burning)
+    def other_click(self, intent: Intent, point: Point) -> Intent:
+        self.hand.other_click(point)
+        return self.completed(replace(intent, held=None))
 
-    def without_grenades(self) -> str:
-        text = _("The shooter carries no grenade. Edit it to hand some over.")
-        if able := [f.label for f in self.scene.figures if on_belt(self.scene, f)]:
-            more = _("Or choose a shooter who has one: {who}.")
-            text += " " + more.format(who=names.listed(able))
-        return text
+    def compose(
+        self, scene: Scene, preview: Preview, attack: Verdict | BurstVerdict | None
+    ) -> Picture:
+        shooter, shading = preview.field_of, None if preview.field_of else preview.shading
+        return self.stage.composer.compose(
+            scene, shooter or self.bench.shooter, attack, shading=shading
+        )
 
-    def unshaded(self) -> Picture:
-        return self.composer.compose(self.scene, self.shooter, shading=())
-
-    def hint(self) -> str:
-        return _("Click a figure to make it the shooter.")
-
-    def unarmed(self) -> str:
-        text = _("Area fire needs an automatic weapon. Edit the shooter to hand one over.")
-        if able := [f.label for f in self.scene.figures if carried(self.scene, f).area]:
-            more = _("Or choose a shooter who has one: {who}.")
-            text += " " + more.format(who=names.listed(able))
-        return text
-
-    def shown(self, attack: Verdict | BurstVerdict | None, shading: Layer | None = None) -> Picture:
-        return self.composer.compose(self.scene, self.shooter, attack)
-
-    def frame(
-        self,
-        ui: Widgets,
-        rect: pygame.Rect,
-        main: Action,
-        options: list[Action],
-        aside: Action | None = None,
-    ) -> pygame.Rect:
-        top, bottom = Column(rect), Column(rect.move_to(top=rect.bottom - Calls.HEIGHT - 44))
-        card(ui, top, self.scene, _("Shooter"), self.shooter, self.actions(), armed=True)
-        room = top.take(bottom.y - top.y - 4)
-        self.calls.draw(ui, bottom, self.scene, *options)
-        row = bottom.take(44)
-        if aside:
-            ui.button(aside, row.move_to(width=80), face="stacked")
-            row = row.inflate(-86, 0).move_to(right=row.right)
-        ui.button(main, row, "primary", "keyed")
-        return room
+    def give(self, order: Order, faces: Sequence[int] | None = None) -> None:
+        command = order.edit if isinstance(order, Intervene) else order
+        assert isinstance(command, Command)
+        if isinstance(command, Fire):
+            self._aim_at(command.target)
+        self.bench.do(command, faces)

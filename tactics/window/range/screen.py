@@ -18,22 +18,19 @@ from tactics.picture import palette
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
 from tactics.system.i18n import _
-from tactics.window.aiming.bursting import Bursting
-from tactics.window.aiming.throwing import Throwing
 from tactics.window.board import forms
 from tactics.window.editing.gridding import Gridding
 from tactics.window.editing.gridding_forms import shift_grid_form
 from tactics.window.editing.painting import Brush
 from tactics.window.editing.placing import Placing
-from tactics.window.editing.ruler import Ruler
 from tactics.window.editing.zoning import Zoning
 from tactics.window.lab.screen import LabScreen
-from tactics.window.range.aiming import Aiming
 from tactics.window.range.dropping import offer_uses
 from tactics.window.range.open_file import OpenFile
 from tactics.window.range.post import RangePost
 from tactics.window.range.preparing import PreparingScreen
 from tactics.window.skirmish.desk import ROW_HEIGHT, button_row
+from tactics.window.skirmish.seat_tool import seat_tools
 from tactics.window.skirmish.table import TableScreen
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column
@@ -45,9 +42,9 @@ class RangeScreen(PreparingScreen):
     def __init__(self, shell: Shell, opened: Opened) -> None:
         super().__init__(shell, Referee.preparing_for(opened.scene))
         self.document = OpenFile(self.bench, opened, self.shift_grid)
-        post = RangePost(*self.parts)
-        self.aiming = self.chosen = Aiming(post)
-        self.seat_tools = [self.aiming, Bursting(post), Throwing(post), Ruler(*self.parts)]
+        tools = seat_tools(RangePost(self))
+        self.seat_tools = [*tools]
+        self.aiming = self.chosen = tools[0]
         self.gridding = Gridding(*self.parts, partial(self.use, self.walling))
         self.editing_tools += [Zoning(*self.parts), self.gridding]
         if opened.grid and opened.text is None:

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tactics.engine.commands import AreaFire
 from tactics.games import game_of
 from tactics.model.figure import Figure
-from tactics.model.geometry import Point, Square
+from tactics.model.geometry import Square, centre
 from tactics.model.scene import Object
 from tactics.picture import palette
 from tactics.picture.shapes import Colour
+from tactics.present.data import Intent, Preview
 from tactics.school.lesson_schema import LessonMove, Step
 from tactics.school.practice import Practice
 from tactics.system.i18n import _
-from tactics.window.aiming.bursting import Bursting
-from tactics.window.aiming.throwing import Throwing
 from tactics.window.editing.placing import Doors
 from tactics.window.editing.workbench import Workbench
-from tactics.window.range.aiming import Aiming
 from tactics.window.range.post import RangePost
 from tactics.window.range.preparing import PreparingScreen
+from tactics.window.skirmish.seat_tool import seat_tools
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
 
@@ -38,25 +38,26 @@ class _HeldBench(Workbench):
         return [action for action in super().shooter_actions() if action.id != "shooter"]
 
 
-class _HeldAiming(Aiming):
-    def pointed_at(self, point: Point | None) -> None:
+class _HeldPost(RangePost):
+    def completed(self, intent: Intent) -> Intent:
         """Dragging a bystander must not turn the line on them."""
+        return super().completed(replace(intent, at=None) if intent.tool == "aim" else intent)
 
-    def target_actions(self) -> list[Action]:
-        return [a for a in super().target_actions() if a.id not in ("pin", "swap", "target")]
+    def target_actions(self, preview: Preview, next_target: Action) -> list[Action]:
+        return [a for a in super().target_actions(preview, next_target) if a.id == "edit_target"]
 
-    def advice(self) -> str:
-        return _("Drag a figure, or point with the arrows and move it with Shift+arrows.")
+    def hint(self, intent: Intent, preview: Preview) -> str:
+        dragging = _("Drag a figure, or point with the arrows and move it with Shift+arrows.")
+        return dragging if intent.tool == "aim" else preview.hint
 
 
 class LessonRange(PreparingScreen):
     def __init__(self, shell: Shell, step: Step, practice: Practice) -> None:
         super().__init__(shell, practice.referee, _HeldBench(shell, practice))
         self._step, self._practice, self.editing_tools = step, practice, []
-        post = RangePost(*self.parts)
-        self.aiming, self.area = _HeldAiming(post), Bursting(post)
-        throwing = Throwing(post)
-        throwing.chosen = practice.grenade or ""
+        tools = {tool.id: tool for tool in seat_tools(_HeldPost(self))}
+        self.aiming, self.area, throwing = tools["aim"], tools["area"], tools["throw"]
+        throwing.intent = replace(throwing.intent, tool=f"throw:{practice.grenade}")
         doors = Doors(*self.parts)
         doors.secrets = False
         known = {tool.id: tool for tool in (self.aiming, self.area, throwing, doors)}
@@ -72,18 +73,15 @@ class LessonRange(PreparingScreen):
 
     def _take_aim(self) -> None:
         """As the setup or the solution has it."""
-        practice, plan = self._practice, self.area.plan
-        self.aiming.blind = practice.blind
-        if cone := practice.cone:
-            plan.release()
-            plan.held = cone.aim
-            for n, mark in enumerate(cone.targets):
-                plan.toggle(self.scene, replace(cone, targets=cone.targets[:n]), mark)
+        self.aiming.intent = replace(self.aiming.intent, other=self._practice.blind)
+        if cone := self._practice.cone:
+            self.area.intent = replace(self.area.intent, held=centre(cone.aim), named=cone.targets)
 
     def tell_aim(self) -> None:
         """A step's goal may be about where the learner aims."""
-        laid = self.area.laid if self.area.plan.held else None
-        self._practice.blind, self._practice.cone = self.aiming.blind, laid[0] if laid else None
+        order = self.area.preview.buttons[0].order if self.area.intent.held else None
+        self._practice.blind = self.aiming.intent.other
+        self._practice.cone = order if isinstance(order, AreaFire) else None
 
     def play(self, move: LessonMove) -> None:
         if command := self._practice.prepare(move):

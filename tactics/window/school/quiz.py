@@ -13,11 +13,11 @@ from tactics.picture.view import Composer, Picture
 from tactics.school.quiz import Score, questions
 from tactics.sight.line import Cover
 from tactics.system.i18n import N_, _
-from tactics.window.aiming.walk import Walk
+from tactics.window.board.rows import banner
 from tactics.window.board.screen import BoardScreen
 from tactics.window.board.tool import Tool
-from tactics.window.board.verdict_panel import banner
 from tactics.window.toolkit.actions import Action, switch
+from tactics.window.board.walk import Walk
 from tactics.window.toolkit.canvas import Column, split
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets

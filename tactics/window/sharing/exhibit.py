@@ -10,8 +10,6 @@ from tactics.model.scene import Scene
 from tactics.referee.referee import Referee
 from tactics.system.i18n import N_
 from tactics.web.showing import PREPARING, Showing
-from tactics.window.aiming.bursting import Bursting
-from tactics.window.aiming.shooting import Shooting
 from tactics.window.board.screen import BoardScreen
 from tactics.window.range.preparing import PreparingScreen
 from tactics.window.range.screen import RangeScreen
@@ -19,6 +17,7 @@ from tactics.window.school.lesson import LessonScreen
 from tactics.window.school.quiz import QuizScreen
 from tactics.window.skirmish.replay import ReplayScreen
 from tactics.window.skirmish.screen import SkirmishScreen
+from tactics.window.skirmish.seat_tool import SeatTool
 from tactics.window.skirmish.table import TableScreen
 from tactics.window.toolkit.shell import Screen
 from tactics.words import shots
@@ -94,12 +93,8 @@ class OnShow:
 
     def _range(self, screen: PreparingScreen, *, bare: bool) -> None:
         bench, tool, scene = screen.bench, screen.tool, screen.scene
-        attack: Verdict | BurstVerdict | None = None
-        aim: object = None
-        if isinstance(tool, Shooting):
-            attack, aim = tool.verdict, (shot := tool.shot) and (shot.shooter.mark, shot.spot)
-        elif isinstance(tool, Bursting) and (laid := tool.laid):
-            attack, aim = laid[1], laid[0].aim
+        attack = tool.attack if isinstance(tool, SeatTool) and not tool.kind.question else None
+        aim: object = attack and (attack.shooter.mark, _end_of(attack))
         frames = (frame for entry in screen.referee.entries[-1:] for frame in entry.frames)
         fired = next(
             ((f.event, f.before.scene) for f in frames if isinstance(f.event, Attacked | Thrown)),
@@ -112,6 +107,10 @@ class OnShow:
             fired = None
         if self._stale(scene, bench.shooter, attack, fired and event, bare):
             self.source = Showing(_bare(scene) if bare else scene, bench.shooter, attack, fired)
+
+
+def _end_of(attack: Verdict | BurstVerdict) -> object:
+    return attack.line.end if isinstance(attack, Verdict) else attack.cone.aim
 
 
 def _bare(scene: Scene) -> Scene:

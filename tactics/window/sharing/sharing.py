@@ -25,6 +25,7 @@ from tactics.window.school.lesson import LessonScreen
 from tactics.window.sharing.exhibit import OnShow, board_of
 from tactics.window.sharing.exploring import taken_to_table
 from tactics.window.skirmish.screen import SkirmishScreen
+from tactics.window.skirmish.seat_tool import SeatTool
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message
 from tactics.window.toolkit.shell import Screen, Shell
@@ -211,6 +212,8 @@ class Sharing:
         self.exhibit.update(screen, withheld=self.withheld, bare=not all(answers))
         table.learners = fight.seating.people if fight and fight is not screen else []
         table.show(self.exhibit.source)
+        tool = board.tool if board else None
+        table.put_up(tool.question if isinstance(tool, SeatTool) else None)
         table.teach(screen.guide if isinstance(screen, LessonScreen) else None)
         if board is not self._board:
             self._board, self.pointed = board, []

@@ -11,7 +11,7 @@ from tactics.system.i18n import _
 from tactics.window.board import forms
 from tactics.window.editing.workbench import Workbench
 from tactics.window.skirmish.keeping import Keeper
-from tactics.window.skirmish.post import FightPost
+from tactics.window.skirmish.post import Post
 from tactics.window.skirmish.seating import Seating
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message
@@ -20,7 +20,7 @@ from tactics.words import fights
 
 @dataclass
 class Bar:
-    post: FightPost
+    post: Post
     seating: Seating
     bench: Workbench
     keeper: Keeper

@@ -15,7 +15,8 @@ from tactics.window.board.tool import Tool
 from tactics.window.editing.selecting import Selecting
 from tactics.window.editing.tool import EditingTool
 from tactics.window.editing.workbench import Workbench
-from tactics.window.skirmish.post import FightPost
+from tactics.window.skirmish.post import Post
+from tactics.window.skirmish.seat_tool import SeatTool
 from tactics.window.skirmish.tool import FightTool
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column
@@ -26,15 +27,17 @@ from tactics.words import names
 class Hand(FightTool):
     """It stands between the pointer and the tool, and is the tool while it carries a figure."""
 
-    def __init__(self, post: FightPost, bench: Workbench) -> None:
+    def __init__(self, post: Post, bench: Workbench) -> None:
         super().__init__(post)
         self._bench = bench
         self._taken: Figure | None = None
         self.carried: Figure | None = None
 
     def grabs(self, point: Point) -> bool:
-        # The tools that select figures have their own ways of dragging them.
-        if self.post.mastering and not isinstance(self.screen.tool, Selecting):
+        # The tools that select figures or measure have their own use for a drag.
+        tool = self.screen.tool
+        own = isinstance(tool, Selecting) or (isinstance(tool, SeatTool) and tool.kind.question)
+        if self.post.mastering and not own:
             self._taken = self.carried = self._bench.figure_at(point)
         if self.carried:
             self.screen.playback.stop()
@@ -63,7 +66,7 @@ class Hand(FightTool):
 
     def click(self, point: Point) -> None:
         tool, figure = self.screen.tool, self.screen.scene.by_square.get(square_at(point))
-        if isinstance(tool, EditingTool) or not (figure and self.post.pick(figure.mark)):
+        if isinstance(tool, EditingTool | SeatTool) or not (figure and self.post.pick(figure.mark)):
             tool.click(point)
 
     def other_click(self, point: Point) -> None:
@@ -82,7 +85,7 @@ class Hand(FightTool):
 class Pausing(FightTool):
     """Waiting, as the game master has it: for the computer, or for somebody to walk."""
 
-    def __init__(self, post: FightPost, waiting: Tool, take_over: Callable[[str], object]) -> None:
+    def __init__(self, post: Post, waiting: Tool, take_over: Callable[[str], object]) -> None:
         super().__init__(post)
         self._waiting, self._take_over = waiting, take_over
         self.running = False  # whether the computer plays on under the game master's eyes

@@ -6,12 +6,10 @@ from tactics.engine.skirmish.choices import spent
 from tactics.engine.skirmish.commands import EndTurn
 from tactics.system import settings
 from tactics.system.i18n import _
-from tactics.window.aiming.bursting import Bursting
-from tactics.window.aiming.throwing import Throwing
 from tactics.window.board.tool import Tool
-from tactics.window.skirmish.post import FightPost
+from tactics.window.skirmish.post import Post
+from tactics.window.skirmish.seat_tool import SeatTool
 from tactics.window.skirmish.seating import Seating
-from tactics.window.skirmish.watching import Watching
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message
 
@@ -24,7 +22,7 @@ class Pace:
     """In a lesson nothing ends by itself, since ending a turn is what the learner is taught."""
 
     def __init__(
-        self, post: FightPost, seating: Seating, tool: Callable[[], Tool], *, lesson: bool
+        self, post: Post, seating: Seating, tool: Callable[[], Tool], *, lesson: bool
     ) -> None:
         self._post, self._seating, self._tool, self._lesson = post, seating, tool, lesson
         self._stage, self._referee = post.stage, post.stage.referee
@@ -80,14 +78,13 @@ class Pace:
         if self._since < SLIP:
             return
         post, tool = self._post, self._tool()
-        laid = isinstance(tool, Bursting) and tool.plan.held
-        laid = laid or (isinstance(tool, Throwing) and tool.held)
-        if isinstance(tool, Watching) and tool.placed:
-            if post.objection(tool.placed):
-                post.give(tool.placed)  # which says why not
+        placed = tool.preview.buttons if isinstance(tool, SeatTool) and tool.intent.held else []
+        if placed and placed[0].ends and placed[0].order:
+            post.give(placed[0].order)  # which says why, if it is refused
+            if placed[0].refusal:
                 return
-            post.give(tool.placed)
-        elif laid and (attack := next(a for a in tool.actions() if a.id == "fire")).enabled:
+        elif placed and placed[0].enabled:
+            attack = tool.actions()[0]
             answers = [
                 Action("discard", _("End turn"), lambda: post.give(EndTurn()), "e"),
                 Action("fire", attack.label, attack.run, "return f"),

@@ -1,114 +1,134 @@
-"""A person's place at a fight: what the side to act knows, and the way that its orders go in."""
+"""A person's place at the board: its presenter, and the way that its orders go in."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
-import pygame
-
-from tactics.engine.commands import AreaFire, Fire, Throw
 from tactics.engine.skirmish import commands
-from tactics.engine.skirmish.check import Ruling
-from tactics.engine.skirmish.view import HALVES, View
-from tactics.games.reasons import Reason
+from tactics.engine.skirmish.view import View
 from tactics.games.verdict import BurstVerdict, Verdict
 from tactics.model.figure import Figure
+from tactics.model.geometry import Point, square_at
 from tactics.model.scene import Scene
-from tactics.picture import palette
+from tactics.picture import fights as shapes
 from tactics.picture.shapes import Layer
 from tactics.picture.view import Picture
+from tactics.present.data import Intent, Preview
+from tactics.present.presenter import Presenter
+from tactics.referee.roles import Role
 from tactics.system.errors import RefusedError
-from tactics.system.i18n import _
-from tactics.window.aiming.post import Post
+from tactics.system.i18n import _, language
 from tactics.window.board import forms
 from tactics.window.board.calls import Calls
-from tactics.window.board.cards import card
-from tactics.window.skirmish.seating import Seating
+from tactics.window.board.tool import Tool
 from tactics.window.skirmish.stage import Stage
 from tactics.window.toolkit.actions import Action
-from tactics.window.toolkit.canvas import Column, split
-from tactics.window.toolkit.widgets import Widgets
-from tactics.words import reasons
 
 
-class FightPost(Post):
-    def __init__(self, stage: Stage, calls: Calls, seating: Seating) -> None:
-        self.stage, self._calls, self._seating = stage, calls, seating
-        self.shell, self.view, self.composer = stage.shell, stage.view, stage.composer
-        self._picked: str | None = None  # in free play
-        self._walk: tuple[object, View] | None = None
+class Post:
+    def __init__(self, stage: Stage, calls: Calls) -> None:
+        self.stage, self._calls, self.shell = stage, calls, stage.shell
+        self.hand = Tool()  # gets the drags that the presenter has no use for
         self.end_turn: Callable[[], object] = partial(self.give, commands.EndTurn())
         self.ending: Callable[[], bool] = lambda: False  # whether the turn is about to, by itself
+        self.dismissed: object = None  # what happened since the last turn, once it is read
+        self._picked: str | None = None
+        self._meant_for: object = None
+        self._presenters = lru_cache(4)(self._presenter)
+        self._shading: tuple[Layer, Layer, Layer] = (), (), ()
+
+    def _presenter(self, role: Role, *facts: object) -> Presenter:
+        """`facts` only tell the cache what the presenter depends on."""
+        return Presenter(self.stage.referee, role, self.picked, self.scene_instead)
+
+    def presenter(self, role: Role | None = None) -> Presenter:
+        role = role or self.stage.role
+        view = self.stage.referee.view(role)
+        return self._presenters(role, view, self.picked, id(self.scene_instead), language())
+
+    @property
+    def scene_instead(self) -> Scene | None:
+        return None
+
+    @property
+    def picked(self) -> str | None:
+        """Until somebody is, the first figure that the computer does not play."""
+        if self._picked is None:
+            figures, computers = self.stage.truth.figures, self.stage.referee.computers
+            return next((f.mark for f in figures if f.side and f.side not in computers), None)
+        return self._picked
 
     @property
     def mastering(self) -> bool:
-        return self._seating.mastering
-
-    @property
-    def _walkers(self) -> list[Figure]:
-        now = self.stage.referee.view(self.stage.role)
-        able = (f for f in now.scene.figures if now.free and f.side and not f.down)
-        own = (f for f in able if now.side in (None, f.side))
-        return sorted(own, key=lambda figure: figure.side not in self._seating.people)
-
-    @property
-    def walker(self) -> Figure | None:
-        """In free play, the figure that takes the orders."""
-        walkers = self._walkers
-        return next((f for f in walkers if f.mark == self._picked), next(iter(walkers), None))
-
-    def pick(self, mark: str) -> bool:
-        if able := any(figure.mark == mark for figure in self._walkers):
-            self._picked = mark
-        return able
-
-    def _pick_next(self) -> None:
-        if walker := self.walker:
-            walkers = self._walkers
-            self._picked = walkers[(walkers.index(walker) + 1) % len(walkers)].mark
-
-    @property
-    def known(self) -> View:
-        referee, role = self.stage.referee, self.stage.role
-        if not referee.free:
-            return referee.view_for_orders(role)
-        # The tools keep what they derive for as long as the view is the same object.
-        mark = walker.mark if (walker := self.walker) else None
-        if not self._walk or self._walk[0] != (referee.view(role), mark):
-            self._walk = (referee.view(role), mark), referee.view_for_orders(role, mark)
-        return self._walk[1]
-
-    @property
-    def scene(self) -> Scene:
-        return self.known.scene
-
-    @property
-    def shooter(self) -> Figure | None:
-        return self.known.active
+        return self.stage.referee.mastered
 
     @property
     def calls(self) -> Calls | None:
         return self._calls if self.mastering else None
 
     @property
-    def ready(self) -> bool:
-        return bool(self.known.turn and self.known.turn.halves and not self.known.free)
+    def known(self) -> View:
+        return self.presenter().view
 
-    def _addressed(self, order: commands.Order) -> commands.Order:
-        if isinstance(order, commands.Move | commands.Deed) and (walker := self.walker):
-            return commands.Freely(walker.mark, order)
-        return order
+    @property
+    def walker(self) -> Figure | None:
+        """In free play, the figure that takes the orders."""
+        return self.presenter().figure if self.stage.referee.free else None
 
-    def judge(self, order: commands.Order) -> Ruling:
-        return self.stage.referee.judge(self.stage.role, self._addressed(order))
+    def pick(self, mark: str) -> bool:
+        seat = self.presenter()
+        if able := seat.picking and any(figure.mark == mark for figure in seat.own):
+            self._picked = mark
+        return able
 
-    def objection(self, order: commands.Order) -> Reason | None:
-        return self.judge(order).refusal
+    def figure_actions(self) -> list[Action]:
+        """On the card of whoever takes the orders."""
+        seat = self.presenter()
+        marks = [figure.mark for figure in seat.own]
+        if not (seat.picking and seat.figure):
+            return []
+        pick = partial(self.pick, marks[(marks.index(seat.figure.mark) + 1) % len(marks)])
+        return [Action("next", _("Next figure"), pick, "j", "next", len(marks) > 1)]
+
+    def target_actions(self, preview: Preview, next_target: Action) -> list[Action]:
+        return [next_target]
+
+    def completed(self, intent: Intent) -> Intent:
+        """With what the place itself remembers."""
+        return intent
+
+    def note(self, intent: Intent) -> None:
+        """A tool is now being used like this."""
+
+    def other_click(self, intent: Intent, point: Point) -> Intent:
+        """It keeps the aim on a figure, without firing."""
+        there = self.known.scene.by_square.get(square_at(point))
+        return replace(intent, held=None, target=there.mark if there else None)
+
+    def hint(self, intent: Intent, preview: Preview) -> str:
+        if not self.ending():
+            return preview.hint
+        undoable = self.stage.referee.can_undo(self.stage.role)
+        return _("The turn is ending. Ctrl+Z takes the order back.") if undoable else ""
+
+    def compose(
+        self, scene: Scene, preview: Preview, attack: Verdict | BurstVerdict | None
+    ) -> Picture:
+        stage, who = self.stage, preview.field_of
+        own = stage.composer.field(scene, who) if who else preview.shading
+        fog = shapes.fog(stage.known)
+        if self._shading[0] is not own or self._shading[1] is not fog:  # the painter keeps a layer
+            self._shading = own, fog, (*own, *fog)
+        return stage.picture(attack, self._shading[2])
 
     def give(self, order: commands.Order, faces: Sequence[int] | None = None) -> None:
-        role = self.stage.role
+        """An order that waited for typed dice is dropped if a seat has played meanwhile."""
+        role, referee = self.stage.role, self.stage.referee
+        if faces and self._meant_for != referee.entries[-1:]:
+            self.shell.toast(_("The board has changed. Look again, and choose anew."))
+            return
         try:
-            self.stage.referee.submit(role, self._addressed(order), faces)
+            referee.submit(role, order, faces)
         except RefusedError as refused:
             self.shell.toast(str(refused))
         else:
@@ -116,84 +136,8 @@ class FightPost(Post):
             self.stage.show_latest(role)
 
     def order(self, order: commands.Order) -> None:
+        self._meant_for = self.stage.referee.entries[-1:]
         if self._calls.real_dice and not isinstance(order, commands.Ready):  # that has its own form
             forms.ask_for_dice(self.shell, partial(self.give, order))
         else:
             self.give(order)
-
-    def fire(self, order: Fire | AreaFire | Throw) -> None:
-        self.order(order)
-
-    def button(
-        self,
-        name: str,
-        label: str,
-        order: commands.Order | None,
-        keys: str,
-        icon: str,
-        lacking: str = "",
-    ) -> Action:
-        """`lacking` says why there is no order to give."""
-        refusal = self.objection(order) if order else None
-        why_not = reasons.sentence(refusal) if refusal else "" if order else lacking
-        give = partial(self.order, order or commands.EndTurn())
-        return Action(name, label, give, keys, icon, bool(order and not refusal), why_not=why_not)
-
-    def actions(self) -> list[Action]:
-        if self.known.free:
-            more = len(self._walkers) > 1
-            return [Action("next", _("Next figure"), self._pick_next, "j", "next", more)]
-        end = self.button("end", _("End turn"), commands.EndTurn(), "e", "end_turn")
-        return [replace(end, run=self.end_turn)]
-
-    def keep_watch(self) -> list[Action]:
-        watch = self.stage.referee.last_watch(self.stage.role) if self.ready else None
-        return [self.button("keep_watch", _("Keep watching"), watch, "w", "eye")] if watch else []
-
-    def shown(self, attack: Verdict | BurstVerdict | None, shading: Layer | None = None) -> Picture:
-        return self.stage.picture(attack, shading)
-
-    def frame(
-        self,
-        ui: Widgets,
-        rect: pygame.Rect,
-        main: Action,
-        options: list[Action],
-        aside: Action | None = None,
-    ) -> pygame.Rect:
-        known, top, others = self.known, Column(rect), [*options, *filter(None, [aside])]
-        if known.free:
-            return self._free_frame(ui, rect, others)
-        card(ui, top, known.scene, _("To act"), known.active, [], armed=True)
-        assert known.turn is not None
-        for n in range(HALVES):
-            pip = pygame.Rect(rect.right - 26 * (HALVES - n) + 4, rect.y + 17, 22, 10)
-            ui.plate(pip, palette.ACCENT if n < known.turn.halves else palette.RAISED, 5)
-        ui.text(_("half actions"), (rect.right, rect.y + 6), 10, palette.MUTED, anchor="midright")
-        height = 44 + 33 * -(-len(others) // 2) + Calls.HEIGHT * self.mastering
-        bottom = Column(rect.move_to(top=rect.bottom - height))
-        middle = top.take(bottom.y - top.y - 4)
-        if self.calls:
-            self.calls.draw(ui, bottom, known.scene)
-        _in_pairs(ui, bottom, others)
-        row, spent = bottom.take(44), not known.turn.halves
-        ui.button(main, row.move_to(width=row.width - 118), "primary", "keyed")
-        end = row.move_to(width=112).move_to(right=row.right)
-        ui.button(
-            replace(self.actions()[0], icon=""), end, "primary" if spent else "plain", "keyed"
-        )
-        return middle
-
-    def _free_frame(self, ui: Widgets, rect: pygame.Rect, options: list[Action]) -> pygame.Rect:
-        top, buttons = Column(rect), [*options, *self.actions()]
-        card(ui, top, self.scene, _("Picked"), self.shooter, [], armed=True)
-        bottom = Column(rect.move_to(top=rect.bottom - 33 * -(-len(buttons) // 2)))
-        middle = top.take(bottom.y - top.y - 4)
-        _in_pairs(ui, bottom, buttons)
-        return middle
-
-
-def _in_pairs(ui: Widgets, column: Column, actions: list[Action]) -> None:
-    for first in range(0, len(actions), 2):
-        for action, cell in zip(actions[first:], split(column.take(28, 5), 2), strict=False):
-            ui.button(action, cell, face="keyed")

@@ -6,14 +6,12 @@ from functools import partial
 
 import pygame
 
-from tactics.engine.skirmish import commands
 from tactics.picture import palette
 from tactics.referee.roles import Role
 from tactics.system.i18n import _
 from tactics.window.board.pointer import Pointer
 from tactics.window.editing.workbench import Workbench
 from tactics.window.skirmish.hand import Hand
-from tactics.window.skirmish.post import FightPost
 from tactics.window.skirmish.seating import Seating
 from tactics.window.skirmish.stage import Stage
 from tactics.window.skirmish.tool import Waiting
@@ -57,22 +55,6 @@ class Arrivals:
         while playback.waiting and not playback.report:
             playback.waiting -= 1
             playback.start(stage.referee.reports(self._role, stage.happened - 1))
-
-
-class SharedPost(FightPost):
-    """An order that waits for typed dice is dropped if a seat has played meanwhile."""
-
-    _meant_for: object = None
-
-    def order(self, order: commands.Order) -> None:
-        self._meant_for = self.stage.referee.entries[-1:]
-        super().order(order)
-
-    def give(self, order: commands.Order, faces: Sequence[int] | None = None) -> None:
-        if faces and self._meant_for != self.stage.referee.entries[-1:]:
-            self.shell.toast(_("The board has changed. Look again, and choose anew."))
-        else:
-            super().give(order, faces)
 
 
 class Awaiting(Waiting):

@@ -16,31 +16,31 @@ from tactics.picture.view import Picture
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.system.i18n import _
-from tactics.window.aiming.bursting import Bursting
-from tactics.window.aiming.shooting import Shooting
-from tactics.window.aiming.throwing import Throwing
 from tactics.window.board.pointer import Pointer
 from tactics.window.board.tool import Tool
 from tactics.window.editing.tool import EditingTool
 from tactics.window.roster.writing_back import write_back
 from tactics.window.skirmish import remote
-from tactics.window.skirmish.acting import Acting
 from tactics.window.skirmish.bar import Bar
 from tactics.window.skirmish.desk import Desk
 from tactics.window.skirmish.directing import Director
 from tactics.window.skirmish.hand import Hand, Pausing
 from tactics.window.skirmish.keeping import Keeper
 from tactics.window.skirmish.pace import Pace
+from tactics.window.skirmish.post import Post
 from tactics.window.skirmish.replay import ReplayScreen
 from tactics.window.skirmish.result import ResultDialog
 from tactics.window.skirmish.running import Runner
+from tactics.window.skirmish.seat_tool import SeatTool, seat_tools
 from tactics.window.skirmish.seating import Seating
 from tactics.window.skirmish.table import TableScreen
-from tactics.window.skirmish.tool import Deploying
-from tactics.window.skirmish.watching import Watching
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
+
+
+def _asks(tool: Tool) -> bool:
+    return isinstance(tool, SeatTool) and tool.kind.question
 
 
 class SkirmishScreen(TableScreen):
@@ -62,16 +62,10 @@ class SkirmishScreen(TableScreen):
         if self._kept:
             self.calls.remember_dice()
         self.director = Director(self, seating, self.calls)
-        self.post = post = remote.SharedPost(self, self.calls, seating)
-        self.seat_tools = [
-            Acting(post),
-            Shooting(post),
-            Bursting(post),
-            Throwing(post),
-            Watching(post),
-        ]
+        self.post = post = Post(self, self.calls)
+        self.seat_tools = [*seat_tools(post)]
         self.chosen = self.seat_tools[0]
-        self._waiting, self._deploying = remote.Awaiting(post, self.sum_up), Deploying(post)
+        self._waiting = remote.Awaiting(post, self.sum_up)
         self._pausing = Pausing(post, self._waiting, seating.take_over)
         self._hand = Hand(post, self.bench)
         self._pointer = Pointer(self.view, lambda: self._hand, self.home_square)
@@ -89,7 +83,7 @@ class SkirmishScreen(TableScreen):
         self._bar: Bar = Bar(
             post, seating, self.bench, self._keeper, self.switch_master, self._replay
         )
-        self._turn: object = None
+        self._turn: tuple[object, ...] = ()
         self._summed_up = self._shown_before = False
         self._real_initiative, self._deploys = real_initiative, not (referee.round or referee.free)
         self.tool = self._waiting
@@ -107,8 +101,6 @@ class SkirmishScreen(TableScreen):
         bench.opened_on = (bench.opened_on or self.truth) if self.shell.asking else None
         if heard := self._arrivals.during(serve):
             self.tool = self.tool_now()
-            if self.tool is not self._deploying:
-                self._deploying.abandon()
         return heard
 
     @property
@@ -140,7 +132,7 @@ class SkirmishScreen(TableScreen):
     @property
     def _tool_tells(self) -> bool:
         """Whether the tool's picture would show what the players may not see."""
-        if not self._masked:
+        if not self._masked or _asks(self.tool):
             return False
         if self.referee.private or isinstance(self.tool, EditingTool | Hand):
             return True
@@ -163,20 +155,23 @@ class SkirmishScreen(TableScreen):
             return self._hand
         if self.chosen in self.editing_tools and not self.referee.result:
             return self.chosen
+        asking = _asks(self.chosen) and not (seating.changing or seating.veiled)
         if self.mastering and self.referee.to_act in self.referee.computers:
-            return self._pausing
+            return self.chosen if asking else self._pausing
         if self.playback.report or not seating.persons_turn or seating.changing or seating.veiled:
-            return self._waiting
+            return self.chosen if asking else self._waiting
         seating.follow_the_turn()
-        known = self.post.known
-        if known.free and known.active is None:
-            return self._pausing
-        if known.deploying or known.active is None:
-            return self._deploying
-        if self._turn != (turn := (known.round, known.active.mark)):
-            self._turn, self.chosen = turn, self.seat_tools[0]
+        seat = self.post.presenter()
+        if seat.figure is None:
+            return self.chosen if asking else self._pausing if seat.view.free else self._waiting
+        turn = self.viewer, seat.view.round, seat.view.side if seat.deploying else seat.figure.mark
+        if turn != self._turn:
+            # A question stays in hand when one's turn comes, but not for the next player.
+            kept = self.chosen if asking and self._turn[:1] == turn[:1] else None
+            self._turn, self.chosen = turn, kept or self.seat_tools[0]
             for tool in self.seat_tools:
-                tool.reset()
+                if tool is not kept:
+                    tool.reset()
         return super().tool_now()
 
     def show_latest(self, role: Role) -> None:
@@ -332,8 +327,8 @@ class SkirmishScreen(TableScreen):
     def offers(self, tool: Tool) -> bool:
         if tool not in self.seat_tools:
             return not self.referee.result
-        playing = self.referee.round > 0 or self.post.walker is not None
-        return self.seating.persons_turn and playing and not self.playback.report and tool.offered
+        acting = self.seating.persons_turn and not self.playback.report
+        return _asks(tool) or (acting and tool.offered)
 
     def actions(self) -> list[Action]:
         if self.seating.veiled:

@@ -1,0 +1,164 @@
+"""The presenter's rows, drawn in the side panel."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+
+import pygame
+
+from tactics.games.verdict import Modifier
+from tactics.model.scene import Scene
+from tactics.picture import palette
+from tactics.picture.raster import art
+from tactics.picture.shapes import Colour
+from tactics.present.data import Choice, Inset, Row
+from tactics.system.i18n import _
+from tactics.window.board.cards import portrait
+from tactics.window.toolkit.actions import Action
+from tactics.window.toolkit.canvas import Canvas, Column, split
+from tactics.window.toolkit.widgets import Widgets
+
+_INSET = 84
+
+
+def banner(ui: Canvas, rect: pygame.Rect, colour: Colour, icon: str, text: str, aside: str) -> None:
+    ui.plate(rect, palette.faded(colour, 42), 6)
+    ui.icon(icon, (rect.x + 17, rect.centery), 17, colour)
+    end = ui.text(aside, (rect.right - 10, rect.centery), 13, anchor="midright").left
+    ui.text(text, (rect.x + 33, rect.centery), 16, colour, bold=True, width=end - rect.x - 37)
+
+
+def _inset(ui: Canvas, rect: pygame.Rect, inset: Inset) -> None:
+    """What is hidden is shaded."""
+    size = ui.pixels(rect).width
+    view = pygame.Surface((size, size))
+    view.fill((196, 214, 226))
+    view.blit(art.drawing(inset.art, size, inset.colour), (0, 0))
+    view.fill(inset.light, special_flags=pygame.BLEND_RGB_MULT)
+    shade = pygame.Surface((size, size), pygame.SRCALPHA)
+    shade.fill((24, 28, 40, 205))
+    for x in range(-size, size, ui.px(8)):
+        pygame.draw.aaline(shade, (120, 130, 152, 255), (x, size), (x + size, 0))
+    for left, right in inset.open:
+        start = round(left * size)
+        shade.fill((0, 0, 0, 0), (start, 0, round(right * size) - start, round(inset.top * size)))
+    view.blit(shade, (0, 0))
+    ui.image(view, rect.topleft, "topleft")
+    ui.text(inset.caption, (rect.centerx, rect.bottom + 9), 11, palette.MUTED, anchor="center")
+
+
+@dataclass
+class RowPainter:
+    """`strike` is the game master's, and takes a modifier's key."""
+
+    ui: Widgets
+    column: Column
+    scene: Scene
+    choose: Callable[[Choice], Action]
+    strike: Callable[[str], object] | None = None
+    _modifiers: int = 0
+
+    def draw(self, rows: Iterable[Row]) -> None:
+        ui, column = self.ui, self.column
+        for kind, alike in groupby((row for row in rows if row.text), lambda row: row.kind):
+            if kind == "number":
+                self._numbers(list(alike))
+                continue
+            for row in alike:
+                match kind:
+                    case "banner":
+                        banner(ui, column.take(32, 7), row.colour, row.icon, row.text, row.aside)
+                    case "heading":
+                        column.y += 4
+                        ui.heading(row.text, column)
+                    case "figure":
+                        self._figure(row, column.take(27, 2))
+                    case "modifier":
+                        self._modifier(row, column.take(22))
+                    case "sum":
+                        self._sum(row, column.take(24, 4))
+                    case "rule":
+                        ui.button(self._rule(row, "rules"), column.take(24, 4))
+                    case _:
+                        self._text(row)
+
+    def _text(self, row: Row) -> None:
+        column, text = self.column, Column(self.column.take(0))
+        if row.inset:
+            place = pygame.Rect(column.x + column.width - _INSET, column.y, _INSET, _INSET)
+            _inset(self.ui, place, row.inset)
+            text.width, column.y = text.width - _INSET - 10, place.bottom + 22
+        self.ui.paragraph(row.text, text, 13 if row.inset or row.kind == "note" else 14, row.colour)
+        column.y = max(column.y, text.y)
+
+    def _numbers(self, rows: list[Row]) -> None:
+        ui = self.ui
+        for row, rect in zip(rows, split(self.column.take(52, 6), len(rows)), strict=True):
+            ui.plate(rect, palette.BACKDROP, 6)
+            at = rect.centerx, rect.y + 19
+            ui.text(row.value, at, 21, row.colour, bold=True, anchor="center", width=rect.width)
+            ui.text(row.text, (rect.centerx, rect.y + 40), 11, palette.MUTED, anchor="center")
+
+    def _figure(self, row: Row, rect: pygame.Rect) -> None:
+        ui = self.ui
+        if row.choice:
+            ui.button(self.choose(row.choice), rect, face="none")
+        else:
+            ui.plate(rect, palette.BACKDROP, 6)
+        if row.figure:
+            portrait(ui, self.scene, row.figure, (rect.x + 16, rect.centery), 22)
+        at = rect.right - 8, rect.centery
+        end = ui.text(row.aside, at, 12, row.colour, anchor="midright").left
+        if row.icon:
+            ui.icon(row.icon, (end - 12, rect.centery), 15, row.colour)
+        ui.text(row.text, (rect.x + 33, rect.centery), 13, width=end - rect.x - 56)
+
+    def _rule(self, row: Row, icon: str = "") -> Action:
+        assert row.rule
+        key = row.rule.key if isinstance(row.rule, Modifier) else row.rule
+        explain = partial(self.ui.explain, self.scene, row.rule)
+        return Action(f"rule:{key}", _("Show the rule"), explain, icon=icon)
+
+    def _modifier(self, row: Row, rect: pygame.Rect) -> None:
+        ui, modifier, y, right = self.ui, row.rule, rect.centery, rect.right
+        assert isinstance(modifier, Modifier)
+        self._modifiers += 1
+        if self.strike:
+            label = _("Restore this modifier") if modifier.struck else _("Strike for this shot")
+            icon, run = "undo" if modifier.struck else "close", partial(self.strike, modifier.key)
+            action = Action(f"strike:{modifier.key}", label, run, f"ctrl+{self._modifiers}", icon)
+            right -= 22
+            ui.button(action, rect.move_to(width=22, left=right), "flat", "icon")
+        ui.button(self._rule(row), rect.move_to(width=right - rect.x), "flat", "none")
+        ink, tone = (palette.FAINT,) * 2 if modifier.struck else (palette.TEXT, row.colour)
+        ui.text(row.value, (rect.x + 34, y), 14, tone, bold=True, anchor="midright")
+        left, right = ui.text(row.text, (rect.x + 44, y), 13, ink).right + 7, right - 4
+        if row.badge:
+            tag = pygame.Rect(0, 0, ui.width_of(row.badge, 10) + 12, 16)
+            tag.midright = right, y
+            ui.plate(tag, palette.faded(palette.COOL, 45), 8)
+            ui.text(row.badge, tag.center, 10, palette.COOL, anchor="center")
+            right = tag.left - 4
+        ui.text(row.aside, (left, y), 12, palette.MUTED, width=right - left)
+        if modifier.struck:
+            ui.fill(pygame.Rect(rect.x + 8, y, right - rect.x - 8, 1), palette.MUTED)
+
+    def _sum(self, row: Row, rect: pygame.Rect) -> None:
+        ui, y = self.ui, rect.centery
+        ui.fill(rect.move_to(height=1), palette.RAISED)
+        ui.text(row.value, (rect.x + 34, y), 14, bold=True, anchor="midright")
+        ui.text(row.text, (rect.x + 44, y), 13)
+        ui.text(row.aside, (rect.right - 2, y), 12, palette.MUTED, anchor="midright")
+
+
+def side_by_side(ui: Canvas, rect: pygame.Rect, columns: list[list[Row]]) -> None:
+    """Each has a heading and a banner, and then texts, which get two lines."""
+    for (heading, head, *texts), part in zip(columns, split(rect, len(columns), 20), strict=True):
+        column = Column(part)
+        ui.heading(heading.text, column)
+        banner(ui, column.take(30, 4), head.colour, head.icon, head.text, head.aside)
+        for row in texts:
+            first, *rest = ui.wrap(row.text, part.width, 12) or ("",)
+            for line in filter(None, (first, " ".join(rest))):
+                ui.text(line, column.take(16).midleft, 12, row.colour, width=part.width)

@@ -1,0 +1,68 @@
+"""The window and the page both draw what the presenter gives, and know nothing of it."""
+
+from tactics.engine.skirmish import commands
+from tactics.model.figure import Stance
+from tactics.present import cards, deeds
+from tactics.present.presenter import Presenter
+from tactics.web.messages import AimAt
+from tactics.web.seat import SeatPage
+from tactics.window.toolkit.canvas import Canvas
+from tests.window.test_skirmish import PEOPLE, fight, settle
+
+
+def written(w, monkeypatch):
+    """All the text of one frame."""
+    found, text = [], Canvas.text
+    with monkeypatch.context() as patch:
+        patch.setattr(Canvas, "text", lambda ui, t, *a, **k: found.append(t) or text(ui, t, *a, **k))
+        w.point("tool:act")
+    return " ".join(found)
+
+
+def test_a_new_order_and_a_new_line_on_a_card_need_the_presenter_alone(monkeypatch):
+    def dive(seat):
+        yield seat.button("dive", "Dive", "stance", commands.ChangeStance(Stance.PRONE), "x")
+
+    lines = cards._lines
+    monkeypatch.setattr(deeds, "DEEDS", [*deeds.DEEDS, dive])
+    monkeypatch.setattr(
+        cards, "_lines", lambda *a, **k: [*lines(*a, **k), cards.CardLine("flag", "morale 7")]
+    )
+    w = fight("S....a", PEOPLE, fog=False, rules="steps")
+    page = SeatPage(Presenter(w.screen.referee, w.screen.role, None))
+    turn = page.state.data["turn"]
+    assert "Dive" in [button["label"] for button in turn["buttons"]]
+    assert "morale 7" in turn["figure"]["facts"]
+    assert "morale 7" in page.preview(AimAt(t="aim", tool="act", at=(5.5, 0.5))).data["card"]["facts"]
+    assert "morale 7" in written(w, monkeypatch)
+    w.click("dive")
+    assert w.screen.truth.by_mark["S"].stance is Stance.PRONE
+
+
+def test_the_mission_stays_beside_a_target_and_the_news_until_dismissed(monkeypatch):
+    w = fight("S....a", PEOPLE, fog=False, S={"health": 99})
+    referee = w.screen.referee
+    for order in (commands.EndTurn(), commands.Fire("a", "S"), commands.EndTurn()):
+        referee.submit(w.screen._role_of(None), order)
+    settle(w)
+    shown = written(w, monkeypatch)
+    assert all(text in shown for text in ("TARGET", "Down every enemy", "SINCE YOUR LAST TURN"))
+    w.click("dismiss")
+    assert "SINCE YOUR LAST TURN" not in written(w, monkeypatch)
+
+
+def test_a_question_is_asked_while_the_computer_has_the_turn():
+    w = fight("S.T..a", fog=False)
+    for control in ("master", "end", "end"):
+        w.click(control)
+        settle(w)
+    assert w.screen.referee.to_act == "red"
+    before = len(w.screen.referee.entries)
+    w.keys("a")
+    w.click((5, 0), (0, 0))
+    assert w.screen.caption()[0] == "a to S: Partial cover"
+    w.keys("l")
+    w.click("shape:circle")
+    w.drag((0, 0), (2, 0))
+    assert w.screen.caption()[:2] == ["Circle · 2 m", "Inside: S and T."]
+    assert len(w.screen.referee.entries) == before
