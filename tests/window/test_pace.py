@@ -124,7 +124,9 @@ def test_the_likeliest_hit_is_offered_and_every_enemy_shows_its_chance():
     w = duel("S..a.... ........ .......b", a={"health": 20, "wounds": 19}, b={"dodge": 12, **TOUGH})
     assert w.screen.tool.attack.target.mark == "a"
     for mark in "ab":
-        assert shots.chance(w.screen.post.presenter().judge(commands.Fire("S", mark)).attack) in tags(w)
+        assert shots.chance(
+            w.screen.post.presenter().judge(commands.Fire("S", mark)).attack
+        ) in tags(w)
 
 
 def test_closed_sheets_show_no_chance():

@@ -14,7 +14,9 @@ def written(w, monkeypatch):
     """All the text of one frame."""
     found, text = [], Canvas.text
     with monkeypatch.context() as patch:
-        patch.setattr(Canvas, "text", lambda ui, t, *a, **k: found.append(t) or text(ui, t, *a, **k))
+        patch.setattr(
+            Canvas, "text", lambda ui, t, *a, **k: found.append(t) or text(ui, t, *a, **k)
+        )
         w.point("tool:act")
     return " ".join(found)
 
@@ -33,7 +35,9 @@ def test_a_new_order_and_a_new_line_on_a_card_need_the_presenter_alone(monkeypat
     turn = page.state.data["turn"]
     assert "Dive" in [button["label"] for button in turn["buttons"]]
     assert "morale 7" in turn["figure"]["facts"]
-    assert "morale 7" in page.preview(AimAt(t="aim", tool="act", at=(5.5, 0.5))).data["card"]["facts"]
+    assert (
+        "morale 7" in page.preview(AimAt(t="aim", tool="act", at=(5.5, 0.5))).data["card"]["facts"]
+    )
     assert "morale 7" in written(w, monkeypatch)
     w.click("dive")
     assert w.screen.truth.by_mark["S"].stance is Stance.PRONE

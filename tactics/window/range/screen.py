@@ -45,6 +45,7 @@ class RangeScreen(PreparingScreen):
         tools = seat_tools(RangePost(self))
         self.seat_tools = [*tools]
         self.aiming = self.chosen = tools[0]
+        self.aiming.key += " 1"  # which in a fight, too, takes up the usual tool
         self.gridding = Gridding(*self.parts, partial(self.use, self.walling))
         self.editing_tools += [Zoning(*self.parts), self.gridding]
         if opened.grid and opened.text is None:

@@ -16,8 +16,8 @@ from tactics.system.i18n import N_, _
 from tactics.window.board.rows import banner
 from tactics.window.board.screen import BoardScreen
 from tactics.window.board.tool import Tool
-from tactics.window.toolkit.actions import Action, switch
 from tactics.window.board.walk import Walk
+from tactics.window.toolkit.actions import Action, switch
 from tactics.window.toolkit.canvas import Column, split
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets

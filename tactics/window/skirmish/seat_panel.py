@@ -112,7 +112,9 @@ class SeatPanel:
         """Returns where they begin."""
         ui, main, end, options = self.ui, self.actions.main, self.actions.end, self.actions.options
         # The game master's controls have room for an odd one.
-        beside, options = (options[-1:], options[:-1]) if calls and len(options) % 2 else ([], options)
+        beside, options = (
+            (options[-1:], options[:-1]) if calls and len(options) % 2 else ([], options)
+        )
         pairs = [options[n : n + 2] for n in range(0, len(options), 2)]
         height = 33 * len(pairs) + (44 if main or end else 0) + (Calls.HEIGHT if calls else 0)
         column = Column(rect.move_to(top=rect.bottom - height))
@@ -124,7 +126,9 @@ class SeatPanel:
         row = column.take(44)
         if main and end:
             place = row.move_to(width=112).move_to(right=row.right)
-            ui.button(replace(end, icon=""), place, "plain" if self.seat.left else "primary", "keyed")
+            ui.button(
+                replace(end, icon=""), place, "plain" if self.seat.left else "primary", "keyed"
+            )
             row.width -= 118
         if only := main or end:
             ui.button(only, row, "primary", "keyed")
