@@ -26,6 +26,7 @@ class Settings:
     lessons_done: list[str] = field(default_factory=list)
     names: bool = False  # under the tokens
     traces: bool = True  # of the walls, on a map that has its own picture
+    shading: bool = True  # the shooter's field of fire, under the editing tools
     real_dice: bool = False
     end_turns: bool = True  # a turn with nothing left to do ends by itself
     roster: str = ""  # the file that is open; empty: the user's own

@@ -1,5 +1,8 @@
 """Nothing is forgotten or changed behind the user's back."""
 
+import pytest
+
+from tactics.games.common import carried
 from tests.window.driver import Driver
 
 
@@ -24,3 +27,48 @@ def test_a_new_map_keeps_the_last_size_and_a_form_about_the_scene_shows_the_scen
     assert w.dialog.values["title"] == "New map"
     w.click("cancel", "home", "new", "ok")
     assert w.scene.board.width == 9
+
+
+@pytest.mark.parametrize("tool", ["figure", "door", "paint", "erase", "wall", "roster"])
+def test_the_field_of_fire_has_a_switch_under_an_editing_tool(window, tool):
+    w = window("S.#.A .....")
+    w.click(f"tool:{tool}")
+    assert w.screen.shown().shading
+    w.click("shading")
+    assert not w.screen.shown().shading
+    w.keys("shift+c")
+    assert w.screen.shown().shading
+
+
+@pytest.mark.parametrize("tool", ["figure", "door", "paint", "erase", "wall", "lamp"])
+def test_an_export_shows_no_cursor(window, tmp_path, tool):
+    w, exports, boards = window("S.+.A ....."), [], []
+    w.click(f"tool:{tool}")
+    for n, where in enumerate(("help", (2, 0) if tool == "door" else (1, 1))):
+        w.point(where)
+        boards.append(w.board())
+        w.keys("ctrl+e", "return")
+        w.fill("name", str(tmp_path / f"{n}.svg"))
+        w.keys("return")
+        exports.append((tmp_path / f"{n}.svg").read_text())
+        w.app.toast("")
+    assert boards[0] != boards[1]
+    assert exports[0] == exports[1]
+
+
+@pytest.mark.parametrize(("answer", "weapon"), [("keep", "rifle"), ("change", "bow")])
+@pytest.mark.parametrize(
+    "way", [("rules",), ("settings", "rules:steps", "ok"), ("fight", "rules:steps", "ok")]
+)
+def test_another_game_asks_before_it_changes_the_default_weapon(window, way, answer, weapon):
+    w = window("S...a")
+    w.click(*way)
+    assert w.scene.rules == "entaria"
+    w.click(answer)
+    assert (w.scene.rules, carried(w.scene, w.scene.by_mark["S"]).name) == ("steps", weapon)
+
+
+def test_a_skirmish_is_set_up_again_with_the_last_players():
+    w = Driver()
+    w.click("station", "side1:greedy", "cancel", "station")
+    assert w.dialog.values["side1"] == "greedy"

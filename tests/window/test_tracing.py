@@ -112,7 +112,7 @@ def test_a_gap_is_ringed_while_it_is_drawn(blank):
     w = blank
 
     def rings():
-        shapes = w.screen.tool.picture().rest
+        shapes = w.screen.tool.aids()
         return [s.at for s in shapes if isinstance(s, Ring) and s.colour == palette.BLOCKED]
 
     w.drag((5.1, 0.1), (5.1, 6.1))

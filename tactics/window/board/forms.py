@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tactics.engine.commands import Configure, Resize
+from tactics.engine.commands import ChangeFigures, Configure, Edit, Resize
 from tactics.formats.values import Metres, OneLine
 from tactics.games import game_of, games
 from tactics.games.common import carried
@@ -20,7 +20,7 @@ from tactics.picture import palette
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import N_, _
 from tactics.window.toolkit.actions import Action
-from tactics.window.toolkit.dialogs import Option
+from tactics.window.toolkit.dialogs import Message, Option
 from tactics.window.toolkit.form import Field, Form, whole
 from tactics.window.toolkit.shell import Shell
 from tactics.words import names, reasons
@@ -75,8 +75,48 @@ def rules_field(scene: Scene) -> Field:
     return Field("rules", _("Rules"), scene.rules, options=options, span=2)
 
 
+def ask_about_weapons(
+    shell: Shell, scene: Scene, rules: str, then: Callable[[list[ChangeFigures]], object]
+) -> None:
+    """Before the game changes. `then` gets the edits that let figures keep their weapons."""
+    plain, other = [f for f in scene.figures if f.weapon is None], replace(scene, rules=rules)
+    old, new = (
+        carried(each, replace(scene.stand_in((0, 0)), weapon=None)) for each in (scene, other)
+    )
+    if not plain or old.name == new.name:
+        then([])
+        return
+    words = {"old": names.weapon_name(old), "new": names.weapon_name(new)}
+    title = _("Change the default weapon?")
+    if shell.choices.get((title, "agreed")):  # whoever compares the games switches often
+        shell.toast(_("The default weapon is now: {new}.").format(**words))
+        then([])
+        return
+
+    def change() -> None:
+        shell.choices[title, "agreed"] = True
+        then([])
+
+    kept = ChangeFigures(tuple(replace(figure, weapon=old.name) for figure in plain))
+    text = _("Figures with no weapon of their own carry the game's: {old} now, and then {new}.")
+    answers = [
+        Action("keep", _("Keep: {old}").format(**words), lambda: then([kept]), "k"),
+        Action("change", _("Change to: {new}").format(**words), change, "return"),
+    ]
+    shell.ask(Message(shell, title, text.format(**words), answers))
+
+
+def configure(shell: Shell, scene: Scene, new: Configure, do: Callable[[Edit], object]) -> None:
+    def go(first: list[ChangeFigures]) -> None:
+        for edit in first:
+            do(edit)
+        do(new)
+
+    ask_about_weapons(shell, scene, new.rules, go)
+
+
 def settings_form(
-    shell: Shell, scene: Scene, done: Callable[[Configure], object], extra: Sequence[Action]
+    shell: Shell, scene: Scene, done: Callable[[Edit], object], extra: Sequence[Action]
 ) -> Form:
     board, options, game = scene.board, scene.options, game_of(scene)
     limit = game.situation_limit(scene.house)
@@ -102,7 +142,8 @@ def settings_form(
 
     def changed(values: dict[str, Any]) -> None:
         title, key, light, metres = map(values.pop, ("title", "rules", "light", "metres"))
-        done(Configure(title, key, light, Fraction(metres), replace(options, **values)))
+        new = Configure(title, key, light, Fraction(metres), replace(options, **values))
+        configure(shell, scene, new, done)
 
     return Form(shell, _("Scene settings"), fields, changed, extra=extra)
 

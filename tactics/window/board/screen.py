@@ -210,7 +210,7 @@ class BoardScreen(Screen):
         self.view.place(ui, board, self.scene.board, 1.6 if self.presenting else 1)
         chosen = settings.current()
         self.composer.overlay, self.composer.names = chosen.traces, chosen.names
-        picture = self.shown()
+        picture = self.shown().plus(self.tool.aids())
         if self.view.square and self._pointer.by_keys:
             picture = picture.plus(evidence.highlight(self.view.square, palette.COOL))
         self.view.draw(ui, self.decorated(picture))

@@ -1,12 +1,13 @@
 """A tool: one way of using the board."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TypeVar
 
 import pygame
 
 from tactics.model.geometry import Point
+from tactics.picture.shapes import Shape
 from tactics.picture.view import Picture
 from tactics.system.i18n import _
 from tactics.window.toolkit.actions import Action
@@ -41,6 +42,10 @@ class Tool:
 
     def picture(self) -> Picture:
         raise NotImplementedError
+
+    def aids(self) -> Iterable[Shape]:
+        """What guides the hand, such as a cursor. It is in no export and on no page."""
+        return ()
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         raise NotImplementedError

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-import pygame
-
 from tactics.engine import placing
 from tactics.engine.commands import ChangeFigures, ChangeWeapons, Edit
 from tactics.formats.values import folded
@@ -18,7 +16,7 @@ from tactics.window.board.forms import weapon_option
 from tactics.window.editing.weapon_form import weapon_form
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column
-from tactics.window.toolkit.dialogs import Choose, Dialog, Option, Rows
+from tactics.window.toolkit.dialogs import Choose, Option, Rows
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
@@ -35,12 +33,12 @@ class Armoury:
     def options(self) -> list[Option]:
         scene = self.scene()
         return [
-            replace(weapon_option(scene, name), icon="edit" * (name in scene.own_weapons))
+            replace(weapon_option(scene, name), icon="edit" if name in scene.own_weapons else "")
             for name in dict.fromkeys([*scene.own_weapons, *scene.weapons])
         ]
 
     def show(self) -> None:
-        self.shell.ask(_Rack(self))
+        self.shell.ask(_WeaponList(self))
 
     def make(self, then: _Then) -> None:
         options, copy = self.options(), partial(self.copy, then=then)
@@ -80,13 +78,13 @@ def _spellings(name: str) -> tuple[str, str]:
     return name, names.weapon_called(name)
 
 
-class _Rack(Dialog):
+class _WeaponList(Choose):
     """A click marks a weapon, and a second one opens it."""
 
     def __init__(self, armoury: Armoury) -> None:
-        super().__init__(armoury.shell, _("Weapons"))
         self._armoury, self.problem = armoury, ""
-        self._rows = Rows(armoury.options(), 0, self._pick)
+        change = partial(armoury.change, then=self._list)
+        super().__init__(armoury.shell, _("Weapons"), armoury.options(), None, change)
 
     @property
     def _marked(self) -> str:
@@ -99,7 +97,7 @@ class _Rack(Dialog):
 
     def _pick(self, n: int) -> None:
         if n == self._rows.marked:
-            self._armoury.change(self._marked, self._list)
+            self._chosen(self._marked)
         self._rows.marked, self.problem = n, ""
 
     def _remove(self) -> None:
@@ -119,11 +117,8 @@ class _Rack(Dialog):
             Action("remove", remove, self._remove, "delete", enabled=own, why_not=why_not),
             Action("copy", _("New, from a copy"), lambda: armoury.copy(name, self._list), "ctrl+d"),
             Action("cancel", _("Close"), self.close, "escape"),
-            Action("change", _("Change"), lambda: armoury.change(name, self._list), "return"),
+            Action("change", _("Change"), lambda: self._chosen(name), "return"),
         ]
-
-    def handle(self, event: pygame.Event) -> None:
-        self._rows.step(event)
 
     def draw(self, ui: Widgets) -> None:
         body = self.box(ui, 760, 15 * Rows.HEIGHT + 30)

@@ -1,6 +1,6 @@
 """The tool that gives a map a picture, and makes the picture's squares meet the board's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from tactics.model.derived import derived
 from tactics.model.geometry import Point
 from tactics.picture import palette
 from tactics.picture.shapes import Shape, Strokes
-from tactics.picture.view import Composer, Picture
+from tactics.picture.view import Composer
 from tactics.sight.directions import Array
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import N_, _
@@ -27,7 +27,7 @@ from tactics.window.editing.tool import EditingTool
 from tactics.window.editing.workbench import Workbench
 from tactics.window.toolkit.actions import Action, cycling, one_of
 from tactics.window.toolkit.canvas import Column, split
-from tactics.window.toolkit.dialogs import Message
+from tactics.window.toolkit.dialogs import reporting
 from tactics.window.toolkit.file_dialog import FileDialog
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
@@ -103,7 +103,7 @@ class Gridding(EditingTool):
 
     def take(self, path: Path) -> None:
         """A picture that tells of no grid is fitted into a map that is already drawn."""
-        try:
+        with reporting(self.bench.shell, _("This file cannot be opened")):
             found = picture_map.read(path)
             stamp = found.backdrop and pictures.whole_image(found.backdrop)
             assert found.backdrop and found.grid and stamp
@@ -114,11 +114,6 @@ class Gridding(EditingTool):
                     scale = min(board.width / size[0], board.height / size[1])
                     size = size[0] * scale, size[1] * scale
             self.bench.insist(self._laid(found.backdrop, at, size))
-        except TacticsError as error:
-            self.bench.shell.ask(
-                Message(self.bench.shell, _("This file cannot be opened"), str(error))
-            )
-        else:
             self.tell(remarks)
 
     def _choose(self) -> None:
@@ -168,7 +163,8 @@ class Gridding(EditingTool):
         if side * self._span * self.view.camera.zoom < 12:
             return None
         across, down = (max(1, round(abs(n) / side)) for n in (to_x - x, to_y - y))
-        return (x - across * side * (to_x < x), y - down * side * (to_y < y)), side, (across, down)
+        left, top = x - across * side if to_x < x else x, y - down * side if to_y < y else y
+        return (left, top), side, (across, down)
 
     def _moved_to(self) -> Point | None:
         if self._dragged is None or not self._backdrop or (self._stamp and not self._moving):
@@ -211,6 +207,7 @@ class Gridding(EditingTool):
         halve, double = (partial(self._regrid, (0, 0), side) for side in (0.5, 2))
         remove, board = partial(self.bench.do, SetPicture(None)), self.bench.scene.board
         choose = _("Another picture") if some else _("Choose a picture")
+        shift = _("Shift the map against the grid") + " …"
         actions = [
             Action(
                 "confirm", _("The grid fits: draw the walls"), self._then, "return", enabled=some
@@ -223,11 +220,7 @@ class Gridding(EditingTool):
             Action("choose", choose + " …", self._choose, "o"),
             Action("no_picture", _("Remove the picture"), remove, enabled=some),
             Action(
-                "shift",
-                _("Shift the map against the grid") + " …",
-                self._shift,
-                "shift+g",
-                enabled=bool(board.walls or board.lamps),
+                "shift", shift, self._shift, "shift+g", enabled=bool(board.walls or board.lamps)
             ),
         ]
         return {action.id: action for action in actions}
@@ -236,7 +229,7 @@ class Gridding(EditingTool):
         moves = [*self._nudges("", _NUDGE), *self._nudges("shift+", _STRIDE)]
         mode = cycling("drag", _("Switch between measuring and moving"), "n", self._modes())
         keyed = (action for action in self._named().values() if action.keys)
-        return [*keyed, mode, *moves * bool(self._backdrop)]
+        return [*keyed, mode, self.shading(), *(moves if self._backdrop else [])]
 
     def hint(self) -> str:
         if not self._backdrop:
@@ -245,14 +238,12 @@ class Gridding(EditingTool):
             return _("Drag the picture into place. The arrow keys nudge it.")
         return _("If the blue grid is off, drag over a few drawn squares, corner to corner.")
 
-    def picture(self) -> Picture:
-        shapes: list[Shape] = []
+    def aids(self) -> Iterator[Shape]:
         if measured := self._measured():
             lines = _lattice(measured[0], measured[2], measured[1])
-            shapes = [Strokes(lines, _RIM, 4), Strokes(lines, palette.ACCENT, 2)]
+            yield from (Strokes(lines, _RIM, 4), Strokes(lines, palette.ACCENT, 2))
         elif self._backdrop:
-            shapes = _bold_grid(self.bench.scene.board)
-        return super().picture().plus(shapes)
+            yield from _bold_grid(self.bench.scene.board)
 
     def _draw_state(self, ui: Widgets, column: Column) -> None:
         told, remarks = self._report
@@ -269,8 +260,7 @@ class Gridding(EditingTool):
         column, named = self.intro(ui, rect, _("Picture and grid"), self.hint()), self._named()
 
         def row(*keys: str) -> None:
-            for key, cell in zip(keys, split(column.take(32, 6), len(keys), 4), strict=True):
-                ui.button(named[key], cell, face="keyed")
+            ui.choices([named[key] for key in keys], column.take(32, 6), "keyed")
 
         if not self._backdrop:
             ui.button(named["choose"], column.take(40, 12), "primary", "keyed")
@@ -286,8 +276,8 @@ class Gridding(EditingTool):
                 ui.stepper(column.take(30, 6), named["fewer"], text, named["more"])
             column.y += 6
             ui.heading(_("Size of the squares"), column)
-            for key, cell in zip(("halve", "double"), split(column.take(32, 6), 2, 4), strict=True):
-                ui.button(named[key], cell)  # their keys are too long to stand beside the words
+            # Their keys are too long to stand beside the words.
+            ui.choices([named["halve"], named["double"]], column.take(32, 6))
             row("count")
             column.y += 6
         ui.heading(_("Nudge the picture"), column)

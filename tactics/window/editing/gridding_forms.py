@@ -56,7 +56,9 @@ def best_shift(board: Board) -> Point:
             for n in (0, 1):
                 if abs(a[n] - b[n]) < 0.05:
                     off = round(-a[n] * 20) % 20
-                    lengths[n][(off - 20 * (off > 10)) / 20] += math.ceil(math.dist(a, b) * 20)
+                    lengths[n][(off - 20 if off > 10 else off) / 20] += math.ceil(
+                        math.dist(a, b) * 20
+                    )
     return lengths[0].most_common(1)[0][0], lengths[1].most_common(1)[0][0]
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import Annotated, Any
+from typing import Any
 
 import pygame
 
-from tactics.formats.values import Count, number
+from tactics.formats.values import Count
 from tactics.games.common import carried
 from tactics.model import limits
 from tactics.model.figure import Figure
@@ -23,7 +23,7 @@ from tactics.window.editing.armoury import Armoury
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.dialogs import Choose
-from tactics.window.toolkit.form import Field
+from tactics.window.toolkit.form import Field, whole
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names, reasons
 
@@ -95,7 +95,10 @@ class KitForm:
                 self._held[n] = weapon.name
             if self._held[n] == weapon.name and weapon.effect:
                 self._add(weapon.name)
-                self._drop(n) if n else self._choose(0, None)
+                if n:
+                    self._drop(n)
+                else:
+                    self._choose(0, None)
         if row is None and weapon.effect:
             self._values[f"grenades:{weapon.name}"] = self._values.pop(f"grenades:{old}", "")
         elif row is None:
@@ -105,20 +108,20 @@ class KitForm:
         shell, options = self._armoury.shell, forms.weapons(self._armoury.scene())
         current = None if row is None else self._held[row]
         chosen = self._add if row is None else partial(self._choose, row)
-        shell.ask(Choose(shell, _("Weapon"), options[row != 0 :], current, chosen))
+        shell.ask(Choose(shell, _("Weapon"), options if row == 0 else options[1:], current, chosen))
 
     def _counts(self, row: int) -> list[Field]:
         weapon = self._weapon(self._held[row])
         if (full := weapon.magazine) is None:
             return []
-        left = Annotated[int, number(0, full, whole=True)]
+        left = whole(0, full)
         return [
             Field(_key("ammo", row), _("Ammunition"), "", left, blank=str(full)),
             Field(_key("reloads", row), _("Spare magazines"), "", Count, blank=_("no end")),
         ]
 
     def _grenades(self) -> dict[str, Field]:
-        many, fields = Annotated[int, number(0, limits.KIT, whole=True)], {}
+        many, fields = whole(0, limits.KIT), {}
         for name, weapon in self._armoury.scene().weapons.items():
             if weapon.effect:
                 self._values.setdefault(key := f"grenades:{name}", "")

@@ -1,6 +1,7 @@
 """The brush and the eraser."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
 
 import pygame
@@ -12,13 +13,15 @@ from tactics.model.geometry import Point, Square, square_at
 from tactics.model.terrain import FULL, LOW, WALKABLE, Terrain
 from tactics.picture import evidence, palette, props
 from tactics.picture.raster.png import swatch
-from tactics.picture.shapes import Tile
-from tactics.picture.view import Composer, Picture
+from tactics.picture.shapes import Shape, Tile
+from tactics.picture.view import Composer
 from tactics.system.i18n import N_, _
 from tactics.window.board.viewport import Viewport
 from tactics.window.editing.tool import EditingTool
 from tactics.window.editing.workbench import Workbench
 from tactics.window.toolkit.actions import Action, cycling, one_of
+from tactics.window.toolkit.canvas import split
+from tactics.window.toolkit.rows import draw_row
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
 from tactics.words.props import prop_name
@@ -45,6 +48,10 @@ def _effect(terrain: Terrain) -> str:
     return _("no cover") if WALKABLE[terrain] else _("no cover, no footing")
 
 
+def _draw_tile(ui: Widgets, art: str, at: Point, size: int) -> None:
+    ui.image(swatch(Tile(art), ui.px(size)), at)
+
+
 class Brush(EditingTool):
     id, label, icon, key = "paint", N_("Paint"), "brush", "7"
     terrain = Terrain.WALL
@@ -64,15 +71,12 @@ class Brush(EditingTool):
         return one_of("shape", labels, self.shape, partial(setattr, self, "shape"))
 
     def actions(self) -> list[Action]:
+        on, back = (partial(self._choose, self.terrain + step) for step in (1, -1))
         return [
             cycling("shape", _("Next shape"), "b", self._shapes()),
-            Action("terrain", _("Next terrain"), partial(self._choose, self.terrain + 1), "n ]"),
-            Action(
-                "terrain_back",
-                _("Previous terrain"),
-                partial(self._choose, self.terrain - 1),
-                "shift+n [",
-            ),
+            Action("terrain", _("Next terrain"), on, "n ]"),
+            Action("terrain_back", _("Previous terrain"), back, "shift+n ["),
+            self.shading(),
         ]
 
     def hint(self) -> str:
@@ -127,9 +131,9 @@ class Brush(EditingTool):
             self._choose(board.terrain_at(square))
             self.look = board.look_at(square) if self.terrain in _LOOKS else ""
 
-    def picture(self) -> Picture:
-        square = self.view.square
-        return super().picture().plus(evidence.highlight(square, palette.ACCENT) if square else ())
+    def aids(self) -> Iterator[Shape]:
+        if square := self.view.square:
+            yield from evidence.highlight(square, palette.ACCENT)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         column = self.intro(
@@ -137,41 +141,25 @@ class Brush(EditingTool):
         )
         ui.choices(self._shapes(), column.take(32, 10))
         for terrain in Terrain:
-            row, name = column.take(38, 4), names.capital(names.terrain_name(terrain))
-            action = Action(
-                f"terrain:{terrain.key}",
-                name,
-                partial(self._choose, terrain),
-                on=terrain is self.terrain,
-            )
-            ui.button(action, row, face="none")
+            name, choose = names.terrain_name(terrain), partial(self._choose, terrain)
+            on = terrain is self.terrain
+            action = Action(f"terrain:{terrain.key}", names.capital(name), choose, on=on)
             art = "floor_paving_0" if terrain is Terrain.FLOOR else terrain.key
-            ui.image(swatch(Tile(f"tiles/{art}"), ui.px(30)), (row.x + 22, row.centery))
-            ui.text(
-                name, (row.x + 48, row.centery), 14, palette.ACCENT if action.on else palette.TEXT
-            )
-            ui.text(
-                _effect(terrain),
-                (row.right - 10, row.centery),
-                12,
-                palette.MUTED,
-                anchor="midright",
-            )
+            tile = partial(_draw_tile, ui, f"tiles/{art}")
+            draw_row(ui, action, column.take(38, 4), _effect(terrain), picture=tile)
             if action.on and terrain in _LOOKS:
                 self._looks(ui, column.take(38, 6))
 
     def _looks(self, ui: Widgets, row: pygame.Rect) -> None:
         looks = ("", *_LOOKS[self.terrain])
-        step = row.width // len(looks)
-        for n, look in enumerate(looks):
-            place = pygame.Rect(row.x + n * step, row.y, step - 2, row.height)
+        for look, place in zip(looks, split(row, len(looks), 2), strict=True):
             name = names.capital(prop_name(look) if look else names.terrain_name(self.terrain))
             choose = partial(setattr, self, "look", look)
             ui.button(
                 Action(f"look:{look}", name, choose, on=look == self.look), place, face="none"
             )
             art = props.tile(look, self.terrain) if look else f"tiles/{self.terrain.key}"
-            ui.image(swatch(Tile(art), ui.px(28)), place.center)
+            _draw_tile(ui, art, place.center, 28)
 
 
 class Eraser(Brush):
@@ -179,7 +167,7 @@ class Eraser(Brush):
     terrain = Terrain.FLOOR
 
     def actions(self) -> list[Action]:
-        return []
+        return [self.shading()]
 
     def hint(self) -> str:
         return _(
@@ -205,9 +193,10 @@ class Eraser(Brush):
     def _wall(self, point: Point | None) -> Wall | None:
         return next((spot for spot in self.bench.spots_at(point) if isinstance(spot, Wall)), None)
 
-    def picture(self) -> Picture:
-        wall = self._wall(self.view.point)
-        return super().picture().plus(evidence.highlight(wall, palette.COOL) if wall else ())
+    def aids(self) -> Iterator[Shape]:
+        yield from super().aids()
+        if wall := self._wall(self.view.point):
+            yield from evidence.highlight(wall, palette.COOL)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         text = _("A right click removes the whole of a thin wall.")

@@ -1,6 +1,7 @@
 """The tools that put figures and lamps on the board, and that open doors."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -17,15 +18,13 @@ from tactics.model.secret_doors import secret_at
 from tactics.picture import evidence, palette
 from tactics.picture.shapes import Ring, Shape, Sprite
 from tactics.picture.tokens import token
-from tactics.picture.view import Composer, Picture
 from tactics.system.i18n import N_, _, ngettext
 from tactics.window.board import forms
 from tactics.window.board.cards import card
-from tactics.window.board.viewport import Viewport
 from tactics.window.editing.selecting import Selecting
 from tactics.window.editing.tool import EditingTool
 from tactics.window.editing.workbench import Workbench
-from tactics.window.toolkit.actions import Action, cycling
+from tactics.window.toolkit.actions import Action, cycling, one_of, sizes, switch
 from tactics.window.toolkit.canvas import split
 from tactics.window.toolkit.dialogs import Choose
 from tactics.window.toolkit.menu import Menu
@@ -35,12 +34,9 @@ from tactics.words import names
 
 class Placing(Selecting):
     id, label, icon, key = "figure", N_("Figure"), "figure", "5"
-
-    def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
-        super().__init__(bench, view, composer)
-        self.side: str | None = "blue"
-        self.weapon: str | None = None
-        self.squares = 1
+    side: str | None = "blue"
+    weapon: str | None = None
+    squares = 1
 
     @property
     def _weapon(self) -> str | None:
@@ -55,15 +51,8 @@ class Placing(Selecting):
         return replace(figure, side=self.side, weapon=self._weapon, squares=self.squares)
 
     def _sides(self) -> list[Action]:
-        return [
-            Action(
-                f"side:{o.value}",
-                o.label,
-                partial(setattr, self, "side", o.value),
-                on=o.value == self.side,
-            )
-            for o in forms.sides(self.bench.scene)[-9:]
-        ]
+        labels = {o.value: o.label for o in forms.sides(self.bench.scene)[-9:]}
+        return one_of("side", labels, self.side, partial(setattr, self, "side"))
 
     def _choose_weapon(self) -> None:
         shell, options = self.bench.shell, forms.weapons(self.bench.scene)
@@ -71,33 +60,14 @@ class Placing(Selecting):
         shell.ask(Choose(shell, _("Weapon"), options, self._weapon, chosen))
 
     def actions(self) -> list[Action]:
-        bench, figure, size = self.bench, self._only, self.squares
-        weapon = forms.weapon_option(bench.scene, self._weapon).label
-        resize = partial(setattr, self, "squares")
+        bench, figure = self.bench, self._only
+        weapon = forms.weapon_option(bench.scene, self._weapon).label + " …"
+        edit, most = partial(bench.edit, figure), limits.FIGURE_SQUARES
         return [
-            Action(
-                "weapon", f"{weapon} …", self._choose_weapon, "w", told=_("New figures' weapon")
-            ),
+            Action("weapon", weapon, self._choose_weapon, "w", told=_("New figures' weapon")),
             Action("armoury", _("Make and change weapons"), bench.armoury.show, "shift+w", "edit"),
-            Action(
-                "smaller", _("Smaller figures"), partial(resize, size - 1), "[ <", "minus", size > 1
-            ),
-            Action(
-                "larger",
-                _("Larger figures"),
-                partial(resize, size + 1),
-                "] >",
-                "plus",
-                size < limits.FIGURE_SQUARES,
-            ),
-            Action(
-                "edit_figure",
-                _("Edit the figure"),
-                lambda: bench.edit(figure),
-                "e",
-                "edit",
-                bool(figure),
-            ),
+            *sizes(_("Smaller figures"), _("Larger figures"), self, "squares", most),
+            Action("edit_figure", _("Edit the figure"), edit, "e", "edit", bool(figure)),
             *super().actions(),
             Action(
                 "refresh", _("Heal and reload all"), lambda: bench.do(Refresh()), "ctrl+h", "heart"
@@ -117,13 +87,13 @@ class Placing(Selecting):
             elif not bench.shooter.sides_with(figure):
                 bench.aim_at(figure)
 
-    def picture(self) -> Picture:
+    def aids(self) -> Iterator[Shape]:
+        yield from super().aids()
         scene, point = self.bench.scene, self.view.point
         if point and self.clicks_ground:
             figure = self._new(point)
             if fits(scene.board, figure.body) and not scene.in_the_way(figure, figure.at):
-                return super().picture().plus([replace(token(scene, figure), faded=True)])
-        return super().picture()
+                yield replace(token(scene, figure), faded=True)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         scene, sides, named = self.bench.scene, self._sides(), {a.id: a for a in self.actions()}
@@ -152,9 +122,8 @@ class Placing(Selecting):
             ui.text(who, column.take(20, 22).midleft, 12, palette.MUTED, width=top.width)
         else:
             card(ui, column, scene, _("Selected"), self._only, buttons, armed=True)
-        for pair in (("duplicate", "copy"), ("cut", "paste")):
-            for name, cell in zip(pair, split(column.take(30, 5), 2), strict=True):
-                ui.button(named[name], cell, face="keyed")
+        copying = [named[name] for name in ("duplicate", "copy", "cut", "paste")]
+        ui.grid(copying, column, 2, 30, "keyed")
         ui.button(named["refresh"], rect.move_to(height=34, bottom=rect.bottom), face="keyed")
 
 
@@ -168,7 +137,7 @@ class Doors(EditingTool):
         return next(iter(sorted(doors, key=lambda door: not isinstance(door, tuple))), None)
 
     def actions(self) -> list[Action]:
-        return self.bench.shooter_actions()
+        return [*self.bench.shooter_actions(), self.shading()]
 
     def hint(self) -> str:
         return _("Click a door to open or close it.")
@@ -185,9 +154,9 @@ class Doors(EditingTool):
             secret = secret_at(self.bench.scene.board, spot)
             self.bench.do(RevealDoor(spot) if secret else HideDoor(spot))
 
-    def picture(self) -> Picture:
-        door = self._door(self.view.point)
-        return super().picture().plus(evidence.highlight(door, palette.ACCENT) if door else ())
+    def aids(self) -> Iterator[Shape]:
+        if door := self._door(self.view.point):
+            yield from evidence.highlight(door, palette.ACCENT)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         text = _(
@@ -198,23 +167,15 @@ class Doors(EditingTool):
                 "Right-click a door to make it secret; click a secret one to reveal it."
             )
         bench, column = self.bench, self.intro(ui, rect, _("Doors"), f"{self.hint()} {text}")
-        card(
-            ui,
-            column,
-            bench.scene,
-            _("Shooter"),
-            bench.shooter,
-            bench.shooter_actions(),
-            armed=True,
-        )
+        buttons = bench.shooter_actions()
+        card(ui, column, bench.scene, _("Shooter"), bench.shooter, buttons, armed=True)
 
 
 def door_menu(bench: Workbench, point: Point, pixel: tuple[int, int]) -> Menu | None:
     """For a right click on a secret door, whatever the tool."""
     board = bench.scene.board
-    if (
-        spot := next((s for s in bench.spots_at(point, 0.4)[::-1] if secret_at(board, s)), None)
-    ) is None:
+    spot = next((s for s in bench.spots_at(point, 0.4)[::-1] if secret_at(board, s)), None)
+    if spot is None:
         return None
     reveal = Action("reveal", _("Reveal"), partial(bench.do, RevealDoor(spot)), icon="eye")
     return Menu(bench.shell, _("Secret door"), [[reveal]], pixel)
@@ -222,11 +183,8 @@ def door_menu(bench: Workbench, point: Point, pixel: tuple[int, int]) -> Menu | 
 
 class Lighting(EditingTool):
     id, label, icon, key = "lamp", N_("Light"), "lamp", "9"
-
-    def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
-        super().__init__(bench, view, composer)
-        self.radius_m = 3
-        self.glare = False
+    shaded = False  # the field of fire would hide the light
+    radius_m, glare = 3, False
 
     def _levels(self) -> list[Action]:
         bench = self.bench
@@ -241,32 +199,10 @@ class Lighting(EditingTool):
         ]
 
     def actions(self) -> list[Action]:
-        radius, levels = partial(setattr, self, "radius_m"), self._levels()
         return [
-            Action(
-                "smaller",
-                _("Smaller lamp"),
-                partial(radius, self.radius_m - 1),
-                "[ <",
-                "minus",
-                self.radius_m > 1,
-            ),
-            Action(
-                "larger",
-                _("Larger lamp"),
-                partial(radius, self.radius_m + 1),
-                "] >",
-                "plus",
-                self.radius_m < 99,
-            ),
-            Action(
-                "glare",
-                _("Glaring"),
-                partial(setattr, self, "glare", not self.glare),
-                "shift+g",
-                on=self.glare,
-            ),
-            cycling("daylight", _("The map's light"), "ctrl+shift+l", levels),
+            *sizes(_("Smaller lamp"), _("Larger lamp"), self, "radius_m", 99),
+            switch("glare", _("Glaring"), self, "glare", "shift+g"),
+            cycling("daylight", _("The map's light"), "ctrl+shift+l", self._levels()),
         ]
 
     def hint(self) -> str:
@@ -280,17 +216,11 @@ class Lighting(EditingTool):
             new = Lamp(centre(square), Fraction(self.radius_m), self.glare)
             bench.do(SetLamps(others if others != lamps else (*lamps, new)))
 
-    def picture(self) -> Picture:
-        scene, shapes = self.bench.scene, list[Shape]()
+    def aids(self) -> Iterator[Shape]:
         if square := self.view.square:
-            radius = float(self.radius_m / scene.board.metres_per_square)
-            art = "tiles/lamp_glare" if self.glare else "tiles/lamp"
-            shapes += [
-                Sprite(art, centre(square), 0.7),
-                Ring(centre(square), radius, palette.ACCENT, 1),
-            ]
-        # Without the field of fire, which would hide the light.
-        return self.composer.compose(scene).plus(shapes)
+            radius = float(self.radius_m / self.bench.scene.board.metres_per_square)
+            yield Sprite("tiles/lamp_glare" if self.glare else "tiles/lamp", centre(square), 0.7)
+            yield Ring(centre(square), radius, palette.ACCENT, 1)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         smaller, larger, glare, _daylight = self.actions()

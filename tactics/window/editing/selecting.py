@@ -1,6 +1,7 @@
 """Selecting several figures, and moving, copying and removing them together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import pygame
 
@@ -12,7 +13,6 @@ from tactics.model.geometry import Point, Square
 from tactics.model.weapon import Weapon
 from tactics.picture import evidence, palette
 from tactics.picture.shapes import Area, Shape
-from tactics.picture.view import Picture
 from tactics.sight.line import is_blocked
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _, ngettext
@@ -113,25 +113,20 @@ class Selecting(EditingTool):
 
     def copying(self) -> list[Action]:
         bench, some = self.bench, bool(self.bench.selection)
+        every, copied = partial(self._select, bench.scene.figures), bool(bench.shell.clipboard.put)
         return [
-            Action(
-                "select_all",
-                _("Select all figures"),
-                lambda: self._select(bench.scene.figures),
-                "ctrl+a",
-            ),
+            Action("select_all", _("Select all figures"), every, "ctrl+a"),
             Action("duplicate", _("Duplicate"), self._duplicate, "ctrl+d", enabled=some),
             Action("copy", _("Copy"), self._copy, "ctrl+c", enabled=some),
             Action("cut", _("Cut"), self._cut, "ctrl+x", enabled=some),
-            Action(
-                "paste", _("Paste"), self._paste, "ctrl+v", enabled=bool(bench.shell.clipboard.put)
-            ),
+            Action("paste", _("Paste"), self._paste, "ctrl+v", enabled=copied),
         ]
 
     def actions(self) -> list[Action]:
         count = len(self.bench.selection)
         return [
             *self.copying(),
+            self.shading(),
             Action("remove", _("Remove the selected"), self._remove, "delete", "remove", count > 0),
             Action("deselect", _("Select none"), lambda: self._select([]), "escape", "", count > 1),
         ]
@@ -174,7 +169,7 @@ class Selecting(EditingTool):
             for f in self.bench.scene.figures
             if left - f.squares < f.at[0] <= right and top - f.squares < f.at[1] <= bottom
         ]
-        return touched + self.bench.selected * _adding()
+        return touched + self.bench.selected if _adding() else touched
 
     def drop(self) -> None:
         self._select(self._framed())
@@ -184,12 +179,10 @@ class Selecting(EditingTool):
         self._band = None
         super().abandon()
 
-    def picture(self) -> Picture:
-        shapes: list[Shape] = []
+    def aids(self) -> Iterator[Shape]:
         for (x, y), size in (figure.body for figure in self._framed()):
-            shapes += evidence.path(_outline((x, y), (x + size, y + size)), palette.TEXT, 3)
+            yield from evidence.path(_outline((x, y), (x + size, y + size)), palette.TEXT, 3)
         if self._band and self._band[0] != self._band[1]:
             frame = _outline(*self._band)
-            shapes += [Area(frame, palette.faded(palette.COOL, 40))]
-            shapes += evidence.path(frame, palette.COOL, 1)
-        return super().picture().plus(shapes)
+            yield Area(frame, palette.faded(palette.COOL, 40))
+            yield from evidence.path(frame, palette.COOL, 1)

@@ -8,9 +8,12 @@ from tactics.model.figure import Figure
 from tactics.model.geometry import Point, square_at
 from tactics.picture import palette
 from tactics.picture.view import Composer, Picture
+from tactics.system import settings
+from tactics.system.i18n import _
 from tactics.window.board.tool import Tool
 from tactics.window.board.viewport import Viewport
 from tactics.window.editing.workbench import Workbench
+from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.widgets import Widgets
 
@@ -18,18 +21,38 @@ from tactics.window.toolkit.widgets import Widgets
 class EditingTool(Tool):
     """Unless a tool says otherwise, dragging a figure moves it."""
 
+    shaded = True  # whether the field of fire may lie under it
+
     def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
         self.bench, self.view, self.composer = bench, view, composer
         self._carried: list[Figure] = []  # as they stood when they were picked up
         self._move: PutFigure | ChangeFigures | None = None
 
-    def picture(self) -> Picture:
-        return self.composer.compose(self.bench.scene, self.bench.shooter)
+    def shading(self) -> Action:
+        current = settings.current()
 
-    def intro(self, ui: Widgets, rect: pygame.Rect, title: str, text: str) -> Column:
+        def flip() -> None:
+            current.shading = not current.shading
+            settings.store()
+
+        label = _("Show the field of fire")
+        return Action("shading", label, flip, "shift+c", "cone", on=current.shading)
+
+    def actions(self) -> list[Action]:
+        return [self.shading()]
+
+    def picture(self) -> Picture:
+        shooter = self.bench.shooter if self.shaded and settings.current().shading else None
+        return self.composer.compose(self.bench.scene, shooter)
+
+    def intro(self, ui: Widgets, rect: pygame.Rect, title: str, text: str = "") -> Column:
         column = Column(rect)
-        ui.text(title, column.take(30, 2).midleft, 18, bold=True)
-        ui.paragraph(text, column, 13, palette.MUTED, 12)
+        top = column.take(30, 2)
+        ui.text(title, top.midleft, 18, bold=True)
+        if self.shaded:
+            ui.button(self.shading(), top.move_to(x=top.right - 30, width=30), face="icon")
+        if text:
+            ui.paragraph(text, column, 13, palette.MUTED, 12)
         return column
 
     def grabs(self, point: Point) -> bool:

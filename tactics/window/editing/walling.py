@@ -13,7 +13,6 @@ from tactics.model.board import Board, Wall, WallKind
 from tactics.model.geometry import Point, between, is_centre
 from tactics.picture import evidence, palette
 from tactics.picture.shapes import Ring, Shape, Sheet, Tag
-from tactics.picture.view import Picture
 from tactics.sight import gaps, tracing
 from tactics.sight.nearby import nearest_on, walls_near
 from tactics.sight.tracing import Change, Path, is_opening
@@ -21,7 +20,7 @@ from tactics.system.i18n import N_, _, ngettext
 from tactics.window.editing.tool import EditingTool
 from tactics.window.editing.trace_colour import ColourPatch
 from tactics.window.editing.trace_snapping import Magnet
-from tactics.window.toolkit.actions import Action, cycling, one_of
+from tactics.window.toolkit.actions import Action, cycling, one_of, switch
 from tactics.window.toolkit.canvas import Column, split
 from tactics.window.toolkit.widgets import Widgets
 
@@ -94,8 +93,8 @@ class Walling(EditingTool):
         if self._from or not is_opening(self.kind):
             return None
         magnet = self._magnet(point)
-        pull = magnet.on * (magnet.reach / 2 if magnet.tracing else 0.5)
-        return tracing.doorway(self._board, point, _BESIDE, pull)
+        pull = magnet.reach / 2 if magnet.tracing else 0.5
+        return tracing.doorway(self._board, point, _BESIDE, pull if magnet.on else 0)
 
     def _line(self, start: Point, end: Point) -> Change:
         board = self._board
@@ -227,21 +226,18 @@ class Walling(EditingTool):
             for shape, (label, icon, _hint) in _SHAPES.items()
         ]
 
-    def _switch(self, name: str, label: str, key: str, field: str) -> Action:
-        on = getattr(self, field)
-        return Action(name, label, partial(setattr, self, field, not on), key, "check" * on, on=on)
-
     def actions(self) -> list[Action]:
         tolerate, colour = self._tolerate, self.shape == "colour"
         more, less = partial(tolerate, self.tolerance + 2), partial(tolerate, self.tolerance - 2)
         pending = bool(self._from or self._patch)
         return [
-            self._switch("snap", _("Snap"), "shift+g", "snapping"),
+            switch("snap", _("Snap"), self, "snapping", "shift+g"),
             cycling("shape", _("Next shape"), "b", [s for s in self._shapes() if s.enabled]),
             cycling("kind", _("Next kind of wall"), "n", self._kinds()),
             Action("finish", _("End the run of walls"), self.abandon, "escape", enabled=pending),
             Action("tolerance_up", _("More tolerance"), more, "]", enabled=colour),
             Action("tolerance_down", _("Less tolerance"), less, "[", enabled=colour),
+            self.shading(),
         ]
 
     def hint(self) -> str:
@@ -279,12 +275,15 @@ class Walling(EditingTool):
         if at:
             yield Tag(at, "", palette.INK, palette.ACCENT, size=6)
 
-    def picture(self) -> Picture:
-        shapes, outline = list(self._marks()), self._outline()
-        shapes += self._patch.shapes(outline) if self._patch else ()
-        shapes += evidence.path(self._guide, palette.BLOCKED, 2, dashed=True) if self._guide else ()
-        shapes += self._cursor(self.view.point) if self.view.point else ()
-        return super().picture().plus(shapes)
+    def aids(self) -> Iterator[Shape]:
+        yield from self._marks()
+        outline = self._outline()
+        if self._patch:
+            yield from self._patch.shapes(outline)
+        if self._guide:
+            yield from evidence.path(self._guide, palette.BLOCKED, 2, dashed=True)
+        if self.view.point:
+            yield from self._cursor(self.view.point)
 
     def _colour_panel(self, ui: Widgets, column: Column) -> None:
         ui.heading(_("Tolerance") + f" {self.tolerance}", column)
@@ -293,20 +292,17 @@ class Walling(EditingTool):
             self.tolerance / _MOST_TOLERANCE,
             lambda share: self._tolerate(share * _MOST_TOLERANCE),
         )
-        islands = self._switch("islands", _("Islands too"), "", "islands")
+        islands = switch("islands", _("Islands too"), self, "islands")
         make = Action("wall_in", _("Make walls"), self._wall_in, enabled=bool(self._outline()))
         left, right = split(column.take(32, 12), 2, 4)
         ui.button(islands, left)
         ui.button(make, right, "primary")
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
-        column = Column(rect)
-        ui.text(_("Thin walls"), column.take(30, 2).midleft, 18, bold=True)
+        column = self.intro(ui, rect, _("Thin walls"))
         ui.heading(_("Shape") + " (B)", column)
-        shapes, kinds = self._shapes(), list(zip(WallKind, self._kinds(), strict=True))
-        for row, gap in ((shapes[:3], 4), (shapes[3:], 10)):
-            for action, cell in zip(row, split(column.take(50, gap), 3, 4), strict=True):
-                ui.button(action, cell, face="stacked")
+        ui.grid(self._shapes(), column, 3, 50, "stacked")
+        kinds = list(zip(WallKind, self._kinds(), strict=True))
         ui.heading(_("Kind") + " (N)", column)
         ui.choices([action for kind, action in kinds if not is_opening(kind)], column.take(32, 4))
         ui.choices([action for kind, action in kinds if is_opening(kind)], column.take(32, 10))

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Any
 
 from tactics.formats.figures import weapon_table
 from tactics.formats.schema import WeaponTable
-from tactics.formats.values import Count, DiceText, Metres, OneLine, Positive, Signed, number
+from tactics.formats.values import Count, DiceText, Metres, OneLine, Positive, Signed
 from tactics.model.weapon import TARGETING, GrenadeEffect, Weapon, WeaponKind
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import N_, _
 from tactics.window.board.forms import EFFECTS
 from tactics.window.toolkit.dialogs import Option
-from tactics.window.toolkit.form import Field, Form
+from tactics.window.toolkit.form import Field, Form, whole
 from tactics.window.toolkit.shell import Shell
 from tactics.words import names
 
@@ -56,7 +56,6 @@ def _fields(weapon: Weapon) -> list[Field]:
     kinds = [Option(kind, _(label)) for kind, label in _KINDS.items()]
     effects = [Option(effect, _(label)) for effect, label in EFFECTS.items()]
     effect, converted = weapon.effect or GrenadeEffect.BLAST, _("worked out")
-    delay = Annotated[int, number(1, 100, whole=True)]
     return [
         Field("name", _("Name"), names.weapon_name(weapon), OneLine, span=4),
         Field("kind", _("Kind"), weapon.kind, options=kinds, span=4),
@@ -84,7 +83,7 @@ def _fields(weapon: Weapon) -> list[Field]:
         *(Field(aid, _(_AIDS[aid]), aid in weapon.targeting, applies=_held) for aid in TARGETING),
         spare("range_m", _("Range in metres"), Metres, converted, heading=_("Steps")),
         Field("attack", _("Attack bonus"), weapon.attack, Signed, applies=_held),
-        Field("delay", _("Half actions to attack"), weapon.delay, delay, applies=_held),
+        Field("delay", _("Half actions to attack"), weapon.delay, whole(1, 100), applies=_held),
     ]
 
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import Annotated, Any
+from typing import Any
 
 import pygame
 
 from tactics.engine.commands import SetMission
-from tactics.formats.values import OneLine, Positive, number
+from tactics.formats.values import OneLine, Positive
 from tactics.lab.pictures import ground_marks
 from tactics.model import limits
 from tactics.model.geometry import Point, square_at
@@ -21,7 +21,8 @@ from tactics.system.i18n import N_, _, pgettext
 from tactics.window.editing.tool import EditingTool
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Option
-from tactics.window.toolkit.form import Field, Form
+from tactics.window.toolkit.form import Field, Form, whole
+from tactics.window.toolkit.rows import draw_row
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import fights, names
 
@@ -50,6 +51,7 @@ def _without_zone(mission: Mission, name: str) -> Mission:
 
 class Zoning(EditingTool):
     id, label, icon, key = "zone", N_("Mission"), "flag", "f8"
+    shaded = False
     _drawn: Zone | None = None
     _marking = False  # the ground for the lab, instead of zones
 
@@ -70,15 +72,10 @@ class Zoning(EditingTool):
     def _edit_zone(self, name: str, zone: Zone) -> None:
         mission = self._mission
         owner = next((side for side, other in mission.deploy.items() if other == name), None)
+        owners = [Option(None, _("nobody")), *self._sides()]
         fields = [
             Field("name", _("Name"), name, OneLine, span=2),
-            Field(
-                "side",
-                _("Deployment zone of"),
-                owner,
-                options=[Option(None, _("nobody")), *self._sides()],
-                span=2,
-            ),
+            Field("side", _("Deployment zone of"), owner, options=owners, span=2),
         ]
 
         def done(values: dict[str, Any]) -> None:
@@ -87,26 +84,19 @@ class Zoning(EditingTool):
                 raise TacticsError(_("Give the zone a name of its own."))
             goals = (replace(g, zone=new) if g.zone == name else g for g in mission.objectives)
             deploy = {**rest.deploy, **({values["side"]: new} if values["side"] else {})}
-            self._set(
-                replace(
-                    rest, zones={**rest.zones, new: zone}, deploy=deploy, objectives=tuple(goals)
-                )
-            )
+            zones = {**rest.zones, new: zone}
+            self._set(replace(rest, zones=zones, deploy=deploy, objectives=tuple(goals)))
 
         remove = Action("remove", _("Remove"), partial(self._set, _without_zone(mission, name)))
-        shell = self.bench.shell
-        shell.ask(Form(shell, _("Zone"), fields, done, extra=[remove] * (name in mission.zones)))
+        shell, extra = self.bench.shell, [remove] if name in mission.zones else []
+        shell.ask(Form(shell, _("Zone"), fields, done, extra=extra))
 
     def _edit_objective(self, index: int) -> None:
         mission, shell, sides = self._mission, self.bench.shell, self._sides()
         goals = mission.objectives
         contested = next((z for z in mission.zones if z not in mission.deploy.values()), None)
-        first = Objective(
-            str(sides[0].value),
-            ObjectiveKind.HOLD if contested else ObjectiveKind.DOWN,
-            contested,
-            3,
-        )
+        kind = ObjectiveKind.HOLD if contested else ObjectiveKind.DOWN
+        first = Objective(str(sides[0].value), kind, contested, 3)
         goal = goals[index] if index < len(goals) else first
         zones = [
             Option(None, pgettext("zone", "none")),
@@ -118,24 +108,13 @@ class Zoning(EditingTool):
         ]
 
         def detail(key: str, label: str, **how: Any) -> Field:
-            return Field(
-                key,
-                label,
-                getattr(goal, key),
-                span=2,
-                applies=lambda v: key in _USES[v["kind"]],
-                **how,
-            )
+            field = Field(key, label, getattr(goal, key), span=2, **how)
+            return replace(field, applies=lambda values: key in _USES[values["kind"]])
 
+        kinds = [Option(kind, _(title)) for kind, title in _GOALS.items()]
         fields = [
             Field("side", _("Side"), goal.side, options=sides, span=4),
-            Field(
-                "kind",
-                _("Wins by"),
-                goal.kind,
-                options=[Option(k, _(t)) for k, t in _GOALS.items()],
-                span=4,
-            ),
+            Field("kind", _("Wins by"), goal.kind, options=kinds, span=4),
             detail("zone", _("Zone to hold or reach"), options=zones),
             detail("target", _("Figure to down"), options=targets),
             detail("rounds", _("Rounds to hold or survive"), kind=Positive),
@@ -150,21 +129,15 @@ class Zoning(EditingTool):
                 raise TacticsError(_("This needs a zone. Drag one out on the board first."))
             put(Objective(**values))
 
-        remove = [Action("remove", _("Remove"), put)] * (index < len(goals))
+        remove = [Action("remove", _("Remove"), put)] if index < len(goals) else []
         shell.ask(Form(shell, _("Objective"), fields, done, extra=remove))
 
     def _edit_limits(self) -> None:
         mission, shell = self._mission, self.bench.shell
-        usual = self.bench.scene.house.skirmish.rounds
-        rounds = Annotated[int, number(1, limits.ROUNDS, whole=True)]
+        rounds = mission.rounds or self.bench.scene.house.skirmish.rounds
+        label = _("A draw after this many rounds")
         fields = [
-            Field(
-                "rounds",
-                _("A draw after this many rounds"),
-                mission.rounds or usual,
-                rounds,
-                span=2,
-            ),
+            Field("rounds", label, rounds, whole(1, limits.ROUNDS), span=2),
             Field("fog", _("Fog of war"), mission.fog, span=2),
             Field("explore", _("Exploring (with fog)"), mission.explore, span=2),
         ]
@@ -233,22 +206,18 @@ class Zoning(EditingTool):
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         scene, mission = self.bench.scene, self._mission
         top = self.intro(ui, rect, _("Zones and objectives"), self.hint())
-        for action in self.actions():
-            ui.button(action, top.take(32, 8), face="keyed")
+        ui.grid(self.actions(), top, height=34, face="keyed")
         with ui.scrolling("mission", top.take(rect.bottom - top.y)) as column:
             ui.heading(_("Objectives"), column)
             for n, goal in enumerate(mission.objectives):
                 label = f"{names.side_title(goal.side)}: {fights.objective(scene, goal)}"
-                ui.button(
-                    Action(f"goal:{n}", label, partial(self._edit_objective, n)), column.take(28, 4)
-                )
+                edit = partial(self._edit_objective, n)
+                ui.button(Action(f"goal:{n}", label, edit), column.take(28, 4))
             if not mission.objectives:
                 ui.paragraph(_("None: the last side standing wins."), column, 13, palette.FAINT)
             column.y += 8
             ui.heading(_("Zones"), column)
             for name, zone in mission.zones.items():
-                label = f"{names.zone_name(name)} · {zone.size[0]} × {zone.size[1]}"
-                ui.button(
-                    Action(f"zone:{name}", label, partial(self._edit_zone, name, zone)),
-                    column.take(28, 4),
-                )
+                edit = partial(self._edit_zone, name, zone)
+                action = Action(f"zone:{name}", names.zone_name(name), edit)
+                draw_row(ui, action, column.take(28, 4), f"{zone.size[0]} × {zone.size[1]}")

@@ -126,7 +126,8 @@ class QuickScreen(Screen):
             self.shell.toast(_("The clipboard cannot be reached."))
         else:
             lacks = _("It does not hold the characters from your roster.")
-            self.shell.toast(_("The seed is copied.") + f" {lacks}" * bool(self.brought))
+            copied = _("The seed is copied.")
+            self.shell.toast(f"{copied} {lacks}" if self.brought else copied)
 
     def _edit(self, offer: Offer) -> None:
         name = folders.file_name(f"{names.scenario_text(offer.scene.title)} {self.choices.seed}")

@@ -134,8 +134,7 @@ class Shop(Dialog):
             lefts = (row.x + sum(widths[:n]) + 14 * n for n in range(len(widths)))
             return [row.move_to(x=x, width=width) for x, width in zip(lefts, widths, strict=True)]
 
-        body = self.box(ui, sum(widths) + 14 * len(widths) + 34, 66 + _ROW * MOST)
-        with ui.scrolling("shop", body) as column:
+        with self.page(ui, sum(widths) + 14 * len(widths) + 34, 66 + _ROW * MOST) as column:
             draw_budget(ui, column.take(28, 10), self.spent, self._budget)
             for head, cell in zip(heads, cells(column.take(20, 4)), strict=True):
                 ui.text(
@@ -150,4 +149,3 @@ class Shop(Dialog):
                 )
                 add = Action("add", label, partial(self._set, [*self.squad, plain]), "", "plus")
                 ui.button(add, column.take(_ROW - 8).move_to(width=294))
-        self.footer(ui, body)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pygame
 
+from tactics.engine.commands import Edit
 from tactics.engine.apply import edited
 from tactics.engine.commands import ChangeFigures, Reread
 from tactics.formats import picture_map
@@ -66,11 +67,13 @@ class RangeScreen(PreparingScreen):
         return *super().read_from, *self.document.read_from
 
     def _switch_rules(self) -> None:
+        def do(edit: Edit) -> None:
+            self.bench.do(edit)
+            self.bench.calls.new_game()
+
         keys = [*games(), *games()]
-        self.bench.do(
-            replace(forms.settings(self.scene), rules=keys[keys.index(self.scene.rules) + 1])
-        )
-        self.bench.calls.new_game()
+        new = replace(forms.settings(self.scene), rules=keys[keys.index(self.scene.rules) + 1])
+        forms.configure(self.shell, self.scene, new, do)
 
     def _compare(self) -> None:
         self.aiming.comparing = not self.aiming.comparing or self.tool is not self.aiming

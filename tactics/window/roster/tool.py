@@ -1,6 +1,6 @@
 """The roster's panel: characters to bring onto the board, and figures to keep."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,7 @@ from tactics.picture import palette
 from tactics.picture.raster.portraits import token_image
 from tactics.picture.shapes import Shape
 from tactics.picture.tokens import token
-from tactics.picture.view import Composer, Picture
+from tactics.picture.view import Composer
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import N_, _, language
 from tactics.window.board.portraits import take_portrait
@@ -172,7 +172,7 @@ class Casting(Selecting):
 
     def actions(self) -> list[Action]:
         drop = Action("put_down", _("Stop placing"), self.abandon, "escape")
-        return [*([drop] if self._chosen else []), *self._keeping(), *self._files()]
+        return [*([drop] if self._chosen else []), *self._keeping(), *self._files(), self.shading()]
 
     def hint(self) -> str:
         if self._chosen:
@@ -180,10 +180,11 @@ class Casting(Selecting):
             return _("Click a square to place {who}. Esc stops.").format(who=who)
         return _("Drag a character onto the board, or click it and then a square.")
 
-    def picture(self) -> Picture:
+    def aids(self) -> Iterator[Shape]:
+        yield from super().aids()
         scene, square, party = self.bench.scene, self.view.square, self._dragged or self._chosen
         if not (party and square):
-            return super().picture()
+            return
         if self._ghosts[0] != (key := (scene.figures, id(scene.board), square, party)):
             try:
                 edit = self._entrance(party, square)
@@ -191,7 +192,7 @@ class Casting(Selecting):
                 edit = ChangeFigures()
             armed = edited(scene, replace(edit, put=()))
             self._ghosts = key, [replace(token(armed, f), faded=True) for f in edit.put]
-        return super().picture().plus(self._ghosts[1])
+        yield from self._ghosts[1]
 
     def _handle(self, ui: Widgets, name: str, label: str, party: Party) -> Action:
         """What is clicked or dragged to place a party."""
@@ -259,8 +260,11 @@ class Casting(Selecting):
         self._dragged = ()
         column = Column(rect)
         top = column.take(30, 8)
-        ui.text(title_of(self.keeper.roster.path), top.midleft, 18, bold=True, width=top.width - 98)
-        ui.choices(self._files(), top.move_to(x=top.right - 98, width=98), "icon")
+        ui.text(
+            title_of(self.keeper.roster.path), top.midleft, 18, bold=True, width=top.width - 134
+        )
+        icons = [*self._files(), self.shading()]
+        ui.choices(icons, top.move_to(x=top.right - 132, width=132), "icon")
         tabs = {"roster": _("Characters"), "ready": _("Ready figures")}
         ui.choices(one_of("tab", tabs, self.tab, self._turn_to), column.take(30, 10))
         listing = column.take(rect.bottom - column.y - 82, 10)

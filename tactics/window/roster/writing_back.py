@@ -82,13 +82,11 @@ class WriteBack(Dialog):
         return [self.cancel(), Action("ok", _("Write back"), self._write, "return", enabled=able)]
 
     def draw(self, ui: Widgets) -> None:
-        body = self.box(ui, 720, 50 * len(self.rows))
-        with ui.scrolling("characters", body) as column:
+        with self.page(ui, 720, 50 * len(self.rows)) as column:
             for row in self.rows:
                 tick = Action(f"tick:{row.figure.mark}", row.figure.label, partial(self._tick, row))
                 face, rect = partial(portrait, ui, self._scene, row.figure), column.take(46, 4)
                 draw_row(ui, tick, rect, row.difference, picture=face, ticked=row.ticked)
-        self.footer(ui, body)
 
 
 def _rows(roster: Roster, scene: Scene, figures: Sequence[Figure]) -> Iterable[_Row]:

@@ -143,13 +143,11 @@ class CardIndex(Dialog):
 
     def draw(self, ui: Widgets) -> None:
         height = 30 + 38 * max(map(len, self._columns.values()))
-        body = self.box(ui, 840, height)
-        with ui.scrolling("index", body) as whole:
+        with self.page(ui, 840, height) as whole:
             parts = split(whole.take(height), len(self._columns), 16)
             for (heading, actions), part in zip(self._columns.items(), parts, strict=True):
                 ui.heading(heading, column := Column(part))
                 ui.grid(actions, column, height=33)
-        self.footer(ui, body)
 
 
 def explain(shell: Shell, scene: Scene, rule: Modifier | str) -> None:

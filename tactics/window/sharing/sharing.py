@@ -271,7 +271,7 @@ class Sharing:
     def visible(self) -> list[_Pointed]:
         """Where a side points may give it away."""
         if (fight := self.fight) is None:
-            return self.pointed * bool(self.board)
+            return self.pointed if self.board else []
         seen = (p for p in self.pointed if None in (p.side, fight.viewer) or p.side == fight.viewer)
         return [] if fight.seating.veiled else list(seen)
 

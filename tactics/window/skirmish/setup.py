@@ -8,6 +8,8 @@ from typing import Any
 
 import pygame
 
+from tactics.engine.commands import ChangeFigures
+from functools import reduce
 from tactics.engine.apply import edited
 from tactics.engine.skirmish.setup import fightable
 from tactics.games import games
@@ -92,18 +94,24 @@ def muster_dialog(
         )
         for n, side in enumerate(ready.sides)
     ]
-    rules = [Option(key, _(game.name)) for key, game in games().items()]
+    fields = [replace(field, kept=True) for field in fields]
     fields += [
-        Field("rules", _("Rules"), scene.rules, options=rules, span=2),
+        forms.rules_field(scene),
         Field("fog", _("Fog of war"), scene.mission.fog, span=2),
         Field("explore", _("Exploring (with fog)"), scene.mission.explore, span=2),
         Field("closed_sheets", _("Closed sheets"), scene.options.closed_sheets, span=2),
         Field("real_dice", _("Real dice"), settings.current().real_dice, span=2),
-        *[Field("initiative", _("Type the rolls for initiative"), False, span=2)] * (not problem),
     ]
+    if not problem:
+        typed = _("Type the rolls for initiative")
+        fields.append(Field("initiative", typed, False, span=2, kept=True))
 
     def chosen(values: dict[str, Any], free: bool = free) -> None:
-        played = edited(scene, replace(forms.settings(scene), rules=values["rules"]))
+        forms.ask_about_weapons(shell, scene, values["rules"], partial(begin, values, free))
+
+    def begin(values: dict[str, Any], free: bool, first: list[ChangeFigures]) -> None:
+        played = reduce(edited, first, scene)
+        played = edited(played, replace(forms.settings(scene), rules=values["rules"]))
         played = replace(
             played,
             mission=replace(played.mission, explore=values["explore"]),
@@ -122,7 +130,7 @@ def muster_dialog(
         lambda: chosen(form.values, not free),
         "ctrl+f" if free else "ctrl+shift+f",
     )
-    extra = [other] * (not problem)
+    extra = [] if problem else [other]
     form: Form = _PlayersForm(
         shell, title, fields, chosen, note=note, extra=extra, verb=verbs[free]
     )

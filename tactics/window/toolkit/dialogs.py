@@ -8,6 +8,7 @@ from typing import Any
 
 import pygame
 
+import math
 from tactics.picture import palette
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
@@ -37,12 +38,20 @@ class Dialog(Page):
         return Action("cancel", _("Cancel"), self.close, "escape")
 
     def box(self, ui: Widgets, width: int, height: int) -> pygame.Rect:
-        """Draw the frame, the title and a button for each action; return the room between."""
+        """Draw the frame and the title; return the room above the buttons."""
         rect = pygame.Rect(0, 0, width, min(height + 128, ui.rect.height - 24))
         rect.center = ui.rect.center
         ui.plate(rect, palette.PANEL, 12, palette.EDGE)
         ui.text(self.title, (rect.x + 24, rect.y + 32), 19, bold=True, width=width - 48)
         return pygame.Rect(rect.x + 24, rect.y + 58, width - 48, rect.height - 128)
+
+    @contextmanager
+    def page(self, ui: Widgets, width: int, height: int) -> Iterator[Column]:
+        """The frame and the buttons round one column, which scrolls."""
+        body = self.box(ui, width, height)
+        with ui.scrolling("page", body) as column:
+            yield column
+        self.footer(ui, body)
 
     def footer(self, ui: Widgets, body: pygame.Rect) -> None:
         right = body.right
@@ -64,10 +73,8 @@ class Message(Dialog):
         return [self.cancel(), *(replace(a, run=self.closing(a.run)) for a in self._answers)]
 
     def draw(self, ui: Widgets) -> None:
-        body = self.box(ui, 600, 21 * len(ui.wrap(self.text, 552, 15)))
-        with ui.scrolling("text", body) as column:
+        with self.page(ui, 600, 21 * len(ui.wrap(self.text, 552, 15))) as column:
             ui.paragraph(self.text, column, 15, gap=0)
-        self.footer(ui, body)
 
 
 @contextmanager
@@ -193,11 +200,11 @@ class Help(Dialog):
         return [Action("ok", _("Close"), self.close, "return escape ? f1")]
 
     def _table(self, ui: Widgets, page: Column, rows: list[tuple[str, str]], count: int) -> None:
-        length = -(-len(rows) // count) + (count > 2)
+        length = math.ceil(len(rows) / count) + (1 if count > 2 else 0)
         rest, bottom = list(rows), page.y
         for part in split(page.take(0), count, 14):
             # A heading never ends a column.
-            taken = length - (len(rest) > length and not rest[length - 1][0])
+            taken = length - 1 if len(rest) > length and not rest[length - 1][0] else length
             shown, rest, column = rest[:taken], rest[taken:], Column(part)
             width = max((ui.width_of(key, 13, True) for key, _meaning in shown), default=0) + 14
             for key, meaning in shown:
@@ -214,9 +221,7 @@ class Help(Dialog):
         page.y = bottom + 10
 
     def draw(self, ui: Widgets) -> None:
-        rows = -(-len(self._gestures) // 2) - (-len(self.keys) // 4) + 3
-        body = self.box(ui, 1240, rows * self._ROW + 20)
-        with ui.scrolling("help", body) as page:
+        rows = math.ceil(len(self._gestures) / 2) + math.ceil(len(self.keys) / 4) + 3
+        with self.page(ui, 1240, rows * self._ROW + 20) as page:
             self._table(ui, page, self._gestures, 2)
             self._table(ui, page, self.keys, 4)
-        self.footer(ui, body)
