@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pygame
 
-from tactics.engine.commands import Edit
 from tactics.engine.apply import edited
-from tactics.engine.commands import ChangeFigures, Reread
+from tactics.engine.commands import ChangeFigures, Edit, Reread
 from tactics.formats import picture_map
 from tactics.formats.load import Opened
 from tactics.games import game_of, games

@@ -3,16 +3,14 @@
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import pygame
 
-from tactics.engine.commands import ChangeFigures
-from functools import reduce
 from tactics.engine.apply import edited
+from tactics.engine.commands import ChangeFigures
 from tactics.engine.skirmish.setup import fightable
-from tactics.games import games
 from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.referee.referee import HUMAN, Referee

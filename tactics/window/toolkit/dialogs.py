@@ -1,5 +1,6 @@
 """Dialogs: a message, a choice from a list, and the help page."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -8,7 +9,6 @@ from typing import Any
 
 import pygame
 
-import math
 from tactics.picture import palette
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _

@@ -172,7 +172,9 @@ class Form(Dialog):
         notes = [(self.note, palette.MUTED), (self.problem, palette.BLOCKED)]
         below = sum(19 * len(ui.wrap(text, self.width - 48)) + 6 for text, _ink in notes if text)
         rows = self._in_rows(self._shown)
-        with self.page(ui, self.width, sum(86 if row[0].heading else 60 for row in rows) + below) as column:
+        with self.page(
+            ui, self.width, sum(86 if row[0].heading else 60 for row in rows) + below
+        ) as column:
             if self.note:
                 ui.paragraph(self.note, column, colour=palette.MUTED)
             for row in rows:
