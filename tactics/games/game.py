@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from itertools import compress
 from operator import itemgetter, or_
 from typing import Any
 
@@ -26,10 +25,9 @@ from tactics.model.weapon import Weapon
 from tactics.sight import index, partial, taken
 from tactics.sight.cone import Cone
 from tactics.sight.directions import Array
-from tactics.sight.field import field_of_fire
+from tactics.sight.field import field_of_fire, glimpsed
 from tactics.sight.light import light_levels
 from tactics.sight.line import Cover, Line, line_of_fire
-from tactics.sight.walled import walled_off
 from tactics.system.i18n import N_
 
 _BEST_FIRST = np.array(
@@ -135,7 +133,7 @@ class Game(ABC):
         if isinstance(target, Figure):
             # Nothing is worse than a wall, so of such lines only the shortest of all can be chosen.
             first, *others = common.pairs_of(shooter, target)
-            ends = [first, *compress(others, ~walled_off(scene.board, others))]
+            ends = [first, *((at, to) for at, to in others if glimpsed(scene.board, at)[to[::-1]])]
         else:
             near = sorted(shooter.body.squares, key=lambda s: math.dist(centre(s), target.middle))
             ends = [(origin, target.spot) for origin in near]

@@ -87,7 +87,7 @@ def _compile(*, cache: bool) -> _Kernels:
     real, reals = numba.float64, numba.float64[::1]
     obstacles = small, wholes, wholes, whole, whole, whole
     keys, tables = np.empty(0, "i8"), tuple(np.empty(0, kind) for kind in ("i4", "i8", "f8", "i8"))
-    flood = b"", ((0, 0, 0.0),) * 8, b"", b"", 0.0, 0, (0.0, 0, 0, 0), keys, keys, tables
+    flood = b"", ((0, 0, 0.0),) * 8, b"", b"", 0.0, 0, (0.0, 0, 0, 0), keys, keys, *tables
     loops: list[tuple[Any, tuple[object, ...], dict[str, Any]]] = [
         (shadowcast.cast, (*obstacles, wholes, whole, whole, whole, numba.bool_), {}),
         (sectors.cut, (reals, real, real, reals), {}),

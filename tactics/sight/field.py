@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tactics.model.board import Board, Mask
+from tactics.model.board import Board, Mask, remembered
 from tactics.model.derived import derived
 from tactics.model.geometry import UNIT, Point, Square, centre, whole
 from tactics.sight import compiled, index, shadowcast
@@ -64,8 +64,8 @@ def glimpsed(board: Board, origin: Square) -> Mask:
     """Every square of which some part shows, full cover too, and a few more."""
     if not index.clear(board)[origin[1], origin[0]]:
         return np.ones(board.terrain.shape, bool)
-    x, y = whole(centre(origin))
-    return compiled.fastest(cast)(*_obstacles(board), _FIRST_SQUARE, x, y, ANY_DISTANCE, True)
+    task = *_obstacles(board), _FIRST_SQUARE, *whole(centre(origin)), ANY_DISTANCE, True
+    return remembered(board, ("glimpsed", origin), lambda: compiled.fastest(cast)(*task))
 
 
 def times_in_field(board: Board, origins: Array) -> Array:

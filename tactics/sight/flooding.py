@@ -5,7 +5,7 @@ A seed must give the same game, so the order in which ties are broken must stay.
 
 import heapq
 import math
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from tactics.sight.directions import Array
 
@@ -13,7 +13,6 @@ SLACK = 1e-9  # for sums of square roots; a true tie is a sum of whole numbers
 CLOSED = -1
 
 Steps: TypeAlias = tuple[tuple[int, int, float], ...]  # a bit of `exits`, an offset and a length
-Table: TypeAlias = dict[int, Any] | Array  # dicts in plain Python, so that a small flood is cheap
 
 
 def flood(
@@ -24,18 +23,21 @@ def flood(
     limit: float,
     most: int,
     pull: tuple[float, int, int, int],
-    starts: list[int] | Array,
-    barred: list[int] | Array,
-    tables: tuple[Table, Table, Table, Table],
+    starts: Array,
+    barred: Array,
+    entries: Array,
+    keys: Array,
+    lengths: Array,
+    previous: Array,
 ) -> tuple[int, int]:
     """How many squares were found, and the entry of the goal or -1.
 
     `tolls`, if there are any, are added to the length of a step onto each square.
     `pull` is how much the distance to a square counts, its x and y, and the board's width.
-    The first table must give 0 for every key, and comes to hold its entry + 1, or CLOSED. The
-    others get the key of each entry, its length, and the entry before it.
+    `entries` must be all 0, and comes to hold each key's entry + 1, or CLOSED. The other
+    three get the key of each entry, its length, and the entry before it.
     """
-    (entries, keys, lengths, previous), (haste, x, y, width) = tables, pull
+    haste, x, y, width = pull
     searching, goal, bound, stops = len(goals) > 0, -1, limit + SLACK, set(barred)
     tolled = len(tolls) > 0
     if not searching:

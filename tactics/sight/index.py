@@ -136,12 +136,6 @@ class Tree:
         first = len(self.runs)
         return [self.runs[i] for i in found if i < first], [i - first for i in found if i >= first]
 
-    def segments_near(self, lines: NDArray[np.float64]) -> tuple[Ints, Ints]:
-        """Each line and row of `segments` whose bounding boxes meet."""
-        line, found = self.tree.query(np.asarray(shapely.linestrings(lines)))
-        thin = found >= len(self.runs)
-        return line[thin], found[thin] - len(self.runs)
-
 
 @derived
 def tree(layer: CoverLayer) -> Tree:

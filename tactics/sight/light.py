@@ -17,16 +17,12 @@ from tactics.sight.field import field_from_point, reach
 from tactics.sight.trace import trace
 
 
-def _shines_on(board: Board, lamp: Lamp, spot: Spot, *, at_object: bool = False) -> bool:
-    ignoring = spot if at_object else None
-    return not trace(board.full_cover, lamp.point, middle(spot), ignoring).blocked
-
-
 def light_from(scene: Scene, lamp: Lamp, square: Spot, *, at_object: bool = False) -> Light:
     distance = Distance.of(lamp.point, middle(square), scene.board.metres_per_square)
     bright = distance.within(lamp.radius_m)
     near = bright or distance.within(lamp.radius_m * scene.house.board.dim_radius)
-    if not (near and _shines_on(scene.board, lamp, square, at_object=at_object)):
+    ignoring = square if at_object else None
+    if not near or trace(scene.board.full_cover, lamp.point, middle(square), ignoring).blocked:
         return Light.DARK
     return Light.BRIGHT if bright else Light.DIM
 

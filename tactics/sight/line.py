@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from itertools import product
-from typing import TypeAlias
 
 import numpy as np
 
-from tactics.model.board import Board, CoverLayer, Mask, Spot, Wall, middle
-from tactics.model.derived import derived
+from tactics.model.board import Board, Mask, Spot, Wall, middle
 from tactics.model.figure import Figure
 from tactics.model.geometry import (
     UNIT,
@@ -25,14 +23,11 @@ from tactics.model.geometry import (
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight import index
-from tactics.sight.crossing import across_walls, in_line
 from tactics.sight.directions import Array
-from tactics.sight.field import field_of_fire
-from tactics.sight.smoke import veils
+from tactics.sight.field import field_of_fire, glimpsed
+from tactics.sight.smoke import painted_smoke, veils
 from tactics.sight.taken import is_beside
 from tactics.sight.trace import Crossing, Trace, squares_crossed, trace
-
-_Ray: TypeAlias = tuple[Point, Point]
 
 
 class Cover(StrEnum):
@@ -76,11 +71,6 @@ class Line:
     def blocked_at(self) -> Point | None:
         stop = self.trace.stop
         return stop.at if stop else None
-
-
-@derived
-def _smoke(board: Board) -> frozenset[Square]:
-    return frozenset((x, y) for y, x in np.argwhere(board.terrain == Terrain.SMOKE).tolist())
 
 
 def is_blocked(board: Board, origin: Square, target: Square) -> bool:
@@ -150,7 +140,7 @@ def line_of_fire(scene: Scene, origin: Square, target: Spot, *, at_object: bool 
         f.mark: f for f in map(there, crossed) if f and f is not ends[0] and f is not ends[1]
     }
     near, far = scene.body_at(origin), Body(last) if thin else scene.body_at(last)
-    smoke = _smoke(board)
+    smoke = painted_smoke(board)
     shelters = [
         Shelter(square, board.terrain_at(square), centre(square))
         for square in crossed[-4 * far.size :]
@@ -165,24 +155,29 @@ def line_of_fire(scene: Scene, origin: Square, target: Spot, *, at_object: bool 
         found,
         tuple(figure for figure in standing.values() if not figure.down),
         (*shelters, *low_wall_shelters(scene, origin, end, None if thin else far, ignoring)),
-        tuple(filter(smoke.__contains__, crossed)) if smoke else (),
+        tuple((x, y) for x, y in crossed if smoke.item(y, x)),
         ducking,
         veils(scene, origin, target),
     )
 
 
 def spot_in_view(board: Board, origins: Iterable[Square], spot: Spot) -> bool:
-    """Whether any origin has a line to some part of a spot, light or no light.
-
-    It leaves no record of the origins on the board, which other sides hold too. Tracing is dear,
-    so lines that surely cross cover are dropped first. A part may lie between whole units, and
-    `trace` finds cover on the line to it but judges the line to it rounded: both must cross.
-    """
-    rays = _past_squares(board, product(_parts(spot), origins), spot)
-    for layer in board.full_cover:
-        if layer.walls:
-            rays = _past_walls(layer, list(rays), spot)
-    return any(not trace(board.full_cover, start, end, spot).blocked for start, end in rays)
+    """Whether any origin has a line to some part of a spot, light or no light."""
+    # Tracing is dear, so origins that glimpse nothing of the spot are left out.
+    if isinstance(spot, Wall):
+        squares = index.cells_met(index.ends_of(spot) / UNIT, board.width, board.height)[1]
+        overhangs = not all(
+            0 <= x <= board.width and 0 <= y <= board.height for x, y in spot.points
+        )
+        origins = [
+            at
+            for at in origins
+            if overhangs or index.grown(glimpsed(board, at)).take(squares).any()
+        ]
+    elif board.holds(spot):
+        origins = [at for at in origins if glimpsed(board, at)[spot[1], spot[0]]]
+    rays = product(_parts(spot), map(centre, origins))
+    return any(not trace(board.full_cover, start, end, spot).blocked for end, start in rays)
 
 
 def _parts(spot: Spot) -> Iterator[Point]:
@@ -192,46 +187,6 @@ def _parts(spot: Spot) -> Iterator[Point]:
         yield from (between(a, b, share) for a, b in spot.segments for share in shares)
     else:
         yield from ((spot[0] + dx, spot[1] + dy) for dx in shares for dy in shares)
-
-
-@derived
-def _solid(board: Board) -> bytes:
-    return (board.fixed.squares | board.loose.squares).tobytes()
-
-
-def _past_squares(board: Board, aims: Iterable[tuple[Point, Square]], spot: Spot) -> Iterator[_Ray]:
-    solid, (height, width) = _solid(board), board.terrain.shape
-    any_solid = 1 in solid
-    stops: dict[Square, Square] = {}
-    for end, origin in aims:
-        start = centre(origin)
-        dx, dy = end[0] - start[0], end[1] - start[1]
-        # What lies between two squares and stopped one ray mostly stops the next.
-        if (stop := stops.get(origin)) and in_line(dx, dy, *stop):
-            continue
-        for x, y in squares_crossed(origin, end) if any_solid else ():
-            filled = 0 <= x < width and 0 <= y < height and solid[y * width + x] and (x, y) != spot
-            if filled and in_line(dx, dy, x - origin[0], y - origin[1]):
-                if not isinstance(spot, Wall):
-                    stops[origin] = x - origin[0], y - origin[1]
-                break
-        else:
-            yield start, end
-
-
-def _past_walls(layer: CoverLayer, rays: list[_Ray], spot: Spot) -> Iterator[_Ray]:
-    if not rays:
-        return
-    points, tree = np.array(rays), index.tree(layer)
-    ray, row = tree.segments_near(points)
-    start, end = points.take(ray, axis=0).transpose(1, 2, 0)
-    dx, dy = np.stack([end - start, np.rint(end * UNIT) / UNIT - start], axis=1)
-    ends = tree.segments.ends.take(row, axis=0).T - np.tile(start * UNIT, (2, 1))
-    sure = across_walls(dx, dy, 1, ends, 0, 1)[0].all(axis=0)
-    stops = dict(zip(ray[sure].tolist(), row[sure].tolist(), strict=True))
-    for n, each in enumerate(rays):
-        if n not in stops or tree.segments.walls[stops[n]] == spot:
-            yield each
 
 
 def walled_in(scene: Scene, origin: Square, targets: Array) -> Mask:

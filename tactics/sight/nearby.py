@@ -16,13 +16,13 @@ def _line(wall: Wall) -> shapely.LineString:
 
 
 @derived
-def _tree(board: Board) -> shapely.STRtree:
+def wall_tree(board: Board) -> shapely.STRtree:
     return shapely.STRtree([_line(wall) for wall in board.walls])
 
 
 def walls_near(board: Board, point: Point, reach: float) -> list[Wall]:
     """Nearest first."""
-    tree, place = _tree(board), shapely.Point(point)
+    tree, place = wall_tree(board), shapely.Point(point)
     found = tree.query(place, predicate="dwithin", distance=reach)
     order = np.argsort(shapely.distance(tree.geometries[found], place))
     return [board.walls[n] for n in found[order]]
@@ -31,7 +31,7 @@ def walls_near(board: Board, point: Point, reach: float) -> list[Wall]:
 def walls_between(board: Board, start: Point, end: Point) -> list[Wall]:
     """The thin walls of any kind that a line meets short of its end."""
     line = shapely.LineString([start, between(start, end, 1 - 2**-12)])
-    return [board.walls[n] for n in _tree(board).query(line, predicate="intersects")]
+    return [board.walls[n] for n in wall_tree(board).query(line, predicate="intersects")]
 
 
 def _from_to(first: Array, last: Array) -> tuple[Array, Array]:
@@ -62,6 +62,6 @@ def steps_met(board: Board) -> Array:
 
 
 def nearest_on(wall: Wall, point: Point) -> Point:
-    line = shapely.LineString(wall.points)
+    line = _line(wall)
     found = line.interpolate(line.project(shapely.Point(point)))
     return found.x, found.y

@@ -41,6 +41,8 @@ def cut(edges: Any, x: float, y: float, table: Any) -> int:
         if abs(turn) > 1e-9:
             one, other = _bearing(ax, ay), _bearing(bx, by)
             low, high = (one, other) if turn > 0 else (other, one)
+            if (high - low) % 4 > 3:  # seen edge on, with its ends swapped by rounding
+                continue
             spans.append((low, high, (by - ay) / turn, (ax - bx) / turn))
             bounds.append(low)
             bounds.append(high)

@@ -10,12 +10,12 @@ import numpy as np
 import shapely
 
 from tactics.model.board import Board, Mask, Wall, WallKind
-from tactics.model.derived import derived
 from tactics.model.geometry import GRAIN, Point, Square
 from tactics.model.terrain import FULL, Terrain
 from tactics.sight.directions import Array
 from tactics.sight.index import runs_of, where
 from tactics.sight.line import spot_in_view
+from tactics.sight.nearby import wall_tree
 from tactics.sight.view import sight_polygon, to_grain
 
 Rings: TypeAlias = tuple[Array, ...]
@@ -46,11 +46,6 @@ def _along(shape: shapely.Geometry, like: Mask) -> Mask:
     inside, found = (x >= 0) & (y >= 0) & (x < like.shape[1]) & (y < like.shape[0]), like & False
     found[y[inside], x[inside]] = True
     return found
-
-
-@derived
-def _lines(board: Board) -> Array:
-    return np.array([shapely.LineString(wall.points) for wall in board.walls], object)
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +113,7 @@ class Seen:
 
     def walls(self, board: Board) -> tuple[Wall, ...]:
         """Cut to what was seen, but a door is known whole. Their order tells nothing."""
-        lines, found = _lines(board), list[Wall]()
+        lines, found = wall_tree(board).geometries, list[Wall]()
         met = np.flatnonzero(shapely.intersects(self._near, lines))
         for n, whole in zip(met.tolist(), shapely.covers(self._near, lines[met]), strict=True):
             wall = board.walls[n]

@@ -5,14 +5,22 @@ from fractions import Fraction
 import numpy as np
 
 from tactics.model.board import Board, Mask, Spot, Wall, remembered
+from tactics.model.derived import derived
 from tactics.model.geometry import Square, adjacent, centre, square_at
 from tactics.model.scene import Scene
+from tactics.model.terrain import Terrain
 from tactics.sight.field import field_of_fire, within
 from tactics.sight.trace import squares_crossed
 
 
 def reached(board: Board, at: Square, radius_m: Fraction) -> Mask:
     return within(board, centre(at), radius_m) & field_of_fire(board, at)
+
+
+@derived
+def painted_smoke(board: Board) -> Mask:
+    painted: Mask = board.terrain == Terrain.SMOKE.value
+    return painted
 
 
 def smoke(scene: Scene) -> Mask:

@@ -214,5 +214,6 @@ def moved(board: Board, corner: Point, to: Point) -> Change:
         if all(math.dist(point, corner) > JOIN for point in points):
             points.insert(wall.segments.index(side_at(wall, corner)) + 1, corner)
         path = _path(to if math.dist(point, corner) <= JOIN else point for point in points)
-        new += [replace(wall, points=path)] * (len(path) > 1)
+        if len(path) > 1:
+            new.append(replace(wall, points=path))
     return sealed(board, (tuple(walls), tuple(new)))

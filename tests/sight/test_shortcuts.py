@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.towns import offgrid, town
+from benchmarks.towns import offgrid, outlined, town
 from tactics.games.grenades import assess_throw, landings
 from tactics.model.board import Board
 from tactics.model.geometry import centre
@@ -14,10 +14,10 @@ from tactics.model.kit import Stowed
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight import compiled, index
+from tactics.sight.field import glimpsed
 from tactics.sight.line import is_blocked
 from tactics.sight.share import visible_width
 from tactics.sight.view import visible_widths
-from tactics.sight.walled import walled_off
 
 
 def places(board, count, seed=1):
@@ -47,10 +47,11 @@ def test_widths_are_the_exact_ones_compiled_or_not(scene, monkeypatch):
             assert found[y, x] == pytest.approx(float(exact), abs=1e-10), (origin, (x, y))
 
 
-def test_nothing_shows_of_a_square_that_is_walled_off():
-    board = town(32, 4).board
+@pytest.mark.parametrize("walls", [lambda scene: scene, outlined])
+def test_nothing_shows_of_a_square_that_is_not_glimpsed(walls):
+    board = walls(town(32, 4)).board
     ends = list(zip(places(board, 500), places(board, 500, 2), strict=True))
-    walled = [pair for pair, found in zip(ends, walled_off(board, ends), strict=True) if found]
+    walled = [(origin, end) for origin, end in ends if not glimpsed(board, origin)[end[::-1]]]
     assert len(walled) > 100
     for origin, end in walled:
         assert is_blocked(board, origin, end)

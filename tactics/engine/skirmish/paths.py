@@ -1,7 +1,6 @@
 """The shortest ways across a board. A square's key is y * width + x; lengths are in squares."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -99,18 +98,9 @@ def flooded(
     width, area = board.width, board.terrain.size
     pull = (_HASTE, *towards, width) if towards else (0.0, 0, 0, width)
     task = exits(board, size), _steps(width), goals.tobytes(), tolls, float(limit), most, pull
-    # Compiled code checks no bounds.
-    if compiled.kernels and starts.min(initial=0) >= 0 and starts.max(initial=0) < area:
-        arrays = np.empty(area, np.int64), np.empty(area), np.empty(area, np.int64)
-        ends = starts.astype(np.int64), barred.astype(np.int64)
-        count, goal = compiled.fastest(flooding.flood)(
-            *task, *ends, (np.zeros(area, np.int32), *arrays)
-        )
-        keys, lengths, previous = (array[:count].copy() for array in arrays)
-    else:
-        dicts: tuple[dict[int, float], dict[int, float], dict[int, float]] = {}, {}, {}
-        count, goal = flooding.flood(
-            *task, starts.tolist(), barred.tolist(), (defaultdict(int), *dicts)
-        )
-        keys, lengths, previous = map(np.fromiter, (d.values() for d in dicts), (int, float, int))
+    starts = starts[(starts >= 0) & (starts < area)]  # compiled code checks no bounds
+    ends = starts.astype(np.int64), barred.astype(np.int64)
+    found = np.empty(area, np.int64), np.empty(area), np.empty(area, np.int64)
+    count, goal = compiled.fastest(flooding.flood)(*task, *ends, np.zeros(area, np.int32), *found)
+    keys, lengths, previous = (array[:count].copy() for array in found)
     return Ways(width, keys, lengths, previous, goal)

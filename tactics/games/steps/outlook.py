@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tactics.model.board import Board, Mask, remembered
+from tactics.model.board import Mask, remembered
 from tactics.model.derived import derived
 from tactics.model.geometry import Square
 from tactics.model.house import House
@@ -14,6 +14,7 @@ from tactics.model.scene import Scene
 from tactics.model.terrain import LOW, Terrain
 from tactics.sight import index, partial
 from tactics.sight.directions import Array
+from tactics.sight.smoke import painted_smoke
 from tactics.sight.view import visible_widths
 
 
@@ -60,12 +61,6 @@ def _hides(house: House) -> dict[Terrain, float]:
     return {terrain: float(house.hides(terrain)) for terrain in Terrain if LOW[terrain]}
 
 
-@derived
-def _smoke(board: Board) -> Mask:
-    smoke: Mask = board.terrain == Terrain.SMOKE.value
-    return smoke
-
-
 def too_little(house: House, share: Array) -> Mask:
     # Rounded, so that an exact eighth falls on the same side as it does in `assess`.
     rounded = share.round(9)
@@ -84,7 +79,7 @@ def outlook_from(scene: Scene, origin: Square) -> Outlook:
         hidden, seen = np.zeros(len(showing)), np.zeros(some.shape, bool)
         for terrain, mask in partial.sheltered(scene, origin, some).items():
             np.maximum(hidden, _hides(house)[terrain], out=hidden, where=mask.take(showing))
-        thick = partial.times_crossed(origin, _smoke(board), showing)
+        thick = partial.times_crossed(origin, painted_smoke(board), showing)
         smoky = thick >= values_of(house).thick_smoke
         seen.put(showing, ~(smoky | too_little(house, width.take(showing) * (1 - hidden))))
         return Outlook(width, seen, showing, hidden, smoky)
