@@ -35,7 +35,7 @@ from tactics.window import preferences
 from tactics.window.board import outside
 from tactics.window.quick.screen import QuickScreen
 from tactics.window.range.screen import RangeScreen
-from tactics.window.roster.keeper import current_path, open_roster
+from tactics.window.roster.open_roster import current_path, open_roster
 from tactics.window.school.card import explain
 from tactics.window.school.lesson import screen_for
 from tactics.window.sharing.sharing import Sharing

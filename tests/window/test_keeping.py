@@ -136,7 +136,7 @@ def test_each_turn_is_autosaved_and_earlier_rounds_stay():
     referee = w.screen.referee
 
     def on_disk():
-        saver = w.screen._keeper.autosaver
+        saver = w.screen._saver.autosaver
         path = None if saver._job else saver.path  # a save under way removes the last one
         return path and len(load_fight(path).entries) == len(referee.entries)
 

@@ -125,7 +125,7 @@ def test_every_catalogue_weapon_passes_through_the_form_unchanged(w):
 
 
 def test_a_weapon_is_made_renamed_and_removed(w):
-    w.click("armoury", "copy")
+    w.click("weapons", "copy")
     for name, text in {"name": "Pistol", "damage_roll": "2W4+1", "area_targets": "2"}.items():
         w.fill(name, text)
     w.click("laser", "ok")

@@ -21,8 +21,8 @@ from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.window.board import forms
 from tactics.window.board.portraits import portrait_button, take_portrait
-from tactics.window.editing.armoury import Armoury
 from tactics.window.editing.kit_form import KitForm
+from tactics.window.editing.weapon_editor import WeaponEditor
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.form import Field, Form
@@ -62,14 +62,18 @@ class FigureForm(Form):
     """`put_down` remembers the ammunition of the weapons that were changed for others."""
 
     def __init__(
-        self, armoury: Armoury, figure: Figure, put_down: dict[str, Stowed], extra: Sequence[Action]
+        self,
+        weapon_editor: WeaponEditor,
+        figure: Figure,
+        put_down: dict[str, Stowed],
+        extra: Sequence[Action],
     ) -> None:
-        self._armoury, self._put_down = armoury, put_down
+        self._weapon_editor, self._put_down = weapon_editor, put_down
         self.figure = figure  # all that no field is about is taken from here
-        self._sheet = _sheet(armoury.scene(), figure)
+        self._sheet = _sheet(weapon_editor.scene(), figure)
         title = _("Figure {mark}").format(mark=figure.mark)
-        super().__init__(armoury.shell, title, self._sheet, self._store, extra=extra)
-        self.kit = KitForm(armoury, figure, self.values, put_down)
+        super().__init__(weapon_editor.shell, title, self._sheet, self._store, extra=extra)
+        self.kit = KitForm(weapon_editor, figure, self.values, put_down)
 
     def _submit(self) -> None:
         self._fields = [*self._sheet, *self.kit.fields]
@@ -82,12 +86,12 @@ class FigureForm(Form):
         untouched = left == old.health_left and old.health
         sheet["wounds"] = old.wounds if untouched else max(0, sheet["health"] - left)
         figure = self.kit.worn(games.changed(old, sheet), values)
-        if other := self._armoury.scene().in_the_way(figure, figure.at):
+        if other := self._weapon_editor.scene().in_the_way(figure, figure.at):
             x, y = other.body.nearest(figure.at)
             misfit = Reason(Refusal.DOES_NOT_FIT, {"figure": figure, "x": x, "y": y})
             occupied = Reason(Refusal.OCCUPIED, {"figure": other})
             raise TacticsError(" ".join(map(reasons.sentence, (misfit, occupied))))
-        self._armoury.insist(PutFigure(figure))
+        self._weapon_editor.insist(PutFigure(figure))
         self._put_down.clear()
         self._put_down |= self.kit.put_down
 
@@ -98,7 +102,7 @@ class FigureForm(Form):
         return take_portrait(self.shell, self._portray, path)
 
     def _draw_portrait(self, ui: Widgets, rect: pygame.Rect) -> None:
-        ring = palette.side_colour(self._armoury.scene(), self.values["side"])
+        ring = palette.side_colour(self._weapon_editor.scene(), self.values["side"])
         portrait_button(ui, self.shell, rect, self.figure.portrait, self._portray, ring)
 
     def _draw_sheet(self, ui: Widgets, column: Column, rows: list[list[Field]]) -> None:

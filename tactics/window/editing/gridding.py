@@ -49,7 +49,7 @@ def _bold_grid(board: Board) -> list[Shape]:
     return [Strokes(lines, _RIM, 3, least_zoom=14), Strokes(lines, _INK, least_zoom=4)]
 
 
-class Gridding(EditingTool):
+class PictureTool(EditingTool):
     """While nothing stands on the board, the board takes the picture's size."""
 
     id, label, icon, key = "picture", N_("Picture"), "picture", "ctrl+i"

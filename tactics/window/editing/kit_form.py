@@ -19,7 +19,7 @@ from tactics.picture import palette
 from tactics.system.i18n import _
 from tactics.window.board import forms
 from tactics.window.board.conditions import ask_for_condition, with_condition
-from tactics.window.editing.armoury import Armoury
+from tactics.window.editing.weapon_editor import WeaponEditor
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.dialogs import Choose
@@ -43,12 +43,12 @@ class KitForm:
 
     def __init__(
         self,
-        armoury: Armoury,
+        weapon_editor: WeaponEditor,
         figure: Figure,
         values: dict[str, Any],
         put_down: Mapping[str, Stowed],
     ) -> None:
-        self._armoury, self._figure, self._values = armoury, figure, values
+        self._weapon_editor, self._figure, self._values = weapon_editor, figure, values
         self.conditions = list(figure.conditions)
         self._held: list[str | None] = []
         self._ammo = {name: _text(stowed.ammo) for name, stowed in put_down.items()}
@@ -57,7 +57,7 @@ class KitForm:
             self._add(stowed.weapon, stowed.ammo, stowed.reloads)
 
     def _weapon(self, name: str | None) -> Weapon:
-        return carried(self._armoury.scene(), replace(self._figure, weapon=name))
+        return carried(self._weapon_editor.scene(), replace(self._figure, weapon=name))
 
     def _add(self, name: str | None, ammo: int | None = None, reloads: int | None = None) -> None:
         weapon, row, values = self._weapon(name), len(self._held), self._values
@@ -89,7 +89,7 @@ class KitForm:
 
     def _changed(self, old: str, row: int | None, weapon: Weapon) -> None:
         """Follow a weapon that has got another name, or become a grenade or ceased to be one."""
-        gone = old not in self._armoury.scene().weapons
+        gone = old not in self._weapon_editor.scene().weapons
         for n, name in reversed(list(enumerate(self._held))):
             if (n == row and old != weapon.name) or (gone and name == old):
                 self._held[n] = weapon.name
@@ -105,7 +105,7 @@ class KitForm:
             self._add(weapon.name)
 
     def _ask(self, row: int | None) -> None:
-        shell, options = self._armoury.shell, forms.weapons(self._armoury.scene())
+        shell, options = self._weapon_editor.shell, forms.weapons(self._weapon_editor.scene())
         current = None if row is None else self._held[row]
         chosen = self._add if row is None else partial(self._choose, row)
         shell.ask(Choose(shell, _("Weapon"), options if row == 0 else options[1:], current, chosen))
@@ -122,7 +122,7 @@ class KitForm:
 
     def _grenades(self) -> dict[str, Field]:
         many, fields = whole(0, limits.KIT), {}
-        for name, weapon in self._armoury.scene().weapons.items():
+        for name, weapon in self._weapon_editor.scene().weapons.items():
             if weapon.effect:
                 self._values.setdefault(key := f"grenades:{name}", "")
                 fields[name] = Field(key, names.weapon_name(weapon), "", many, blank="0")
@@ -157,12 +157,12 @@ class KitForm:
         return {name: Stowed(name, int(n)) for name, n in self._ammo.items() if n.isdecimal()}
 
     def _change(self, key: str, name: str, row: int | None) -> Action:
-        run = partial(self._armoury.change, name, partial(self._changed, name, row))
+        run = partial(self._weapon_editor.change, name, partial(self._changed, name, row))
         return Action(key, _("Change this weapon"), run, icon="edit")
 
     def _draw_weapon(self, ui: Widgets, row: int, rect: pygame.Rect, entry: Entry) -> None:
         name, weapon = self._held[row], self._weapon(self._held[row])
-        label = forms.weapon_option(self._armoury.scene(), name).label
+        label = forms.weapon_option(self._weapon_editor.scene(), name).label
         choose = Action(_key("weapon", row), f"{label} …", partial(self._ask, row))
         ui.button(choose, rect.move_to(width=180))
         for field, (x, width) in zip(self._counts(row), ((188, 56), (294, 96)), strict=False):
@@ -185,7 +185,7 @@ class KitForm:
             if row < 2:
                 ui.heading(_("Carried") if row else _("In hand"), column)
             self._draw_weapon(ui, row, column.take(30, 6), entry)
-        make = partial(self._armoury.make, lambda weapon: self._add(weapon.name))
+        make = partial(self._weapon_editor.make, lambda weapon: self._add(weapon.name))
         adding = [
             Action("carry", _("Carry another weapon"), partial(self._ask, None), icon="plus"),
             Action("make", _("Make a new weapon"), make, icon="edit"),
@@ -196,7 +196,7 @@ class KitForm:
             rect = column.take(30, 6)
             ui.text(field.label, rect.midleft, width=180)
             entry(ui, field, rect.move_to(x=rect.x + 188, width=56))
-            detail = forms.weapon_option(self._armoury.scene(), name).detail
+            detail = forms.weapon_option(self._weapon_editor.scene(), name).detail
             ui.text(detail, (rect.x + 252, rect.centery), 12, palette.MUTED, width=rect.width - 286)
             change = self._change(f"change_grenade:{name}", name, None)
             ui.button(change, rect.move_to(x=rect.right - 30, width=30), face="icon")
@@ -208,7 +208,7 @@ class KitForm:
             self.conditions = list(with_condition(now, new).conditions)
 
         now = replace(self._figure, conditions=tuple(self.conditions))
-        ask_for_condition(self._armoury.shell, self._armoury.scene(), now.label, done)
+        ask_for_condition(self._weapon_editor.shell, self._weapon_editor.scene(), now.label, done)
 
     def _draw_conditions(self, ui: Widgets, column: Column) -> None:
         ui.heading(_("Conditions"), column)

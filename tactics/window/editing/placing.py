@@ -21,7 +21,7 @@ from tactics.picture.tokens import token
 from tactics.system.i18n import N_, _, ngettext
 from tactics.window.board import forms
 from tactics.window.board.cards import card
-from tactics.window.editing.selecting import Selecting
+from tactics.window.editing.selecting import SelectionTool
 from tactics.window.editing.tool import EditingTool
 from tactics.window.editing.workbench import Workbench
 from tactics.window.toolkit.actions import Action, cycling, one_of, sizes, switch
@@ -32,7 +32,7 @@ from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
 
 
-class Placing(Selecting):
+class FigureTool(SelectionTool):
     id, label, icon, key = "figure", N_("Figure"), "figure", "5"
     side: str | None = "blue"
     weapon: str | None = None
@@ -65,7 +65,9 @@ class Placing(Selecting):
         edit, most = partial(bench.edit, figure), limits.FIGURE_SQUARES
         return [
             Action("weapon", weapon, self._choose_weapon, "w", told=_("New figures' weapon")),
-            Action("armoury", _("Make and change weapons"), bench.armoury.show, "shift+w", "edit"),
+            Action(
+                "weapons", _("Make and change weapons"), bench.weapon_editor.show, "shift+w", "edit"
+            ),
             *sizes(_("Smaller figures"), _("Larger figures"), self, "squares", most),
             Action("edit_figure", _("Edit the figure"), edit, "e", "edit", bool(figure)),
             *super().actions(),
@@ -111,7 +113,7 @@ class Placing(Selecting):
         ui.button(named["weapon"], row.move_to(width=row.width - 116), face="keyed")
         size, place = f"{self.squares} × {self.squares}", row.move_to(x=row.right - 108, width=108)
         ui.stepper(place, named["smaller"], size, named["larger"])
-        ui.button(named["armoury"], column.take(32, 14), face="keyed")
+        ui.button(named["weapons"], column.take(32, 14), face="keyed")
         count, buttons = len(self.bench.selection), [named["edit_figure"], named["remove"]]
         if count > 1:
             top = column.take(30)
@@ -127,7 +129,7 @@ class Placing(Selecting):
         ui.button(named["refresh"], rect.move_to(height=34, bottom=rect.bottom), face="keyed")
 
 
-class Doors(EditingTool):
+class DoorTool(EditingTool):
     id, label, icon, key = "door", N_("Doors"), "door", "6"
     secrets = True  # whether doors may be made secret
 
@@ -181,7 +183,7 @@ def door_menu(bench: Workbench, point: Point, pixel: tuple[int, int]) -> Menu | 
     return Menu(bench.shell, _("Secret door"), [[reveal]], pixel)
 
 
-class Lighting(EditingTool):
+class LampTool(EditingTool):
     id, label, icon, key = "lamp", N_("Light"), "lamp", "9"
     shaded = False  # the field of fire would hide the light
     radius_m, glare = 3, False

@@ -31,10 +31,10 @@ def _outline(a: Point, b: Point) -> tuple[Point, ...]:
 
 def shown_selection(tool: Tool) -> list[Figure]:
     """Other tools don't show the selection, so nothing is done to it with them."""
-    return tool.bench.selected if isinstance(tool, Selecting) else []
+    return tool.bench.selected if isinstance(tool, SelectionTool) else []
 
 
-class Selecting(EditingTool):
+class SelectionTool(EditingTool):
     _band: tuple[Point, Point] | None = None
 
     @property

@@ -15,7 +15,7 @@ _CLEAR = 1 / 16  # squares
 
 
 @dataclass(frozen=True)
-class Magnet:
+class Snapper:
     """Corners pull first, then walls, then the grid and the picture's edges."""
 
     board: Board

@@ -19,7 +19,7 @@ from tactics.sight.tracing import Change, Path, is_opening
 from tactics.system.i18n import N_, _, ngettext
 from tactics.window.editing.tool import EditingTool
 from tactics.window.editing.trace_colour import ColourPatch
-from tactics.window.editing.trace_snapping import Magnet
+from tactics.window.editing.trace_snapping import Snapper
 from tactics.window.toolkit.actions import Action, cycling, one_of, switch
 from tactics.window.toolkit.canvas import Column, split
 from tactics.window.toolkit.widgets import Widgets
@@ -58,7 +58,7 @@ _MOST_MARKS = 400  # of corners or gaps in view; more would hide the map
 _MOST_TOLERANCE = 50
 
 
-class Walling(EditingTool):
+class WallTool(EditingTool):
     id, label, icon, key = "wall", N_("Thin walls"), "wall", "0"
     kind, shape = WallKind.WALL, "line"
     snapping = islands = True
@@ -78,23 +78,23 @@ class Walling(EditingTool):
         board = self._board
         return Sheet(board.backdrop, (board.width, board.height)) if board.backdrop else None
 
-    def _magnet(self, point: Point) -> Magnet:
+    def _snapper(self, point: Point) -> Snapper:
         held_off = pygame.key.get_mods() & (pygame.KMOD_CTRL | pygame.KMOD_META)
         # The keyboard's cursor knows only whole squares, so it goes by the grid.
         by_keys = is_centre(point) and self.view.pixel_of(point) != pygame.mouse.get_pos()
         traces = bool(self._sheet) and not by_keys
         reach = min(0.4, 8 * self.view.camera.scale / self.view.camera.zoom) if traces else 0.25
-        return Magnet(self._board, reach, self.snapping and not held_off, traces)
+        return Snapper(self._board, reach, self.snapping and not held_off, traces)
 
     def _at(self, point: Point, start: Point | None = None) -> Point:
-        return self._magnet(point).at(point, start)
+        return self._snapper(point).at(point, start)
 
     def _doorway(self, point: Point) -> Path | None:
         if self._from or not is_opening(self.kind):
             return None
-        magnet = self._magnet(point)
-        pull = magnet.reach / 2 if magnet.tracing else 0.5
-        return tracing.doorway(self._board, point, _BESIDE, pull if magnet.on else 0)
+        snapper = self._snapper(point)
+        pull = snapper.reach / 2 if snapper.tracing else 0.5
+        return tracing.doorway(self._board, point, _BESIDE, pull if snapper.on else 0)
 
     def _line(self, start: Point, end: Point) -> Change:
         board = self._board
@@ -108,15 +108,15 @@ class Walling(EditingTool):
         return tracing.sealed(board, (laid.remove, laid.add))
 
     def _corner(self, point: Point) -> Point | None:
-        magnet = self._magnet(point)
-        reach = magnet.reach if magnet.tracing else 0.75 if is_centre(point) else 0.3
+        snapper = self._snapper(point)
+        reach = snapper.reach if snapper.tracing else 0.75 if is_centre(point) else 0.3
         walls = walls_near(self._board, point, reach)
-        return magnet.corner(point, reach) or (nearest_on(walls[0], point) if walls else None)
+        return snapper.corner(point, reach) or (nearest_on(walls[0], point) if walls else None)
 
     def _dragged(self, start: Point, point: Point) -> Change:
         board, a = self._board, self._held or start
         if self.shape == "corners":
-            return tracing.moved(board, a, self._magnet(point).at(point, moving=a))
+            return tracing.moved(board, a, self._snapper(point).at(point, moving=a))
         b = self._at(point, a)
         box = (a, (b[0], a[1]), b, (a[0], b[1]), a)
         if self.shape == "erase":

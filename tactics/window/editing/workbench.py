@@ -32,8 +32,8 @@ from tactics.system.errors import RefusedError
 from tactics.system.i18n import _
 from tactics.window.board import forms
 from tactics.window.board.calls import Calls
-from tactics.window.editing.armoury import Armoury
 from tactics.window.editing.figure_form import FigureForm
+from tactics.window.editing.weapon_editor import WeaponEditor
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
 
@@ -61,7 +61,7 @@ class Workbench:
         self._target: str | Spot | None = self._first_target()
         self._handled = self._shooter
         self._selection: set[str] = set()
-        self.armoury = Armoury(shell, lambda: self.truth, self.insist)
+        self.weapon_editor = WeaponEditor(shell, lambda: self.truth, self.insist)
         self._put_down: dict[str, dict[str, Stowed]] = {}  # by mark: weapons changed for others
 
     def _first_target(self) -> str | None:
@@ -223,7 +223,7 @@ class Workbench:
         if figure:
             remove = Action("remove", _("Remove"), lambda: self.remove(figure))
             put_down = self._put_down.setdefault(figure.mark, {})
-            self.shell.ask(FigureForm(self.armoury, figure, put_down, [remove]))
+            self.shell.ask(FigureForm(self.weapon_editor, figure, put_down, [remove]))
 
     def next_shooter(self) -> None:
         figures = self.scene.figures

@@ -49,7 +49,7 @@ def _without_zone(mission: Mission, name: str) -> Mission:
     )
 
 
-class Zoning(EditingTool):
+class MissionTool(EditingTool):
     id, label, icon, key = "zone", N_("Mission"), "flag", "f8"
     shaded = False
     _drawn: Zone | None = None

@@ -31,7 +31,7 @@ from tactics.words.batches import conclusions, sparring_table, summary_lines
 _MAPS = {"fell": N_("Where they fell"), "fired": N_("Where they fired from")}
 
 
-class Simulating(LabTool):
+class BatchTool(LabTool):
     id, label, icon, key = "simulate", N_("Simulate"), "dice", "4"
     shown = "fell"
     games: tuple[PlayedGame, ...] = ()

@@ -16,7 +16,7 @@ from tactics.system.jobs import Job, Progress
 from tactics.window.board.outside import ask_first
 from tactics.window.board.screen import BoardScreen
 from tactics.window.board.tool import rail_of
-from tactics.window.lab.batch import Simulating
+from tactics.window.lab.batch import BatchTool
 from tactics.window.lab.views import Findings, HeatMaps, Jobs, LabTool, Sides
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message, reporting
@@ -37,7 +37,7 @@ class LabScreen(BoardScreen):
             self._maps,
             Findings(self, scene, survey),
             Sides(self, scene, survey),
-            Simulating(self, scene, {}),
+            BatchTool(self, scene, {}),
         ]
         self._report: tuple[Path, Job[report.Analysis]] | None = None
         self._reported = scene

@@ -22,8 +22,8 @@ from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.system.jobs import Job
 from tactics.window.board.thumbnail import draw_thumbnail
-from tactics.window.quick.bringing import Bringing
 from tactics.window.quick.preview import draw_squad
+from tactics.window.quick.roster_picker import RosterPicker
 from tactics.window.quick.shop import Shop
 from tactics.window.skirmish.setup import PLAYERS
 from tactics.window.toolkit.actions import Action, one_of
@@ -152,7 +152,7 @@ class QuickScreen(Screen):
             self.brought, self.match = tuple(characters), match
             self._choose(squad=() if characters else self.choices.squad)
 
-        self.shell.ask(Bringing(self.shell, offer, self.brought, brought, match=self.match))
+        self.shell.ask(RosterPicker(self.shell, offer, self.brought, brought, match=self.match))
 
     def _pick_opponent(self) -> None:
         options = [Option(key, _(name)) for key, name in PLAYERS.items()]

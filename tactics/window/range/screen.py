@@ -19,11 +19,11 @@ from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
 from tactics.system.i18n import _
 from tactics.window.board import forms
-from tactics.window.editing.gridding import Gridding
+from tactics.window.editing.gridding import PictureTool
 from tactics.window.editing.gridding_forms import shift_grid_form
 from tactics.window.editing.painting import Brush
-from tactics.window.editing.placing import Placing
-from tactics.window.editing.zoning import Zoning
+from tactics.window.editing.placing import FigureTool
+from tactics.window.editing.zoning import MissionTool
 from tactics.window.lab.screen import LabScreen
 from tactics.window.range.dropping import offer_uses
 from tactics.window.range.open_file import OpenFile
@@ -46,14 +46,16 @@ class RangeScreen(PreparingScreen):
         self.seat_tools = [*tools]
         self.aiming = self.chosen = tools[0]
         self.aiming.key += " 1"  # which in a fight, too, takes up the usual tool
-        self.gridding = Gridding(*self.parts, partial(self.use, self.walling))
-        self.editing_tools += [Zoning(*self.parts), self.gridding]
+        self.gridding = PictureTool(*self.parts, partial(self.use, self.walling))
+        self.editing_tools += [MissionTool(*self.parts), self.gridding]
         if opened.grid and opened.text is None:
             self.chosen = self.gridding
             self.gridding.tell(opened.remarks)
         elif not opened.scene.figures:
             empty = not (opened.scene.board.terrain.any() or opened.remarks)
-            self.chosen = next(t for t in self.tools if isinstance(t, Brush if empty else Placing))
+            self.chosen = next(
+                t for t in self.tools if isinstance(t, Brush if empty else FigureTool)
+            )
         self.tool, self._greeted = self.chosen, False
         self.calls.remember_dice()
 
@@ -243,7 +245,7 @@ class RangeScreen(PreparingScreen):
             self.use(self.gridding)
             self.gridding.take(path)
 
-        cast = partial(self.casting.receive, path, self.use)
+        cast = partial(self.roster_tool.receive, path, self.use)
         if (
             self.tool is self.gridding
             and not self.scene.board.backdrop

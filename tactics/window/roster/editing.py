@@ -15,7 +15,7 @@ from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
 from tactics.window.board.outside import ask_first
 from tactics.window.editing.workbench import Workbench
-from tactics.window.roster.keeper import change
+from tactics.window.roster.open_roster import change
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message
 from tactics.window.toolkit.shell import Shell

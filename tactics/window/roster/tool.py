@@ -27,10 +27,10 @@ from tactics.system.errors import TacticsError
 from tactics.system.i18n import N_, _, language
 from tactics.window.board.portraits import take_portrait
 from tactics.window.board.viewport import Viewport
-from tactics.window.editing.selecting import Selecting
+from tactics.window.editing.selecting import SelectionTool
 from tactics.window.editing.workbench import Workbench
 from tactics.window.roster import editing
-from tactics.window.roster.keeper import OpenRoster, open_roster, title_of
+from tactics.window.roster.open_roster import OpenRoster, open_roster, title_of
 from tactics.window.roster.writing_back import write_back
 from tactics.window.toolkit.actions import Action, one_of
 from tactics.window.toolkit.canvas import Column
@@ -42,7 +42,7 @@ from tactics.words import names
 Party = tuple[Character, ...]
 
 
-class Casting(Selecting):
+class RosterTool(SelectionTool):
     id, label, icon, key = "roster", N_("Roster"), "roster", "ctrl+p"
 
     def __init__(
@@ -53,7 +53,7 @@ class Casting(Selecting):
         escaped: Callable[[], Iterable[Figure]] = tuple,
     ) -> None:
         super().__init__(bench, view, composer)
-        self.keeper, self._escaped = OpenRoster(bench.shell), escaped
+        self.file, self._escaped = OpenRoster(bench.shell), escaped
         self.tab = "roster"
         self._chosen: Party = ()  # for the next click on the board
         self._dragged: Party = ()
@@ -63,13 +63,13 @@ class Casting(Selecting):
     @property
     def characters(self) -> list[Character]:
         if self.tab == "roster":
-            return list(self.keeper.roster.characters.values())
+            return list(self.file.roster.characters.values())
         if (key := (self.bench.scene.rules, language())) not in self._ready:
             self._ready[key] = ready_figures(key[0])
         return self._ready[key]
 
     def advance(self, seconds: float) -> bool:
-        if changed := self.keeper.follow():
+        if changed := self.file.follow():
             self._chosen = ()
         return changed
 
@@ -122,7 +122,7 @@ class Casting(Selecting):
 
     def _add(self, figures: Sequence[Figure]) -> None:
         self._turn_to("roster")
-        editing.add(self.bench, self.keeper.roster, figures)
+        editing.add(self.bench, self.file.roster, figures)
 
     def _add_a_side(self) -> None:
         shell, scene = self.bench.shell, self.bench.scene
@@ -135,14 +135,14 @@ class Casting(Selecting):
         shell.ask(Choose(shell, _("Add a side to the roster"), options, None, self._add))
 
     def _files(self) -> list[Action]:
-        shell, keeper = self.bench.shell, self.keeper
+        shell, file = self.bench.shell, self.file
         own = partial(open_roster, shell, own_path())
-        some, other = bool(keeper.roster.characters), keeper.roster.path != own_path()
+        some, other = bool(file.roster.characters), file.roster.path != own_path()
         share = _("Save a copy to share")
         return [
             Action("own_roster", _("Your own roster"), own, "ctrl+shift+h", "home", other),
-            Action("open_roster", _("Open a roster"), keeper.browse, "ctrl+shift+o", "open"),
-            Action("share_roster", share, keeper.share, "ctrl+shift+e", "save_as", some),
+            Action("open_roster", _("Open a roster"), file.browse, "ctrl+shift+o", "open"),
+            Action("share_roster", share, file.share, "ctrl+shift+e", "save_as", some),
         ]
 
     def _keeping(self) -> list[Action]:
@@ -202,7 +202,7 @@ class Casting(Selecting):
         return Action(name, label, choose, on=party == self._chosen, dragged_off=place)
 
     def _row(self, ui: Widgets, rect: pygame.Rect, character: Character) -> None:
-        shell, scene, path = self.bench.shell, self.bench.scene, self.keeper.roster.path
+        shell, scene, path = self.bench.shell, self.bench.scene, self.file.roster.path
         figure, key = character.figure, character.key or character.figure.name
         if character.key:
             edit = partial(editing.edit, shell, path, character, scene.rules)
@@ -229,10 +229,10 @@ class Casting(Selecting):
         draw_row(ui, action, rect, " · ".join(facts), picture=face, buttons=buttons)
 
     def _list(self, ui: Widgets, column: Column, shown: pygame.Rect) -> None:
-        characters, keeper = self.characters, self.keeper
+        characters, file = self.characters, self.file
         if self.tab == "roster":
-            if keeper.problem:
-                ui.paragraph(keeper.problem, column, 13, palette.BLOCKED)
+            if file.problem:
+                ui.paragraph(file.problem, column, 13, palette.BLOCKED)
             elif not characters:
                 text = _(
                     "Nobody is here yet. Add figures from the board with the buttons below, "
@@ -252,7 +252,7 @@ class Casting(Selecting):
                 if (row := column.take(44, 3)).colliderect(shown):
                     self._row(ui, row, character)
             column.take(8)
-        for remark in keeper.roster.remarks if self.tab == "roster" else ():
+        for remark in file.roster.remarks if self.tab == "roster" else ():
             ui.paragraph(remark.text, column, 12, palette.PARTIAL)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
@@ -260,9 +260,7 @@ class Casting(Selecting):
         self._dragged = ()
         column = Column(rect)
         top = column.take(30, 8)
-        ui.text(
-            title_of(self.keeper.roster.path), top.midleft, 18, bold=True, width=top.width - 134
-        )
+        ui.text(title_of(self.file.roster.path), top.midleft, 18, bold=True, width=top.width - 134)
         icons = [*self._files(), self.shading()]
         ui.choices(icons, top.move_to(x=top.right - 132, width=132), "icon")
         tabs = {"roster": _("Characters"), "ready": _("Ready figures")}
@@ -293,7 +291,7 @@ class Casting(Selecting):
         else:
             bench.shell.toast(_("Place a figure first, then drop its portrait on it."))
 
-    def receive(self, path: Path, use: "Callable[[Casting], object]") -> bool:
+    def receive(self, path: Path, use: "Callable[[RosterTool], object]") -> bool:
         """Whether a dropped file was a roster or a portrait."""
         if path.suffix.lower() != SUFFIX:
             return take_portrait(self.bench.shell, self._portray, path)

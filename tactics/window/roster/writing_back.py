@@ -15,7 +15,7 @@ from tactics.model.scene import Scene
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _, pgettext
 from tactics.window.board.cards import portrait
-from tactics.window.roster.keeper import change, current_path
+from tactics.window.roster.open_roster import change, current_path
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Dialog, Message
 from tactics.window.toolkit.rows import draw_row

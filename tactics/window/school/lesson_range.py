@@ -14,7 +14,7 @@ from tactics.present.data import Intent, Preview
 from tactics.school.lesson_schema import LessonMove, Step
 from tactics.school.practice import Practice
 from tactics.system.i18n import _
-from tactics.window.editing.placing import Doors
+from tactics.window.editing.placing import DoorTool
 from tactics.window.editing.workbench import Workbench
 from tactics.window.range.post import RangePost
 from tactics.window.range.preparing import PreparingScreen
@@ -58,7 +58,7 @@ class LessonRange(PreparingScreen):
         tools = {tool.id: tool for tool in seat_tools(_HeldPost(self))}
         self.aiming, self.area, throwing = tools["aim"], tools["area"], tools["throw"]
         throwing.intent = replace(throwing.intent, tool=f"throw:{practice.grenade}")
-        doors = Doors(*self.parts)
+        doors = DoorTool(*self.parts)
         doors.secrets = False
         known = {tool.id: tool for tool in (self.aiming, self.area, throwing, doors)}
         self.seat_tools = [known[name] for name in dict.fromkeys(step.tools or ["aim"])]

@@ -26,7 +26,7 @@ from tactics.words import shots
 _ANSWERS = {Cover.NONE: N_("Free"), Cover.PARTIAL: N_("Partial"), Cover.FULL: N_("Blocked")}
 
 
-class Asking(Tool):
+class QuizTool(Tool):
     def __init__(self, composer: Composer, seed: int) -> None:
         self._composer, self._questions = composer, questions(seed)
         self.question = next(self._questions)
@@ -129,12 +129,12 @@ class Asking(Tool):
 
 
 class QuizScreen(BoardScreen):
-    tool: Asking
+    tool: QuizTool
     tab = "school"
 
     def __init__(self, shell: Shell, seed: int | None = None) -> None:
         super().__init__(shell)
-        self.tool = Asking(self.composer, random.getrandbits(32) if seed is None else seed)
+        self.tool = QuizTool(self.composer, random.getrandbits(32) if seed is None else seed)
 
     @property
     def scene(self) -> Scene:

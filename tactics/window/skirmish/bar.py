@@ -10,7 +10,7 @@ from tactics.engine.skirmish.lost_objectives import out_of_reach
 from tactics.system.i18n import _
 from tactics.window.board import forms
 from tactics.window.editing.workbench import Workbench
-from tactics.window.skirmish.keeping import Keeper
+from tactics.window.skirmish.keeping import FightSaver
 from tactics.window.skirmish.post import Post
 from tactics.window.skirmish.seating import Seating
 from tactics.window.toolkit.actions import Action
@@ -23,7 +23,7 @@ class Bar:
     post: Post
     seating: Seating
     bench: Workbench
-    keeper: Keeper
+    saver: FightSaver
     master: Callable[[], object]  # switches the game master's mode
     replay: Callable[[], object]
 
@@ -54,9 +54,9 @@ class Bar:
         stage, mastering, calls = self.post.stage, self.seating.mastering, self.bench.calls
         (home, browse, helping), referee = stage.shell.common(), stage.referee
         usual = [*stage.pace_actions(), *stage.view.actions(), helping]
-        if not self.keeper.kept:
+        if not self.saver.kept:
             return [home, browse, *history], usual
-        save = Action("save", _("Save the fight"), self.keeper.save, "ctrl+s", "save")
+        save = Action("save", _("Save the fight"), self.saver.save, "ctrl+s", "save")
         announce = Action(
             "announce",
             _("Announce the game master's hidden edits"),

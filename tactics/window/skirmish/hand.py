@@ -12,7 +12,7 @@ from tactics.picture.view import Picture
 from tactics.system.i18n import _
 from tactics.window.board.cards import card
 from tactics.window.board.tool import Tool
-from tactics.window.editing.selecting import Selecting
+from tactics.window.editing.selecting import SelectionTool
 from tactics.window.editing.tool import EditingTool
 from tactics.window.editing.workbench import Workbench
 from tactics.window.skirmish.post import Post
@@ -36,7 +36,7 @@ class Hand(FightTool):
     def grabs(self, point: Point) -> bool:
         # The tools that select figures or measure have their own use for a drag.
         tool = self.screen.tool
-        own = isinstance(tool, Selecting) or (isinstance(tool, SeatTool) and tool.kind.question)
+        own = isinstance(tool, SelectionTool) or (isinstance(tool, SeatTool) and tool.kind.question)
         if self.post.mastering and not own:
             self._taken = self.carried = self._bench.figure_at(point)
         if self.carried:

@@ -18,7 +18,7 @@ from tactics.window.toolkit.dialogs import Message
 from tactics.window.toolkit.file_dialog import FileDialog
 
 
-class Keeper:
+class FightSaver:
     """A lesson's fight is not `kept`."""
 
     def __init__(self, stage: Stage, seating: Seating, *, kept: bool) -> None:

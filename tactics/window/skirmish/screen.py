@@ -25,7 +25,7 @@ from tactics.window.skirmish.bar import Bar
 from tactics.window.skirmish.desk import Desk
 from tactics.window.skirmish.directing import Director
 from tactics.window.skirmish.hand import Hand, Pausing
-from tactics.window.skirmish.keeping import Keeper
+from tactics.window.skirmish.keeping import FightSaver
 from tactics.window.skirmish.pace import Pace
 from tactics.window.skirmish.post import Post
 from tactics.window.skirmish.replay import ReplayScreen
@@ -78,10 +78,10 @@ class SkirmishScreen(TableScreen):
         self._ways_in = partial(
             remote.ways_in, shell, seating, self.switch_master if self._kept else None
         )
-        self._keeper = Keeper(self, seating, kept=self._kept)
+        self._saver = FightSaver(self, seating, kept=self._kept)
         self._pace = Pace(post, seating, lambda: self.tool, lesson=not self._kept)
         self._bar: Bar = Bar(
-            post, seating, self.bench, self._keeper, self.switch_master, self._replay
+            post, seating, self.bench, self._saver, self.switch_master, self._replay
         )
         self._turn: tuple[object, ...] = ()
         self._summed_up = self._shown_before = False
@@ -220,7 +220,7 @@ class SkirmishScreen(TableScreen):
                 break
             moving = True
         if self._kept:
-            self._keeper.autosaver.tick(seconds)
+            self._saver.autosaver.tick(seconds)
         self.tool = self.tool_now()
         return moving
 
@@ -278,13 +278,13 @@ class SkirmishScreen(TableScreen):
         super().strip(ui, rect.move_to(height=rect.height - below))
 
     def autosave(self) -> bool:
-        return self._keeper.autosave()
+        return self._saver.autosave()
 
     def leave(self, then: Callable[[], object]) -> None:
-        self._keeper.leave(then)
+        self._saver.leave(then)
 
     def rescue(self) -> Path | None:
-        return self._keeper.autosaver.path if self.autosave() else None
+        return self._saver.autosaver.path if self.autosave() else None
 
     def switch_master(self) -> None:
         seating = self.seating

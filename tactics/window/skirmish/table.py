@@ -17,11 +17,11 @@ from tactics.system.i18n import _
 from tactics.window.board.figure_menu import draw_notes, figure_menu
 from tactics.window.board.tool import Tool, rail_of
 from tactics.window.editing.painting import Brush, Eraser
-from tactics.window.editing.placing import Doors, Lighting, Placing, door_menu
+from tactics.window.editing.placing import DoorTool, FigureTool, LampTool, door_menu
 from tactics.window.editing.selecting import shown_selection
-from tactics.window.editing.walling import Walling
+from tactics.window.editing.walling import WallTool
 from tactics.window.editing.workbench import Workbench
-from tactics.window.roster.tool import Casting
+from tactics.window.roster.tool import RosterTool
 from tactics.window.skirmish.recalling import Recalling
 from tactics.window.skirmish.stage import Stage
 from tactics.window.toolkit.actions import Action
@@ -39,13 +39,13 @@ class TableScreen(Stage):
         self.bench.done = self._show_done
         self.calls = self.bench.calls
         self.parts = parts = self.bench, self.view, self.composer
-        self.placing, self.walling = Placing(*parts), Walling(*parts)
-        self.casting = Casting(*parts, lambda: referee.view(GAME_MASTER).escaped)
+        self.placing, self.walling = FigureTool(*parts), WallTool(*parts)
+        self.roster_tool = RosterTool(*parts, lambda: referee.view(GAME_MASTER).escaped)
         self.editing_tools: list[Tool] = [
             self.placing,
-            *(tool(*parts) for tool in (Doors, Brush, Eraser, Lighting)),
+            *(tool(*parts) for tool in (DoorTool, Brush, Eraser, LampTool)),
             self.walling,
-            self.casting,
+            self.roster_tool,
         ]
         self._recalling = Recalling(self)
         self._pointer.menu = self._menu_at
@@ -194,4 +194,4 @@ class TableScreen(Stage):
         super().overlay(ui, board)
 
     def dropped(self, path: Path) -> bool:
-        return self.editing and self.casting.receive(path, self.use)
+        return self.editing and self.roster_tool.receive(path, self.use)

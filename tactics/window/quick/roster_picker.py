@@ -15,7 +15,7 @@ from tactics.picture import palette
 from tactics.system.i18n import _
 from tactics.window.board.cards import portrait
 from tactics.window.quick.preview import draw_budget, outfit, points
-from tactics.window.roster.keeper import OpenRoster, open_roster, title_of
+from tactics.window.roster.open_roster import OpenRoster, open_roster, title_of
 from tactics.window.toolkit.actions import Action, switch
 from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.dialogs import Dialog
@@ -25,7 +25,7 @@ from tactics.window.toolkit.widgets import Widgets
 from tactics.words import kit
 
 
-class Bringing(Dialog):
+class RosterPicker(Dialog):
     """`done` is also told whether the other squad is to match the cost."""
 
     def __init__(

@@ -25,7 +25,7 @@ _Then = Callable[[Weapon], object]
 
 
 @dataclass(frozen=True)
-class Armoury:
+class WeaponEditor:
     shell: Shell
     scene: Callable[[], Scene]
     insist: Callable[[Edit], object]  # raises TacticsError
@@ -81,17 +81,17 @@ def _spellings(name: str) -> tuple[str, str]:
 class _WeaponList(Choose):
     """A click marks a weapon, and a second one opens it."""
 
-    def __init__(self, armoury: Armoury) -> None:
-        self._armoury, self.problem = armoury, ""
-        change = partial(armoury.change, then=self._list)
-        super().__init__(armoury.shell, _("Weapons"), armoury.options(), None, change)
+    def __init__(self, weapon_editor: WeaponEditor) -> None:
+        self._weapon_editor, self.problem = weapon_editor, ""
+        change = partial(weapon_editor.change, then=self._list)
+        super().__init__(weapon_editor.shell, _("Weapons"), weapon_editor.options(), None, change)
 
     @property
     def _marked(self) -> str:
         return str(self._rows.options[self._rows.marked].value)
 
     def _list(self, weapon: Weapon | None) -> None:
-        options, self.problem = self._armoury.options(), ""
+        options, self.problem = self._weapon_editor.options(), ""
         marked = next((n for n, o in enumerate(options) if weapon and o.value == weapon.name), 0)
         self._rows = Rows(options, marked, self._pick)
 
@@ -102,20 +102,25 @@ class _WeaponList(Choose):
 
     def _remove(self) -> None:
         try:
-            self._armoury.insist(ChangeWeapons(remove=(self._marked,)))
+            self._weapon_editor.insist(ChangeWeapons(remove=(self._marked,)))
         except TacticsError as error:
             self.problem = str(error)
         else:
             self._list(None)
 
     def actions(self) -> list[Action]:
-        armoury, name, scene = self._armoury, self._marked, self._armoury.scene()
+        weapon_editor, name, scene = self._weapon_editor, self._marked, self._weapon_editor.scene()
         own = name in scene.own_weapons
         remove = _("Restore") if own and name in scene.house.weapons else _("Remove")
         why_not = "" if own else _("The catalogue's weapons stay.")
         return [
             Action("remove", remove, self._remove, "delete", enabled=own, why_not=why_not),
-            Action("copy", _("New, from a copy"), lambda: armoury.copy(name, self._list), "ctrl+d"),
+            Action(
+                "copy",
+                _("New, from a copy"),
+                lambda: weapon_editor.copy(name, self._list),
+                "ctrl+d",
+            ),
             Action("cancel", _("Close"), self.close, "escape"),
             Action("change", _("Change"), lambda: self._chosen(name), "return"),
         ]
