@@ -6,7 +6,8 @@ Every kind of output draws art by its name alone, so all show the same token or 
 import re
 from functools import cache
 
-from tactics.picture.shapes import Colour
+from tactics.picture import palette
+from tactics.picture.shapes import Colour, Fill
 from tactics.system import bundled
 
 SIDE = 64  # of a drawing, in its own units
@@ -29,22 +30,61 @@ def placed(name: str, move: str = "", opacity: float = 1) -> str:
     return f"{name}@{move}@{opacity:.2g}"
 
 
+def shrunk(name: str, factor: float) -> str:
+    """About its middle."""
+    move = f"translate(32 32) scale({factor:.3f}) translate(-32 -32)"
+    return stacked(*(f"{file}@{move} {own}@{opacity}" for file, own, opacity in _layers(name)))
+
+
+def _layers(name: str) -> list[list[str]]:
+    """The file, move and opacity of each."""
+    return [layer.split("@") if "@" in layer else [layer, "", "1"] for layer in name.split("|")]
+
+
 def stacked(*names: str) -> str:
     return "|".join(names)
 
 
-def _layer(name: str) -> str:
-    file, move, opacity = name.split("@") if "@" in name else (name, "", "1")
-    text = _file(file)
-    inner = text[text.index(">", text.index("<svg")) + 1 : text.rindex("</svg>")]
-    return f'<g transform="{move or "scale(1)"}" opacity="{opacity}">{inner}</g>'
+def inner(svg: str) -> str:
+    return svg[svg.index(">", svg.index("<svg")) + 1 : svg.rindex("</svg>")]
+
+
+def paint(attribute: str, colour: Colour) -> str:
+    opacity = f' {attribute}-opacity="{colour[-1] / 255:.2f}"' if len(colour) == 4 else ""
+    return f'{attribute}="#{bytes(colour[:3]).hex()}"{opacity}'
+
+
+def pattern(fill: Fill, size: float) -> str:
+    """The marks on a square of so many pixels, in SVG. They go on into the next square."""
+    count, width, half = max(1, round(size / 13)), max(1.1, min(1.7, size / 20)), size / 2
+    step, arm = size / count, max(size / 9, 1.5)
+    if fill.pattern == "pip":
+        ink = f"{paint('fill', fill.ink)} {paint('stroke', palette.faded(palette.INK, 150))}"
+        return f'<circle cx="{half}" cy="{half}" r="{max(1.2, size * 0.075) + 0.5}" {ink}/>'
+    middles, starts = [(n + 0.5) * step for n in range(count)], range(-count, count + 1)
+    rising = "".join(f"M{n * step - 1} {size + 1}l{size + 2} {-size - 2}" for n in starts)
+    path = {
+        "hatch": rising,
+        "lattice": rising + "".join(f"M{n * step - 1} -1l{size + 2} {size + 2}" for n in starts),
+        "bars": "".join(f"M-1 {y}h{size + 2}" for y in middles),
+        "dots": "".join(f"M{x} {y}h0.1" for x in middles for y in middles),
+        "crosses": f"M{half - arm} {half}h{2 * arm}M{half} {half - arm}v{2 * arm}",
+    }.get(fill.pattern, "")
+    pen = (
+        f'stroke-width="{width * 2.2 if fill.pattern == "dots" else width}" stroke-linecap="round"'
+    )
+    return f'<path d="{path}" fill="none" {paint("stroke", fill.ink)} {pen}/>'
+
+
+def document(content: str, side: float = SIDE) -> str:
+    box = f'width="{side}" height="{side}" viewBox="0 0 {side} {side}"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {box}>{content}</svg>'
 
 
 def source(name: str, colour: Colour) -> str:
-    if "@" in name or "|" in name:
-        box = f'width="{SIDE}" height="{SIDE}" viewBox="0 0 {SIDE} {SIDE}"'
-        layers = "".join(map(_layer, name.split("|")))
-        text = f'<svg xmlns="http://www.w3.org/2000/svg" {box}>{layers}</svg>'
-    else:
-        text = _file(name)
+    layers = (
+        f'<g transform="{move or "scale(1)"}" opacity="{opacity}">{inner(_file(file))}</g>'
+        for file, move, opacity in _layers(name)
+    )
+    text = document("".join(layers)) if "@" in name or "|" in name else _file(name)
     return text.replace(_PLACEHOLDER, "#" + bytes(colour[:3]).hex())

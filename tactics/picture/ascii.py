@@ -123,7 +123,7 @@ def _ground(sheet: _Sheet, exhibit: Exhibit) -> None:
             elif wall.kind == WallKind.LOW:
                 char, meaning = '"', _("low wall")
             for cell in sheet.along(a, b):
-                sheet.put(cell, char, meaning, over=" .-_|" + "#" * (char == "$"))
+                sheet.put(cell, char, meaning, over=" .-_|#" if char == "$" else " .-_|")
 
 
 def _line(sheet: _Sheet, line: Line) -> list[str]:
@@ -165,7 +165,7 @@ def _pieces(sheet: _Sheet, exhibit: Exhibit) -> None:
     for figure in exhibit.scene.figures:
         plain = figure.mark[0].isascii() and figure.mark[0].isalnum()
         char, squares = figure.mark[0] if plain else "?", figure.body.squares
-        label = figure.label + f" ({_('hidden')})" * figure.hidden
+        label = f"{figure.label} ({_('hidden')})" if figure.hidden else figure.label
         for square in filter(sheet.window.holds, squares):
             sheet.put(sheet.cell(centre(square)), char)
         if label != char and any(map(sheet.window.holds, squares)):

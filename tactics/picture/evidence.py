@@ -24,6 +24,7 @@ from tactics.picture.shapes import (
     Squares,
     Strokes,
     Tag,
+    rectangle,
 )
 from tactics.sight.field import field_of_fire
 from tactics.sight.index import clear
@@ -50,9 +51,7 @@ def highlight(spot: Spot, colour: Colour) -> Iterator[Shape]:
 
 
 def framed(body: Body, colour: Colour) -> Iterator[Shape]:
-    (x, y), size = body
-    corners = [(x, y), (x + size, y), (x + size, y + size), (x, y + size), (x, y)]
-    yield from path(corners, colour, 2)
+    return path(rectangle(body.at, (body.size, body.size)), colour, 2)
 
 
 def top_of(figure: Figure) -> Point:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from tactics.games.verdict import Verdict
 from tactics.model.board import Mask
-from tactics.model.geometry import Square
 from tactics.model.mission import Zone
 from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
 from tactics.picture.ground import outline
-from tactics.picture.shapes import Fill, Shape, Squares, Strokes
+from tactics.picture.shapes import Fill, Shape, Squares, Strokes, rectangle
 from tactics.picture.view import Composer, Picture, legend
 from tactics.sight.line import Line
 
@@ -26,11 +25,6 @@ class Exhibit:
     shade_name: str = ""
 
 
-def _frame(zone: Zone) -> list[Square]:
-    (x, y), (width, height) = zone.at, zone.size
-    return [(x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)]
-
-
 def pictured(exhibit: Exhibit) -> tuple[Picture, list[tuple[Fill, str]]]:
     """The picture and its legend."""
     if verdict := exhibit.verdict:
@@ -44,7 +38,7 @@ def pictured(exhibit: Exhibit) -> tuple[Picture, list[tuple[Fill, str]]]:
         ]
         key.append((_SHADE, exhibit.shade_name))
     for zone in exhibit.places:
-        under += evidence.path(_frame(zone), palette.ACCENT)
+        under += evidence.path(rectangle(zone.at, zone.size), palette.ACCENT)
     if (line := exhibit.line) and line.start != line.end:
         under += evidence.line_of_fire(line, palette.COVER[line.cover])
         over += evidence.marks(line)

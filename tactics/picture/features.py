@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from tactics.model.board import Mask
 from tactics.model.geometry import Point
+from tactics.sight.index import grown
 
 Pixels: TypeAlias = NDArray[np.uint8]  # [y, x, channel]
 
@@ -56,9 +57,7 @@ def difference(pixels: Pixels, x: int, y: int) -> Pixels:
 
 def _grown(mask: Mask, pixels: int) -> Mask:
     for _ in range(pixels):
-        wide = np.pad(mask, 1, "edge")
-        rows = wide[:-2] | wide[1:-1] | wide[2:]
-        mask = rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
+        mask = grown(mask)
     return mask
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from tactics.engine.skirmish.paths import SLACK, Ways
 from tactics.engine.skirmish.preview import Prospect
 from tactics.engine.skirmish.view import Sighting, View
-from tactics.model.board import Light, Mask
+from tactics.model.board import Light
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square, centre
@@ -29,11 +29,12 @@ from tactics.picture.shapes import (
     Squares,
     Strokes,
     Tag,
+    rectangle,
 )
 from tactics.picture.tokens import ghost, token, watching
 from tactics.sight.cone import Cone
 from tactics.sight.directions import Array
-from tactics.sight.index import runs_of, standable
+from tactics.sight.index import standable
 from tactics.system.i18n import _, language
 from tactics.words import names, shots
 
@@ -59,12 +60,11 @@ def fog(view: View) -> Layer:
 
 
 def zone(area: Zone, colour: Colour, label: str, *, filled: bool = True) -> Iterator[Shape]:
-    (x, y), (width, height) = area.at, area.size
-    corners = ((x, y), (x + width, y), (x + width, y + height), (x, y + height))
+    corners, top = rectangle(area.at, area.size), (area.at[0] + area.size[0] / 2, area.at[1])
     if filled:
         yield Area(corners, palette.faded(colour, 46))
-    yield from evidence.path([*corners, corners[0]], colour, 2, dashed=True)
-    yield Tag((x + width / 2, y), label, palette.WHITE, palette.INK, size=11, icon="flag")
+    yield from evidence.path(corners, colour, 2, dashed=True)
+    yield Tag(top, label, palette.WHITE, palette.INK, size=11, icon="flag")
 
 
 def zones(scene: Scene, *, deploying: bool, unused: bool = False) -> Iterator[Shape]:
@@ -134,22 +134,14 @@ def reachable(scene: Scene, ways: Ways, one_half: float, size: int = 1) -> Layer
     free = standable(scene.board).copy()
     for figure in scene.figures:
         free[figure.body.slices] = False
-    near, far = _frontier(values == 1, free), _frontier(values > 0, free & (values == 0))
+    # Walls and furniture need no line round them.
+    near, far = outline(values == 1, free), outline(values > 0, free)
     return (
         Squares(values, {1: ONE_HALF, 2: BOTH_HALVES}),
         Strokes(np.concatenate([near, far]), palette.INK, 4),
         Strokes(far, palette.FAR, 2),
         Strokes(near, palette.NEAR, 2),
     )
-
-
-def _frontier(inside: Mask, free: Mask) -> Array:
-    """Where an area meets free ground. Walls and furniture need no line round them."""
-    sides = inside.astype(np.int8) - (free & ~inside)
-    y, x0, x1 = runs_of(sides[1:] * sides[:-1] < 0).T
-    x, y0, y1 = runs_of((sides[:, 1:] * sides[:, :-1] < 0).T).T
-    rows = np.column_stack([x0, y + 1, x1, y + 1]), np.column_stack([x + 1, y0, x + 1, y1])
-    return np.concatenate(rows)
 
 
 def prospect(found: Prospect) -> Iterator[Shape]:

@@ -12,6 +12,7 @@ from tactics.model.scene import Scene
 from tactics.model.secret_doors import secrets
 from tactics.model.terrain import FULL, Terrain
 from tactics.picture import palette
+from tactics.picture.artwork import shrunk
 from tactics.picture.props import dressing
 from tactics.picture.shapes import (
     Colour,
@@ -44,11 +45,13 @@ _UNPICTURED = Fill((62, 66, 76, 255))  # pale paving would glare in the part squ
 _TRACED = (255, 96, 200)  # a colour that no map is likely to have
 
 
-def outline(mask: Mask) -> Array:
-    """The edges between the squares of a mask and the rest, as rows for `Strokes`."""
-    padded = framed(mask)
-    y, x0, x1 = runs_of((padded[1:] != padded[:-1])[:, 1:-1]).T
-    x, y0, y1 = runs_of((padded[:, 1:] != padded[:, :-1])[1:-1].T).T
+def outline(mask: Mask, against: Mask | None = None) -> Array:
+    """Where the squares of a mask meet the rest, or only those of `against`, for `Strokes`."""
+    inside = framed(mask)
+    rest = ~inside if against is None else framed(against) & ~inside
+    sides = inside.view(np.int8) - rest
+    y, x0, x1 = runs_of((sides[1:] * sides[:-1] < 0)[:, 1:-1]).T
+    x, y0, y1 = runs_of((sides[:, 1:] * sides[:, :-1] < 0)[1:-1].T).T
     return np.concatenate([np.column_stack([x0, y, x1, y]), np.column_stack([x, y0, x, y1])])
 
 
@@ -82,19 +85,23 @@ def _masonry(board: Board) -> tuple[Mask, Mask]:
     return wall, wall & ~below
 
 
+def _badge(art: str) -> Tile:
+    """Small, for a map that has its own picture."""
+    return Tile(shrunk(art, 5 / 9))
+
+
 def furniture(board: Board) -> Squares:
     """All that fills a square, but for the props that are larger than one."""
     terrain, dressed, small = board.terrain, dressing(board), board.backdrop is not None
     solid = framed(_IN_MASONRY[terrain]).astype(np.int8)
     upright = solid[:-2, 1:-1] + solid[2:, 1:-1] > solid[1:-1, :-2] + solid[1:-1, 2:]
     values = np.where(dressed.hidden, np.uint8(0), terrain)
-    looks: dict[int, Fill | Tile] = {
-        kind: Tile(f"tiles/{kind.key}", small=small) for kind in list(Terrain)[1:]
-    }
+    tile = _badge if small else Tile
+    looks: dict[int, Fill | Tile] = {kind: tile(f"tiles/{kind.key}") for kind in list(Terrain)[1:]}
 
     def draw(art: str, where: Mask | tuple[tuple[int, ...], ...]) -> None:
         values[where] = number = len(looks) + 1
-        looks[number] = Tile(art, small=small)
+        looks[number] = tile(art)
 
     for kind in _SET_IN_A_WALL:
         draw(f"tiles/{kind.key}_upright", upright & (terrain == kind))
@@ -185,7 +192,8 @@ def ground(scene: Scene, *, overlay: bool) -> Layer:
     if board.backdrop:
         sheet = Sheet(board.backdrop, size)
         under = _floor(board) if board.floors else Squares(board.looks, {0: _UNPICTURED})
-        return under, sheet, _grid(*size), *[furniture(board)] * overlay, *_rulers(*size)
+        traced = [furniture(board)] if overlay else []
+        return under, sheet, _grid(*size), *traced, *_rulers(*size)
     dressed, terrain = dressing(board), board.terrain
     tall = FULL[terrain] | (terrain == Terrain.WINDOW)
     banks = outline((terrain == Terrain.WATER) & ~dressed.hidden)

@@ -31,12 +31,15 @@ def banded(values: Array) -> tuple[Layer, list[tuple[Fill, str]]]:
     if not shown.size:
         return (), []
     whole, low, top = values.dtype.kind in "iu", shown.min(), shown.max()
-    edges = np.linspace(low, top + whole, len(_RAMP) + 1)
+    edges = np.linspace(low, top + 1 if whole else top, len(_RAMP) + 1)
     edges = np.unique(np.ceil(edges) if whole else edges)
     edges = np.repeat(edges, 2) if len(edges) == 1 else edges
     colours = np.linspace(0, len(_RAMP) - 1, len(edges) - 1).round().astype(int).tolist()
     fills = [Fill((*_RAMP[n], 205)) for n in colours]
-    spans = [[names.decimal(a), names.decimal(b - whole)] for a, b in pairwise(edges.tolist())]
+    spans = [
+        [names.decimal(a), names.decimal(b - 1 if whole else b)]
+        for a, b in pairwise(edges.tolist())
+    ]
     bands = np.where(values > 0, np.searchsorted(edges[1:-1], values, side="right") + 1, 0)
     legend = [
         (fill, "–".join(dict.fromkeys(span))) for fill, span in zip(fills, spans, strict=True)

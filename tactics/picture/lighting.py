@@ -48,7 +48,7 @@ def _radii(scene: Scene, lamp: Lamp) -> tuple[float, float]:
 def _glow(pool: pools.Pool, at: Point, bright: float, dim: float, dusk: Colour) -> Glow:
     """It falls off all the way, and fastest where the rules' levels change."""
     edge = min(0.5, bright / 3)
-    dims = [(bright + edge, _DIM), (dim - edge, _FAINT)] * (dim - bright > 2 * edge)
+    dims = [(bright + edge, _DIM), (dim - edge, _FAINT)] if dim - bright > 2 * edge else []
     return Glow(pool.rings, at, ((0, _FLAME), (bright - edge, _BRIGHT), *dims, (dim + edge, dusk)))
 
 

@@ -13,12 +13,12 @@ def seconds(report: Report) -> float:
         case Attacked() | AttackedFromHiding() | Thrown():
             return 1.5
         case events.Stepped():
-            return STEP + 0.4 * bool(report.spotted)
+            return STEP + 0.4 if report.spotted else STEP
         case events.Acted() | events.Reacted() | events.Escaped() | AttackedSomething():
             return 0.4
         case events.TurnBegan():
             return 0.15
-    return 0.4 * bool(report.spotted or report.flashes)
+    return 0.4 if report.spotted or report.flashes else 0
 
 
 def reading(results: int) -> int:

@@ -37,15 +37,15 @@ class Dressing:
 def tile(look: str, terrain: Terrain, *, upright: bool = False) -> str:
     """One square of it."""
     art = f"props/{look}"
-    turn = "rotate(90 32 32) " * (upright and look in _IN_ROWS)
+    turn = "rotate(90 32 32) " if upright and look in _IN_ROWS else ""
     fit = f"scale({SIDE / length(art):.3f})"
     if look in ONE_PIECE:
         return placed(art, f"translate(0 32) {fit} translate(0 -32)")
     if FULL[terrain]:
         if look in _TALL or look in _HAS_A_TALL_KIND:
-            return art + "_tall" * (look in _HAS_A_TALL_KIND)
+            return art if look in _TALL else f"{art}_tall"
         return stacked(*(placed(art, f"{turn}translate(0 {y}) scale(1 .85)") for y in (12, -7)))
-    high = (0.92 if terrain is Terrain.CHEST_HIGH else 0.8) - 0.14 * (look in _TALL)
+    high = (0.92 if terrain is Terrain.CHEST_HIGH else 0.8) - (0.14 if look in _TALL else 0)
     wide = 1 if look in _IN_ROWS else high
     return placed(art, f"{turn}translate(32 40) scale({wide:.2f} {high:.2f}) translate(-32 -40)")
 
@@ -58,13 +58,13 @@ def _sprite(art: str, at: Point, long: float, wide: float, degrees: float) -> Sp
 
 
 def _large(prop: Prop, *, tall: bool) -> Iterator[Sprite]:
-    art = f"props/{prop.look}" + "_tall" * (tall and prop.look in _HAS_A_TALL_KIND)
+    art = f"props/{prop.look}" + ("_tall" if tall and prop.look in _HAS_A_TALL_KIND else "")
     columns, rows = (math.ceil(n / _LONGEST) for n in prop.size)
     width, height = prop.size[0] / columns, prop.size[1] / rows
-    long, wide = (n - 0.16 * (not tall) for n in (max(width, height), min(width, height)))
+    long, wide = (n if tall else n - 0.16 for n in (max(width, height), min(width, height)))
     for x, y in product(range(columns), range(rows)):
         at = prop.at[0] + (x + 0.5) * width, prop.at[1] + (y + 0.5) * height
-        yield _sprite(art, at, long, wide, 90 * (height > width))
+        yield _sprite(art, at, long, wide, 90 if height > width else 0)
 
 
 def _outline(board: Board, prop: Prop) -> list[Wall]:

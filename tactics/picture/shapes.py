@@ -1,6 +1,6 @@
 """The shapes of a picture. Places are in squares; line widths and text sizes are in pixels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -11,7 +11,12 @@ from tactics.sight.directions import Array
 
 Colour: TypeAlias = tuple[int, int, int] | tuple[int, int, int, int]
 Pattern: TypeAlias = Literal["", "hatch", "dots", "crosses", "bars", "lattice", "pip"]
-PIP = 0.075  # of a square: the radius of the one dot in its middle
+
+
+def rectangle(at: Point, size: Point) -> tuple[Point, ...]:
+    """Its corners, clockwise, and the first once more."""
+    (x, y), (width, height) = at, size
+    return (x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)
 
 
 @dataclass(frozen=True)
@@ -26,8 +31,6 @@ class Fill:
 @dataclass(frozen=True)
 class Tile:
     art: str
-    turned: bool = False
-    small: bool = False  # a badge on a map that has its own picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +77,11 @@ class Shroud:
     rings: tuple[Array, ...]  # each has rows of x, y
     within: tuple[int, int]
     colour: Colour
+
+    @property
+    def outline(self) -> list[Sequence[Point]]:
+        inner = (ring.clip(0, self.within).round(2).tolist() for ring in self.rings)
+        return [rectangle((0, 0), self.within), *inner]
 
 
 @dataclass(frozen=True)
@@ -157,6 +165,10 @@ class Token:
     badges: tuple[Badge, ...] = ()
     name: str = ""
     portrait: Portrait | None = None
+
+    @property
+    def alpha(self) -> float:
+        return 0.53 if self.faded else 1
 
 
 @dataclass(frozen=True)

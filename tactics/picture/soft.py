@@ -155,10 +155,10 @@ def light(shades: Sequence[Shade], patch: Patch) -> Image.Image:
     """What white ground would look like. Any other is multiplied by it."""
     image = _lamplit(tuple(s for s in shades if not isinstance(s, Fog)), patch).copy()
     for fog in (shade for shade in shades if isinstance(shade, Fog)):
-        seen = _inside(
-            fog.rings + _beyond(*fog.within) * fog.inward, patch, _SOFT * (1 + fog.inward)
-        )
-        shown = _STEEPER if fog.inward else range(256)
+        if fog.inward:
+            seen, shown = _inside(fog.rings + _beyond(*fog.within), patch, 2 * _SOFT), _STEEPER
+        else:
+            seen, shown = _inside(fog.rings, patch), list(range(256))
         alpha = fog.colour[-1] if len(fog.colour) == 4 else 255
         image.paste(fog.colour[:3], mask=seen.point([(255 - n) * alpha // 255 for n in shown]))
     return image

@@ -4,7 +4,7 @@ import base64
 import io
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 from typing import assert_never
@@ -13,12 +13,11 @@ import numpy as np
 from PIL import Image
 
 from tactics.model.geometry import Point
-from tactics.model.portrait import SIDE
 from tactics.model.text import without_controls
 from tactics.picture import artwork, faces, palette, soft, trimmings
+from tactics.picture.artwork import paint
 from tactics.picture.poster import MARGIN, Poster
 from tactics.picture.shapes import (
-    PIP,
     Area,
     Cloud,
     Colour,
@@ -42,36 +41,23 @@ from tactics.picture.shapes import (
 )
 from tactics.sight.index import runs_of
 
-_MARKS = {
-    "hatch": '<path d="M-1 13L13-1M-1 1L1-1M11 13L13 11"/>',
-    "lattice": '<path d="M-1 13L13-1M-1-1L13 13"/>',
-    "bars": '<path d="M0 6H12"/>',
-    "dots": '<circle cx="6" cy="6" r="0.7"/>',
-    "crosses": '<path d="M4 6H8M6 4V8"/>',
-}
-
-
-def _hex(colour: Colour) -> str:
-    return "#{:02x}{:02x}{:02x}".format(*colour[:3])
-
-
-def _paint(attribute: str, colour: Colour) -> str:
-    opacity = f' {attribute}-opacity="{colour[-1] / 255:.2f}"' if len(colour) == 4 else ""
-    return f'{attribute}="{_hex(colour)}"{opacity}'
-
 
 def _pen(colour: Colour, width: float) -> str:
-    return f'fill="none" {_paint("stroke", colour)} stroke-width="{width:.1f}"'
+    return f'fill="none" {paint("stroke", colour)} stroke-width="{width:.1f}"'
 
 
 def _box(x: float, y: float, width: float, height: float) -> str:
     return f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
 
 
+def _embedded(png: bytes) -> str:
+    return f'xlink:href="data:image/png;base64,{base64.b64encode(png).decode()}"'
+
+
 def _text(text: str, at: Point, size: float, ink: Colour, more: str = "") -> str:
     plain = escape(without_controls(text))
     place = f'x="{at[0]:.1f}" y="{at[1] + size * 0.36:.1f}"'
-    return f'<text {place} font-size="{size:g}" fill="{_hex(ink)}" {more}>{plain}</text>'
+    return f'<text {place} font-size="{size:g}" {paint("fill", ink)} {more}>{plain}</text>'
 
 
 class _Writer:
@@ -89,35 +75,25 @@ class _Writer:
             self.definitions.append(markup.replace("@", self.names[key]))
         return self.names[key]
 
-    def art(
-        self, name: str, at: Point, size: float, colour: Colour = palette.TEXT, turn: float = 0
-    ) -> str:
+    def art(self, name: str, at: Point, size: float, colour: Colour = palette.TEXT) -> str:
         key = (name, colour)
         if key not in self.names:
-            source = artwork.source(name, colour)
-            inner = source[source.index(">", source.index("<svg")) + 1 : source.rindex("</svg>")]
+            inner = artwork.inner(artwork.source(name, colour))
             inner = re.sub(r'(id="|url\(#)', r"\1@-", inner)
             self._define(key, f'<g id="@">{inner}</g>')
-        move = f"translate({at[0]:.1f} {at[1]:.1f}) rotate({turn:g}) scale({size / 64:.4f})"
+        move = f"translate({at[0]:.1f} {at[1]:.1f}) scale({size / 64:.4f})"
         return f'<use xlink:href="#{self.names[key]}" transform="{move} translate(-32 -32)"/>'
 
     def filled(self, look: Fill | Tile, path: str) -> Iterator[str]:
         zoom, origin = self.camera.zoom, f'x="{self.camera.left}" y="{self.camera.top}"'
         box = f'{origin} width="{zoom:g}" height="{zoom:g}"'
         if isinstance(look, Tile):
-            size = zoom * (5 / 9 if look.small else 1.02)  # a hair over, against seams
-            tile = self.art(look.art, (zoom / 2, zoom / 2), size, turn=-90 * look.turned)
+            tile = self.art(look.art, (zoom / 2, zoom / 2), zoom * 1.02)  # larger, against seams
         else:
-            yield f'<path d="{path}" {_paint("fill", look.colour)} shape-rendering="crispEdges"/>'
+            yield f'<path d="{path}" {paint("fill", look.colour)} shape-rendering="crispEdges"/>'
             if not look.pattern:
                 return
-            if look.pattern == "pip":
-                ink = f"{_paint('fill', look.ink)} {_paint('stroke', palette.INK)}"
-                half, radius = zoom / 2, zoom * PIP + 0.5
-                tile = f'<circle cx="{half:g}" cy="{half:g}" r="{radius:.1f}" {ink}/>'
-            else:
-                ink, box = _paint("stroke", look.ink), 'width="12" height="12"'
-                tile = f'<g {ink} stroke-width="1.3">{_MARKS[look.pattern]}</g>'
+            tile = artwork.pattern(look, zoom)
         name = self._define(
             look, f'<pattern id="@" {box} patternUnits="userSpaceOnUse">{tile}</pattern>'
         )
@@ -139,25 +115,25 @@ class _Writer:
             ends = (shape.ends * camera.zoom + (camera.left, camera.top) * 2).tolist()
             path = "".join("M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*row) for row in ends)
             width = max(shape.width, shape.thickness * camera.zoom)
-            dashes = ' stroke-dasharray="5 8"' * shape.dashed
+            dashes = ' stroke-dasharray="5 8"' if shape.dashed else ""
             yield f'<path d="{path}" {_pen(shape.colour, width)} stroke-linecap="square"{dashes}/>'
 
-    def _shroud(self, shape: Shroud) -> str:
-        width, height = shape.within
-        rim = [(0, 0), (width, 0), (width, height), (0, height)]
+    def _area(self, rings: Sequence[Sequence[Point]], colour: Colour) -> str:
         path = "".join(
             "M" + "L".join("{:.1f} {:.1f}".format(*self.camera.pixel(p)) for p in ring) + "z"
-            for ring in (rim, *(ring.tolist() for ring in shape.rings))
+            for ring in rings
         )
-        return f'<path d="{path}" fill-rule="evenodd" {_paint("fill", shape.colour)}/>'
+        return f'<path d="{path}" fill-rule="evenodd" {paint("fill", colour)}/>'
+
+    def _image(self, image: Image.Image) -> str:
+        (image.convert("LA") if self.grey else image).save(file := io.BytesIO(), "png")
+        return _embedded(file.getvalue())
 
     def _soft(self, image: Image.Image, patch: soft.Patch) -> str:
         """An image, since not every viewer can blur or multiply."""
-        (image.convert("LA") if self.grey else image).save(file := io.BytesIO(), "png")
         x, y = (at - patch.grain / 2 for at in patch.corner(self.camera))
         box = _box(x, y, patch.width * patch.grain, patch.height * patch.grain)
-        data = base64.b64encode(file.getvalue()).decode()
-        return f'<image {box} xlink:href="data:image/png;base64,{data}"/>'
+        return f"<image {box} {self._image(image)}/>"
 
     def shapes(self, shapes: Layer) -> Iterator[str]:
         trimmed = trimmings.trimmed(shapes, self.camera.zoom)
@@ -168,7 +144,7 @@ class _Writer:
                 wash = self._soft(soft.as_wash(soft.light(shades, patch)), patch)
                 yield f"<g {self._clip(within)}>{wash}</g>"
             else:
-                yield from (part for shape in run for part in self.shape(shape, grey=self.grey))
+                yield from (part for shape in run for part in self.shape(shape))
 
     def _circle(self, at: Point, radius: float, style: str) -> str:
         x, y = self.camera.pixel(at)
@@ -180,28 +156,14 @@ class _Writer:
         name = self._define(within, f'<clipPath id="@"><rect {box}/></clipPath>')
         return f'clip-path="url(#{name})"'
 
-    def _portrait(self, shape: Token, image: bytes) -> Iterator[str]:
-        size = shape.size * self.camera.zoom
-        yield self.art(faces.base(shape.colour), self.camera.pixel(shape.at), size, shape.colour)
-        if (key := (image, down := shape.pose == "down")) not in self.names:
-            faces.disc(image, SIDE, down=down, grey=self.grey).save(file := io.BytesIO(), "png")
-            data = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
-            box = _box(-SIDE / 2, -SIDE / 2, SIDE, SIDE)
-            self._define(key, f'<image id="@" {box} xlink:href="{data}"/>')
-        (x, y), half = self.camera.pixel(shape.at), faces.RADIUS * shape.size * self.camera.zoom
-        move = f"translate({x:.1f} {y:.1f}) scale({2 * half / SIDE:.4f})"
-        yield f'<use xlink:href="#{self.names[key]}" transform="{move}"/>'
-        if badge := faces.badge(shape):
-            yield from self._token(badge)
-
-    def _token(self, shape: Token) -> Iterator[str]:
+    def _token(self, shape: Token) -> str:
         size, (x, y) = shape.size * self.camera.zoom, self.camera.pixel(shape.at)
-        yield f'<g opacity="{0.55 if shape.faded else 1}">'
-        if shape.portrait:
-            yield from self._portrait(shape, shape.portrait.image)
-        else:
-            yield self.art(faces.figure(shape, shape.facing), (x, y), size, shape.colour)
-        yield "</g>"
+        if not shape.portrait:
+            return self.art(faces.figure(shape, shape.facing), (x, y), size, shape.colour)
+        from tactics.picture.raster import images  # noqa: PLC0415 - only now is pygame needed
+
+        box = _box(x - size / 2, y - size / 2, size, size)
+        return f"<image {box} {self._image(images.token(shape))}/>"
 
     def _tag(self, shape: Tag) -> Iterator[str]:
         x, y = (a + b for a, b in zip(self.camera.pixel(shape.at), shape.offset, strict=True))
@@ -210,23 +172,21 @@ class _Writer:
         if shape.plate:
             wide, height = shape.plate_size(size, width)
             box = _box(x - wide / 2, y - height / 2, wide, height)
-            style = f"{_paint('fill', shape.plate)} {_paint('stroke', palette.INK)}"
+            style = f"{paint('fill', shape.plate)} {paint('stroke', palette.INK)}"
             yield f'<rect {box} rx="{height / 2:.1f}" {style}/>'
         if shape.icon:
             yield self.art(f"icons/{shape.icon}", (x - width / 2 + size / 2, y), size, shape.ink)
         bold = ' font-weight="bold"' if shape.plate else ""
         yield _text(shape.text, (x + lead / 2, y), size, shape.ink, f'text-anchor="middle"{bold}')
 
-    def shape(self, shape: Shape, *, grey: bool) -> Iterator[str]:
+    def shape(self, shape: Shape) -> Iterator[str]:
         match shape:
             case Sheet():
                 from tactics.picture.raster.png import sheet_png  # noqa: PLC0415
 
                 # Blacked out in the image itself, since anybody can lift a shape off an SVG.
-                image = sheet_png((shape, *self._shrouds), self.camera, self.frame, grey=grey)
-                data = base64.b64encode(image).decode()
-                size = f'width="{self.frame[0]}" height="{self.frame[1]}"'
-                yield f'<image {size} xlink:href="data:image/png;base64,{data}"/>'
+                image = sheet_png((shape, *self._shrouds), self.camera, self.frame, grey=self.grey)
+                yield f"<image {_box(0, 0, *self.frame)} {_embedded(image)}/>"
             case Squares():
                 yield from (f'<g opacity="{shape.alpha:g}">', *self._squares(shape), "</g>")
             case Dusk() | Glow() | Fog():
@@ -237,12 +197,9 @@ class _Writer:
             case Strokes():
                 yield from self._strokes(shape)
             case Area():
-                points = " ".join(
-                    "{:.1f},{:.1f}".format(*self.camera.pixel(p)) for p in shape.points
-                )
-                yield f'<polygon points="{points}" {_paint("fill", shape.colour)}/>'
+                yield self._area([shape.points], shape.colour)
             case Shroud():
-                yield self._shroud(shape)
+                yield self._area(shape.outline, shape.colour)
             case Ring():
                 yield self._circle(shape.at, shape.radius, _pen(shape.colour, shape.width))
             case RangeRing():
@@ -252,7 +209,7 @@ class _Writer:
                 art = self.art(name, self.camera.pixel(at), size * self.camera.zoom)
                 yield f'<g opacity="{alpha:g}">{art}</g>'
             case Token():
-                yield from self._token(shape)
+                yield f'<g opacity="{shape.alpha}">{self._token(shape)}</g>'
             case Tag():
                 yield from self._tag(shape)
             case _:
@@ -285,13 +242,13 @@ def svg(poster: Poster) -> str:
             _text(name, (x + 28, y + 17), 14, poster.ink(strong=False)),
         ]
         x += 46 + round(len(name) * 14 * 0.54)
-    height = y + 34 * bool(poster.legend) + 16
+    height = y + (50 if poster.legend else 16)
     text = "\n".join([
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         'font-family="Noto Sans, Helvetica, Arial, sans-serif">',
         "<defs>", *writer.definitions, "</defs>",
-        f'<rect width="{width}" height="{height}" fill="{_hex(poster.paper)}"/>',
+        f'<rect width="{width}" height="{height}" {paint("fill", poster.paper)}/>',
         *body,
         "</svg>\n",
     ])  # fmt: skip

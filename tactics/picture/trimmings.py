@@ -8,7 +8,7 @@ import numpy as np
 from tactics.model.copying import replace
 from tactics.model.geometry import Point
 from tactics.picture import labels, palette
-from tactics.picture.shapes import Area, Badge, Layer, Shape, Strokes, Tag, Token
+from tactics.picture.shapes import Area, Badge, Layer, Shape, Strokes, Tag, Token, rectangle
 
 LEGIBLE = 14  # pixels to a square, below which a token goes without letters
 
@@ -16,13 +16,11 @@ LEGIBLE = 14  # pixels to a square, below which a token goes without letters
 def _under(token: Token) -> Iterator[Area | Strokes]:
     """A large figure's base: a round token alone would leave its corner squares looking free."""
     if token.squares > 1:
-        (x, y), half = token.at, token.squares / 2 - 0.05
-        corners = [
-            (x + dx * half, y + dy * half) for dx, dy in ((-1, -1), (1, -1), (1, 1), (-1, 1))
-        ]
+        (x, y), side = token.at, token.squares - 0.1
+        corners = rectangle((x - side / 2, y - side / 2), (side, side))
         faint = token.faded or token.pose == "down"
-        yield Area(tuple(corners), palette.faded(token.colour, 50 if faint else 120))
-        yield Strokes(np.hstack([corners, np.roll(corners, 1, 0)]), token.colour, 2)
+        yield Area(corners, palette.faded(token.colour, 50 if faint else 120))
+        yield Strokes(np.hstack([corners[:-1], corners[1:]]), token.colour, 2)
 
 
 def _health_bar(token: Token) -> Iterator[Strokes]:

@@ -181,7 +181,8 @@ def legend(picture: Picture) -> list[tuple[Fill, str]]:
         ]
         return [(fill, _(name)) for fill, name in grenades.LEGEND.items() if fill in fills]
     cones = (s for s in picture.rest if isinstance(s, Squares) and palette.CONE in s.looks.values())
-    return [(palette.CONE, _("hit by the burst"))] * any(cones) + [
+    burst = [(palette.CONE, _("hit by the burst"))] if any(cones) else []
+    return burst + [
         (palette.GRADES[grade], _(name))
         for grade, name in _GRADES.items()
         if grade <= Grade.BLOCKED or grade.value in shading.values

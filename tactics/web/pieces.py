@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,14 +15,14 @@ from tactics.model.geometry import Square
 from tactics.picture.camera import Camera
 from tactics.picture.fights import UNEXPLORED
 from tactics.picture.raster import images
-from tactics.picture.shapes import Colour, Sheet
+from tactics.picture.shapes import Colour, Sheet, rectangle
 from tactics.sight.directions import Array, pairs
+from tactics.sight.index import grown
 from tactics.web.wire import Data, Draw, Gallery, Part, css, name_of
 
 _PIXELS = 256  # of a piece's side, at most
 _ACROSS = 20  # pieces, at most
 _COARSE = 32  # samples along a piece's side, which tell whether more of it has been seen
-_OVERLAP = 2  # pixels of the earlier piece, whose edge the compression has blurred
 _OPAQUE = 250  # scaling loses a little
 
 
@@ -41,14 +41,6 @@ def _mask(rings: Sequence[Array], corner: Array, scale: float, size: tuple[int, 
         np.logical_xor.at(switches, (row, column), True)
     inside: Mask = np.logical_xor.accumulate(switches, 1)[:, :-1]
     return inside
-
-
-def _spread(mask: Mask, by: int) -> Mask:
-    """What lies within so many cells of it. The result is that much smaller all round."""
-    for _axis in range(2):
-        shifts = [mask[n : len(mask) - 2 * by + n] for n in range(2 * by + 1)]
-        mask = reduce(np.logical_or, shifts).T
-    return mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +68,7 @@ class Piece:
         if self.explored is None:
             return np.ones((height, width), bool)
         corner = np.subtract(self.at, 1 / zoom)
-        return ~_spread(~_mask(self.explored, corner, zoom, (width + 2, height + 2)), 1)
+        return ~grown(~_mask(self.explored, corner, zoom, (width + 2, height + 2)))[1:-1, 1:-1]
 
     def _drawn(self, mask: Mask, x: int, y: int, elsewhere: Colour) -> Image.Image:
         camera = Camera(self._zoom, -self.at[0] * self._zoom - x, -self.at[1] * self._zoom - y)
@@ -90,7 +82,8 @@ class Piece:
         if (held.sheet.backdrop, held.at, held.size) != (self.sheet.backdrop, self.at, self.size):
             return None
         shown = self._shown()
-        new = _spread(np.pad(shown & ~held._shown(), _OVERLAP), _OVERLAP) & shown
+        # With two pixels of the earlier piece, whose edge the compression has blurred.
+        new = grown(grown(shown & ~held._shown())) & shown
         left, top, right, bottom = Image.fromarray(new).getbbox() or (0, 0, 1, 1)
         new = new[top:bottom, left:right]
         image = self._drawn(new, left, top, (*UNEXPLORED, 0))
@@ -125,8 +118,7 @@ class _Cuts:
                 gallery[name] = piece
                 marks.append({"is": "piece", "at": piece.at, "size": piece.size, "image": name})
             else:
-                (x, y), (wide, high) = piece.at, piece.size
-                unseen.append([(x, y), (x + wide, y), (x + wide, y + high), (x, y + high)])
+                unseen.append(rectangle(piece.at, piece.size))
         if unseen:  # or the bare floor would show in a sliver between the samples
             marks.append({"is": "area", "rings": unseen, "colour": css(UNEXPLORED)})
         return Part.of(marks, gallery)

@@ -139,7 +139,7 @@ def _soft(shape: Dusk | Glow | Fog | Cloud) -> Data:
 def _token(shape: Token, gallery: Gallery) -> Iterator[Data]:
     for piece in trimmings.dressed(shape):
         if isinstance(piece, Token):
-            image = {"image": gallery.token(shape), "alpha": 0.53 if shape.faded else 1}
+            image = {"image": gallery.token(shape), "alpha": shape.alpha}
             yield {"is": "image", "at": rounded(shape.at), "size": shape.size, **image}
         else:
             yield from _marks(piece, gallery)
@@ -156,7 +156,7 @@ def _token(shape: Token, gallery: Gallery) -> Iterator[Data]:
 def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
     match shape:
         case Sheet():
-            return  # `server.pieces` sends it, masked
+            return  # `web.pieces` sends it, masked
         case Squares():
             yield _squares(shape, gallery)
         case Strokes(ends, colour, width, thickness, dashed, least):
@@ -165,10 +165,8 @@ def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
                 yield {"is": "strokes", "ends": rounded(ends.ravel()), "least": least, **pen}
         case Area(points, colour):
             yield {"is": "area", "rings": [rounded(points)], "colour": css(colour)}
-        case Shroud(rings, (width, height), colour):
-            edge = [(0, 0), (width, 0), (width, height), (0, height)]
-            inner = (np.round(ring.clip(0, (width, height)), 2).tolist() for ring in rings)
-            yield {"is": "area", "rings": [edge, *inner], "colour": css(colour)}
+        case Shroud():
+            yield {"is": "area", "rings": shape.outline, "colour": css(shape.colour)}
         case Dusk() | Glow() | Fog() | Cloud():
             yield _soft(shape)
         case Ring() | RangeRing():

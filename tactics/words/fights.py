@@ -92,7 +92,11 @@ def standing(view: View, targets: tuple[Figure, ...], side: str) -> list[tuple[s
     left, struck = list[str](), list[str]()
     for n, goal in enumerate(scene.mission.objectives):
         if goal.side == side:
-            score = " ({}/{})".format(*view.progress(n, view.scores[n], 0)) * goal.kind.has_zone
+            score = (
+                " ({}/{})".format(*view.progress(n, view.scores[n], 0))
+                if goal.kind.has_zone
+                else ""
+            )
             (struck if out_of_reach(view, n) else left).append(objective(scene, goal) + score)
     title = names.side_title(side)
     if side in view.conceded:
@@ -141,7 +145,7 @@ def _direction(report: Report, direction: commands.Direction) -> str:
 def _ranking(report: Report) -> str:
     known = report.after.scene.by_mark
     order = ", ".join(
-        known[mark].label + f" ({total})" * (total is not None)
+        known[mark].label + ("" if total is None else f" ({total})")
         for mark, total in report.after.totals
         if mark in known
     )

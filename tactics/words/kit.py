@@ -18,7 +18,8 @@ def stowed(scene: Scene, figure: Figure) -> list[str]:
     for each in figure.carries:
         weapon = scene.weapons[each.weapon]
         left = rounds_left(replace(figure, ammo=each.ammo), weapon)
-        counts[names.weapon_name(weapon) + f" {left}/{weapon.magazine}" * (left is not None)] += 1
+        name = names.weapon_name(weapon)
+        counts[name if left is None else f"{name} {left}/{weapon.magazine}"] += 1
     found = [f"{count} × {name}" if count > 1 else name for name, count in counts.items()]
     if figure.lamp_m:
         found.append(_("lamp {metres} m").format(metres=names.decimal(figure.lamp_m)))

@@ -117,9 +117,13 @@ def _trait(trait: Trait[Any], value: object) -> str:
 def bearing(scene: Scene, figure: Figure) -> list[str]:
     """Whatever about a figure is out of the ordinary, and matters in this game."""
     told = [_trait(trait, trait.of(figure)) for trait in game_of(scene).traits]
-    told = [text for text in told if text]
-    told += [*map(condition, figure.conditions), *[_("hidden")] * figure.hidden]
-    return told + [_("invisible")] * figure.invisible + [_("in cover")] * figure.ducking
+    told = [*filter(None, told), *map(condition, figure.conditions)]
+    states = {
+        _("hidden"): figure.hidden,
+        _("invisible"): figure.invisible,
+        _("in cover"): figure.ducking,
+    }
+    return told + [state for state, holds in states.items() if holds]
 
 
 def condition(it: Condition) -> str:
@@ -127,7 +131,7 @@ def condition(it: Condition) -> str:
     changes = {_("attack"): it.attack, _("dodge"): it.dodge}
     parts = [f"{what} {names.signed(value)}" for what, value in changes.items() if value]
     if it.speed_m:
-        metres = "+−"[it.speed_m < 0] + names.decimal(abs(it.speed_m))
+        metres = ("−" if it.speed_m < 0 else "+") + names.decimal(abs(it.speed_m))
         parts.append(_("speed {metres} m").format(metres=metres))
     if it.rounds:
         parts.append(ngettext("{n} round", "{n} rounds", it.rounds).format(n=it.rounds))

@@ -106,7 +106,7 @@ def which_line(attack: Attack) -> list[str]:
         return [reasons.sentence(reason) for reason in choice]
     text = _("It starts from ({x}, {y}), the square of {who} that is nearest the aim.")
     x, y = attack.origin
-    return [text.format(x=x, y=y, who=attack.shooter.label)] * (attack.shooter.squares > 1)
+    return [text.format(x=x, y=y, who=attack.shooter.label)] if attack.shooter.squares > 1 else []
 
 
 def chance(attack: Attack) -> str:

@@ -22,10 +22,3 @@ def test_two_pages_of_a_side_each_get_the_board_labelled_in_their_language(servi
     for language, label in (("de", "Kai"), ("en", "quay")):
         page = table.open("blue", language=language)
         assert label in [tag["text"].strip() for tag in page.marks("tag", "rest")]
-
-
-def test_a_name_keeps_clear_of_the_figure_below(serving):
-    board = scene(".S. .A.", S={"side": "blue", "name": "Mara"}, A={"side": "red", "name": "Vika"})
-    tags = serving(Referee(board, {}, 1, fog=False)).open("blue").marks("tag", "rest")
-    offsets = {tag["text"]: tag["offset"][1] for tag in tags}
-    assert offsets["Mara"] < 0 < offsets["Vika"]

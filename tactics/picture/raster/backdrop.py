@@ -11,6 +11,7 @@ from tactics.formats.pixels import unpacked
 from tactics.model.backdrop import Backdrop, Image, Mosaic, Placed, Stamp
 from tactics.model.derived import derived
 from tactics.picture.camera import SMALLEST_TILE, Camera
+from tactics.picture.raster.shades import board_rect
 from tactics.picture.shapes import Sheet
 
 _LONGEST = 8192  # pixels; a larger picture is kept at a half or a third
@@ -161,13 +162,9 @@ def _mosaic(surface: pygame.Surface, camera: Camera, mosaic: Mosaic) -> None:
 
 
 def paint_sheet(surface: pygame.Surface, camera: Camera, sheet: Sheet) -> None:
-    left, top = camera.pixel((0, 0))
-    board = pygame.Rect(
-        left, top, round(sheet.within[0] * camera.zoom), round(sheet.within[1] * camera.zoom)
-    )
     left, top = camera.pixel(sheet.backdrop.at)
     shifted = Camera(camera.zoom, round(left), round(top))
-    surface.set_clip(board)
+    surface.set_clip(board_rect(camera, sheet.within))
     for part in sheet.backdrop.parts:
         if isinstance(part, Mosaic):
             _mosaic(surface, shifted, part)

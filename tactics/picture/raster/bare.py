@@ -1,7 +1,5 @@
 """The ground alone, edge to edge, for other programs to play on."""
 
-import io
-
 import pygame
 
 from tactics.engine.secrecy import for_players
@@ -10,6 +8,7 @@ from tactics.model.scene import Scene
 from tactics.picture import ground, lighting
 from tactics.picture.camera import Camera
 from tactics.picture.raster.painter import paint
+from tactics.picture.raster.png import encoded
 from tactics.picture.shapes import Strokes, Tag
 
 
@@ -19,14 +18,7 @@ def bare_picture(scene: Scene, pixels: int) -> bytes:
     walls = tuple(wall for wall in board.walls if wall.kind is not WallKind.DOOR)
     scene = Scene(board.changed(walls=walls, light=Light.BRIGHT))
     floor = [s for s in ground.ground(scene, overlay=False) if not isinstance(s, Strokes | Tag)]
-    surface, file = (
-        pygame.Surface((board.width * pixels, board.height * pixels), 0, 32),
-        io.BytesIO(),
-    )
-    paint(
-        surface,
-        Camera(pixels, 0, 0),
-        (*floor, *lighting.night(scene), *ground.walls(scene, overlay=False)),
-    )
-    pygame.image.save(surface, file, "jpg" if board.backdrop else "png")
-    return file.getvalue()
+    surface = pygame.Surface((board.width * pixels, board.height * pixels), 0, 32)
+    shapes = *floor, *lighting.night(scene), *ground.walls(scene, overlay=False)
+    paint(surface, Camera(pixels, 0, 0), shapes)
+    return encoded(surface, "jpg" if board.backdrop else "png")

@@ -5,7 +5,7 @@ from PIL import Image
 
 from tactics.model.board import Mask
 from tactics.picture.camera import Camera
-from tactics.picture.raster import art, shades
+from tactics.picture.raster import art
 from tactics.picture.raster.backdrop import paint_sheet
 from tactics.picture.raster.portraits import token_image
 from tactics.picture.shapes import Colour, Fill, Sheet, Tile, Token
@@ -23,7 +23,7 @@ def drawing(name: str, colour: Colour) -> Image.Image:
 
 def square(look: Fill | Tile) -> Image.Image:
     # A pattern's marks are spaced in pixels, so it is drawn at a usual zoom.
-    return _copied(shades.square(look, _SIDE if isinstance(look, Tile) else 40))
+    return _copied(art.square(look, _SIDE if isinstance(look, Tile) else 40))
 
 
 def token(shape: Token) -> Image.Image:

@@ -183,8 +183,9 @@ def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:
             paint_range_ring(surface, camera, shape)
         case Sprite():
             image = art.drawing(shape.art, max(6, round(shape.size * camera.zoom)))
-            image = shades.faint(image, shape.alpha) if shape.alpha < 1 else image
-            surface.blit(image, image.get_rect(center=camera.pixel(shape.at)))
+            surface.blit(
+                art.faint(image, shape.alpha), image.get_rect(center=camera.pixel(shape.at))
+            )
         case Token():
             _token(surface, camera, shape)
         case Tag():
@@ -207,7 +208,7 @@ def _squares(surface: pygame.Surface, camera: Camera, shape: Squares) -> None:
     if zoom < SMALLEST_TILE:
         colours = np.zeros((256, 4), np.uint8)
         for value, look in shape.looks.items():
-            colours[value] = shades.flat_colour(look)
+            colours[value] = art.flat_colour(look)
         colours[:, 3] = colours[:, 3] * shape.alpha
         pixels = np.ascontiguousarray(colours[:, [2, 1, 0, 3]]).view(np.uint32)[:, 0].take(values)
         image = pygame.image.frombuffer(pixels.tobytes(), (x1 - x0, y1 - y0), "BGRA")
@@ -220,7 +221,7 @@ def _squares(surface: pygame.Surface, camera: Camera, shape: Squares) -> None:
     for value in np.flatnonzero(np.bincount(values.ravel())).tolist():
         if value in shape.looks:
             # Runs along a row are blitted whole, from a strip of the one tile.
-            strip = _strip(shades.square(shape.looks[value], step, shape.alpha))
+            strip = _strip(art.faint(art.square(shape.looks[value], step), shape.alpha))
             blits = [
                 (strip, (at[0] + x * step, at[1] + y * step), (0, 0, (stop - x) * step, step))
                 for y, start, stop in runs_of(values == value).tolist()
@@ -270,13 +271,8 @@ def _shroud(surface: pygame.Surface, camera: Camera, shape: Shroud) -> None:
 def _token(surface: pygame.Surface, camera: Camera, shape: Token) -> None:
     size = max(7, round(camera.zoom * shape.size))
     rect = pygame.Rect(0, 0, size, size).move_to(center=camera.pixel(shape.at))
-    if not rect.inflate(20, 20).colliderect(surface.get_rect()):
-        return
-    image = token_image(shape, size, shape.facing)
-    if shape.faded:
-        image = image.copy()
-        image.set_alpha(135)
-    surface.blit(image, rect)
+    if rect.colliderect(surface.get_rect()):
+        surface.blit(art.faint(token_image(shape, size, shape.facing), shape.alpha), rect)
 
 
 def _tag(surface: pygame.Surface, camera: Camera, shape: Tag) -> None:

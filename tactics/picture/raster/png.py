@@ -9,7 +9,7 @@ import pygame
 from tactics.model.geometry import Point
 from tactics.picture.camera import Camera, usable_zoom
 from tactics.picture.poster import MARGIN, Poster
-from tactics.picture.raster import art, lettering, shades
+from tactics.picture.raster import art, lettering
 from tactics.picture.raster.painter import Painter, paint
 from tactics.picture.shapes import Fill, Layer, Tile
 from tactics.picture.view import Picture
@@ -18,7 +18,7 @@ from tactics.picture.view import Picture
 @lru_cache(maxsize=128)
 def swatch(look: Fill | Tile, size: int) -> pygame.Surface:
     image = art.drawing("tiles/floor_paving_0", size).copy()
-    image.blit(shades.square(look, size), (0, 0))
+    image.blit(art.square(look, size), (0, 0))
     return image
 
 
@@ -30,7 +30,7 @@ def png(poster: Poster) -> bytes:
         for size, strong in [(16, False) if n else (20, True)]
         for row in lettering.wrapped(text, size, strong, width - 2 * MARGIN)
     ]
-    below = sum(line.height + 4 for line in lines) + 34 * bool(poster.legend) + 16
+    below = sum(line.height + 4 for line in lines) + (50 if poster.legend else 16)
     surface = pygame.Surface((width, height + below), 0, 32)
     surface.fill(poster.paper)
     picture, board = poster.picture, surface.subsurface((0, 0, width, height))
@@ -39,17 +39,17 @@ def png(poster: Poster) -> bytes:
     for line in lines:
         y = surface.blit(line, (x, y)).bottom + 4
     for fill, name in poster.legend:
-        box = surface.blit(shades.square(fill, 22) if poster.grey else swatch(fill, 22), (x, y + 6))
+        box = surface.blit(art.square(fill, 22) if poster.grey else swatch(fill, 22), (x, y + 6))
         pygame.draw.rect(surface, (128, 128, 128), box, 1)
         label = lettering.line(name, 14, poster.ink(strong=False))
         x = surface.blit(label, (x + 28, y + 7)).right + 18
-    return _encoded(pygame.transform.grayscale(surface) if poster.grey else surface)
+    return encoded(pygame.transform.grayscale(surface) if poster.grey else surface)
 
 
 def sheet_png(shapes: Layer, camera: Camera, size: tuple[int, int], *, grey: bool) -> bytes:
     surface = pygame.Surface(size, pygame.SRCALPHA)
     paint(surface, camera, shapes)
-    return _encoded(pygame.transform.grayscale(surface) if grey else surface)
+    return encoded(pygame.transform.grayscale(surface) if grey else surface)
 
 
 def close_up(picture: Picture, squares: tuple[int, int], around: Sequence[Point]) -> bytes:
@@ -63,10 +63,10 @@ def close_up(picture: Picture, squares: tuple[int, int], around: Sequence[Point]
     )
     surface = pygame.Surface(size, 0, 32)
     Painter().paint(surface, Camera(zoom, left, top), picture)
-    return _encoded(surface)
+    return encoded(surface)
 
 
-def _encoded(surface: pygame.Surface) -> bytes:
+def encoded(surface: pygame.Surface, kind: str = "png") -> bytes:
     file = io.BytesIO()
-    pygame.image.save(surface, file, "png")
+    pygame.image.save(surface, file, kind)
     return file.getvalue()
