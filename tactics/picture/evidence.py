@@ -18,7 +18,6 @@ from tactics.picture.shapes import (
     Area,
     Colour,
     Layer,
-    RangeRing,
     Ring,
     Shape,
     Squares,
@@ -82,7 +81,7 @@ def bands(scene: Scene, shooter: Figure, origin: Square | None = None) -> Iterat
     for band in game_of(scene).bands(scene, shooter):
         radius = float(band.metres / board.metres_per_square) + (body.size - 1) / 2
         if radius < room:
-            yield RangeRing((x, y), radius, palette.COOL, (board.width, board.height))
+            yield Ring((x, y), radius, palette.COOL, within=(board.width, board.height))
             at = (x + (far[0] - x) * radius / room, y + (far[1] - y) * radius / room)
             yield Tag(at, reasons.phrase(band.reason), palette.COOL, palette.INK, size=11)
 

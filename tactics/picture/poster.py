@@ -14,7 +14,6 @@ from tactics.picture.shapes import (
     Fog,
     Glow,
     Layer,
-    RangeRing,
     Ring,
     Shape,
     Sheet,
@@ -131,9 +130,9 @@ def _printed(layer: Layer, greys: Mapping[Colour, int]) -> Iterator[Shape]:
             case Strokes(colour=palette.GLASS):
                 yield replace(shape, colour=_BLACK, width=5, thickness=shape.thickness + 0.05)
                 yield replace(shape, colour=palette.WHITE, width=3)
-            case Strokes() | Ring() | RangeRing() if len(shape.colour) == 3:
+            case Strokes() | Ring() if len(shape.colour) == 3:
                 # The dark edge that sets a line off from the ground becomes a white one.
-                edge = shape.colour == palette.INK and getattr(shape, "width", 2) > 1
+                edge = shape.colour == palette.INK and shape.width > 1
                 yield replace(shape, colour=palette.WHITE if edge else _BLACK)
             case Area():
                 yield replace(shape, colour=(0, 0, 0, 36))

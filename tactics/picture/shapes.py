@@ -123,16 +123,7 @@ class Ring:
     radius: float
     colour: Colour
     width: float = 2
-
-
-@dataclass(frozen=True)
-class RangeRing:
-    """A dashed circle, drawn only where it is over a map of this size."""
-
-    at: Point
-    radius: float
-    colour: Colour
-    within: tuple[int, int]
+    within: tuple[int, int] | None = None  # then it is dashed, and only over a map of this size
 
 
 @dataclass(frozen=True)
@@ -205,6 +196,6 @@ class Tag:
 
 Shade: TypeAlias = Dusk | Glow | Fog
 """Those that follow one another make one light, by which all that lies below is multiplied."""
-_Figure: TypeAlias = Ring | RangeRing | Sprite | Token | Tag
+_Figure: TypeAlias = Ring | Sprite | Token | Tag
 Shape: TypeAlias = Sheet | Squares | Strokes | Area | Shroud | Shade | Cloud | _Figure
 Layer: TypeAlias = tuple[Shape, ...]

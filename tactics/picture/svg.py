@@ -16,6 +16,7 @@ from tactics.model.geometry import Point
 from tactics.model.text import without_controls
 from tactics.picture import artwork, faces, palette, soft, trimmings
 from tactics.picture.artwork import paint
+from tactics.picture.camera import SMALLEST_TILE
 from tactics.picture.poster import MARGIN, Poster
 from tactics.picture.shapes import (
     Area,
@@ -26,7 +27,6 @@ from tactics.picture.shapes import (
     Fog,
     Glow,
     Layer,
-    RangeRing,
     Ring,
     Shade,
     Shape,
@@ -84,19 +84,18 @@ class _Writer:
         move = f"translate({at[0]:.1f} {at[1]:.1f}) scale({size / 64:.4f})"
         return f'<use xlink:href="#{self.names[key]}" transform="{move} translate(-32 -32)"/>'
 
-    def filled(self, look: Fill | Tile, path: str) -> Iterator[str]:
-        zoom, origin = self.camera.zoom, f'x="{self.camera.left}" y="{self.camera.top}"'
-        box = f'{origin} width="{zoom:g}" height="{zoom:g}"'
+    def filled(self, look: Fill | Tile, path: str, at: Point, zoom: float) -> Iterator[str]:
+        """In squares of that size, one of which begins at that pixel."""
         if isinstance(look, Tile):
             tile = self.art(look.art, (zoom / 2, zoom / 2), zoom * 1.02)  # larger, against seams
         else:
             yield f'<path d="{path}" {paint("fill", look.colour)} shape-rendering="crispEdges"/>'
             if not look.pattern:
                 return
+            zoom = zoom if zoom >= SMALLEST_TILE else 12
             tile = artwork.pattern(look, zoom)
-        name = self._define(
-            look, f'<pattern id="@" {box} patternUnits="userSpaceOnUse">{tile}</pattern>'
-        )
+        box = f'{_box(*at, zoom, zoom)} patternUnits="userSpaceOnUse"'
+        name = self._define((look, at), f'<pattern id="@" {box}>{tile}</pattern>')
         yield f'<path d="{path}" fill="url(#{name})" shape-rendering="crispEdges"/>'
 
     def _squares(self, shape: Squares) -> Iterator[str]:
@@ -107,7 +106,7 @@ class _Writer:
                 for y, first, stop in runs_of(shape.values == value).tolist():
                     x, top = self.camera.pixel((first + shape.shift[0], y + shape.shift[1]))
                     boxes.append(f"M{x:g} {top:g}h{(stop - first) * zoom:g}v{zoom:g}H{x:g}z")
-                yield from self.filled(look, "".join(boxes))
+                yield from self.filled(look, "".join(boxes), self.camera.pixel((0, 0)), zoom)
 
     def _strokes(self, shape: Strokes) -> Iterator[str]:
         camera = self.camera
@@ -146,9 +145,12 @@ class _Writer:
             else:
                 yield from (part for shape in run for part in self.shape(shape))
 
-    def _circle(self, at: Point, radius: float, style: str) -> str:
-        x, y = self.camera.pixel(at)
-        return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius * self.camera.zoom:.1f}" {style}/>'
+    def _ring(self, shape: Ring) -> str:
+        (x, y), radius = self.camera.pixel(shape.at), shape.radius * self.camera.zoom
+        style = _pen(shape.colour, shape.width)
+        if shape.within:
+            style += f' stroke-dasharray="11" {self._clip(shape.within)}'
+        return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" {style}/>'
 
     def _clip(self, within: tuple[int, int]) -> str:
         camera = self.camera
@@ -201,10 +203,7 @@ class _Writer:
             case Shroud():
                 yield self._area(shape.outline, shape.colour)
             case Ring():
-                yield self._circle(shape.at, shape.radius, _pen(shape.colour, shape.width))
-            case RangeRing():
-                style = f'{_pen(shape.colour, 2)} stroke-dasharray="11"'
-                yield self._circle(shape.at, shape.radius, f"{style} {self._clip(shape.within)}")
+                yield self._ring(shape)
             case Sprite(name, at, size, alpha):
                 art = self.art(name, self.camera.pixel(at), size * self.camera.zoom)
                 yield f'<g opacity="{alpha:g}">{art}</g>'
@@ -238,7 +237,7 @@ def svg(poster: Poster) -> str:
         floor = "#ffffff" if poster.grey else "#cfc6b4"
         body.append(f'<path d="{box}" fill="{floor}" stroke="#808080"/>')
         body += [
-            *writer.filled(fill, box),
+            *writer.filled(fill, box, (x, y + 6), 22),
             _text(name, (x + 28, y + 17), 14, poster.ink(strong=False)),
         ]
         x += 46 + round(len(name) * 14 * 0.54)

@@ -1,10 +1,9 @@
 """A whole picture of a scene, in layers from what changes least to what changes most."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from operator import is_
-
-import numpy as np
+from functools import partial
+from typing import Any, TypeVar, cast
 
 from tactics.games.verdict import BurstVerdict, Grade, Verdict
 from tactics.model.board import Mask
@@ -15,6 +14,7 @@ from tactics.picture import evidence, grenades, ground, lighting, palette, token
 from tactics.picture.shapes import Fill, Fog, Layer, Shape, Shroud, Squares
 from tactics.system.i18n import N_, _
 
+T = TypeVar("T")
 _GRADES: Mapping[Grade, str] = {
     Grade.FREE: N_("free"),
     Grade.PARTIAL: N_("partial"),
@@ -45,64 +45,63 @@ class Picture:
         return replace(self, rest=(*shapes, *self.rest))
 
 
+def _same(value: object) -> tuple[int, object]:
+    """As a key, it stands for this very object, which it keeps so that the id is not used again."""
+    return id(value), value
+
+
 class Composer:
     """Hands back the same layer while its inputs stay the same, so a painter can keep it."""
 
     def __init__(self) -> None:
         self.overlay = True  # whether walls are traced on a map's own picture
         self.names = False
-        self._ground: tuple[object, Layer, object] = None, (), None
-        self._walls: tuple[object, Layer] = None, ()
-        self._night: tuple[object, Layer] = None, ()
-        self._lamps: tuple[object, Layer] = None, ()
-        self._parted: tuple[tuple[Layer, ...], tuple[Layer, ...]] = (), ()
-        self._light: Layer = ()
         self._cast = tokens.Cast()
-        self._field: tuple[Scene, Figure, Layer] | None = None
-        self._cut: tuple[Layer, Mask, Layer] = (), np.zeros(0, bool), ()
+        self._kept: dict[str, tuple[object, Any]] = {}
 
-    def _floor(self, scene: Scene) -> Layer:
-        board = scene.board
-        walls = board.props and board.walls  # only a prop is fitted to them
-        # The board is kept too, so that nothing else takes these addresses.
-        key = id(board.terrain), board.floors, board.props, walls, id(board.backdrop), self.overlay
-        if self._ground[0] != key:
-            self._ground = key, ground.ground(scene, overlay=self.overlay), board
-        return self._ground[1]
+    def _latest(self, name: str, key: object, make: Callable[[], T]) -> T:
+        """What was made last time, unless the key has changed."""
+        if name not in self._kept or self._kept[name][0] != key:
+            self._kept[name] = key, make()
+        return cast("T", self._kept[name][1])
 
     def walls(self, scene: Scene, *, exact: bool = False) -> Layer:
         """With the smoke."""
-        key = id(scene.board), scene.board, self.overlay, scene.smokes, exact
-        if self._walls[0] != key:
-            walls = ground.walls(scene, overlay=self.overlay, exact=exact)
-            self._walls = key, (*grenades.clouds(scene), *walls)
-        return self._walls[1]
+        key = _same(scene.board), self.overlay, scene.smokes, exact
+        walls = partial(ground.walls, scene, overlay=self.overlay, exact=exact)
+        return self._latest("walls", key, lambda: (*grenades.clouds(scene), *walls()))
 
-    def _lamplight(self, scene: Scene) -> Layer:
-        if self._night[0] != (key := (id(scene.board), scene.board, scene.air)):
-            self._night = key, lighting.night(scene)
-        return self._night[1]
+    def _parted(
+        self, floor: Layer, night: Layer, walls: Layer, shading: Layer
+    ) -> tuple[Layer, ...]:
+        """Fog leaves the shading to join the light, and a shroud to lie over the walls too."""
+        light = (*night, *(shape for shape in shading if isinstance(shape, Fog)))
+        light += lighting.relief(floor) if light else ()
+        shrouds = tuple(shape for shape in shading if isinstance(shape, Shroud))
+        rest: Layer = tuple(s for s in shading if not isinstance(s, Fog | Shroud))
+        rest = shading if len(rest) == len(shading) else rest
+        return floor, rest, walls + shrouds, self._latest("light", light, lambda: light)
 
     def _layers(self, scene: Scene, shading: Layer, walls: Layer) -> tuple[Layer, ...]:
-        """Fog leaves the shading to join the light, and a shroud to lie over the walls too."""
-        floor, night = self._floor(scene), self._lamplight(scene)
+        board = scene.board
+        fitted = board.props and board.walls  # only a prop is fitted to the walls
+        key = (
+            _same(board.terrain),
+            board.floors,
+            board.props,
+            fitted,
+            _same(board.backdrop),
+            self.overlay,
+        )
+        floor = self._latest("floor", key, lambda: ground.ground(scene, overlay=self.overlay))
+        night = self._latest("night", (_same(board), scene.air), lambda: lighting.night(scene))
         given = floor, night, walls, shading
-        if not (self._parted[0] and all(map(is_, given, self._parted[0]))):
-            light = (*night, *(shape for shape in shading if isinstance(shape, Fog)))
-            light += lighting.relief(floor) if light else ()
-            self._light = self._light if light == self._light else light
-            shrouds = tuple(shape for shape in shading if isinstance(shape, Shroud))
-            rest: Layer = tuple(s for s in shading if not isinstance(s, Fog | Shroud))
-            rest = shading if len(rest) == len(shading) else rest
-            self._parted = given, (floor, rest, walls + shrouds if shrouds else walls, self._light)
-        return self._parted[1]
+        return self._latest("parted", [*map(_same, given)], lambda: self._parted(*given))
 
     def pieces(self, scene: Scene, looking: Mapping[str, Point]) -> Layer:
         """All that stands or lies on the board."""
-        if self._lamps[0] is not scene.board.lamps:
-            self._lamps = scene.board.lamps, ground.lamps(scene.board)
         return (
-            *self._lamps[1],
+            *self._latest("lamps", _same(scene.board.lamps), lambda: ground.lamps(scene.board)),
             *grenades.flares(scene),
             *tokens.damage(scene),
             *self._cast.tokens(scene, looking, named=self.names),
@@ -110,17 +109,14 @@ class Composer:
         )
 
     def field(self, scene: Scene, shooter: Figure) -> Layer:
-        kept = self._field
-        if not (kept and kept[0] is scene and kept[1] == shooter):
-            kept = self._field = scene, shooter, evidence.field(scene, shooter)
-        return kept[2]
+        return self._latest(
+            "field", (_same(scene), shooter), lambda: evidence.field(scene, shooter)
+        )
 
     def _round_the_cone(self, field: Layer, cone: Mask) -> Layer:
         """Under the cone, the field's tints would mix to colours that the legend lacks."""
-        if not (self._cut[0] is field and np.array_equal(self._cut[1], cone)):
-            cut = (replace(s, values=s.values * ~cone) for s in field if isinstance(s, Squares))
-            self._cut = field, cone, tuple(cut)
-        return self._cut[2]
+        cut = (replace(s, values=s.values * ~cone) for s in field if isinstance(s, Squares))
+        return self._latest("cut", (_same(field), cone.tobytes()), lambda: tuple(cut))
 
     def compose(
         self,

@@ -24,7 +24,6 @@ from tactics.picture.shapes import (
     Fill,
     Fog,
     Glow,
-    RangeRing,
     Ring,
     Shape,
     Sheet,
@@ -169,10 +168,9 @@ def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
             yield {"is": "area", "rings": shape.outline, "colour": css(shape.colour)}
         case Dusk() | Glow() | Fog() | Cloud():
             yield _soft(shape)
-        case Ring() | RangeRing():
-            ring = {"at": rounded(shape.at), "radius": rounded(shape.radius)}
-            more = {"width": shape.width} if isinstance(shape, Ring) else {"within": shape.within}
-            yield {"is": "ring", "colour": css(shape.colour), "width": 2, **ring, **more}
+        case Ring(at, radius, colour, width, within):
+            ring = {"at": rounded(at), "radius": rounded(radius), "colour": css(colour)}
+            yield {"is": "ring", "width": width, "within": within, **ring}
         case Sprite(art, at, size, alpha):
             image = gallery.add(images.drawing, art, palette.TEXT)
             yield {"is": "image", "at": rounded(at), "size": size, "image": image, "alpha": alpha}

@@ -174,3 +174,16 @@ def test_the_game_masters_answer_is_drawn_told_and_taken_down(evening):
     evening.table.do(lambda: evening.table.host.put_up(None))
     expect(screen["#shot"]).to_be_hidden()
     assert screen.page.evaluate(count) == before
+
+
+def test_a_page_keeps_names_off_tokens_and_inside_the_picture(evening):
+    screen = evening.visit("blue", LAPTOP, "screen")
+    places = screen.page.evaluate("""async () => {
+      const { settled } = await import("/page/labels.js");
+      const tokens = [[200, 100], [200, 140], [370, 280]]
+        .map(([x, y]) => ({ x, y, wide: 36, tall: 36 }));
+      const mark = { loose: true, name: true, beside: 0.5 };
+      const names = tokens.map(({ x, y }) => ({ mark, x, y, wide: 80, tall: 18 }));
+      return settled(names, tokens, 40, 1, { width: 400, height: 300 }).map(({ x, y }) => [x, y]);
+    }""")
+    assert places == [[200, 70], [200, 170], [309, 280]]

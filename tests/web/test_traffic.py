@@ -197,7 +197,7 @@ def test_pieces_end_with_the_board_and_unseen_ones_are_black(serving):
     page = pictured(serving, Wall(((6.0, 0.0), (6.0, 3.0))))
     assert [mark["size"] for mark in page.marks("piece")] == [[4, 3], [4, 3]]
     assert Image.open(io.BytesIO(page.image(page.marks("piece")[0]["image"])[1])).size == (256, 192)
-    assert page.marks("area")[0]["rings"] == [[[8, 0], [10, 0], [10, 3], [8, 3]]]
+    assert page.marks("area")[0]["rings"] == [[[8, 0], [10, 0], [10, 3], [8, 3], [8, 0]]]
 
 
 @pytest.mark.parametrize("ajar", [False, True])

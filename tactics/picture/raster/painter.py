@@ -16,7 +16,7 @@ from tactics.picture.raster import art, lettering, shades
 from tactics.picture.raster.backdrop import paint_sheet
 from tactics.picture.raster.changes import changed
 from tactics.picture.raster.portraits import token_image
-from tactics.picture.raster.strokes import paint_range_ring, paint_strokes
+from tactics.picture.raster.strokes import paint_ring, paint_strokes
 from tactics.picture.shapes import (
     Area,
     Cloud,
@@ -25,7 +25,6 @@ from tactics.picture.shapes import (
     Fog,
     Glow,
     Layer,
-    RangeRing,
     Ring,
     Shade,
     Shape,
@@ -176,11 +175,7 @@ def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:
         case Shroud():
             _shroud(surface, camera, shape)
         case Ring():
-            width = max(1, round(shape.width * camera.scale))
-            radius = max(4, shape.radius * camera.zoom) + width / 2
-            pygame.draw.aacircle(surface, shape.colour, camera.pixel(shape.at), radius, width)
-        case RangeRing():
-            paint_range_ring(surface, camera, shape)
+            paint_ring(surface, camera, shape)
         case Sprite():
             image = art.drawing(shape.art, max(6, round(shape.size * camera.zoom)))
             surface.blit(

@@ -1,23 +1,18 @@
 """Painting lines: plain, dashed, and the dashed rings of range."""
 
 import math
-from functools import lru_cache
-from itertools import product
+from collections.abc import Iterator
 
 import numpy as np
 import pygame
 
 from tactics.picture import palette
 from tactics.picture.camera import Camera
-from tactics.picture.shapes import (
-    Colour,
-    RangeRing,
-    Strokes,
-)
+from tactics.picture.raster.shades import board_rect
+from tactics.picture.shapes import Colour, Ring, Strokes
 from tactics.sight.directions import Array
 
-_TURNS = 36
-_FEW = 16  # strokes or dashes, which are quicker done one by one
+_FEW = 16  # strokes, which are quicker done one by one
 
 
 def paint_strokes(surface: pygame.Surface, camera: Camera, shape: Strokes) -> None:
@@ -39,10 +34,9 @@ def paint_strokes(surface: pygame.Surface, camera: Camera, shape: Strokes) -> No
         whole = view.collidepoint(row[:2]) and view.collidepoint(row[2:])
         if points := (row[:2], row[2:]) if whole else view.clipline(row):
             start, end = map(pygame.Vector2, points)
-            if shape.dashed and start != end:
-                _dashed(target, shape.colour, start, end, width, 13 * camera.scale)
-            else:
-                _line(target, shape.colour, start, end, width)
+            dashed = shape.dashed and start != end
+            for a, b in _dashes(start, end, 13 * camera.scale) if dashed else [(start, end)]:
+                _line(target, shape.colour, a, b, width)
     if clear:
         surface.blit(target, (0, 0))
 
@@ -59,73 +53,36 @@ def _without_straight(surface: pygame.Surface, colour: Colour, ends: Array, widt
     return rest
 
 
-def _dashed(
-    surface: pygame.Surface,
-    colour: Colour,
-    a: pygame.Vector2,
-    b: pygame.Vector2,
-    width: float,
-    period: float,
-) -> None:
+def _dashes(
+    a: pygame.Vector2, b: pygame.Vector2, period: float
+) -> Iterator[tuple[pygame.Vector2, ...]]:
     count, step = a.distance_to(b) / period, (b - a).normalize() * period
-    if count <= _FEW:
-        for n in range(math.ceil(count)):
-            _line(surface, colour, a + step * n, a + step * min(count, n + 0.45), width)
-        return
-    # A long line is stamped from one dash, which is drawn at each half of a pixel.
-    half, stamps = math.ceil(period / 2 + width), {}
-    for shift in product((0, 1), repeat=2):
-        stamps[shift] = pygame.Surface((2 * half, 2 * half), pygame.SRCALPHA)
-        start = pygame.Vector2(shift) / 2 + (half, half)
-        _line(stamps[shift], colour, start, start + step * 0.45, width)
-    places = [
-        (round(2 * (a.x + step.x * n)), round(2 * (a.y + step.y * n))) for n in range(round(count))
-    ]
-    surface.fblits((stamps[x % 2, y % 2], (x // 2 - half, y // 2 - half)) for x, y in places)
+    return ((a + step * n, a + step * min(count, n + 0.45)) for n in range(math.ceil(count)))
 
 
 def _line(
     surface: pygame.Surface, colour: Colour, a: pygame.Vector2, b: pygame.Vector2, width: float
 ) -> None:
+    thick = max(1, round(width))
     if a.x == b.x or a.y == b.y:
-        thick = max(1, round(width))
         left, top = round(min(a.x, b.x) - thick / 2), round(min(a.y, b.y) - thick / 2)
         size = (round(abs(a.x - b.x)) + thick, round(abs(a.y - b.y)) + thick)
         surface.fill(colour, pygame.Rect((left, top), size).clip(surface.get_rect()))
+    else:  # pygame's lines run between the middles of pixels
+        pygame.draw.aaline(surface, colour, a - (0.5, 0.5), b - (0.5, 0.5), thick)
+
+
+def paint_ring(surface: pygame.Surface, camera: Camera, shape: Ring) -> None:
+    radius, middle = max(4, shape.radius * camera.zoom), camera.pixel(shape.at)
+    width = max(1, round(shape.width * camera.scale))
+    if not shape.within:
+        pygame.draw.aacircle(surface, shape.colour, middle, radius + width / 2, width)
         return
-    a, b = a - (0.5, 0.5), b - (0.5, 0.5)  # pygame's lines run between the middles of pixels
-    if width <= 1.3 or a == b:
-        pygame.draw.aaline(surface, colour, a, b)
-        return
-    along = (b - a) * ((width - 1) / 2 / a.distance_to(b))
-    side = along.rotate(90)
-    corners = [a - along + side, b + along + side, b + along - side, a - along - side]
-    pygame.draw.polygon(surface, colour, [(round(c.x), round(c.y)) for c in corners])
-    pygame.draw.aalines(surface, colour, True, corners)
-
-
-@lru_cache(maxsize=16)
-def _ring_dashes(colour: Colour, scale: float) -> list[pygame.Surface]:
-    """One dash with a dark edge, turned through half a circle in equal steps."""
-    size, width = 2 * round(8 * scale), max(1, round(2 * scale))
-    dashes = []
-    for turn in range(_TURNS):
-        arm = pygame.Vector2(3.5 * scale, 0).rotate(turn * 180 / _TURNS)
-        dashes.append(pygame.Surface((size, size), pygame.SRCALPHA))
-        ends = pygame.Vector2(size / 2) - arm, pygame.Vector2(size / 2) + arm
-        _line(dashes[-1], palette.INK, *ends, width + 2)
-        _line(dashes[-1], colour, *ends, width)
-    return dashes
-
-
-def paint_range_ring(surface: pygame.Surface, camera: Camera, shape: RangeRing) -> None:
-    radius = shape.radius * camera.zoom
-    turns = np.linspace(0, 1, max(6, round(radius / camera.scale / 3.5)), False)
-    angles, dashes = 2 * np.pi * turns, _ring_dashes(shape.colour, camera.scale)
-    points = np.column_stack([np.cos(angles), np.sin(angles)]) * radius + camera.pixel(shape.at)
-    low = np.maximum(np.add(camera.pixel((0, 0)), 4), -20)
-    high = np.minimum(np.subtract(camera.pixel(shape.within), 4), np.add(surface.size, 20))
-    shown = ((points >= low) & (points <= high)).all(axis=1)
-    tangents = np.rint((2 * turns[shown] + 0.5) * _TURNS).astype(np.int64) % _TURNS
-    corners = np.rint(points[shown] - dashes[0].width / 2).tolist()
-    surface.fblits(zip(map(dashes.__getitem__, tangents.tolist()), corners, strict=True))
+    angles = np.linspace(0, 2 * np.pi, max(6, round(radius / camera.scale / 3.5)), False)
+    outward = np.column_stack([np.cos(angles), np.sin(angles)])
+    points, arms = outward * radius + middle, outward[:, ::-1] * (-4.5, 4.5) * camera.scale
+    room = board_rect(camera, shape.within).inflate(-8, -8).clip(surface.get_rect())
+    shown = ((points >= room.topleft) & (points < room.bottomright)).all(axis=1)
+    for a, b in np.stack([points - arms, points + arms], axis=1)[shown].tolist():
+        pygame.draw.aaline(surface, palette.INK, a, b, width + 2)
+        pygame.draw.aaline(surface, shape.colour, a, b, width)

@@ -42,7 +42,7 @@ export type Mark = Common &
     | { is: "fog"; steps: number[][]; within: Point; colour: Colour; inward: boolean }
     | { is: "cloud"; steps: number[][]; colour: Colour }
     /** With `within`, it is dashed, and drawn only over a board of that size. */
-    | { is: "ring"; at: Point; radius: number; colour: Colour; width: number; within?: Point }
+    | { is: "ring"; at: Point; radius: number; colour: Colour; width: number; within: Point | null }
     /** Centred on `at`. */
     | { is: "image"; at: Point; size: number; image: ImageName; alpha: number }
     /**
