@@ -7,7 +7,7 @@ from tactics.games import game_of, games
 from tactics.games.common import carried
 from tactics.games.grenades import assess_throw
 from tactics.games.reasons import Reason, Refusal
-from tactics.games.verdict import Burst, BurstVerdict, Shot, ThrowVerdict, Verdict
+from tactics.games.verdict import Burst, BurstVerdict, ThrowVerdict
 from tactics.model import limits
 from tactics.model.board import Board, Spot, Wall
 from tactics.model.figure import Figure
@@ -23,15 +23,6 @@ class IllegalOrderError(Exception):
         self.reason = reason
 
 
-def assess_fire(scene: Scene, fire: commands.Fire) -> Verdict:
-    named = fire.target
-    target = scene.by_mark[named] if isinstance(named, str) else scene.object_at(named)
-    if target is None:
-        raise IllegalOrderError(Reason(Refusal.NO_TARGET))
-    shot = Shot(scene.by_mark[fire.shooter], target, fire.blind, fire.call)
-    return game_of(scene).assess(scene, shot)
-
-
 def assess_area(scene: Scene, area: commands.AreaFire) -> BurstVerdict:
     shooter = scene.by_mark[area.shooter]
     if shooter.body.holds(area.aim):
@@ -41,8 +32,6 @@ def assess_area(scene: Scene, area: commands.AreaFire) -> BurstVerdict:
 
 
 def assess_grenade(scene: Scene, throw: commands.Throw) -> ThrowVerdict:
-    if throw.weapon not in scene.weapons:
-        raise IllegalOrderError(Reason(Refusal.NO_WEAPON, {"weapon": throw.weapon}))
     return assess_throw(scene, scene.by_mark[throw.shooter], scene.weapons[throw.weapon], throw.at)
 
 

@@ -210,6 +210,7 @@ def read(path: Path, reading: Reading) -> Survey:
     origin = start[0] - x, start[1] - y
     width, height = (min(math.ceil(size[n] + corner[n] - 0.01), limits.SQUARES) for n in (0, 1))
     walls = _walls(file, origin, reading, path)
+    del file.line_of_sight, file.objects_line_of_sight  # tidying the walls needs the memory
     survey = Survey(np.zeros((height, width), np.uint8), metres_per_square=_METRES)
     survey.lamps = list(islice(_lamps(file, origin, width, height), limits.LAMPS + 1))
     if len(survey.lamps) > limits.LAMPS:

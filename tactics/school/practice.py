@@ -36,13 +36,6 @@ _DEEDS = {
 }
 
 
-def _known(word: str, among: dict[str, Figure] | list[str]) -> str:
-    try:
-        return pick(word, among)
-    except ValueError as error:
-        raise TacticsError(str(error)) from None
-
-
 class Practice:
     """Every question of a step is about one shot: its shooter's at its target."""
 
@@ -50,12 +43,12 @@ class Practice:
         marks = [figure.mark for figure in scene.figures]
         if len(marks) < 2:
             raise TacticsError(_("a lesson needs a shooter and a target on its map."))
-        self.shooter = _known(step.shooter or ("S" if "S" in marks else marks[0]), marks)
+        self.shooter = pick(step.shooter or ("S" if "S" in marks else marks[0]), marks)
         marks.remove(self.shooter)
-        self.target = _known(step.target or marks[0], marks)
+        self.target = pick(step.target or marks[0], marks)
         self.referee = self._referee_for(scene)
         self.begun = 0
-        self.grenade = step.grenade and _known(
+        self.grenade = step.grenade and pick(
             step.grenade, [each.name for each in on_belt(scene, scene.by_mark[self.shooter])]
         )
         self.blind = False
@@ -116,7 +109,7 @@ class Practice:
         return assess_area(self.scene, laid) if laid else None
 
     def figure(self, mark: str) -> Figure:
-        return self.scene.by_mark[_known(mark, list(self.scene.by_mark))]
+        return self.scene.by_mark[pick(mark, list(self.scene.by_mark))]
 
     def _on_the_map(self, square: Square) -> Square:
         if not self.scene.board.holds(square):
@@ -153,12 +146,12 @@ class Practice:
         if move.figure is not None:
             changes = move.changes
             if move.weapon is not None:
-                changes["weapon"] = _known(move.weapon, list(scene.weapons))
+                changes["weapon"] = pick(move.weapon, list(scene.weapons))
             return commands.PutFigure(changed(self.figure(move.figure), changes))
         if move.remove is not None:
             return commands.RemoveFigure(self.figure(move.remove).mark)
         if move.throw:
-            weapon = _known(move.throw.weapon, list(scene.weapons))
+            weapon = pick(move.throw.weapon, list(scene.weapons))
             return commands.Throw(self.shooter, weapon, self._on_the_map(move.throw.at))
         if move.door:
             return commands.UseDoor(self._on_the_map(move.door))
