@@ -14,8 +14,8 @@ from tactics.model.geometry import Point
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
 from tactics.system.i18n import _
-from tactics.window.board.figure_menu import draw_notes, figure_menu
 from tactics.window.board.tool import Tool, rail_of
+from tactics.window.editing.figure_menu import draw_notes, figure_menu
 from tactics.window.editing.painting import Brush, Eraser
 from tactics.window.editing.placing import DoorTool, FigureTool, LampTool, door_menu
 from tactics.window.editing.selecting import shown_selection

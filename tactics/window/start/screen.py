@@ -167,7 +167,9 @@ class StartScreen(Screen):
         ui.button(action, rect, face="none")
         ui.tip = tip
         lines = 2 if rect.width > 260 else 3
-        below = 46 + 17 * lines + (20 if card.facts else 0)
+        first, *rest = ui.wrap(card.title, rect.width - 24, 14, True) or ("",)
+        title = [first, " ".join(rest)] if rest else [first]
+        below = 28 + 18 * len(title) + 17 * lines + (20 if card.facts else 0)
         picture = pygame.Rect(rect.x + 8, rect.y + 8, rect.width - 16, rect.height - below)
         if card.scene:
             draw_thumbnail(ui, card.scene, picture)
@@ -177,8 +179,10 @@ class StartScreen(Screen):
         if card.done:
             ui.icon("check", (picture.right - 14, picture.top + 14), 20, palette.FREE)
         column = Column(pygame.Rect(rect.x + 12, picture.bottom + 4, rect.width - 24, 0))
-        row = column.take(26)
-        ui.text(card.title, row.midleft, 15, bold=True, width=row.width)
+        column.y += 4
+        for line in title:
+            ui.text(line, column.take(18).midleft, 14, bold=True, width=column.width)
+        column.y += 4
         if action.keys:
             key = pygame.Rect(picture.x + 2, picture.y + 2, 18, 18)
             ui.plate(key, palette.INK, 4)

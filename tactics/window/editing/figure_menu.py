@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 import pygame
 
-from tactics.engine.commands import ChangeFigures, Command, PutFigure
+from tactics.engine.commands import ChangeFigures, PutFigure
 from tactics.formats.values import Positive
 from tactics.model.figure import Figure
 from tactics.model.kit import Condition
@@ -17,34 +17,21 @@ from tactics.system.i18n import _, ngettext
 from tactics.window.board import forms
 from tactics.window.board.conditions import ask_for_condition, with_condition
 from tactics.window.board.viewport import Viewport
+from tactics.window.editing.workbench import Workbench
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Choose
 from tactics.window.toolkit.form import Field, Form
 from tactics.window.toolkit.menu import Menu
-from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
 
 _NOTE_LINES = 14
 
 
-class Bench(Protocol):
-    shell: Shell
-
-    @property
-    def scene(self) -> Scene: ...
-
-    def do(self, command: Command) -> bool: ...
-
-    def edit(self, figure: Figure) -> None: ...
-
-    def remove(self, figure: Figure) -> None: ...
-
-
 class _Chosen:
     """The figures that a menu is about. Whatever it does to them is one step."""
 
-    def __init__(self, bench: Bench, figures: Sequence[Figure]) -> None:
+    def __init__(self, bench: Workbench, figures: Sequence[Figure]) -> None:
         self._bench, self._shell, self._figures = bench, bench.shell, figures
         several = ngettext("{n} figure", "{n} figures", len(figures)).format(n=len(figures))
         self.who = several if figures[1:] else figures[0].label
@@ -113,7 +100,7 @@ class _Chosen:
 
 
 def figure_menu(
-    bench: Bench,
+    bench: Workbench,
     figure: Figure,
     pixel: tuple[int, int],
     *,
