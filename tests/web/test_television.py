@@ -1,6 +1,5 @@
 """A screen is read from a sofa: nothing is cut off or gone too soon, and the action is in view."""
 
-import os
 from dataclasses import replace
 from fractions import Fraction
 
@@ -13,21 +12,13 @@ from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
 from tests.boards import scene
 from tests.web.browser import LAPTOP, TELEVISION
+from tests.web.clipping import clipped
 
 GERMAN = LAPTOP | {"locale": "de-DE"}
 MARKS = "CDEFGHIJKL"
 NAMES = [f"Wegelagerer vom Moorhammer {n:03}" for n in range(1, 11)]
 CAPTAIN = "Hauptfrau Wilhelmine von Wedau"
 TITLE = "The long night at the ford below the mill, and what the miller's daughter saw there"
-_CUT = """() => [...document.querySelectorAll("#shot :is(h2, p, small), #heading > *, #order b")]
-  .filter((each) => each.checkVisibility() && each.textContent).filter((each) => {
-    const range = document.createRange();
-    range.selectNodeContents(each);
-    const [text, room] = [range, each.closest("footer, header, #order")]
-      .map((it) => it.getBoundingClientRect());
-    return text.top < room.top - 1 || text.bottom > room.bottom + 1 || text.right > room.right + 1
-      || (each.clientWidth && each.scrollWidth > each.clientWidth + 1);
-  }).map((each) => each.textContent)"""
 
 
 def ambush(rules="entaria", **more):
@@ -60,20 +51,13 @@ def in_view(screen, *squares):
     )
 
 
-def snap(screen, name):
-    if os.environ.get("SNAP"):
-        screen.page.wait_for_timeout(500)
-        screen.page.screenshot(path=f"/tmp/tv-{name}-{screen.language}.png")
-
-
 @pytest.mark.parametrize("device", [TELEVISION, GERMAN])
 def test_ten_results_with_long_names_are_on_show_at_once(evening, device):
     screen = stage(evening, replace(ambush(gun="machine_gun"), title=TITLE), device)
     give(evening, commands.AreaFire("A", (12, 2), Fraction(20), ("C", "G")))
     expect(screen["#shot .outcome:visible"]).to_have_count(10)
-    snap(screen, "burst")
     assert sorted(screen["#shot .outcome b"].all_inner_texts()) == NAMES
-    assert screen.page.evaluate(_CUT) == []
+    assert clipped(screen.page) == []
 
 
 def test_what_does_not_fit_is_shown_page_by_page(evening):
@@ -85,10 +69,9 @@ def test_what_does_not_fit_is_shown_page_by_page(evening):
     give(evening, commands.Throw("B", "frag_grenade", (10, 2)))
     expect(screen["#shot .page"]).to_have_text("1/2")
     seen = set(screen["#shot .outcome:visible b"].all_inner_texts())
-    snap(screen, "paged")
     screen.page.clock.fast_forward(7000)
     expect(screen["#shot .page"]).to_have_text("2/2")
-    assert screen.page.evaluate(_CUT) == []
+    assert clipped(screen.page) == []
     assert sorted(seen | {*screen["#shot .outcome:visible b"].all_inner_texts()}) == NAMES
 
 
@@ -97,13 +80,12 @@ def test_a_shot_between_long_names_is_whole_with_both_sums(evening, device):
     screen = stage(evening, ambush("steps", gun="crossbow", shield=6, size=-1, armour=1), device)
     give(evening, commands.Fire("A", "C"))
     expect(screen["#shot .outcome"]).to_have_count(1)
-    snap(screen, "shot")
     card = screen["#shot .text"].inner_text()
     assert card.lower().count(screen.word("Size").lower()) == 1
     assert f"+ 6 {screen.word('shield')} = " in card
     assert screen.word("Attack: {sum}.").partition("{")[0] in card
     expect(screen["#shot .page"]).to_be_empty()
-    assert screen.page.evaluate(_CUT) == []
+    assert clipped(screen.page) == []
     shown, more = (
         screen["#order .card:visible"].count(),
         screen["#order"].get_attribute("data-more"),
@@ -135,7 +117,6 @@ def test_the_explored_part_of_a_large_map_is_framed(evening):
     grid = " ".join([*rows, *["#" * 30] * 6, "#" * 28 + "R#"])
     more = '[skirmish]\nexplore = true\n[figures]\nA.side = "blue"\nR.side = "red"'
     screen = stage(evening, scene(grid, more), TELEVISION, fog=True)
-    snap(screen, "explore")
     assert screen.pose()[0] > 80 and in_view(screen, (2, 20), (7, 22))
 
 
@@ -146,7 +127,6 @@ def test_on_a_large_map_both_ends_of_a_shot_are_framed(evening):
     assert screen.pose()[0] > 47 and not in_view(screen, (75, 51))
     give(evening, commands.Fire("A", "R"))
     expect(screen["#shot .outcome"]).to_have_count(1)
-    snap(screen, "far")
     assert screen.pose()[0] > 40 and in_view(screen, (50, 51), (75, 51))
 
 
@@ -155,11 +135,9 @@ def test_the_end_card_leaves_the_board_and_a_long_title_leaves_the_verdict(eveni
     for order in (commands.EndTurn(), commands.EndTurn(), commands.Concede()):
         give(evening, order)
     screen.sees("#result h2", "Victory")
-    snap(screen, "end")
     screen.sees("#status", "Victory")
-    assert screen.page.evaluate(_CUT) == []
-    screen["#result"].evaluate("card => card.getAnimations()[0].finish()")
     expect(screen["#result"]).to_be_hidden()
+    assert clipped(screen.page) == []
     screen.sees("#shot h2", "The losing side has conceded.")
 
 
@@ -169,7 +147,6 @@ def test_the_game_masters_answer_is_drawn_told_and_taken_down(evening):
     before, question = screen.page.evaluate(count), Intent("ruler", (6.5, 0.5), start=(2.5, 0.5))
     evening.table.do(lambda: evening.table.host.put_up((question, None)))
     expect(screen["#shot h2"]).to_have_text("Free line · 4 m")
-    snap(screen, "answer")
     assert screen.page.evaluate(count) > before
     evening.table.do(lambda: evening.table.host.put_up(None))
     expect(screen["#shot"]).to_be_hidden()
