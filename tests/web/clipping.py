@@ -46,7 +46,7 @@ FIND = """() => {
   return [...found];
 }"""
 
-SIZES = (360, 740), (390, 844), (1280, 720), (1920, 1080)
+NARROW, WIDE = [(360, 740), (390, 844)], [(1280, 720), (1920, 1080)]
 
 
 def clipped(page):
@@ -54,12 +54,11 @@ def clipped(page):
     return page.evaluate(FIND)
 
 
-def clipped_at_any_size(page):
-    """The page is left at the size that it had."""
-    found, before = [], page.viewport_size
-    for width, height in SIZES:
+def clipped_at(page, sizes):
+    """The page is left at the first size."""
+    found = []
+    for width, height in reversed(sizes):
         page.set_viewport_size({"width": width, "height": height})
         page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
         found += [f"{width}×{height}, {fault}" for fault in clipped(page)]
-    page.set_viewport_size(before)
     return found

@@ -98,7 +98,7 @@ export function showDock(seat) {
   fill("acting", [turn?.figure, turn?.halves], () => {
     const [left, all] = turn?.halves ?? [0, 0];
     const pips = Array.from({ length: all }, (_, n) => make("i", n < left ? "left" : ""));
-    return turn ? [card(turn.figure), all > 0 && make("span", "halves", ...pips, make("small", "", turn.budget))] : [];
+    return turn ? [card(turn.figure, null, all > 0 && make("span", "halves", ...pips, make("small", "", turn.budget)))] : [];
   });
   const deed = (/** @type {Button} */ each) => button(each.label, each.image, () => seat.give(each), { look: "deed", off, key: each.key });
   fill("tools", [seat.tools, turn?.buttons, turn?.watch, tool?.id, turn && off], () => [

@@ -82,14 +82,14 @@ export function button(label, image, press, { look = "", on, off = false, key } 
   return element;
 }
 
-/** @param {Card} figure @param {((figure: Card) => void) | null} press */
-export function card(figure, press = null) {
+/** @param {Card} figure @param {((figure: Card) => void) | null} press @param {Child} more */
+export function card(figure, press = null, more = null) {
   const level = make("i", "");
   Object.assign(level.style, { width: `${figure.health * 100}%`, background: figure.health_colour });
   // A line breaks after a dot, and not between a value and its name or unit.
   const told = figure.facts.filter(Boolean).join(" · ");
   const facts = make("small", "", told.replace(/([^·]) (?=[\d·]|m\b)/g, "$1\u00a0"));
-  const text = make("span", "text", make("b", "", figure.name), make("span", "health", level), facts);
+  const text = make("span", "text", make("b", "", figure.name), make("span", "health", level), more, facts);
   const element = make(press ? "button" : "div", "card", picture(figure.image), text);
   element.classList.toggle("active", Boolean(figure.active));
   element.classList.toggle("down", !figure.health);

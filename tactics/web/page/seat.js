@@ -51,7 +51,7 @@ export class Seat {
       else if (this.held && this.#aim) board.camera.follow(this.#aim.at, 0.5);
       width = board.camera.room[0];
     };
-    byId("shot").onclick = () => byId("shot").classList.add("read");
+    byId("shot").onclick = () => byId("shot").classList.toggle("read");
     addEventListener("keydown", (event) => this.#key(event));
   }
 
@@ -161,19 +161,19 @@ export class Seat {
     this.line.connect();
   }
 
-  /** @param {Aim} aim @param {boolean} held */
-  async #ask(aim, held) {
+  /** @param {Aim} aim @param {boolean} held @param {boolean} meant Else the mouse is only passing. */
+  async #ask(aim, held, meant = held) {
     [this.#aim, this.held, this.#warned] = [aim, held, false];
-    const answer = await this.line.ask(aim, !held);
+    const answer = await this.line.ask(aim, !meant);
     if (answer?.t !== "preview" || answer.number !== this.state.number || !this.#aim) return null;
     // A sweeping mouse is shown each answer, though it has moved on; nothing can be confirmed from those.
     if (this.#aim !== aim && this.held) return null;
     this.preview = answer;
     this.#shown = aim;
-    if (this.#aim === aim && held) {
+    if (this.#aim === aim && meant) {
       this.#manner = answer.manner;
       if (this.#questioning) this.#standing = { ...aim, ...answer.manner, tap: false };
-      this.held = answer.buttons.length > 0 || (aim.tap ? answer.holds : this.#fixed);
+      this.held &&= answer.buttons.length > 0 || (aim.tap ? answer.holds : this.#fixed);
       this.#fixed = this.held;
     }
     this.render();
@@ -243,7 +243,7 @@ export class Seat {
 
   /** @param {Aim} aim */
   choose(aim) {
-    if (!this.busy) this.#ask(aim, true);
+    if (!this.busy) this.#ask(aim, this.held, true);
   }
 
   /** The tool in hand is put away. @param {string} id */
