@@ -65,7 +65,7 @@ def compare(name: str, board: Board) -> bool:
         f"plain Python {plain * 1000:.2f} ms = {plain / fast:.0f} times tcod's, "
         f"and {slow / plain:.0f} times faster than Shapely per target"
     )
-    return ours / fast <= MOST_LOSS_ON_TCOD and slow / ours >= LEAST_GAIN_ON_SHAPELY
+    return ours / fast <= MOST_LOSS_ON_TCOD and slow / plain >= LEAST_GAIN_ON_SHAPELY
 
 
 def compare_off_the_grid() -> bool:

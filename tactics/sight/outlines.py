@@ -4,9 +4,9 @@ import numpy as np
 import shapely
 
 from tactics.model.board import Mask
-from tactics.model.geometry import Point, snapped
+from tactics.model.geometry import Point
 from tactics.sight.index import faces_of
-from tactics.sight.tracing import Path
+from tactics.sight.tracing import Path, snapped_path
 
 _SPECK = 0.5  # of a square's area; a smaller island is part of the floor's pattern
 _NEAR_GRID = 0.1  # squares
@@ -41,6 +41,5 @@ def outlines(
             points = shapely.get_coordinates(loose.simplify(max(1.5, 0.09 / scale[0]))) * scale
             if grid:
                 points = np.where(abs(points - points.round()) < _NEAR_GRID, points.round(), points)
-            path = [snapped(*corner) for corner in points.tolist()]
-            paths.append(tuple(p for n, p in enumerate(path) if not n or p != path[n - 1]))
+            paths.append(snapped_path(points.tolist()))
     return [path for path in paths if len(path) > 1]

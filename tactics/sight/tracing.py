@@ -39,7 +39,7 @@ def _meeting(board: Board, shape: BaseGeometry, reach: float = 0) -> list[Wall]:
     return [board.walls[n] for n in sorted(found)]
 
 
-def _path(points: Iterable[Sequence[float]]) -> Path:
+def snapped_path(points: Iterable[Sequence[float]]) -> Path:
     return tuple(point for point, _same in groupby(snapped(p[0], p[1]) for p in points))
 
 
@@ -59,10 +59,10 @@ def _without(wall: Wall, region: BaseGeometry, ends: Sequence[Point] = ()) -> li
         return [wall]  # it only crosses, or ends there
     left = []
     for part in _lines(line.difference(region)):
-        points = list(_path(part.coords))
+        points = list(snapped_path(part.coords))
         for n in (0, -1):
             points[n] = next((e for e in ends if math.dist(e, points[n]) <= JOIN), points[n])
-        if part.length > JOIN and len(path := _path(points)) > 1:
+        if part.length > JOIN and len(path := snapped_path(points)) > 1:
             left.append(replace(wall, points=path))
     return left
 
@@ -95,7 +95,7 @@ def ellipse(a: Point, b: Point) -> Path:
     (x, y), rx, ry = between(a, b, 0.5), abs(b[0] - a[0]) / 2, abs(b[1] - a[1]) / 2
     sides = 4 * max(3, math.ceil(math.pi * math.sqrt(max(rx, ry))))
     turns = (math.tau * (n % sides) / sides for n in range(sides + 1))
-    return _path((x + rx * math.cos(turn), y + ry * math.sin(turn)) for turn in turns)
+    return snapped_path((x + rx * math.cos(turn), y + ry * math.sin(turn)) for turn in turns)
 
 
 def enclosing(board: Board, paths: Iterable[Path], kind: WallKind) -> Change:
@@ -127,7 +127,7 @@ def _part(line: LineString, start: float, end: float) -> Path:
     if line.is_closed:
         start, end = start % line.length, start % line.length + end - start
         line = LineString([*line.coords, *line.coords[1:]])
-    return _path(substring(line, start, end).coords)
+    return snapped_path(substring(line, start, end).coords)
 
 
 def stretch(board: Board, a: Point, b: Point, reach: float) -> Path | None:
@@ -155,7 +155,7 @@ def doorway(board: Board, point: Point, reach: float, pull: float) -> Path | Non
     tip = shapely.Point(point)
     walls = [wall for wall in walls_near(board, point, reach + 1) if not is_opening(wall.kind)]
     line = LineString(_course(walls, point).simplify(0).coords)
-    a, b = min(pairwise(_path(line.coords)), key=lambda side: LineString(side).distance(tip))
+    a, b = min(pairwise(snapped_path(line.coords)), key=lambda side: LineString(side).distance(tip))
     square = a[0] == b[0] or a[1] == b[1]
     if math.dist(a, b) >= (0.75 if square else 1):  # it does not bend round a room's corner
         line = LineString([a, b])
@@ -180,8 +180,10 @@ def opened(board: Board, path: Path, kind: WallKind) -> Change:
         tips = sorted(shapely.get_parts(face.boundary), key=door.project)
         across = tips and door.project(tips[-1]) - door.project(tips[0]) > door.length - _HAIR
         if across and face.intersection(region).length < face.length / 2:
-            region = region.union(_along(_path(face.coords)))
-            jambs += [_path([end, tip.coords[0]]) for end, tip in zip(ends, tips, strict=True)]
+            region = region.union(_along(snapped_path(face.coords)))
+            jambs += [
+                snapped_path([end, tip.coords[0]]) for end, tip in zip(ends, tips, strict=True)
+            ]
     gone, left = _cut(walls, region, [*(jamb[-1] for jamb in jambs), *ends][::-1])
     sides = (Wall(jamb) for jamb in jambs if len(jamb) > 1)
     return sealed(board, (gone, (*left, *sides, Wall(ends, kind))))
@@ -213,7 +215,7 @@ def moved(board: Board, corner: Point, to: Point) -> Change:
         points = list(wall.points)
         if all(math.dist(point, corner) > JOIN for point in points):
             points.insert(wall.segments.index(side_at(wall, corner)) + 1, corner)
-        path = _path(to if math.dist(point, corner) <= JOIN else point for point in points)
+        path = snapped_path(to if math.dist(point, corner) <= JOIN else point for point in points)
         if len(path) > 1:
             new.append(replace(wall, points=path))
     return sealed(board, (tuple(walls), tuple(new)))
