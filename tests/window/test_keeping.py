@@ -211,7 +211,7 @@ def test_settings_of_two_windows_are_merged(tmp_path):
     mine, w = settings.current(), Driver()
     mine.recent += ["old", "older"]
     settings.store()
-    code = """from tactics import settings
+    code = """from tactics.system import settings
 now = settings.current()
 now.language, now.recent, now.lessons_done = "de", ["theirs", *now.recent], ["one"]
 settings.store()"""
