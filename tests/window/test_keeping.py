@@ -222,7 +222,9 @@ settings.store()"""
     w.click("preferences", "sound", "ok")
     settings._loaded.cache_clear()
     recent = [str(yard.resolve()), "theirs", "old", "older"]
-    assert settings.current() == settings.Settings("de", 1, 1, True, recent, ["one", "two"])
+    now = settings.current()
+    assert now == settings.Settings("de", 1, 1, True, recent, ["one", "two"], opened=now.opened)
+    assert list(now.opened) == recent[:1]
 
 
 def test_a_protected_scenario_is_saved_under_another_name(window, tmp_path):
