@@ -140,19 +140,16 @@ class Composer:
                 else ()
             )
             under += evidence.halo(shooter, palette.WHITE)
-        over: list[Shape] = []
+        lying, over = evidence.of_attack(attack)
+        under += lying
         looking: dict[str, Point] = {}
         stand_ins = [shooter] if shooter else []
         if isinstance(attack, Verdict):
-            under += evidence.under_tokens(attack)
-            over += evidence.over_tokens(attack)
             looking[attack.shooter.mark] = attack.line.end
             if isinstance(attack.target, Figure):
                 looking[attack.target.mark] = attack.line.start
                 stand_ins.append(attack.target)
         elif attack:
-            under += evidence.cone(attack)
-            over += evidence.in_the_cone(attack)
             looking[attack.shooter.mark] = centre(attack.cone.aim)
         ghosts = [
             tokens.ghost(scene, f, looking.get(f.mark))

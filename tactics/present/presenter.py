@@ -93,6 +93,11 @@ class Presenter(Controls):
         return (self.left, HALVES, _("half actions")) if self.figure and not self.picking else None
 
     @property
+    def takes_calls(self) -> bool:
+        """Whether the game master's calls on an attack have a place now."""
+        return self.view.preparing or self.budget is not None
+
+    @property
     def heading(self) -> str:
         """Of the figure's card."""
         return _("Shooter") if self.view.preparing else _("Picked") if self.picking else _("To act")
@@ -129,13 +134,14 @@ class Presenter(Controls):
         if kind and not kind.variants:
             intent = replace(intent, tool=kind.id)
         preview = kind.preview(self, intent) if kind else Preview()
-        there = self.scene.by_square.get(square_at(intent.at)) if intent.at else None
+        there = self.known.scene.by_square.get(square_at(intent.at)) if intent.at else None
         if there and not (kind and kind.question):
             if not intent.keyboard:
                 preview.about = there
-            if self.picking and not (self.view.preparing or intent.start) and there in self.own:
+            picks = self.figure and self.picking and not (self.view.preparing or intent.start)
+            if picks and there in self.own:
                 # A large figure's own squares are also ground to walk on.
-                preview.click = preview.click if there == self.figure else there
+                preview.click = preview.click if there.mark == self.actor.mark else there
         return preview
 
     def next_target(self, intent: Intent) -> Intent:

@@ -310,6 +310,6 @@ def test_real_dice_stay_on_and_visible(window):
 
 def test_thin_walls_are_drawn_during_a_fight():
     w = fight("S....a ......", PEOPLE, fog=False)
-    w.keys("ctrl+g", "f8")
+    w.keys("ctrl+g", "0")
     w.drag((3.0, 0.05), (3.0, 1.0), (3.0, 1.95))
     assert [wall.points for wall in w.scene.board.walls] == [((3, 0), (3, 2))]

@@ -7,6 +7,7 @@ from tactics.present.presenter import Presenter
 from tactics.web.messages import AimAt
 from tactics.web.seat import SeatPage
 from tactics.window.toolkit.canvas import Canvas
+from tests.window.test_sharing import guests, mastered  # noqa: F401
 from tests.window.test_skirmish import PEOPLE, fight, settle
 
 
@@ -70,3 +71,15 @@ def test_a_question_is_asked_while_the_computer_has_the_turn():
     w.drag((0, 0), (2, 0))
     assert w.screen.caption()[:2] == ["Circle · 2 m", "Inside: S and T."]
     assert len(w.screen.referee.entries) == before
+
+
+def test_the_game_master_puts_an_answer_on_the_television(window, guests):  # noqa: F811
+    w = mastered(window, guests, fog=False)
+    screen = guests.open("blue", "screen")
+    w.keys("l")
+    w.drag((0, 0), (2, 0))
+    assert not screen.catch_up().get("answer")
+    w.click("televise")
+    assert screen.catch_up()["answer"]["title"] == w.screen.caption()[0]
+    w.keys("1")
+    assert screen.catch_up()["answer"] is None

@@ -205,12 +205,6 @@ class Workbench:
         self.preview = edited(self.truth, edit)
         return True
 
-    def fire(self, command: Fire | AreaFire) -> None:
-        if self.calls.real_dice:
-            forms.ask_for_dice(self.shell, partial(self.do, command))
-        else:
-            self.do(command)
-
     def remove(self, figure: Figure | None) -> None:
         if figure:
             self.do(RemoveFigure(figure.mark))

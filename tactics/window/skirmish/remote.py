@@ -57,15 +57,6 @@ class Arrivals:
             playback.start(stage.referee.reports(self._role, stage.happened - 1))
 
 
-class Awaiting(Waiting):
-    def hint(self) -> str:
-        screen = self.screen
-        if screen.playback.report or screen.referee.result or self.post.mastering:
-            return super().hint()
-        # The same words for a person and the computer, since an unseen turn is a secret.
-        return _("Waiting for the others.") if screen.shell.sharing.remote else super().hint()
-
-
 def ways_in(shell: Shell, seating: Seating, master: Callable[[], object] | None) -> list[Action]:
     """For a window that shows nobody's view. Without seats in use, the hand-over asks instead."""
     if not seating.remote:

@@ -33,6 +33,7 @@ from tactics.window.skirmish.result import ResultDialog
 from tactics.window.skirmish.running import Runner
 from tactics.window.skirmish.seat_tool import SeatTool, seat_tools
 from tactics.window.skirmish.seating import Seating
+from tactics.window.skirmish.tool import Waiting
 from tactics.window.skirmish.table import TableScreen
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
@@ -65,7 +66,7 @@ class SkirmishScreen(TableScreen):
         self.post = post = Post(self, self.calls)
         self.seat_tools = [*seat_tools(post)]
         self.chosen = self.seat_tools[0]
-        self._waiting = remote.Awaiting(post, self.sum_up)
+        self._waiting = Waiting(post, self.sum_up)
         self._pausing = Pausing(post, self._waiting, seating.take_over)
         self._hand = Hand(post, self.bench)
         self._pointer = Pointer(self.view, lambda: self._hand, self.home_square)

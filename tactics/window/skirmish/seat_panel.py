@@ -46,7 +46,7 @@ class SeatPanel:
 
     def draw(self, rect: pygame.Rect, kind: ToolKind, choose: Callable[[Choice], Action]) -> None:
         ui, preview, top = self.ui, self.preview, Column(rect)
-        calls = self.post.calls if self.seat.can_attack and not kind.question else None
+        calls = self.post.calls if self.seat.takes_calls and not kind.question else None
         if kind.question:
             ui.text(_(kind.label), top.take(30, 2).midleft, 18, bold=True)
         else:

@@ -229,7 +229,7 @@ class SeatTool(Tool):
             anew = partial(self._use, replace(intent, held=None, named=None, stretch=0))
             anew = anew if intent.held else partial(self._use, replace(intent, target=None))
             actions.append(Action("release", _("Aim anew"), anew, "escape"))
-        if (calls := self.post.calls) and self.seat.can_attack and not self.kind.question:
+        if (calls := self.post.calls) and self.seat.takes_calls and not self.kind.question:
             actions += calls.actions(self.scene, preview.attack)
         return actions
 

@@ -39,6 +39,8 @@ class Waiting(FightTool):
             return f"{fights.winner(fight.result)}. {fights.ending(fight.result)}"
         if self.post.mastering:
             return _("The computer waits for the game master.")
+        if screen.shell.sharing.remote:  # for a person and the computer alike
+            return _("Waiting for the others.")
         # Who plays an unseen figure would tell that there is one.
         return _("The computer is playing.") if screen.known.active else ""
 
