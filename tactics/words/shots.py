@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import replace
+from fractions import Fraction
 
 from tactics.games import game_of
 from tactics.games.game import choice_of_line
 from tactics.games.odds import odds
 from tactics.games.verdict import Attack, Glimpse, Shot, Verdict
 from tactics.model.board import Spot, middle
+from tactics.model.derived import derived
 from tactics.model.scene import Scene
 from tactics.sight.line import Cover, Line
 from tactics.sight.trace import Crossing, trace
@@ -109,9 +111,15 @@ def which_line(attack: Attack) -> list[str]:
     return [text.format(x=x, y=y, who=attack.shooter.label)] if attack.shooter.squares > 1 else []
 
 
+@derived
+def _hit(attack: Attack) -> Fraction:
+    """A preview names it in a row, in a sentence and on the board."""
+    return odds(attack).hit
+
+
 def chance(attack: Attack) -> str:
     """Of a hit, for a small label."""
-    return "?" if attack.closed else names.percent(odds(attack).hit)
+    return "?" if attack.closed else names.percent(_hit(attack))
 
 
 def to_hit(attack: Attack) -> str:

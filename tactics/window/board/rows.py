@@ -102,6 +102,8 @@ class RowPainter:
 
     def _figure(self, row: Row, rect: pygame.Rect) -> None:
         ui = self.ui
+        if not ui.pixels(rect).colliderect(ui.surface.get_clip()):  # there may be scores of them
+            return
         if row.choice:
             ui.button(self.choose(row.choice), rect, face="none")
         else:

@@ -3,16 +3,13 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, replace
-from functools import partial
 
 from tactics.engine.apply import edited
 from tactics.engine.check import check_edit
 from tactics.engine.commands import (
-    AreaFire,
     ChangeFigures,
     Command,
     Edit,
-    Fire,
     PutFigure,
     Refresh,
     RemoveFigure,
@@ -30,7 +27,6 @@ from tactics.sight.field import field_of_fire
 from tactics.sight.nearby import walls_near
 from tactics.system.errors import RefusedError
 from tactics.system.i18n import _
-from tactics.window.board import forms
 from tactics.window.board.calls import Calls
 from tactics.window.editing.figure_form import FigureForm
 from tactics.window.editing.weapon_editor import WeaponEditor

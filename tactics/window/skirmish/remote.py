@@ -14,7 +14,6 @@ from tactics.window.editing.workbench import Workbench
 from tactics.window.skirmish.hand import Hand
 from tactics.window.skirmish.seating import Seating
 from tactics.window.skirmish.stage import Stage
-from tactics.window.skirmish.tool import Waiting
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets

@@ -33,8 +33,8 @@ from tactics.window.skirmish.result import ResultDialog
 from tactics.window.skirmish.running import Runner
 from tactics.window.skirmish.seat_tool import SeatTool, seat_tools
 from tactics.window.skirmish.seating import Seating
-from tactics.window.skirmish.tool import Waiting
 from tactics.window.skirmish.table import TableScreen
+from tactics.window.skirmish.tool import Waiting
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets

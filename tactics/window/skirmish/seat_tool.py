@@ -50,11 +50,12 @@ class SeatTool(Tool):
 
     @property
     def scene(self) -> Scene:
-        return self.seat.known.scene if self.kind.question else self.seat.scene
+        seat = self.seat
+        return seat.known.scene if self.kind.question else seat.scene
 
     @property
     def offered(self) -> bool:
-        return self.id in self.seat.tools
+        return self.kind.question or self.id in self.seat.tools
 
     def _intent_at(self, point: Point | None) -> Intent:
         return self.post.completed(replace(self.intent, at=point))
