@@ -9,6 +9,7 @@ from tests.web.browser import LAPTOP, PHONE
 # Each press goes to whatever lies there once the host has answered the one before. The page's
 # timers wait meanwhile, so that a slow machine makes no slow finger.
 _DOUBLED = """async (button) => {
+  button.scrollIntoView();
   const { x, y, width, height } = button.getBoundingClientRect();
   const [later, held] = [setTimeout, []], pause = (time) => new Promise((go) => later(go, time));
   window.setTimeout = (call, time) => (time === 400 ? (held.push(call), 0) : later(call, time));

@@ -1,6 +1,7 @@
 """A fight by mouse in Firefox and in WebKit. It leaves screenshots in pytest's folder."""
 
 import os
+import time
 from contextlib import closing
 
 import pytest
@@ -49,6 +50,7 @@ def test_a_fight(serving, tmp_path, kind):
 
     def look(name):
         assert browser.run(clipping.FIND) == []
+        time.sleep(1)  # for the board's images to arrive
         browser.screenshot(tmp_path / f"{name}.png")
 
     with closing(kind(tmp_path)) as browser:
