@@ -1,8 +1,13 @@
 """Preparing and fighting share a board, its tools, its keys and its history."""
 
+import pytest
+
 from tactics.formats.load import open_file
 from tactics.referee import autosave
 from tactics.referee.roles import GAME_MASTER
+from tactics.window.skirmish.result import ResultDialog
+from tests.places import SAMPLES
+from tests.window.driver import Driver
 from tests.window.test_skirmish import fight, settle
 
 SIDES = '[figures]\nS = { side = "blue", initiative = 30 }\nA = { side = "red" }\n'
@@ -15,7 +20,7 @@ def begin(w):
 
 
 def keys_of_tools(w):
-    return {action.id: action.keys for action in w.screen.rail()}
+    return {action.id: action.keys.split()[0] for action in w.screen.rail()}
 
 
 def test_switching_asks_nothing_and_keeps_both_histories(window):
@@ -94,3 +99,19 @@ def test_a_game_master_says_so_at_the_hand_over():
     w = fight("S#a", {"blue": "human", "red": "human"})
     w.click("master")
     assert (w.dialog, w.screen.mastering, sorted(w.scene.by_mark)) == (None, True, ["S", "a"])
+
+
+@pytest.mark.parametrize("name", ["saved-by-4815511/186", "saved-by-261d5a1/041"])
+def test_a_fight_of_each_release_is_played_on_to_its_end(name):
+    w = Driver()
+    w.drop(SAMPLES / f"{name}.fight")
+    referee, before = w.screen.referee, len(w.screen.referee.entries)
+    w.click(
+        "master", "players", *(f"side{n}:greedy" for n in range(len(referee.sides))), "ok", "run"
+    )
+    for _ in range(3000):
+        w.frame(5)
+        if w.dialog:
+            break
+    assert isinstance(w.dialog, ResultDialog)
+    assert len(referee.entries) > before + len(referee.sides)
