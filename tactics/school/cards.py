@@ -1,4 +1,4 @@
-"""Rule cards: what a modifier means, whose rule it is, and a small scene in which it applies."""
+"""Rule cards: what a rule means, whose it is, and a small scene in which it applies."""
 
 import re
 from collections.abc import Mapping
@@ -10,45 +10,54 @@ from typing import Any
 
 from tactics.formats.load import open_text
 from tactics.games import game_of
-from tactics.games.verdict import Burst, BurstVerdict, Modifier, Shot, Standing, Verdict
+from tactics.games.game import Rolls
+from tactics.games.grenades import assess_throw
+from tactics.games.odds import odds
+from tactics.games.verdict import (
+    Burst,
+    BurstVerdict,
+    Modifier,
+    Shot,
+    Standing,
+    ThrowVerdict,
+    Verdict,
+)
 from tactics.model.scene import Scene
 from tactics.sight.share import Share
 from tactics.system import bundled
-from tactics.system.i18n import language
-from tactics.words import names
+from tactics.system.i18n import _, language
+from tactics.words import names, reasons
 
 _PLACEHOLDER = re.compile(r"\{([\w.]+)(?::(\w+))?\}")
-
-
-@dataclass(frozen=True)
-class Example:
-    mark: str  # of the target; empty for a burst
-    attack: Verdict | BurstVerdict
-    modifier: Modifier
+_Examples = dict[str, tuple[Verdict | BurstVerdict, Modifier]]  # by target; "" for a burst
 
 
 @dataclass(frozen=True)
 class Card:
-    paragraphs: tuple[tuple[Standing, str], ...]
+    title: str
+    paragraphs: dict[Standing, str]
     scene: Scene  # of the diagram
-    examples: tuple[Example, ...]
+    attacks: list[Verdict | BurstVerdict | ThrowVerdict]
+    captions: list[str]
+    house_rule: bool = False  # it holds in every game, whether or not it gives a modifier
 
 
 @cache
-def deck(game: str) -> Mapping[str, Mapping[str, Any]]:
+def deck(pile: str) -> Mapping[str, Mapping[str, Any]]:
+    """The cards of a game, or those of "house"."""
     try:
-        return bundled.data(f"cards/{game}")
+        return bundled.data(f"cards/{pile}")
     except FileNotFoundError:
         return {}
 
 
-def diagram(game: str, scenario: str) -> Scene:
+def _diagram(game: str, scenario: str) -> Scene:
     scene = open_text(f'rules = "{game}"\n{scenario}', Path(f"{game}.toml")).scene
     sided = (replace(f, side=f.side or ("blue" if f.mark == "S" else "red")) for f in scene.figures)
     return replace(scene, figures=tuple(sided))
 
 
-def _examples(scene: Scene, key: str, table: Mapping[str, Any]) -> tuple[Example, ...]:
+def _examples(scene: Scene, key: str, table: Mapping[str, Any]) -> _Examples:
     """Nothing, unless the modifier applies to every one of them."""
     game, shooter, marks = game_of(scene), scene.by_mark["S"], table.get("targets", ["A"])
     attacks: dict[str, Verdict | BurstVerdict] = {}
@@ -59,28 +68,28 @@ def _examples(scene: Scene, key: str, table: Mapping[str, Any]) -> tuple[Example
         for mark in marks:
             shot = Shot(shooter, scene.by_mark[mark], table.get("blind", False))
             attacks[mark] = game.assess(scene, shot)
-    found = tuple(
-        Example(mark, attack, modifier)
+    found = {
+        mark: (attack, modifier)
         for mark, attack in attacks.items()
         for modifier in attack.modifiers
         if modifier.key == key and attack.allowed
-    )
-    return found if len(found) == len(attacks) else ()
+    }
+    return found if len(found) == len(attacks) else {}
 
 
-def _filled(text: str, scene: Scene, examples: tuple[Example, ...]) -> str:
+def _figures(scene: Scene, examples: _Examples) -> dict[str, str]:
     game = game_of(scene)
     known = {"limit": str(game.situation_limit(scene.house))}
-    for example in examples:
-        known[example.mark] = game.written(example.modifier.value)
-        if isinstance(share := example.modifier.facts.get("share"), Share):
-            known[f"{example.mark}.share"] = names.share(share)
-        if metres := example.attack.weapon.plain_range_m:
+    for mark, (attack, modifier) in examples.items():
+        known[mark] = game.written(modifier.value)
+        if isinstance(share := modifier.facts.get("share"), Share):
+            known[f"{mark}.share"] = names.share(share)
+        if metres := attack.weapon.plain_range_m:
             known["range"] = names.decimal(metres, 2)
-    return filled(text, scene, known)
+    return known
 
 
-def filled(text: str, scene: Scene, known: Mapping[str, str]) -> str:
+def _filled(texts: Mapping[str, str], scene: Scene, known: Mapping[str, str]) -> str:
     """A placeholder that is not `known` names a house value."""
 
     def figure(match: re.Match[str]) -> str:
@@ -92,28 +101,63 @@ def filled(text: str, scene: Scene, known: Mapping[str, str]) -> str:
         value = scene.house.named(name)
         return names.share(Share(value)) if form == "share" else names.decimal(value, 2)
 
-    return _PLACEHOLDER.sub(figure, text)
+    return _PLACEHOLDER.sub(figure, _worded(texts))
 
 
-def worded(texts: Mapping[str, str]) -> str:
+def _worded(texts: Mapping[str, str]) -> str:
     return texts.get(language(), texts["en"])
 
 
-def card_for(scene: Scene, key: str) -> Card | None:
-    """The card of a modifier in the scene's game, with the scene's house values."""
-    table = deck(scene.rules).get(key)
-    if table is None:
-        return None
-    plain = diagram(scene.rules, table["scenario"])
+def accounted(scene: Scene, modifier: Modifier) -> str:
+    return f"{game_of(scene).written(modifier.value)} ({reasons.why(scene, modifier)})"
+
+
+def _modifier_card(scene: Scene, key: str, table: Mapping[str, Any]) -> Card:
+    plain = _diagram(scene.rules, table["scenario"])
     # The game's own figures are read off the plain diagram, where no house value can bend them.
     official = _examples(plain, key, table)
-    paragraphs = tuple(
-        (standing, _filled(worded(texts), scene, official))
+    paragraphs = {
+        standing: _filled(table[standing], scene, _figures(scene, official))
         for standing in Standing
-        if (texts := table.get(standing))
-    )
+        if standing in table
+    }
     # A house value may name one of the scene's own weapons as the default.
-    local = replace(plain, house=scene.house, own_weapons={**scene.own_weapons, **plain.weapons})
-    if examples := _examples(local, key, table):
-        return Card(paragraphs, local, examples)
-    return Card(paragraphs, plain, official)
+    shown = replace(plain, house=scene.house, own_weapons={**scene.own_weapons, **plain.weapons})
+    if not (examples := _examples(shown, key, table)):
+        shown, examples = plain, official
+    card = Card(reasons.term(scene, key), paragraphs, shown, [], [])
+    for mark, (attack, modifier) in examples.items():
+        caption = _("S fires at {target}: {modifier}") if mark else _("The burst: {modifier}")
+        card.captions.append(caption.format(target=mark, modifier=accounted(shown, modifier)))
+        card.attacks.append(attack)
+    return card
+
+
+def _house_card(scene: Scene, key: str, table: Mapping[str, Any]) -> Card:
+    """Under the scene's game and dice. The diagram keeps all other values as they are bundled."""
+    game, plain = game_of(scene), _diagram(scene.rules, table["scenario"])
+    rolls, shooter = scene.house.table(game.key, Rolls), plain.by_mark["S"]
+    known = {"roll": rolls.roll.label, "damage_roll": rolls.damage_roll.label}
+    if key == "closed_sheets":
+        plain = plain.with_figure(replace(plain.by_mark["A"], closed=True))
+    attack: Verdict | ThrowVerdict
+    if throw := table.get("throw"):
+        attack = assess_throw(plain, shooter, plain.weapons[throw["weapon"]], tuple(throw["at"]))
+    else:
+        attack = game.assess(plain, Shot(shooter, plain.by_mark["A"]))
+        attack = replace(attack, contest=game.contest(scene, attack.weapon))
+        known |= {"A": game.written(attack.total), "A.hit": names.percent(odds(attack).hit)}
+    title, text, caption = (_filled(table[p], scene, known) for p in ("title", "house", "example"))
+    return Card(title, {Standing.HOUSE: text}, plain, [attack], [caption], house_rule=True)
+
+
+def card_for(scene: Scene, key: str) -> Card | None:
+    """The card of a modifier in the scene's game, or of a house rule, with the scene's values."""
+    for pile, made in ((scene.rules, _modifier_card), ("house", _house_card)):
+        if table := deck(pile).get(key):
+            return made(scene, key, table)
+    return None
+
+
+def house_titles() -> dict[str, str]:
+    return {key: _worded(table["title"]) for key, table in deck("house").items()}

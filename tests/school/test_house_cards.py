@@ -5,7 +5,7 @@ import pytest
 
 from tactics.formats.load import open_text
 from tactics.games import games
-from tactics.school.house_cards import house_card, house_deck
+from tactics.school.cards import card_for, deck
 from tests.boards import source
 
 DICE = '[house]\nentaria.roll = "3d6"'
@@ -17,23 +17,25 @@ def scene_of(game, more=""):
 
 
 @pytest.mark.parametrize("game", games())
-@pytest.mark.parametrize("key", house_deck())
+@pytest.mark.parametrize("key", deck("house"))
 def test_a_card_has_both_languages_and_a_true_example(game, key):
     for part in ("title", "house", "example"):
-        texts = house_deck()[key][part]
+        texts = deck("house")[key][part]
         assert texts["en"] != texts["de"]
         assert re.findall(r"\{.*?\}", texts["en"]) == re.findall(r"\{.*?\}", texts["de"])
-    card = house_card(scene_of(game), key)
-    assert "{" not in card.text + card.caption
-    assert (card.attack.refusal and card.attack.refusal.key) == REFUSED.get(key)
+    card = card_for(scene_of(game), key)
+    assert card.house_rule
+    assert "{" not in "".join([*card.paragraphs.values(), *card.captions])
+    (attack,) = card.attacks
+    assert (attack.refusal and attack.refusal.key) == REFUSED.get(key)
 
 
 def test_the_blast_goes_round_the_corner_but_not_through_the_wall():
-    card = house_card(scene_of("entaria"), "grenades")
-    assert [defender.target.mark for defender in card.attack.defenders] == ["A"]
+    card = card_for(scene_of("entaria"), "grenades")
+    assert [defender.target.mark for defender in card.attacks[0].defenders] == ["A"]
 
 
 def test_the_dice_are_the_scenes():
-    usual, own = (house_card(scene_of("entaria", more), "dice") for more in ("", DICE))
-    assert "3d6" in own.text
-    assert own.caption != usual.caption
+    usual, own = (card_for(scene_of("entaria", more), "dice") for more in ("", DICE))
+    assert "3d6" in own.paragraphs["house"]
+    assert own.captions != usual.captions

@@ -87,24 +87,28 @@ def test_every_modifier_has_a_card_in_both_languages_whose_diagram_shows_it(game
     for tongue in ("en", "de"):
         with speaking(tongue):
             card = card_for(scene_of(game), key)
-        assert not any("{" in text for _standing, text in card.paragraphs)
-        assert card.examples
-        for example in card.examples:
-            assert example.attack.allowed
-            assert key in [modifier.key for modifier in example.attack.modifiers]
-            assert example.modifier.standing in dict(card.paragraphs)
+        assert not any("{" in text for text in card.paragraphs.values())
+        assert card.attacks
+        for attack in card.attacks:
+            assert attack.allowed
+            (modifier,) = (each for each in attack.modifiers if each.key == key)
+            assert modifier.standing in card.paragraphs
+
+
+def values_on(card, key):
+    return [each.value for attack in card.attacks for each in attack.modifiers if each.key == key]
 
 
 def test_a_card_follows_the_house_values_of_the_scene():
     card = card_for(scene_of("entaria", "house.entaria.smoke = -3"), "smoke")
-    assert "\N{MINUS SIGN}3" in dict(card.paragraphs)[Standing.HOUSE]
-    assert card.examples[0].modifier.value == -3
+    assert "\N{MINUS SIGN}3" in card.paragraphs[Standing.HOUSE]
+    assert values_on(card, "smoke")[0] == -3
 
 
 def test_a_diagram_that_house_values_would_spoil_keeps_the_bundled_ones():
     card = card_for(scene_of("steps", "house.steps.point_blank_m = 20"), "stance")
-    assert "20 m" in dict(card.paragraphs)[Standing.HOUSE]
-    assert [example.modifier.value for example in card.examples] == [-1, -2]
+    assert "20 m" in card.paragraphs[Standing.HOUSE]
+    assert values_on(card, "stance") == [-1, -2]
 
 
 def test_a_game_without_cards_has_none():

@@ -1,6 +1,6 @@
 """The cards and lessons of the house rules, by hand."""
 
-from tactics.school.house_cards import house_titles
+from tactics.school.cards import house_titles
 from tactics.system import settings
 from tactics.window.school.card import CardDialog, CardIndex
 from tests.window.driver import Driver

@@ -1,19 +1,17 @@
 """The dialogs that show a rule card, and list them all."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import pygame
 
 from tactics.games import game_of, games
-from tactics.games.verdict import Modifier, Standing, Verdict
-from tactics.model.board import Board
+from tactics.games.verdict import Modifier, Standing, ThrowVerdict, Verdict
 from tactics.model.scene import Scene
 from tactics.picture import evidence, grenades, palette
 from tactics.picture.shapes import Colour, Shape
 from tactics.picture.view import Composer, Picture
-from tactics.school.cards import Card, card_for, deck
-from tactics.school.house_cards import HouseCard, house_card, house_deck, house_titles
+from tactics.school.cards import Card, accounted, card_for, deck, house_titles
 from tactics.system.i18n import N_, _
 from tactics.window.board.viewport import Viewport
 from tactics.window.toolkit.actions import Action
@@ -32,61 +30,23 @@ _WIDTH, _TEXT, _GAP, _DIAGRAM = 980, 430, 24, 290
 
 
 def _diagram(card: Card) -> Picture:
-    first, *others = (example.attack for example in card.examples)
+    first, *others = card.attacks
+    if isinstance(first, ThrowVerdict):
+        blast = grenades.under_tokens(first)
+        picture = Composer().compose(card.scene, first.shooter, shading=(), beneath=blast)
+        return picture.plus(grenades.over_tokens(first))
     lines = [attack for attack in others if isinstance(attack, Verdict)]
-    under: list[Shape] = [*evidence.bands(card.scene, first.shooter)]
+    under: list[Shape] = [] if card.house_rule else [*evidence.bands(card.scene, first.shooter)]
     under += [shape for line in lines for shape in evidence.under_tokens(line)]
     picture = Composer().compose(card.scene, first.shooter, first, shading=(), beneath=under)
     return picture.plus(shape for line in lines for shape in evidence.over_tokens(line))
 
 
-def _sum(scene: Scene, modifier: Modifier) -> str:
-    return f"{game_of(scene).written(modifier.value)} ({reasons.why(scene, modifier)})"
-
-
-def _house_diagram(card: HouseCard) -> Picture:
-    attack = card.attack
-    if isinstance(attack, Verdict):
-        return Composer().compose(card.scene, attack.shooter, attack, shading=())
-    under = grenades.under_tokens(attack)
-    picture = Composer().compose(card.scene, attack.shooter, shading=(), beneath=under)
-    return picture.plus(grenades.over_tokens(attack))
-
-
-@dataclass(frozen=True)
-class _Face:
-    title: str
-    paragraphs: tuple[tuple[Standing, str], ...]
-    board: Board
-    picture: Picture
-    captions: list[str]
-    house_rule: bool = False
-
-
-def _face(scene: Scene, key: str) -> _Face | None:
-    if card := card_for(scene, key):
-        captions = [
-            (
-                _("S fires at {target}: {modifier}") if each.mark else _("The burst: {modifier}")
-            ).format(target=each.mark, modifier=_sum(card.scene, each.modifier))
-            for each in card.examples
-        ]
-        title = reasons.term(scene, key)
-        return _Face(title, card.paragraphs, card.scene.board, _diagram(card), captions)
-    if key not in house_deck():
-        return None
-    house = house_card(scene, key)
-    paragraphs = ((Standing.HOUSE, house.text),)
-    return _Face(
-        house.title, paragraphs, house.scene.board, _house_diagram(house), [house.caption], True
-    )
-
-
 class CardDialog(Dialog):
-    def __init__(self, shell: Shell, scene: Scene, card: _Face, modifier: Modifier | None) -> None:
+    def __init__(self, shell: Shell, scene: Scene, card: Card, modifier: Modifier | None) -> None:
         super().__init__(shell, f"{card.title} · {_(game_of(scene).name)}")
-        self.card, self._here = card, _sum(scene, modifier) if modifier else ""
-        self._scene, self._view = scene, Viewport()
+        self.card, self._here = card, accounted(scene, modifier) if modifier else ""
+        self._scene, self._view, self._picture = scene, Viewport(), _diagram(card)
 
     def actions(self) -> list[Action]:
         index = self.closing(lambda: self.shell.ask(CardIndex(self.shell, self._scene)))
@@ -97,14 +57,14 @@ class CardDialog(Dialog):
 
     def draw(self, ui: Widgets) -> None:
         card, room = self.card, _WIDTH - 48 - _TEXT - _GAP
-        needed = sum(38 + 20 * len(ui.wrap(text, _TEXT, 15)) for _standing, text in card.paragraphs)
+        needed = sum(38 + 20 * len(ui.wrap(text, _TEXT, 15)) for text in card.paragraphs.values())
         captions = [line for text in card.captions for line in ui.wrap(text, room, 13)]
         body = self.box(ui, _WIDTH, max(needed + 32, _DIAGRAM + 30 + 20 * len(captions)))
         with ui.scrolling("card", body.move_to(width=_TEXT)) as column:
             if self._here:
                 here = _("In this attack: {modifier}").format(modifier=self._here)
                 ui.text(here, column.take(22, 10).midleft, 15, bold=True, width=_TEXT)
-            for standing, text in card.paragraphs:
+            for standing, text in card.paragraphs.items():
                 label, colour = _STANDINGS[standing]
                 label = _("House rule, not official") if card.house_rule else _(label)
                 tag = column.take(20, 6).move_to(width=ui.width_of(label, 12, True) + 20)
@@ -113,8 +73,8 @@ class CardDialog(Dialog):
                 ui.paragraph(text, column, 15, gap=12)
         beside = Column(pygame.Rect(body.x + _TEXT + _GAP, body.y, room, 0))
         ui.heading(_("Example"), beside)
-        self._view.place(ui, beside.take(_DIAGRAM, 8), card.board)
-        self._view.draw(ui, card.picture)
+        self._view.place(ui, beside.take(_DIAGRAM, 8), card.scene.board)
+        self._view.draw(ui, self._picture)
         for line in captions:
             ui.text(line, beside.take(20).midleft, 13, palette.MUTED, width=room)
         self.footer(ui, body)
@@ -153,7 +113,7 @@ class CardIndex(Dialog):
 def explain(shell: Shell, scene: Scene, rule: Modifier | str) -> None:
     """Show the card of a modifier, or the one with that key."""
     key, modifier = (rule, None) if isinstance(rule, str) else (rule.key, rule)
-    if card := _face(scene, key):
+    if card := card_for(scene, key):
         shell.ask(CardDialog(shell, scene, card, modifier))
     else:
         shell.toast(_("This game has no card for that rule."))
