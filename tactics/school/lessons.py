@@ -73,10 +73,8 @@ def _prove(lesson: Lesson, number: int) -> None:
     """Play the step through, so that its author meets a mistake and not the learner."""
     step, here, error = lesson.steps[number], ("steps", number), lesson.document.error
     start, solved, goal = lesson.start(number), lesson.solved(number), step.goal
-    marks = {"inside": goal.inside, "outside": goal.outside, "named": goal.named, "at": goal.at}
-    marks |= {"hurt": goal.hurt, "unhurt": goal.unhurt}
-    for key, given in marks.items():
-        for mark in given or ():
+    for key in ("inside", "outside", "named", "at", "hurt", "unhurt"):
+        for mark in getattr(goal, key) or ():
             if mark not in lesson.scene.by_mark:
                 cause = _("there is no figure {mark}.").format(mark=shown(mark))
                 raise error([*here, "goal", key], cause)
@@ -121,15 +119,10 @@ def load_lesson(path: Path) -> Lesson:
 
 
 @cache
-def _bundled() -> tuple[Lesson, ...]:
-    """The tests prove these, which spares the start screen the wait."""
+def bundled_lessons() -> tuple[Lesson, ...]:
+    """In teaching order. The tests prove these, which spares the start screen the wait."""
     paths = sorted(FOLDER.glob(f"*{SUFFIX}"))
     return tuple(_read(path, path.stem.partition("-")[2]) for path in paths)
-
-
-def bundled_lessons() -> list[Lesson]:
-    """In teaching order."""
-    return list(_bundled())
 
 
 def after(lesson: Lesson) -> Lesson | None:

@@ -9,6 +9,7 @@ from tactics.engine.commands import AreaFire, Command, Fire
 from tactics.engine.events import Attacked, Thrown
 from tactics.engine.skirmish import commands as orders
 from tactics.engine.skirmish import movement
+from tactics.formats.lookup import on_the_map
 from tactics.formats.values import pick
 from tactics.games import changed, game_of
 from tactics.games.cones import length_to
@@ -16,7 +17,6 @@ from tactics.games.grenades import on_belt
 from tactics.games.verdict import BurstVerdict, Shot, Verdict
 from tactics.model.board import Light
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square
 from tactics.model.scene import Scene
 from tactics.model.weapon import Weapon
 from tactics.referee.referee import HUMAN, Referee
@@ -111,11 +111,6 @@ class Practice:
     def figure(self, mark: str) -> Figure:
         return self.scene.by_mark[pick(mark, list(self.scene.by_mark))]
 
-    def _on_the_map(self, square: Square) -> Square:
-        if not self.scene.board.holds(square):
-            raise TacticsError(_("that square is outside the map."))
-        return square
-
     def play(self, move: LessonMove) -> None:
         if command := self.prepare(move):
             self.referee.seed = SEED
@@ -128,7 +123,7 @@ class Practice:
             self.blind = move.blind
         elif move.cone:
             shooter = self.figure(self.shooter)
-            if shooter.body.holds(self._on_the_map(move.cone)):
+            if shooter.body.holds(on_the_map(scene.board, move.cone)):
                 raise TacticsError(_("a cone cannot be aimed at the shooter's own square."))
             length = length_to(scene, shooter, move.cone)
             self.cone = AreaFire(self.shooter, move.cone, length)
@@ -152,9 +147,9 @@ class Practice:
             return commands.RemoveFigure(self.figure(move.remove).mark)
         if move.throw:
             weapon = pick(move.throw.weapon, list(scene.weapons))
-            return commands.Throw(self.shooter, weapon, self._on_the_map(move.throw.at))
+            return commands.Throw(self.shooter, weapon, on_the_map(scene.board, move.throw.at))
         if move.door:
-            return commands.UseDoor(self._on_the_map(move.door))
+            return commands.UseDoor(on_the_map(scene.board, move.door))
         if move.game or move.light:
             light = Light[move.light.upper()] if move.light else scene.board.light
             metres = scene.board.metres_per_square

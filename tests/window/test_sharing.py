@@ -388,17 +388,20 @@ def test_a_lessons_words_reach_a_screen_in_its_own_language(window, guests):
     told = english.state["lesson"]
     assert (english.state["title"], told["text"], told["task"]) == (
         guide.title,
-        guide.text,
-        guide.task,
+        *guide.wording(""),
     )
     assert german.state["lesson"]["step"].startswith("Schritt 1")
-    assert german.state["lesson"]["text"] != guide.text
+    assert german.state["lesson"]["text"] != guide.wording("")[0]
     w.keys("h")
     w.wait(10)
     assert english.catch_up()["lesson"]["text"] == w.screen.guide.praise != ""
     assert german.catch_up()["lesson"]["text"] not in ("", w.screen.guide.praise)
     w.keys("n")
-    assert english.catch_up()["lesson"]["text"] == w.screen.guide.text != guide.text
+    assert (
+        english.catch_up()["lesson"]["text"]
+        == w.screen.guide.wording("")[0]
+        != guide.wording("")[0]
+    )
     w.keys("ctrl+w")
     assert english.catch_up()["lesson"] is None
 

@@ -8,8 +8,9 @@ import pygame
 from tactics.picture import palette
 from tactics.school import lessons
 from tactics.school.lesson_facts import facts, filled, unmet
-from tactics.school.lesson_schema import LessonMove
+from tactics.school.lesson_schema import LessonMove, Wording
 from tactics.school.lessons import Lesson
+from tactics.school.practice import Practice
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import LANGUAGES, _, language, speaking
 from tactics.window.toolkit.actions import Action
@@ -37,27 +38,29 @@ class Guide:
         self.shell, self.lesson, self.number, self._screen_of = shell, lesson, number, screen_of
         self.step, self.practice = lesson.steps[number], lesson.start(number)
         self.passed = set() if passed is None else passed
-        self.praise = ""  # while the goal is met
-        self._praises: dict[str, str] = {}  # by language
+        self._openings: dict[str, tuple[str, str, str]] = {}  # by language
+        self._praises: dict[str, str] = {}  # by language, while the goal is met
         self.hushed = False  # while the dice that met it still roll
-        self._word()
         self._judged: object = None
         self._to_show: list[LessonMove] = []
         self._wait = _PAUSE
         self.height, self._width, self._size = 0, 860, _SIZE
 
-    def _word(self) -> None:
-        lesson, step, number = self.lesson, self.step, self.number
-        self._language, values = language(), lesson.values(number)
-        self.text, self.task = self._opening()
-        self._usual_praise = filled(str(step.done), values | facts(lesson.solved(number)))
+    def _filled(self, text: Wording, board: Practice) -> str:
+        return filled(str(text), self.lesson.values(self.number) | facts(board))
 
-    def _opening(self) -> tuple[str, str]:
-        values = self.lesson.values(self.number) | facts(self.lesson.start(self.number))
-        return filled(str(self.step.text), values), filled(str(self.step.task), values)
+    @property
+    def _opening(self) -> tuple[str, str, str]:
+        """The text, the task, and the praise that the stored solution earns."""
+        if language() not in self._openings:
+            start, solved = self.lesson.start(self.number), self.lesson.solved(self.number)
+            text, task = (self._filled(each, start) for each in (self.step.text, self.step.task))
+            self._openings[language()] = text, task, self._filled(self.step.done, solved)
+        return self._openings[language()]
 
-    def _praising(self) -> str:
-        return filled(str(self.step.done), self.lesson.values(self.number) | facts(self.practice))
+    @property
+    def praise(self) -> str:
+        return self._praises.get(language(), "")
 
     @property
     def shown_praise(self) -> str:
@@ -70,7 +73,7 @@ class Guide:
 
     def for_pages(self) -> dict[str, object]:
         """In the language that is being spoken, which need not be the window's."""
-        text, task = (self._praises[language()], "") if self.shown_praise else self._opening()
+        text, task = (self.praise, "") if self.shown_praise else self.wording("")
         return {"title": self.title, "lesson": {"step": self._place, "text": text, "task": task}}
 
     @property
@@ -83,26 +86,18 @@ class Guide:
 
     def judge(self) -> None:
         practice = self.practice
-        if self._language != language():
-            self._word()
-            self._judged, self.praise = None, ""
         board = (practice.scene, practice.blind, practice.cone, practice.deeds, practice.halves)
-        # A deed stays done, whatever the other side does next.
-        if board == self._judged or (self.praise and self.step.goal.did and self._still_done):
+        did = self.step.goal.did  # a deed stays done, whatever the other side does next
+        if board == self._judged or (self.praise and did and practice.deeds.issuperset(did)):
             return
-        self._judged, self.praise = board, ""
+        self._judged, self._praises = board, {}
         if not unmet(self.step.goal, practice):
             for code in LANGUAGES:  # now, since the board may have moved on when a page asks
                 with speaking(code):
-                    self._praises[code] = self._praising()
-            self.praise = self._praises[language()]
+                    self._praises[code] = self._filled(self.step.done, practice)
             self.passed.add(self.number)
             if self._finished:
                 lessons.record(self.lesson)
-
-    @property
-    def _still_done(self) -> bool:
-        return self.practice.deeds.issuperset(self.step.goal.did or ())
 
     @property
     def _finished(self) -> bool:
@@ -124,7 +119,7 @@ class Guide:
 
     def _go(self, number: int, *, showing: bool = False) -> None:
         guide = Guide(self.shell, self.lesson, self._screen_of, number, self.passed)
-        guide._to_show = list(guide.step.solution) * showing
+        guide._to_show = list(guide.step.solution) if showing else []
         guide._width = self._width
         self.shell.show(self._screen_of(guide))
 
@@ -157,7 +152,7 @@ class Guide:
     def wording(self, praise: str) -> tuple[str, str]:
         """The text and the line in the box. Once the task is done, they tell what came of it."""
         if not praise:
-            return self.text, self.task
+            return self._opening[:2]
         return praise, _("Done. Go on with “{button}” (N).").format(button=self._onward()[0])
 
     def measure(self, ui: Widgets, *, large: bool) -> None:
@@ -166,7 +161,7 @@ class Guide:
         lines = max(
             len(ui.wrap(above, self._width - 32, self._size))
             + len(ui.wrap(boxed, self._width - 78, self._size))
-            for above, boxed in (self.wording(""), self.wording(self._usual_praise))
+            for above, boxed in (self.wording(""), self.wording(self._opening[2]))
         )
         self.height = _HEAD + self._line * min(lines, _MOST_LINES) + 30
 
