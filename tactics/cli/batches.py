@@ -4,9 +4,9 @@ import csv
 import io
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from dataclasses import asdict
+from operator import attrgetter
 
 import numpy as np
 
@@ -21,10 +21,9 @@ from tactics.words.batches import conclusions, sparring_table, summary_lines
 _WIDEST = 38  # characters, so that two boards fit side by side in 80 columns
 
 
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[], None]]:
+def _with_progress(batch: Batch) -> Iterator[PlayedGame]:
     if not sys.stderr.isatty():
-        yield lambda: None
+        yield from batch
         return
     from rich import console, progress  # noqa: PLC0415 - no other command should wait for it
 
@@ -37,22 +36,16 @@ def _progress(total: int) -> Iterator[Callable[[], None]]:
         transient=True,
         refresh_per_second=4,
     ) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda: bar.advance(task)
+        yield from bar.track(batch, batch.total)
 
 
 def finished(batch: Batch) -> list[PlayedGame]:
     """In the order of their seeds. Ctrl-C cancels the batch and keeps what there is."""
-    games = []
     before = signal.signal(signal.SIGINT, lambda _number, _frame: batch.cancel())
     try:
-        with _progress(batch.total) as advance:
-            for game in batch:
-                games.append(game)
-                advance()
+        return sorted(_with_progress(batch), key=attrgetter("seed", "second", "swapped"))
     finally:
         signal.signal(signal.SIGINT, before)
-    return sorted(games, key=lambda game: (game.seed, game.second, game.swapped))
 
 
 def aligned(rows: list[list[str]]) -> list[str]:

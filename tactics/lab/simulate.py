@@ -3,9 +3,8 @@
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from tactics.ai import instinct
 from tactics.api import levels
@@ -40,9 +39,6 @@ class _Variant(NamedTuple):
     sparring: Sparring | None = None
 
 
-_Task: TypeAlias = tuple[int, _Variant]
-
-
 @dataclass(frozen=True)
 class PlayedGame:
     seed: int
@@ -68,10 +64,6 @@ class PlayedGame:
         return name + SUFFIX
 
 
-def _seated(players: Mapping[str, str], sparring: Sparring | None) -> Mapping[str, str]:
-    return {sparring.side: sparring.partner} if sparring else players
-
-
 def play(
     scene: Scene, players: Mapping[str, str], seed: int, stopped: Callable[[], bool] = bool
 ) -> Referee:
@@ -81,12 +73,6 @@ def play(
     bots.seat(referee)
     referee.advance(lambda think, view: None if stopped() else think(view))
     return referee
-
-
-def replayed(scene: Scene, players: Mapping[str, str], game: PlayedGame) -> Referee:
-    """A game of a batch again, order for order. `scene` is the version that it was played on."""
-    scene = swapped(scene) if game.swapped else scene
-    return play(scene, _seated(players, game.sparring), game.seed)
 
 
 def _record(referee: Referee, variant: _Variant) -> PlayedGame:
@@ -108,26 +94,6 @@ def _record(referee: Referee, variant: _Variant) -> PlayedGame:
         ending=end.result.why,
         sparring=variant.sparring,
     )
-
-
-def _played(
-    scenes: Mapping[_Variant, Scene],
-    players: Mapping[str, str],
-    folder: Path | None,
-    compiling: bool,
-    task: _Task,
-    stopped: Callable[[], bool] = bool,
-) -> tuple[PlayedGame, str] | None:
-    """A game and the text of its save, or None if it was stopped."""
-    if compiling:
-        compiled.load()
-        instinct.use_compiled_code()
-    seed, variant = task
-    referee = play(scenes[variant], _seated(players, variant.sparring), seed, stopped)
-    if referee.result is None:
-        return None
-    game = _record(referee, variant)
-    return game, fight_text(referee, folder / game.file_name) if folder else ""
 
 
 class Batch:
@@ -173,16 +139,33 @@ class Batch:
         """Safe from any thread. Games under way are dropped."""
         self.cancelled = True
 
-    def _results(self) -> Generator[tuple[PlayedGame, str] | None, None, None]:
-        tasks = ((seed, variant) for seed in self._seeds for variant in self._scenes)
-        compiling = self.total >= _WORTH_COMPILING * self.jobs
-        work = partial(_played, self._scenes, self._players, self._folder, compiling)
-        if self._here:
-            return (work(task, lambda: self.cancelled) for task in tasks)
-        return workers.run_in_processes(work, tasks, self.jobs, lambda: self.cancelled)
+    def _play(self, seed: int, variant: _Variant, stopped: Callable[[], bool] = bool) -> Referee:
+        bout = variant.sparring
+        players = {bout.side: bout.partner} if bout else self._players
+        return play(self._scenes[variant], players, seed, stopped)
+
+    def replayed(self, game: PlayedGame) -> Referee:
+        """One of its games again, order for order."""
+        return self._play(game.seed, _Variant(game.swapped, game.second, game.sparring))
+
+    def _work(self, task: tuple[int, _Variant]) -> tuple[PlayedGame, str] | None:
+        """A game and the text of its save, or None if it was stopped. It may run in a worker."""
+        if self.total >= _WORTH_COMPILING * self.jobs:
+            compiled.load()
+            instinct.use_compiled_code()
+        referee = self._play(*task, lambda: self.cancelled)
+        if referee.result is None:
+            return None
+        game = _record(referee, task[1])
+        return game, fight_text(referee, self._folder / game.file_name) if self._folder else ""
 
     def __iter__(self) -> Generator[PlayedGame, None, None]:
-        with closing(self._results()) as results:
+        tasks = ((seed, variant) for seed in self._seeds for variant in self._scenes)
+        if self._here:
+            results = (self._work(task) for task in tasks)
+        else:
+            results = workers.run_in_processes(self._work, tasks, self.jobs, lambda: self.cancelled)
+        with closing(results):
             for result in results:
                 if result is None or self.cancelled:
                     return

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tactics.api.sparring import PARTNERS
-from tactics.lab.simulate import Batch, Sparring, replayed
+from tactics.lab.simulate import Batch, Sparring
 from tactics.lab.statistics import rate, summarize
 from tactics.referee.saves import fight_text
 from tactics.words.batches import conclusions
@@ -71,9 +71,10 @@ def test_sparring_plays_every_partner_on_every_side(run, west):
 
 
 def test_a_sparring_game_is_saved_and_replayed_with_its_partner(tmp_path):
-    played = list(Batch(DUEL, {"S": "random"}, range(1), jobs=1, sparring=True, folder=tmp_path))
+    batch = Batch(DUEL, {"S": "random"}, range(1), jobs=1, sparring=True, folder=tmp_path)
+    played = list(batch)
     assert len(list(tmp_path.iterdir())) == len(played) == 1 + 2 * len(PARTNERS)
-    again = replayed(DUEL, {"S": "random"}, played[-1])
+    again = batch.replayed(played[-1])
     assert again.players == {"S": "tactical", "A": played[-1].sparring.partner}
     assert (tmp_path / played[-1].file_name).read_text() == fight_text(again)
 

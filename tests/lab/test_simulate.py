@@ -20,7 +20,7 @@ from tactics.ai import routes
 from tactics.cli.batches import csv_text
 from tactics.engine.skirmish import paths
 from tactics.engine.skirmish.swapping import swapped
-from tactics.lab.simulate import Batch, PlayedGame, replayed
+from tactics.lab.simulate import Batch, PlayedGame
 from tactics.lab.statistics import compare, rate, sign_test, summarize
 from tactics.model.mission import Mission, Objective, Zone
 from tactics.referee.saves import fight_text, save_fight
@@ -157,9 +157,10 @@ def test_names_are_not_formulas():
 
 
 def test_a_game_from_a_worker_replays_as_it_was_saved(tmp_path):
-    for game in Batch(DUEL, {}, range(1), swap=True, folder=tmp_path, in_process=False):
+    batch = Batch(DUEL, {}, range(1), swap=True, folder=tmp_path, in_process=False)
+    for game in batch:
         saved = (tmp_path / game.file_name).read_text()
-        assert saved == fight_text(replayed(DUEL, {}, game))
+        assert saved == fight_text(batch.replayed(game))
     assert len(list(tmp_path.iterdir())) == 2
 
 

@@ -9,7 +9,7 @@ import pygame
 from tactics.api import levels
 from tactics.engine.skirmish.setup import fightable, with_sides
 from tactics.formats.values import Count
-from tactics.lab.simulate import Batch, PlayedGame, replayed
+from tactics.lab.simulate import Batch, PlayedGame
 from tactics.lab.statistics import Summary, summarize
 from tactics.picture import palette
 from tactics.picture.view import Picture
@@ -39,7 +39,6 @@ class BatchTool(LabTool):
     _job: Job[None] | None = None
     _summary: Summary | None = None
     _summed = 0  # games
-    _players: tuple[tuple[str, str], ...] = ()
 
     @property
     def busy(self) -> bool:
@@ -64,13 +63,11 @@ class BatchTool(LabTool):
             self.games = (*self.games, game)
 
     def _start(self, values: dict[str, Any]) -> None:
-        self._players = tuple(
-            (side, values[f"side{n}"]) for n, side in enumerate(with_sides(self.scene).sides)
-        )
+        players = {side: values[f"side{n}"] for n, side in enumerate(with_sides(self.scene).sides)}
         seeds = range(values["seed"], values["seed"] + values["games"])
         batch = Batch(
             self.scene,
-            dict(self._players),
+            players,
             seeds,
             swap=values["swap"],
             sparring=values["sparring"],
@@ -102,7 +99,8 @@ class BatchTool(LabTool):
 
     def _pick_game(self) -> None:
         def watch(game: PlayedGame) -> None:
-            shell, referee = self.screen.shell, replayed(self.scene, dict(self._players), game)
+            assert self._batch is not None
+            shell, referee = self.screen.shell, self._batch.replayed(game)
             back = Action(
                 "resume", _("Back to the lab"), partial(shell.show, self.screen), "escape", "flag"
             )
