@@ -4,14 +4,14 @@ To make one your own, copy this file, and import its three names from `tactics` 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import wraps
 from typing import Any
 
 from tactics.api.seat import Seat
 from tactics.api.sight import field_of_fire, route
 
 Order = dict[str, Any]
-END: Order = {"do": "end_turn"}
 
 
 class Habits:
@@ -44,6 +44,9 @@ class Habits:
 
     def reload(self) -> Order | None:
         return self.first({"do": "reload"}) if self.me["ammo"] == 0 else None
+
+    def shoot(self) -> Order | None:
+        return self.reload() or self.attack()
 
     def lie_down(self) -> Order | None:
         return self.first({"do": "stance", "stance": "prone"}) if "stance" in self.me else None
@@ -141,71 +144,62 @@ class Habits:
         shut = [door for door in doors if self._is_shut(door["spot"])]
         return shut[0] if shut else None
 
+    def creep(self) -> Order | None:
+        """Advance, but keep a half action in hand."""
+        return self.advance(1, self.objective()) if self.halves > 1 else None
+
     def _is_shut(self, spot: Any) -> bool:
         if isinstance(spot, dict):
             return not spot.get("open")
         return bool(self.known["map"]["grid"][spot[1]][spot[0]] == "+")
 
 
-def _turn(seat: Seat) -> Habits | Order:
-    known = seat.observe()
-    if known["deploying"]:
-        return {"do": "ready"}
-    return Habits(seat, known) if known["halves"] else END
+def habit(choose: Callable[[Habits], Order | None]) -> Callable[[Seat], Order]:
+    """A bot that deploys where it stands, and ends its turn when `choose` has no order."""
+
+    @wraps(choose)
+    def bot(seat: Seat) -> Order:
+        known = seat.observe()
+        if known["deploying"]:
+            return {"do": "ready"}
+        return (known["halves"] and choose(Habits(seat, known))) or {"do": "end_turn"}
+
+    return bot
 
 
-def camper(seat: Seat) -> Order:
+@habit
+def camper(turn: Habits) -> Order | None:
     """Never moves: shoots when it can, and otherwise watches."""
-    if not isinstance(turn := _turn(seat), Habits):
-        return turn
-    return turn.reload() or turn.attack() or turn.lie_down() or turn.watch() or END
+    return turn.shoot() or turn.lie_down() or turn.watch()
 
 
-def lurker(seat: Seat) -> Order:
+@habit
+def lurker(turn: Habits) -> Order | None:
     """A camper who steps out for a shot."""
-    if not isinstance(turn := _turn(seat), Habits):
-        return turn
-    return (
-        turn.reload() or turn.attack() or turn.step_out() or turn.lie_down() or turn.watch() or END
-    )
+    return turn.shoot() or turn.step_out() or turn.lie_down() or turn.watch()
 
 
-def peeker(seat: Seat) -> Order:
+@habit
+def peeker(turn: Habits) -> Order | None:
     """Shoots and steps back."""
-    if not isinstance(turn := _turn(seat), Habits):
-        return turn
     back = turn.step_back() if turn.known["events"][-1]["event"] == "attack" else None
     fought = turn.enemies or turn.known["round"] % 3 == 0
-    onward = None if fought or turn.halves < 2 else turn.advance(1, turn.objective())
-    return (
-        back or turn.reload() or turn.attack() or turn.step_out() or onward or turn.watch() or END
-    )
+    onward = None if fought else turn.creep()
+    return back or turn.shoot() or turn.step_out() or onward or turn.watch()
 
 
-def stalker(seat: Seat) -> Order:
+@habit
+def stalker(turn: Habits) -> Order | None:
     """Advances with a half action in hand."""
-    if not isinstance(turn := _turn(seat), Habits):
-        return turn
-    if order := turn.reload() or turn.attack() or turn.step_out():
-        return order
-    onward = turn.advance(1, turn.objective()) if turn.halves > 1 else None
-    return onward or turn.watch() or turn.lie_down() or END
+    return turn.shoot() or turn.step_out() or turn.creep() or turn.watch() or turn.lie_down()
 
 
-def rusher(seat: Seat) -> Order:
+@habit
+def rusher(turn: Habits) -> Order | None:
     """Runs for the objective and fights there; with none, it runs for the enemy."""
-    if not isinstance(turn := _turn(seat), Habits):
-        return turn
     goals = turn.objective()
     run = turn.advance(turn.halves, goals) if goals else None
-    return (
-        run
-        or turn.reload()
-        or turn.attack()
-        or turn.advance(turn.halves, goals)
-        or turn.watch()
-        or END
-    )
+    return run or turn.shoot() or turn.advance(turn.halves, goals) or turn.watch()
 
 
 PARTNERS = {bot.__name__: bot for bot in (camper, lurker, peeker, stalker, rusher)}
