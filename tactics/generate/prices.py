@@ -3,20 +3,13 @@
 `python -m benchmarks.prices` fits the weights of each game and writes `data/prices.toml`.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from tactics.games import game_of
 from tactics.games.common import carried
-from tactics.games.melee import assess_blow
-from tactics.games.odds import odds
-from tactics.games.verdict import Shot
-from tactics.model import limits
-from tactics.model.board import Board
+from tactics.lab.strength import damages, yard_for
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.model.weapon import GrenadeEffect, Weapon
@@ -25,7 +18,6 @@ from tactics.system import bundled
 ORDINARY = 100  # points, for a figure with the house values and its game's usual weapon
 _RANGES = (4, 9, 18)  # metres: near, middle and far
 _LEAST = 0.05  # of an ordinary figure's harm, so that nothing is free and nothing is priceless
-_BOARD = Board(np.zeros((limits.FIGURE_SQUARES, 20 + 2 * limits.FIGURE_SQUARES), np.uint8))
 
 
 @dataclass(frozen=True)
@@ -50,27 +42,17 @@ class Measures(NamedTuple):
     screens: int
 
 
-def _yard(rules: str, arms: Iterable[Weapon] = ()) -> Scene:
-    return Scene(_BOARD, rules=rules, own_weapons={weapon.name: weapon for weapon in arms})
-
-
 def _harms(yard: Scene, attacker: Figure, target: Figure) -> tuple[float, ...]:
-    game, weapon, found = game_of(yard), carried(yard, attacker), []
-    halves = max(1, game.delay(weapon)) + (1 / weapon.magazine if weapon.magazine else 0)
-    for metres in (1, *_RANGES):
-        there = replace(target, mark="t", side="t", at=(attacker.squares - 1 + metres, 0))
-        scene = replace(yard, figures=(attacker, there))
-        if metres == 1:
-            found.append(odds(assess_blow(scene, attacker, there)).expected)
-        else:
-            found.append(odds(game.assess(scene, Shot(attacker, there))).expected / halves)
+    weapon, (blow, *shots) = carried(yard, attacker), damages(yard, attacker, target, _RANGES)
+    halves = max(1, game_of(yard).delay(weapon)) + (1 / weapon.magazine if weapon.magazine else 0)
+    found = (blow, *(shot / halves for shot in shots))
     return tuple(harm / max(1, target.health_left) for harm in found)
 
 
 @lru_cache(maxsize=4096)
 def _measured(rules: str, figure: Figure, arms: tuple[Weapon, ...]) -> Measures:
-    yard = _yard(rules, arms)
-    ordinary, area = replace(yard.stand_in((0, 0), "a"), side="a"), game_of(yard).area_fire
+    yard = yard_for(rules, arms)
+    ordinary, area = yard.stand_in((0, 0)), game_of(yard).area_fire
     suffered, usual = (sum(_harms(yard, ordinary, f)[1:]) / 3 for f in (figure, ordinary))
     floor = _LEAST * usual * ordinary.health / max(1, figure.health_left)
     return Measures(
@@ -94,7 +76,7 @@ def measures(scene: Scene, figure: Figure) -> Measures:
 
 @cache
 def ordinary(rules: str) -> Measures:
-    yard = _yard(rules)
+    yard = yard_for(rules)
     return measures(yard, yard.stand_in((0, 0)))
 
 

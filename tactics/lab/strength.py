@@ -1,12 +1,13 @@
 """What a squad is worth in an open fight, whatever the map."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from tactics.games import game_of
+from tactics.games.common import carried
 from tactics.games.melee import assess_blow
 from tactics.games.odds import odds
 from tactics.games.verdict import Shot
@@ -14,15 +15,21 @@ from tactics.model import limits
 from tactics.model.board import Board
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
+from tactics.model.weapon import Weapon
 
 _RANGES = (5, 10, 20)  # metres
 _BLOWS = 1 / 3  # of its time; a figure that can only strike spends the rest getting there
 _LEAST = 0.01  # so that armour which stops everything counts for much, but not for everything
+_BOARD = Board(np.zeros((limits.FIGURE_SQUARES, 20 + 2 * limits.FIGURE_SQUARES), np.uint8))
 
 
-def _harm(yard: Scene, attacker: Figure, target: Figure) -> float:
-    """The share of the target's health that a half action takes, over a few ranges."""
-    game = game_of(yard)
+def yard_for(rules: str, arms: Iterable[Weapon] = ()) -> Scene:
+    """Open ground, to try figures out on."""
+    return Scene(_BOARD, rules=rules, own_weapons={weapon.name: weapon for weapon in arms})
+
+
+def damages(yard: Scene, attacker: Figure, target: Figure, ranges: Sequence[int]) -> list[float]:
+    """What a blow is expected to do, and then a shot at each range, in metres."""
     attacker = replace(attacker, mark="a", side="a", at=(0, 0), in_cover=False, ammo=None)
     target = replace(target, mark="t", side="t", in_cover=False, invisible=False, hidden=False)
 
@@ -30,23 +37,23 @@ def _harm(yard: Scene, attacker: Figure, target: Figure) -> float:
         there = replace(target, at=(attacker.squares - 1 + metres, 0))
         return replace(yard, figures=(attacker, there)), there
 
-    shots = [game.assess(scene, Shot(attacker, there)) for scene, there in map(apart, _RANGES)]
-    fire = sum(odds(shot).expected / max(1, game.delay(shot.weapon)) for shot in shots) / len(shots)
-    scene, there = apart(1)
-    blows = _BLOWS * odds(assess_blow(scene, attacker, there)).expected
-    return max(_LEAST, max(fire, blows) / max(1, target.health_left))
+    scene, beside = apart(1)
+    shots = (game_of(yard).assess(far, Shot(attacker, there)) for far, there in map(apart, ranges))
+    return [odds(attack).expected for attack in (assess_blow(scene, attacker, beside), *shots)]
+
+
+def _harm(yard: Scene, attacker: Figure, target: Figure) -> float:
+    """The share of the target's health that a half action takes, over a few ranges."""
+    blow, *shots = damages(yard, attacker, target, _RANGES)
+    halves = max(1, game_of(yard).delay(carried(yard, attacker)))
+    fire = sum(shot / halves for shot in shots) / len(shots)
+    return max(_LEAST, max(fire, _BLOWS * blow) / max(1, target.health_left))
 
 
 def strength(scene: Scene, squad: Sequence[Figure]) -> float:
     """In ordinary figures. By Lanchester's square law, fire and endurance multiply."""
-    size = limits.FIGURE_SQUARES
-    yard = Scene(
-        Board(np.zeros((size, max(_RANGES) + 2 * size), np.uint8)),
-        rules=scene.rules,
-        options=scene.options,
-        own_weapons=scene.own_weapons,
-        house=scene.house,
-    )
+    yard = yard_for(scene.rules, scene.own_weapons.values())
+    yard = replace(yard, options=scene.options, house=scene.house)
     ordinary = yard.stand_in((0, 0))
     fire = sum(_harm(yard, figure, ordinary) for figure in squad)
     endurance = sum(1 / _harm(yard, ordinary, figure) for figure in squad)
