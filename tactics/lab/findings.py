@@ -7,15 +7,14 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from tactics.engine.footing import fits
 from tactics.games.common import pairs_of
 from tactics.lab.check import judged
 from tactics.lab.ground import ground, regions, rock
-from tactics.lab.routes import lines_between, reachable
+from tactics.lab.routes import deployable, goals, lines_between, reachable
 from tactics.model.board import Mask
 from tactics.model.expectations import WinClaim
 from tactics.model.figure import Figure
-from tactics.model.geometry import Body, Point, Square, between, centre
+from tactics.model.geometry import Point, Square, between, centre
 from tactics.model.mission import Zone
 from tactics.model.scene import Expectation, Scene
 from tactics.sight import gaps
@@ -132,10 +131,7 @@ def _large_figures(scene: Scene) -> Iterator[tuple[Figure, Mask]]:
     """Each with the ground that it can get to, from where it stands or may be deployed."""
     for figure in scene.figures:
         if figure.squares > 1 and not figure.down:
-            starts = [figure.at]
-            if zone := scene.mission.deployment_zone(figure.side):
-                bodies = (Body(at, figure.squares) for at in zone.squares)
-                starts += [b.at for b in bodies if zone.contains(b) and fits(scene.board, b)]
+            starts = [figure.at, *deployable(scene, figure.side, figure.squares)]
             yield figure, reachable(scene, starts, figure.squares)
 
 
@@ -152,15 +148,10 @@ def _too_large(scene: Scene) -> Iterator[Finding]:
 
 def _objectives(scene: Scene) -> Iterator[Finding]:
     large = list(_large_figures(scene)) if scene.mission.objectives else []
-    for goal in scene.mission.objectives:
-        starts = [square for zone in _starts(scene, goal.side) for square in zone.squares]
-        target = scene.by_mark.get(goal.target or "")
-        zone = scene.mission.zones[goal.zone] if goal.zone else target and Zone.of(target.body)
-        if not zone:
-            continue
+    for goal, what, zone in goals(scene):
+        starts = [square for home in _starts(scene, goal.side) for square in home.squares]
         floor = standable(scene.board)
         area = reachable(scene, [(x, y) for x, y in starts if floor[y, x]])
-        what = names.zone_name(goal.zone or "") or (target.label if target else "")
         middle = (zone.at[0] + zone.size[0] / 2, zone.at[1] + zone.size[1] / 2)
         if not area[zone.slices].any():
             text = _("{side} cannot walk to its objective, {what}.")

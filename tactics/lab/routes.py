@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from tactics.engine.footing import room
 from tactics.engine.skirmish import movement, paths
 from tactics.model.board import Mask
 from tactics.model.geometry import Body, Square
-from tactics.model.mission import Zone
+from tactics.model.mission import Objective, Zone
 from tactics.model.scene import Scene
 from tactics.sight.field import field_of_fire, speed_up
 from tactics.sight.index import standable, where
+from tactics.words import names
 
 
 def reachable(scene: Scene, starts: Iterable[Square], size: int = 1) -> Mask:
@@ -34,9 +36,22 @@ def lines_between(scene: Scene, one: Zone, other: Zone) -> Iterator[tuple[Square
         if ground[y, x]:
             xs, ys = where((field_of_fire(board, (x, y)) & ground)[other.slices])
             if len(xs):
-                yield (
-                    (x, y),
-                    list(
-                        zip((xs + other.at[0]).tolist(), (ys + other.at[1]).tolist(), strict=True)
-                    ),
-                )
+                xs, ys = xs + other.at[0], ys + other.at[1]
+                yield (x, y), list(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
+def goals(scene: Scene) -> Iterator[tuple[Objective, str, Zone]]:
+    """The objectives that have a place to make for, each with its name and that place."""
+    for goal in scene.mission.objectives:
+        if goal.zone:
+            yield goal, names.zone_name(goal.zone), scene.mission.zones[goal.zone]
+        elif target := scene.by_mark.get(goal.target or ""):
+            yield goal, target.label, Zone.of(target.body)
+
+
+def deployable(scene: Scene, side: str | None, size: int) -> list[Square]:
+    """Where in its side's zone a figure of some size may be put."""
+    zone, free = scene.mission.deployment_zone(side), room(scene.board, size)
+    if zone is None:
+        return []
+    return [(x, y) for x, y in zone.squares if free[y, x] and zone.contains(Body((x, y), size))]

@@ -1,28 +1,27 @@
 """What each side has going for it, measured before anybody moves."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
 import numpy as np
 
-from tactics.engine.footing import room
 from tactics.engine.skirmish import movement, paths
 from tactics.games import game_of
 from tactics.games.verdict import Grade
 from tactics.lab import approach
 from tactics.lab.approach import Way
 from tactics.lab.ground import ground
+from tactics.lab.routes import deployable, goals
 from tactics.lab.strength import strength
 from tactics.model.board import Board, Mask
 from tactics.model.figure import Figure
-from tactics.model.geometry import STEPS, Body, Square
+from tactics.model.geometry import STEPS, Square
 from tactics.model.mission import ObjectiveKind, Zone
 from tactics.model.scene import Scene
 from tactics.model.terrain import FULL, LOW, WALKABLE
 from tactics.system.jobs import Progress
-from tactics.words import names
 
 MOST_SIDES = 8
 _MOST_POSTS = 300
@@ -61,15 +60,9 @@ _Starts = list[tuple[Figure, Sequence[Square]]]
 
 def _starts(scene: Scene, side: str, own: Mask) -> _Starts:
     """Each figure on its feet, with the squares on which it can begin the fight."""
-    zone = scene.mission.deployment_zone(side)
     squad = [figure for figure in scene.figures if figure.side == side and not figure.down]
     places = {
-        size: [
-            (x, y)
-            for x, y in (zone.squares if zone else ())
-            if zone and own[y, x] and room(scene.board, size)[y, x]
-            if zone.contains(Body((x, y), size))
-        ]
+        size: [(x, y) for x, y in deployable(scene, side, size) if own[y, x]]
         for size in {figure.squares for figure in squad}
     }
     return [(figure, places[figure.squares] or [figure.at]) for figure in squad]
@@ -113,24 +106,14 @@ def _has_cover(board: Board, at: Square, enemy: Square) -> bool:
     return False
 
 
-def _goals(scene: Scene, side: str) -> Iterator[tuple[str, Zone, int]]:
-    """The places that win the fight, each with how many must get there."""
-    for goal in scene.mission.objectives:
-        if goal.side == side and goal.zone:
-            count = goal.count if goal.kind == ObjectiveKind.EXIT else 1
-            yield names.zone_name(goal.zone), scene.mission.zones[goal.zone], count
-        elif goal.side == side and (target := scene.by_mark.get(goal.target or "")):
-            yield target.label, Zone.of(target.body), 1
-
-
 def _on_its_way(scene: Scene, side: Side, starts: _Starts, enemy: Square) -> Side:
     size = min(figure.squares for figure in side.squad)
     squares = _squares([start for start in starts if start[0].squares == size])
-    options = [
-        (found[count - 1], name, zone)
-        for name, zone, count in _goals(scene, side.name)
-        if len(found := approach.arrivals(scene, starts, zone)) >= count
-    ]
+    options = []
+    for goal, name, zone in goals(scene):
+        count = goal.count if goal.kind == ObjectiveKind.EXIT else 1  # that must get there
+        if goal.side == side.name and len(found := approach.arrivals(scene, starts, zone)) >= count:
+            options.append((found[count - 1], name, zone))
     ways: list[Way] = []
     if options:
         (rounds, path), name, zone = min(options, key=lambda option: option[0][0])
