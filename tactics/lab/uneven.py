@@ -1,13 +1,13 @@
 """The sides next to each other: as a table, and as findings where they are far apart."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import permutations
 
 from tactics.lab.findings import Finding
 from tactics.lab.sides import Side, alike
-from tactics.model.geometry import centre
+from tactics.model.geometry import Point, centre, square_at
 from tactics.model.scene import Scene
 from tactics.system.i18n import N_, _, ngettext, number
 from tactics.words import names
@@ -24,12 +24,17 @@ _MORE_COVER = 0.5  # of the squad, or of the way
 _MORE_FIRE, _LEAST_FIRE = 0.4, 4  # of the way, and squares
 
 
-def _share(value: float) -> str:
-    return number(f"{value:.0%}")
+def _share(value: float | None) -> str:
+    return "–" if value is None else number(f"{value:.0%}")
 
 
-def _named(worse: Side, better: Side) -> dict[str, str]:
-    return {"side": names.side_name(worse.name), "other": names.side_name(better.name)}
+def _finding(
+    worse: Side, better: Side, at: Point, text: str, mend: str, **facts: object
+) -> Finding:
+    """Both sentences may name {side}, {other}, the {goal} and the {place} of the finding."""
+    facts |= {"side": names.side_name(worse.name), "other": names.side_name(better.name)}
+    facts |= {"goal": worse.goal, "place": names.spot(square_at(at))}
+    return Finding("uneven", at, text.format(**facts), mend=mend.format(**facts), side=worse.name)
 
 
 def _entrance(worse: Side, better: Side) -> Finding | None:
@@ -49,15 +54,9 @@ def _entrance(worse: Side, better: Side) -> Finding | None:
     )
     text += " " + _("In the first turn {other} can fire on the ground before it; {side} cannot.")
     mend = _("Open a way in that faces {side}, or screen this one from {other}.")
-    facts = {"goal": worse.goal, "place": names.spot(way.entrance), **_named(worse, better)}
-    return Finding(
-        "uneven",
-        centre(way.entrance),
-        text.format(**facts),
-        mend=mend.format(**facts),
-        paths=tuple((side.name, side.ways[0].path) for side in (worse, better) if side.ways),
-        exposed=tuple(worse.exposed(way)),
-    )
+    found = _finding(worse, better, centre(way.entrance), text, mend)
+    paths = tuple((side.name, side.ways[0].path) for side in (worse, better) if side.ways)
+    return replace(found, paths=paths, exposed=tuple(worse.exposed(way)))
 
 
 def _race(worse: Side, better: Side) -> Finding | None:
@@ -68,15 +67,10 @@ def _race(worse: Side, better: Side) -> Finding | None:
     mend = _(
         "Start {side} about {squares} squares nearer to {goal}, or give it a shorter way there."
     )
-    facts = _named(worse, better)
-    squares = math.ceil((len(worse.quickest) - 1) * (late - early) / late)
-    return Finding(
-        "uneven",
-        centre(worse.quickest[0]),
-        text.format(late=names.decimal(late), early=names.decimal(early), **facts),
-        mend=mend.format(squares=max(2, squares), goal=worse.goal, **facts),
-        paths=((worse.name, worse.quickest), (better.name, better.quickest)),
-    )
+    squares = max(2, math.ceil((len(worse.quickest) - 1) * (late - early) / late))
+    facts = {"late": names.decimal(late), "early": names.decimal(early), "squares": squares}
+    found = _finding(worse, better, centre(worse.quickest[0]), text, mend, **facts)
+    return replace(found, paths=((worse.name, worse.quickest), (better.name, better.quickest)))
 
 
 def _approach(worse: Side, better: Side) -> Finding | None:
@@ -96,15 +90,10 @@ def _approach(worse: Side, better: Side) -> Finding | None:
         shares = {"own": _share(bare), "theirs": _share(covered)}
     else:
         return None
-    at = exposed[len(exposed) // 2]
-    return Finding(
-        "uneven",
-        centre(at),
-        text.format(**shares, **_named(worse, better)),
-        mend=_("Put a wall or cover near {place}.").format(place=names.spot(at)),
-        paths=((worse.name, own.path), (better.name, theirs.path)),
-        exposed=tuple(exposed),
-    )
+    mend = _("Put a wall or cover near {place}.")
+    found = _finding(worse, better, centre(exposed[len(exposed) // 2]), text, mend, **shares)
+    paths = (worse.name, own.path), (better.name, theirs.path)
+    return replace(found, paths=paths, exposed=tuple(exposed))
 
 
 def _start(worse: Side, better: Side) -> Finding | None:
@@ -114,14 +103,9 @@ def _start(worse: Side, better: Side) -> Finding | None:
     text = _("At the start, {own} of {side} can be in cover or out of sight; of {other}, {theirs}.")
     own, theirs = _share(worse.cover_at_start), _share(better.cover_at_start)
     mend = _("Put cover in front of {place}, or start {side} behind a wall.")
-    return Finding(
-        "uneven",
-        centre(worse.home),
-        text.format(own=own, theirs=theirs, **_named(worse, better)),
-        serious=False,
-        mend=mend.format(place=names.spot(worse.home), **_named(worse, better)),
-        exposed=tuple(f.at for f in worse.squad if worse.enemy_fire[f.at[::-1]]),
-    )
+    found = _finding(worse, better, centre(worse.home), text, mend, own=own, theirs=theirs)
+    exposed = tuple(figure.at for figure in worse.squad if worse.enemy_fire[figure.at[::-1]])
+    return replace(found, serious=False, exposed=exposed)
 
 
 def _squads(worse: Side, better: Side) -> Finding | None:
@@ -135,12 +119,8 @@ def _squads(worse: Side, better: Side) -> Finding | None:
         "Give {side} about {n} more figures, or better weapons and armour.",
         more,
     )
-    return Finding(
-        "uneven",
-        worse.squad[0].body.middle,
-        text.format(own=own, theirs=theirs, **_named(worse, better)),
-        mend=mend.format(n=more, **_named(worse, better)),
-    )
+    at = worse.squad[0].body.middle
+    return _finding(worse, better, at, text, mend, own=own, theirs=theirs, n=more)
 
 
 def uneven(scene: Scene, sides: Sequence[Side]) -> Iterator[Finding]:
@@ -154,33 +134,25 @@ def uneven(scene: Scene, sides: Sequence[Side]) -> Iterator[Finding]:
                 if not alike(scene, worse.name, better.name):
                     meant = _("Their objectives differ, so this may be meant.")
                     found = replace(found, text=f"{found.text} {meant}", serious=False)
-                yield replace(found, side=worse.name)
+                yield found
 
 
-@dataclass(frozen=True)
-class _Row:
-    label: str
-    value: Callable[[Side], float | None]
-    written: Callable[[float], str] = names.decimal
-
-
-_ROWS = (
-    _Row(N_("Figures"), lambda side: len(side.squad)),
-    _Row(N_("Strength, in ordinary figures"), lambda side: side.strength),
-    _Row(N_("Rounds to the objective"), lambda side: side.rounds),
-    _Row(N_("Cover at the start"), lambda side: side.cover_at_start, _share),
-    _Row(N_("Cover on the way"), lambda side: side.cover_on_the_way, _share),
-    _Row(N_("Best way under fire"), lambda side: side.under_fire, _share),
-)
+def _column(side: Side) -> dict[str, str]:
+    return {
+        "": names.side_title(side.name),
+        _("Figures"): str(len(side.squad)),
+        _("Strength, in ordinary figures"): names.decimal(side.strength),
+        _("Rounds to the objective"): "–" if side.rounds is None else names.decimal(side.rounds),
+        _("Cover at the start"): _share(side.cover_at_start),
+        _("Cover on the way"): _share(side.cover_on_the_way),
+        _("Best way under fire"): _share(side.under_fire),
+    }
 
 
 def table(sides: Sequence[Side]) -> list[list[str]]:
     """A row of headings, and one for each measure. Nothing without sides."""
-    rows = [["", *(names.side_title(side.name) for side in sides)]]
-    for row in _ROWS:
-        values = map(row.value, sides)
-        rows.append([_(row.label), *("–" if v is None else row.written(v) for v in values)])
-    return rows if sides else []
+    columns = [_column(side) for side in sides]
+    return [[row, *(column[row] for column in columns)] for row in columns[0]] if sides else []
 
 
 def entrances(sides: Sequence[Side]) -> list[str]:
