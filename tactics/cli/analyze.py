@@ -35,7 +35,7 @@ class _Reporter:
                 return
             told, left = now, (now - began) * (total - done) / done
             text = _("{measure}: {share} done, about {seconds} s left")
-            name, share = _(MEASURES[question.measure]), number(f"{done / total:.0%}")
+            name, share = _(MEASURES[question.measure][0]), number(f"{done / total:.0%}")
             click.echo(text.format(measure=name, share=share, seconds=round(left)), err=True)
             if left > _SLOW and not self._offered:
                 self._offered = True

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -83,15 +83,17 @@ def _peaks(values: Array) -> tuple[Square, ...]:
     return tuple(found)
 
 
-def _counted(places: list[Square], progress: Progress) -> Iterator[Square]:
-    for done, place in enumerate(places):
-        progress(done, len(places))
-        yield place
+def _half(progress: Progress, which: int) -> Progress:
+    """For the first (0) or second (1) of two passes."""
+    return lambda done, total: progress(which * total + done, 2 * total)
 
 
-def _squares(board: Board, own: Mask, sample: int | None) -> list[Square]:
+def _squares(board: Board, own: Mask, sample: int | None, progress: Progress) -> Iterator[Square]:
     speed_up(board, wait=True)
-    return [(at % board.width, at // board.width) for at in origins(board, sample, own).tolist()]
+    places = origins(board, sample, own).tolist()
+    for done, at in enumerate(places):
+        progress(done, len(places))
+        yield at % board.width, at // board.width
 
 
 def _watchers(board: Board, sample: int | None, progress: Progress, own: Mask) -> Array:
@@ -110,10 +112,8 @@ def _exposure(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) 
 
 def _doors(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
     opened, closed = (with_doors(scene, state).board for state in ("open", "closed"))
-    more = _watchers(opened, question.sample, lambda done, total: progress(done, 2 * total), own)
-    less = _watchers(
-        closed, question.sample, lambda done, total: progress(total + done, 2 * total), own
-    )
+    more = _watchers(opened, question.sample, _half(progress, 0), own)
+    less = _watchers(closed, question.sample, _half(progress, 1), own)
     values = np.maximum(0, more - less) * (own & standable(closed))
     meaning = _(
         "How many more squares have a line to each square with every door open than closed."
@@ -146,12 +146,9 @@ def _threat(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) ->
 def _positions(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
     scene = replace(scene, figures=())  # a large one would lend its cover to all of its squares
     board, floor = scene.board, own & standable(scene.board)
-    values = (
-        _watchers(board, question.sample, lambda done, total: progress(done, 2 * total), own)
-        * floor
-    )
-    squares = _squares(board, own, None) if board.low.walls or board.low.squares.any() else []
-    for at in _counted(squares, lambda done, total: progress(total + done, 2 * total)):
+    values = _watchers(board, question.sample, _half(progress, 0), own) * floor
+    has_cover = board.low.walls or board.low.squares.any()
+    for at in _squares(board, own, None, _half(progress, 1)) if has_cover else ():
         if cover_beside(scene, at):
             sheltered = field_of_fire(board, at) & floor & behind_cover_of(scene, at)
             values[at[1], at[0]] += 2 * int(sheltered.sum())
@@ -169,7 +166,7 @@ def _longest(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -
         x, y = where(field_of_fire(board, at) & floor)
         return x, y, (x - at[0]) ** 2 + (y - at[1]) ** 2
 
-    for at in _counted(_squares(board, own, question.sample), progress):
+    for at in _squares(board, own, question.sample, progress):
         x, y, lengths = lines_from(at)
         squared[y, x] = np.maximum(squared[y, x], lengths)
     lines: list[tuple[Square, Square]] = []
@@ -183,27 +180,20 @@ def _longest(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -
     return Heat(_("Longest lines of fire"), meaning, values, lines=tuple(lines))
 
 
-_MEASURES: dict[str, Callable[[Scene, Mask, HeatQuery, Progress], Heat]] = {
-    "exposure": _exposure,
-    "threat": _threat,
-    "positions": _positions,
-    "longest": _longest,
-    "doors": _doors,
-}
-MEASURES = {
-    "exposure": N_("Exposure"),
-    "threat": N_("Threat"),
-    "positions": N_("Firing positions"),
-    "longest": N_("Longest lines"),
-    "doors": N_("Doors: open against closed"),
+MEASURES = {  # the name of each, and how it is worked out
+    "exposure": (N_("Exposure"), _exposure),
+    "threat": (N_("Threat"), _threat),
+    "positions": (N_("Firing positions"), _positions),
+    "longest": (N_("Longest lines"), _longest),
+    "doors": (N_("Doors: open against closed"), _doors),
 }
 
 
 def heat(
     scene: Scene, question: HeatQuery, progress: Progress = lambda _done, _total: None
 ) -> Heat:
-    own = ground(scene)
-    found = _MEASURES[question.measure](with_doors(scene, question.doors), own, question, progress)
+    own, (_name, measure) = ground(scene), MEASURES[question.measure]
+    found = measure(with_doors(scene, question.doors), own, question, progress)
     places = len(origins(scene.board, within=own))
     if question.measure == "threat" or places <= (question.sample or math.inf):
         return found

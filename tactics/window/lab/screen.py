@@ -11,7 +11,7 @@ from tactics.picture.heat import by_day
 from tactics.picture.shapes import Fill
 from tactics.picture.view import Picture
 from tactics.system import folders
-from tactics.system.i18n import _, language
+from tactics.system.i18n import _
 from tactics.system.jobs import Job, Progress
 from tactics.window.board.outside import ask_first
 from tactics.window.board.screen import BoardScreen
@@ -41,7 +41,6 @@ class LabScreen(BoardScreen):
         ]
         self._report: tuple[Path, Job[report.Analysis]] | None = None
         self._reported = scene
-        self._language = language()
 
     @property
     def scene(self) -> Scene:
@@ -98,10 +97,6 @@ class LabScreen(BoardScreen):
         self.shell.ask(FileDialog(self.shell, _("Write a report"), [".html"], chosen, name))
 
     def advance(self, seconds: float) -> bool:
-        if self._language != language():
-            self._language = language()
-            for tool in self.tools:
-                tool.reword()
         if self._report and not self._report[1].running:
             (path, job), self._report = self._report, None
             with reporting(self.shell, _("The report is not written")):

@@ -20,7 +20,7 @@ from tactics.picture.heat import banded
 from tactics.picture.shapes import Colour, Fill, Layer, Tag
 from tactics.picture.view import Picture
 from tactics.sight.directions import Array
-from tactics.system.i18n import N_, _
+from tactics.system.i18n import N_, _, language
 from tactics.system.jobs import Job
 from tactics.window.board.screen import BoardScreen
 from tactics.window.board.tool import Tool
@@ -46,10 +46,11 @@ class LabTool(Tool):
         self._banded: tuple[Array, Layer, list[tuple[Fill, str]]] | None = None
 
     def job_for(self, work: Callable[..., T], *question: object) -> Job[T]:
-        """It starts when it is first asked for."""
-        if question not in self.jobs:
-            self.jobs[question] = Job(partial(work, self.scene, *question))
-        return self.jobs[question]
+        """It starts when it is first asked for, and anew in another language."""
+        if (key := (language(), *question)) not in self.jobs:
+            self.cancel()
+            self.jobs[key] = Job(partial(work, self.scene, *question))
+        return self.jobs[key]
 
     @property
     def busy(self) -> bool:
@@ -58,11 +59,6 @@ class LabTool(Tool):
     def cancel(self) -> None:
         for question in [question for question, job in self.jobs.items() if job.running]:
             self.jobs.pop(question).cancel()
-
-    def reword(self) -> None:
-        """Drop what was worded in another language."""
-        while self.jobs:
-            self.jobs.popitem()[1].cancel()
 
     def bands(self, values: Array) -> tuple[Layer, list[tuple[Fill, str]]]:
         if self._banded is None or self._banded[0] is not values:
@@ -117,7 +113,7 @@ class HeatMaps(LabTool):
 
     def _rows(self) -> dict[str, list[Action]]:
         question, doors = self.question, has_doors(self.scene.board)
-        measures = {key: _(name) for key, name in MEASURES.items() if doors or key != "doors"}
+        measures = {key: _(MEASURES[key][0]) for key in MEASURES if doors or key != "doors"}
         rows = {
             "measure": one_of("measure", measures, question.measure, partial(self._ask, "measure"))
         }
