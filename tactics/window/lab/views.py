@@ -20,8 +20,8 @@ from tactics.picture.heat import banded
 from tactics.picture.shapes import Colour, Fill, Layer, Tag
 from tactics.picture.view import Picture
 from tactics.sight.directions import Array
-from tactics.system.i18n import N_, _, language
-from tactics.system.jobs import Job
+from tactics.system.i18n import N_, _, language, speaking
+from tactics.system.jobs import Job, Progress
 from tactics.window.board.screen import BoardScreen
 from tactics.window.board.tool import Tool
 from tactics.window.toolkit.actions import Action, cycling, one_of
@@ -47,9 +47,15 @@ class LabTool(Tool):
 
     def job_for(self, work: Callable[..., T], *question: object) -> Job[T]:
         """It starts when it is first asked for, and anew in another language."""
-        if (key := (language(), *question)) not in self.jobs:
+        tongue = language()
+
+        def worded(progress: Progress) -> T:
+            with speaking(tongue):
+                return work(self.scene, *question, progress)
+
+        if (key := (tongue, *question)) not in self.jobs:
             self.cancel()
-            self.jobs[key] = Job(partial(work, self.scene, *question))
+            self.jobs[key] = Job(worded)
         return self.jobs[key]
 
     @property
