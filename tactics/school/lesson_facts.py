@@ -1,7 +1,7 @@
 """What the engine says of a step's board: whether its goal is met, and the figures in its text."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -9,84 +9,58 @@ from tactics.games import game_of
 from tactics.games.common import carried
 from tactics.games.grenades import on_belt
 from tactics.games.odds import odds
-from tactics.games.verdict import Attack, BurstVerdict, Verdict
+from tactics.games.verdict import Attack, Verdict
 from tactics.model.figure import Figure
 from tactics.school.lesson_schema import Goal
 from tactics.school.practice import Practice
+from tactics.sight.share import Share
 from tactics.words import names
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_NONE_OF = ("outside", "unhurt", "lacks")
 
 
-def _keys(attack: Attack) -> set[str]:
-    return {modifier.key for modifier in attack.modifiers if modifier.value}
+def _measured(practice: Practice) -> dict[str, Any]:
+    """What the board has for each key of a goal. A key that does not apply is left out."""
+    figures, shot, burst = practice.scene.figures, practice.verdict, practice.burst
+    found: dict[str, Any] = {"did": practice.deeds, "halves": practice.halves}
+    found["at"] = {(figure.mark, figure.at) for figure in figures}
+    found["hurt"] = found["unhurt"] = {figure.mark for figure in figures if figure.wounds}
+    if shot:
+        touches = shot.line.trace.touches
+        found |= {"cover": shot.cover, "in_line": len(shot.line.figures), "blind": shot.blind}
+        found["pinch"] = len({touch.at for touch in touches}) < len(touches)
+        # A line that goes on through a wall is not blocked by its touches.
+        if not shot.line.trace.crossings:
+            found["touches"] = len(touches)
+        if shot.glimpse:
+            found["visible_at_most"] = shot.glimpse.share
+    if burst:
+        caught = {d.target.mark: d for d in burst.defenders if isinstance(d.target, Figure)}
+        found["inside"] = found["outside"] = set(caught)
+        found["named"] = {mark for mark, defender in caught.items() if defender.explicit}
+    if attack := burst or shot:
+        found |= {"allowed": attack.allowed, "refused": attack.refusal and attack.refusal.key}
+        if attack.allowed:
+            found["total"] = attack.total
+            found["has"] = found["lacks"] = {each.key for each in attack.modifiers if each.value}
+    return found
 
 
-def _pinched(verdict: Verdict) -> bool:
-    touches = verdict.line.trace.touches
-    return len({touch.at for touch in touches}) < len(touches)
-
-
-def _caught(burst: BurstVerdict) -> dict[str, bool]:
-    """The marks of those in the cone, and whether each is named."""
-    return {s.target.mark: s.explicit for s in burst.defenders if isinstance(s.target, Figure)}
-
-
-def _wounded(practice: Practice) -> set[str]:
-    return {figure.mark for figure in practice.scene.figures if figure.wounds}
-
-
-_OF_A_SHOT: dict[str, Callable[[Verdict, Any], bool]] = {
-    "cover": lambda shot, wanted: shot.cover == wanted,
-    # A line that goes on through a wall is not blocked by its touches.
-    "touches": lambda shot, wanted: (
-        len(shot.line.trace.touches) == wanted and not shot.line.trace.crossings
-    ),
-    "pinch": lambda shot, wanted: _pinched(shot) == wanted,
-    "in_line": lambda shot, wanted: len(shot.line.figures) == wanted,
-    "blind": lambda shot, wanted: shot.blind == wanted,
-    "visible_at_most": lambda shot, wanted: (
-        shot.glimpse is not None and shot.glimpse.share.compare(Fraction(wanted)) <= 0
-    ),
-}
-_OF_A_BURST: dict[str, Callable[[dict[str, bool], Any], bool]] = {
-    "inside": lambda caught, marks: all(mark in caught for mark in marks),
-    "outside": lambda caught, marks: not any(mark in caught for mark in marks),
-    "named": lambda caught, marks: all(map(caught.get, marks)),
-}
-_OF_EITHER: dict[str, Callable[[Attack, Any], bool]] = {
-    "allowed": lambda attack, wanted: attack.allowed == wanted,
-    "refused": lambda attack, key: attack.refusal is not None and attack.refusal.key == key,
-    "total": lambda attack, wanted: attack.allowed and attack.total == wanted,
-    "has": lambda attack, keys: attack.allowed and _keys(attack).issuperset(keys),
-    "lacks": lambda attack, keys: attack.allowed and _keys(attack).isdisjoint(keys),
-}
-_OF_THE_BOARD: dict[str, Callable[[Practice, Any], bool]] = {
-    "did": lambda practice, deeds: practice.deeds.issuperset(deeds),
-    "hurt": lambda practice, marks: _wounded(practice).issuperset(marks),
-    "unhurt": lambda practice, marks: _wounded(practice).isdisjoint(marks),
-    "halves": lambda practice, wanted: practice.halves == wanted,
-    "at": lambda practice, places: (
-        places.items() <= {figure.mark: figure.at for figure in practice.scene.figures}.items()
-    ),
-}
+def _holds(key: str, found: Any, wanted: Any) -> bool:
+    if key in _NONE_OF:
+        return set(wanted).isdisjoint(found)
+    if isinstance(found, set):
+        return found.issuperset(wanted.items() if key == "at" else wanted)
+    if isinstance(found, Share):
+        return found.compare(Fraction(wanted)) <= 0
+    return bool(found == wanted)
 
 
 def unmet(goal: Goal, practice: Practice) -> list[str]:
     """The keys of the conditions that do not hold."""
-    shot, burst = practice.verdict, practice.burst
-
-    def holds(key: str, wanted: object) -> bool:
-        if key in _OF_A_SHOT:
-            return shot is not None and _OF_A_SHOT[key](shot, wanted)
-        if key in _OF_A_BURST:
-            return burst is not None and _OF_A_BURST[key](_caught(burst), wanted)
-        if key in _OF_EITHER:
-            attack = burst or shot
-            return attack is not None and _OF_EITHER[key](attack, wanted)
-        return _OF_THE_BOARD[key](practice, wanted)
-
-    return [key for key, wanted in goal if wanted is not None and not holds(key, wanted)]
+    found, given = _measured(practice), ((k, v) for k, v in goal if v is not None)
+    return [key for key, wanted in given if not (key in found and _holds(key, found[key], wanted))]
 
 
 def _metres(value: Any) -> str:

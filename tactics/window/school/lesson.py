@@ -70,7 +70,7 @@ class LessonScreen(Screen):
 
     def actions(self) -> list[Action]:
         own = self.board.actions()
-        return own and self.guide.actions() + own * (not self.guide.showing)
+        return own and self.guide.actions() + ([] if self.guide.showing else own)
 
     def action_groups(self) -> dict[str, list[Action]]:
         return {_("Lesson"): self.guide.actions(), **self.board.action_groups()}
