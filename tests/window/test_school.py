@@ -108,7 +108,7 @@ def test_a_click_on_a_modifier_opens_its_card_and_the_cross_strikes_it(window):
 
 def test_area_fire_has_cards(window):
     w = window("S....A", SIDES)
-    w.keys("2", "u")
+    w.keys("3", "u")
     w.click((5, 0), "rule:sustained")
     assert isinstance(w.dialog, CardDialog)
 
