@@ -17,6 +17,7 @@ from pathlib import Path
 from PIL import Image
 
 from tactics.formats import picture_map
+from tactics.formats.survey import Grid
 
 Truth = tuple[float, float, float] | None  # pixels to a square, and a crossing
 KNOWN: dict[str, Truth] = {
@@ -51,7 +52,7 @@ def variants(
         yield image.resize((width, height), Image.Resampling.LANCZOS, box), moved
 
 
-def is_right(grid: picture_map.Grid | None, truth: Truth) -> bool:
+def is_right(grid: Grid | None, truth: Truth) -> bool:
     """Within half a percent and 3 pixels; or no grid, where there is none."""
     assert grid
     if truth is None or grid.source == "guess":

@@ -15,7 +15,7 @@ from tactics.engine.events import Attacked
 from tactics.engine.execute import resolve
 from tactics.formats import lookup
 from tactics.formats.answers import odds_data, terms_of
-from tactics.formats.values import Metres, pick
+from tactics.formats.values import Metres, check_between, pick
 from tactics.games import game_of
 from tactics.games.common import carried, drawn
 from tactics.games.game import choice_of_line
@@ -45,9 +45,7 @@ ROLLS = click.option(
 def _call_in(file: Path, scene: Scene, situation: int | None) -> Call:
     limit = game_of(scene).situation_limit(scene.house)
     with blaming(file, "--modifier"):
-        if abs(situation or 0) > limit:
-            cause = _("{value} is not between {low} and {high}.")
-            raise TacticsError(cause.format(value=situation, low=-limit, high=limit))
+        check_between(situation or 0, -limit, limit)
     return Call(situation)
 
 

@@ -12,6 +12,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from itertools import count
 from pathlib import Path
 from unicodedata import normalize
 
@@ -88,6 +89,13 @@ def same_file(one: Path, other: Path) -> bool:
         return one.samefile(other)
     except (OSError, ValueError):
         return False
+
+
+def free_name(folder: Path, stem: str, suffix: str, is_a_copy: Callable[[Path], bool]) -> Path:
+    """The first of a.png, a-2.png and so on that is unused, or that holds the same already."""
+    stem = stem[:60].strip()
+    names = (folder / (f"{stem}-{n}{suffix}" if n > 1 else stem + suffix) for n in count(1))
+    return next(name for name in names if not os.path.lexists(name) or is_a_copy(name))
 
 
 def read_bytes(path: Path) -> bytes:

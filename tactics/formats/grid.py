@@ -9,14 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tactics.formats.files import FileError, read_text
-from tactics.formats.survey import (
-    Reading,
-    SquareError,
-    Survey,
-    row_and_column,
-    too_large,
-    too_many_figures,
-)
+from tactics.formats.survey import FIGURES, SQUARES, Reading, SquareError, Survey, row_and_column
 from tactics.model import limits
 from tactics.model.scene import Scene
 from tactics.model.terrain import GLYPHS, Terrain
@@ -56,7 +49,7 @@ def _rows(text: str, path: Path) -> list[str]:
     most = limits.SQUARES + _TITLE_LINES
     rows = [found[0] for found in islice(re.finditer(r"\S[^\n]*", text), most + 1)]
     if len(rows) > most or any(len(row) > 16 * limits.SQUARES for row in rows):
-        raise too_large(path)
+        raise SQUARES.error(path)
     # A word processor turns three dots into an ellipsis.
     return [row.replace("…", "...").strip() for row in rows]
 
@@ -106,8 +99,7 @@ def _without_spaces(rows: list[str], path: Path) -> list[str]:
 def from_cells(rows: Sequence[Sequence[str]], path: Path, reading: Reading) -> Survey:
     if not rows or not rows[0]:
         raise FileError(path, "", _("the map is empty."))
-    if max(len(rows), *map(len, rows)) > limits.SQUARES:
-        raise too_large(path)
+    SQUARES.check(max(len(rows), *map(len, rows)), path)
     width = Counter(map(len, rows)).most_common(1)[0][0]
     known = {glyph: int(terrain) for glyph, terrain in {**GLYPHS, **reading.legend}.items()}
     survey = Survey(np.zeros((len(rows), width), np.uint8))
@@ -130,10 +122,9 @@ def _add_mark(survey: Survey, mark: str, at: tuple[int, int], path: Path) -> Non
     elif mark in survey.marks:
         cause = _("the mark {mark} is used twice; it also stands in {first}.")
         cause = cause.format(mark=shown(mark), first=row_and_column(survey.marks[mark]))
-    elif len(survey.marks) >= limits.FIGURES:
-        raise too_many_figures(path, row_and_column(at))
     else:
         survey.marks[mark] = at
+        FIGURES.check(len(survey.marks), path, row_and_column(at))
         return
     raise SquareError(path, at, cause)
 

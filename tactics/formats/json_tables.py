@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from tactics.formats.files import FileError
-from tactics.formats.survey import too_many_segments
+from tactics.formats.survey import SEGMENTS
 from tactics.model import limits
 from tactics.system.errors import shown
 from tactics.system.i18n import _
@@ -36,7 +36,7 @@ M = TypeVar("M", bound=Loose)
 
 def parsed(text: str, path: Path) -> object:
     if text.count("{") + text.count("[") > _MOST_TABLES or text.count(",") > 4 * _MOST_TABLES:
-        raise too_many_segments(path)
+        raise SEGMENTS.error(path)
     return loaded(text, path)
 
 

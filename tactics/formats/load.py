@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tactics.formats import json_maps, movingai, naming, picture_map, scenario, sheet, tiled, uvtt
 from tactics.formats.files import FileError, as_sources, files_read, read_bytes, read_text
-from tactics.formats.survey import Reading, Remark, Survey
+from tactics.formats.survey import Grid, Reading, Remark, Survey
 from tactics.formats.typed_toml import Document
 from tactics.model.named import Kind, outside
 from tactics.model.scene import Scene
@@ -35,7 +35,7 @@ class Opened:
     remarks: tuple[Remark, ...] = ()
     layers: tuple[str, ...] = ()  # to choose the walls from, when nothing has read as cover
     sources: tuple[Path, ...] = ()  # `path` first, then every file that it names
-    grid: picture_map.Grid | None = None  # of a plain picture
+    grid: Grid | None = None  # of a plain picture
 
     @property
     def title(self) -> str:
@@ -64,8 +64,7 @@ def _opened(
     remarks, sources = tuple(survey.remarks), tuple(dict.fromkeys(files))
     if elsewhere := outside(scene.named):
         remarks += (Remark("warning", naming.warning(elsewhere)),)
-    grid = survey.grid if isinstance(survey, picture_map.PictureSurvey) else None
-    return Opened(scene, files[0], text, remarks, survey.layers, sources, grid)
+    return Opened(scene, files[0], text, remarks, survey.layers, sources, survey.grid)
 
 
 def open_text(

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tactics.formats.files import FileError, decoded, read_bytes
-from tactics.formats.survey import Reading, Remark, Survey, row_and_column, too_large
+from tactics.formats.survey import SQUARES, Reading, Survey, row_and_column
 from tactics.model import limits
 from tactics.model.terrain import Terrain
 from tactics.system.errors import shown
@@ -30,14 +30,14 @@ def _side(name: str, header: str, path: Path) -> int:
         cause = _("{value} is not a number of squares.").format(value=shown(value))
         raise FileError(path, place, cause)
     if len(value) > 9 or int(value) > limits.SQUARES:
-        raise too_large(path, place)
+        raise SQUARES.error(path, place)
     return int(value)
 
 
 def read(path: Path, reading: Reading) -> Survey:
     raw = read_bytes(path)
     if len(raw) > 16 * limits.SQUARES**2:
-        raise too_large(path)
+        raise SQUARES.error(path)
     text = decoded(raw, path)
     start = re.search(r"(?im)^[ \t]*map[ \t]*$", text[:2000])
     if start is None:
@@ -55,11 +55,8 @@ def read(path: Path, reading: Reading) -> Survey:
     for y, found in enumerate(rows):
         row = found[0].replace(" ", "").replace("\t", "").rstrip()
         if len(row) != width:
-            x, cause = (
-                min(len(row), width),
-                _("this row has {found} squares, but the map is {width} wide."),
-            )
-            cause = cause.format(found=len(row), width=width)
+            cause = _("this row has {found} squares, but the map is {width} wide.")
+            x, cause = min(len(row), width), cause.format(found=len(row), width=width)
         elif strange := set(row) - known.keys():
             x, cause = min(map(row.index, strange)), _("{glyph} is no glyph. Use one of {known}.")
             cause = cause.format(glyph=shown(row[x]), known=". G S @ O T W")
@@ -69,11 +66,9 @@ def read(path: Path, reading: Reading) -> Survey:
         line = text.count("\n", 0, found.start()) + 1
         place = _("line {line} ({key})").format(line=line, key=row_and_column((x, y)))
         raise FileError(path, place, cause)
-    report = _("{width} × {height} squares. Wall: {walls:,}, water: {water:,}.").format(
-        width=width,
-        height=height,
-        walls=np.count_nonzero(terrain == Terrain.WALL),
-        water=np.count_nonzero(terrain == Terrain.WATER),
-    )
-    guess = _("Trees and what is out of bounds are wall, and swamp is floor.")
-    return Survey(terrain, remarks=[Remark("found", report), Remark("guessed", guess)])
+    survey, counts = Survey(terrain), np.bincount(terrain.ravel(), minlength=len(Terrain)).tolist()
+    text = _("{width} × {height} squares. Wall: {walls:,}, water: {water:,}.")
+    walls, water = counts[Terrain.WALL], counts[Terrain.WATER]
+    survey.say("found", text, width=width, height=height, walls=walls, water=water)
+    survey.say("guessed", _("Trees and what is out of bounds are wall, and swamp is floor."))
+    return survey

@@ -14,13 +14,14 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from tactics.formats.files import FileError
+from tactics.formats.values import folded
 from tactics.model.named import Named, Use, outside
 from tactics.model.scene import Scene
 from tactics.system import bundled
 from tactics.system.contexts import setting
 from tactics.system.errors import shown
+from tactics.system.folders import is_autosave
 from tactics.system.i18n import _, ngettext
-from tactics.system.settings import data_folder
 
 _RECORD = "\n# autosave 1, named files: "
 _Rows = list[tuple[str, Use, bool]]
@@ -84,12 +85,6 @@ def located(name: str, naming: Path) -> Path:
     return naming.parent / name.strip().replace("\\", "/")
 
 
-def used(path: Path, use: Use) -> Path:
-    """For a reader that searches for the file itself."""
-    _opening.get().add(path, use)
-    return path
-
-
 def judged_outside(path: Path) -> bool:
     return os.path.isfile(path) and _opening.get().is_outside(path)  # noqa: PTH113
 
@@ -102,7 +97,40 @@ def refuse_other_computers(name: str, naming: Path) -> None:
 
 def follow(name: str, naming: Path, use: Use) -> Path:
     refuse_other_computers(name, naming)
-    return used(located(name, naming), use)
+    _opening.get().add(path := located(name, naming), use)
+    return path
+
+
+class Finder:
+    """Finds files whose paths were written on another system."""
+
+    def __init__(self) -> None:
+        self._folders: dict[Path, dict[str, Path]] = {}
+        self._found: dict[tuple[Path, str], Path | None] = {}
+
+    def find(self, name: str, naming: Path, use: Use) -> Path | None:
+        name, folder = name.strip().replace("\\", "/"), naming.parent
+        if (folder, name) not in self._found:
+            # Opening a map must not call on another computer, as //server/share would.
+            found = None if on_a_share(name) else self._walk(folder, name)
+            self._found[folder, name] = found or self._walk(folder, name.rpartition("/")[2])
+        if path := self._found[folder, name]:
+            _opening.get().add(path, use)
+        return path
+
+    def _walk(self, place: Path, name: str) -> Path | None:
+        try:
+            for part in Path(name).parts:
+                exact = place / part
+                place = exact if exact.exists() else self._listing(place)[folded(part)]
+            return place.resolve() if place.is_file() else None
+        except (OSError, ValueError, KeyError, RuntimeError):
+            return None
+
+    def _listing(self, folder: Path) -> dict[str, Path]:
+        if folder not in self._folders:
+            self._folders[folder] = {folded(e.name): e for e in sorted(folder.iterdir())}
+        return self._folders[folder]
 
 
 def relative(target: Path, naming: Path) -> str:
@@ -138,10 +166,6 @@ def cautions(scene: Scene) -> list[str]:
             name = listed([portrait.source]) if portrait.source else shown(portrait.unread)
             lines.append(_("A portrait is missing or damaged: {name}").format(name=name))
     return lines
-
-
-def is_autosave(path: Path) -> bool:
-    return any(real(path).is_relative_to(real(data_folder() / n)) for n in ("autosaves", "fights"))
 
 
 def with_record(text: str, scene: Scene, path: Path) -> str:

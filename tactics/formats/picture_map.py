@@ -2,17 +2,15 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
 from tactics.formats import grid_lines, pictures
 from tactics.formats.files import FileError, read_bytes
-from tactics.formats.survey import Reading, Remark, Survey, too_large
+from tactics.formats.survey import SQUARES, Grid, Reading, Remark, Survey
 from tactics.model import limits
-from tactics.model.backdrop import Backdrop
 from tactics.model.geometry import Point
 from tactics.system.i18n import _
 
@@ -21,18 +19,6 @@ COUNT = re.compile(r"(?<!\d)(\d{1,4})[ _]?[x×][ _]?(\d{1,4})(?!\d)", re.IGNOREC
 _USUAL = (50, 64, 70, 72, 100, 128, 140, 150, 200, 256, 280, 300)  # pixels to a square
 _SLIVER = 0.06  # of a square; so little of a picture gets no row or column
 _Size = tuple[int, int]
-
-
-@dataclass(frozen=True)
-class Grid:
-    pixels_per_square: float
-    offset: Point  # the first pixel where two lines cross
-    source: Literal["given", "lines", "name", "guess"]
-
-
-@dataclass
-class PictureSurvey(Survey):
-    grid: Grid | None = None
 
 
 def is_small(path: Path) -> bool:
@@ -117,7 +103,7 @@ def _remarks(grid: Grid, board: _Size, size: _Size, named: _Size | None) -> list
     return remarks
 
 
-def read(path: Path, _reading: Reading | None = None, count: _Size | None = None) -> PictureSurvey:
+def read(path: Path, _reading: Reading | None = None, count: _Size | None = None) -> Survey:
     """With `count`, the picture is so many squares across and down."""
     image = pictures.whole(pictures.read_picture(path), upright=True)
     if (found := grid_lines.ridges(image)) is None:
@@ -126,9 +112,8 @@ def read(path: Path, _reading: Reading | None = None, count: _Size | None = None
     step, (width, height) = grid.pixels_per_square, found.size
     size = count or (max(0.01, width / step), max(0.01, height / step))
     at, board = covered((-grid.offset[0] / step, -grid.offset[1] / step), size)
-    if max(board) > limits.SQUARES:
-        raise too_large(path)
-    backdrop: Backdrop = pictures.placed(pictures.stretched(image, path, size), at, size)
+    SQUARES.check(max(board), path)
+    backdrop = pictures.placed(pictures.stretched(image, path, size), at, size)
     remarks = _remarks(grid, board, found.size, _named(path, found.size))
     terrain = np.zeros(board[::-1], np.uint8)
-    return PictureSurvey(terrain, backdrop=backdrop, remarks=remarks, grid=grid)
+    return Survey(terrain, backdrop=backdrop, remarks=remarks, grid=grid)

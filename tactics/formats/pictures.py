@@ -6,12 +6,11 @@ import os
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
-from itertools import count
+from dataclasses import astuple, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from tactics.formats.files import FileError, read_bytes, same_file, write_atomically
+from tactics.formats.files import FileError, free_name, read_bytes, same_file, write_atomically
 from tactics.formats.metadata import without_metadata
 from tactics.formats.naming import relative
 from tactics.formats.survey import Remark, Survey
@@ -143,30 +142,18 @@ def whole_image(backdrop: Backdrop) -> Stamp | None:
     return first.stamp if isinstance(first, Placed) else None
 
 
-def reference(backdrop: Backdrop, scenario: Path) -> dict[str, object]:
-    """The `picture` of a scenario."""
-    table: dict[str, object] = {"file": relative(backdrop.source, scenario)}
-    if any(backdrop.at):
-        table["at"] = backdrop.at
-    if stamp := whole_image(backdrop):
-        table["size"] = stamp.size
-        if stamp.image.upright:
-            table["upright"] = True
-    return table
-
-
-def named_in(scene: Scene, scenario: Path, *, copy: bool) -> dict[str, object] | None:
+def named_in(scene: Scene, scenario: Path, *, copy: bool) -> dict[str, Any] | None:
     """The `picture` of a scene. One that is missing keeps its name, so that it can be put back."""
     if backdrop := scene.board.backdrop:
-        return reference(kept_beside(backdrop, scenario) if copy else backdrop, scenario)
-    if (missing := scene.missing_picture) is None:
+        source = kept_beside(backdrop, scenario) if copy else backdrop.source
+        stamp = whole_image(backdrop)
+        at, size, upright = backdrop.at, stamp and stamp.size, stamp and stamp.image.upright
+    elif missing := scene.missing_picture:
+        source, at, size, upright = astuple(missing)
+    else:
         return None
-    table: dict[str, object] = {"file": relative(missing.source, scenario), "size": missing.size}
-    if any(missing.at):
-        table["at"] = missing.at
-    if missing.upright:
-        table["upright"] = True
-    return table
+    given = {"at": at if any(at) else None, "size": size, "upright": upright}
+    return {"file": relative(source, scenario)} | {k: v for k, v in given.items() if v}
 
 
 def _holds(path: Path, data: bytes) -> bool:
@@ -187,14 +174,8 @@ def place_beside(backdrop: Backdrop, scenario: Path) -> Path:
     data = stamp.image.data
     if same_file(source.parent, folder) and _holds(source, data):
         return source
-    stem, suffix = source.stem[:60].strip(), header(data)[0]
-    names = (folder / (f"{stem}-{n}{suffix}" if n > 1 else stem + suffix) for n in count(1))
-    copy = for_others(data)
-    return next(
-        name
-        for name in names
-        if not os.path.lexists(name) or _holds(name, copy) or _holds(name, data)
-    )
+    suffix, copy = header(data)[0], for_others(data)
+    return free_name(folder, source.stem, suffix, lambda it: _holds(it, copy) or _holds(it, data))
 
 
 def needs_a_copy(backdrop: Backdrop | None, scenario: Path) -> bool:
@@ -203,9 +184,9 @@ def needs_a_copy(backdrop: Backdrop | None, scenario: Path) -> bool:
     return not os.path.lexists(place_beside(backdrop, scenario))
 
 
-def kept_beside(backdrop: Backdrop, scenario: Path) -> Backdrop:
-    """The same picture, from its place beside the scenario."""
+def kept_beside(backdrop: Backdrop, scenario: Path) -> Path:
+    """Its place beside the scenario, after it is copied there if need be."""
     place, stamp = place_beside(backdrop, scenario), whole_image(backdrop)
     if stamp and not os.path.lexists(place):
         write_atomically(place, for_others(stamp.image.data))
-    return replace(backdrop, source=place)
+    return place

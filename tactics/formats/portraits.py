@@ -9,12 +9,11 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
 from contextvars import ContextVar
 from functools import cache
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tactics.formats import naming
-from tactics.formats.files import FileError, read_bytes, write_atomically
+from tactics.formats.files import FileError, free_name, read_bytes, write_atomically
 from tactics.formats.metadata import without_metadata
 from tactics.formats.survey import Remark
 from tactics.model.figure import Figure
@@ -170,13 +169,8 @@ def _place_beside(portrait: Portrait, file: Path) -> Path:
     source, folder = portrait.source, file.parent
     if source and source.is_relative_to(naming.real(folder)) and _shows(source, portrait):
         return source
-    stem = source.stem[:60].strip() if source else "portrait"
-    names = (folder / (f"{stem}-{n}.webp" if n > 1 else f"{stem}.webp") for n in count(1))
-    return next(
-        name
-        for name in names
-        if not os.path.lexists(name) or (not name.is_symlink() and _shows(name, portrait))
-    )
+    stem = source.stem if source else "portrait"
+    return free_name(folder, stem, ".webp", lambda it: not it.is_symlink() and _shows(it, portrait))
 
 
 def needs_a_copy(portrait: Portrait, file: Path) -> bool:

@@ -24,8 +24,7 @@ from tactics.formats.load import SUFFIXES, Opened, is_scenario, open_text
 from tactics.formats.schema import FORMAT
 from tactics.formats.toml_lines import comments
 from tactics.formats.typed_toml import Document
-from tactics.formats.values import folded
-from tactics.model.backdrop import Backdrop
+from tactics.formats.values import spelling
 from tactics.model.board import Board, Lamp, Light, Spot, Wall
 from tactics.model.dice import Roll
 from tactics.model.figure import Figure
@@ -35,11 +34,13 @@ from tactics.model.named import Named, outside
 from tactics.model.portrait import Portrait
 from tactics.model.scene import Scene
 from tactics.system.errors import TacticsError
+from tactics.system.folders import is_autosave
 from tactics.system.i18n import _
 
 _SECTIONS = ("weapons", "figures", "house", "characters")  # a [header] for each member
 _MOST_POINTS = 10_000  # with more, keeping the layout of a typed file takes too long
-_Keep = Callable[[Backdrop, Path], Backdrop]  # a picture as the scenario at a path is to name it
+# It may copy the picture, so it is asked only when the typed name will not do.
+_Picture = Callable[[], dict[str, Any] | None]
 _Name = Callable[[Portrait, Path], str]
 
 
@@ -154,9 +155,9 @@ def as_text(data: Mapping[str, Any]) -> str:
     return "\n".join(blocks)
 
 
-def _in_step(typed: list[Any], old: object, new: object) -> bool:
+def _in_step(typed: Any, old: Any, new: object) -> bool:
     """Whether a typed list has one entry for each that was read; a map file can add more."""
-    return isinstance(old, list) and isinstance(new, list) and len(typed) == len(old)
+    return all(isinstance(each, list) for each in (typed, old, new)) and len(typed) == len(old)
 
 
 def _patch_list(typed: list[Any], old: list[Any], new: list[Any], fresh: list[Any]) -> None:
@@ -179,19 +180,14 @@ def patch(
 ) -> None:
     """Change in a typed document only what has changed in the scene."""
     for key in [*new, *(old.keys() - new.keys())]:
-        spelt = (
-            key
-            if key in typed
-            else next((k for k in typed if len(k) > 1 and k.casefold() == key), key)
-        )
         if old.get(key) == new.get(key):
             continue
-        if isinstance(new.get(key, old.get(key)), dict) and spelt in typed and key in new:
+        alike = (k for k in typed if len(k) > 1 and k.casefold() == key)  # a and A are two marks
+        spelt = key if key in typed else next(alike, key)
+        if isinstance(new.get(key), dict) and spelt in typed:
             patch(typed[spelt], old.get(key, {}), new[key], fresh[key])
-        elif isinstance(items := typed.get(spelt), list) and _in_step(
-            items, old.get(key), new.get(key)
-        ):
-            _patch_list(items, old[key], new[key], fresh[key])
+        elif _in_step(typed.get(spelt), old.get(key), new.get(key)):
+            _patch_list(typed[spelt], old[key], new[key], fresh[key])
         elif key in new:
             typed[spelt] = fresh[key]
         else:
@@ -208,10 +204,6 @@ def with_lost_comments(typed: str, text: str) -> str:
     return "".join(f"{comment}\n" for comment in comments(typed) if comment not in kept) + text
 
 
-def spelling(table: Mapping[str, Any], key: str) -> str:
-    return next((typed for typed in table if folded(typed) == key), key)
-
-
 def _moved(table: MutableMapping[str, Any], key: str, old: Path, new: Path) -> None:
     """A name of another file must lead there from the new folder too."""
     key = spelling(table, key)
@@ -225,7 +217,7 @@ def _edited(
     scene: Scene,
     path: Path,
     source: Opened,
-    picture: Callable[[], object],
+    picture: _Picture,
     name: _Name,
     *,
     link: bool,
@@ -277,22 +269,12 @@ def _written(
     scene: Scene,
     path: Path,
     source: Opened | None,
-    keep: _Keep,
+    picture: _Picture,
     name: _Name,
     *,
     standalone: bool = False,
 ) -> Opened:
-    @cache
-    def backdrop() -> Backdrop | None:
-        found = scene.board.backdrop
-        return found and keep(found, path)
-
-    def picture() -> object:
-        if found := backdrop():
-            return pictures.reference(found, path)
-        return pictures.named_in(scene, path, copy=False)
-
-    name = cache(name)
+    picture, name = cache(picture), cache(name)
     typed = source.text or "" if source else ""
     if source and typed and typed.count("[") <= _MOST_POINTS:
         for link in (False,) if standalone else (True, False):
@@ -302,12 +284,11 @@ def _written(
                     return replace(found, scene=scene, text=with_lost_comments(typed, text))
     data = _with_portraits(tables(scene, picture()), scene, lambda _f, each: name(each, path))
     text = with_lost_comments(typed, as_text(data))
-    kept = backdrop()
-    return Opened(scene, path, text, sources=(path, kept.source) if kept else (path,))
-
-
-def _where_it_lies(backdrop: Backdrop, _scenario: Path) -> Backdrop:
-    return backdrop
+    sources = [path]
+    if (backdrop := scene.board.backdrop) and (named := picture()):
+        place = naming.located(named["file"], path)
+        sources.append(backdrop.source if same_file(place, backdrop.source) else place)
+    return Opened(scene, path, text, sources=tuple(sources))
 
 
 def _holds_its_board(opened: Opened) -> bool:
@@ -322,10 +303,10 @@ def taken_along(scene: Scene, path: Path, source: Opened) -> list[Named]:
         return []
     uses, copied = set(), list[Named]()
 
-    def keep(backdrop: Backdrop, scenario: Path) -> Backdrop:
-        if pictures.needs_a_copy(backdrop, scenario):
+    def picture() -> dict[str, Any] | None:
+        if pictures.needs_a_copy(scene.board.backdrop, path):
             uses.add("picture")
-        return backdrop
+        return pictures.named_in(scene, path, copy=False)
 
     def name(portrait: Portrait, scenario: Path) -> str:
         if portrait.outside and portraits.needs_a_copy(portrait, scenario):
@@ -333,14 +314,15 @@ def taken_along(scene: Scene, path: Path, source: Opened) -> list[Named]:
         return portraits.referred_to(portrait, scenario)
 
     held_already = same_file(path, source.path) and _holds_its_board(source)
-    if _holds_its_board(_written(scene, path, source, keep, name)) and not held_already:
+    if _holds_its_board(_written(scene, path, source, picture, name)) and not held_already:
         uses.add("board")
     return [each for each in scene.named if each.outside and each.use in uses] + copied
 
 
 def scenario_text(scene: Scene, path: Path, source: Opened | None = None) -> str:
     """Writes nothing, so a picture is named where it lies."""
-    return _written(scene, path, source, _where_it_lies, portraits.referred_to).text or ""
+    picture = partial(pictures.named_in, scene, path, copy=False)
+    return _written(scene, path, source, picture, portraits.referred_to).text or ""
 
 
 def save(
@@ -364,10 +346,10 @@ def save(
         raise FileError(path, "", cause)
     sources = (*scene.read_from, *(source.scene.sources if source else ()))
     check_writable(path, "scenario", sources)  # before a picture is copied beside it
-    name = partial(portraits.kept_beside, from_outside=copy and not naming.is_autosave(path))
-    if naming.is_autosave(path) and outside(scene.named, "picture"):
+    name = partial(portraits.kept_beside, from_outside=copy and not is_autosave(path))
+    if is_autosave(path) and outside(scene.named, "picture"):
         copy = False
-    keep = pictures.kept_beside if copy else _where_it_lies
-    written = _written(scene, path, source, keep, name, standalone=standalone)
+    picture = partial(pictures.named_in, scene, path, copy=copy)
+    written = _written(scene, path, source, picture, name, standalone=standalone)
     write_atomically(path, naming.with_record(written.text or "", scene, path), "scenario", sources)
     return written

@@ -12,16 +12,25 @@ from typing import Any
 
 from tactics.engine.footing import misfit
 from tactics.formats import grid, naming, pictures, portraits, schema
-from tactics.formats import survey as surveys
 from tactics.formats.expectations import read_expectations
 from tactics.formats.figures import dressed
 from tactics.formats.files import FileError
 from tactics.formats.lookup import obstacle, on_the_map
 from tactics.formats.mission import read_mission
-from tactics.formats.survey import Reading, Remark, SquareError, Survey, row_and_column
+from tactics.formats.survey import (
+    FIGURES,
+    LAMPS,
+    SEGMENTS,
+    SQUARES,
+    Reading,
+    Remark,
+    SquareError,
+    Survey,
+    row_and_column,
+)
 from tactics.formats.toml_lines import Keys, line_of
 from tactics.formats.typed_toml import Document
-from tactics.formats.values import Table, folded
+from tactics.formats.values import Table, check_between, folded, spelling
 from tactics.formats.walls import doubts, with_doorways
 from tactics.games import games
 from tactics.model import limits
@@ -48,13 +57,13 @@ def parse(text: str, path: Path) -> Document:
         return next(islice(re.finditer(pattern, text), limit, None), None) is not None
 
     if over(r"\]\s*,\s*\[", limits.SEGMENTS):
-        raise surveys.too_many_segments(path)
+        raise SEGMENTS.error(path)
     if over(r"\[figures\.", 2 * limits.FIGURES):
-        raise surveys.too_many_figures(path)
+        raise FIGURES.error(path)
     if found := re.search(r"""(?i)grid\s*=\s*("{3}|'{3})""", text):
         end = text.find(found[1], found.end())
         if end - found.end() > 4 * limits.SQUARES**2:
-            raise surveys.too_large(path, "map.grid")
+            raise SQUARES.error(path, "map.grid")
     return Document.parse(text, path)
 
 
@@ -168,10 +177,8 @@ class _ScenarioReader:
         table, house = self.table, self._house()
         rules = self.document.pick(["rules"], table.rules, games())
         limit = games()[rules].situation_limit(house)
-        if abs(table.options.situation) > limit:
-            cause = _("{value} is not between {low} and {high}.")
-            cause = cause.format(value=table.options.situation, low=-limit, high=limit)
-            raise self.error(["options", "situation"], cause)
+        with self.document.blaming(["options", "situation"]):
+            check_between(table.options.situation, -limit, limit)
         scene = Scene(
             self._board(survey, house),
             rules=rules,
@@ -181,14 +188,10 @@ class _ScenarioReader:
             own_weapons={n: Weapon.from_table(n, w.model_dump()) for n, w in table.weapons.items()},
             house=house,
         )
-        for game in games().keys() & house.overrides.keys():
-            if "weapon" in house.overrides[game]:
-                name = house.overrides[game]["weapon"]
-                known = self.document.pick(
-                    ["house", game, "weapon"],
-                    name,
-                    [n for n, w in scene.weapons.items() if not w.effect],
-                )
+        held = [name for name, weapon in scene.weapons.items() if not weapon.effect]
+        for game in games():
+            if (name := house.overrides.get(game, {}).get("weapon")) is not None:
+                known = self.document.pick(["house", game, "weapon"], name, held)
                 house = House(merged(house.overrides, {game: {"weapon": known}}))
         scene = replace(scene, house=house)
         figures = self._figures(scene, survey)
@@ -213,8 +216,7 @@ class _ScenarioReader:
 
     def _house(self) -> House:
         given = dict(self.table.house)
-        spelt = next((key for key in given if folded(key) == "weapons"), "weapons")
-        weapons = given.pop(spelt, {})
+        weapons = given.pop(spelling(given, "weapons"), {})
         table = self.document.checked(schema.HouseTable, given, ["house"])
         overrides = table.model_dump(exclude_none=True)
         if not isinstance(weapons, dict):
@@ -234,10 +236,9 @@ class _ScenarioReader:
         walls = dict.fromkeys(
             [*survey.walls, *filter(None, map(self._wall, range(len(table.walls))))]
         )
-        if sum(len(wall.points) - 1 for wall in walls) > limits.SEGMENTS:
-            raise surveys.too_many_segments(self.document.path)
-        if len(table.lamps) > limits.LAMPS:
-            raise self.error(["map", "lamps"], surveys.too_many_lamps())
+        SEGMENTS.check(sum(len(wall.points) - 1 for wall in walls), self.document.path)
+        if len(table.lamps) > LAMPS.most:
+            raise self.error(["map", "lamps"], _(LAMPS.cause).format(limit=LAMPS.most))
         metres = table.metres_per_square or survey.metres_per_square
         board = Board(
             survey.terrain,
@@ -299,8 +300,7 @@ class _ScenarioReader:
             for mark, keys in survey.figures.items()
         }
         marks = dict.fromkeys([*survey.marks, *mapped])
-        if len(tables.keys() | marks.keys()) > limits.FIGURES:
-            raise surveys.too_many_figures(self.document.path)
+        FIGURES.check(len(tables.keys() | marks.keys()), self.document.path)
         for mark, table in list(tables.items()):
             other = mark.swapcase()
             misspelt = mark not in marks and other in marks and other not in tables

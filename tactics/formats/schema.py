@@ -166,12 +166,10 @@ class WeaponTable(Table):
     @classmethod
     def _as_grenades_go(cls, value: object) -> object:
         """What a grenade leaves out is as for the catalogue's grenade of its effect."""
-        given = (
-            {folded(str(k)): folded(str(v)) for k, v in value.items()}
-            if isinstance(value, dict)
-            else {}
-        )
-        if not (isinstance(value, dict) and given.get("kind") == WeaponKind.GRENADE):
+        if not isinstance(value, dict):
+            return value
+        given = {folded(str(k)): folded(str(v)) for k, v in value.items()}
+        if given.get("kind") != WeaponKind.GRENADE:
             return value
         effect = given.get("effect", GrenadeEffect.BLAST.value)
         like: dict[str, Any] = next(

@@ -10,7 +10,7 @@ import numpy as np
 
 from tactics.formats import grid
 from tactics.formats.files import FileError, decoded, read_bytes
-from tactics.formats.survey import Reading, Remark, SquareError, Survey, row_and_column, too_large
+from tactics.formats.survey import SQUARES, Reading, Remark, SquareError, Survey, row_and_column
 from tactics.model import limits
 from tactics.model.text import without_controls
 from tactics.system.errors import shown
@@ -33,7 +33,7 @@ def _glyph(cell: str) -> str:
 def _text(path: Path) -> str:
     raw = read_bytes(path)
     if len(raw) > 32 * limits.SQUARES**2:
-        raise too_large(path)
+        raise SQUARES.error(path)
     text = decoded(raw, path)
     return re.sub(r"(?m)^```\w*[ \t]*$", "", text) if "```" in text else text  # from a chat
 
@@ -49,7 +49,7 @@ def _is_title(row: list[str]) -> bool:
 def _cells(text: str, separator: str, path: Path) -> list[list[str]]:
     most = _SPARE * limits.SQUARES
     if text.count("\n") > most or text.count(separator) > most * limits.SQUARES:
-        raise too_large(path)
+        raise SQUARES.error(path)
     rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ")
     try:
         return [list(map(_glyph, row)) for row in rows]
@@ -120,8 +120,7 @@ def _survey(rows: list[list[str]], path: Path, reading: Reading) -> Survey:
     first = filled[titles - 1] + 1 if titles else 0
     remarks: list[Remark] = []
     kept, columns = _extent(rows, first, remarks)
-    if max(len(kept), len(columns)) > limits.SQUARES:
-        raise too_large(path)
+    SQUARES.check(max(len(kept), len(columns)), path)
     padded = (rows[y] + [""] * (columns.stop - len(rows[y])) for y in kept)
     cells = [[cell or _FLOOR for cell in row[columns.start : columns.stop]] for row in padded]
     try:

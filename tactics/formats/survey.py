@@ -1,10 +1,10 @@
 """What a map file yields, before a scenario adds its own part."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,9 @@ from tactics.model.board import Lamp, Light, Wall
 from tactics.model.geometry import Point, Square
 from tactics.model.named import Use
 from tactics.model.terrain import Terrain
-from tactics.system.i18n import _
+from tactics.system.i18n import N_, _
+
+RemarkKind = Literal["found", "guessed", "warning"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Reading:
 class Remark:
     """One line of the report on an import."""
 
-    kind: Literal["found", "guessed", "warning"]
+    kind: RemarkKind
     text: str
 
 
@@ -51,6 +53,15 @@ class OffGrid(Remark):
     shift: Point  # moving walls and picture so far right and down puts them on the grid's lines
 
 
+@dataclass(frozen=True)
+class Grid:
+    """The squares on a plain picture."""
+
+    pixels_per_square: float
+    offset: Point  # the first pixel where two lines cross
+    source: Literal["given", "lines", "name", "guess"]
+
+
 @dataclass
 class Survey:
     terrain: NDArray[np.uint8]
@@ -64,6 +75,10 @@ class Survey:
     backdrop: Backdrop | None = None
     remarks: list[Remark] = field(default_factory=list)
     layers: tuple[str, ...] = ()  # to choose the walls from, when nothing has read as cover
+    grid: Grid | None = None
+
+    def say(self, kind: RemarkKind, text: str, /, **facts: object) -> None:
+        self.remarks.append(Remark(kind, text.format(**facts)))
 
 
 class SquareError(FileError):
@@ -74,23 +89,28 @@ class SquareError(FileError):
         self.square, self.cause = square, cause
 
 
-def too_large(path: Path, place: str = "") -> FileError:
-    cause = _("the map is over the limit of {limit} × {limit} squares.")
-    return FileError(path, place, cause.format(limit=limits.SQUARES))
+class Limit(NamedTuple):
+    """How much of something a file may hold, and what is said of one that holds more."""
+
+    most: int
+    cause: str
+
+    def error(self, path: Path, place: str = "") -> FileError:
+        return FileError(path, place, _(self.cause).format(limit=self.most))
+
+    def check(self, count: float, path: Path, place: str = "") -> None:
+        if count > self.most:
+            raise self.error(path, place)
 
 
-def too_many_segments(path: Path, place: str = "") -> FileError:
-    cause = _("it is over the limit of {limit:,} wall segments.")
-    return FileError(path, place, cause.format(limit=limits.SEGMENTS))
+SQUARES = Limit(limits.SQUARES, N_("the map is over the limit of {limit} × {limit} squares."))
+SEGMENTS = Limit(limits.SEGMENTS, N_("it is over the limit of {limit:,} wall segments."))
+FIGURES = Limit(limits.FIGURES, N_("it is over the limit of {limit:,} figures."))
+LAMPS = Limit(limits.LAMPS, N_("it is over the limit of {limit:,} lamps."))
 
 
-def too_many_figures(path: Path, place: str = "") -> FileError:
-    cause = _("it is over the limit of {limit:,} figures.")
-    return FileError(path, place, cause.format(limit=limits.FIGURES))
-
-
-def too_many_lamps() -> str:
-    return _("it is over the limit of {limit:,} lamps.").format(limit=limits.LAMPS)
+def some(words: Sequence[str], most: int = 6, between: str = ", ") -> str:
+    return between.join([*words[:most], "…"] if len(words) > most else words)
 
 
 def row_and_column(square: Square) -> str:

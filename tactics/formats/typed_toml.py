@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from tactics.formats.files import FileError
 from tactics.formats.toml_lines import Keys, line_of
-from tactics.formats.values import BadKeyError, Table, first_fault, folded, pick
+from tactics.formats.values import BadKeyError, Table, first_fault, folded, pick, spelling
 from tactics.model import limits
 from tactics.system.errors import TacticsError, shown
 from tactics.system.i18n import _
@@ -120,7 +120,7 @@ class Document:
 
     def version(self, key: str, newest: int) -> object:
         """The format that the file states, or None. One that is too new is refused."""
-        found = next((value for typed, value in self.data.items() if folded(typed) == key), None)
+        found = self.data.get(spelling(self.data, key))
         if isinstance(found, int) and newest < found <= limits.VALUE:
             cause = _("format {found} is from a newer tactics; this one reads up to {known}.")
             raise self.error([key], cause.format(found=found, known=newest))

@@ -13,20 +13,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import AliasChoices, BeforeValidator, Field, FiniteFloat
 
-from tactics.formats import json_tables, pictures
+from tactics.formats import json_tables, naming, pictures
 from tactics.formats.files import FileError, decoded, read_bytes
 from tactics.formats.json_tables import Items, Loose
-from tactics.formats.survey import (
-    OpenPortals,
-    Reading,
-    Remark,
-    Survey,
-    too_large,
-    too_many_lamps,
-    too_many_segments,
-)
-from tactics.formats.tiled.document import Finder
-from tactics.formats.tiled.node import Node
+from tactics.formats.survey import LAMPS, SEGMENTS, SQUARES, OpenPortals, Reading, Remark, Survey
 from tactics.formats.walls import off_grid, settle, tidied
 from tactics.model import limits
 from tactics.model.backdrop import Backdrop
@@ -54,7 +44,7 @@ def _parsed(path: Path) -> tuple[object, memoryview]:
     """The picture is nearly all of a file, so it is kept out of the text and never copied."""
     raw, image = read_bytes(path), memoryview(b"")
     if any(raw.count(sign) > each * (limits.SEGMENTS + 5000) for sign, each in _MOST_SIGNS.items()):
-        raise too_many_segments(path)
+        raise SEGMENTS.error(path)
     if found := re.search(rb'"image"\s*:\s*"(?=[^"]{1000})', raw):
         start, stop = found.end(), raw.find(b'"', found.end())
         if stop > 0 and raw.find(b"\\", start, stop) < 0:
@@ -109,8 +99,7 @@ class _Export(Loose):
 
 def _walls(file: _Export, origin: Point, reading: Reading, path: Path) -> list[Wall]:
     lines = [line or [] for line in (*file.line_of_sight, *file.objects_line_of_sight)]
-    if sum(max(len(line) - 1, 1) for line in lines) + len(file.portals) > limits.SEGMENTS:
-        raise too_many_segments(path)
+    SEGMENTS.check(sum(max(len(line) - 1, 1) for line in lines) + len(file.portals), path)
     walls = [Wall(tuple([point.seen_from(origin) for point in line])) for line in lines]
     for number, portal in enumerate(file.portals, 1):
         points = tuple(point.seen_from(origin) for point in portal.bounds)
@@ -140,7 +129,7 @@ def _image_data(text: object, cut_out: memoryview, path: Path) -> tuple[bytes, P
     """With the file that it is from."""
     is_name = isinstance(text, str) and len(text) < 1000 and not text.startswith("data:")
     if is_name and "." in str(text):  # which Base64 never has
-        found = Finder("picture").find(Node({"image": text}, path), "image")
+        found = naming.Finder().find(str(text), path, "picture")
         if found is None:
             raise FileError(shown(text), "", _("there is no such file."))
         return read_bytes(found), found
@@ -201,8 +190,7 @@ def read(path: Path, reading: Reading) -> Survey:
     if file.resolution is None:
         raise FileError(path, "", _("this is no Universal VTT file: it has no resolution."))
     size, start = astuple(file.resolution.map_size), astuple(file.resolution.map_origin)
-    if max(size) > limits.SQUARES:
-        raise too_large(path, "resolution.map_size")
+    SQUARES.check(max(size), path, "resolution.map_size")
     if min(size) < 0.5:
         raise FileError(path, "resolution.map_size", _("the map is empty."))
     # The grid starts on a whole number, as its maker's did, so the picture may start in a square.
@@ -213,10 +201,9 @@ def read(path: Path, reading: Reading) -> Survey:
     del file.line_of_sight, file.objects_line_of_sight  # tidying the walls needs the memory
     survey = Survey(np.zeros((height, width), np.uint8), metres_per_square=_METRES)
     survey.lamps = list(islice(_lamps(file, origin, width, height), limits.LAMPS + 1))
-    if len(survey.lamps) > limits.LAMPS:
-        raise FileError(path, "lights", too_many_lamps())
+    LAMPS.check(len(survey.lamps), path, "lights")
     if any(len(portal.bounds) < 2 for portal in file.portals):
-        survey.remarks.append(Remark("guessed", _("A portal with no bounds is a square wide.")))
+        survey.say("guessed", _("A portal with no bounds is a square wide."))
     survey.walls = tidied(walls, width, height)
     if not reading.literal:
         settle(survey)

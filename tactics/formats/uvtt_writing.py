@@ -16,7 +16,7 @@ from tactics.model.scene import Scene
 from tactics.model.secret_doors import revealed, secrets
 from tactics.model.terrain import LOW, Terrain
 from tactics.sight.index import runs_of
-from tactics.system.i18n import N_, _
+from tactics.system.i18n import _
 from tactics.words.names import decimal
 
 _LONGEST, _FINEST = 4096, 100  # in pixels: a side of a rendering, and a square of it
@@ -25,17 +25,6 @@ _PORTALS = {
     Terrain.DOOR: WallKind.DOOR,
     Terrain.OPEN_DOOR: WallKind.DOOR,
     Terrain.WINDOW: WallKind.WINDOW,
-}
-_LOST = {
-    "walled": N_("Secret doors are written as wall: {n}."),
-    "secret": N_("Secret doors are written as ordinary doors; hide them again there: {n}."),
-    "open": N_("Open doors and windows are both written as open portals: {n}."),
-    "cupboards": N_("Cupboards are written as objects that block sight and do not break: {n}."),
-    "low": N_("Low cover and low walls are only in the picture, if at all: {n}."),
-    "ground": N_("Squares of water and smoke are only in the picture, if at all: {n}."),
-    "glare": N_("Lamps lose their glare: {n}."),
-    "figures": N_("Figures are left out: {n}."),
-    "other": N_("Zones, objectives, damage, flares and grenades' smoke are left out: {n}."),
 }
 
 
@@ -98,10 +87,8 @@ def _picture(board: Board, render: Callable[[int], bytes]) -> tuple[bytes, int]:
     if stamp and plain and stamp.size == (board.width, board.height):
         suffix, size = pictures.header(stamp.image.data)
         pixels = size[0] // board.width
-        if suffix in (".png", ".jpg", ".webp") and size == (
-            pixels * board.width,
-            pixels * board.height,
-        ):
+        exact = size == (pixels * board.width, pixels * board.height)
+        if exact and suffix in (".png", ".jpg", ".webp"):
             return pictures.for_others(stamp.image.data), pixels
     pixels = min(_FINEST, _LONGEST // max(board.width, board.height))
     return render(pixels), pixels
@@ -109,17 +96,25 @@ def _picture(board: Board, render: Callable[[int], bytes]) -> tuple[bytes, int]:
 
 def _lost(scene: Scene, portals: list[Wall], *, with_secrets: bool) -> list[str]:
     board, mission = scene.board, scene.mission
+    secret = _("Secret doors are written as wall: {n}.")
+    if with_secrets:
+        secret = _("Secret doors are written as ordinary doors; hide them again there: {n}.")
+    ajar = sum(wall.terrain is not Terrain.DOOR for wall in portals)
+    cupboards = (board.terrain == Terrain.CUPBOARD).sum()
+    low = LOW[board.terrain].sum() + len(board.low.walls)
+    ground = np.isin(board.terrain, (Terrain.WATER, Terrain.SMOKE)).sum()
+    other = sum(map(len, (mission.zones, mission.objectives, scene.wounds, scene.burning)))
     counts = {
-        "secret" if with_secrets else "walled": len(secrets(board)),
-        "open": sum(wall.terrain is not Terrain.DOOR for wall in portals),
-        "cupboards": (board.terrain == Terrain.CUPBOARD).sum(),
-        "low": LOW[board.terrain].sum() + len(board.low.walls),
-        "ground": np.isin(board.terrain, (Terrain.WATER, Terrain.SMOKE)).sum(),
-        "glare": sum(lamp.glare for lamp in board.lamps),
-        "figures": len(scene.figures),
-        "other": sum(map(len, (mission.zones, mission.objectives, scene.wounds, scene.burning))),
+        secret: len(secrets(board)),
+        _("Open doors and windows are both written as open portals: {n}."): ajar,
+        _("Cupboards are written as objects that block sight and do not break: {n}."): cupboards,
+        _("Low cover and low walls are only in the picture, if at all: {n}."): low,
+        _("Squares of water and smoke are only in the picture, if at all: {n}."): ground,
+        _("Lamps lose their glare: {n}."): sum(lamp.glare for lamp in board.lamps),
+        _("Figures are left out: {n}."): len(scene.figures),
+        _("Zones, objectives, damage, flares and grenades' smoke are left out: {n}."): other,
     }
-    lines = [_(_LOST[key]).format(n=n) for key, n in counts.items() if n]
+    lines = [text.format(n=n) for text, n in counts.items() if n]
     if board.metres_per_square != Fraction(3, 2):
         text = _("The format has no scale: set a square to {metres} m in the other program.")
         lines.append(text.format(metres=decimal(board.metres_per_square, 3)))

@@ -1,7 +1,7 @@
 """Checks on the values in a typed file, as forgiving as they can be without guessing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from enum import StrEnum
 from typing import Annotated, Any
@@ -27,6 +27,10 @@ from tactics.system.i18n import _
 def folded(word: str) -> str:
     """A key or keyword, however it was capitalised or spaced."""
     return re.sub(r"[\s-]+", "_", normalize("NFKC", word).strip().casefold())
+
+
+def spelling(table: Mapping[str, Any], key: str) -> str:
+    return next((typed for typed in table if folded(typed) == key), key)
 
 
 class BadValueError(TacticsError, ValueError):
@@ -59,11 +63,14 @@ def _typed(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else shown(value)
 
 
-def _bounded(value: object, low: float | Decimal, high: float, *, whole: bool) -> int | Decimal:
-    found = _number(value)
-    if not low <= found <= high:
+def check_between(value: int | Decimal, low: float | Decimal, high: float) -> None:
+    if not low <= value <= high:
         cause = _("{value} is not between {low} and {high}.")
-        raise ValueError(cause.format(value=found, low=low, high=high))
+        raise BadValueError(cause.format(value=value, low=low, high=high))
+
+
+def _bounded(value: object, low: float | Decimal, high: float, *, whole: bool) -> int | Decimal:
+    check_between(found := _number(value), low, high)
     if whole and found != int(found):
         raise ValueError(_("{value} is not a whole number.").format(value=found))
     return int(found) if whole else found

@@ -6,10 +6,11 @@ from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tactics.formats.survey import OffGrid, Remark, Survey
+from tactics.formats.survey import OffGrid, Remark, Survey, some
 from tactics.model.board import Board, Wall, WallKind
-from tactics.model.geometry import GRAIN, Point, square_at
+from tactics.model.geometry import GRAIN, Point, Square, square_at
 from tactics.model.terrain import Terrain
 from tactics.sight.joining import Dot, join
 from tactics.sight.overlaps import doors_first, off_the_walls
@@ -82,18 +83,19 @@ def tidied(walls: Iterable[Wall], width: int, height: int) -> list[Wall]:
 
 
 def _places(points: Sequence[Point]) -> str:
-    squares = ["{},{}".format(*square_at(point)) for point in points]
-    return "; ".join([*squares[:6], "…"] if len(squares) > 6 else squares)
+    return some(["{},{}".format(*square_at(point)) for point in points], between="; ")
+
+
+def door_squares(terrain: NDArray[np.uint8]) -> list[Square]:
+    doors = np.isin(terrain, (Terrain.DOOR, Terrain.OPEN_DOOR))
+    return [(x, y) for y, x in np.argwhere(doors).tolist()]
 
 
 def settle(survey: Survey, doors_on_walls: int = 0) -> None:
     """Let doors win over what lies under them, take lamps off walls, and say so."""
     height, width = survey.terrain.shape
-    doors = np.isin(survey.terrain, (Terrain.DOOR, Terrain.OPEN_DOOR)) & bool(survey.walls)
-    squares = [
-        Wall(((x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)))
-        for y, x in np.argwhere(doors).tolist()
-    ]
+    doors = door_squares(survey.terrain) if survey.walls else []
+    squares = [Wall(((x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y))) for x, y in doors]
     survey.walls, count = doors_first(survey.walls, squares)
     if count := count + doors_on_walls:
         text = ngettext(
@@ -101,13 +103,13 @@ def settle(survey: Survey, doors_on_walls: int = 0) -> None:
             "{count:,} doors lay on walls, windows or other doors, and take their place.",
             count,
         )
-        survey.remarks.append(Remark("guessed", text.format(count=count)))
+        survey.say("guessed", text, count=count)
     before = [lamp.point for lamp in survey.lamps]
     after = off_the_walls(before, survey.walls, (width, height))
     survey.lamps = [replace(lamp, point=p) for lamp, p in zip(survey.lamps, after, strict=True)]
     if moved := [new for old, new in zip(before, after, strict=True) if old != new]:
         text = _("A lamp exactly on a wall lights one side only. See {places}.")
-        survey.remarks.append(Remark("guessed", text.format(places=_places(moved))))
+        survey.say("guessed", text, places=_places(moved))
 
 
 def with_doorways(board: Board) -> Board:

@@ -9,12 +9,12 @@ from pydantic import Field
 
 from tactics.formats.files import FileError
 from tactics.formats.json_tables import Items, Loose, Number, checked
-from tactics.formats.survey import Remark, Survey, too_large
+from tactics.formats.survey import SQUARES, Survey
 from tactics.model import limits
 from tactics.model.secret_doors import in_square
 from tactics.model.terrain import Terrain
 from tactics.model.text import one_line
-from tactics.system.i18n import N_, _
+from tactics.system.i18n import _
 
 _SECRET, _PORTCULLIS, _STAIRS = 6, 4, (3, 8, 9)
 _DOORS = {
@@ -23,14 +23,6 @@ _DOORS = {
     _SECRET: Terrain.WALL,
 }
 _MOST = 20_000  # of each list
-_BECAME = {
-    "bars": N_("Portcullises became windows, which are seen and shot through: {n}."),
-    "stairs": N_("Stairs and ways out became floor: {n}."),
-    "round": N_("Round rooms were fitted to the squares: {n}."),
-    "columns": N_("Columns became squares of wall: {n}."),
-    "water": N_("Squares of water, which nobody can enter: {n}."),
-    "notes": N_("Notes on rooms are left out: {n}."),
-}
 
 
 class _At(Loose):
@@ -68,15 +60,12 @@ def read(data: object, path: Path) -> Survey:
     if not (rects := dungeon.rects):
         raise FileError(path, "rects", _("the map is empty."))
     left, top = min(r.x for r in rects) - 1, min(r.y for r in rects) - 1
-    width, height = (
-        max(r.x + r.w for r in rects) + 1 - left,
-        max(r.y + r.h for r in rects) + 1 - top,
-    )
-    if max(width, height) > limits.SQUARES:
-        raise too_large(path, "rects")
+    width = max(r.x + r.w for r in rects) + 1 - left
+    height = max(r.y + r.h for r in rects) + 1 - top
+    SQUARES.check(max(width, height), path, "rects")
     terrain = np.full((height, width), Terrain.WALL, np.uint8)
     if sum(r.w * r.h for r in rects) > 16 * limits.SQUARES**2:
-        raise too_large(path, "rects")
+        raise SQUARES.error(path, "rects")
     for r in rects:
         room = terrain[r.y - top : r.y - top + r.h, r.x - left : r.x - left + r.w]
         down, across = ((np.arange(n) + 0.5) * 2 / n - 1 for n in room.shape)
@@ -96,21 +85,21 @@ def read(data: object, path: Path) -> Survey:
         for d in doors
         if d.type == _SECRET
     ]
-    counts = {
-        "bars": sum(door.type == _PORTCULLIS for door in doors),
-        "stairs": sum(door.type in _STAIRS for door in dungeon.doors),
-        "round": sum(r.rotunda for r in rects),
-        "columns": sum(put(c.x, c.y, Terrain.WALL) for c in dungeon.columns),
-        "water": sum(put(w.x, w.y, Terrain.WATER) for w in dungeon.water),
-        "notes": len(dungeon.notes),
-    }
-    found = _(
-        "A One Page Dungeon of {width} × {height} squares. Doors: {doors}, secret doors: {n}."
-    )
+    columns = sum(put(c.x, c.y, Terrain.WALL) for c in dungeon.columns)
+    water = sum(put(w.x, w.y, Terrain.WATER) for w in dungeon.water)
+    bars = sum(door.type == _PORTCULLIS for door in doors)
     plain = int((terrain == Terrain.DOOR).sum())
-    survey.remarks = [
-        Remark("found", found.format(width=width, height=height, doors=plain, n=len(survey.walls))),
-        Remark("guessed", _("A square is 1.5 m, and the map is brightly lit.")),
-        *(Remark("guessed", _(_BECAME[key]).format(n=n)) for key, n in counts.items() if n),
-    ]
+    text = _("A One Page Dungeon of {width} × {height} squares. Doors: {doors}, secret doors: {n}.")
+    survey.say("found", text, width=width, height=height, doors=plain, n=len(survey.walls))
+    survey.say("guessed", _("A square is 1.5 m, and the map is brightly lit."))
+    for text, n in {
+        _("Portcullises became windows, which are seen and shot through: {n}."): bars,
+        _("Stairs and ways out became floor: {n}."): sum(d.type in _STAIRS for d in dungeon.doors),
+        _("Round rooms were fitted to the squares: {n}."): sum(r.rotunda for r in rects),
+        _("Columns became squares of wall: {n}."): columns,
+        _("Squares of water, which nobody can enter: {n}."): water,
+        _("Notes on rooms are left out: {n}."): len(dungeon.notes),
+    }.items():
+        if n:
+            survey.say("guessed", text, n=n)
     return survey

@@ -1,5 +1,6 @@
 """Where the user's own files go."""
 
+import os
 import re
 from datetime import datetime
 from pathlib import Path
@@ -15,8 +16,9 @@ def is_bundled(path: Path) -> bool:
 
 
 def is_autosave(path: Path) -> bool:
-    autosaves = ((data_folder() / name).resolve() for name in ("autosaves", "fights"))
-    return path.resolve().parent in autosaves
+    # Unlike `Path.resolve`, this takes a loop of links.
+    folder = Path(os.path.realpath(path)).parent
+    return any(folder == (data_folder() / name).resolve() for name in ("autosaves", "fights"))
 
 
 def is_ours(path: Path) -> bool:

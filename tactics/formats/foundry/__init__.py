@@ -15,16 +15,8 @@ from tactics.formats.foundry import report
 from tactics.formats.foundry.schema import FoundryScene, Level
 from tactics.formats.foundry.things import Things
 from tactics.formats.json_tables import checked
-from tactics.formats.survey import (
-    Remark,
-    Survey,
-    too_large,
-    too_many_figures,
-    too_many_lamps,
-    too_many_segments,
-)
+from tactics.formats.survey import FIGURES, LAMPS, SEGMENTS, SQUARES, Remark, Survey
 from tactics.formats.walls import off_grid, settle
-from tactics.model import limits
 from tactics.model.board import Light
 from tactics.model.geometry import Point
 from tactics.model.text import one_line
@@ -47,12 +39,9 @@ def _check(scene: FoundryScene, path: Path) -> None:
     if kind in _HEXES:
         cause = _("this scene has a hexagonal grid; only square grids can be read.")
         raise FileError(path, "grid", cause)
-    if len(scene.walls) > limits.SEGMENTS:
-        raise too_many_segments(path, "walls")
-    if len(scene.tokens) > limits.FIGURES:
-        raise too_many_figures(path, "tokens")
-    if len(scene.lights) > limits.LAMPS:
-        raise FileError(path, "lights", too_many_lamps())
+    SEGMENTS.check(len(scene.walls), path, "walls")
+    FIGURES.check(len(scene.tokens), path, "tokens")
+    LAMPS.check(len(scene.lights), path, "lights")
 
 
 def _level(scene: FoundryScene, remarks: list[Remark]) -> Level:
@@ -71,9 +60,8 @@ def _scale(scene: FoundryScene, remarks: list[Remark]) -> tuple[Fraction, float]
     units = scene.gridunits if scene.grid.units is None else scene.grid.units
     metres = distance * _METRES.get(units.strip(" .").casefold(), 0)
     if 0.1 <= metres <= 100:
-        remarks.append(
-            Remark("found", _("A square is {metres} m.").format(metres=decimal(metres, 3)))
-        )
+        text = _("A square is {metres} m.")
+        remarks.append(Remark("found", text.format(metres=decimal(metres, 3))))
     else:
         text = _("A square of {size} is taken to be 1.5 m.")
         remarks.append(Remark("guessed", text.format(size=shown(f"{distance:g} {units}".strip()))))
@@ -103,13 +91,8 @@ def _picture(name: str, path: Path, remarks: list[Remark]) -> tuple[bytes, Path]
 def _start(scene: FoundryScene, size: Point) -> Point:
     """Where the picture starts, in squares. The order of the operations is Foundry's own."""
     pixels, back = scene.grid.size, scene.background
-    x, y = (
-        math.ceil((scene.padding * side) * (1 / pixels)) - shift / pixels
-        for side, shift in zip(
-            size, (back.offsetx or scene.shiftx, back.offsety or scene.shifty), strict=True
-        )
-    )
-    return x, y
+    x, y = (math.ceil((scene.padding * side) * (1 / pixels)) for side in size)
+    return x - (back.offsetx or scene.shiftx) / pixels, y - (back.offsety or scene.shifty) / pixels
 
 
 def _light(scene: FoundryScene, *, lamps: bool) -> Light:
@@ -139,8 +122,7 @@ def read(data: object, path: Path) -> Survey:
     (x, y), across, down = _start(scene, size), size[0] / pixels, size[1] / pixels
     left, top = math.floor(x + 0.01), math.floor(y + 0.01)
     width, height = math.ceil(x + across - left - 0.01), math.ceil(y + down - top - 0.01)
-    if max(width, height) > limits.SQUARES:
-        raise too_large(path)
+    SQUARES.check(max(width, height), path)
     if min(across, down) < 0.5:
         raise FileError(path, "", _("the map is empty."))
     survey = Survey(
@@ -152,11 +134,8 @@ def read(data: object, path: Path) -> Survey:
         survey.backdrop = replace(pictures.stretched(image, source, (across, down)), at=at)
         remarks.append(Remark("found", _("A picture of {0} × {1} pixels.").format(*own)))
     looks = level.textures, scene.background
-    if (
-        level.textures.offsetx
-        or level.textures.offsety
-        or any((t.scalex, t.scaley, t.rotation) != (1, 1, 0) for t in looks)
-    ):
+    moved = level.textures.offsetx or level.textures.offsety
+    if moved or any((t.scalex, t.scaley, t.rotation) != (1, 1, 0) for t in looks):
         text = _("The picture was scaled, turned or moved in Foundry, and may not fit the walls.")
         remarks.append(Remark("warning", text))
 

@@ -6,7 +6,6 @@ from tactics.formats.files import FileError
 from tactics.formats.survey import Reading, Survey
 from tactics.formats.tiled import document, figures, layers, picture, report
 from tactics.formats.tiled.cover import Obstacles
-from tactics.formats.tiled.images import Images
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.notes import Notes
 from tactics.formats.tiled.solids import Solids
@@ -21,8 +20,7 @@ def read(path: Path, reading: Reading) -> Survey:
     root = document.read(path, "map")
     _check_orientation(root)
     notes = Notes()
-    images = Images(notes, document.Finder(reading.use))
-    plan = layers.read(root, Library(root, images, notes))
+    plan = layers.read(root, Library(root, notes, reading.use))
     cover = Obstacles(plan, notes)
     chosen = _chosen(plan, reading, path)
     for layer in plan.layers:
@@ -30,7 +28,7 @@ def read(path: Path, reading: Reading) -> Survey:
     survey = Survey(cover.terrain, title=root.properties.text("title"))
     survey.metres_per_square = figures.metres(root.properties, "metres_per_square")
     figures.add(survey, plan, notes)
-    survey.backdrop = picture.backdrop(plan, images, path)
+    survey.backdrop = picture.backdrop(plan, path)
     standing = [*survey.marks.values(), *reading.occupied]
     walls = cover.walls()
     walls = walls if reading.literal else Solids(survey.terrain, notes).fill(walls, standing)

@@ -3,21 +3,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tactics.formats.survey import too_many_segments
+from tactics.formats.survey import SEGMENTS, Limit
 from tactics.formats.tiled import names, shapes
 from tactics.formats.tiled.layers import CELLS, LayerPlan, TiledLayer
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.notes import Notes
 from tactics.formats.tiled.shapes import Points
 from tactics.formats.tiled.tilesets import Flipped, Thing
-from tactics.model import limits
 from tactics.model.board import WALL_KINDS, Wall, WallKind
 from tactics.model.terrain import Terrain
-from tactics.system.i18n import _
+from tactics.system.i18n import N_
 from tactics.words.names import terrain_name
 
 _THIN = {terrain: kind for kind, terrain in WALL_KINDS.items()} | {Terrain.OPEN_DOOR: WallKind.DOOR}
 _THIN_IF_NARROW = {Terrain.CHEST_HIGH: Terrain.WAIST_HIGH, Terrain.CUPBOARD: Terrain.WALL}
+_FILLED = Limit(CELLS, N_("the shapes that fill squares are together over the limit of {limit:,}."))
 _NOTHING = 255
 _OPENINGS = np.isin(np.arange(256), (Terrain.DOOR, Terrain.OPEN_DOOR, Terrain.WINDOW))
 _Outlines = list[tuple[Points, Terrain]]
@@ -59,8 +59,7 @@ class Obstacles:
 
     def _spend(self, layer: TiledLayer, segments: int) -> None:
         self._segments += segments
-        if self._segments > limits.SEGMENTS:
-            raise too_many_segments(layer.node.path, layer.node.place)
+        layer.node.check(SEGMENTS, self._segments)
 
     def _tiles(
         self, layer: TiledLayer, cells: NDArray[np.int32], default: names.Meaning, chosen: bool
@@ -150,9 +149,7 @@ class Obstacles:
         corner = np.floor(points.min(axis=0)).clip(0, size)
         width, height = map(int, np.ceil(points.max(axis=0)).clip(0, size) - corner)
         self._filled += height * (width + 8 * len(points))
-        if self._filled > CELLS:
-            cause = _("the shapes that fill squares are together over the limit of {limit:,}.")
-            raise layer.node.error(cause.format(limit=CELLS))
+        layer.node.check(_FILLED, self._filled)
         within = shapes.inside(points - corner, width, height)
         self._paint(np.where(within, np.uint8(kind), np.uint8(_NOTHING)), *map(int, corner))
         return bool(within.any())

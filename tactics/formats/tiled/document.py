@@ -4,15 +4,13 @@ from pathlib import Path
 from typing import Any, cast
 from xml.parsers import expat
 
-from tactics.formats import json_tables, naming
+from tactics.formats import json_tables
 from tactics.formats.files import FileError, read_text
+from tactics.formats.survey import Limit
 from tactics.formats.tiled.node import LINE, Node
-from tactics.formats.values import folded
-from tactics.model.named import Use
-from tactics.system.errors import shown
 from tactics.system.i18n import N_, _
 
-DEPTH = 100
+DEPTH = Limit(100, N_("it is nested over the limit of {limit}."))
 _Element = dict[str, Any]
 _LAYERS = {"layer": "tilelayer", **{tag: tag for tag in ("objectgroup", "imagelayer", "group")}}
 _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects", "chunk": "chunks"}
@@ -42,10 +40,6 @@ def read(path: Path, kind: str) -> Node:
             cause = _("this is not a Tiled map but a part of one; open the map that uses it.")
         raise FileError(path, "", cause)
     return Node(data, path)
-
-
-def too_deep(path: Path, place: str = "") -> FileError:
-    return FileError(path, place, _("it is nested over the limit of {limit}.").format(limit=DEPTH))
 
 
 def _place(line: int, column: int) -> str:
@@ -85,8 +79,8 @@ class _Xml:
             raise FileError(self.path, self._here(), cause)
 
     def _start(self, tag: str, attributes: _Element) -> None:
-        if len(self.open) > DEPTH:
-            raise too_deep(self.path, self._here())
+        if len(self.open) > DEPTH.most:
+            raise DEPTH.error(self.path, self._here())
         attributes[LINE] = self.parser.CurrentLineNumber + self.skipped
         self.open.append((tag, attributes, []))
 
@@ -128,42 +122,3 @@ def _append(parent: _Element, key: str, item: object) -> None:
     if not isinstance(parent.get(key), list):
         parent[key] = []
     parent[key].append(item)
-
-
-class Finder:
-    """Finds files whose paths were written on another system."""
-
-    def __init__(self, use: Use) -> None:
-        self._use = use
-        self._folders: dict[Path, dict[str, Path]] = {}
-        self._found: dict[tuple[Path, str], Path | None] = {}
-
-    def find(self, node: Node, key: str) -> Path | None:
-        name = node.text(key).replace("\\", "/")
-        if (node.path, name) not in self._found:
-            folder = node.path.parent
-            # Opening a map must not call on another computer, as //server/share would.
-            found = None if naming.on_a_share(name) else self._walk(folder, name)
-            self._found[node.path, name] = found or self._walk(folder, name.rpartition("/")[2])
-        path = self._found[node.path, name]
-        return path and naming.used(path, "picture" if key == "image" else self._use)
-
-    def need(self, node: Node, key: str) -> Path:
-        if found := self.find(node, key):
-            return found
-        cause = _("the file {name} is missing; the map cannot be read without it.")
-        raise node.error(cause.format(name=shown(node.text(key))))
-
-    def _walk(self, place: Path, name: str) -> Path | None:
-        try:
-            for part in Path(name).parts:
-                exact = place / part
-                place = exact if exact.exists() else self._listing(place)[folded(part)]
-            return place.resolve() if place.is_file() else None
-        except (OSError, ValueError, KeyError, RuntimeError):
-            return None
-
-    def _listing(self, folder: Path) -> dict[str, Path]:
-        if folder not in self._folders:
-            self._folders[folder] = {folded(e.name): e for e in sorted(folder.iterdir())}
-        return self._folders[folder]

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from tactics.formats.grid import is_mark
 from tactics.formats.schema import FigureTable
-from tactics.formats.survey import Survey, too_many_figures, too_many_lamps
+from tactics.formats.survey import FIGURES, LAMPS, Survey
 from tactics.formats.tiled import names
 from tactics.formats.tiled.layers import LayerPlan, TiledLayer
 from tactics.formats.tiled.node import LINE, Node
@@ -58,9 +58,9 @@ def _standing(plan: LayerPlan, kind: str, notes: Notes) -> Iterator[tuple[Thing,
         and "text" not in thing.node
     ]
     if kind == "figure" and len(found) > limits.FIGURES:
-        raise too_many_figures(found[0][0].node.path)
+        raise FIGURES.error(found[0][0].node.path)
     if kind == "lamp" and len(found) > limits.LAMPS:
-        raise found[limits.LAMPS][1].node.error(too_many_lamps())
+        found[limits.LAMPS][1].node.check(LAMPS, len(found))
     for layer, thing in found:
         x, y = _middle(plan, layer, thing)
         if 0 <= x < plan.width and 0 <= y < plan.height:

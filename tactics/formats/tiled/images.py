@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tactics.formats import pictures
 from tactics.formats.files import FileError, read_bytes
-from tactics.formats.tiled.document import Finder
+from tactics.formats.naming import Finder
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.notes import Notes
 from tactics.model import limits
@@ -58,7 +58,7 @@ class Images:
         try:
             if isinstance(embedded := node.data.get("imagedata"), str):
                 return base64.b64decode(embedded)
-            path = self.finder.find(node, "image")
+            path = self.finder.find(node.text("image"), node.path, "picture")
             if path is None:
                 return b""
             if path not in self._files:

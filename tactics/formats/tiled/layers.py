@@ -3,22 +3,25 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tactics.formats.survey import too_large
+from tactics.formats.survey import SQUARES, Limit
 from tactics.formats.tiled import cells, document, names
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.shapes import Points
 from tactics.formats.tiled.tilesets import Flipped, Library, Thing
 from tactics.model import limits
 from tactics.model.geometry import Point, Square
-from tactics.system.i18n import _
+from tactics.system.i18n import N_, _
 
-LAYERS = 1_000
-CELLS = 32 * limits.SQUARES**2  # in all layers together
-DIFFERENT_TILES = 100_000  # counted afresh in each layer
+CELLS = 32 * limits.SQUARES**2
+_LAYERS = Limit(1_000, N_("it is over the limit of {limit:,} layers."))
+_TILES = Limit(CELLS, N_("the layers together are over the limit of {limit:,} tiles."))
+# They are counted afresh in each layer.
+_DIFFERENT = Limit(100_000, N_("it is over the limit of {limit:,} different tiles."))
 
 
 @dataclass
@@ -51,32 +54,27 @@ class LayerPlan:
     layers: list[TiledLayer]
     width: int
     height: int
-    grid: tuple[int, int]  # the pixels of a square
+    library: Library
     cut_at: Square | None  # where the board begins on an infinite map
 
     def in_squares(self, layer: TiledLayer, pixels: Points) -> Points:
-        return pixels / self.grid + layer.offset
+        return pixels / self.library.grid + layer.offset
 
 
 def read(root: Node, library: Library) -> LayerPlan:
     infinite = root.switch("infinite")
     size = (0, 0) if infinite else _size(root)
-    layers: list[TiledLayer] = []
-    for layer in _flat(TiledLayer(root), library):
-        layers.append(layer)
-        if len(layers) > LAYERS:
-            raise root.error(_("it is over the limit of {limit:,} layers.").format(limit=LAYERS))
+    layers = list(islice(_flat(TiledLayer(root), library), _LAYERS.most + 1))
+    root.check(_LAYERS, len(layers))
     # All sizes are added up before anything is unpacked.
     blocks = [_blocks(layer.node, size) for layer in layers]
-    _check_cells(root, sum(w * h for some in blocks for _node, w, h in some))
+    root.check(_TILES, sum(w * h for some in blocks for _node, w, h in some))
     spread = different = 0
     for layer, some in zip(layers, blocks, strict=True):
         if (gids := _joined(layer, some)) is not None:
-            _check_cells(root, spread := spread + gids.size)
+            root.check(_TILES, spread := spread + gids.size)
             used = np.unique(gids[gids != 0])
-            if (different := different + len(used)) > DIFFERENT_TILES:
-                cause = _("it is over the limit of {limit:,} different tiles.")
-                raise layer.node.error(cause.format(limit=DIFFERENT_TILES))
+            layer.node.check(_DIFFERENT, different := different + len(used))
             layer.tiles = [library.tile(gid) for gid in used.tolist()]
             layer.cells = np.searchsorted(used, gids, "right").astype(np.int32) - 1
         layer.things = [library.thing(node) for node in layer.node.children("objects")]
@@ -84,34 +82,25 @@ def read(root: Node, library: Library) -> LayerPlan:
         (*layer.corner, *layer.cells.shape[::-1]) for layer in layers if layer.cells is not None
     ]
     if not (infinite and boxes):
-        return LayerPlan(layers, *_size(root), library.grid, None)
+        return LayerPlan(layers, *_size(root), library, None)
     left, top, width, height = _around(boxes, root)
     for layer in layers:
         layer.move(-left, -top)
-    return LayerPlan(layers, width, height, library.grid, (left, top))
+    return LayerPlan(layers, width, height, library, (left, top))
 
 
 def _size(node: Node, default: tuple[int, int] | tuple[None, None] = (None, None)) -> Square:
     for key in ("width", "height"):
-        digits = node.text(key)
-        if digits.isdecimal() and int(digits) > limits.SQUARES:
-            raise too_large(node.path, node.place)
+        if (digits := node.text(key)).isdecimal():  # even past what `whole` takes for a number
+            node.check(SQUARES, int(digits))
     low = 1 if default[0] is None else 0
     size = node.whole("width", default[0], low), node.whole("height", default[1], low)
-    if max(size) > limits.SQUARES:
-        raise too_large(node.path, node.place)
+    node.check(SQUARES, max(size))
     return size
 
 
-def _check_cells(root: Node, count: int) -> None:
-    if count > CELLS:
-        cause = _("the layers together are over the limit of {limit:,} tiles.")
-        raise root.error(cause.format(limit=CELLS))
-
-
 def _flat(group: TiledLayer, library: Library) -> Iterator[TiledLayer]:
-    if len(group.family) > document.DEPTH:
-        raise document.too_deep(group.node.path)
+    document.DEPTH.check(len(group.family), group.node.path)
     for node in group.node.children("layers"):
         name = node.text("name") or _("Unnamed layer")
         stated, named = names.stated(node, library.notes), names.of_name(name)
@@ -165,6 +154,5 @@ def _around(boxes: list[tuple[int, ...]], node: Node) -> tuple[int, int, int, in
     left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
     width = max(box[0] + box[2] for box in boxes) - left
     height = max(box[1] + box[3] for box in boxes) - top
-    if max(width, height) > limits.SQUARES:
-        raise too_large(node.path, node.place)
+    node.check(SQUARES, max(width, height))
     return left, top, width, height

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tactics.formats.files import FileError
+from tactics.formats.survey import Limit
 from tactics.formats.values import folded
 from tactics.model.text import without_controls
 from tactics.system.errors import shown
@@ -38,6 +39,10 @@ class Node:
 
     def error(self, cause: str) -> FileError:
         return FileError(self.path, self.place, cause)
+
+    def check(self, limit: Limit, count: float) -> None:
+        if count > limit.most:
+            raise limit.error(self.path, self.place)
 
     def bad(self, key: str) -> FileError:
         value = self.data.get(key)

@@ -12,7 +12,7 @@ class Notes:
     left_hollow: bool = False
     doors_on_walls: int = 0
     unknown_terrain: dict[str, None] = field(default_factory=dict)
-    unknown_tiles: dict[int, None] = field(default_factory=dict)
+    unknown_tiles: dict[str, None] = field(default_factory=dict)
     unknown_keys: dict[str, None] = field(default_factory=dict)
     missing_images: dict[str, None] = field(default_factory=dict)
     outside: dict[str, None] = field(default_factory=dict)

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from tactics.formats.tiled import names
-from tactics.formats.tiled.images import Images
 from tactics.formats.tiled.layers import LayerPlan, TiledLayer
 from tactics.formats.tiled.tilesets import Flipped
 from tactics.model.backdrop import Backdrop, Image, Mosaic, Placed, Stamp
@@ -17,21 +16,21 @@ from tactics.model.geometry import Point
 _REPEATS = 16_384  # of all image layers together; past that, an image is shown once
 
 
-def backdrop(plan: LayerPlan, images: Images, path: Path) -> Backdrop | None:
+def backdrop(plan: LayerPlan, path: Path) -> Backdrop | None:
     parts: list[Placed | Mosaic] = []
     repeats = _REPEATS
     for layer in plan.layers:
         if layer.opacity:
-            copies = _image(plan, layer, images, repeats)
+            copies = _image(plan, layer, repeats)
             repeats -= len(copies)
-            parts += [*copies, *_mosaic(layer, images), *_objects(plan, layer, images)]
+            parts += [*copies, *_mosaic(layer), *_objects(plan, layer)]
     return Backdrop(tuple(parts), path, _digest(parts)) if parts else None
 
 
-def _stamp(flipped: Flipped, corner: Point, size: Point, images: Images) -> Stamp | None:
+def _stamp(flipped: Flipped, corner: Point, size: Point) -> Stamp | None:
     tile, tileset = flipped.tile, flipped.tile.tileset
     node = tileset.node if tileset.is_sheet else tile.node
-    sheet, (width, height) = images.of(node), tile.size
+    sheet, (width, height) = tileset.library.images.of(node), tile.size
     if sheet is None:
         return None
     if tileset.is_sheet:
@@ -46,11 +45,11 @@ def _stamp(flipped: Flipped, corner: Point, size: Point, images: Images) -> Stam
     return Stamp(sheet.image, size, part, flipped.diagonal, flipped.across, flipped.down, corner)
 
 
-def _mosaic(layer: TiledLayer, images: Images) -> Iterator[Mosaic]:
+def _mosaic(layer: TiledLayer) -> Iterator[Mosaic]:
     stamps: list[Stamp] = []
     numbers = np.full(len(layer.tiles) + 1, -1, np.int32)  # the last is for -1
     for index, flipped in enumerate(layer.tiles):
-        if flipped and (stamp := _stamp(flipped, *flipped.in_square(), images)):
+        if flipped and (stamp := _stamp(flipped, *flipped.in_square())):
             numbers[index] = len(stamps)
             stamps.append(stamp)
     if stamps and layer.cells is not None:
@@ -58,8 +57,8 @@ def _mosaic(layer: TiledLayer, images: Images) -> Iterator[Mosaic]:
         yield Mosaic(tuple(stamps), cells, layer.offset, layer.opacity)
 
 
-def _objects(plan: LayerPlan, layer: TiledLayer, images: Images) -> Iterator[Placed]:
-    things, (across, down) = [thing for thing in layer.things if thing.flipped], plan.grid
+def _objects(plan: LayerPlan, layer: TiledLayer) -> Iterator[Placed]:
+    things, (across, down) = [thing for thing in layer.things if thing.flipped], plan.library.grid
     if layer.node.text("draworder") != "index":
         things.sort(key=lambda thing: thing.at[1])
     for thing in things:
@@ -69,16 +68,16 @@ def _objects(plan: LayerPlan, layer: TiledLayer, images: Images) -> Iterator[Pla
         if thing.flipped and opacity and not is_figure:
             (x, y), (width, height) = thing.frame(thing.flipped.tile)
             corner, size = (x / across, y / down), (width / across, height / down)
-            if min(size) > 0 and (stamp := _stamp(thing.flipped, corner, size, images)):
+            if min(size) > 0 and (stamp := _stamp(thing.flipped, corner, size)):
                 at = thing.at[0] / across + layer.offset[0], thing.at[1] / down + layer.offset[1]
                 yield Placed(stamp, at, thing.node.number("rotation"), opacity)
 
 
-def _image(plan: LayerPlan, layer: TiledLayer, images: Images, most: int) -> list[Placed]:
-    sheet = images.of(layer.node)
+def _image(plan: LayerPlan, layer: TiledLayer, most: int) -> list[Placed]:
+    sheet = plan.library.images.of(layer.node)
     if sheet is None:
         return []
-    width, height = sheet.width / plan.grid[0], sheet.height / plan.grid[1]
+    width, height = sheet.width / plan.library.grid[0], sheet.height / plan.library.grid[1]
     x, y = layer.offset
     columns = _repeats(x, width, plan.width) if layer.node.switch("repeatx") else range(1)
     rows = _repeats(y, height, plan.height) if layer.node.switch("repeaty") else range(1)

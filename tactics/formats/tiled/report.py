@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from tactics.formats.survey import Remark, Survey
+from tactics.formats.survey import Survey, some
 from tactics.formats.tiled.figures import LAMP_RADIUS_M
 from tactics.formats.tiled.layers import LayerPlan
 from tactics.formats.tiled.notes import Notes
@@ -15,38 +15,33 @@ from tactics.system.i18n import _, ngettext
 
 
 def listed(items: Collection[object], most: int = 6) -> str:
-    words = [shown(item) for item in list(items)[:most]]
-    return ", ".join([*words, "…"] if len(items) > most else words) or _("none")
+    return some([*map(shown, items)], most) or _("none")
 
 
 def add(survey: Survey, plan: LayerPlan, notes: Notes) -> None:
-    survey.remarks += [Remark("found", text) for text in _found(survey, plan)]
-    survey.remarks += [Remark("guessed", text) for text in _guessed(notes)]
-    warnings: list[tuple[Collection[object], str]] = [
-        (list(notes.missing_images), _("Images that are missing or unreadable: {names}.")),
-        (list(notes.unknown_tiles), _("Tile numbers that are in no tileset: {names}.")),
-        (list(notes.unknown_terrain), _("Terrain that is not known, and ignored: {names}.")),
-        (list(notes.unknown_keys), _("Properties that no figure has, and ignored: {names}.")),
-        (list(notes.outside), _("Figures and lamps outside the map, and left out: {names}.")),
-    ]
+    _found(survey, plan)
+    _guessed(survey, notes)
     covering = FULL | LOW | (np.arange(len(Terrain)) == Terrain.OPEN_DOOR)
-    if (
-        all(wall.kind == WallKind.WINDOW for wall in survey.walls)
-        and not covering[survey.terrain].any()
-    ):
+    only_windows = all(wall.kind == WallKind.WINDOW for wall in survey.walls)
+    if only_windows and not covering[survey.terrain].any():
         drawn = [layer for layer in plan.layers if layer.node.text("type") != "imagelayer"]
         survey.layers = tuple(dict.fromkeys(layer.name for layer in drawn))
         text = _("Nothing reads as cover. Choose the walls (wall_layers) from the layers: {names}.")
-        survey.remarks.append(Remark("warning", text.format(names=listed(survey.layers, 30))))
+        survey.say("warning", text, names=listed(survey.layers, 30))
     if notes.left_hollow:
-        text = _("There are too many closed shapes to fill; some are left hollow.")
-        survey.remarks.append(Remark("warning", text))
-    for items, text in warnings:
+        survey.say("warning", _("There are too many closed shapes to fill; some are left hollow."))
+    for items, text in (
+        (notes.missing_images, _("Images that are missing or unreadable: {names}.")),
+        (notes.unknown_tiles, _("Tile numbers that are in no tileset: {names}.")),
+        (notes.unknown_terrain, _("Terrain that is not known, and ignored: {names}.")),
+        (notes.unknown_keys, _("Properties that no figure has, and ignored: {names}.")),
+        (notes.outside, _("Figures and lamps outside the map, and left out: {names}.")),
+    ):
         if items:
-            survey.remarks.append(Remark("warning", text.format(names=listed(items))))
+            survey.say("warning", text, names=listed(items))
 
 
-def _found(survey: Survey, plan: LayerPlan) -> list[str]:
+def _found(survey: Survey, plan: LayerPlan) -> None:
     squares = int(np.count_nonzero(survey.terrain))
     walls, figures, lamps = len(survey.walls), len(survey.marks), len(survey.lamps)
     counts = [
@@ -59,31 +54,27 @@ def _found(survey: Survey, plan: LayerPlan) -> list[str]:
     text = _("A Tiled map of {width} × {height} squares.")
     if things:
         text = _("A Tiled map of {width} × {height} squares, with {things}.")
-    found = [text.format(width=plan.width, height=plan.height, things=things)]
+    survey.say("found", text, width=plan.width, height=plan.height, things=things)
     if plan.cut_at:
         text = _("It is infinite, and was cut to its tiles: square 0,0 is Tiled's {x},{y}.")
-        found.append(text.format(x=plan.cut_at[0], y=plan.cut_at[1]))
-    return found
+        survey.say("found", text, x=plan.cut_at[0], y=plan.cut_at[1])
 
 
-def _guessed(notes: Notes) -> list[str]:
-    guessed = []
+def _guessed(survey: Survey, notes: Notes) -> None:
     if notes.named:
-        pairs = [f"{shown(name)} ({kind})" for name, kind in notes.named.items()]
-        names = ", ".join([*pairs[:8], "…"] if len(pairs) > 8 else pairs)
-        guessed.append(_("Layers that were read by their names: {names}.").format(names=names))
+        names = some([f"{shown(name)} ({kind})" for name, kind in notes.named.items()], 8)
+        survey.say("guessed", _("Layers that were read by their names: {names}."), names=names)
     if notes.collision_shapes:
-        guessed.append(_("The collision shapes of tiles were taken for walls."))
+        survey.say("guessed", _("The collision shapes of tiles were taken for walls."))
     if notes.solids:
         text = ngettext(
             "{count:,} closed shape is solid, as no figure or door shows it to be a room.",
             "{count:,} closed shapes are solid, as no figure or door shows them to be rooms.",
             notes.solids,
         )
-        guessed.append(text.format(count=notes.solids))
+        survey.say("guessed", text, count=notes.solids)
     if notes.plain_shapes:
         text = _("Shapes that name no terrain were taken for no cover, in: {names}.")
-        guessed.append(text.format(names=listed(notes.plain_shapes)))
+        survey.say("guessed", text, names=listed(notes.plain_shapes))
     if notes.lamps_without_radius:
-        guessed.append(_("A lamp without radius_m shines {radius} m.").format(radius=LAMP_RADIUS_M))
-    return guessed
+        survey.say("guessed", _("A lamp without radius_m shines {radius} m."), radius=LAMP_RADIUS_M)

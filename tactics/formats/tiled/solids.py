@@ -10,6 +10,7 @@ from tactics.formats.tiled import shapes
 from tactics.formats.tiled.layers import CELLS
 from tactics.formats.tiled.notes import Notes
 from tactics.formats.tiled.shapes import Points
+from tactics.formats.walls import door_squares
 from tactics.model import limits
 from tactics.model.board import Mask, Wall, WallKind
 from tactics.model.geometry import GRAIN, Point, Square, centre
@@ -21,11 +22,6 @@ _BORDER = 3 / 4  # of the map: an outline round more than this is its edge
 _AT_A_DOOR = 1 / 4  # squares from the door's middle
 _POST = ((0, 0), (1 / GRAIN, 0), (0, 1 / GRAIN), (0, 0))
 _SHAPE_COST = 1000  # in squares, so that very many small shapes end the work too
-
-
-def door_squares(terrain: NDArray[np.uint8]) -> list[Square]:
-    x, y = where(np.isin(terrain, (Terrain.DOOR, Terrain.OPEN_DOOR)))
-    return list(zip(x.tolist(), y.tolist(), strict=True))
 
 
 def _middle(wall: Wall) -> Point:

@@ -9,15 +9,17 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from tactics.formats.survey import too_many_segments
+from tactics.formats.naming import Finder
+from tactics.formats.survey import SEGMENTS
 from tactics.formats.tiled import document, names, shapes
 from tactics.formats.tiled.images import Images
 from tactics.formats.tiled.node import Node
 from tactics.formats.tiled.notes import Notes
 from tactics.formats.tiled.shapes import Points
-from tactics.model import limits
 from tactics.model.geometry import Point
+from tactics.model.named import Use
 from tactics.model.terrain import Terrain
+from tactics.system.errors import shown
 from tactics.system.i18n import _
 
 _NUMBER = 0x0FFFFFFF  # the four bits above it are flags
@@ -205,13 +207,20 @@ class Thing:
 class Library:
     """All that a map refers to. Each file is read once, and may name only a simpler kind."""
 
-    def __init__(self, root: Node, images: Images, notes: Notes) -> None:
-        self.images, self.notes = images, notes
+    def __init__(self, root: Node, notes: Notes, use: Use) -> None:
+        self.notes, self._use, self._finder = notes, use, Finder()
+        self.images = Images(notes, self._finder)
         self.grid = root.whole("tilewidth", None, 1), root.whole("tileheight", None, 1)
         self._tilesets: dict[Path, Tileset] = {}
         self._templates: dict[Path, Thing] = {}
         self._points = 0
         self._own = self._numbered(root.children("tilesets"))
+
+    def _file(self, node: Node, key: str) -> Path:
+        if found := self._finder.find(node.text(key), node.path, self._use):
+            return found
+        cause = _("the file {name} is missing; the map cannot be read without it.")
+        raise node.error(cause.format(name=shown(node.text(key))))
 
     def _numbered(self, entries: list[Node]) -> list[tuple[int, Tileset]]:
         found = [(entry.whole("firstgid", 1), self._tileset(entry)) for entry in entries]
@@ -221,7 +230,7 @@ class Library:
         # A source such as :/automap-tiles.tsx is built into Tiled.
         if "source" not in entry or entry.text("source").startswith((":/", "qrc:")):
             return Tileset(entry, self)
-        path = self.images.finder.need(entry, "source")
+        path = self._file(entry, "source")
         if path not in self._tilesets:
             node = document.read(path, "tileset")
             if "source" in node:
@@ -236,21 +245,20 @@ class Library:
         index = bisect_right(among, number, key=lambda pair: pair[0]) - 1
         if index >= 0 and (tile := among[index][1].tile(number - among[index][0])):
             return Flipped(tile, bool(gid & _ACROSS), bool(gid & _DOWN), bool(gid & _DIAGONAL))
-        self.notes.unknown_tiles[number] = None
+        self.notes.unknown_tiles[str(number)] = None
         return None
 
     def spend_points(self, thing: Thing) -> None:
         """A template can put a long outline into a tile any number of times."""
         self._points += 1 if thing.corners is None else len(thing.corners)
-        if self._points > 2 * limits.SEGMENTS:
-            raise too_many_segments(thing.node.path)
+        SEGMENTS.check(self._points / 2, thing.node.path)
 
     def thing(self, node: Node, *, within_tile: bool = False) -> Thing:
         base = self._template(node) if "template" in node else None
         return self._thing(node, base, [] if within_tile else self._own)
 
     def _template(self, user: Node) -> Thing:
-        path = self.images.finder.need(user, "template")
+        path = self._file(user, "template")
         if path not in self._templates:
             root = document.read(path, "template")
             node = root.child("object")
