@@ -148,3 +148,9 @@ def prepared(board, *given, faces=None):
 
 def now(referee):
     return referee.view(GAME_MASTER).scene
+
+
+def raised(scene, rows):
+    """`rows` are heights in metres, with "/" between two rows."""
+    ground = [[round(Fraction(word) * 1000) for word in row.split()] for row in rows.split("/")]
+    return replace(scene, board=scene.board.with_ground(np.array(ground)))

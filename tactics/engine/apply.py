@@ -14,6 +14,7 @@ from tactics.model.board import Board, Prop, Spot, Wall
 from tactics.model.copying import replace
 from tactics.model.expectations import followed
 from tactics.model.figure import Figure
+from tactics.model.heights import MILLIMETRES
 from tactics.model.kit import Burning
 from tactics.model.scene import Object, Scene, wound_key
 from tactics.model.terrain import Terrain
@@ -130,6 +131,11 @@ def edited(scene: Scene, edit: commands.Edit) -> Scene:
                 new = Prop.over(look, sorted(set(squares), key=lambda at: at[::-1]))
                 board = board.changed(props=(*board.props, *new))
             return _rebuilt(scene, board, squares)
+        case commands.SetHeights(squares, heights):
+            ground = board.ground.copy()
+            for (x, y), metres in zip(squares, heights, strict=True):
+                ground[y, x] = round(metres * MILLIMETRES)
+            return replace(scene, board=board.with_ground(ground))
         case commands.ChangeWalls(remove, add):
             kept = (wall for wall in board.walls if wall not in remove)
             return _rebuilt(scene, board.changed(walls=tuple(dict.fromkeys((*kept, *add)))), remove)

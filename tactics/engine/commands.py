@@ -104,6 +104,12 @@ class Paint:
 
 
 @dataclass(frozen=True)
+class SetHeights:
+    squares: tuple[Square, ...]
+    heights_m: tuple[Fraction, ...]  # one for each
+
+
+@dataclass(frozen=True)
 class ChangeWalls:
     remove: tuple[Wall, ...] = ()
     add: tuple[Wall, ...] = ()
@@ -196,6 +202,7 @@ Edit: TypeAlias = (
     | RevealDoor
     | HideDoor
     | Paint
+    | SetHeights
     | ChangeWalls
     | SetLamps
     | Configure

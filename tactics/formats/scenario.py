@@ -247,6 +247,7 @@ class _ScenarioReader:
             Light[table.light.upper()] if table.light else survey.light,
             floors=tuple(Floor(floor.look, floor.at, floor.size) for floor in table.floors),
             backdrop=survey.backdrop,
+            tops=house.tops,
         )
         lamps = (self._lamp(board, number) for number in range(len(table.lamps)))
         # A map's own lights reach so many squares, whatever a square is said to be.

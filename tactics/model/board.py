@@ -16,6 +16,7 @@ from tactics.model.backdrop import Backdrop
 from tactics.model.cache import cached
 from tactics.model.derived import Sendable, forget
 from tactics.model.geometry import UNIT, Point, Square, between, centre
+from tactics.model.heights import MILLIMETRES, Tops
 from tactics.model.mission import Zone
 from tactics.model.terrain import FULL, LOW, Terrain
 
@@ -69,6 +70,7 @@ class Wall:
     points: tuple[Point, ...]
     kind: WallKind = WallKind.WALL
     open: bool = False
+    top_m: Fraction | None = None  # above the higher ground beside it. None: as its kind has it
 
     def __hash__(self) -> int:
         return self._digest
@@ -172,6 +174,8 @@ class Board(Sendable):
     unseen: bytes = b""  # in an explorer's view, a truth value for each square
     lit: bytes = b""  # and the `Light` that it knows each to have, from lamps seen and unseen
     props: tuple[Prop, ...] = ()
+    heights: bytes = b""  # of `ground`; none if all of it is at 0
+    tops: Tops = Tops()  # noqa: RUF009 - it is frozen
 
     def __post_init__(self) -> None:
         self.terrain.flags.writeable = False
@@ -188,7 +192,7 @@ class Board(Sendable):
 
     @cached_property
     def _digest(self) -> int:
-        return hash((self.terrain.tobytes(), self.walls))
+        return hash((self.terrain.tobytes(), self.walls, self.heights))
 
     @cached_property
     def identity(self) -> object:
@@ -224,6 +228,27 @@ class Board(Sendable):
             part = np.s_[max(0, y) : max(0, y + height), max(0, x) : max(0, x + width)]
             looks[part] = FLOOR_LOOKS.index(floor.look)
         return looks
+
+    @cached_property
+    def ground(self) -> NDArray[np.int32]:
+        """The height of every square, in millimetres."""
+        if not self.heights:
+            return np.broadcast_to(np.int32(0), self.terrain.shape)
+        return np.frombuffer(self.heights, "<i4").reshape(self.terrain.shape)
+
+    def ground_at(self, square: Square) -> Fraction:
+        """In metres."""
+        return Fraction(self.ground.item(square[1], square[0]), MILLIMETRES)
+
+    def with_ground(self, millimetres: NDArray[np.integer]) -> "Board":
+        return self.changed(
+            heights=millimetres.astype("<i4").tobytes() if millimetres.any() else b""
+        )
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether a line between ordinary figures meets all that it crosses on the plan."""
+        return not self.heights and self.tops == Tops() and not any(w.top_m for w in self.walls)
 
     def holds(self, square: Square) -> bool:
         return 0 <= square[0] < self.width and 0 <= square[1] < self.height

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Generic, TypeVar, get_args
 
 from tactics.model import limits
 from tactics.model.geometry import Body, Square
+from tactics.model.heights import ORDINARY_M
 from tactics.model.kit import Condition, Stowed
 from tactics.model.portrait import Portrait
 from tactics.system.i18n import N_
@@ -81,6 +82,7 @@ class Figure:
     stance: Annotated[Stance, _trait(N_("Stance"), **_SEEN, optional=True)] = Stance.STANDING
     moving: Annotated[Movement, _trait(N_("Movement"), **_SEEN, optional=True)] = Movement.STILL
     squares: Annotated[int, _trait(N_("Squares across"), **_LARGE)] = 1
+    height_m: Annotated[Decimal, _trait(N_("Height in metres"), **_SEEN)] = ORDINARY_M
     lamp_m: Annotated[Decimal | None, _trait(N_("Lamp, in metres"), **_SEEN)] = None
     hidden: Annotated[bool, _trait(N_("Hidden"))] = False
     notes: Annotated[str, _trait(N_("Notes"))] = ""  # the game master's; no side is told them

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast, get_type_hints
 
 from tactics.model.derived import Sendable
 from tactics.model.dice import Roll
+from tactics.model.heights import Tops
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
 from tactics.system import bundled
@@ -64,6 +65,10 @@ class House(Sendable):
     @cached_property
     def board(self) -> BoardValues:
         return self.table("board", BoardValues)
+
+    @cached_property
+    def tops(self) -> Tops:
+        return self.table("tops", Tops)
 
     @cached_property
     def skirmish(self) -> SkirmishValues:

@@ -20,6 +20,7 @@ class Terrain(IntEnum):
     WINDOW = 7
     WATER = 8
     SMOKE = 9
+    LADDER = 10
 
     @property
     def key(self) -> str:

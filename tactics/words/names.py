@@ -24,6 +24,7 @@ _TERRAIN = {
     Terrain.WINDOW: N_("window"),
     Terrain.WATER: N_("water"),
     Terrain.SMOKE: N_("smoke"),
+    Terrain.LADDER: N_("ladder"),
 }
 _KEYWORDS = {
     "standing": N_("standing"),
