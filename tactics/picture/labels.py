@@ -19,7 +19,7 @@ _NEARBY = sorted(
 _CELL = 64  # pixels
 
 
-class Box(NamedTuple):
+class LabelBox(NamedTuple):
     """Its middle, and half its width and height, in pixels."""
 
     x: float
@@ -28,31 +28,31 @@ class Box(NamedTuple):
     high: float
 
 
-def box_of(shape: Token | Tag, zoom: float) -> Box:
+def box_of(shape: Token | Tag, zoom: float) -> LabelBox:
     x, y = shape.at[0] * zoom, shape.at[1] * zoom
     if isinstance(shape, Token):
-        return Box(x, y, shape.size * zoom * 0.45, shape.size * zoom * 0.45)
+        return LabelBox(x, y, shape.size * zoom * 0.45, shape.size * zoom * 0.45)
     width, height = shape.plate_size(shape.size, shape.likely_width)
-    return Box(x + shape.offset[0], y + shape.offset[1], width / 2, height / 2)
+    return LabelBox(x + shape.offset[0], y + shape.offset[1], width / 2, height / 2)
 
 
 class _Taken:
     """Boxes filed by the cells that they touch, so that a label meets only its neighbours."""
 
     def __init__(self) -> None:
-        self._cells = defaultdict[tuple[int, int], list[Box]](list)
+        self._cells = defaultdict[tuple[int, int], list[LabelBox]](list)
 
-    def _near(self, box: Box) -> Iterator[list[Box]]:
+    def _near(self, box: LabelBox) -> Iterator[list[LabelBox]]:
         x, y, wide, high = box
         for column in range(int((x - wide) // _CELL), int((x + wide) // _CELL) + 1):
             for row in range(int((y - high) // _CELL), int((y + high) // _CELL) + 1):
                 yield self._cells[column, row]
 
-    def add(self, box: Box) -> None:
+    def add(self, box: LabelBox) -> None:
         for cell in self._near(box):
             cell.append(box)
 
-    def take(self, box: Box) -> bool:
+    def take(self, box: LabelBox) -> bool:
         """Whether the place was free."""
         x, y, wide, high = box
         for cell in self._near(box):
@@ -63,7 +63,7 @@ class _Taken:
         return True
 
 
-def _shifts(tag: Tag, box: Box, zoom: float) -> Iterator[Point]:
+def _shifts(tag: Tag, box: LabelBox, zoom: float) -> Iterator[Point]:
     if not tag.beside:
         wider = max(1, zoom / 24)  # round larger tokens
         return ((dx * wider, dy * wider) for dx, dy in _NEARBY)
@@ -77,7 +77,7 @@ def _shifts(tag: Tag, box: Box, zoom: float) -> Iterator[Point]:
 def _placed(tag: Tag, zoom: float, taken: _Taken) -> Tag | None:
     x, y, wide, high = box = box_of(tag, zoom)
     for dx, dy in _shifts(tag, box, zoom):
-        if taken.take(Box(x + dx, y + dy, wide, high)):
+        if taken.take(LabelBox(x + dx, y + dy, wide, high)):
             return replace(tag, offset=(tag.offset[0] + dx, tag.offset[1] + dy))
     return None
 

@@ -281,7 +281,9 @@ def edit_line(scene: Scene, edit: commands.Edit) -> str:
             return text.format(n=len(squares), kind=names.terrain_name(terrain))
         case commands.SetHeights(squares):
             count = len(squares)
-            text = ngettext("{n} square changes its height.", "{n} squares change their height.", count)
+            text = ngettext(
+                "{n} square changes its height.", "{n} squares change their height.", count
+            )
             return text.format(n=count)
         case commands.ChangeWalls():
             return _("The thin walls are changed.")
