@@ -91,11 +91,10 @@ def resized(scene: Scene, size: tuple[int, int], shift: tuple[int, int]) -> Scen
             else None
         )
 
-    terrain = np.zeros((height, width), np.uint8)
+    terrain, ground = np.zeros((height, width), np.uint8), np.zeros((height, width), np.int32)
     if kept := cut((0, 0), (old.width, old.height)):
-        terrain[kept.slices] = old.terrain[
-            Zone((kept.at[0] - dx, kept.at[1] - dy), kept.size).slices
-        ]
+        was = Zone((kept.at[0] - dx, kept.at[1] - dy), kept.size).slices
+        terrain[kept.slices], ground[kept.slices] = old.terrain[was], old.ground[was]
     lamps = (replace(lamp, point=point(lamp.point)) for lamp in old.lamps)
     floors = ((floor, cut(floor.at, floor.size)) for floor in old.floors)
     props = ((prop, cut(prop.at, prop.size)) for prop in old.props)
@@ -107,7 +106,7 @@ def resized(scene: Scene, size: tuple[int, int], shift: tuple[int, int]) -> Scen
         floors=tuple(replace(floor, at=part.at, size=part.size) for floor, part in floors if part),
         props=tuple(replace(prop, at=part.at, size=part.size) for prop, part in props if part),
         backdrop=old.backdrop and replace(old.backdrop, at=point(old.backdrop.at)),
-    )
+    ).with_ground(ground)
     walls = set(map(wound_key, board.walls))
     wounds: dict[Spot, int] = {}
     for spot, taken in scene.wounds.items():

@@ -14,7 +14,14 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, TypeAlias, get_args, get_origin, get_type_hints
 
-from pydantic import AfterValidator, PlainValidator, TypeAdapter, ValidationError, create_model
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    PlainValidator,
+    TypeAdapter,
+    ValidationError,
+    create_model,
+)
 
 from tactics.engine import commands as edits
 from tactics.engine.apply import edited
@@ -30,9 +37,11 @@ from tactics.formats.values import (
     Signed,
     Switch,
     Table,
+    Tall,
     Text,
     first_fault,
     folded,
+    height_from,
     number,
     pick,
 )
@@ -104,6 +113,19 @@ def _metres(value: object) -> Fraction:
     return Fraction(length)
 
 
+def _height(kind: Any) -> Any:
+    """A number, or a fraction as for a length."""
+    adapter: TypeAdapter[Decimal] = TypeAdapter(kind)
+
+    def read(value: object) -> Fraction:
+        if isinstance(value, str) and re.fullmatch(r"-?\d{1,12}/[1-9]\d{0,12}", value):
+            above, below = map(Decimal, value.split("/"))
+            value = above / below
+        return Fraction(adapter.validate_python(value))
+
+    return _reading(read)
+
+
 def _named(kinds: type[Terrain] | type[Light]) -> Any:
     names = {kind.key: kind for kind in kinds}
     return _reading(lambda value: names[pick(value, names)])
@@ -137,7 +159,9 @@ _DECIMAL: TypeAdapter[Decimal] = TypeAdapter(Annotated[Decimal, number(0, _LONGE
 _SQUARE: TypeAdapter[tuple[int, int]] = TypeAdapter(At)
 _TEXT: TypeAdapter[str] = TypeAdapter(Text)
 _Point: Any = Annotated[Place, AfterValidator(lambda point: snapped(*map(Fraction, point)))]
-_WALL, _LAMP, _CALL = _Form(Wall, points=_many(_Point, _line)), _Form(Lamp), _Form(Call)
+_Ground = _height(Annotated[Decimal, height_from(-limits.HEIGHT)])
+_WALL = _Form(Wall, points=_many(_Point, _line), top_m=_height(Tall) | None)
+_LAMP, _CALL = _Form(Lamp), _Form(Call)
 _PARTS = {form.kind: form for form in (_WALL, _LAMP, _CALL)}
 _CHECKS: dict[Any, Any] = {
     str: Text,
@@ -172,6 +196,7 @@ def _check_for(hint: Any) -> Any:
     return Annotated[hint, word_of(hint)]  # a StrEnum
 
 
+_OrJustOne = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 ORDERS = {
     "deploy": _Form(commands.Deploy),
     "ready": _Form(commands.Ready),
@@ -206,6 +231,7 @@ EDITS = {
     "reveal_door": _Form(edits.RevealDoor),
     "hide_door": _Form(edits.HideDoor),
     "paint": _Form(edits.Paint, look=Annotated[str, word_of(PROP_LOOKS)]),
+    "heights": _Form(edits.SetHeights, heights_m=Annotated[_many(_Ground), _OrJustOne]),
     "walls": _Form(edits.ChangeWalls),
     "lamps": _Form(edits.SetLamps),
     "settings": _Form(edits.Configure, title=OneLine, rules=Annotated[str, word_of(games())]),
@@ -270,6 +296,14 @@ def _as_it_stands(scene: Scene, settings: dict[str, Any]) -> dict[str, Any]:
     return now | settings | {"options": options}
 
 
+def _one_for_each(edit: edits.SetHeights) -> edits.SetHeights:
+    if len(edit.heights_m) == 1:
+        return replace(edit, heights_m=edit.heights_m * len(edit.squares))
+    if len(edit.heights_m) != len(edit.squares):
+        raise ValueError(_("heights_m: give one height, or one for each square."))
+    return edit
+
+
 def _read(data: dict[str, Any], views: Views) -> commands.Order:
     if data == {"do": "end_turn"}:  # two orders in five; it needs no view, which is dear
         return commands.EndTurn()
@@ -282,6 +316,8 @@ def _read(data: dict[str, Any], views: Views) -> commands.Order:
         if isinstance(edit, edits.ChangeFigures):
             armed = edited(view.scene, edits.ChangeWeapons(edit.weapons))
             edit = replace(edit, put=tuple(_figure(armed, table) for table in vars(edit)["put"]))
+        if isinstance(edit, edits.SetHeights):
+            edit = _one_for_each(edit)
         return commands.Intervene(edit)
     if "do" not in data:
         raise ValueError(_("the key {key} is missing.").format(key=shown("do")))

@@ -16,7 +16,7 @@ import numpy as np
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from tactics.formats import grid, naming, pictures, portraits
+from tactics.formats import grid, heights, naming, pictures, portraits
 from tactics.formats.expectations import expect_tables
 from tactics.formats.figures import as_decimal, sheet_of, unusual, weapon_table
 from tactics.formats.files import FileError, check_writable, same_file, write_atomically
@@ -80,6 +80,7 @@ def tables(scene: Scene, picture: object = None, *, with_grid: bool = True) -> d
         "rules": scene.rules,
         "map": _filled({
             "grid": rows,
+            "heights": heights.drawn(board),
             "picture": picture,
             "metres_per_square": board.metres_per_square,
             "light": board.light.key if board.light is not Light.BRIGHT else "",

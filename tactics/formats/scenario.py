@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tactics.engine.footing import misfit
-from tactics.formats import grid, naming, pictures, portraits, schema
+from tactics.formats import grid, heights, naming, pictures, portraits, schema
 from tactics.formats.expectations import read_expectations
 from tactics.formats.figures import dressed
 from tactics.formats.files import FileError
@@ -60,10 +60,10 @@ def parse(text: str, path: Path) -> Document:
         raise SEGMENTS.error(path)
     if over(r"\[figures\.", 2 * limits.FIGURES):
         raise FIGURES.error(path)
-    if found := re.search(r"""(?i)grid\s*=\s*("{3}|'{3})""", text):
-        end = text.find(found[1], found.end())
-        if end - found.end() > 4 * limits.SQUARES**2:
-            raise SQUARES.error(path, "map.grid")
+    for key, row in (("grid", 4 * limits.SQUARES), ("heights", heights.LONGEST_ROW)):
+        found = re.search(rf"""(?i){key}\s*=\s*("{{3}}|'{{3}})""", text)
+        if found and text.find(found[1], found.end()) - found.end() > row * limits.SQUARES:
+            raise SQUARES.error(path, f"map.{key}")
     return Document.parse(text, path)
 
 
@@ -249,6 +249,8 @@ class _ScenarioReader:
             backdrop=survey.backdrop,
             tops=house.tops,
         )
+        if table.heights:
+            board = self._raised(board)
         lamps = (self._lamp(board, number) for number in range(len(table.lamps)))
         # A map's own lights reach so many squares, whatever a square is said to be.
         scale = board.metres_per_square / (survey.metres_per_square or board.metres_per_square)
@@ -258,6 +260,20 @@ class _ScenarioReader:
             for lamp, mm in zip(survey.lamps, radii, strict=True)
         )
         return replace(board, lamps=(*lights, *lamps), props=tuple(self._props(board)))
+
+    def _raised(self, board: Board) -> Board:
+        try:
+            ground = heights.parse(self.table.map.heights, board.width, board.height)
+        except heights.HeightError as error:
+            text = self.document.text
+            line = line_of(text, ["map", "heights"]) or 1
+            opened = re.split("\"{3}|'{3}", text.split("\n", line)[line - 1], maxsplit=1)
+            if opened[1:]:  # TOML drops a line break that follows the quotes at once
+                line += error.line + (not opened[1])
+            key = f"map.heights, {row_and_column(error.square)}"
+            place = _("line {line} ({key})").format(line=line, key=key)
+            raise FileError(self.document.path, place, str(error)) from None
+        return board.with_ground(ground)
 
     def _props(self, board: Board) -> Iterator[Prop]:
         taken: set[Square] = set()
@@ -278,7 +294,8 @@ class _ScenarioReader:
         points = [
             point for point, _same in groupby(snapped(*map(Fraction, p)) for p in table.points)
         ]
-        return Wall(tuple(points), table.kind, table.open) if len(points) > 1 else None
+        top = Fraction(table.top_m) if table.top_m else None
+        return Wall(tuple(points), table.kind, table.open, top) if len(points) > 1 else None
 
     def _lamp(self, board: Board, number: int) -> Lamp:
         table, keys = self.table.map.lamps[number], ("map", "lamps", number)

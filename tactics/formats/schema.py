@@ -26,10 +26,12 @@ from tactics.formats.values import (
     Size,
     Switch,
     Table,
+    Tall,
     Text,
     Who,
     at_least_two,
     folded,
+    height_from,
     number,
     one_of,
     type_of,
@@ -59,6 +61,7 @@ class WallTable(Table):
     points: Annotated[list[Place], AfterValidator(at_least_two)]
     kind: Annotated[WallKind, one_of(WallKind)] = WallKind.WALL
     open: Switch = False
+    top_m: Tall | None = None
 
 
 class LampTable(Table):
@@ -112,6 +115,7 @@ _JustTheFile = BeforeValidator(lambda value: {"file": value} if isinstance(value
 class MapTable(Table):
     grid: Text | None = None
     file: Text | None = None
+    heights: Text = ""
     wall_layers: Annotated[list[Text], Listed] = Field(default_factory=list)
     open_portals: Annotated[str, one_of(("window", "door"))] = "window"
     picture: Annotated[PictureTable | None, _JustTheFile] = None
@@ -221,6 +225,7 @@ _Carries = Annotated[list[Annotated[StowedTable, _or_just("weapon")]], Listed, _
 _Conditions = Annotated[list[Annotated[ConditionTable, _or_just("name")]], Listed, _NotTooMany]
 _TRAITS: dict[str, Any] = {key: (type_of(trait) | None, None) for key, trait in traits().items()}
 _TRAITS["moving"] = Annotated[Movement, one_of(Movement), BeforeValidator(_moving)] | None, None
+_TRAITS["height_m"] = Tall | None, None
 _TRAITS |= {"carries": (_Carries | None, None), "conditions": (_Conditions | None, None)}
 _TRAITS |= {"portrait": (Text | None, None), "character": (OneLine | None, None)}
 FigureTable: type[Table] = create_model(
@@ -295,8 +300,14 @@ class ExpectTable(Table):
     ai: OneLine | None = None
 
 
+_Top = Annotated[Decimal, height_from(0)]
+
+
 def _house_type(name: str, default: Any) -> Any:
     """The type of a house value follows from its bundled one, so a new value needs no code."""
+    if name == "tops":
+        tops: dict[str, Any] = dict.fromkeys(default, (_Top | None, None))
+        return create_model(name, __base__=Table, **tops)
     if isinstance(default, dict):
         fields: dict[str, Any] = {
             key: (_house_type(key, value) | None, None) for key, value in default.items()

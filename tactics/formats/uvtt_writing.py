@@ -94,6 +94,12 @@ def _picture(board: Board, render: Callable[[int], bytes]) -> tuple[bytes, int]:
     return render(pixels), pixels
 
 
+def _with_tops(board: Board) -> int:
+    kinds = [kind for kind in (Terrain.WALL, Terrain.DOOR) if board.tops.of(kind)]
+    thin = sum(bool(wall.top_m) or wall.terrain in kinds for wall in board.walls)
+    return thin + int(np.isin(board.terrain, kinds).sum())
+
+
 def _lost(scene: Scene, portals: list[Wall], *, with_secrets: bool) -> list[str]:
     board, mission = scene.board, scene.mission
     secret = _("Secret doors are written as wall: {n}.")
@@ -110,6 +116,9 @@ def _lost(scene: Scene, portals: list[Wall], *, with_secrets: bool) -> list[str]
         _("Cupboards are written as objects that block sight and do not break: {n}."): cupboards,
         _("Low cover and low walls are only in the picture, if at all: {n}."): low,
         _("Squares of water and smoke are only in the picture, if at all: {n}."): ground,
+        _("Squares of raised or sunken ground become level: {n}."): np.count_nonzero(board.ground),
+        _("Walls and doors lose their tops, and rise without end: {n}."): _with_tops(board),
+        _("Ladders become floor: {n}."): (board.terrain == Terrain.LADDER).sum(),
         _("Lamps lose their glare: {n}."): sum(lamp.glare for lamp in board.lamps),
         _("Figures are left out: {n}."): len(scene.figures),
         _("Zones, objectives, damage, flares and grenades' smoke are left out: {n}."): other,

@@ -80,6 +80,20 @@ def number(low: float | Decimal, high: float, *, whole: bool = False) -> BeforeV
     return BeforeValidator(lambda value: _bounded(value, low, high, whole=whole))
 
 
+def check_height(metres: Decimal, lowest: int | Decimal) -> None:
+    check_between(metres, lowest, limits.HEIGHT)
+    if metres != round(metres, 3):
+        raise BadValueError(_("{value} is finer than a millimetre.").format(value=metres))
+
+
+def height_from(lowest: int | Decimal) -> BeforeValidator:
+    def checked(value: object) -> Decimal:
+        check_height(metres := _number(value), lowest)
+        return metres
+
+    return BeforeValidator(checked)
+
+
 def pick(value: object, known: Iterable[str]) -> str:
     words = list(known)
     for word in words:
@@ -153,6 +167,7 @@ Signed = Annotated[int, number(-limits.VALUE, limits.VALUE, whole=True)]
 Count = Annotated[int, number(0, limits.VALUE, whole=True)]
 Positive = Annotated[int, number(1, limits.VALUE, whole=True)]
 Metres = Annotated[Decimal, number(Decimal("0.001"), limits.METRES)]
+Tall = Annotated[Decimal, height_from(Decimal("0.001"))]
 Portion = Annotated[Decimal, number(0, 1)]
 _Coordinate = Annotated[Decimal, number(-limits.COORDINATE, limits.COORDINATE)]
 At = Annotated[tuple[Signed, Signed], BeforeValidator(_pair)]

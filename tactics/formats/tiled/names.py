@@ -27,6 +27,8 @@ _WORDS: dict[Meaning, str] = {
     "lamp": "lamp lampe",
 }
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
+# A map from Tiled is flat, and one that has a use of its own for < keeps it.
+_GLYPHS = {glyph: terrain for glyph, terrain in GLYPHS.items() if terrain is not Terrain.LADDER}
 _FILLERS = re.compile(r"(layer|tile|object|shape|ebene|objekte?|copy|kopie|of|von)s?|.")
 # "Above walls" tells where a layer is drawn, not what is on it.
 _DENIALS = re.compile(r"no|non|not|above|over|below|under|behind|on|keine?|ueber|unter|hinter")
@@ -64,7 +66,7 @@ def stated(node: Node, notes: Notes, *, by_class: bool = True) -> Meaning:
     """What a tile, object or layer says that it is."""
     properties = node.properties
     if word := properties.text("terrain"):
-        meaning = GLYPHS.get(word, _of_class(word))
+        meaning = _GLYPHS.get(word, _of_class(word))
         if meaning is not None:
             return meaning
         notes.unknown_terrain[word] = None
