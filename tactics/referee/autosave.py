@@ -123,7 +123,7 @@ class Autosaver:
             about, suffix, write = [title], ".toml", partial(self._write_scene, taken)
         else:
             when = _("Free play") if taken.free else _("Round {round}").format(round=taken.round)
-            about, suffix = [taken.scene.title, when], SUFFIX
+            about, suffix = [taken.scene.title or _("Skirmish"), when], SUFFIX
             write = partial(self._write_fight, taken)
         name = "-".join([folders.stamp(), *map(folders.file_name, about), self._tag])
         window_locks.claim(self._tag)
@@ -140,7 +140,14 @@ class Autosaver:
         if job := self._job:
             wait([job.future])
             self._job = None
-            self._safe = self._backlog.attempt(self, job.future.result, again=self._start)
+            self._safe = self._backlog.attempt(self, job.future.result, again=self._retry)
+
+    def _retry(self) -> None:
+        """It also collects the result, since a screen that is not on show does not `tick`."""
+        if self._job and not self._job.running:
+            self.finish()
+        else:
+            self._start()
 
     def tick(self, seconds: float) -> None:
         if self._job and not self._job.running:

@@ -62,4 +62,4 @@ def test_a_phone_gives_the_next_figure_room_on_all_sides(evening):
     assert 300 < phone.pixel(19, 2)[0] < 340  # in view, but with its back to the edge
     phone.press("End turn")
     phone.until(lambda: abs(phone.pixel(19, 2)[0] - 195) < 5)
-    assert "SW\N{NO-BREAK SPACE}4" in phone["#acting .card small"].text_content()
+    assert "SW\N{NO-BREAK SPACE}4" in phone["#acting .card small"].last.text_content()

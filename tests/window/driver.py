@@ -49,6 +49,8 @@ class Driver:
 
     def frame(self, seconds=1 / 60):
         self.app.frame(pygame.event.get(), seconds)
+        if autosaver := getattr(getattr(self.screen, "document", None), "autosaver", None):
+            autosaver.finish()
         while self.patient and isinstance(self.dialog, Working):
             self.app.frame([], seconds)
 
@@ -61,9 +63,6 @@ class Driver:
     def wait(self, seconds):
         for _ in range(round(seconds * 4)):
             self.frame(0.25)
-        if autosaver := getattr(getattr(self.screen, "document", None), "autosaver", None):
-            autosaver.finish()
-            self.frame()
 
     def post(self, kind, **facts):
         pygame.event.post(pygame.event.Event(kind, **facts))

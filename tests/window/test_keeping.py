@@ -166,11 +166,12 @@ def test_a_failed_autosave_is_shown_and_retried_until_it_works(window, key):
     w.drag((3, 0), (2, 0))
     w.keys(key)
     w.frame(11)
+    until(w, lambda: w.app.backlog.problems)
     w.frame(60)
     assert "a file stands where a folder should be" in w.app.backlog.problems[0]
     obstacle.unlink()
     w.frame(4)
-    assert not w.app.backlog.problems
+    until(w, lambda: w.frame(1) or not w.app.backlog.problems)
     assert open_file(autosaves(".toml")[0]).scene.by_mark["A"].at == (2, 0)
 
 

@@ -216,7 +216,7 @@ def test_orders_play_back_in_turn_and_are_autosaved(window, guests):
         w.frame(0.1)
         seen.add(w.scene.by_mark["B"].at)
     assert {(2, 1), (4, 1)} <= seen
-    w.stage._saver.autosaver._finish()
+    w.stage._saver.autosaver.finish()
     assert autosaves()
     assert page.ask("undo", number=page.catch_up()["number"])["t"] == "done"
     assert w.scene.by_mark["B"].at == (0, 1)

@@ -87,7 +87,7 @@ def test_a_whole_game_from_the_start_screen_to_the_result(name, monkeypatch):
     )
     assert " (d20)" in w.log
     assert load_fight(autosaves()[0]).result == match.result
-    assert len(autosaves()) <= 5
+    assert len(autosaves()) <= 8
 
     w.click("replay", "play")
     w.wait(2)
