@@ -11,7 +11,7 @@ from tactics.model.geometry import UNIT
 from tactics.model.scene import Scene
 from tactics.model.secret_doors import secrets
 from tactics.model.terrain import FULL, Terrain
-from tactics.picture import palette
+from tactics.picture import heights, palette
 from tactics.picture.artwork import shrunk
 from tactics.picture.props import dressing
 from tactics.picture.shapes import (
@@ -91,11 +91,11 @@ def _badge(art: str) -> Tile:
 
 
 def furniture(board: Board) -> Squares:
-    """All that fills a square, but for the props that are larger than one."""
+    """All that fills a square, but for ladders and the props that are larger than one."""
     terrain, dressed, small = board.terrain, dressing(board), board.backdrop is not None
     solid = framed(_IN_MASONRY[terrain]).astype(np.int8)
     upright = solid[:-2, 1:-1] + solid[2:, 1:-1] > solid[1:-1, :-2] + solid[1:-1, 2:]
-    values = np.where(dressed.hidden, np.uint8(0), terrain)
+    values = np.where(dressed.hidden | (terrain == Terrain.LADDER), np.uint8(0), terrain)
     tile = _badge if small else Tile
     looks: dict[int, Fill | Tile] = {kind: tile(f"tiles/{kind.key}") for kind in list(Terrain)[1:]}
 
@@ -186,14 +186,14 @@ def _rulers(width: int, height: int) -> Layer:
 
 
 def ground(scene: Scene, *, overlay: bool) -> Layer:
-    """Without `overlay`, a map that has a picture shows nothing else."""
+    """Without `overlay`, a map that has a picture shows only its heights besides."""
     board = scene.board
     size = board.width, board.height
     if board.backdrop:
         sheet = Sheet(board.backdrop, size)
         under = _floor(board) if board.floors else Squares(board.looks, {0: _UNPICTURED})
         traced = [furniture(board)] if overlay else []
-        return under, sheet, _grid(*size), *traced, *_rulers(*size)
+        return under, sheet, *heights.shading(board), _grid(*size), *traced, *_rulers(*size)
     dressed, terrain = dressing(board), board.terrain
     tall = FULL[terrain] | (terrain == Terrain.WINDOW)
     banks = outline((terrain == Terrain.WATER) & ~dressed.hidden)
@@ -201,6 +201,7 @@ def ground(scene: Scene, *, overlay: bool) -> Layer:
     banks = banks[(middles % size).all(axis=1)]  # the map's edge is none
     return (
         _floor(board),
+        *heights.shading(board),
         _grid(*size),
         Squares(tall & ~dressed.rounded, {1: Fill((10, 12, 20, 70))}, shift=(0.14, 0.18)),
         furniture(board),
@@ -226,10 +227,10 @@ def walls(scene: Scene, *, overlay: bool, exact: bool = False) -> Layer:
     """
     board = scene.board
     if board.backdrop and not overlay:
-        return (*_secret_doors(board),)
+        return *_secret_doors(board), *heights.wall_tops(board)
     edges = outline(board.terrain == Terrain.WALL) if board.backdrop else _coping(board)
     tops = Strokes(edges, _TRACED if board.backdrop else _COPING, 1, 0.04, least_zoom=6)
-    return tops, *_thin_walls(board, exact=exact), *_secret_doors(board)
+    return tops, *_thin_walls(board, exact=exact), *_secret_doors(board), *heights.wall_tops(board)
 
 
 def lamps(board: Board) -> Layer:

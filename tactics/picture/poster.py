@@ -84,6 +84,8 @@ class Poster:
 def _printed_fill(fill: Fill) -> Fill:
     if fill.colour == _BLACK:
         return fill
+    if fill.colour[:3] == palette.SHADOW:
+        return Fill(palette.faded(_BLACK, fill.colour[-1] // 2))
     if fill.colour in (palette.NEAR, palette.FAR):  # in a legend
         return _printed_fill(Fill(_CLEAR, "pip", fill.colour))
     if fill.pattern == "pip":

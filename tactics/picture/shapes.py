@@ -175,12 +175,13 @@ class Tag:
     icon: str = ""
     beside: float = 0  # the radius of a token at that place: it stands next to it, or else on it
     is_name: bool = False
+    least_zoom: float = 0  # for a label of the ground, which waits for room and never moves
 
     @property
     def loose(self) -> bool:
         """A label, which may give way. A lone sign right on a place marks it, and may not."""
         moves = len(self.text) > 1 or self.offset != (0, 0) or self.beside > 0
-        return self.plate is not None and moves
+        return self.plate is not None and moves and not self.least_zoom
 
     @property
     def likely_width(self) -> float:

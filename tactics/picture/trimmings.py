@@ -98,7 +98,8 @@ def trimmed(shapes: Layer, zoom: float) -> Iterator[Shape]:
             tokens.append(shape)
             yield from dressed(shape)
         elif isinstance(shape, Tag) and shape.plate:
-            tags.append(shape)
+            if zoom >= shape.least_zoom:
+                tags.append(shape)
         else:
             yield shape
     if tokens or tags:

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any, TypeVar, cast
 
 from tactics.games.verdict import BurstVerdict, Grade, Verdict
-from tactics.model.board import Mask
+from tactics.model.board import Board, Mask
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
-from tactics.picture import evidence, grenades, ground, lighting, palette, tokens
+from tactics.picture import evidence, grenades, ground, heights, lighting, palette, tokens
 from tactics.picture.shapes import Fill, Fog, Layer, Shape, Shroud, Squares
-from tactics.system.i18n import N_, _
+from tactics.system.i18n import N_, _, language
 
 T = TypeVar("T")
 _GRADES: Mapping[Grade, str] = {
@@ -50,6 +50,12 @@ def _same(value: object) -> tuple[int, object]:
     return id(value), value
 
 
+def _relief(board: Board) -> object:
+    """As a key, all that the look of high ground depends on."""
+    raised = board.heights and (board.heights, board.unseen, board.metres_per_square, language())
+    return _same(board.terrain), raised
+
+
 class Composer:
     """Hands back the same layer while its inputs stay the same, so a painter can keep it."""
 
@@ -66,10 +72,12 @@ class Composer:
         return cast("T", self._kept[name][1])
 
     def walls(self, scene: Scene, *, exact: bool = False) -> Layer:
-        """With the smoke."""
-        key = _same(scene.board), self.overlay, scene.smokes, exact
+        """With the smoke, and the edges of high ground."""
+        board = scene.board
+        key = _same(board), self.overlay, scene.smokes, exact
         walls = partial(ground.walls, scene, overlay=self.overlay, exact=exact)
-        return self._latest("walls", key, lambda: (*grenades.clouds(scene), *walls()))
+        edges = self._latest("edges", _relief(board), lambda: heights.edges(board))
+        return self._latest("walls", key, lambda: (*grenades.clouds(scene), *edges, *walls()))
 
     def _parted(
         self, floor: Layer, night: Layer, walls: Layer, shading: Layer
@@ -86,7 +94,7 @@ class Composer:
         board = scene.board
         fitted = board.props and board.walls  # only a prop is fitted to the walls
         key = (
-            _same(board.terrain),
+            _relief(board),
             board.floors,
             board.props,
             fitted,

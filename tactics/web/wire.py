@@ -188,7 +188,9 @@ def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
                 "size": size,
                 "image": gallery.icon(icon, ink) if icon else None,
                 "loose": shape.loose,
-            } | ({"beside": shape.beside} if shape.beside else {})
+                **({"beside": shape.beside} if shape.beside else {}),
+                **({"least": shape.least_zoom} if shape.least_zoom else {}),
+            }
         case _:
             assert_never(shape)
 

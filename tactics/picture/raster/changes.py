@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 
 from tactics.picture.camera import Camera
-from tactics.picture.shapes import Cloud, Glow, Layer, Shape, Sprite, Squares, Strokes
+from tactics.picture.shapes import Cloud, Glow, Layer, Shape, Sprite, Squares, Strokes, Tag
 from tactics.picture.soft import MARGIN, grain_of
 from tactics.sight.directions import Array
 from tactics.sight.index import where
@@ -61,6 +61,9 @@ def _boxes(
             yield from _box(camera, points, MARGIN * grain)
         case [Sprite() as shape]:
             yield from _box(camera, np.array(shape.at), shape.size * camera.zoom / 2)
+        case [Tag() as shape] if shape.least_zoom:
+            reach = max(shape.plate_size(shape.size, shape.likely_width)) * camera.scale
+            yield from _box(camera, np.array(shape.at), reach)
         case [_]:
             yield whole
         case _:

@@ -356,6 +356,8 @@ class BoardScreen(Screen):
             board = self.scene.board
             terrain = names.piece_name(board.terrain_at(square), square, board.look_at(square))
             where = f"{names.spot(square)} · {terrain}"
+            if board.heights and board.seen[square[1], square[0]]:
+                where += f" · {names.height(board.ground_at(square))}"
             plate = pygame.Rect(0, 0, ui.width_of(where, 12) + 14, 20)
             plate.midright = right - 6, rect.centery
             if plate.left < hint.right + 6:  # only then may it cover a corner of the board

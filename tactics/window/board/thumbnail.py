@@ -31,7 +31,11 @@ def _picture(scene: Scene, labelled: bool) -> Picture:
     if labelled:
         return Composer().compose(scene, beneath=areas)
     picture = Composer().compose(scene, beneath=[s for s in areas if not isinstance(s, Tag)])
-    return replace(picture, ground=tuple(s for s in picture.ground if not isinstance(s, Tag)))
+    ground, walls = (
+        tuple(shape for shape in layer if not isinstance(shape, Tag))
+        for layer in (picture.ground, picture.walls)
+    )
+    return replace(picture, ground=ground, walls=walls)
 
 
 def draw_thumbnail(ui: Canvas, scene: Scene, rect: pygame.Rect, *, labelled: bool = False) -> None:
