@@ -243,7 +243,9 @@ class Referee:
             raise refused(role, error.reason) from None
         side = self.side_of(order)
         real = tuple(dice.real_dice) if any(dice.real_dice) else ()
-        rolled = self.rolled + len(dice.dice) + _SKIPPED * (order == Intervene(FreshDice()))
+        rolled = self.rolled + len(dice.dice)
+        if order == Intervene(FreshDice()):
+            rolled += _SKIPPED
         return Entry(order, role.side, side, frames, tuple(dice.dice), real, rolled)
 
     def submit(

@@ -40,7 +40,7 @@ from tactics.window.school.card import explain
 from tactics.window.school.lesson import screen_for
 from tactics.window.sharing.sharing import Sharing
 from tactics.window.skirmish.screen import SkirmishScreen, replay_of
-from tactics.window.skirmish.setup import muster_dialog
+from tactics.window.skirmish.setup import setup_dialog
 from tactics.window.skirmish.table import TableScreen
 from tactics.window.start.screen import StartScreen
 from tactics.window.toolkit.actions import Action, key_of
@@ -180,9 +180,9 @@ class App:
         self.folder = folders.beside(opened.path, self.folder)
         self._leave(lambda: self._begin_work(RangeScreen(self, opened)))
 
-    def muster(self, scene: Scene, *, free: bool = False) -> None:
+    def set_up_fight(self, scene: Scene, *, free: bool = False) -> None:
         scene = for_table(scene) if self.sharing.on else scene
-        self.ask(muster_dialog(self, scene, self.fight, free=free))
+        self.ask(setup_dialog(self, scene, self.fight, free=free))
 
     def fight(self, referee: Referee, typed: bool = False) -> None:
         def show() -> None:

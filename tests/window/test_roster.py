@@ -60,7 +60,9 @@ def test_an_image_dropped_on_a_token_is_its_portrait(window, green):
     assert shown == pytest.approx((0, 250, 0), abs=8)
     drawn = svg(Poster(user.screen.tool.picture(), (12, 5), ["x"], []))
     face = Image.open(io.BytesIO(b64decode(re.search(r'base64,([^"]+)', drawn)[1])))
-    assert face.getpixel((face.width // 2, face.height // 2)) == pytest.approx((0, 250, 0, 255), abs=8)
+    assert face.getpixel((face.width // 2, face.height // 2)) == pytest.approx(
+        (0, 250, 0, 255), abs=8
+    )
     user.drop(green)  # beside every token
     user.click("row:R")
     assert user.scene.by_mark["R"].portrait

@@ -267,10 +267,10 @@ def test_the_computer_plays_on_for_seats_behind_a_dialog(window, guests):
 def test_the_game_master_is_told_when_the_players_wait(window, guests):
     w = mastered(window, guests)
     page = guests.open("blue")
-    assert not w.stage.runner.holding_up()
+    assert not w.stage.computer_turns.holding_up()
     for _figure in "AB":
         page.order({"do": "end_turn"})
-    assert w.stage.runner.holding_up() == "The players are waiting: you play red."
+    assert w.stage.computer_turns.holding_up() == "The players are waiting: you play red."
 
 
 def test_a_resumed_fight_offers_its_links_again(window, guests):

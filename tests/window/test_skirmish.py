@@ -14,7 +14,7 @@ from tactics.window.skirmish.replay import ReplayScreen
 from tactics.window.skirmish.result import ResultDialog
 from tactics.window.skirmish.screen import SkirmishScreen
 from tactics.window.skirmish.setup import HandOver
-from tactics.window.skirmish.tool import Waiting
+from tactics.window.skirmish.waiting import Waiting
 from tactics.window.toolkit import sounds
 from tests import boards
 from tests.fights import Table

@@ -165,7 +165,7 @@ class BoardScreen(Screen):
         return left, [
             *right,
             *self._looks(),
-            *[sharing.action()] * (self.shareable or sharing.on),
+            *([sharing.action()] if self.shareable or sharing.on else []),
             Action("export", _("Export the picture"), self._export, "ctrl+e", "export"),
             Action("present", _("Presentation mode"), self._present, keys, "present"),
             self.shell.preferences(),
@@ -176,10 +176,10 @@ class BoardScreen(Screen):
         sharing, at = self.shell.sharing, self.view.point
         point = partial(sharing.point, at or (0, 0))
         action = Action("point", _("Point there for the players"), point, "f7", enabled=bool(at))
-        return [action] * (self.shareable and sharing.on)
+        return [action] if self.shareable and sharing.on else []
 
     def _logging(self) -> list[Action]:
-        return [self.log_panel.action()] * self.has_log
+        return [self.log_panel.action()] if self.has_log else []
 
     def action_groups(self) -> dict[str, list[Action]]:
         left, right = self.buttons()

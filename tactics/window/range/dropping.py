@@ -31,9 +31,10 @@ def offer_uses(
     if figures and picture_map.is_small(path):
         return False
     answers = [
-        *[Action("portrait", _("A portrait"), portray, "p")] * bool(figures),
         Action("under", _("Under this map"), lay, "u"),
         Action("new_map", _("A new map"), partial(shell.open, path), "return"),
     ]
+    if figures:
+        answers.insert(0, Action("portrait", _("A portrait"), portray, "p"))
     shell.ask(Message(shell, _("What is this picture for?"), path.name, answers))
     return True

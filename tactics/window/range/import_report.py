@@ -33,7 +33,7 @@ def remarks_on(opened: Opened) -> list[Remark]:
     """Whether a picture can be decoded shows only here; the readers do not draw."""
     backdrop = opened.scene.board.backdrop
     damaged = Remark("warning", _("The map's picture is damaged, and is left out."))
-    return [*opened.remarks, *[damaged] * bool(backdrop and is_damaged(backdrop))]
+    return [*opened.remarks, damaged] if backdrop and is_damaged(backdrop) else [*opened.remarks]
 
 
 class ImportReport(Dialog):
@@ -87,9 +87,9 @@ class ImportReport(Dialog):
 
     def draw(self, ui: Widgets) -> None:
         lines = [self._line(remark) for remark in self.remarks]
-        height = sum(19 * len(ui.wrap(said, _WIDTH - 78)) + 8 + 40 * bool(a) for said, a in lines)
+        height = sum(19 * len(ui.wrap(said, _WIDTH - 78)) + (48 if a else 8) for said, a in lines)
         rows = -(-len(self._layers) // 3)
-        body = self.box(ui, _WIDTH, height + (36 * rows + 30) * bool(rows))
+        body = self.box(ui, _WIDTH, height + (36 * rows + 30 if rows else 0))
         with ui.scrolling("report", body) as column:
             for remark, (said, action) in zip(self.remarks, lines, strict=True):
                 icon, colour = _LOOKS[remark.kind]
@@ -110,5 +110,8 @@ class ImportReport(Dialog):
                         layer in self._chosen,
                         partial(self._chosen.symmetric_difference_update, {layer}),
                     )
-                    ui.button(Action(f"layer:{layer}", layer, flip, icon="check" * on, on=on), cell)
+                    ui.button(
+                        Action(f"layer:{layer}", layer, flip, icon="check" if on else "", on=on),
+                        cell,
+                    )
         self.footer(ui, body)

@@ -33,7 +33,7 @@ class _Dragging(EditingTool):
 class RangePost(Post):
     def __init__(self, screen: TableScreen) -> None:
         super().__init__(screen, screen.calls)
-        self.bench, self.hand = screen.bench, _Dragging(*screen.parts)
+        self.bench, self.drags = screen.bench, _Dragging(*screen.parts)
 
     @property
     def scene_instead(self) -> Scene:
@@ -93,7 +93,7 @@ class RangePost(Post):
             self._aim_at(intent.target)
 
     def other_click(self, intent: Intent, point: Point) -> Intent:
-        self.hand.other_click(point)
+        self.drags.other_click(point)
         return self.completed(replace(intent, held=None))
 
     def compose(

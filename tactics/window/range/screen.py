@@ -29,7 +29,7 @@ from tactics.window.range.dropping import offer_uses
 from tactics.window.range.open_file import OpenFile
 from tactics.window.range.post import RangePost
 from tactics.window.range.preparing import PreparingScreen
-from tactics.window.skirmish.desk import ROW_HEIGHT, button_row
+from tactics.window.skirmish.master_row import ROW_HEIGHT, button_row
 from tactics.window.skirmish.seat_tool import seat_tools
 from tactics.window.skirmish.table import TableScreen
 from tactics.window.toolkit.actions import Action
@@ -61,7 +61,7 @@ class RangeScreen(PreparingScreen):
 
     @property
     def title(self) -> str:
-        return self.document.title + " •" * self.document.unsaved
+        return self.document.title + (" •" if self.document.unsaved else "")
 
     @property
     def read_from(self) -> tuple[Source, ...]:
@@ -81,7 +81,7 @@ class RangeScreen(PreparingScreen):
         self.use(self.aiming)
 
     def _fight(self, free: bool = False) -> None:
-        self.shell.muster(replace(self.truth, title=self.document.title), free=free)
+        self.shell.set_up_fight(replace(self.truth, title=self.document.title), free=free)
 
     def _settings(self) -> None:
         extra = [Action("resize", _("Resize"), self._resize)]

@@ -28,7 +28,7 @@ from tactics.window.toolkit.actions import Action
 class Post:
     def __init__(self, stage: Stage, calls: Calls) -> None:
         self.stage, self._calls, self.shell = stage, calls, stage.shell
-        self.hand = Tool()  # gets the drags that the presenter has no use for
+        self.drags = Tool()  # gets the drags that the presenter has no use for
         self.end_turn: Callable[[], object] = partial(self.give, commands.EndTurn())
         self.ending: Callable[[], bool] = lambda: False  # whether the turn is about to, by itself
         self.dismissed: object = None  # what happened since the last turn, once it is read

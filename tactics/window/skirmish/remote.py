@@ -11,7 +11,7 @@ from tactics.referee.roles import Role
 from tactics.system.i18n import _
 from tactics.window.board.pointer import Pointer
 from tactics.window.editing.workbench import Workbench
-from tactics.window.skirmish.hand import Hand
+from tactics.window.skirmish.dragging import FigureDrag
 from tactics.window.skirmish.seating import Seating
 from tactics.window.skirmish.stage import Stage
 from tactics.window.toolkit.actions import Action
@@ -25,8 +25,8 @@ _MOST_WAITING = 12  # orders; further behind than that, the window skips to the 
 class Arrivals:
     """Plays back the orders of seats, one after another."""
 
-    def __init__(self, stage: Stage, bench: Workbench, hand: Hand, pointer: Pointer) -> None:
-        self._stage, self._bench, self._hand, self._pointer = stage, bench, hand, pointer
+    def __init__(self, stage: Stage, bench: Workbench, drag: FigureDrag, pointer: Pointer) -> None:
+        self._stage, self._bench, self._drag_figure, self._pointer = stage, bench, drag, pointer
         self._role = Role(None)
 
     def during(self, serve: Callable[[], object]) -> bool:
@@ -36,14 +36,19 @@ class Arrivals:
         entries = stage.referee.entries
         if entries[-1:] == before[-1:]:
             return False
-        preview, carried, now = self._bench.preview, self._hand.carried, stage.truth.by_mark
+        preview, carried, now = self._bench.preview, self._drag_figure.carried, stage.truth.by_mark
         moved = [f for f in (preview.figures if preview else ()) if f != scene.by_mark.get(f.mark)]
         held = [*moved, *filter(None, [carried]), *self._bench.selected * bool(preview)]
         if any(scene.by_mark.get(f.mark) != now.get(f.mark) for f in held):
             self._pointer.let_go()  # to drop it would bring back the figure as it was
         playback.waiting += len(entries) - len(before)
         undone = entries[: len(before)] != before
-        if undone or self._hand.carried or self._bench.preview or playback.waiting > _MOST_WAITING:
+        if (
+            undone
+            or self._drag_figure.carried
+            or self._bench.preview
+            or playback.waiting > _MOST_WAITING
+        ):
             playback.stop()
         self._role = role
         self.show_next()

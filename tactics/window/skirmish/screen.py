@@ -21,20 +21,20 @@ from tactics.window.board.tool import Tool
 from tactics.window.editing.tool import EditingTool
 from tactics.window.roster.writing_back import write_back
 from tactics.window.skirmish import remote
-from tactics.window.skirmish.bar import Bar
-from tactics.window.skirmish.desk import Desk
+from tactics.window.skirmish.computer_turns import ComputerTurns
 from tactics.window.skirmish.directing import Director
-from tactics.window.skirmish.hand import Hand, Pausing
-from tactics.window.skirmish.keeping import FightSaver
+from tactics.window.skirmish.dragging import FigureDrag
+from tactics.window.skirmish.master_row import MasterRow
 from tactics.window.skirmish.pace import Pace
 from tactics.window.skirmish.post import Post
 from tactics.window.skirmish.replay import ReplayScreen
 from tactics.window.skirmish.result import ResultDialog
-from tactics.window.skirmish.running import Runner
+from tactics.window.skirmish.saving import FightSaver
 from tactics.window.skirmish.seat_tool import SeatTool, seat_tools
 from tactics.window.skirmish.seating import Seating
 from tactics.window.skirmish.table import TableScreen
-from tactics.window.skirmish.tool import Waiting
+from tactics.window.skirmish.top_bar import Bar
+from tactics.window.skirmish.waiting import Pausing, Waiting
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
@@ -68,14 +68,14 @@ class SkirmishScreen(TableScreen):
         self.chosen = self.seat_tools[0]
         self._waiting = Waiting(post, self.sum_up)
         self._pausing = Pausing(post, self._waiting, seating.take_over)
-        self._hand = Hand(post, self.bench)
-        self._pointer = Pointer(self.view, lambda: self._hand, self.home_square)
+        self._drag_figure = FigureDrag(post, self.bench)
+        self._pointer = Pointer(self.view, lambda: self._drag_figure, self.home_square)
         self._pointer.menu = self._menu_at
         self._pointer.middle = shell.sharing.point
-        self._arrivals = remote.Arrivals(self, self.bench, self._hand, self._pointer)
+        self._arrivals = remote.Arrivals(self, self.bench, self._drag_figure, self._pointer)
         place = partial(self.use, self.placing)
-        self._desk = Desk(self, self.director, seating, place)
-        self.runner = Runner(self, seating, self._pausing)
+        self._master_row = MasterRow(self, self.director, seating, place)
+        self.computer_turns = ComputerTurns(self, seating, self._pausing)
         self._ways_in = partial(
             remote.ways_in, shell, seating, self.switch_master if self._kept else None
         )
@@ -135,7 +135,7 @@ class SkirmishScreen(TableScreen):
         """Whether the tool's picture would show what the players may not see."""
         if not self._masked or _asks(self.tool):
             return False
-        if self.referee.private or isinstance(self.tool, EditingTool | Hand):
+        if self.referee.private or isinstance(self.tool, EditingTool | FigureDrag):
             return True
         known = self.post.known
         return known.side is None or any(figure.hidden for figure in known.scene.figures)
@@ -152,8 +152,8 @@ class SkirmishScreen(TableScreen):
         seating = self.seating
         if self.moment:
             return self._recalling
-        if self._hand.carried:
-            return self._hand
+        if self._drag_figure.carried:
+            return self._drag_figure
         if self.chosen in self.editing_tools and not self.referee.result:
             return self.chosen
         asking = _asks(self.chosen) and not (seating.changing or seating.veiled)
@@ -193,7 +193,7 @@ class SkirmishScreen(TableScreen):
             self.director.ask_for_rolls(beginning=True)
         elif self._held:
             return False
-        elif self.runner.play_on():
+        elif self.computer_turns.play_on():
             return True
         elif self.seating.changing:
             self.seating.hand_over()
@@ -203,11 +203,11 @@ class SkirmishScreen(TableScreen):
 
     @property
     def _held(self) -> bool:
-        dragging = self._hand.carried or self.order_strip.dragging or self.bench.preview
+        dragging = self._drag_figure.carried or self.order_strip.dragging or self.bench.preview
         return bool(dragging or self.moment)
 
     def advance(self, seconds: float) -> bool:
-        camera, behind_dialogs = self.view.camera, self.runner.attended() and not self._held
+        camera, behind_dialogs = self.view.camera, self.computer_turns.attended() and not self._held
         behind_dialogs &= not self.shell.halted
         moving = super().advance(seconds) | self._pace.advance(seconds)
         self._arrivals.show_next()
@@ -216,7 +216,9 @@ class SkirmishScreen(TableScreen):
         # Unseen orders take no time, but a frame's worth of them is enough.
         for _order in range(3):
             if self.playback.report or not (
-                behind_dialogs and self.runner.play_on() if self.shell.asking else self._carry_on()
+                behind_dialogs and self.computer_turns.play_on()
+                if self.shell.asking
+                else self._carry_on()
             ):
                 break
             moving = True
@@ -238,7 +240,7 @@ class SkirmishScreen(TableScreen):
     def overlay(self, ui: Widgets, board: pygame.Rect) -> None:
         super().overlay(ui, board)
         if not self.discreet:  # it names the side that is to act
-            self.runner.draw(ui, board)
+            self.computer_turns.draw(ui, board)
 
     def turns_in_menu(self, figure: Figure) -> list[Action]:
         return self.director.of_figure(figure)
@@ -271,11 +273,11 @@ class SkirmishScreen(TableScreen):
 
     @property
     def strip_height(self) -> int:
-        return super().strip_height + self._desk.height
+        return super().strip_height + self._master_row.height
 
     def strip(self, ui: Widgets, rect: pygame.Rect) -> None:
-        if below := self._desk.height:
-            self._desk.draw(ui, rect.move_to(top=rect.bottom - below))
+        if below := self._master_row.height:
+            self._master_row.draw(ui, rect.move_to(top=rect.bottom - below))
         super().strip(ui, rect.move_to(height=rect.height - below))
 
     def autosave(self) -> bool:
@@ -309,7 +311,9 @@ class SkirmishScreen(TableScreen):
         more = [
             replace(self.shell.common()[0], keys="h", icon=""),
             Action("replay", _("Replay"), self._replay, "p"),
-            Action("again", _("Fight again"), lambda: self.shell.muster(self.referee.scene), "a"),
+            Action(
+                "again", _("Fight again"), lambda: self.shell.set_up_fight(self.referee.scene), "a"
+            ),
             replace(self.director.end(), label=_("Carry on in free play"), keys="return", icon=""),
         ]
         truth = self.referee.view(GAME_MASTER)
@@ -335,10 +339,10 @@ class SkirmishScreen(TableScreen):
         if self.seating.veiled:
             return self.shell.common() + self._ways_in()
         actions = [] if self.order_strip.dragging else super().actions()
-        return actions and actions + self._desk.actions()
+        return actions and actions + self._master_row.actions()
 
     def action_groups(self) -> dict[str, list[Action]]:
-        return super().action_groups() | {_("Game master"): self._desk.actions()}
+        return super().action_groups() | {_("Game master"): self._master_row.actions()}
 
     def gestures(self) -> list[tuple[str, str]]:
         return [*self._bar.gestures(), *super().gestures()]

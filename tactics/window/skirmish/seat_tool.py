@@ -110,14 +110,14 @@ class SeatTool(Tool):
             self._drag = ""
             if isinstance(preview.click, Figure):
                 self.post.pick(preview.click.mark)
-        elif not self.post.hand.grabs(point):
+        elif not self.post.drags.grabs(point):
             return False
         self._walk = None
         return True
 
     def drag(self, start: Point, point: Point) -> None:
         if self._drag is None:
-            self.post.hand.drag(start, point)
+            self.post.drags.drag(start, point)
             return
         (x, y), board = square_at(point), self.scene.board
         point = centre((max(0, min(board.width - 1, x)), max(0, min(board.height - 1, y))))
@@ -129,7 +129,7 @@ class SeatTool(Tool):
     def drop(self) -> None:
         refusal, self._drag = self._drag, None
         if refusal is None:
-            self.post.hand.drop()
+            self.post.drags.drop()
             return
         if refusal:
             self.post.shell.toast(refusal)
@@ -141,7 +141,7 @@ class SeatTool(Tool):
         if self._drag is not None:
             self.reset()
         self._walk = None
-        self.post.hand.abandon()
+        self.post.drags.abandon()
 
     @property
     def walk(self) -> Walk | None:

@@ -50,7 +50,8 @@ def _player_field(key: str, label: str, player: str) -> Field:
     """A saved fight may name a bot."""
     options = [Option(key, _(name)) for key, name in PLAYERS.items() if key not in _HABITS]
     rare = [Option(key, _(PLAYERS[key]), _(habit)) for key, habit in _HABITS.items()]
-    rare += [Option(player, player)] * (player not in PLAYERS)
+    if player not in PLAYERS:
+        rare.append(Option(player, player))
     return Field(key, label, player, options=options, span=4, more=(_("Sparring partner"), rare))
 
 
@@ -72,7 +73,7 @@ def players_form(shell: Shell, referee: Referee, done: Callable[[dict[str, str]]
     return _PlayersForm(shell, _("Who plays each side"), fields, chosen, note=note)
 
 
-def muster_dialog(
+def setup_dialog(
     shell: Shell, scene: Scene, start: Callable[[Referee, bool], object], *, free: bool = False
 ) -> Page:
     """`start` is also told whether initiative is typed. `free` play is what Enter then begins."""

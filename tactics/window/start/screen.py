@@ -135,7 +135,9 @@ class StartScreen(Screen):
                 opened.path.stem,
                 opened.title,
                 names.scenario_text(scene.description),
-                partial(shell.muster, scene) if fighting else partial(shell.open, opened.path),
+                partial(shell.set_up_fight, scene)
+                if fighting
+                else partial(shell.open, opened.path),
                 scene,
                 f"{_(game_of(scene).name)} · {scene.board.width} × {scene.board.height}",
             )

@@ -148,7 +148,7 @@ class Shell(Protocol):
     def edit(self, opened: Opened) -> None:
         """Show a scene in the range."""
 
-    def muster(self, scene: Scene, *, free: bool = False) -> None:
+    def set_up_fight(self, scene: Scene, *, free: bool = False) -> None:
         """Ask who plays each side, and start a skirmish or free play."""
 
     def fight(self, referee: Referee, typed: bool = False) -> None:

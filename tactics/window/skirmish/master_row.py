@@ -31,7 +31,7 @@ def button_row(
 
 
 @dataclass
-class Desk:
+class MasterRow:
     stage: Stage
     director: Director
     seating: Seating
@@ -44,7 +44,7 @@ class Desk:
             who = names.side_title(side) if (side := self.stage.viewer) else _("Game master")
             label, told = _("Seen: {who}").format(who=who), _("Another side's view")
             eyes = Action("eyes", label, seating.choose_eyes, "shift+s", "eye", told=told)
-            return [director.begin(), eyes, *[players] * seating.mastering]
+            return [director.begin(), eyes, *([players] if seating.mastering else [])]
         if not seating.mastering:
             return []
         late = Action("latecomer", _("Latecomer"), self.place, "", "plus", not referee.result)

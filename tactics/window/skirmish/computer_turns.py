@@ -7,14 +7,14 @@ from tactics.picture import palette
 from tactics.referee.roles import Role
 from tactics.referee.thinker import Thinker, ready_unasked
 from tactics.system.i18n import _
-from tactics.window.skirmish.hand import Pausing
 from tactics.window.skirmish.seating import Seating
 from tactics.window.skirmish.stage import Stage
+from tactics.window.skirmish.waiting import Pausing
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
 
 
-class Runner:
+class ComputerTurns:
     def __init__(self, stage: Stage, seating: Seating, pausing: Pausing) -> None:
         self._stage, self._seating, self._pausing = stage, seating, pausing
         self._referee, self._thinker = stage.referee, Thinker(stage.referee)

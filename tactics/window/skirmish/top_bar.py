@@ -10,8 +10,8 @@ from tactics.engine.skirmish.lost_objectives import out_of_reach
 from tactics.system.i18n import _
 from tactics.window.board import forms
 from tactics.window.editing.workbench import Workbench
-from tactics.window.skirmish.keeping import FightSaver
 from tactics.window.skirmish.post import Post
+from tactics.window.skirmish.saving import FightSaver
 from tactics.window.skirmish.seating import Seating
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message

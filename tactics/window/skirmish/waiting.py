@@ -13,7 +13,7 @@ from tactics.window.skirmish.post import Post
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.widgets import Widgets
-from tactics.words import fights
+from tactics.words import fights, names
 
 
 class FightTool(Tool):
@@ -46,7 +46,7 @@ class Waiting(FightTool):
 
     def actions(self) -> list[Action]:
         over = self.screen.known.result is not None
-        return [Action("summary", _("The result"), self._sum_up, "r", "flag")] * over
+        return [Action("summary", _("The result"), self._sum_up, "r", "flag")] if over else []
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         screen, column = self.screen, Column(rect)
@@ -64,3 +64,40 @@ class Waiting(FightTool):
             ui.button(
                 action, rect.move_to(height=44).move_to(bottom=rect.bottom), "primary", "keyed"
             )
+
+
+class Pausing(FightTool):
+    """Waiting, as the game master has it: for the computer, or for somebody to walk."""
+
+    def __init__(self, post: Post, waiting: Tool, take_over: Callable[[str], object]) -> None:
+        super().__init__(post)
+        self._waiting, self._take_over = waiting, take_over
+        self.running = False  # whether the computer plays on under the game master's eyes
+
+    def _run(self) -> None:
+        self.running = not self.running
+
+    def actions(self) -> list[Action]:
+        if (side := self.screen.referee.to_act) is None:
+            return []
+        mine = _("Play {side} myself").format(side=names.side_name(side))
+        return [
+            Action("take_over", mine, lambda: self._take_over(side), icon="figure"),
+            Action(
+                "run", _("Let the computer play"), self._run, "space", "computer", on=self.running
+            ),
+        ]
+
+    def hint(self) -> str:
+        if self.screen.referee.free:
+            return _("Nobody here can walk. The game master can place or heal a figure.")
+        return _("The computer is playing.") if self.running else self._waiting.hint()
+
+    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
+        if self.screen.referee.free:
+            self.screen.objectives(ui, Column(rect))
+            return
+        self._waiting.panel(ui, rect.move_to(height=rect.height - 40))
+        column = Column(rect.move_to(top=rect.bottom - 82))
+        for action in self.actions():
+            ui.button(action, column.take(38, 6), face="keyed")

@@ -1,6 +1,5 @@
-"""What the pointer does to tokens whatever the tool, and the tools for when nobody acts."""
+"""The game master drags a figure in a fight, whatever the tool."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import pygame
@@ -11,20 +10,17 @@ from tactics.model.geometry import Point, square_at
 from tactics.picture.view import Picture
 from tactics.system.i18n import _
 from tactics.window.board.cards import card
-from tactics.window.board.tool import Tool
 from tactics.window.editing.selecting import SelectionTool
 from tactics.window.editing.tool import EditingTool
 from tactics.window.editing.workbench import Workbench
 from tactics.window.skirmish.post import Post
 from tactics.window.skirmish.seat_tool import SeatTool
-from tactics.window.skirmish.tool import FightTool
-from tactics.window.toolkit.actions import Action
+from tactics.window.skirmish.waiting import FightTool
 from tactics.window.toolkit.canvas import Column
 from tactics.window.toolkit.widgets import Widgets
-from tactics.words import names
 
 
-class Hand(FightTool):
+class FigureDrag(FightTool):
     """It stands between the pointer and the tool, and is the tool while it carries a figure."""
 
     def __init__(self, post: Post, bench: Workbench) -> None:
@@ -80,40 +76,3 @@ class Hand(FightTool):
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
         card(ui, Column(rect), self._bench.scene, _("Picked"), self.carried, [], armed=True)
-
-
-class Pausing(FightTool):
-    """Waiting, as the game master has it: for the computer, or for somebody to walk."""
-
-    def __init__(self, post: Post, waiting: Tool, take_over: Callable[[str], object]) -> None:
-        super().__init__(post)
-        self._waiting, self._take_over = waiting, take_over
-        self.running = False  # whether the computer plays on under the game master's eyes
-
-    def _run(self) -> None:
-        self.running = not self.running
-
-    def actions(self) -> list[Action]:
-        if (side := self.screen.referee.to_act) is None:
-            return []
-        mine = _("Play {side} myself").format(side=names.side_name(side))
-        return [
-            Action("take_over", mine, lambda: self._take_over(side), icon="figure"),
-            Action(
-                "run", _("Let the computer play"), self._run, "space", "computer", on=self.running
-            ),
-        ]
-
-    def hint(self) -> str:
-        if self.screen.referee.free:
-            return _("Nobody here can walk. The game master can place or heal a figure.")
-        return _("The computer is playing.") if self.running else self._waiting.hint()
-
-    def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
-        if self.screen.referee.free:
-            self.screen.objectives(ui, Column(rect))
-            return
-        self._waiting.panel(ui, rect.move_to(height=rect.height - 40))
-        column = Column(rect.move_to(top=rect.bottom - 82))
-        for action in self.actions():
-            ui.button(action, column.take(38, 6), face="keyed")
