@@ -90,10 +90,10 @@ def follow(
     barred, at, length = movement.blockers(scene, figure), figure.at, 0.0
     stops: list[tuple[int, int]] = []
     for count, step in enumerate(path, 1):
-        length += math.dist(at, step)
+        length += movement.length_of(scene.board, at, [step], figure.squares)
         halves = movement.halves_for(scene, figure, turn, length, zigzag=False)
         if (
-            halves > turn.halves
+            not movement.affordable(turn, halves, count, zigzag=False)
             or step in barred
             or not movement.can_step(scene.board, at, step, figure.squares)
         ):

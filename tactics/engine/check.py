@@ -2,7 +2,7 @@
 
 from tactics.engine import commands
 from tactics.engine.apply import edited
-from tactics.engine.footing import fits, misfit
+from tactics.engine.footing import fits, misfit, uneven
 from tactics.games import game_of, games
 from tactics.games.common import carried
 from tactics.games.grenades import assess_throw
@@ -36,6 +36,8 @@ def assess_grenade(scene: Scene, throw: commands.Throw) -> ThrowVerdict:
 
 
 def _cannot_stand(scene: Scene, figure: Figure) -> Reason | None:
+    if uneven(scene.board, figure.body):
+        return Reason(Refusal.UNEVEN, {"figure": figure})
     if square := misfit(scene.board, figure.body):
         facts = {"figure": figure, "x": square[0], "y": square[1]}
         return (
@@ -90,6 +92,14 @@ def _is_door(board: Board, spot: Spot) -> bool:
     return there and board.terrain_at(spot).is_door
 
 
+def _unseated(scene: Scene) -> Reason | None:
+    for figure in scene.figures:
+        if not fits(scene.board, figure.body):
+            why = Refusal.UNEVEN if uneven(scene.board, figure.body) else Refusal.OCCUPIED
+            return Reason(why, {"figure": figure})
+    return None
+
+
 def check_edit(scene: Scene, edit: commands.Edit) -> Reason | None:
     match edit:
         case commands.PutFigure(figure):
@@ -108,6 +118,10 @@ def check_edit(scene: Scene, edit: commands.Edit) -> Reason | None:
             return Reason(Refusal.NO_DOOR)
         case commands.Paint(squares) if not all(map(scene.board.holds, squares)):
             return Reason(Refusal.OFF_THE_MAP)
+        case commands.SetHeights(squares) if not all(map(scene.board.holds, squares)):
+            return Reason(Refusal.OFF_THE_MAP)
+        case commands.SetHeights(heights_m=new) if max(map(abs, new), default=0) > limits.HEIGHT:
+            return Reason(Refusal.OVER_LIMIT, {"limit": limits.HEIGHT})
         case commands.SetLamps(lamps) if len(lamps) > limits.LAMPS:
             return Reason(Refusal.OVER_LIMIT, {"limit": limits.LAMPS})
         case commands.Resize() | commands.SetPicture():
@@ -125,11 +139,9 @@ def check_edit(scene: Scene, edit: commands.Edit) -> Reason | None:
             commands.UseDoor()
             | commands.HideDoor()
             | commands.Paint()
+            | commands.SetHeights()
             | commands.ChangeWalls()
             | commands.ShiftGrid()
         ):
-            after = edited(scene, edit)
-            for figure in after.figures:
-                if not fits(after.board, figure.body):
-                    return Reason(Refusal.OCCUPIED, {"figure": figure})
+            return _unseated(edited(scene, edit))
     return None

@@ -83,7 +83,8 @@ def arrivals(
         if (path := known[key]) and not (movement.pinned(figure) and len(path) > 1):
             free = (movement.can_step(board, a, b, figure.squares) for a, b in pairwise(path))
             doors = sum(not passable for passable, _steps in groupby(free))
-            halves = movement.length_of(path[0], path[1:]) / movement.pace(scene, figure) + doors
+            length = movement.length_of(board, path[0], path[1:], figure.squares)
+            halves = length / movement.pace(scene, figure) + doors
             found.append((halves / 2, path))
     return sorted(found)
 

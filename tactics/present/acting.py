@@ -80,7 +80,7 @@ def _shots_from_there(preview: Preview, found: list[Prospect], *, spare: bool) -
 
 def _move(preview: Preview, seat: Controls, move: commands.Move) -> None:
     scene, figure, halves = seat.scene, seat.actor, seat.judge(move).halves
-    squares = movement.length_of(figure.at, move.path)
+    squares = movement.length_of(scene.board, figure.at, move.path, figure.squares)
     length = verdicts.metres(names.decimal(squares * float(scene.board.metres_per_square)))
     cost = "" if seat.view.free else fights.cost(halves)
     found, preview.title = seat.prospects(move), f"{length} · {cost}" if cost else length

@@ -81,13 +81,14 @@ def _compile(*, cache: bool) -> _Kernels:
     for helper in shadowcast.HELPERS:
         numba.extending.register_jitable(forceinline=True, **_BARE)(helper)
     numba.extending.overload(shadowcast.indexable, strict=False)(lambda array: lambda array: array)
-    for step in sectors.HELPERS:
+    for step in (*sectors.HELPERS, flooding.step_length):
         numba.extending.register_jitable(forceinline=True, error_model="numpy")(step)
     whole, wholes, small = numba.int64, numba.int64[::1], numba.uint8[::1]
     real, reals = numba.float64, numba.float64[::1]
     obstacles = small, wholes, wholes, whole, whole, whole
     keys, tables = np.empty(0, "i8"), tuple(np.empty(0, kind) for kind in ("i4", "i8", "f8", "i8"))
-    flood = b"", ((0, 0, 0.0),) * 8, b"", b"", 0.0, 0, (0.0, 0, 0, 0), keys, keys, *tables
+    ground = b"", ((0, 0, 0.0),) * 8, b"", b"", np.empty(0), b""
+    flood = *ground, 0.0, 0, (0.0, 0, 0, 0), keys, keys, *tables
     loops: list[tuple[Any, tuple[object, ...], dict[str, Any]]] = [
         (shadowcast.cast, (*obstacles, wholes, whole, whole, whole, numba.bool_), {}),
         (sectors.cut, (reals, real, real, reals), {}),

@@ -15,11 +15,19 @@ CLOSED = -1
 Steps: TypeAlias = tuple[tuple[int, int, float], ...]  # a bit of `exits`, an offset and a length
 
 
+def step_length(plan: float, rise: float, on_ladder: bool) -> float:
+    """Its true length, and on a ladder the height twice besides. `rise` is not negative."""
+    length = math.sqrt(plan * plan + rise * rise) if rise else plan
+    return length + 2 * rise if on_ladder and plan == 1 else length
+
+
 def flood(
     exits: bytes,
     steps: Steps,
     goals: bytes,
     tolls: bytes,
+    levels: Array,
+    ladders: bytes,
     limit: float,
     most: int,
     pull: tuple[float, int, int, int],
@@ -33,13 +41,14 @@ def flood(
     """How many squares were found, and the entry of the goal or -1.
 
     `tolls`, if there are any, are added to the length of a step onto each square.
+    `levels` are the heights of the ground in squares, or none on a level board.
     `pull` is how much the distance to a square counts, its x and y, and the board's width.
     `entries` must be all 0, and comes to hold each key's entry + 1, or CLOSED. The other
     three get the key of each entry, its length, and the entry before it.
     """
     haste, x, y, width = pull
     searching, goal, bound, stops = len(goals) > 0, -1, limit + SLACK, set(barred)
-    tolled = len(tolls) > 0
+    tolled, hilly = len(tolls) > 0, len(levels) > 0
     if not searching:
         for key in barred:
             if 0 <= key < len(exits):
@@ -65,7 +74,11 @@ def flood(
             known = entries[there]
             if known == CLOSED:
                 continue
-            total = length + step + (tolls[there] if tolled else 0)
+            cost = step
+            if hilly and levels[key] != levels[there]:
+                on_ladder = ladders[key] + ladders[there] > 0
+                cost = step_length(step, abs(levels[there] - levels[key]), on_ladder)
+            total = length + cost + (tolls[there] if tolled else 0)
             if total >= bound:
                 continue
             if not known:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from tactics.engine.check import assess_area, assess_grenade, check_edit
 from tactics.engine.commands import Preparation, PutFigure
+from tactics.engine.footing import levelled
 from tactics.engine.skirmish import commands, directing, movement
 from tactics.engine.skirmish.view import HALVES, Turn, View
 from tactics.games import game_of
@@ -12,10 +13,10 @@ from tactics.games.common import cannot_fire, carried, drawn, rounds_left
 from tactics.games.melee import assess_blow
 from tactics.games.reasons import Reason, Refusal
 from tactics.games.verdict import Attack, Shot
-from tactics.model.board import Wall
+from tactics.model.board import Board, Wall
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
-from tactics.model.geometry import Body
+from tactics.model.geometry import Body, Square
 from tactics.model.scene import Object, Scene
 from tactics.model.secret_doors import as_built
 from tactics.sight.cone import Cone
@@ -64,22 +65,34 @@ def watched_cone(scene: Scene, figure: Figure, watch: commands.Watch) -> Cone:
     return Cone(origin, watch.aim, watch.length_m / scale, reach / scale if reach else None)
 
 
+def _no_step(board: Board, figure: Figure, start: Square, end: Square) -> Reason:
+    if not (board.heights and movement.can_step(levelled(board), start, end, figure.squares)):
+        return Reason(Refusal.NO_WAY)
+    if figure.squares > 1:
+        return Reason(Refusal.TOO_STEEP, {"figure": figure})
+    drop = -movement.rise_of(board, start, end)
+    return Reason(Refusal.TOO_DEEP if drop > board.metres_per_square else Refusal.TOO_HIGH)
+
+
 def _move(scene: Scene, figure: Figure, turn: Turn, move: commands.Move) -> Ruling:
     if movement.pinned(figure):
         return Ruling(Reason(Refusal.PINNED, {"figure": figure}))
     barred = movement.blockers(scene, figure)
-    steps = pairwise((figure.at, *move.path))
-    if not move.path or not all(
-        movement.can_step(scene.board, a, b, figure.squares) and b not in barred for a, b in steps
-    ):
+    if not move.path:
         return Ruling(Reason(Refusal.NO_WAY))
+    for start, end in pairwise((figure.at, *move.path)):
+        if end in barred:
+            return Ruling(Reason(Refusal.NO_WAY))
+        if not movement.can_step(scene.board, start, end, figure.squares):
+            return Ruling(_no_step(scene.board, figure, start, end))
     if other := figure if move.path[-1] == figure.at else scene.in_the_way(figure, move.path[-1]):
         return Ruling(Reason(Refusal.OCCUPIED, {"figure": other}))
     if move.zigzag and not game_of(scene).has("moving"):
         return Ruling(Reason(Refusal.NOT_IN_THIS_GAME))
-    length = movement.length_of(figure.at, move.path)
+    length = movement.length_of(scene.board, figure.at, move.path, figure.squares)
     halves = movement.halves_for(scene, figure, turn, length, zigzag=move.zigzag)
-    return Ruling(Reason(Refusal.TOO_FAR) if halves > turn.halves else None, halves)
+    paid = movement.affordable(turn, halves, len(move.path), zigzag=move.zigzag)
+    return Ruling(None if paid else Reason(Refusal.TOO_FAR), halves)
 
 
 def _attack(scene: Scene, figure: Figure, order: commands.AttackOrder) -> Ruling:

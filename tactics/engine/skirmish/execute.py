@@ -294,7 +294,7 @@ class Run:
         known, rest, walked = self._enemies_in_sight(figure.side), move.path, 0.0
         barred, stopped = movement.blockers(scene, figure), self._draws_fire()
         while rest and not stopped and (hop := self._hop(scene, rest, barred)):
-            walked += movement.length_of(self._figure.at, hop)
+            walked += movement.length_of(scene.board, self._figure.at, hop, figure.squares)
             rest = rest[len(hop) :]
             for square in hop:
                 self.emit(events.Stepped(figure.mark, square, move.zigzag, square != hop[-1]))

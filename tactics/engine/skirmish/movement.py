@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterable
+from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from tactics.engine.footing import exits
+from tactics.engine.footing import exits, levelled, relief
 from tactics.engine.skirmish.paths import SLACK, Ways, ways
-from tactics.engine.skirmish.view import Turn, View
+from tactics.engine.skirmish.view import HALVES, Turn, View
 from tactics.model.board import Board, Spot, Wall, WallKind, interned, middle, remembered
 from tactics.model.copying import replace
 from tactics.model.derived import derived
@@ -17,8 +19,19 @@ from tactics.model.geometry import STEPS, Body, Square, adjacent, centre
 from tactics.model.scene import Scene
 from tactics.model.secret_doors import revealed, secrets
 from tactics.model.terrain import Terrain
+from tactics.sight.flooding import step_length
 from tactics.sight.nearby import walls_between, walls_near
 from tactics.sight.trace import trace
+
+
+class Climb(NamedTuple):
+    """A step that rises or falls."""
+
+    start: Square
+    end: Square
+    rise_m: Fraction  # below 0 on the way down
+    cost_m: float  # of the whole step
+    ladder: bool
 
 
 @derived
@@ -80,20 +93,41 @@ def pinned(figure: Figure) -> bool:
 def reach(scene: Scene, figure: Figure, turn: Turn, *, zigzag: bool = False) -> Ways:
     """Everywhere that a figure can get to this turn. It cannot stop where another is."""
     limit = stride(turn, zigzag=zigzag) + turn.halves * pace(scene, figure, zigzag=zigzag)
-    if pinned(figure):
-        limit = 0
-    return ways(scene.board, [figure.at], limit, blockers(scene, figure), size=figure.squares)
+    board, barred = scene.board, blockers(scene, figure)
+    found = ways(board, [figure.at], 0 if pinned(figure) else limit, barred, size=figure.squares)
+    if not board.heights or pinned(figure) or not may_overrun(turn, zigzag=zigzag):
+        return found
+    beside = ((figure.at[0] + dx, figure.at[1] + dy) for dx, dy in STEPS)
+    ladders = {
+        to: length_of(board, figure.at, [to], figure.squares)
+        for to in beside
+        if can_step(board, figure.at, to, figure.squares) and not (to in barred or found.path(to))
+    }
+    return found.with_steps(ladders) if ladders else found
+
+
+def may_overrun(turn: Turn, *, zigzag: bool) -> bool:
+    """A ladder too long for one turn is climbed as the turn's only step, and the rest is owed."""
+    return turn.halves == HALVES and not zigzag
 
 
 def way_to(view: View, goal: Square, *, zigzag: bool) -> tuple[Square, ...]:
-    """The active figure's shortest way, even if it is too long. Empty if there is none near."""
+    """The active figure's shortest way, even if it is too long. Empty if there is none near.
+
+    Where only the heights bar every way, it is the way on the plan, which `check` can explain.
+    """
     scene, figure = view.scene, view.active
     if figure is None or view.turn is None or not scene.board.holds(goal):
         return ()
     if path := reach(scene, figure, view.turn, zigzag=zigzag).path(goal):
         return path
     barred = blockers(scene, figure)
-    return ways(scene.board, [figure.at], barred=barred, most=5000, size=figure.squares).path(goal)
+    for board in (scene.board, levelled(scene.board)) if scene.board.heights else (scene.board,):
+        if path := ways(board, [figure.at], barred=barred, most=5000, size=figure.squares).path(
+            goal
+        ):
+            break
+    return path
 
 
 def stepped(figure: Figure, to: Square, *, zigzag: bool) -> Figure:
@@ -112,13 +146,54 @@ def stride(turn: Turn, *, zigzag: bool) -> float:
     return turn.stride / 2 if zigzag else turn.stride
 
 
-def length_of(start: Square, path: Iterable[Square]) -> float:
-    return sum(math.dist(a, b) for a, b in pairwise((start, *path)))
+def _on_ladder(board: Board, a: Square, b: Square, size: int) -> bool:
+    ends = board.terrain_at(a), board.terrain_at(b)
+    return size == 1 and math.dist(a, b) == 1 and Terrain.LADDER in ends
+
+
+def _length(board: Board, a: Square, b: Square, size: int) -> float:
+    if not board.heights:
+        return math.dist(a, b)
+    one, other = (relief(board, size).levels.item(y * board.width + x) for x, y in (a, b))
+    return step_length(math.dist(a, b), abs(other - one), _on_ladder(board, a, b, size))
+
+
+def length_of(board: Board, start: Square, path: Iterable[Square], size: int = 1) -> float:
+    """What a path costs, with its climbs."""
+    return sum(_length(board, a, b, size) for a, b in pairwise((start, *path)))
+
+
+def rise_of(board: Board, start: Square, end: Square, size: int = 1) -> Fraction:
+    """In metres, of a figure's feet."""
+    before, after = (max(map(board.ground_at, Body(at, size).squares)) for at in (start, end))
+    return after - before
+
+
+def climbs(board: Board, start: Square, path: Iterable[Square], size: int = 1) -> list[Climb]:
+    return [
+        Climb(
+            a, b, rise, _length(board, a, b, size) * _metres(board), _on_ladder(board, a, b, size)
+        )
+        for a, b in pairwise((start, *path))
+        if board.heights and (rise := rise_of(board, a, b, size))
+    ]
+
+
+def affordable(turn: Turn, halves: int, steps: int, *, zigzag: bool) -> bool:
+    return halves <= turn.halves or (steps == 1 and may_overrun(turn, zigzag=zigzag))
 
 
 def halves_for(scene: Scene, figure: Figure, turn: Turn, length: float, *, zigzag: bool) -> int:
     rest = length - stride(turn, zigzag=zigzag) - SLACK
     return max(0, math.ceil(rest / pace(scene, figure, zigzag=zigzag)))
+
+
+def _level_with(board: Board, at: Square, door: Spot) -> bool:
+    """A thin door stands on the higher ground beside it."""
+    x, y = middle(door)
+    near = [(math.floor(x + dx), math.floor(y + dy)) for dx in (-1e-6, 0) for dy in (-1e-6, 0)]
+    sill = max(map(board.ground_at, filter(board.holds, near)), default=board.ground_at(at))
+    return abs(sill - board.ground_at(at)) <= board.metres_per_square
 
 
 def can_use(board: Board, at: Square, door: Spot) -> bool:
@@ -129,6 +204,8 @@ def can_use(board: Board, at: Square, door: Spot) -> bool:
     else:
         near = board.holds(door) and adjacent(at, door)
     if not (near and board.terrain_at(door).is_door):
+        return False
+    if board.heights and not _level_with(board, at, door):
         return False
     between = walls_between(board, start, end) if board.walls and start != end else []
     if any(wall != door and not wall.open for wall in between):

@@ -1,13 +1,13 @@
 """The shortest ways across a board. A square's key is y * width + x; lengths are in squares."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from tactics.engine.footing import exits
+from tactics.engine.footing import exits, relief
 from tactics.model.board import Board, Mask
 from tactics.model.geometry import STEPS, Square
 from tactics.sight import compiled, flooding
@@ -54,6 +54,16 @@ class Ways:
         """Empty for a square of the board that was not found."""
         return self.path_of(int((self.keys == square[1] * self.width + square[0]).argmax()))
 
+    def with_steps(self, lengths: Mapping[Square, float]) -> "Ways":
+        """And squares that are reached in one step from the first start."""
+        keys = np.array([y * self.width + x for x, y in lengths], np.int64)
+        return Ways(
+            self.width,
+            np.append(self.keys, keys),
+            np.append(self.lengths, [*lengths.values()]),
+            np.append(self.previous, np.zeros_like(keys)),
+        )
+
 
 @lru_cache(maxsize=16)
 def _steps(width: int) -> flooding.Steps:
@@ -97,7 +107,8 @@ def flooded(
     """`ways`, with keys for squares and perhaps a toll for each. No start may be there twice."""
     width, area = board.width, board.terrain.size
     pull = (_HASTE, *towards, width) if towards else (0.0, 0, 0, width)
-    task = exits(board, size), _steps(width), goals.tobytes(), tolls, float(limit), most, pull
+    ground = exits(board, size), _steps(width), goals.tobytes(), tolls, *relief(board, size)
+    task = *ground, float(limit), most, pull
     starts = starts[(starts >= 0) & (starts < area)]  # compiled code checks no bounds
     ends = starts.astype(np.int64), barred.astype(np.int64)
     found = np.empty(area, np.int64), np.empty(area), np.empty(area, np.int64)
