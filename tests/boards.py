@@ -2,7 +2,9 @@
 
 import random
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +14,11 @@ from tactics.formats.load import open_text
 from tactics.games import changed, game_of
 from tactics.games.verdict import Burst, Call, Shot
 from tactics.model.board import Board, Lamp, Light, Wall
+from tactics.model.heights import Tops
 from tactics.model.scene import Scene
 from tactics.model.terrain import GLYPHS
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
-from tactics.sight.line import line_of_fire
 from tests import reference
 from tests.places import ROOT, SAMPLES
 
@@ -48,7 +50,7 @@ def walls(*lines, kind="wall"):
 
 
 def line(board, shooter="S", target="A"):
-    return line_of_fire(board, board.by_mark[shooter].at, board.by_mark[target].at)
+    return game_of(board).line_between(board, board.by_mark[shooter].at, board.by_mark[target].at)
 
 
 def cover(grid, more=""):
@@ -108,6 +110,33 @@ def random_ground(seed, glyphs="##+&=%"):
     return ground._replace(figures=rng.sample(free, min(3, len(free))))
 
 
+def random_terraces(seed, glyphs="##+&&=%**"):
+    """`random_ground` with heights, tops and figures of odd heights, chosen so that many tie."""
+    rng, ground = random.Random(seed), random_ground(seed, glyphs)
+    unit = Fraction(rng.choice(("0.2", "0.4", "0.8", "1", "0.137")))
+    heights = [[Fraction(0)] * len(ground.rows[0]) for _ in ground.rows]
+    for _ in range(rng.randint(0, 8)):
+        (left, top), metres = rng.choice(ground.squares()), unit * rng.randint(-3, 6)
+        right, bottom = left + rng.randint(1, 4), top + rng.randint(1, 4)
+        for x, y in ground.squares():
+            if left <= x < right and top <= y < bottom:
+                heights[y][x] = metres
+
+    def rise():
+        return Fraction(rng.choice(("0.4", "0.8", "1.2", "1.6", "2", "2.4", "3.333")))
+
+    tops = {glyph: rise() for glyph in "#+&*" if rng.random() < 0.7} if seed % 3 else ground.tops
+    # `built` makes every third wall a door.
+    usual = [tops.get("#" if n % 3 else "+") for n in range(1, len(ground.walls) + 1)]
+    return ground._replace(
+        heights=heights,
+        tops=tops,
+        wall_tops=[rise() if rng.random() < 0.7 else top for top in usual],
+        tall={at: Fraction(rng.choice(("0.45", "0.9", "1.75", "2.7"))) for at in ground.figures},
+        scale=Fraction(rng.choice(("1", "1", "0.8", "1.5"))),
+    )
+
+
 def free_squares(ground):
     return [square for square in ground.squares(".*") if reference.clear(ground, square)]
 
@@ -119,7 +148,25 @@ def built(ground):
     thin += [Wall(tuple(points), "low") for points in ground.low_walls]
     empty = Scene(Board(terrain, tuple(thin)))
     figures = (empty.stand_in(at, f"F{i}") for i, at in enumerate(ground.figures))
-    return replace(empty, figures=tuple(figures))
+    found = replace(empty, figures=tuple(figures))
+    return _with_heights(found, ground) if ground.heights else found
+
+
+def _with_heights(flat, ground):
+    tops = Tops(*(Fraction(ground.tops.get(glyph, 0)) for glyph in "#+&*"))
+    thin = [
+        replace(wall, top_m=None if top == tops.of(wall.terrain) else top)
+        for wall, top in zip_longest(flat.board.walls, ground.wall_tops)
+    ]
+    board = flat.board.changed(walls=tuple(thin), tops=tops, metres_per_square=ground.scale)
+    board = board.with_ground(np.array([[int(m * 1000) for m in row] for row in ground.heights]))
+    figures = (
+        replace(f, height_m=Decimal(int(ground.tall[f.at] * 1000)) / 1000)
+        if f.at in ground.tall
+        else f
+        for f in flat.figures
+    )
+    return replace(flat, board=board, figures=tuple(figures))
 
 
 def random_night(seed):

@@ -4,7 +4,8 @@ Points are in squares. A place on a line is the fraction of the way along it.
 """
 
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, zip_longest
+from math import inf
 from typing import NamedTuple
 
 SCALE = 1 << 20  # fine enough for every point that a test uses to become whole
@@ -15,6 +16,11 @@ class Ground(NamedTuple):
     walls: list = ()  # polylines of full cover
     low_walls: list = ()
     figures: list = ()  # the squares of those who are not down
+    heights: list = ()  # rows of metres
+    tops: dict = {"&": 2, "*": 3}  # noqa: RUF012 - by glyph, and without end if not listed
+    wall_tops: list = ()  # one for each of `walls`, None for no end
+    tall: dict = {}  # noqa: RUF012 - by square, for figures that are not 1.8 m
+    scale: Fraction = Fraction(1)
 
     def squares(self, glyphs=None):
         return [
@@ -172,12 +178,164 @@ def sight(ground, start, end):
     return Sight("partial" if partial else "none", list(map(point, touches)), None)
 
 
-def field(ground, origin):
-    return {
-        square
-        for square in ground.squares()
-        if clear(ground, square) and ray(ground, centre(origin), centre(square))[1] is None
+class SlopingSight(NamedTuple):
+    cover: str
+    touches: int  # if it is not blocked
+    hidden: Fraction
+    figures: set
+    shelters: set  # of glyphs; a thin low wall is "="
+    smoke: set
+    distance_squared: Fraction
+
+
+def level(ground, square):
+    return Fraction(ground.heights[square[1]][square[0]]) if ground.heights else Fraction(0)
+
+
+def _holding(ground, point):
+    """The squares that a point is in or on, or is nearest to."""
+    x = min(max(point[0], 0), len(ground.rows[0]))
+    y = min(max(point[1], 0), len(ground.rows))
+    return [(i, j) for i, j in ground.squares() if i <= x <= i + 1 and j <= y <= j + 1]
+
+
+def footing(ground, point):
+    return max(level(ground, square) for square in _holding(ground, point))
+
+
+def _point(start, end, at):
+    return [Fraction(a) + at * (Fraction(b) - Fraction(a)) for a, b in zip(start, end, strict=True)]
+
+
+def _met(ground, start, end):
+    """Rows of first place, last place and top for all that is crossed, and {(place, side): top}."""
+    p, q = _whole(start), _whole(end)
+    own = _holding(ground, start) + _holding(ground, end)
+    crossed, grazed, thin = [], {}, {}
+    for square in ground.squares():
+        glyph, top = ground.rows[square[1]][square[0]], level(ground, square)
+        if glyph in "#+&":
+            top += ground.tops.get(glyph, inf)
+        elif square in own:
+            continue
+        span = _in_square(p, q, square)
+        if span and span[0] < span[1]:
+            crossed.append((*span, top))
+        elif span and 0 < span[0] < 1:
+            grazed[span[0], _side(p, q, _whole(centre(square))) > 0] = top
+    for wall, rise in zip_longest(ground.walls, ground.wall_tops):
+        for a, b in pairwise(wall):
+            crossings, runs, ends = _thin(p, q, [(a, b)])
+            for key in ends | {(at, side) for at in crossings for side in (True, False)}:
+                top = footing(ground, _point(start, end, key[0])) + (rise or inf)
+                if 0 < key[0] < 1:
+                    thin[key] = max(top, thin.get(key, -inf))
+            if runs:
+                far = min(1, max(_along(p, q, _whole(a)), _along(p, q, _whole(b))))
+                spans = filter(None, (_in_square(p, q, square) for square in ground.squares()))
+                for first, last in spans:
+                    first, last = max(first, *runs), min(last, far)
+                    if first < last:
+                        under = footing(ground, _point(start, end, Fraction(first + last, 2)))
+                        crossed.append((first, last, under + (rise or inf)))
+    for (at, side), top in thin.items():
+        grazed[at, side] = max(top, grazed.get((at, side), -inf))
+        if side and (at, False) in thin:
+            crossed.append((at, at, min(top, thin[at, False])))
+    return crossed, grazed
+
+
+def sloping_ray(ground, start, end, first_m, last_m):
+    """Between two points at these heights: whether it crosses cover, and how often it touches."""
+    if start == end:
+        return False, 0
+    crossed, grazed = _met(ground, start, end)
+
+    def under(top, *places):
+        return any(first_m + at * (last_m - first_m) < top for at in places)
+
+    return (
+        any(under(top, first, last) for first, last, top in crossed),
+        sum(under(top, at) for (at, _), top in grazed.items()),
+    )
+
+
+def reaches(ground, start, end):
+    """Whether ordinary figures on two points see each other past full cover."""
+    eyes = (footing(ground, point) + Fraction(8, 5) for point in (start, end))
+    crossing, touches = sloping_ray(ground, start, end, *eyes)
+    return not crossing and touches < 2
+
+
+def next_to(ground, a, b):
+    return _adjacent(a, b) and abs(level(ground, a) - level(ground, b)) <= ground.scale
+
+
+def low_cover(ground, start, end, *, taken=False):
+    """The glyphs that shelter `end`. Cover that is `taken` may be next to the shooter too."""
+    length_squared = (end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2
+    above, feet = level(ground, start) - level(ground, end), level(ground, end)
+    if above > 0 and 4 * above**2 >= length_squared * ground.scale**2:
+        return set()
+    found = {
+        ground.rows[low[1]][low[0]]
+        for low in ground.squares("=%")
+        if crosses(start, end, low) and next_to(ground, low, end) and level(ground, low) >= feet
+        if taken or not (low == start or next_to(ground, low, start))
     }
+    for at in _thin(_whole(centre(start)), _whole(centre(end)), ground.low_walls)[0]:
+        near = (1 - at) ** 2 * length_squared <= Fraction(9, 4)
+        apart = taken or at**2 * length_squared > Fraction(9, 4)
+        if near and apart and footing(ground, _point(centre(start), centre(end), at)) >= feet:
+            found.add("=")
+    return found
+
+
+def sloping_sight(ground, start, end, heights=None):
+    """Between two different squares that are `clear`. `heights` are those of the two figures."""
+    usual = Fraction(9, 5)
+    shooter, target = heights or (ground.tall.get(at, usual) for at in (start, end))
+    feet, p, q = level(ground, end), _whole(centre(start)), _whole(centre(end))
+    eyes, far_eyes = level(ground, start) + shooter * 8 / 9, feet + target * 8 / 9
+
+    def dips(square, rise, aim):
+        top = level(ground, square) + rise
+        return crosses(start, end, square) and any(
+            eyes + at * (aim - eyes) < top for at in _in_square(p, q, square)
+        )
+
+    crossing, touches = sloping_ray(ground, centre(start), centre(end), eyes, far_eyes)
+    shadows = [feet]
+    for first, last, top in _met(ground, centre(start), centre(end))[0]:
+        cast = [eyes + (top - eyes) / at for at in (first, last) if at]
+        if max(cast) <= far_eyes:
+            shadows += cast
+    hidden = (max(shadows) - feet) / target
+    figures = {
+        at
+        for at in set(ground.figures) - {start, end}
+        if dips(at, ground.tall.get(at, usual), feet + target / 2)
+    }
+    smoke = {
+        at
+        for at in ground.squares("*")
+        if at != start and dips(at, ground.tops.get("*", inf), far_eyes)
+    }
+    shelters = low_cover(ground, start, end)
+    partial = figures or shelters or hidden >= Fraction(1, 2)
+    cover = "full" if crossing or touches > 1 else "partial" if partial else "none"
+    on_plan = ((end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2) * ground.scale**2
+    apart = on_plan + (feet - level(ground, start)) ** 2
+    return SlopingSight(cover, touches, hidden, figures, shelters, smoke, apart)
+
+
+def field(ground, origin):
+    def free(square):
+        if ground.heights or ground.wall_tops:
+            return clear(ground, origin) and reaches(ground, centre(origin), centre(square))
+        return ray(ground, centre(origin), centre(square))[1] is None
+
+    return {square for square in ground.squares() if clear(ground, square) and free(square)}
 
 
 def cone(ground, origin, aim, length):

@@ -6,15 +6,17 @@ from itertools import product
 
 from tactics.games.reasons import Reason, Refusal
 from tactics.games.verdict import Call, Modifier, Shot, Standing
-from tactics.model.board import Light
+from tactics.model.board import Board, Light
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
-from tactics.model.geometry import Body, Square, square_at
+from tactics.model.geometry import Body, Square, centre, square_at
+from tactics.model.heights import to_the_millimetre
 from tactics.model.kit import Stowed
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
 from tactics.sight.light import light_at
 from tactics.sight.line import Line, is_blocked
+from tactics.sight.slope import Eyeline, heights_matter, standing
 
 MINUS = "\N{MINUS SIGN}"
 
@@ -104,11 +106,21 @@ def settled(
 
 def engaged(scene: Scene, one: Figure, other: Figure) -> bool:
     return (
-        one.body.touches(other.body)
+        scene.board.adjacent(one.body, other.body)
         and one.opposes(other)
         and not (one.down or other.down)
-        and not all(is_blocked(scene.board, *ends) for ends in pairs_of(one, other))
+        and any(_open_between(scene.board, one, other, *ends) for ends in pairs_of(one, other))
     )
+
+
+def _open_between(board: Board, one: Figure, other: Figure, start: Square, end: Square) -> bool:
+    """Those who come to blows do so at their full height."""
+    heights = to_the_millimetre(one.height_m), to_the_millimetre(other.height_m)
+    if not heights_matter(board, heights):
+        return not is_blocked(board, start, end)
+    near = standing(board, centre(start), heights[0], one.body)
+    far = standing(board, centre(end), heights[1], other.body)
+    return not Eyeline(board, near, far).passage().trace.blocked
 
 
 def melee_of(scene: Scene, figure: Figure) -> list[Figure]:

@@ -17,8 +17,9 @@ from tactics.games.reasons import Phrase, Reason, Refusal
 from tactics.games.verdict import Band, Burst, BurstVerdict, Grade, Shot, Verdict
 from tactics.model.board import Light, Mask, Spot, remembered
 from tactics.model.dice import Roll
-from tactics.model.figure import SHEET, Figure, Trait
+from tactics.model.figure import SHEET, Figure, Stance, Trait
 from tactics.model.geometry import Square, centre, square_at
+from tactics.model.heights import ORDINARY_M, to_the_millimetre
 from tactics.model.house import House
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
@@ -28,12 +29,14 @@ from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire, glimpsed
 from tactics.sight.light import light_levels
 from tactics.sight.line import Cover, Line, line_of_fire
+from tactics.sight.slope import ORDINARY, Heights, heights_matter
 from tactics.system.i18n import N_
 
 _BEST_FIRST = np.array(
     [Grade.NOBODY, Grade.FREE, Grade.PARTIAL, Grade.UNSEEN, Grade.OUT_OF_RANGE, Grade.BLOCKED],
     np.uint8,
 )
+_LEFT = {Stance.CROUCHING: Fraction(1, 2), Stance.PRONE: Fraction(1, 4)}  # of a figure's height
 _RANKS = _BEST_FIRST.argsort().astype(np.uint8)
 
 
@@ -120,6 +123,24 @@ class Game(ABC):
         """What a modifier adds to a roll."""
         return value
 
+    def height_of(self, target: Figure | Object | None) -> Fraction:
+        """In metres, as it stands or lies. An object is aimed at as an ordinary figure is."""
+        if not isinstance(target, Figure):
+            return ORDINARY
+        upright = target.stance == Stance.STANDING or not self.has("stance")
+        if upright and target.height_m == ORDINARY_M:
+            return ORDINARY
+        return to_the_millimetre(target.height_m) * (1 if upright else _LEFT[target.stance])
+
+    def heights(self, shooter: Figure | None, target: Figure | Object | None) -> Heights:
+        near, far = self.height_of(shooter), self.height_of(target)
+        return None if near is ORDINARY and far is ORDINARY else (near, far)
+
+    def line_between(self, scene: Scene, origin: Square, target: Square) -> Line:
+        """With the eyes of whoever is on the two squares."""
+        heights = self.heights(scene.by_square.get(origin), scene.by_square.get(target))
+        return line_of_fire(scene, origin, target, heights=heights)
+
     def line(self, scene: Scene, shot: Shot, *, by_cover: bool = False) -> Line:
         """Between large figures, the best of the lines between their squares.
 
@@ -127,13 +148,16 @@ class Game(ABC):
         """
         shooter, target = shot.shooter, shot.target
         large = isinstance(target, Figure) and target.squares > 1
+        heights, at_object = self.heights(shooter, target), isinstance(target, Object)
         if shooter.squares == 1 and not large:
-            return line_of_fire(scene, shooter.at, shot.spot, at_object=isinstance(target, Object))
+            return line_of_fire(scene, shooter.at, shot.spot, at_object=at_object, heights=heights)
         ends: Sequence[tuple[Square, Spot]]
         if isinstance(target, Figure):
-            # Nothing is worse than a wall, so of such lines only the shortest of all can be chosen.
             first, *others = common.pairs_of(shooter, target)
-            ends = [first, *((at, to) for at, to in others if glimpsed(scene.board, at)[to[::-1]])]
+            if not heights_matter(scene.board, heights):
+                # Nothing is worse than a wall, so of such lines only the shortest can be chosen.
+                others = [(at, to) for at, to in others if glimpsed(scene.board, at)[to[::-1]]]
+            ends = [first, *others]
         else:
             near = sorted(shooter.body.squares, key=lambda s: math.dist(centre(s), target.middle))
             ends = [(origin, target.spot) for origin in near]
@@ -142,7 +166,7 @@ class Game(ABC):
                 scene = scene.with_figure(figure)  # the line asks the scene whose squares are whose
         found = []
         for origin, end in ends:
-            line = line_of_fire(scene, origin, end, at_object=isinstance(target, Object))
+            line = line_of_fire(scene, origin, end, at_object=at_object, heights=heights)
             by_game = len(ends) > 1 and not by_cover
             rank = (
                 self.hindrance(scene, shot, line) if by_game else (list(Cover).index(line.cover),)
@@ -188,15 +212,19 @@ class Game(ABC):
 
     def sees(self, scene: Scene, watcher: Figure, figure: Figure) -> bool:
         """Exactly when `assess` would not refuse an aimed shot for want of sight."""
-        sight, (x, y) = self.sight_of(scene, watcher), figure.at
-        some = sight[y, x] if figure.squares == 1 else sight[figure.body.slices].any()
-        if figure.invisible or not some:
+        if figure.invisible:
             return False
-        if not self.in_doubt(scene, watcher, figure):
-            return True
+        heights, large = self.heights(watcher, figure), max(watcher.squares, figure.squares) > 1
+        # The whole board's answer holds only for ordinary figures, where heights matter.
+        if not ((heights or large) and heights_matter(scene.board, heights)):
+            sight, (x, y) = self.sight_of(scene, watcher), figure.at
+            if not (sight[y, x] if figure.squares == 1 else sight[figure.body.slices].any()):
+                return False
+            if not self.in_doubt(scene, watcher, figure):
+                return True
         shot = Shot(watcher, figure)
         return any(
-            self.seen_along(scene, shot, line_of_fire(scene, *ends))
+            self.seen_along(scene, shot, line_of_fire(scene, *ends, heights=heights))
             for ends in common.pairs_of(watcher, figure)
         )
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tactics.model.backdrop import Backdrop
 from tactics.model.cache import cached
 from tactics.model.derived import Sendable, forget
-from tactics.model.geometry import UNIT, Point, Square, between, centre
+from tactics.model.geometry import UNIT, Body, Distance, Point, Square, adjacent, between, centre
 from tactics.model.heights import MILLIMETRES, Tops
 from tactics.model.mission import Zone
 from tactics.model.terrain import FULL, LOW, Terrain
@@ -239,6 +239,39 @@ class Board(Sendable):
     def ground_at(self, square: Square) -> Fraction:
         """In metres."""
         return Fraction(self.ground.item(square[1], square[0]), MILLIMETRES)
+
+    def squares_by(self, point: tuple[float | Fraction, float | Fraction]) -> list[Square]:
+        """The one, two or four that a point is in or on; off the map, the nearest."""
+        columns, rows = (
+            {max(0, min(count - 1, n)) for n in (math.ceil(value) - 1, math.floor(value))}
+            for value, count in zip(point, (self.width, self.height), strict=True)
+        )
+        return [(x, y) for y in sorted(rows) for x in sorted(columns)]
+
+    def ground_by(self, point: tuple[float | Fraction, float | Fraction]) -> Fraction:
+        """What a lamp or a thin wall stands on: the higher ground, where there is a choice."""
+        return max(map(self.ground_at, self.squares_by(point)))
+
+    def ground_under(self, body: Body) -> Fraction:
+        """A large figure stands on the highest of its squares."""
+        return max(self.ground_at(square) for square in body.squares if self.holds(square))
+
+    def distance(self, a: Point, b: Point) -> Distance:
+        """From the ground at the one to the ground at the other."""
+        rise_m = self.ground_by(b) - self.ground_by(a) if self.heights else None
+        return Distance.of(a, b, self.metres_per_square, rise_m)
+
+    def adjacent(self, one: Body, other: Body) -> bool:
+        """Next to each other on the plan, and no more than a square's length up or down."""
+        return one.touches(other) and (
+            not self.heights
+            or any(
+                abs(self.ground_at(a) - self.ground_at(b)) <= self.metres_per_square
+                for a in one.squares
+                for b in other.squares
+                if adjacent(a, b) and self.holds(a) and self.holds(b)
+            )
+        )
 
     def with_ground(self, millimetres: NDArray[np.integer]) -> "Board":
         return self.changed(

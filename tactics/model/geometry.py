@@ -93,10 +93,13 @@ class Distance:
     squared: Fraction
 
     @classmethod
-    def of(cls, a: Point, b: Point, metres_per_square: Fraction) -> "Distance":
+    def of(
+        cls, a: Point, b: Point, metres_per_square: Fraction, rise_m: Fraction | None = None
+    ) -> "Distance":
         (ax, ay), (bx, by) = whole(a), whole(b)
         top, bottom = metres_per_square.as_integer_ratio()
-        return cls(Fraction(((bx - ax) ** 2 + (by - ay) ** 2) * top**2, (UNIT * bottom) ** 2))
+        level = Fraction(((bx - ax) ** 2 + (by - ay) ** 2) * top**2, (UNIT * bottom) ** 2)
+        return cls(level + rise_m**2 if rise_m else level)
 
     def within(self, metres: Fraction) -> bool:
         (top, bottom), (a, b) = self.squared.as_integer_ratio(), metres.as_integer_ratio()

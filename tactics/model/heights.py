@@ -11,6 +11,10 @@ ORDINARY_M = Decimal("1.8")  # a standing figure that does not say otherwise
 EYES = Fraction(8, 9)  # of a figure's height
 
 
+def to_the_millimetre(metres: Fraction | Decimal) -> Fraction:
+    return Fraction(round(metres * MILLIMETRES), MILLIMETRES)
+
+
 @dataclass(frozen=True)
 class Tops:
     """House values: how far things rise above their ground, in metres. 0 is without end."""

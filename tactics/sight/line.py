@@ -1,7 +1,7 @@
 """The line of fire between two places: full cover, partial cover, and the evidence for both."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from itertools import product
@@ -20,14 +20,16 @@ from tactics.model.geometry import (
     centre,
     square_at,
 )
+from tactics.model.heights import ORDINARY_M, to_the_millimetre
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight import index
 from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire, glimpsed
-from tactics.sight.smoke import painted_smoke, veils
-from tactics.sight.taken import is_beside
-from tactics.sight.trace import Crossing, Trace, squares_crossed, trace
+from tactics.sight.slope import ORDINARY, End, Eyeline, Heights, heights_matter, trace_between
+from tactics.sight.smoke import painted_smoke, smoke_top, veils
+from tactics.sight.taken import Useless, end_at, is_beside, is_taken, useless
+from tactics.sight.trace import Crossing, Touch, Trace, squares_crossed, trace
 
 
 class Cover(StrEnum):
@@ -43,6 +45,23 @@ class Shelter:
     spot: Spot
     terrain: Terrain
     at: Point
+    useless: Useless | None = None  # why, for all that, it gives no shelter
+
+
+@dataclass(frozen=True)
+class Slope:
+    """What heights do to a line."""
+
+    near: End
+    far: End
+    hidden_share: Fraction = Fraction(0)  # of the target's height, by tops that are passed over
+    hidden_by: Crossing | None = None
+    no_shelters: tuple[Shelter, ...] = ()
+    figures_below: tuple[Figure, ...] = ()  # in the line on the plan, but it passes over them
+
+    @property
+    def rise_m(self) -> Fraction:
+        return self.far.ground_m - self.near.ground_m
 
 
 @dataclass(frozen=True)
@@ -56,6 +75,7 @@ class Line:
     smoke: tuple[Square, ...]
     ducking: tuple[Figure, ...] = ()  # those at its ends whose taken cover it crosses
     veiled: bool = False  # by a grenade's smoke
+    slope: Slope | None = None  # None where heights play no part
 
     @property
     def origin(self) -> Square:
@@ -65,7 +85,8 @@ class Line:
     def cover(self) -> Cover:
         if self.trace.blocked:
             return Cover.FULL
-        return Cover.PARTIAL if self.figures or self.shelters else Cover.NONE
+        half_hidden = self.slope is not None and 2 * self.slope.hidden_share >= 1
+        return Cover.PARTIAL if self.figures or self.shelters or half_hidden else Cover.NONE
 
     @property
     def blocked_at(self) -> Point | None:
@@ -74,13 +95,25 @@ class Line:
 
 
 def is_blocked(board: Board, origin: Square, target: Square) -> bool:
-    return trace(board.full_cover, centre(origin), centre(target)).blocked
+    return trace_between(board, centre(origin), centre(target)).blocked
 
 
 def low_wall_shelters(
     scene: Scene, origin: Square, end: Point, target: Body | None, ignoring: Spot | None = None
 ) -> list[Shelter]:
     """Without a `target`, they are judged by the line's end."""
+    return [s for s in _low_walls(scene, origin, end, target, ignoring) if not s.useless]
+
+
+def _shelter(
+    scene: Scene, spot: Spot, at: Point, start: Point, end: Point, share: Fraction = Fraction(1)
+) -> Shelter:
+    return Shelter(spot, scene.board.terrain_at(spot), at, useless(scene, spot, share, start, end))
+
+
+def _low_walls(
+    scene: Scene, origin: Square, end: Point, target: Body | None, ignoring: Spot | None
+) -> list[Shelter]:
     board, start, reach = scene.board, centre(origin), scene.house.board.low_wall_reach
     if not board.low.walls:
         return []
@@ -95,7 +128,7 @@ def low_wall_shelters(
         return near and not shooter.near(start, end, share, reach)
 
     return [
-        Shelter(crossing.spots[0], board.terrain_at(crossing.spots[0]), crossing.at)
+        _shelter(scene, crossing.spots[0], crossing.at, start, end, crossing.enter)
         for crossing in trace([board.low], start, end, ignoring).crossings
         if crossing.through and shelters(crossing.enter)
     ]
@@ -113,9 +146,11 @@ def _with_taken_cover(
     low = trace([scene.board.low], start, end, ignoring).crossings
     crossings, ducking = set(found.crossings), []
     for figure in ends:
-        # A wall beside the shooter counts too: who has ducked cannot fire through it blind.
-        candidates = (*low, *found.crossings) if figure is shooter else low
-        if own := [c for c in candidates if is_beside(scene, c, figure.body, start, end)]:
+        own = [c for c in low if is_taken(scene, c, figure.body, start, end)]
+        if figure is shooter:
+            # A wall beside the shooter counts too: who has ducked cannot fire through it blind.
+            own += [c for c in found.crossings if is_beside(scene, c, figure.body, start, end)]
+        if own:
             crossings.update(own)
             ducking.append(figure)
     ordered = sorted(crossings, key=lambda crossing: (crossing.enter, crossing.thin))
@@ -123,10 +158,27 @@ def _with_taken_cover(
     return Trace(touches, tuple(ordered)), tuple(ducking)
 
 
-def line_of_fire(scene: Scene, origin: Square, target: Spot, *, at_object: bool = False) -> Line:
+def ends_of(scene: Scene, line: Line, heights: Heights = None) -> tuple[End, End]:
+    """A line without a slope does not know the heights that it was asked with."""
+    known = line.slope or _eyeline(scene, line.start, line.end, heights)
+    return known.near, known.far
+
+
+def line_of_fire(
+    scene: Scene,
+    origin: Square,
+    target: Spot,
+    *,
+    at_object: bool = False,
+    heights: Heights = None,
+) -> Line:
     board, start, end = scene.board, centre(origin), middle(target)
-    ignoring = target if at_object else None
-    found = trace(board.full_cover, start, end, ignoring)
+    ignoring, eyeline = target if at_object else None, None
+    if heights_matter(board, heights):
+        eyeline = _eyeline(scene, start, end, heights)
+        found = eyeline.passage(ignoring).trace
+    else:
+        found = trace(board.full_cover, start, end, ignoring)
     if start == end and not at_object and not index.clear(board)[origin[1], origin[0]]:
         found = Trace(crossings=(Crossing(Fraction(0), Fraction(0), start, (origin,)),))
     found, ducking = _with_taken_cover(scene, found, origin, target, ignoring)
@@ -142,23 +194,75 @@ def line_of_fire(scene: Scene, origin: Square, target: Spot, *, at_object: bool 
     near, far = scene.body_at(origin), Body(last) if thin else scene.body_at(last)
     smoke = painted_smoke(board)
     shelters = [
-        Shelter(square, board.terrain_at(square), centre(square))
+        _shelter(scene, square, centre(square), start, end)
         for square in crossed[-4 * far.size :]
         if board.low.squares[square[1], square[0]]
         and far.beside(square)
-        and not near.beside(square)
+        and not board.adjacent(near, Body(square))
     ]
-    return Line(
+    line = Line(
         start,
         end,
         Distance.of(start, end, board.metres_per_square),
         found,
         tuple(figure for figure in standing.values() if not figure.down),
-        (*shelters, *low_wall_shelters(scene, origin, end, None if thin else far, ignoring)),
+        (*shelters, *_low_walls(scene, origin, end, None if thin else far, ignoring)),
         tuple((x, y) for x, y in crossed if smoke.item(y, x)),
         ducking,
-        veils(scene, origin, target),
+        veils(scene, origin, target, eyeline),
     )
+    if not eyeline and any(heights or figure.height_m != ORDINARY_M for figure in line.figures):
+        eyeline = _eyeline(scene, start, end, heights)
+    return _sloping(line, eyeline, ignoring) if eyeline else line
+
+
+def _eyeline(scene: Scene, start: Point, end: Point, heights: Heights) -> Eyeline:
+    near_m, far_m = heights or (ORDINARY, ORDINARY)
+    return Eyeline(scene.board, end_at(scene, start, near_m), end_at(scene, end, far_m))
+
+
+def _sloping(line: Line, eyeline: Eyeline, ignoring: Spot | None) -> Line:
+    """A line without the figures, smoke and low cover that count only on the plan."""
+    board, near, far = eyeline.board, eyeline.near, eyeline.far
+    passage = eyeline.passage(ignoring)
+
+    def in_line(figure: Figure) -> bool:
+        head = board.ground_under(figure.body) + to_the_millimetre(figure.height_m)
+        middle_m = far.ground_m + far.height_m / 2
+        return any(eyeline.dips(square, head, middle_m) for square in figure.body.squares)
+
+    figures = tuple(filter(in_line, line.figures))
+    smoke = tuple(square for square in line.smoke if eyeline.dips(square, smoke_top(board, square)))
+    slope = Slope(
+        near,
+        far,
+        passage.hidden_share,
+        passage.hidden_by,
+        tuple(shelter for shelter in line.shelters if shelter.useless),
+        tuple(figure for figure in line.figures if figure not in figures),
+    )
+    met: tuple[Touch | Crossing, ...] = (*line.trace.touches, *line.trace.crossings[:1])
+    plays_a_part = (
+        slope.rise_m
+        or slope != Slope(near, far)
+        or smoke != line.smoke
+        or passage.cleared
+        or any(each.ground for each in met)
+        or any(_low_enough_to_matter(crossing, eyeline) for crossing in line.trace.crossings[:1])
+    )
+    return replace(
+        line,
+        distance=Distance.of(line.start, line.end, board.metres_per_square, slope.rise_m),
+        figures=figures,
+        shelters=tuple(shelter for shelter in line.shelters if not shelter.useless),
+        smoke=smoke,
+        slope=slope if plays_a_part else None,
+    )
+
+
+def _low_enough_to_matter(crossing: Crossing, eyeline: Eyeline) -> bool:
+    """Whether it blocks the line only because somebody is small, or lies low."""
+    return crossing.top is not None and crossing.top <= eyeline.near.ground_m + ORDINARY
 
 
 def spot_in_view(board: Board, origins: Iterable[Square], spot: Spot) -> bool:
@@ -177,7 +281,7 @@ def spot_in_view(board: Board, origins: Iterable[Square], spot: Spot) -> bool:
     elif board.holds(spot):
         origins = [at for at in origins if glimpsed(board, at)[spot[1], spot[0]]]
     rays = product(_parts(spot), map(centre, origins))
-    return any(not trace(board.full_cover, start, end, spot).blocked for end, start in rays)
+    return any(not trace_between(board, start, end, spot).blocked for end, start in rays)
 
 
 def _parts(spot: Spot) -> Iterator[Point]:

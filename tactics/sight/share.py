@@ -6,16 +6,22 @@ it. Shadows are kept as exact slopes, so a half is a half wherever on the map it
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
+from typing import TypeAlias
 
 import shapely
 
-from tactics.model.board import CoverLayer, Spot
-from tactics.model.geometry import UNIT, Point, whole
+from tactics.model.board import CoverLayer, Spot, Wall
+from tactics.model.geometry import STEPS, UNIT, Point, square_at, whole
+from tactics.model.terrain import FULL
 from tactics.sight import index
+from tactics.sight.slope import Eyeline, Incline, grid_cuts, top_of
+from tactics.sight.trace import squares_crossed
+
+Exact: TypeAlias = int | Fraction
 
 _STEEP = Fraction(2 * UNIT)  # a slope that misses the segment however near the target is
 
@@ -61,13 +67,23 @@ def across(start: Point, end: Point, offset: float) -> Point:
     return end[0] - dy * scale, end[1] + dx * scale
 
 
-def _edges(
-    layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None
-) -> Iterator[list[int]]:
+def _triangle(start: Point, end: Point) -> shapely.Polygon:
     # A little too wide, so that rounding its corners can lose nothing; the shadows are exact.
     beyond = (end[0] + (end[0] - start[0]) * 1e-6, end[1] + (end[1] - start[1]) * 1e-6)
     triangle = shapely.polygons([start, across(start, beyond, -0.51), across(start, beyond, 0.51)])
     assert isinstance(triangle, shapely.Polygon)
+    return triangle
+
+
+def _sides(y: int, left: int, right: int) -> Iterator[list[int]]:
+    for a, b in pairwise([(left, y), (right, y), (right, y + 1), (left, y + 1), (left, y)]):
+        yield [value * UNIT for value in (*a, *b)]
+
+
+def _edges(
+    layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None
+) -> Iterator[list[int]]:
+    triangle = _triangle(start, end)
     for layer in layers:
         tree = index.tree(layer)
         runs, rows = tree.met_by(triangle)
@@ -76,16 +92,61 @@ def _edges(
             if isinstance(ignoring, tuple) and ignoring[1] == y and first <= ignoring[0] < stop:
                 spans = [(first, ignoring[0]), (ignoring[0] + 1, stop)]
             for left, right in spans:
-                ring = [(left, y), (right, y), (right, y + 1), (left, y + 1), (left, y)]
-                for a, b in pairwise(ring) if left < right else ():
-                    yield [value * UNIT for value in (*a, *b)]
+                if left < right:
+                    yield from _sides(y, left, right)
         for row in rows:
             if tree.segments.walls[row] != ignoring:
                 yield tree.segments.ends[row].tolist()
 
 
+def _topped_edges(
+    eyeline: Eyeline, ignoring: Spot | None
+) -> Iterator[tuple[Sequence[Exact], Fraction | None]]:
+    board, start, end = eyeline.board, eyeline.near.point, eyeline.far.point
+    # The triangle is nowhere more than half a square from the line.
+    crossed = (square_at(start), *squares_crossed(square_at(start), end))
+    for x, y in {(x + dx, y + dy) for x, y in crossed for dx, dy in ((0, 0), *STEPS)}:
+        if not board.holds((x, y)) or (x, y) == ignoring:
+            continue
+        if eyeline.matters((x, y)) or FULL[board.terrain[y, x]]:
+            top = eyeline.top_at((x, y))
+            if top is None or top > min(eyeline.incline):
+                yield from ((side, top) for side in _sides(y, x, x + 1))
+    for tree in map(index.tree, board.full_cover):
+        for row in tree.met_by(_triangle(start, end))[1]:
+            if (wall := tree.segments.walls[row]) != ignoring:
+                yield from _by_ground(eyeline, wall, tree.segments.ends[row].tolist())
+
+
+def _by_ground(
+    eyeline: Eyeline, wall: Wall, ends: list[int]
+) -> Iterator[tuple[Sequence[Exact], Fraction | None]]:
+    if top_of(eyeline.board, wall) is None:
+        yield ends, None
+        return
+    ax, ay, bx, by = (Fraction(value, UNIT) for value in ends)
+    cuts = [(ax + cut * (bx - ax), ay + cut * (by - ay)) for cut in grid_cuts((ax, ay), (bx, by))]
+    for a, b in pairwise(cuts):
+        top = eyeline.thin_top(wall, ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2))
+        yield [value * UNIT for value in (*a, *b)], top
+
+
+def _edges_in_the_way(eyeline: Eyeline, ignoring: Spot | None) -> Iterator[Sequence[Exact]]:
+    """The parts of edges that the rays to the target's eyes pass below the top of."""
+    (x, y), (far_x, far_y) = whole(eyeline.near.point), whole(eyeline.far.point)
+    dx, dy = far_x - x, far_y - y
+    for (ax, ay, bx, by), top in _topped_edges(eyeline, ignoring):
+        # All the rays lie in one plane, whose height goes by the depth alone.
+        a, b = (
+            eyeline.incline.at(Fraction(dx * (px - x) + dy * (py - y), dx * dx + dy * dy))
+            for px, py in ((ax, ay), (bx, by))
+        )
+        if part := Incline(a, b).part_below(top, Fraction(0), Fraction(1)):
+            yield [v for cut in part for v in (ax + cut * (bx - ax), ay + cut * (by - ay))]
+
+
 def _shadow(
-    near: tuple[int, int], far: tuple[int, int], depth: int
+    near: tuple[Exact, Exact], far: tuple[Exact, Exact], depth: int
 ) -> tuple[Fraction, Fraction] | None:
     """The slopes hidden by an edge whose ends are given as (depth, sideways), the nearer first."""
     (d0, s0), (d1, s1) = near, far
@@ -107,6 +168,15 @@ def _shadow(
 def visible_width(
     layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None = None
 ) -> Width:
+    """On the plan, where nothing has a top."""
+    return _width(_edges(layers, start, end, ignoring), start, end)
+
+
+def width_at_eyes(eyeline: Eyeline, ignoring: Spot | None = None) -> Width:
+    return _width(_edges_in_the_way(eyeline, ignoring), eyeline.near.point, eyeline.far.point)
+
+
+def _width(edges: Iterable[Sequence[Exact]], start: Point, end: Point) -> Width:
     if start == end:
         return Width(Share(Fraction(1)), ((-0.5, 0.5),))
     (x, y), (ex, ey) = whole(start), whole(end)
@@ -115,7 +185,7 @@ def visible_width(
     shadows = [(_STEEP, _STEEP)]
     # Clear of the segment's ends, however a float rounds.
     outside = UNIT / (2 * math.sqrt(depth)) * 1.001
-    for ax, ay, bx, by in _edges(layers, start, end, ignoring):
+    for ax, ay, bx, by in edges:
         near, far = sorted(
             (dx * (px - x) + dy * (py - y), dx * (py - y) - dy * (px - x))
             for px, py in ((ax, ay), (bx, by))

@@ -4,12 +4,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from tactics.model.board import Board, Mask, Spot, Wall, remembered
+from tactics.model.board import Board, Mask, Spot, middle, remembered
 from tactics.model.derived import derived
-from tactics.model.geometry import Square, adjacent, centre, square_at
+from tactics.model.geometry import Body, Square, centre, square_at
+from tactics.model.heights import to_the_millimetre
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight.field import field_of_fire, within
+from tactics.sight.slope import Eyeline, standing
 from tactics.sight.trace import squares_crossed
 
 
@@ -36,12 +38,20 @@ def smoke(scene: Scene) -> Mask:
     return remembered(board, ("smoke", scene.smokes), spread)
 
 
-def veils(scene: Scene, origin: Square, target: Spot) -> bool:
+def smoke_top(board: Board, square: Square) -> Fraction | None:
+    rise = board.tops.of(Terrain.SMOKE)
+    return None if rise is None else board.ground_at(square) + to_the_millimetre(rise)
+
+
+def veils(scene: Scene, origin: Square, target: Spot, eyeline: Eyeline | None = None) -> bool:
     """Whether smoke lies on the line, at either end too. From next to it, all is seen."""
     if not scene.smokes:
         return False
-    end = target.middle if isinstance(target, Wall) else centre(target)
-    if adjacent(origin, square_at(end)) or origin == square_at(end):
+    board, end = scene.board, middle(target)
+    if board.adjacent(Body(origin), Body(square_at(end))) or origin == square_at(end):
         return False
+    if not (eyeline or board.is_flat):
+        eyeline = Eyeline(board, standing(board, centre(origin)), standing(board, end))
     mask, squares = smoke(scene), (origin, *squares_crossed(origin, end))
-    return any(scene.board.holds(square) and mask[square[1], square[0]] for square in squares)
+    smoky = (square for square in squares if board.holds(square) and mask[square[1], square[0]])
+    return any(not eyeline or eyeline.dips(square, smoke_top(board, square)) for square in smoky)

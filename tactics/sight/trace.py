@@ -7,9 +7,10 @@ has been computed is rounded, and cannot tell a pinch from one corner.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Any, TypeVar
 
 import shapely
 
@@ -17,6 +18,8 @@ from tactics.model.board import CoverLayer, Spot, Wall
 from tactics.model.derived import derived
 from tactics.model.geometry import UNIT, Point, Square, is_centre, whole
 from tactics.sight import index
+
+T = TypeVar("T")
 
 _REMEMBERED_LINES = 4096
 
@@ -29,6 +32,7 @@ class Touch:
     at: Point
     side: int
     spots: tuple[Spot, ...]
+    ground: bool = False  # of the square among them, it is the raised ground that is met
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Crossing:
     at: Point
     spots: tuple[Spot, ...]
     through: bool = False  # at one point, with thin wall on both sides of the line
+    top: Fraction | None = None  # in metres, where heights play a part and it has one
+    ground: bool = False  # it is the square's raised ground that is met
 
     @property
     def thin(self) -> bool:
@@ -64,8 +70,8 @@ class Trace:
 
 
 @dataclass
-class _Meetings:
-    """Collects what a line meets, piece by piece."""
+class Meetings:
+    """Collects what a line meets on the plan, piece by piece."""
 
     start: Point
     end: Point
@@ -79,6 +85,9 @@ class _Meetings:
         self.x, self.y = whole(self.start)
         x, y = whole(self.end)
         self.dx, self.dy = x - self.x, y - self.y
+
+    def exact_point(self, share: Fraction) -> tuple[Fraction, Fraction]:
+        return (self.x + self.dx * share) / UNIT, (self.y + self.dy * share) / UNIT
 
     def point(self, share: Fraction) -> Point:
         top, bottom = share.as_integer_ratio()
@@ -101,6 +110,12 @@ class _Meetings:
             xs = [xs[0] + (edge - self.start[1]) * self.dx / self.dy for edge in (y, y + 1)]
         left, right = math.floor(min(xs) - 0.01), math.floor(max(xs) + 0.01)
         return ((x, y) for x in range(max(first, left), min(stop, right + 1)))
+
+    def squares_near(self, width: int, height: int) -> Iterator[Square]:
+        """`squares_in` for a whole board."""
+        top, bottom = sorted((self.start[1], self.end[1]))
+        for y in range(max(0, math.ceil(top) - 1), min(height, math.floor(bottom) + 1)):
+            yield from self.squares_in([y, 0, width])
 
     def meet_square(self, square: Square) -> None:
         left, top = square[0] * UNIT, square[1] * UNIT
@@ -143,7 +158,8 @@ class _Meetings:
             if joined and part.enter <= joined[-1].leave:
                 last = joined[-1]
                 leave = max(last.leave, part.leave)
-                joined[-1] = Crossing(last.enter, leave, last.at, last.spots + part.spots)
+                spots = tuple(dict.fromkeys(last.spots + part.spots))
+                joined[-1] = replace(last, leave=leave, spots=spots)
             else:
                 joined.append(part)
         return joined
@@ -178,29 +194,36 @@ def _identity(layer: CoverLayer) -> object:
 
 # A fight asks for the same lines after every step. They are not kept on the layers, where a side
 # that holds the board could read where hidden figures stand.
-_followed: dict[object, Trace] = {}
+_followed: dict[Hashable, Any] = {}
+
+
+def followed(key: Hashable, follow: Callable[[], T]) -> T:
+    found: T | None = _followed.get(key)
+    if found is None:
+        if len(_followed) > _REMEMBERED_LINES:
+            _followed.clear()
+        found = _followed[key] = follow()
+    return found
 
 
 def trace(
     layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None = None
 ) -> Trace:
-    """Follow a line through cover. `ignoring` is the object aimed at, which never hides itself."""
+    """Follow a line on the plan. `ignoring` is the object aimed at, which never hides itself."""
     layers = tuple(layers)
     if start == end or not layers:
         return Trace()
     key = (*map(_identity, layers), start, end, ignoring)
-    if (found := _followed.get(key)) is None:
-        if len(_followed) > _REMEMBERED_LINES:
-            _followed.clear()
-        found = _followed[key] = _follow(layers, start, end, ignoring)
-    return found
+    return followed(key, lambda: meetings(layers, start, end, ignoring).result())
 
 
-def _follow(layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None) -> Trace:
+def meetings(
+    layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Spot | None
+) -> Meetings:
     line = shapely.linestrings([start, end])
     assert isinstance(line, shapely.LineString)
     shapely.prepare(line)
-    met = _Meetings(start, end)
+    met = Meetings(start, end)
     for layer in layers:
         tree = index.tree(layer)
         runs, rows = tree.met_by(line)
@@ -211,7 +234,14 @@ def _follow(layers: Iterable[CoverLayer], start: Point, end: Point, ignoring: Sp
         for row in rows:
             if tree.segments.walls[row] != ignoring:
                 met.meet_segment(tree.segments.ends[row].tolist(), tree.segments.walls[row])
-    return met.result()
+    return met
+
+
+def span(start: Point, end: Point, square: Square) -> tuple[Fraction, Fraction] | None:
+    """The shares at which a line enters and leaves a square, if it crosses it."""
+    met = Meetings(start, end)
+    met.meet_square(square)
+    return (met.crossings[0].enter, met.crossings[0].leave) if met.crossings else None
 
 
 def squares_crossed(origin: Square, end: Point) -> Iterator[Square]:

@@ -18,17 +18,19 @@ from tactics.games.verdict import (
     Standing,
     Verdict,
 )
-from tactics.model.board import Light, Spot
+from tactics.model.board import Light
 from tactics.model.copying import replace
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
+from tactics.model.geometry import Body
 from tactics.model.house import House
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
 from tactics.sight import taken
 from tactics.sight.cone import Cone
 from tactics.sight.line import Cover, Line, line_of_fire
-from tactics.sight.trace import Trace
+from tactics.sight.slope import terrain_met
+from tactics.sight.trace import Crossing, Touch, Trace
 from tactics.system.i18n import N_
 
 _NORMAL_CAP_M = Fraction(100)
@@ -118,14 +120,14 @@ def _worked_out_ranges(scene: Scene, weapon: Weapon) -> tuple[Fraction, Fraction
 
 
 def _cover_armour(scene: Scene, found: Trace) -> int:
-    def armour(spot: Spot) -> int:
-        return scene.house.armour(scene.board.terrain_at(spot))
+    def armours(met: Crossing | Touch) -> list[int]:
+        return [scene.house.armour(terrain_met(scene.board, met, spot)) for spot in met.spots]
 
     if not found.crossings:
-        return min((armour(spot) for touch in found.touches for spot in touch.spots), default=0)
+        return min((min(armours(touch)) for touch in found.touches), default=0)
     faces = {s for c in found.crossings if not c.thin for s in (c.enter, c.leave)}
     return sum(
-        max(map(armour, crossing.spots))
+        max(armours(crossing))
         for crossing in found.crossings
         if not (crossing.thin and crossing.enter == crossing.leave and crossing.enter in faces)
     )
@@ -210,7 +212,7 @@ class Entaria(Game):
         extreme = self.reach(scene, shot.shooter)
         if not line.distance.within(extreme):
             return Reason(EntariaSays.OUT_OF_RANGE, {"distance": line.distance, "extreme": extreme})
-        if not scene.options.adjacent_shots and _next_to(shot, line):
+        if not scene.options.adjacent_shots and _next_to(scene, shot, line):
             return Reason(EntariaSays.TOO_CLOSE)
         return None
 
@@ -289,18 +291,20 @@ class Entaria(Game):
         return [Band(metres, Reason(key, {"metres": metres})) for metres, key in rings.items()]
 
 
-def _next_to(shot: Shot, line: Line) -> bool:
+def _next_to(scene: Scene, shot: Shot, line: Line) -> bool:
     """Whether the target is adjacent; a thin door is, when its middle is in or on such a square."""
     if isinstance(shot.target, Figure):
-        return shot.shooter.body.touches(shot.target.body)
+        return scene.board.adjacent(shot.shooter.body, shot.target.body)
     if isinstance(shot.spot, tuple):
-        return shot.shooter.body.beside(shot.spot)
+        return scene.board.adjacent(shot.shooter.body, Body(shot.spot))
+    if line.slope and abs(line.slope.rise_m) > scene.board.metres_per_square:
+        return False
     return max(abs(line.end[0] - line.start[0]), abs(line.end[1] - line.start[1])) <= 1.5
 
 
 def _placed(scene: Scene, shot: Shot, line: Line, normal: Fraction) -> Iterator[Modifier]:
     """The modifiers for where the target is, which blind fire keeps."""
-    if _next_to(shot, line):
+    if _next_to(scene, shot, line):
         yield Modifier("adjacent", -5)
     if not line.distance.within(normal):
         yield Modifier("extreme_range", -5, facts={"normal": normal})

@@ -31,8 +31,9 @@ from tactics.model.weapon import Weapon
 from tactics.sight import index, taken
 from tactics.sight.directions import Array
 from tactics.sight.light import light_from, light_levels
-from tactics.sight.line import Cover, Line, walled_in
-from tactics.sight.share import Share, Width, visible_width
+from tactics.sight.line import Cover, Line, ends_of, walled_in
+from tactics.sight.share import Share, Width, visible_width, width_at_eyes
+from tactics.sight.slope import Eyeline, heights_matter
 from tactics.system.i18n import N_
 
 SIZE = Trait("size", N_("Size class"), int, 0, low=-20, high=20, shows=True, outward=True)
@@ -95,13 +96,24 @@ def _range(scene: Scene, weapon: Weapon) -> Fraction:
 
 def _glimpse(scene: Scene, shot: Shot, line: Line) -> Glimpse:
     ignoring = None if isinstance(shot.target, Figure) else shot.spot
+    board, heights = scene.board, GAME.heights(shot.shooter, shot.target)
     # In fog the same lines are asked after every step, since a figure may have come between.
-    width = remembered(
-        scene.board,
-        ("width", line.start, line.end, ignoring),
-        lambda: visible_width(scene.board.full_cover, line.start, line.end, ignoring),
-    )
+    if heights_matter(board, heights):
+        near, far = ends_of(scene, line, heights)
+        width = remembered(
+            board,
+            ("width", near, far, ignoring),
+            lambda: width_at_eyes(Eyeline(board, near, far), ignoring),
+        )
+    else:
+        width = remembered(
+            board,
+            ("width", line.start, line.end, ignoring),
+            lambda: visible_width(board.full_cover, line.start, line.end, ignoring),
+        )
     hidden = [scene.house.hides(shelter.terrain) for shelter in line.shelters]
+    if line.slope:
+        hidden.append(line.slope.hidden_share)
     if line.figures:
         hidden.append(values_of(scene.house).figure_hides)
     if line.ducking:
@@ -111,7 +123,8 @@ def _glimpse(scene: Scene, shot: Shot, line: Line) -> Glimpse:
 
 
 def _seen_in_return(scene: Scene, line: Line, reply: Shot) -> Share:
-    if max(reply.shooter.squares, scene.body_at(line.origin).size) == 1:
+    level = not heights_matter(scene.board, GAME.heights(reply.shooter, reply.target))
+    if level and max(reply.shooter.squares, scene.body_at(line.origin).size) == 1:
         # The width alone settles most blocked lines, at a fraction of the cost.
         width = visible_width(scene.board.full_cover, line.end, line.start)
         if not width.open:

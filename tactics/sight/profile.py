@@ -1,0 +1,98 @@
+"""A line seen from the side: all that stands under it or in it, in order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+from tactics.model.board import Spot, Wall
+from tactics.model.figure import Figure
+from tactics.model.geometry import Square
+from tactics.model.heights import to_the_millimetre
+from tactics.model.scene import Scene
+from tactics.model.terrain import LOW, Terrain
+from tactics.sight.line import Line, ends_of
+from tactics.sight.slope import ORDINARY, End, Eyeline, top_of
+from tactics.sight.smoke import smoke, smoke_top
+from tactics.sight.trace import Meetings, span, trace
+
+
+class Stuff(StrEnum):
+    GROUND = "ground"
+    FULL_COVER = "full_cover"
+    LOW_COVER = "low_cover"
+    SMOKE = "smoke"
+    FIGURE = "figure"
+
+
+@dataclass(frozen=True)
+class Upright:
+    """`enter` and `leave` are shares of the line; they are the same for a thin wall."""
+
+    stuff: Stuff
+    enter: Fraction
+    leave: Fraction
+    ground_m: Fraction  # what it stands on
+    top_m: Fraction | None  # None: without end
+    spot: Spot
+    figure: Figure | None = None
+
+
+@dataclass(frozen=True)
+class Profile:
+    near: End
+    far: End
+    uprights: tuple[Upright, ...]  # the ground of every square too, the ends' included
+
+
+def profile(scene: Scene, line: Line) -> Profile:
+    """Also of a line in which heights play no part. Corners that are only grazed are left out."""
+    near, far = ends_of(scene, line)
+    board, eyeline = scene.board, Eyeline(scene.board, near, far)
+    found = [
+        upright
+        for square in Meetings(line.start, line.end).squares_near(board.width, board.height)
+        if (shares := span(line.start, line.end, square))
+        for upright in _on_square(scene, eyeline, square, *shares)
+    ]
+    if line.start != line.end:
+        found += _thin(scene, eyeline)
+    return Profile(near, far, tuple(sorted(found, key=lambda upright: upright.enter)))
+
+
+def _low_top(scene: Scene, spot: Spot) -> Fraction:
+    """Low cover has no top in the rules, so it is drawn as high as the share that it hides."""
+    return scene.house.hides(scene.board.terrain_at(spot)) * ORDINARY
+
+
+def _on_square(
+    scene: Scene, eyeline: Eyeline, square: Square, enter: Fraction, leave: Fraction
+) -> Iterator[Upright]:
+    board, figure = scene.board, scene.by_square.get(square)
+    ground, terrain = board.ground_at(square), board.terrain_at(square)
+    yield Upright(Stuff.GROUND, enter, leave, ground, ground, square)
+    if (rise := top_of(board, square)) != 0:
+        top = None if rise is None else ground + rise
+        yield Upright(Stuff.FULL_COVER, enter, leave, ground, top, square)
+    if LOW[terrain]:
+        top = ground + _low_top(scene, square)
+        yield Upright(Stuff.LOW_COVER, enter, leave, ground, top, square)
+    if terrain is Terrain.SMOKE or (scene.smokes and smoke(scene)[square[1], square[0]]):
+        yield Upright(Stuff.SMOKE, enter, leave, ground, smoke_top(board, square), square)
+    if figure and not figure.down and square not in eyeline.own:
+        feet = board.ground_under(figure.body)
+        top = feet + to_the_millimetre(figure.height_m)
+        yield Upright(Stuff.FIGURE, enter, leave, feet, top, square, figure)
+
+
+def _thin(scene: Scene, eyeline: Eyeline) -> Iterator[Upright]:
+    board, met = scene.board, eyeline.on_the_plan()
+    for crossing in (*met.stretches, *eyeline.thin_crossings(met)):
+        enter, leave, (spot, *_) = crossing.enter, crossing.leave, crossing.spots
+        ground = board.ground_by(met.exact_point((enter + leave) / 2))
+        yield Upright(Stuff.FULL_COVER, enter, leave, ground, crossing.top, spot)
+    for crossing in trace([board.low], met.start, met.end).crossings:
+        if crossing.through and isinstance(spot := crossing.spots[0], Wall):
+            ground, share = board.ground_by(met.exact_point(crossing.enter)), crossing.enter
+            top = ground + _low_top(scene, spot)
+            yield Upright(Stuff.LOW_COVER, share, share, ground, top, spot)

@@ -1,0 +1,259 @@
+"""A line from eyes to eyes: what it passes under, what it passes over, and what that hides.
+
+Seen from above it is the line of `trace`. What that meets is kept only where the line is below its
+top, and then touches are counted as on a flat map. Heights are fractions of metres.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
+
+from tactics.model.board import Board, Spot, Wall
+from tactics.model.geometry import Body, Point, Square, centre
+from tactics.model.heights import EYES, MILLIMETRES, ORDINARY_M, to_the_millimetre
+from tactics.model.terrain import FULL, Terrain
+from tactics.sight.trace import Crossing, Meetings, Touch, Trace, followed, meetings, span, trace
+
+ORDINARY = Fraction(ORDINARY_M)
+
+Heights: TypeAlias = tuple[Fraction, Fraction] | None
+"""How tall shooter and target are, in metres; None if both are ordinary."""
+
+
+def heights_matter(board: Board, heights: Heights) -> bool:
+    """Whether full cover may do anything else to a line than it does on the plan."""
+    return not board.is_flat or (heights is not None and max(heights) > ORDINARY)
+
+
+@dataclass(frozen=True)
+class End:
+    """Somebody at one end of a line."""
+
+    point: Point
+    ground_m: Fraction
+    height_m: Fraction
+    own: tuple[Square, ...]  # the squares stood on, whose ground is never in the way
+
+    @property
+    def eyes_m(self) -> Fraction:
+        return self.ground_m + self.height_m * EYES
+
+
+def standing(
+    board: Board, point: Point, height_m: Fraction = ORDINARY, body: Body | None = None
+) -> End:
+    own = [at for at in body.squares if board.holds(at)] if body else board.squares_by(point)
+    return End(point, max(map(board.ground_at, own)), height_m, tuple(own))
+
+
+def top_of(board: Board, spot: Spot) -> Fraction | None:
+    """How far full cover rises above its ground; None if without end, and 0 if it is none."""
+    terrain = board.terrain_at(spot)
+    if not FULL[terrain]:
+        return Fraction(0)
+    top = (spot.top_m if isinstance(spot, Wall) else None) or board.tops.of(terrain)
+    return None if top is None else to_the_millimetre(top)
+
+
+def terrain_met(board: Board, met: Crossing | Touch, spot: Spot) -> Terrain:
+    """Raised ground counts as a wall."""
+    return Terrain.WALL if met.ground and isinstance(spot, tuple) else board.terrain_at(spot)
+
+
+class Incline(NamedTuple):
+    """The heights at which a line starts and ends."""
+
+    start_m: Fraction
+    end_m: Fraction
+
+    def at(self, share: Fraction) -> Fraction:
+        return self.start_m + share * (self.end_m - self.start_m)
+
+    def is_below(self, top: Fraction | None, share: Fraction) -> bool:
+        return top is None or self.at(share) < top
+
+    def part_below(
+        self, top: Fraction | None, enter: Fraction, leave: Fraction
+    ) -> tuple[Fraction, Fraction] | None:
+        first, last = self.is_below(top, enter), self.is_below(top, leave)
+        if top is None or first == last:
+            return (enter, leave) if first else None
+        level = (top - self.start_m) / (self.end_m - self.start_m)
+        return (enter, level) if first else (level, leave)
+
+
+def grid_cuts(a: tuple[Fraction, Fraction], b: tuple[Fraction, Fraction]) -> list[Fraction]:
+    """The shares of the way from a to b at which the ground may change, 0 and 1 included."""
+    cuts = {Fraction(0), Fraction(1)}
+    for one, other in zip(a, b, strict=True):
+        lines = range(math.floor(min(one, other)) + 1, math.ceil(max(one, other)))
+        cuts.update((line - one) / (other - one) for line in lines)
+    return sorted(cuts)
+
+
+class Passage(NamedTuple):
+    trace: Trace
+    hidden_share: Fraction
+    hidden_by: Crossing | None  # the one point of a top that hides the most
+    cleared: bool  # whether it passes over full cover, or a corner of it
+
+
+@dataclass(frozen=True)
+class Eyeline:
+    board: Board
+    near: End
+    far: End
+
+    @cached_property
+    def incline(self) -> Incline:
+        return Incline(self.near.eyes_m, self.far.eyes_m)
+
+    @cached_property
+    def own(self) -> frozenset[Square]:
+        return frozenset((*self.near.own, *self.far.own))
+
+    def matters(self, square: Square) -> bool:
+        """Whether a square's ground can hide anything: it must be above somebody's feet."""
+        return self.board.ground.item(square[1], square[0]) > self._feet and square not in self.own
+
+    @cached_property
+    def _feet(self) -> int:
+        return int(min(self.near.ground_m, self.far.ground_m) * MILLIMETRES)
+
+    def top_at(self, square: Square) -> Fraction | None:
+        """Of a square's ground, with the full cover on it. Nobody stands in cover at an end."""
+        rise = top_of(self.board, square)
+        if rise is None or (rise and centre(square) in (self.near.point, self.far.point)):
+            return None
+        return self.board.ground_at(square) + rise
+
+    def thin_top(self, wall: Wall, point: tuple[Fraction, Fraction]) -> Fraction | None:
+        rise = top_of(self.board, wall)
+        return None if rise is None else self.board.ground_by(point) + rise
+
+    def dips(self, square: Square, top: Fraction | None, end_m: Fraction | None = None) -> bool:
+        """Whether it is below a top anywhere in a square. `end_m` aims it lower than the eyes."""
+        incline = self.incline if end_m is None else Incline(self.near.eyes_m, end_m)
+        shares = span(self.near.point, self.far.point, square)
+        return shares is not None and incline.part_below(top, *shares) is not None
+
+    def on_the_plan(self, ignoring: Spot | None = None) -> Meetings:
+        """All that it would meet if nothing had a top. Each crossing is given its top."""
+        board = self.board
+        met = meetings(board.full_cover, self.near.point, self.far.point, ignoring)
+        if board.heights:
+            for square in met.squares_near(board.width, board.height):
+                if self.matters(square) and not FULL[board.terrain[square[1], square[0]]]:
+                    met.meet_square(square)
+        met.crossings = [replace(c, top=self._top(met, c.spots[0], c.enter)) for c in met.crossings]
+        met.stretches = [part for whole in met.stretches for part in self._by_ground(met, whole)]
+        return met
+
+    def _top(self, met: Meetings, spot: Spot, share: Fraction) -> Fraction | None:
+        if isinstance(spot, Wall):
+            return self.thin_top(spot, met.exact_point(share))
+        return self.top_at(spot)
+
+    def _by_ground(self, met: Meetings, stretch: Crossing) -> Iterator[Crossing]:
+        """A thin wall follows the ground, so a stretch along it has a top for each square."""
+        cuts = grid_cuts(met.exact_point(stretch.enter), met.exact_point(stretch.leave))
+        shares = [stretch.enter + cut * (stretch.leave - stretch.enter) for cut in cuts]
+        for enter, leave in pairwise(shares):
+            top = self._top(met, stretch.spots[0], (enter + leave) / 2)
+            yield Crossing(enter, leave, met.point(enter), stretch.spots, top=top)
+
+    def thin_crossings(self, met: Meetings) -> Iterator[Crossing]:
+        """With their tops. A joint closes the line only as high as the lower of its two sides."""
+        for share, there in met.points.items():
+            highest: dict[int, tuple[Fraction | float, Spot]] = {}
+            for side, spot in there:
+                if side and isinstance(spot, Wall):
+                    top = self._top(met, spot, share)
+                    rank = math.inf if top is None else top
+                    if side not in highest or rank > highest[side][0]:
+                        highest[side] = rank, spot
+            if len(highest) == 2:
+                spot = min(highest.values(), key=lambda ranked: ranked[0])[1]
+                top = self._top(met, spot, share)
+                yield Crossing(share, share, met.point(share), (spot,), True, top)
+
+    def _in_ground(self, spots: tuple[Spot, ...], *shares: Fraction) -> bool:
+        return any(
+            isinstance(spot, tuple)
+            and self.matters(spot)
+            and self.incline.is_below(self.board.ground_at(spot), share)
+            for spot in spots
+            for share in shares
+        )
+
+    def _below_tops(self, met: Meetings) -> Meetings:
+        kept = Meetings(met.start, met.end)
+        for crossing in (*met.crossings, *met.stretches):
+            if part := self.incline.part_below(crossing.top, crossing.enter, crossing.leave):
+                (kept.stretches if crossing.thin else kept.crossings).append(
+                    replace(
+                        crossing,
+                        enter=part[0],
+                        leave=part[1],
+                        at=met.point(part[0]),
+                        ground=self._in_ground(crossing.spots, *part),
+                    )
+                )
+        for share, there in met.points.items():
+            on_a_centre = share in (0, 1)  # nobody stands on a wall, however low
+            for side, spot in there:
+                if on_a_centre or self.incline.is_below(self._top(met, spot, share), share):
+                    kept.points[share].append((side, spot))
+        return kept
+
+    def _hidden(self, passed: list[Crossing], met: Meetings) -> tuple[Fraction, Crossing | None]:
+        eyes, highest, edge = self.near.eyes_m, self.far.ground_m, None
+        for crossing in passed:
+            assert crossing.top is not None
+            # Of a top above the eyes the near edge hides the most, and else the far edge.
+            share = crossing.enter if crossing.top > eyes else crossing.leave
+            if share and (shadow := eyes + (crossing.top - eyes) / share) > highest:
+                highest, edge = shadow, replace(crossing, enter=share, leave=share)
+        if edge is None:
+            return Fraction(0), None
+        bare = top_of(self.board, edge.spots[0]) == 0
+        edge = replace(edge, at=met.point(edge.enter), ground=bare)
+        return (highest - self.far.ground_m) / self.far.height_m, edge
+
+    def passage(self, ignoring: Spot | None = None) -> Passage:
+        if self.near.point == self.far.point:
+            return Passage(Trace(), Fraction(0), None, False)
+        key = self.board.identity, self.near, self.far, ignoring
+        return followed(key, lambda: self._passage(ignoring))
+
+    def _passage(self, ignoring: Spot | None) -> Passage:
+        met = self.on_the_plan(ignoring)
+        thin, found = list(self.thin_crossings(met)), self._below_tops(met).result()
+        tops = {crossing.enter: crossing.top for crossing in thin}
+        found = Trace(
+            tuple(replace(t, ground=self._in_ground(t.spots, t.share)) for t in found.touches),
+            tuple(replace(c, top=tops[c.enter]) if c.through else c for c in found.crossings),
+        )
+        passed = [
+            crossing
+            for crossing in (*met.crossings, *met.stretches, *thin)
+            if not self.incline.part_below(crossing.top, crossing.enter, crossing.leave)
+        ]
+        cleared = any(top_of(self.board, crossing.spots[0]) for crossing in passed) or any(
+            top_of(self.board, spot)
+            and not self.incline.is_below(self._top(met, spot, share), share)
+            for share, there in met.points.items()
+            for _, spot in there
+        )
+        return Passage(found, *self._hidden(passed, met), cleared)
+
+
+def trace_between(board: Board, start: Point, end: Point, ignoring: Spot | None = None) -> Trace:
+    """The line between the eyes of two ordinary figures who stand on these points."""
+    if board.is_flat:
+        return trace(board.full_cover, start, end, ignoring)
+    return Eyeline(board, standing(board, start), standing(board, end)).passage(ignoring).trace
