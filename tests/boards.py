@@ -155,7 +155,7 @@ def built(ground):
 def _with_heights(flat, ground):
     tops = Tops(*(Fraction(ground.tops.get(glyph, 0)) for glyph in "#+&*"))
     thin = [
-        replace(wall, top_m=None if top == tops.of(wall.terrain) else top)
+        replace(wall, top_m=top) if top and top != tops.of(wall.terrain) else wall
         for wall, top in zip_longest(flat.board.walls, ground.wall_tops)
     ]
     board = flat.board.changed(walls=tuple(thin), tops=tops, metres_per_square=ground.scale)

@@ -233,8 +233,8 @@ def _met(ground, start, end):
             if runs:
                 far = min(1, max(_along(p, q, _whole(a)), _along(p, q, _whole(b))))
                 spans = filter(None, (_in_square(p, q, square) for square in ground.squares()))
-                for first, last in spans:
-                    first, last = max(first, *runs), min(last, far)
+                for span in spans:
+                    first, last = max(span[0], *runs), min(span[1], far)
                     if first < last:
                         under = footing(ground, _point(start, end, Fraction(first + last, 2)))
                         crossed.append((first, last, under + (rise or inf)))
