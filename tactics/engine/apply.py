@@ -4,21 +4,25 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import assert_never
 
+import numpy as np
+
 from tactics.engine import commands
 from tactics.engine.events import Attacked, Event, Outcome, Thrown
 from tactics.engine.resize import resized, shifted_grid, with_picture
 from tactics.games import games
 from tactics.games.common import rounds_left
 from tactics.model import secret_doors
-from tactics.model.board import Board, Prop, Spot, Wall
+from tactics.model.board import Board, Mask, Prop, Spot, Wall
 from tactics.model.copying import replace
 from tactics.model.expectations import followed
 from tactics.model.figure import Figure
+from tactics.model.geometry import Point, square_at
 from tactics.model.heights import MILLIMETRES
 from tactics.model.kit import Burning
 from tactics.model.scene import Object, Scene, wound_key
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect
+from tactics.sight.tracing import cleared_from
 
 
 def apply(scene: Scene, event: Event) -> Scene:
@@ -79,6 +83,24 @@ def _rebuilt(scene: Scene, board: Board, gone: Iterable[Spot]) -> Scene:
     return replace(scene, board=board, wounds=wounds)
 
 
+def _raised(scene: Scene, edit: commands.SetHeights) -> Scene:
+    board, (x, y) = scene.board, np.array(edit.squares, int).reshape(-1, 2).T
+    ground, area = board.ground.copy(), np.zeros(board.terrain.shape, bool)
+    ground[y, x] = [m.numerator * MILLIMETRES // m.denominator for m in edit.heights_m]
+    area[y, x] = True
+    if edit.cleared:
+        lamps = tuple(lamp for lamp in board.lamps if not _covers(board, area, lamp.point))
+        built = tuple(at for at in edit.squares if board.terrain_at(at) is not Terrain.LADDER)
+        scene = edited(scene, commands.ChangeWalls(*cleared_from(board, area)))
+        scene = edited(scene, commands.Paint(built, Terrain.FLOOR))
+        board = scene.board.changed(lamps=lamps)
+    return replace(scene, board=board.with_ground(ground))
+
+
+def _covers(board: Board, area: Mask, point: Point) -> bool:
+    return board.holds(square := square_at(point)) and bool(area[square[::-1]])
+
+
 def swung(board: Board, door: Spot) -> Board:
     if isinstance(door, Wall):
         return board.with_wall(door, replace(door, open=not door.open))
@@ -131,11 +153,8 @@ def edited(scene: Scene, edit: commands.Edit) -> Scene:
                 new = Prop.over(look, sorted(set(squares), key=lambda at: at[::-1]))
                 board = board.changed(props=(*board.props, *new))
             return _rebuilt(scene, board, squares)
-        case commands.SetHeights(squares, heights):
-            ground = board.ground.copy()
-            for (x, y), metres in zip(squares, heights, strict=True):
-                ground[y, x] = round(metres * MILLIMETRES)
-            return replace(scene, board=board.with_ground(ground))
+        case commands.SetHeights():
+            return _raised(scene, edit)
         case commands.ChangeWalls(remove, add):
             kept = (wall for wall in board.walls if wall not in remove)
             return _rebuilt(scene, board.changed(walls=tuple(dict.fromkeys((*kept, *add)))), remove)

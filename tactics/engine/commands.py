@@ -107,6 +107,7 @@ class Paint:
 class SetHeights:
     squares: tuple[Square, ...]
     heights_m: tuple[Fraction, ...]  # one for each
+    cleared: bool = False  # as a roof: of terrain, thin walls and lamps
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
-from tactics.engine.footing import misfit
+from tactics.engine.footing import misfit, uneven
 from tactics.formats import grid, heights, naming, pictures, portraits, schema
 from tactics.formats.expectations import read_expectations
 from tactics.formats.figures import dressed
@@ -344,6 +344,9 @@ class _ScenarioReader:
 
     def _must_fit(self, board: Board, figure: Figure, placed: dict[Square, Figure]) -> None:
         keys = ["figures", figure.mark]
+        if uneven(board, figure.body):
+            cause = _("{mark} does not fit: its squares differ in height by more than a step.")
+            raise self.error([*keys, "squares"], cause.format(mark=shown(figure.mark)))
         if square := misfit(board, figure.body):
             cause = _("{mark} does not fit at {place} (square {x},{y}): {what}.")
             what = obstacle(board, square) if board.holds(square) else _("the edge of the map")

@@ -225,7 +225,6 @@ _Carries = Annotated[list[Annotated[StowedTable, _or_just("weapon")]], Listed, _
 _Conditions = Annotated[list[Annotated[ConditionTable, _or_just("name")]], Listed, _NotTooMany]
 _TRAITS: dict[str, Any] = {key: (type_of(trait) | None, None) for key, trait in traits().items()}
 _TRAITS["moving"] = Annotated[Movement, one_of(Movement), BeforeValidator(_moving)] | None, None
-_TRAITS["height_m"] = Tall | None, None
 _TRAITS |= {"carries": (_Carries | None, None), "conditions": (_Conditions | None, None)}
 _TRAITS |= {"portrait": (Text | None, None), "character": (OneLine | None, None)}
 FigureTable: type[Table] = create_model(

@@ -86,12 +86,13 @@ def check_height(metres: Decimal, lowest: int | Decimal) -> None:
         raise BadValueError(_("{value} is finer than a millimetre.").format(value=metres))
 
 
-def height_from(lowest: int | Decimal) -> BeforeValidator:
-    def checked(value: object) -> Decimal:
-        check_height(metres := _number(value), lowest)
-        return metres
+def height_in(value: object, lowest: int | Decimal) -> Decimal:
+    check_height(metres := _number(value), lowest)
+    return metres
 
-    return BeforeValidator(checked)
+
+def height_from(lowest: int | Decimal) -> BeforeValidator:
+    return BeforeValidator(lambda value: height_in(value, lowest))
 
 
 def pick(value: object, known: Iterable[str]) -> str:
@@ -181,6 +182,8 @@ DiceText = Annotated[str, BeforeValidator(lambda value: str(Roll.parse(_text(val
 def type_of(trait: Trait[Any]) -> Any:
     if issubclass(trait.kind, StrEnum):
         return Annotated[trait.kind, one_of(trait.kind)]
+    if trait.key == "height_m":
+        return Tall
     whole = Annotated[int, number(trait.low, trait.high, whole=True)]
     return {bool: Switch, int: whole, Decimal: Metres, str: OneLine}[trait.kind]
 

@@ -75,7 +75,7 @@ def wound_key(spot: Spot) -> Spot:
     if not isinstance(spot, Wall):
         return spot
     if spot.kind is WallKind.SECRET:
-        return Wall(spot.points)
+        return Wall(spot.points, top_m=spot.top_m)
     return replace(spot, open=False) if spot.open else spot
 
 

@@ -61,7 +61,7 @@ def revealed(board: Board, *doors: Wall) -> Board:
 
 def concealed(board: Board, door: Spot) -> Board:
     if isinstance(door, Wall):
-        return board.with_wall(door, Wall(door.points, WallKind.SECRET))
+        return board.with_wall(door, replace(door, kind=WallKind.SECRET, open=False))
     x, y = door
     rock = board.fixed.squares
     upright = rock[max(0, y - 1) : y + 2, x].sum() > rock[y, max(0, x - 1) : x + 2].sum()
@@ -92,6 +92,7 @@ def _seamless(walls: list[Wall]) -> dict[Wall, Wall]:
                 (n, points)
                 for n, points in ends[line[-1]][:_FORK]
                 if n not in used
+                and walls[n].top_m == wall.top_m
                 and (len(ends[line[-1]]) == 2 or _straight(line[-2], line[-1], points[1]))
             ]:
                 n, points = onward[0]
@@ -100,7 +101,7 @@ def _seamless(walls: list[Wall]) -> dict[Wall, Wall]:
             line.reverse()
         if len(line) > 4 and line[0] == line[-1] and _straight(line[-2], line[0], line[1]):
             line = [*line[1:-1], line[1]]
-        joined[wall] = Wall(tuple(line))
+        joined[wall] = Wall(tuple(line), top_m=wall.top_m)
     return joined
 
 
@@ -111,7 +112,7 @@ def _memo(value: Board | CoverLayer) -> dict[bool, Any]:
 
 def _plain(rock: CoverLayer, *, join: bool) -> tuple[dict[Wall, Wall], CoverLayer] | None:
     thin = [w for w in rock.walls if w.kind == WallKind.WALL or _place(rock, w) is w]
-    shown = _seamless(thin) if join else {wall: Wall(wall.points) for wall in thin}
+    shown = _seamless(thin) if join else {w: replace(w, kind=WallKind.WALL) for w in thin}
     walls = tuple(dict.fromkeys(shown.values()))
     return None if walls == rock.walls else (shown, CoverLayer(rock.squares, walls))
 
@@ -143,4 +144,4 @@ def disguised(board: Board, house: House) -> Board:
 
 def as_built(board: Board, wall: Wall) -> Wall:
     """The secret door that a side takes for this wall, if there is one."""
-    return next((door for door in secrets(board) if Wall(door.points) == wall), wall)
+    return next((d for d in secrets(board) if replace(d, kind=WallKind.WALL) == wall), wall)

@@ -11,9 +11,10 @@ from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
-from tactics.model.board import Board, Wall, WallKind
+from tactics.model.board import Board, Mask, Wall, WallKind
 from tactics.model.derived import derived
 from tactics.model.geometry import GRAIN, Point, between, snapped
+from tactics.sight.index import runs_of
 from tactics.sight.joining import join
 from tactics.sight.nearby import walls_near
 
@@ -185,8 +186,9 @@ def opened(board: Board, path: Path, kind: WallKind) -> Change:
                 snapped_path([end, tip.coords[0]]) for end, tip in zip(ends, tips, strict=True)
             ]
     gone, left = _cut(walls, region, [*(jamb[-1] for jamb in jambs), *ends][::-1])
-    sides = (Wall(jamb) for jamb in jambs if len(jamb) > 1)
-    return sealed(board, (gone, (*left, *sides, Wall(ends, kind))))
+    top = next((wall.top_m for wall in gone if wall.top_m), None)
+    sides = (Wall(jamb, top_m=top) for jamb in jambs if len(jamb) > 1)
+    return sealed(board, (gone, (*left, *sides, Wall(ends, kind, top_m=top))))
 
 
 def erased(board: Board, path: Path) -> Change:
@@ -200,6 +202,35 @@ def cleared(board: Board, a: Point, b: Point) -> Change:
         return erased(board, (a, b)) if a != b else ((), ())
     box = LineString([a, b]).envelope.buffer(1 / 1024, join_style="mitre")
     return sealed(board, _cut(_meeting(board, box), box))
+
+
+def _on_a_grid_line(a: Point, b: Point) -> bool:
+    return any(a[n] == b[n] == round(a[n]) for n in (0, 1))
+
+
+def _skirts(side: LineString, area: BaseGeometry) -> bool:
+    """Unlike a fence that only ends at it."""
+    return side.intersection(area).length > min(1.5, side.length - _HAIR)
+
+
+def cleared_from(board: Board, squares: Mask) -> Change:
+    """Without all that lies on these squares or their edges, and the slanting walls round them."""
+    y, start, stop = runs_of(squares).T
+    area = shapely.union_all(shapely.box(start, y, stop, y + 1))
+    exact, wide = (area.buffer(reach, join_style="mitre") for reach in (1 / 1024, 0.75))
+    gone, left = [], []
+    for wall in _meeting(board, wide):
+        # Off the grid, a house's wall runs up to half a square outside its squares.
+        near = [
+            LineString(side).buffer(_HAIR)
+            for side in wall.segments
+            if not _on_a_grid_line(*side) and _skirts(LineString(side), wide)
+        ]
+        region = shapely.union_all([exact, *shapely.intersection(near, wide)])
+        if (rest := _without(wall, region)) != [wall]:
+            gone.append(wall)
+            left += rest
+    return tuple(gone), tuple(left)
 
 
 def side_at(wall: Wall, point: Point) -> tuple[Point, Point]:

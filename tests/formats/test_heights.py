@@ -92,12 +92,13 @@ def test_bad_heights_are_named_by_row_and_column(text, line, row, column, cause)
         ("walls = [{ points = [[1, 0], [1, 1]], top_m = 0 }]", "top_m.*not between"),
         ("walls = [{ points = [[1, 0], [1, 1]], top_m = 1.0001 }]", "top_m.*millimetre"),
         ("[figures.S]\nheight_m = 1001", "height_m.*not between"),
+        ('heights = """\n0 0 0\n0 2 0"""\n[figures.S]\nsquares = 2', "squares.*differ in height"),
         ("[house.tops]\nsmoke_m = -1", "smoke_m.*not between"),
     ],
 )
 def test_tops_and_figures_keep_to_the_same_limits(more, said):
     with pytest.raises(FileError, match=said):
-        boards.scene("S..", more)
+        boards.scene("S.. ...", more)
 
 
 def test_a_legend_may_give_the_ladders_glyph_another_meaning(tmp_path):

@@ -40,7 +40,7 @@ def test_the_field_of_fire_has_a_switch_under_an_editing_tool(window, tool):
     assert w.screen.shown().shading
 
 
-@pytest.mark.parametrize("tool", ["figure", "door", "paint", "erase", "wall", "lamp"])
+@pytest.mark.parametrize("tool", ["figure", "door", "paint", "erase", "wall", "lamp", "heights"])
 def test_an_export_shows_no_cursor(window, tmp_path, tool):
     w, exports, boards = window("S.+.A ....."), [], []
     w.click(f"tool:{tool}")

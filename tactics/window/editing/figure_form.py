@@ -33,7 +33,7 @@ _ORDER = (
     *("name", "side", "notes"),  # these have places of their own
     *("skill", "melee", "dodge", "armour"),
     *("health", "wounds", "initiative", "speed_m"),
-    *("squares", "lamp_m", "hidden", "invisible"),
+    *("squares", "height_m", "lamp_m", "hidden", "invisible"),
 )
 _ELSEWHERE = ("weapon", "ammo", "reloads", "in_cover")
 _SHEET, _KIT, _NOTES = 580, 500, 132

@@ -1,7 +1,7 @@
 """The brush and the eraser."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import pygame
@@ -9,30 +9,20 @@ import pygame
 from tactics.engine import drawing
 from tactics.engine.commands import ChangeWalls, Paint, SetLamps
 from tactics.model.board import Wall
-from tactics.model.geometry import Point, Square, square_at
+from tactics.model.geometry import Point, Square
 from tactics.model.terrain import FULL, LOW, WALKABLE, Terrain
 from tactics.picture import evidence, palette, props
 from tactics.picture.raster.png import swatch
 from tactics.picture.shapes import Shape, Tile
-from tactics.picture.view import Composer
 from tactics.system.i18n import N_, _
-from tactics.window.board.viewport import Viewport
-from tactics.window.editing.tool import EditingTool
-from tactics.window.editing.workbench import Workbench
-from tactics.window.toolkit.actions import Action, cycling, one_of
+from tactics.window.editing.strokes import StrokeTool
+from tactics.window.toolkit.actions import Action, cycling
 from tactics.window.toolkit.canvas import split
 from tactics.window.toolkit.rows import draw_row
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import names
 from tactics.words.props import prop_name
 
-_SHAPES = {
-    "brush": N_("Brush"),
-    "line": N_("Line"),
-    "frame": N_("Frame"),
-    "block": N_("Block"),
-    "fill": N_("Fill"),
-}
 _LOOKS = {
     Terrain.CUPBOARD: ("tree", "rock", "shelf", "crates", "machine", "container", "van"),
     Terrain.WAIST_HIGH: ("bush", "table", "barrel", "sandbags", "counter", "console", "bed"),
@@ -52,23 +42,13 @@ def _draw_tile(ui: Widgets, art: str, at: Point, size: int) -> None:
     ui.image(swatch(Tile(art), ui.px(size)), at)
 
 
-class Brush(EditingTool):
+class Brush(StrokeTool):
     id, label, icon, key = "paint", N_("Paint"), "brush", "7"
     terrain = Terrain.WALL
     look = ""
-    shape = "brush"
-
-    def __init__(self, bench: Workbench, view: Viewport, composer: Composer) -> None:
-        super().__init__(bench, view, composer)
-        self._stroke: dict[Square, None] = {}
-        self._last: Square | None = None
 
     def _choose(self, terrain: int) -> None:
         self.terrain, self.look = Terrain(terrain % len(Terrain)), ""
-
-    def _shapes(self) -> list[Action]:
-        labels = {shape: _(label) for shape, label in _SHAPES.items()}
-        return one_of("shape", labels, self.shape, partial(setattr, self, "shape"))
 
     def actions(self) -> list[Action]:
         on, back = (partial(self._choose, self.terrain + step) for step in (1, -1))
@@ -82,10 +62,9 @@ class Brush(EditingTool):
     def hint(self) -> str:
         return _("Click or drag to paint. Right-click takes up the terrain under the pointer.")
 
-    def _paint(self) -> Paint:
+    def _edit(self, squares: Iterable[Square]) -> Paint:
         """Squares where somebody stands are left out, so that a stroke flows round them."""
         scene = self.bench.truth
-        squares = (square for square in self._stroke if scene.board.holds(square))
         free = (s for s in squares if WALKABLE[self.terrain] or s not in scene.by_square)
         dressed = props.dressing(scene.board).hidden
         new = (
@@ -95,33 +74,9 @@ class Brush(EditingTool):
         )
         return Paint(tuple(new), self.terrain, self.look)
 
-    def grabs(self, point: Point) -> bool:
-        return self.shape != "fill"
-
-    def drag(self, start: Point, point: Point) -> None:
-        last, self._last = self._last or square_at(start), square_at(point)
-        if self._stroke and last == self._last:
-            return
-        if self.shape == "brush":
-            self._stroke |= dict.fromkeys(drawing.line(last, self._last))
-        elif self.shape == "line":
-            self._stroke = dict.fromkeys(drawing.line(square_at(start), self._last))
-        else:
-            corners = self.bench.nearest_square(start), self.bench.nearest_square(point)
-            self._stroke = dict.fromkeys(drawing.rectangle(*corners, filled=self.shape == "block"))
-        self.bench.try_out(self._paint())
-
-    def drop(self) -> None:
-        self.bench.do(self._paint())
-        self.abandon()
-
-    def abandon(self) -> None:
-        self._stroke, self._last, self.bench.preview = {}, None, None
-
     def click(self, point: Point) -> None:
         if (square := self.bench.square(point)) and self.shape == "fill":
-            self._stroke = dict.fromkeys(drawing.region(self.bench.scene.board, square))
-            self.drop()
+            self.bench.do(self._edit(drawing.region(self.bench.scene.board, square)))
         elif square:
             self.bench.do(Paint((square,), self.terrain, self.look))
 

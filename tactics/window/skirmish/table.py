@@ -16,6 +16,7 @@ from tactics.referee.roles import GAME_MASTER
 from tactics.system.i18n import _
 from tactics.window.board.tool import Tool, rail_of
 from tactics.window.editing.figure_menu import draw_notes, figure_menu
+from tactics.window.editing.heights import HeightTool
 from tactics.window.editing.painting import Brush, Eraser
 from tactics.window.editing.placing import DoorTool, FigureTool, LampTool, door_menu
 from tactics.window.editing.selecting import shown_selection
@@ -45,6 +46,7 @@ class TableScreen(Stage):
             self.placing,
             *(tool(*parts) for tool in (DoorTool, Brush, Eraser, LampTool)),
             self.walling,
+            HeightTool(*parts),
             self.roster_tool,
         ]
         self._recalling = Recalling(self)
