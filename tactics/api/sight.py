@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from tactics.formats import naming
 from tactics.formats.load import open_file
 from tactics.formats.lookup import on_the_map
+from tactics.games import game_of
 from tactics.model import limits
 from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Square, square_at
@@ -24,7 +25,7 @@ from tactics.model.scene import Scene
 from tactics.sight import field
 from tactics.sight.cone import Cone
 from tactics.sight.exposure import exposure as counted
-from tactics.sight.line import Cover, Line, line_of_fire
+from tactics.sight.line import Cover, Line
 from tactics.system.errors import TacticsError, shown
 from tactics.system.i18n import _
 
@@ -74,9 +75,14 @@ class SightLine:
     from_square: tuple[int, int] | None = attribute(default=None, compare=False)
     """With `to_square`, the line that was used: a large figure has several."""
     to_square: tuple[int, int] | None = attribute(default=None, compare=False)
+    rise_m: float = attribute(default=0.0, compare=False)
+    """From the ground at its start to the ground at its end."""
+    hidden_share: float = attribute(default=0.0, compare=False)
+    """Of the target's height, by the tops that the line passes over; 1 behind full cover."""
 
 
 def report_of(line: Line) -> SightLine:
+    rise_m, hidden = (line.slope.rise_m, line.slope.hidden_share) if line.slope else (0, 0)
     return SightLine(
         line.cover.value,
         float(line.distance),
@@ -85,6 +91,8 @@ def report_of(line: Line) -> SightLine:
         line.blocked_at,
         line.origin,
         square_at(line.end),
+        float(rise_m),
+        1.0 if line.cover is Cover.FULL else float(hidden),
     )
 
 
@@ -125,7 +133,7 @@ def load(path: str | os.PathLike[str]) -> Scenario:
 def sight_line(
     scenario: Scenario, origin: Sequence[int], target: Sequence[int], *, whole_figures: bool = False
 ) -> SightLine:
-    """The cover on the line between the centres of two squares.
+    """The cover on the line between the centres of two squares, from eyes to eyes.
 
     With `whole_figures`, a square of a large figure stands for all of them: the least cover
     counts, then the shortest line.
@@ -135,7 +143,8 @@ def sight_line(
         _body(scenario, target, whole_figures).squares,
     )
     nearest_first = sorted(pairs, key=lambda ends: math.dist(*ends))
-    lines = (line_of_fire(scenario._scene, *ends) for ends in nearest_first)
+    scene = scenario._scene
+    lines = (game_of(scene).line_between(scene, *ends) for ends in nearest_first)
     return report_of(min(lines, key=lambda line: list(Cover).index(line.cover)))
 
 

@@ -11,11 +11,11 @@ from tactics.model.geometry import Point, centre, square_at
 from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
 from tactics.picture.shapes import Colour
-from tactics.sight.line import Line
-from tactics.sight.smoke import smoke
+from tactics.sight.line import Cover, Line
+from tactics.sight.smoke import clouded
 from tactics.sight.trace import Crossing, squares_crossed, trace
 from tactics.system.i18n import _
-from tactics.words import names, reasons, shots
+from tactics.words import reasons, shots, slopes
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,6 @@ def _share(line: Line, point: Point) -> float:
     return max(0, min(1, ((point[0] - x) * dx + (point[1] - y) * dy) / (dx * dx + dy * dy or 1)))
 
 
-def _piece(scene: Scene, spot: Spot) -> str:
-    return names.piece_name(scene.board.terrain_at(spot), spot, scene.board.look_at(spot))
-
-
 def _full_cover(scene: Scene, verdict: Verdict) -> Iterator[Halt]:
     found = verdict.line.trace
     for n, touch in enumerate(found.touches[:2]):
@@ -49,7 +45,7 @@ def _full_cover(scene: Scene, verdict: Verdict) -> Iterator[Halt]:
             text, colour = _("Second touch: blocked."), palette.BLOCKED
         yield Halt(float(touch.share), text, colour, touch.spots, touch=True)
     if isinstance(stop := found.stop, Crossing):
-        text = _("The {thing} stops the line.").format(thing=_piece(scene, stop.spots[0]))
+        text = _("The {thing} stops the line.").format(thing=slopes.thing(scene, stop))
         yield Halt(float(stop.enter), text, palette.BLOCKED, stop.spots)
 
 
@@ -61,6 +57,9 @@ def _figures(scene: Scene, verdict: Verdict) -> Iterator[Halt]:
             text = _("{who} stands in the line, and is cover.").format(who=figure.label)
             crossed = tuple(filter(figure.body.holds, squares_crossed(line.origin, line.end)))
             yield Halt(_share(line, centre(crossed[0])), text, palette.PARTIAL, crossed)
+        elif line.slope and figure in line.slope.figures_below:
+            text = slopes.over_heads([figure.label])
+            yield Halt(_share(line, figure.body.middle), text, palette.MUTED, (figure.at,))
         elif not (
             figure.down or any(figure.body.holds(square_at(e)) for e in (line.start, line.end))
         ):
@@ -72,31 +71,45 @@ def _figures(scene: Scene, verdict: Verdict) -> Iterator[Halt]:
                     yield Halt(share, text.format(who=figure.label), palette.MUTED, grazed)
 
 
+def _tops(scene: Scene, verdict: Verdict) -> Iterator[Halt]:
+    line = verdict.line
+    for upright in slopes.cleared(scene, line):
+        text = slopes.over_cover(scene, upright)
+        yield Halt(float(upright.enter), text, palette.MUTED, (upright.spot,))
+    if line.slope and (edge := line.slope.hidden_by) and verdict.cover is not Cover.FULL:
+        colour = palette.PARTIAL if line.slope.is_cover else palette.MUTED
+        yield Halt(float(edge.enter), slopes.hiding(scene, line)[0], colour, edge.spots)
+
+
 def _low_cover_and_smoke(scene: Scene, line: Line) -> Iterator[Halt]:
     for shelter in line.shelters:
-        text = _("The {thing} shelters the target.").format(thing=_piece(scene, shelter.spot))
+        text = _("The {thing} shelters the target.").format(thing=slopes.piece(scene, shelter.spot))
         yield Halt(_share(line, shelter.at), text, palette.PARTIAL, (shelter.spot,))
-    counted = {s.spot for s in line.shelters} | {c.spots[0] for c in line.trace.crossings}
+    useless = line.slope.no_shelters if line.slope else ()
+    for shelter in useless:
+        text = slopes.no_shelter(scene, shelter)
+        yield Halt(_share(line, shelter.at), text, palette.MUTED, (shelter.spot,))
+    counted = {shelter.spot for shelter in (*line.shelters, *useless)}
+    counted |= {crossing.spots[0] for crossing in line.trace.crossings}
     for crossing in trace([scene.board.low], line.start, line.end).crossings:
         if counted.isdisjoint(crossing.spots) and middle(spot := crossing.spots[0]) != line.end:
             text = _("The shot passes over the {thing}: no shelter from there.")
             share = float(crossing.enter + crossing.leave) / 2
-            yield Halt(share, text.format(thing=_piece(scene, spot)), palette.MUTED, (spot,))
+            yield Halt(share, text.format(thing=slopes.piece(scene, spot)), palette.MUTED, (spot,))
     if line.smoke:
         text = _("The line passes through smoke.")
         yield Halt(_share(line, centre(line.smoke[0])), text, palette.MUTED, line.smoke)
     if line.veiled:
-        mask, squares = smoke(scene), (line.origin, *squares_crossed(line.origin, line.end))
-        clouded = tuple(at for at in squares if scene.board.holds(at) and mask[at[1], at[0]])
+        cloud = tuple(clouded(scene, line.origin, line.end))
         text = _("A grenade's smoke hides all that is in it or behind it.")
-        yield Halt(_share(line, centre(clouded[0])), text, palette.BLOCKED, clouded)
+        yield Halt(_share(line, centre(cloud[0])), text, palette.BLOCKED, cloud)
 
 
 def halts(scene: Scene, verdict: Verdict) -> list[Halt]:
     """All that the line meets before it ends or is stopped, and then the verdict."""
     line, full = verdict.line, list(_full_cover(scene, verdict))
     end = full[-1].share if line.trace.blocked else 1
-    lesser = (*_figures(scene, verdict), *_low_cover_and_smoke(scene, line))
+    lesser = (*_tops(scene, verdict), *_figures(scene, verdict), *_low_cover_and_smoke(scene, line))
     met = sorted([*(h for h in lesser if h.share <= end), *full], key=lambda halt: halt.share)
     if not verdict.glimpse:
         for n, halt in enumerate(met):

@@ -27,7 +27,7 @@ from tactics.sight import index
 from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire, glimpsed
 from tactics.sight.slope import ORDINARY, End, Eyeline, Heights, heights_matter, trace_between
-from tactics.sight.smoke import painted_smoke, smoke_top, veils
+from tactics.sight.smoke import clouded, painted_smoke, smoke_top, veils
 from tactics.sight.taken import Useless, end_at, is_beside, is_taken, useless
 from tactics.sight.trace import Crossing, Touch, Trace, squares_crossed, trace
 
@@ -63,6 +63,10 @@ class Slope:
     def rise_m(self) -> Fraction:
         return self.far.ground_m - self.near.ground_m
 
+    @property
+    def is_cover(self) -> bool:
+        return 2 * self.hidden_share >= 1
+
 
 @dataclass(frozen=True)
 class Line:
@@ -85,7 +89,7 @@ class Line:
     def cover(self) -> Cover:
         if self.trace.blocked:
             return Cover.FULL
-        half_hidden = self.slope is not None and 2 * self.slope.hidden_share >= 1
+        half_hidden = self.slope is not None and self.slope.is_cover
         return Cover.PARTIAL if self.figures or self.shelters or half_hidden else Cover.NONE
 
     @property
@@ -213,7 +217,7 @@ def line_of_fire(
     )
     if not eyeline and any(heights or figure.height_m != ORDINARY_M for figure in line.figures):
         eyeline = _eyeline(scene, start, end, heights)
-    return _sloping(line, eyeline, ignoring) if eyeline else line
+    return _sloping(scene, line, eyeline, ignoring) if eyeline else line
 
 
 def _eyeline(scene: Scene, start: Point, end: Point, heights: Heights) -> Eyeline:
@@ -221,7 +225,7 @@ def _eyeline(scene: Scene, start: Point, end: Point, heights: Heights) -> Eyelin
     return Eyeline(scene.board, end_at(scene, start, near_m), end_at(scene, end, far_m))
 
 
-def _sloping(line: Line, eyeline: Eyeline, ignoring: Spot | None) -> Line:
+def _sloping(scene: Scene, line: Line, eyeline: Eyeline, ignoring: Spot | None) -> Line:
     """A line without the figures, smoke and low cover that count only on the plan."""
     board, near, far = eyeline.board, eyeline.near, eyeline.far
     passage = eyeline.passage(ignoring)
@@ -246,6 +250,7 @@ def _sloping(line: Line, eyeline: Eyeline, ignoring: Spot | None) -> Line:
         slope.rise_m
         or slope != Slope(near, far)
         or smoke != line.smoke
+        or (scene.smokes and not line.veiled and any(clouded(scene, line.origin, line.end)))
         or passage.cleared
         or any(each.ground for each in met)
         or any(_low_enough_to_matter(crossing, eyeline) for crossing in line.trace.crossings[:1])

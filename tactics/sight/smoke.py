@@ -6,7 +6,7 @@ import numpy as np
 
 from tactics.model.board import Board, Mask, Spot, middle, remembered
 from tactics.model.derived import derived
-from tactics.model.geometry import Body, Square, centre, square_at
+from tactics.model.geometry import Body, Point, Square, centre, square_at
 from tactics.model.heights import to_the_millimetre
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
@@ -43,6 +43,12 @@ def smoke_top(board: Board, square: Square) -> Fraction | None:
     return None if rise is None else board.ground_at(square) + to_the_millimetre(rise)
 
 
+def clouded(scene: Scene, origin: Square, end: Point) -> list[Square]:
+    """The squares of a line that lie in a grenade's smoke, on the plan."""
+    mask, squares = smoke(scene), (origin, *squares_crossed(origin, end))
+    return [at for at in squares if scene.board.holds(at) and mask[at[1], at[0]]]
+
+
 def veils(scene: Scene, origin: Square, target: Spot, eyeline: Eyeline | None = None) -> bool:
     """Whether smoke lies on the line, at either end too. From next to it, all is seen."""
     if not scene.smokes:
@@ -52,6 +58,5 @@ def veils(scene: Scene, origin: Square, target: Spot, eyeline: Eyeline | None = 
         return False
     if not (eyeline or board.is_flat):
         eyeline = Eyeline(board, standing(board, centre(origin)), standing(board, end))
-    mask, squares = smoke(scene), (origin, *squares_crossed(origin, end))
-    smoky = (square for square in squares if board.holds(square) and mask[square[1], square[0]])
+    smoky = clouded(scene, origin, end)
     return any(not eyeline or eyeline.dips(square, smoke_top(board, square)) for square in smoky)

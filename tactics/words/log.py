@@ -13,8 +13,9 @@ from tactics.model.dice import Rolled
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
+from tactics.sight.line import Cover
 from tactics.system.i18n import _, ngettext
-from tactics.words import kit, names, reasons
+from tactics.words import slopes, kit, names, reasons
 
 
 def _plus(value: int, name: str) -> str:
@@ -156,6 +157,13 @@ def outcome_in(scene: Scene, event: object, outcome: Outcome) -> str:
     return outcome_line(event, outcome, shield=game_of(scene).uses_shield(outcome.defender.target))
 
 
+def _hidden_by_a_top(scene: Scene, attack: Attack) -> list[str]:
+    """Seen from above, nothing shows why such a shot had cover."""
+    if not isinstance(attack, Verdict) or attack.overruled or attack.cover is not Cover.PARTIAL:
+        return []
+    return slopes.hiding(scene, attack.line)
+
+
 def attack_lines(
     scene: Scene, event: Attacked, *, fog: bool = False, brief: bool = True
 ) -> list[str]:
@@ -163,6 +171,7 @@ def attack_lines(
     return [
         f"{_opening(event)}: {attack_sum(scene, event)}.",
         *_rulings(scene, event),
+        *_hidden_by_a_top(scene, event.attack),
         *unlisted_modifiers(scene, event.attack),
         *(_outcome_lines(scene, event, brief=brief) or [nothing]),
     ]

@@ -8,13 +8,13 @@ from tactics.games import game_of
 from tactics.games.game import choice_of_line
 from tactics.games.odds import odds
 from tactics.games.verdict import Attack, Glimpse, Shot, Verdict
-from tactics.model.board import Spot, middle
+from tactics.model.board import middle
 from tactics.model.derived import derived
 from tactics.model.scene import Scene
 from tactics.sight.line import Cover, Line
 from tactics.sight.trace import Crossing, trace
 from tactics.system.i18n import N_, _, ngettext
-from tactics.words import names, reasons
+from tactics.words import names, reasons, slopes
 
 COVER = {
     Cover.NONE: N_("Free line"),
@@ -23,19 +23,15 @@ COVER = {
 }
 
 
-def _piece(scene: Scene, spot: Spot) -> str:
-    return names.piece_name(scene.board.terrain_at(spot), spot, scene.board.look_at(spot))
-
-
 def _in_the_way(scene: Scene, line: Line) -> list[str]:
-    parts = []
+    parts = slopes.hiding(scene, line)
     if line.figures:
         text = ngettext("{who} stands in the line.", "{who} stand in the line.", len(line.figures))
         parts.append(text.format(who=names.listed([figure.label for figure in line.figures])))
     if line.shelters:
         highest = max(line.shelters, key=lambda shelter: scene.house.hides(shelter.terrain))
         parts.append(
-            _("The {thing} shelters the target.").format(thing=_piece(scene, highest.spot))
+            _("The {thing} shelters the target.").format(thing=slopes.piece(scene, highest.spot))
         )
     return parts
 
@@ -50,14 +46,16 @@ def _passed_over(scene: Scene, line: Line) -> list[str]:
     text = _("The shot passes over the {thing}: it shelters only those right behind it.")
     if math.dist(line.start, crossings[-1].at) <= 1.5:
         text = _("The shot passes over the {thing}, which is next to the shooter.")
-    return [text.format(thing=_piece(scene, spot))]
+    return [text.format(thing=slopes.piece(scene, spot))]
 
 
 def about_line(scene: Scene, line: Line) -> str:
     stop, touches = line.trace.stop, line.trace.touches
-    if line.ducking and isinstance(stop, Crossing):
+    if line.ducking and isinstance(stop, Crossing) and not stop.ground:
         text = _("{who} has taken cover, and the line runs into a {thing}.")
-        return text.format(who=line.ducking[0].label, thing=_piece(scene, stop.spots[0]))
+        return text.format(who=line.ducking[0].label, thing=slopes.thing(scene, stop))
+    if isinstance(stop, Crossing) and stop.ground:
+        return slopes.dead_ground(scene, stop)
     if isinstance(stop, Crossing):
         along = stop.thin and stop.leave > stop.enter
         text = (
@@ -65,7 +63,7 @@ def about_line(scene: Scene, line: Line) -> str:
             if along
             else _("The line runs into a {thing} at {place}.")
         )
-        return text.format(thing=_piece(scene, stop.spots[0]), place=names.place(stop.at))
+        return text.format(thing=slopes.thing(scene, stop), place=names.place(stop.at))
     if stop:
         text = (
             _("The line is pinched between two corners at {first}; two touches block.")
@@ -74,6 +72,9 @@ def about_line(scene: Scene, line: Line) -> str:
         )
         return text.format(first=names.place(touches[0].at), second=names.place(stop.at))
     parts = _in_the_way(scene, line)
+    if parts and line.cover is Cover.NONE:
+        parts.append(_("Less than half is no cover."))
+    parts += slopes.of_no_account(scene, line)
     if touches:
         text = _("The line touches one corner, at {place}; one touch does not block.")
         parts.append(text.format(place=names.place(touches[0].at)))
@@ -94,11 +95,13 @@ def _about_glimpse(scene: Scene, verdict: Verdict, glimpse: Glimpse) -> str:
         parts.insert(
             0, _("{share} of the width shows past full cover.").format(share=names.share(width))
         )
+    besides = slopes.of_no_account(scene, verdict.line)
     if not parts:
-        return " ".join([_("All of the target shows."), *_passed_over(scene, verdict.line)])
+        besides = besides or _passed_over(scene, verdict.line)
+        return " ".join([_("All of the target shows."), *besides])
     if glimpse.height < 1:
         parts.append(_("That leaves {share} visible.").format(share=names.share(glimpse.share)))
-    return " ".join(parts)
+    return " ".join([*parts, *besides])
 
 
 def which_line(attack: Attack) -> list[str]:

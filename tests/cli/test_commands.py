@@ -30,10 +30,20 @@ def tactics(run, tmp_path, monkeypatch):
     assert {path: path.read_bytes() for path in before} == before
 
 
+def test_heights_are_told_by_sight_odds_and_fire(tactics, tmp_path):
+    roof = '[map]\ngrid = ".S...A.."\nheights = "4 4 4 0 0 0 0 0"\n'
+    (tmp_path / "roof.toml").write_text(roof)
+    line = tactics("sight roof.toml S A --json").json
+    assert (line["cover"], line["rise_m"], line["hidden_share"]) == ("partial", -4, 20 / 27)
+    assert tactics("sight roof.toml S 4,0 --json").json["hidden_share"] == 1
+    for command in ("sight", "odds", "fire"):
+        assert "The roof's edge hides 74% of the target." in tactics(f"{command} roof.toml S A").out
+
+
 def test_sight(tactics):
     assert tactics("sight row.txt S A --json").json == {
         "cover": "partial", "distance_m": 4, "touches": [], "figures": ["B"], "blocked_at": None,
-        "from_square": [0, 0], "to_square": [4, 0],
+        "from_square": [0, 0], "to_square": [4, 0], "rise_m": 0, "hidden_share": 0,
     }  # fmt: skip
     pinch = tactics("sight pinch.txt 0,0 1,1 --json").json
     assert (pinch["touches"], pinch["blocked_at"]) == ([[1, 1], [1, 1]], [1, 1])
