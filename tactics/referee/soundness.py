@@ -111,7 +111,7 @@ _SOUND: dict[type, Any] = {
     Cone: lambda c, s: _on(s.board, c.origin) and c.origin != c.aim and c.length >= 0,
     Turn: lambda turn, _scene: turn.halves >= 0 and turn.stride >= 0,
     Line: lambda line, scene: _near(line.start, line.end) and _on(scene.board, line.origin),
-    End: lambda end, scene: _near(end.point) and _on(scene.board, *end.own) and end.height_m > 0,
+    End: lambda end, scene: _near(end.point) and _on(scene.board, *end.own) and end.height_m >= 0,
     Shelter: lambda shelter, scene: _on(scene.board, shelter.spot),
     Touch: lambda touch, scene: touch.spots and _on(scene.board, *touch.spots),
     Crossing: lambda crossing, scene: crossing.spots and _on(scene.board, *crossing.spots),

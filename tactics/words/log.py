@@ -15,7 +15,7 @@ from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight.line import Cover
 from tactics.system.i18n import _, ngettext
-from tactics.words import slopes, kit, names, reasons
+from tactics.words import kit, names, reasons, slopes
 
 
 def _plus(value: int, name: str) -> str:

@@ -38,7 +38,9 @@ def _edge(board: Board, square: Square) -> str:
 
 def thing(scene: Scene, met: Crossing) -> str:
     spot = met.spots[0]
-    return _edge(scene.board, spot) if met.ground and isinstance(spot, tuple) else piece(scene, spot)
+    return (
+        _edge(scene.board, spot) if met.ground and isinstance(spot, tuple) else piece(scene, spot)
+    )
 
 
 def _percent(share: Fraction) -> str:
