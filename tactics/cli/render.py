@@ -15,7 +15,8 @@ from tactics.model.figure import Figure
 from tactics.model.scene import Scene
 from tactics.picture.export import SUFFIXES, encoded
 from tactics.picture.poster import Poster
-from tactics.picture.view import Composer, legend
+from tactics.picture.side_view import SideView
+from tactics.picture.view import Composer, Picture, legend
 from tactics.system.errors import TacticsError, shown
 from tactics.system.i18n import N_, _
 from tactics.words import captions, shots
@@ -56,6 +57,7 @@ def _attack(
 @click.option("--to", "target", metavar="WHO", help=N_("Show the line to this target."))
 @click.option("--aim", metavar="X,Y", help=N_("The square to aim at."))
 @click.option("--length", metavar="METRES", help=N_("The length of the cone."))
+@click.option("--side-view", is_flag=True, help=N_("Draw the line from the side, and no board."))
 @click.option("--print", "grey", is_flag=True, help=N_("Black and white, for print"))
 @click.option("--secrets", is_flag=True, help=N_("Show hidden figures and secret doors"))
 @RULES
@@ -66,6 +68,7 @@ def render(
     target: str | None,
     aim: str | None,
     length: str | None,
+    side_view: bool,
     grey: bool,
     secrets: bool,
     rules: str | None,
@@ -75,6 +78,8 @@ def render(
     if output.suffix.lower() not in SUFFIXES:
         raise FileError(output, "", _("the name of the picture must end in .png or .svg."))
     check_writable(output)
+    if side_view and (origin is None or target is None):
+        raise FileError(file, "--side-view", _("a side view needs --from and --to."))
     for option, who in (("--from", origin), ("--to", target)):
         if who is not None and not secrets and _is_hidden(found.scene, who):
             cause = _("{who} is hidden; add --secrets to show it.")
@@ -91,5 +96,8 @@ def render(
     if attack:
         caption += shots.which_line(attack)
     picture = Composer().compose(scene, shooter, attack)
-    poster = Poster(picture, (scene.board.width, scene.board.height), caption, legend(picture))
+    key = legend(picture)
+    if side_view and isinstance(attack, Verdict):
+        picture, key = Picture((), (), (), (), side_view=SideView.of(scene, attack)), []
+    poster = Poster(picture, (scene.board.width, scene.board.height), caption, key)
     write_atomically(output, encoded(poster.for_print() if grey else poster, output))

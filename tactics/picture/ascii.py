@@ -5,11 +5,12 @@ import textwrap
 from collections.abc import Iterator
 from itertools import product
 
-from tactics.model.board import WallKind
+from tactics.model.board import Board, WallKind
 from tactics.model.geometry import Point, Square, centre, square_at
 from tactics.model.mission import Zone
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import GrenadeEffect
+from tactics.picture import heights
 from tactics.picture.exhibit import Exhibit
 from tactics.sight.line import Line
 from tactics.sight.smoke import smoke
@@ -124,13 +125,35 @@ def _ground(sheet: _Sheet, exhibit: Exhibit) -> None:
                 char, meaning = '"', _("low wall")
             for cell in sheet.along(a, b):
                 sheet.put(cell, char, meaning, over=" .-_|#" if char == "$" else " .-_|")
+    for ax, ay, bx, by in heights.cliffs(board).tolist() if board.heights else ():
+        for cell in sheet.along((ax, ay), (bx, by)):
+            sheet.put(cell, "\\", _("cliff"), over=" .")
+
+
+def _heights(board: Board, window: Zone) -> Iterator[str]:
+    """A table under the drawing. A wide one leaves out columns, so that it fits a terminal."""
+    (left, top), (width, height), seen = window.at, window.size, board.seen
+    if not board.ground[top : top + height, left : left + width].any():
+        return
+    rows = {
+        y: [
+            names.decimal(board.ground_at((x, y)), 2) if seen[y, x] else "?"
+            for x in range(left, left + width)
+        ]
+        for y in range(top, top + height)
+    }
+    wide = max(3, *(len(text) for row in rows.values() for text in row)) + 1
+    every = math.ceil(width * wide / 72)
+    yield _("Heights in metres:")
+    for label, row in [("", [*map(str, range(left, left + width))]), *rows.items()]:
+        yield f"{label:>4}" + "".join(text.rjust(wide) for text in row[::every])
 
 
 def _line(sheet: _Sheet, line: Line) -> list[str]:
     """Draws it, and returns a note for each thing that it met."""
     stop, notes = line.trace.stop, []
     for cell in sheet.along(line.start, stop.at if stop else line.end):
-        sheet.put(cell, "@", _("the line"), over=" .")
+        sheet.put(cell, "@", _("the line"), over=" .\\")
     for cell in sheet.along(stop.at, line.end) if stop else ():
         sheet.put(cell, ",", _("the line, once blocked"), over=" .")
     if isinstance(stop, Crossing):
@@ -194,4 +217,9 @@ def drawing(exhibit: Exhibit) -> list[str]:
         notes.append(cropped.format(x=x, y=y, right=right, bottom=bottom, **size))
     # Hard spaces keep a sign on the same line as its meaning.
     wrapped = textwrap.wrap("   ".join(entry.replace(" ", "\xa0") for entry in key), 78)
-    return [*sheet.rows(), *(row.replace("\xa0", " ") for row in wrapped), *notes]
+    return [
+        *sheet.rows(),
+        *(row.replace("\xa0", " ") for row in wrapped),
+        *_heights(board, window),
+        *notes,
+    ]

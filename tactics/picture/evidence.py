@@ -167,6 +167,8 @@ def marks(line: Line) -> Iterator[Shape]:
         yield Tag(touch.at, str(number), palette.INK, colour, offset, 14)
     if isinstance(stop, Crossing):
         yield Tag(stop.at, "", palette.INK, palette.BLOCKED, icon="close")
+    elif not stop and line.slope and line.slope.hidden_by:  # the same dot as in the side view
+        yield Tag(line.slope.hidden_by.at, "", palette.INK, palette.WHITE, size=3)
 
 
 def line_end(figure: Figure, own: Point, far: Point, colour: Colour) -> Iterator[Shape]:

@@ -1,6 +1,6 @@
 """What to show on a board to make a point about it, and the picture of that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tactics.games.verdict import Verdict
 from tactics.model.board import Mask
@@ -9,6 +9,7 @@ from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
 from tactics.picture.ground import outline
 from tactics.picture.shapes import Fill, Shape, Squares, Strokes, rectangle
+from tactics.picture.side_view import SideView
 from tactics.picture.view import Composer, Picture, legend
 from tactics.sight.line import Line
 
@@ -42,4 +43,9 @@ def pictured(exhibit: Exhibit) -> tuple[Picture, list[tuple[Fill, str]]]:
     if (line := exhibit.line) and line.start != line.end:
         under += evidence.line_of_fire(line, palette.COVER[line.cover])
         over += evidence.marks(line)
-    return Composer().compose(exhibit.scene, beneath=under).plus(over), key
+    picture = Composer().compose(exhibit.scene, beneath=under).plus(over)
+    if line and line.slope:
+        picture = replace(
+            picture, side_view=SideView(exhibit.scene, line, palette.COVER[line.cover])
+        )
+    return picture, key

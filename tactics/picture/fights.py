@@ -11,7 +11,7 @@ from tactics.engine.skirmish.view import Sighting, View
 from tactics.model.board import Light
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
-from tactics.model.geometry import Body, Square, centre
+from tactics.model.geometry import Body, Point, Square, between, centre
 from tactics.model.mission import Zone
 from tactics.model.scene import Scene
 from tactics.picture import evidence, lighting, palette
@@ -169,6 +169,13 @@ def legend(view: View, *, moving: bool) -> list[tuple[Fill, str]]:
     if view.explored:
         entries.append((Fill(UNEXPLORED), _("unexplored")))
     return entries
+
+
+def climb(way: Sequence[Point], label: str) -> Iterator[Shape]:
+    """Over a part of a route that leads up or down."""
+    yield from evidence.path(way, palette.FAR, 2.5)
+    middle = between(way[(len(way) - 1) // 2], way[len(way) // 2], 0.5)
+    yield Tag(middle, label, palette.INK, palette.FAR, (0, 22), 11)
 
 
 def route(

@@ -33,7 +33,8 @@ def _rises(board: Board) -> Array:
     for dx, dy in _SIDES:
         beside = np.s_[1 + dy : 1 + dy + board.height, 1 + dx : 1 + dx + board.width]
         rises.append(np.where(seen[beside] & seen[1:-1, 1:-1], ground[beside] - board.ground, 0))
-    return np.array(rises, float) / float(board.metres_per_square * MILLIMETRES)
+    squares: Array = np.array(rises) / float(board.metres_per_square * MILLIMETRES)
+    return squares
 
 
 def _turned(art: str, side: int, opacity: float = 1) -> str:
@@ -65,7 +66,7 @@ def shading(board: Board) -> Layer:
     """Higher is lighter, and a cliff has teeth at its foot."""
     if not board.heights:
         return ()
-    rises, ground = _rises(board), np.where(board.seen, board.ground, 0)
+    rises, ground = _rises(board), board.ground
     low, high = int(ground.min()), int(ground.max())
     untinted = (2 * np.median(ground) + (low + high) / 2) / 3
     span = max(high - untinted, untinted - low, 3 * MILLIMETRES)
@@ -173,17 +174,22 @@ def _numbers(board: Board, rises: Array) -> Iterator[Tag]:
             yield Tag((x, y), text, palette.INK, palette.SUNLIT, size=11, least_zoom=round(least))
 
 
+def cliffs(board: Board) -> Array:
+    """The edges that no step can take, for `Strokes`."""
+    return _borders(_rises(board) < -1)
+
+
 def edges(board: Board) -> Layer:
     """Drawn above any shading, as walls are. A step that can be walked is only a thin line."""
     if not board.heights:
         return tuple(_ladders(board, np.zeros((4, 1, 1))))
     rises = _rises(board)
-    steps, cliffs = _steps(board, rises), rises < -1
+    steps, sheer = _steps(board, rises), rises < -1
     return (
         Strokes(_borders(steps, 0.05), palette.faded(palette.SUNLIT, 110), 1, 0.04, least_zoom=16),
         Strokes(_borders(steps), (48, 34, 20, 170), 1, 0.03, least_zoom=3),
-        Strokes(_borders(cliffs, 0.08), palette.faded(palette.SUNLIT, 220), 1, 0.07, least_zoom=10),
-        Strokes(_borders(cliffs), palette.INK, 1, 0.09),
+        Strokes(_borders(sheer, 0.08), palette.faded(palette.SUNLIT, 220), 1, 0.07, least_zoom=10),
+        Strokes(_borders(sheer), palette.INK, 1, 0.09),
         *_ladders(board, rises),
         *_numbers(board, rises),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from tactics.picture import palette
+from tactics.picture import palette, side_view
 from tactics.picture.camera import Camera, usable_zoom
 from tactics.picture.shapes import (
     Area,
@@ -26,7 +26,7 @@ from tactics.picture.shapes import (
 from tactics.picture.view import Picture
 
 MARGIN = 32
-_LEAST_WIDTH = 720
+_LEAST_WIDTH, _SIDE_VIEW_WIDTH = 720, 1200
 _BLACK, _CLEAR = (0, 0, 0), (255, 255, 255, 0)
 
 
@@ -53,6 +53,8 @@ class Poster:
     @property
     def frame(self) -> tuple[int, int]:
         """The pixels taken by the board and its margins."""
+        if not self.picture.ground:  # a side view alone
+            return _SIDE_VIEW_WIDTH + 2 * MARGIN, MARGIN
         width, height = (round(squares * self.zoom) + 2 * MARGIN for squares in self.size)
         return max(_LEAST_WIDTH, width), height
 
@@ -61,13 +63,28 @@ class Poster:
         left = (self.frame[0] - self.size[0] * self.zoom) / 2 - self.corner[0] * self.zoom
         return Camera(self.zoom, round(left), round(MARGIN - self.corner[1] * self.zoom))
 
+    @property
+    def side_view_scale(self) -> float:
+        return 2 if self.picture.ground else 2.5
+
+    @property
+    def side_view_size(self) -> tuple[int, int]:
+        """Before it is scaled. It stands between the board and the caption."""
+        width = min(_SIDE_VIEW_WIDTH, self.frame[0] - 2 * MARGIN)
+        return int(width / self.side_view_scale), side_view.SIZE[1] if self.picture.ground else 220
+
+    @property
+    def side_view_room(self) -> int:
+        pixels = round(self.side_view_size[1] * self.side_view_scale)
+        return pixels + 16 if self.picture.side_view else 0
+
     def for_print(self) -> "Poster":
         """Black on white. Patterns carry what the colours did; the writers grey the art."""
         picture = self.picture
         sides = sorted({shape.colour for shape in picture.rest if isinstance(shape, Token)})
         # Blue and red are equally light, so the sides are spread from white to black.
         greys = {side: 255 - 255 * n // max(1, len(sides) - 1) for n, side in enumerate(sides)}
-        layers = (
+        ground, shading, walls, rest, light = (
             tuple(_printed(layer, greys))
             for layer in (
                 picture.ground,
@@ -78,7 +95,8 @@ class Poster:
             )
         )
         legend = [(_printed_fill(fill), name) for fill, name in self.legend]
-        return replace(self, picture=Picture(*layers), legend=legend, grey=True)
+        printed = Picture(ground, shading, walls, rest, light, picture.side_view)
+        return replace(self, picture=printed, legend=legend, grey=True)
 
 
 def _printed_fill(fill: Fill) -> Fill:

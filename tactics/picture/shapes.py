@@ -132,6 +132,7 @@ class Sprite:
     at: Point
     size: float = 1
     alpha: float = 1
+    colour: Colour = (232, 236, 243)  # where the art leaves it open
 
 
 class Badge(NamedTuple):

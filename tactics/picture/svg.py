@@ -16,7 +16,7 @@ from tactics.model.geometry import Point
 from tactics.model.text import without_controls
 from tactics.picture import artwork, faces, palette, soft, trimmings
 from tactics.picture.artwork import paint
-from tactics.picture.camera import SMALLEST_TILE
+from tactics.picture.camera import SMALLEST_TILE, Camera
 from tactics.picture.poster import MARGIN, Poster
 from tactics.picture.shapes import (
     Area,
@@ -204,8 +204,8 @@ class _Writer:
                 yield self._area(shape.outline, shape.colour)
             case Ring():
                 yield self._ring(shape)
-            case Sprite(name, at, size, alpha):
-                art = self.art(name, self.camera.pixel(at), size * self.camera.zoom)
+            case Sprite(name, at, size, alpha, colour):
+                art = self.art(name, self.camera.pixel(at), size * self.camera.zoom, colour)
                 yield f'<g opacity="{alpha:g}">{art}</g>'
             case Token():
                 yield f'<g opacity="{shape.alpha}">{self._token(shape)}</g>'
@@ -225,6 +225,13 @@ def svg(poster: Poster) -> str:
     writer, (width, y), picture = _Writer(poster), poster.frame, poster.picture
     board = writer.shapes((*picture.still, *picture.rest))
     body = [f'<svg width="{width}" height="{y}">', *board, "</svg>"]
+    if picture.side_view:
+        (across, down), scale = poster.side_view_size, poster.side_view_scale
+        box = _box(MARGIN, y, across * scale, down * scale)
+        writer.camera = Camera(1, 0, 0)
+        shapes = writer.shapes(picture.side_view.shapes((across, down)))
+        body += [f'<svg {box} viewBox="0 0 {across} {down}">', *shapes, "</svg>"]
+        y += poster.side_view_room
     for n, paragraph in enumerate(poster.caption):
         size, bold = (16, "") if n else (20, 'font-weight="bold"')
         for line in textwrap.wrap(paragraph, int((width - 2 * MARGIN) / size / 0.54)):

@@ -20,6 +20,8 @@ from tactics.picture.shapes import Badge, Shape, Sprite, Strokes, Token
 from tactics.system.i18n import language
 from tactics.words import abbreviations
 
+POSE_HEIGHT = {"standing": 1, "crouching": 40 / 64, "prone": 20 / 64}  # as the fronts are drawn
+
 
 def heading(start: Point, end: Point) -> int:
     return round(math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) / 5) * 5

@@ -10,8 +10,18 @@ from tactics.model.board import Board, Mask
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, centre
 from tactics.model.scene import Scene
-from tactics.picture import evidence, grenades, ground, heights, lighting, palette, tokens
+from tactics.picture import (
+    evidence,
+    grenades,
+    ground,
+    heights,
+    lighting,
+    palette,
+    side_view,
+    tokens,
+)
 from tactics.picture.shapes import Fill, Fog, Layer, Shape, Shroud, Squares
+from tactics.picture.side_view import SideView
 from tactics.system.i18n import N_, _, language
 
 T = TypeVar("T")
@@ -31,6 +41,7 @@ class Picture:
     walls: Layer
     rest: Layer
     light: Layer = ()  # falls on the ground, and on nothing that is drawn over it
+    side_view: SideView | None = None  # to stand beside it
 
     @property
     def still(self) -> Layer:
@@ -170,7 +181,9 @@ class Composer:
             if isinstance(attack, BurstVerdict):
                 shading = self._round_the_cone(shading, attack.squares)
         floor, shading, walls, light = self._layers(scene, shading, self.walls(scene, exact=exact))
-        return Picture(floor, shading, walls, (*under, *figures, *over), light)
+        beside = partial(side_view.beside, scene, attack)
+        profile = self._latest("side view", (_same(scene), _same(attack)), beside)
+        return Picture(floor, shading, walls, (*under, *figures, *over), light, profile)
 
 
 def legend(picture: Picture) -> list[tuple[Fill, str]]:

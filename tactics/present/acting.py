@@ -15,7 +15,7 @@ from tactics.model.terrain import Terrain
 from tactics.picture import advice, evidence, palette
 from tactics.picture import fights as shapes
 from tactics.picture.tokens import ghost
-from tactics.present import deeds, shooting, verdicts
+from tactics.present import climbing, deeds, shooting, verdicts
 from tactics.present.controls import Controls
 from tactics.present.data import Choice, Intent, Preview, Row
 from tactics.system.i18n import _
@@ -86,6 +86,7 @@ def _move(preview: Preview, seat: Controls, move: commands.Move) -> None:
     found, preview.title = seat.prospects(move), f"{length} · {cost}" if cost else length
     preview.rows = [Row("banner", length, "", cost, palette.COOL, "move")]
     preview.over = tuple(shapes.route(scene, figure, move.path, found, preview.title))
+    climbing.show_climbs(preview, scene.board, figure, move.path)
     preview.click = button = seat.button("move", _("Move here"), "move", move)
     preview.buttons = [button]
     if not seat.view.free:

@@ -11,6 +11,7 @@ from tactics.model.geometry import Point, Square, square_at
 from tactics.model.scene import Object
 from tactics.picture import palette
 from tactics.picture.shapes import Colour, Layer
+from tactics.picture.side_view import SideView
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ class Row:
     rule: Modifier | str | None = None  # whose card it opens
     choice: Choice | None = None
     inset: Inset | None = None
+    side_view: SideView | None = None  # above it
 
 
 @dataclass
@@ -134,6 +136,10 @@ class Preview:
     shading: Layer = ()
     under: Layer = ()  # the figures
     over: Layer = ()
+
+    @property
+    def side_view(self) -> SideView | None:
+        return next((row.side_view for row in self.rows if row.side_view), None)
 
     def say(self, title: str, *lines: str) -> None:
         self.title, self.lines = title, [line for line in lines if line]

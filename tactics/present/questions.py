@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -21,12 +22,13 @@ from tactics.model.weapon import GrenadeEffect, Weapon
 from tactics.picture import evidence, grenades, palette
 from tactics.picture.ground import outline
 from tactics.picture.shapes import Fill, Layer, Ring, Shape, Squares, Strokes, Tag
+from tactics.picture.side_view import SideView
 from tactics.picture.tokens import ghost
 from tactics.present import shooting, verdicts
 from tactics.present.data import Choice, Intent, Preview, Row
 from tactics.sight.cone import Cone
 from tactics.sight.index import can_stand
-from tactics.sight.line import line_of_fire
+from tactics.sight.line import Line, line_of_fire
 from tactics.sight.smoke import reached
 from tactics.system.i18n import N_, _
 from tactics.words import names, shots
@@ -140,8 +142,7 @@ def ask(view: View, intent: Intent, own: Figure | None) -> Preview:
     return preview
 
 
-def _line(preview: Preview, scene: Scene, start: Square, end: Square) -> Iterator[Shape]:
-    line = line_of_fire(scene, start, end)
+def _line(preview: Preview, scene: Scene, line: Line) -> Iterator[Shape]:
     preview.colour = palette.COVER[line.cover]
     preview.say(_(shots.COVER[line.cover]), shots.about_line(scene, line))
     yield from evidence.line_of_fire(line, preview.colour)
@@ -170,22 +171,34 @@ def measure(view: View, intent: Intent, _own: Figure | None) -> Preview:
     if start is None:
         return preview
     end = end or start
-    distance = Distance.of(centre(start), centre(end), board.metres_per_square)
+    plan = Distance.of(centre(start), centre(end), board.metres_per_square)
+    known = board.seen[start[::-1]] and board.seen[end[::-1]]
+    rise = board.ground_at(end) - board.ground_at(start) if known else Fraction(0)
+    distance = board.distance(centre(start), centre(end)) if rise else plan
     over, length = list[Shape](), verdicts.metres(names.decimal(distance, 2))
-    reach = rounded_up(distance)
+    reach, side_view = rounded_up(distance), None
     if intent.option == "cone" and start != end:
-        cone = Cone(start, end, reach / board.metres_per_square)
+        cone = Cone(start, end, rounded_up(plan) / board.metres_per_square)
         _area(preview, scene, _("Cone"), cone.squares(board) & board.seen)
         over += evidence.path([*cone.corners, cone.corners[0]], palette.WHITE, 1.5, dashed=True)
     elif intent.option == "circle":
         _area(preview, scene, _("Circle"), reached(board, start, reach) & board.seen)
         over.append(Ring(centre(start), math.dist(start, end), palette.WHITE, 1.5))
     else:
-        over += _line(preview, scene, start, end)
+        line = line_of_fire(scene, start, end)
+        over += _line(preview, scene, line)
+        side_view = SideView(scene, line, preview.colour) if line.slope else None
+    if rise:
+        text = _("{rise} higher, and {plan} away on the plan.")
+        text = text if rise > 0 else _("{rise} lower, and {plan} away on the plan.")
+        away = verdicts.metres(names.decimal(plan, 2))
+        preview.lines.insert(0, text.format(rise=names.height(abs(rise), signed=False), plan=away))
     over += (Tag(centre(each), "", palette.INK, palette.WHITE, size=7) for each in (start, end))
-    preview.over = (*over, Tag(centre(end), length, preview.colour, palette.INK, (0, -20), 12))
+    label = f"{length} ({names.height(rise)})" if rise else length
+    preview.over = (*over, Tag(centre(end), label, preview.colour, palette.INK, (0, -20), 12))
     preview.rows = [Row("banner", preview.title, "", length, preview.colour, "ruler")]
-    preview.rows += (Row("text", line) for line in preview.lines)
+    first, *rest = preview.lines
+    preview.rows += Row("text", first, side_view=side_view), *(Row("text", text) for text in rest)
     preview.title += f" · {length}"
     return preview
 

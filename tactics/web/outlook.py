@@ -18,7 +18,7 @@ from tactics.model.board import Board, WallKind
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.scene import Scene
-from tactics.picture import advice, ground, pacing, palette
+from tactics.picture import advice, ground, pacing, palette, side_view
 from tactics.picture import fights as shapes
 from tactics.picture.ground import segments_of
 from tactics.picture.shapes import Fill, Layer, Sheet, Strokes
@@ -188,6 +188,7 @@ def _shot(report: Report, gallery: Gallery) -> Data:
         "spare": [n for n, line in enumerate(lines) if line in sums],
         "seconds": pacing.reading(len(struck)),
         "places": advice.places(report),
+        "side_view": wire.from_the_side(side_view.beside(scene, advice.attack_in(report)), gallery),
     }
 
 

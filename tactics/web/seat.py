@@ -47,6 +47,7 @@ def _drawn(preview: Preview, shading: Layer, parcel: Parcel) -> Data:
         "title": preview.title,
         "lines": preview.lines,
         "colour": css(preview.colour),
+        "side_view": wire.from_the_side(preview.side_view, parcel.gallery),
         "under": parcel.put(*map(wire.part, shading), wire.joined((*preview.under, *under))),
         "over": parcel.put(wire.joined((*over, *preview.over))),
     }

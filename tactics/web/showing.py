@@ -14,7 +14,7 @@ from tactics.picture.view import legend as legend_of
 from tactics.picture.volley import Volley
 from tactics.system.i18n import N_, _
 from tactics.web.outlook import Dispatch, SideShow, dice, flipbook, legend, notice
-from tactics.web.wire import Parcel
+from tactics.web.wire import Parcel, from_the_side
 from tactics.words import captions, log
 
 PREPARING = N_("The game master is preparing. The board appears when play begins.")
@@ -83,8 +83,9 @@ class RangeOutlook(SideShow[Showing]):
                 beat = flipbook(Volley(event, before), 1.5, played := Parcel(parcel))
                 self.add_beat(Dispatch(beat | {"rest": rest}, played))
             self._played = event
+        more = {"dice": rolled, "side_view": from_the_side(picture.side_view, parcel.gallery)}
         data = self.board(scene, picture, parcel, None) | {
-            "shot": {"title": lines[0], "lines": lines[1:], "dice": rolled} if lines else None,
+            "shot": {"title": lines[0], "lines": lines[1:], **more} if lines else None,
             "legend": legend(legend_of(picture), parcel.gallery),
         }
         self.page = Dispatch(data, parcel)

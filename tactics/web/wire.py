@@ -14,7 +14,7 @@ import numpy as np
 from PIL.Image import Image
 
 from tactics.model.derived import derived
-from tactics.picture import palette, trimmings
+from tactics.picture import palette, side_view, trimmings
 from tactics.picture.raster import images
 from tactics.picture.shapes import (
     Area,
@@ -37,6 +37,7 @@ from tactics.picture.shapes import (
 )
 from tactics.sight import pools
 from tactics.sight.seen import Rings
+from tactics.system.i18n import _
 
 Data: TypeAlias = dict[str, Any]
 Draw: TypeAlias = Callable[[], Image]
@@ -171,8 +172,8 @@ def _marks(shape: Shape, gallery: Gallery) -> Iterator[Data]:
         case Ring(at, radius, colour, width, within):
             ring = {"at": rounded(at), "radius": rounded(radius), "colour": css(colour)}
             yield {"is": "ring", "width": width, "within": within, **ring}
-        case Sprite(art, at, size, alpha):
-            image = gallery.add(images.drawing, art, palette.TEXT)
+        case Sprite(art, at, size, alpha, colour):
+            image = gallery.add(images.drawing, art, colour)
             yield {"is": "image", "at": rounded(at), "size": size, "image": image, "alpha": alpha}
         case Token():
             who = {"who": rounded(shape.at)} if shape.mark else {}
@@ -230,6 +231,13 @@ def joined(shapes: Iterable[Shape]) -> Part:
     """For shapes that come and go together."""
     gallery = Gallery()
     return Part.of((mark for shape in shapes for mark in _marks(shape, gallery)), gallery)
+
+
+def from_the_side(view: side_view.SideView | None, gallery: Gallery) -> Data | None:
+    if view is None:
+        return None
+    marks = [mark for shape in view.shapes() for mark in _marks(shape, gallery)]
+    return {"size": side_view.SIZE, "marks": marks, "label": _("Side view")}
 
 
 class Parcel:

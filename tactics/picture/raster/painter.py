@@ -36,6 +36,7 @@ from tactics.picture.shapes import (
     Tag,
     Token,
 )
+from tactics.picture.side_view import SideView
 from tactics.picture.view import Picture
 from tactics.sight.index import runs_of
 
@@ -50,6 +51,12 @@ def paint(surface: pygame.Surface, camera: Camera, shapes: Layer) -> None:
         else:
             for shape in run:
                 _paint(surface, camera, shape)
+
+
+def side_view_image(view: SideView, size: tuple[int, int], scale: float) -> pygame.Surface:
+    surface = pygame.Surface([round(n * scale) for n in size], 0, 32)
+    paint(surface, Camera(scale, 0, 0, scale), view.shapes(size))
+    return surface
 
 
 class _Kept:
@@ -177,7 +184,7 @@ def _paint(surface: pygame.Surface, camera: Camera, shape: Shape) -> None:
         case Ring():
             paint_ring(surface, camera, shape)
         case Sprite():
-            image = art.drawing(shape.art, max(6, round(shape.size * camera.zoom)))
+            image = art.drawing(shape.art, max(6, round(shape.size * camera.zoom)), shape.colour)
             surface.blit(
                 art.faint(image, shape.alpha), image.get_rect(center=camera.pixel(shape.at))
             )

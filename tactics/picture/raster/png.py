@@ -10,7 +10,7 @@ from tactics.model.geometry import Point
 from tactics.picture.camera import Camera, usable_zoom
 from tactics.picture.poster import MARGIN, Poster
 from tactics.picture.raster import art, lettering
-from tactics.picture.raster.painter import Painter, paint
+from tactics.picture.raster.painter import Painter, paint, side_view_image
 from tactics.picture.shapes import Fill, Layer, Tile
 from tactics.picture.view import Picture
 
@@ -31,11 +31,14 @@ def png(poster: Poster) -> bytes:
         for row in lettering.wrapped(text, size, strong, width - 2 * MARGIN)
     ]
     below = sum(line.height + 4 for line in lines) + (50 if poster.legend else 16)
-    surface = pygame.Surface((width, height + below), 0, 32)
+    surface = pygame.Surface((width, height + poster.side_view_room + below), 0, 32)
     surface.fill(poster.paper)
     picture, board = poster.picture, surface.subsurface((0, 0, width, height))
     paint(board, poster.camera, (*picture.still, *picture.rest))
-    x, y = MARGIN, height
+    if picture.side_view:
+        image = side_view_image(picture.side_view, poster.side_view_size, poster.side_view_scale)
+        surface.blit(image, (MARGIN, height))
+    x, y = MARGIN, height + poster.side_view_room
     for line in lines:
         y = surface.blit(line, (x, y)).bottom + 4
     for fill, name in poster.legend:

@@ -1,7 +1,7 @@
 // A seat's buttons, and what it is told of the thing that it aims at.
 /** @import { Button, Row } from "./wire.js" */
 /** @import { Seat } from "./seat.js" */
-import { button, byId, card, dialog, fill, greeting, logged, make, picture, row, word } from "./elements.js";
+import { button, byId, card, dialog, fill, greeting, logged, make, picture, row, sideView, word } from "./elements.js";
 import { keep, recall } from "./kept.js";
 import { overview } from "./sheets.js";
 
@@ -68,11 +68,12 @@ function told(seat) {
   byId("dock").classList.toggle("aiming", Boolean(said));
   byId("preview").style.setProperty("--tone", said?.colour ?? "");
   const next = !seat.held && (said?.quick && said.buttons.length > 1 ? word("keep_preview") : said?.hint);
-  fill("preview", said ? [said.title, said.lines, said.card, said.rows, refusal, next] : hint, () =>
+  fill("preview", said ? [said.title, said.lines, said.side_view, said.card, said.rows, refusal, next] : hint, () =>
     said
       ? [
           said.title && make("h2", "", said.title),
           refusal && make("p", "refusal", refusal),
+          sideView(said.side_view),
           ...said.lines.map((line) => make("p", "", line)),
           said.card && card(said.card),
           next && make("p", "hint", next),

@@ -1,8 +1,9 @@
 // The few things that the panels are built of. Text only ever becomes a text node.
-/** @import { Card, Hello, Row, Shot, State } from "./wire.js" */
+/** @import { Card, Hello, Row, Shot, SideView, State } from "./wire.js" */
 /** @typedef {Node | string | null | undefined | false} Child */
-import { entry } from "./images.js";
+import { entry, loaded } from "./images.js";
 import { keep, recall } from "./kept.js";
+import { paint } from "./paint.js";
 
 /** Milliseconds in which a second press is taken for a doubled one. */
 export const SLIP = 400;
@@ -97,12 +98,29 @@ export function card(figure, press = null, more = null) {
   return element;
 }
 
+/** Painted for the size that the layout gives it. @param {SideView | null | undefined} view */
+export function sideView(view) {
+  if (!view) return null;
+  const [canvas, [width, height]] = [make("canvas", "side-view"), view.size];
+  const draw = () => {
+    const zoom = Math.max(1, (canvas.clientWidth * devicePixelRatio) / width);
+    Object.assign(canvas, { width: Math.round(width * zoom), height: Math.round(height * zoom) });
+    paint(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), { zoom, x: 0, y: 0, dot: zoom }, view.marks);
+  };
+  const sizes = new ResizeObserver(() => (canvas.isConnected ? draw() : sizes.disconnect()));
+  sizes.observe(canvas);
+  loaded(view.marks).then(draw);
+  canvas.style.aspectRatio = `${width} / ${height}`;
+  return Object.assign(canvas, { role: "img", ariaLabel: view.label });
+}
+
 /** Until it has `landed`, only what was tried. @param {Shot} shot @param {boolean} landed */
-export function verdict({ title, lines, dice }, landed) {
+export function verdict({ title, lines, dice, side_view }, landed) {
   const die = (/** @type {Shot["dice"][0]} */ { image, face, label }) =>
     make("span", "die", picture(image), make("b", "", String(face)), make("small", "", label));
   return [
     landed && make("div", "dice", ...dice.map(die)),
+    sideView(side_view),
     make("div", "text", make("h2", "", title), ...(landed ? lines : []).map((line) => make("p", "", line))),
   ];
 }

@@ -95,9 +95,17 @@ export interface Button {
   then?: { from: Point; at: Point };
 }
 
+/** A line from the side. Its marks are placed within `size`, and all of it is scaled to fit. */
+export interface SideView {
+  size: Point;
+  marks: Mark[];
+  label: string;
+}
+
 export interface Shot {
   title: string;
   lines: string[];
+  side_view?: SideView | null;
   dice: { image: ImageName; face: number; label: string }[];
   /** For a screen: each figure's name, what became of it, and whether it was hit. */
   results?: [string, string, boolean][];
@@ -217,6 +225,7 @@ export interface Drawn {
   title: string;
   lines: string[];
   colour: Colour;
+  side_view: SideView | null;
   /** Below the figures, and above them. */
   under: PartName[];
   over: PartName[];

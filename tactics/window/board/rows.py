@@ -8,12 +8,15 @@ from itertools import groupby
 import pygame
 
 from tactics.games.verdict import Modifier
+from tactics.model.derived import derived
 from tactics.model.scene import Scene
-from tactics.picture import palette
+from tactics.picture import palette, side_view
 from tactics.picture.raster import art
+from tactics.picture.raster.painter import side_view_image
 from tactics.picture.shapes import Colour
+from tactics.picture.side_view import SideView
 from tactics.present.data import Choice, Inset, Row
-from tactics.system.i18n import _
+from tactics.system.i18n import _, language
 from tactics.window.board.cards import portrait
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Canvas, Column, split
@@ -46,6 +49,20 @@ def _inset(ui: Canvas, rect: pygame.Rect, inset: Inset) -> None:
     view.blit(shade, (0, 0))
     ui.image(view, rect.topleft, "topleft")
     ui.text(inset.caption, (rect.centerx, rect.bottom + 9), 11, palette.MUTED, anchor="center")
+
+
+@derived
+def _painted(view: SideView) -> dict[object, pygame.Surface]:
+    return {}
+
+
+def draw_side_view(ui: Canvas, rect: pygame.Rect, view: SideView) -> None:
+    """In a taller rectangle, its lines and letters are larger."""
+    times = max(1, rect.height / side_view.SIZE[1])
+    size = round(rect.width / times), round(rect.height / times)
+    if (key := (rect.size, ui.scale, language())) not in (kept := _painted(view)):
+        kept[key] = side_view_image(view, size, ui.scale * times)
+    ui.image(kept[key], rect.topleft, "topleft")
 
 
 @dataclass
@@ -84,7 +101,10 @@ class RowPainter:
                         self._text(row)
 
     def _text(self, row: Row) -> None:
-        column, text = self.column, Column(self.column.take(0))
+        column = self.column
+        if row.side_view:
+            draw_side_view(self.ui, column.take(side_view.SIZE[1], 6), row.side_view)
+        text = Column(column.take(0))
         if row.inset:
             place = pygame.Rect(column.x + column.width - _INSET, column.y, _INSET, _INSET)
             _inset(self.ui, place, row.inset)

@@ -23,6 +23,7 @@ from tactics.window.board.exporting import export
 from tactics.window.board.log_panel import LogPanel
 from tactics.window.board.outside import ask_first
 from tactics.window.board.pointer import Pointer, gestures
+from tactics.window.board.rows import draw_side_view
 from tactics.window.board.tool import Tool
 from tactics.window.board.viewport import Viewport, spare_height
 from tactics.window.toolkit.actions import Action
@@ -32,7 +33,7 @@ from tactics.window.toolkit.widgets import Face, Widgets
 from tactics.words import names
 
 _BAR, _RAIL, _PANEL, _STATUS = 46, 68, 352, 22
-_CAPTION, _TITLE = 156, 240
+_CAPTION, _TALL_CAPTION, _TITLE = 156, 226, 240
 
 
 class Header(Protocol):
@@ -221,18 +222,27 @@ class BoardScreen(Screen):
         page = ui.rect
         ui.surface.fill(palette.BACKDROP)
         strip = page.move_to(height=self._strips_height).move_to(width=page.width - 52)
-        board = pygame.Rect(0, strip.bottom, page.width, page.height - strip.bottom - _CAPTION)
+        caption = _CAPTION if self.scene.board.is_flat else _TALL_CAPTION
+        board = pygame.Rect(0, strip.bottom, page.width, page.height - strip.bottom - caption)
         picture = self._draw_board(ui, board)
         if strip:
             self._draw_strips(ui, strip)
         self.overlay(ui, board)
-        below = pygame.Rect(0, board.bottom, page.width + 2, _CAPTION + 2)
+        below = pygame.Rect(0, board.bottom, page.width + 2, caption + 2)
         ui.fill(below, palette.PANEL)
         column, (heading, *rest) = Column(below.inflate(-64, -20)), self.caption()
-        row = column.take(46)
-        end = self._draw_legend(ui, row, self.legend(picture), 17)
+        row = legend_row = column.take(46)
+        if picture.side_view:
+            place = pygame.Rect(0, below.y + 8, (caption - 16) * 2.2, caption - 16)
+            draw_side_view(ui, place.move_to(right=page.right - 8), picture.side_view)
+            row.width = column.width = column.width - place.width
+        if caption == _TALL_CAPTION:
+            legend_row = row.move_to(bottom=page.bottom)
+        end = self._draw_legend(ui, legend_row, self.legend(picture), 17)
+        end = end if legend_row is row else row.right
         ui.text(heading, row.midleft, 32, palette.ACCENT, bold=True, width=end - row.x)
-        for line in [line for text in rest for line in ui.wrap(text, row.width, 23)][:3]:
+        lines = [line for text in rest for line in ui.wrap(text, row.width, 23)]
+        for line in lines[: 4 if caption == _TALL_CAPTION else 3]:
             ui.text(line, column.take(30).midleft, 23)
         leave = Action("present", _("Presentation mode"), self._present, "f5", "close")
         ui.button(leave, pygame.Rect(page.right - 44, 8, 36, 36), face="icon")

@@ -9,12 +9,13 @@ import pygame
 from tactics.games.verdict import Verdict
 from tactics.model.geometry import Point, between
 from tactics.model.scene import Scene
-from tactics.picture import evidence, palette
+from tactics.picture import evidence, palette, side_view
 from tactics.picture.shapes import Ring, Shape
 from tactics.picture.view import Composer, Picture
 from tactics.present.slow_motion import halts
 from tactics.sight.trace import Trace
 from tactics.system.i18n import _
+from tactics.window.board.rows import draw_side_view
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column, split
 from tactics.window.toolkit.widgets import Widgets
@@ -30,6 +31,7 @@ class Walk:
     def __init__(self, scene: Scene, verdict: Verdict) -> None:
         self.scene, self.verdict = scene, verdict
         self.halts = halts(scene, verdict)
+        self._side_view = side_view.beside(scene, verdict)
         self.reached, self.share, self.paused = 0, 0.0, False
         self._waiting = 0.0
         self._revealed = 0
@@ -126,6 +128,8 @@ class Walk:
         ui.plate(row, palette.BACKDROP, 6)
         ui.text(_("Slow motion"), (row.x + 10, row.centery), 13, palette.MUTED)
         ui.text(self.caption()[0], (row.right - 10, row.centery), 16, bold=True, anchor="midright")
+        if self.over and self._side_view:
+            draw_side_view(ui, top.take(side_view.SIZE[1], 8), self._side_view)
         room = top.take(max(1, rect.bottom - top.y))
         with ui.scrolling("walk", room) as column:
             first = column.y

@@ -254,6 +254,8 @@ class SeatTool(Tool):
             return self.walk.picture(self.post.stage.composer)
         preview = self.preview
         picture = self.post.compose(self.scene, preview, self.attack)
+        if self.attack is None:  # the ruler's
+            picture = replace(picture, side_view=preview.side_view)
         return picture.above(preview.under).plus(preview.over)
 
     def panel(self, ui: Widgets, rect: pygame.Rect) -> None:
