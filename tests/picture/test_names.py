@@ -76,8 +76,8 @@ def test_a_chance_in_a_throng_stays_with_its_own_figure():
 def test_a_label_is_compared_with_its_neighbours_alone():
     taken = labels._Taken()
     for n in range(900):
-        taken.add(labels.Box(n % 30 * 40, n // 30 * 40, 18, 18))
-    assert sum(map(len, taken._near(labels.Box(600, 600, 40, 9)))) < 30
+        taken.add(labels.LabelBox(n % 30 * 40, n // 30 * 40, 18, 18))
+    assert sum(map(len, taken._near(labels.LabelBox(600, 600, 40, 9)))) < 30
 
 
 @pytest.mark.parametrize(
