@@ -12,9 +12,10 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from tactics.sight import flooding, sectors, shadowcast
+from tactics.sight import flooding, horizon, sectors, shadowcast, walk, widths
 
 F = TypeVar("F", bound=Callable[..., object])
+_Loops: TypeAlias = list[tuple[Any, tuple[object, ...], dict[str, Any]]]  # with types and options
 _Kernels: TypeAlias = dict[object, Callable[..., Any]]  # each loop, compiled to check no bounds
 
 _LOADING_TAKES = 0.4  # seconds
@@ -25,29 +26,46 @@ _BARE: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 
 kernels: _Kernels | None = None  # until `load` has succeeded
 _loading = threading.Lock()
-_tried = False
+_untried: list[Callable[[], _Loops]] = []
+_slopes_wanted = False
 _spent_in_python = 0.0
 
 
 def load() -> _Kernels | None:
     """Takes about a second, and several the first time ever. None where numba cannot run."""
-    global kernels, _tried  # noqa: PLW0603
+    global kernels  # noqa: PLW0603
     with _loading:
-        for cache in () if _tried else (True, False):
-            with suppress(Exception):  # numba, LLVM, pickle and the disk each have their own
-                kernels = kernels or _compile(cache=cache)
-        _tried = True
+        while _untried:
+            for cache in (True, False):
+                with suppress(Exception):  # numba, LLVM, pickle and the disk each have their own
+                    made = {
+                        loop: _made(loop, types, cache=cache, **options)
+                        for loop, types, options in _untried[0]()
+                    }
+                    kernels = (kernels or {}) | made
+                    break
+            del _untried[0]
     return kernels
 
 
+def want_slopes() -> None:
+    """Have `load` take in the loops for uneven ground, which flat maps need not wait for."""
+    global _slopes_wanted  # noqa: PLW0603
+    if not _slopes_wanted:
+        _slopes_wanted = True
+        _untried.append(_loops_for_slopes)
+        if kernels:
+            load_in_background()
+
+
 def load_in_background() -> None:
-    if not _tried and not _loading.locked():
+    if _untried and not _loading.locked():
         threading.Thread(target=load).start()
 
 
 def fastest(loop: F) -> F:
-    """One of the loops listed in `_compile`, compiled if that is ready."""
-    return kernels[loop] if kernels else partial(_in_python, loop)  # type: ignore[return-value]
+    """One of the loops listed below, compiled if that is ready."""
+    return typing.cast(F, (kernels and kernels.get(loop)) or partial(_in_python, loop))
 
 
 def _in_python(loop: Callable[..., object], *arguments: Any) -> object:
@@ -75,7 +93,7 @@ def kernel_for(
     return function
 
 
-def _compile(*, cache: bool) -> _Kernels:
+def _loops() -> _Loops:
     import numba  # noqa: PLC0415 - it is slow to import, and may be missing
 
     for helper in shadowcast.HELPERS:
@@ -89,13 +107,38 @@ def _compile(*, cache: bool) -> _Kernels:
     keys, tables = np.empty(0, "i8"), tuple(np.empty(0, kind) for kind in ("i4", "i8", "f8", "i8"))
     ground = b"", ((0, 0, 0.0),) * 8, b"", b"", np.empty(0), b""
     flood = *ground, 0.0, 0, (0.0, 0, 0, 0), keys, keys, *tables
-    loops: list[tuple[Any, tuple[object, ...], dict[str, Any]]] = [
+    return [
         (shadowcast.cast, (*obstacles, wholes, whole, whole, whole, numba.bool_), {}),
         (sectors.cut, (reals, real, real, reals), {}),
         (sectors.widths, (reals, wholes, whole, whole, whole, reals), _BARE),
         (flooding.flood, tuple(map(numba.typeof, flood)), {}),
     ]
-    return {loop: _made(loop, types, cache=cache, **options) for loop, types, options in loops}
+
+
+def _loops_for_slopes() -> _Loops:
+    import numba  # noqa: PLC0415
+
+    for helper in (*horizon.HELPERS, *walk.HELPERS, *widths.HELPERS):
+        numba.extending.register_jitable(**_BARE)(helper)
+    whole, wholes, heights, reals = (
+        numba.int64,
+        numba.int64[::1],
+        numba.int32[::1],
+        numba.float64[::1],
+    )
+    land = heights, heights, wholes, wholes, whole, whole
+    return [
+        (
+            horizon.sweep,
+            (*[heights] * 3, *[whole] * 4, numba.bool_, reals, numba.uint8[::1]),
+            _BARE,
+        ),
+        (walk.walk, (*land, *[whole] * 4, wholes, numba.bool_[::1], reals), _BARE),
+        (widths.widths, (*land, *[whole] * 3, wholes, reals, reals), _BARE),
+    ]
+
+
+_untried.append(_loops)
 
 
 def _made(function: F, signature: tuple[object, ...], **options: Any) -> F:

@@ -27,6 +27,8 @@ def exposure(
     """From a sample, the counts are scaled up to estimate the whole."""
     places, counts = origins(board, sample, within), np.zeros(board.terrain.shape, np.int64)
     if len(places) > _WORTH_COMPILING:
+        if not board.is_flat:
+            compiled.want_slopes()
         compiled.load()
     done = 0
     while done < len(places):

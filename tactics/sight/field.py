@@ -7,9 +7,10 @@ import numpy as np
 
 from tactics.model.board import Board, Mask, remembered
 from tactics.model.derived import derived
-from tactics.model.geometry import UNIT, Point, Square, centre, whole
-from tactics.sight import compiled, index, shadowcast
+from tactics.model.geometry import UNIT, Body, Point, Square, centre, whole
+from tactics.sight import compiled, index, relief, shadowcast
 from tactics.sight.directions import Array, grouped
+from tactics.sight.relief import Eyes
 from tactics.sight.shadowcast import ANY_DISTANCE, cast
 
 MOST_AT_ONCE = 255  # origins, since they are counted in bytes
@@ -36,7 +37,17 @@ class _Obstacles(NamedTuple):
 
 @derived
 def _obstacles(board: Board) -> _Obstacles:
-    solid, ends = board.fixed.squares | board.loose.squares, index.thin_cover(board)
+    return _filed(board, board.fixed.squares | board.loose.squares, index.thin_cover(board))
+
+
+@derived
+def _endless(board: Board) -> _Obstacles:
+    """Only what has no top, and so stops a line however high it runs."""
+    solid, ends = relief.endless(board)
+    return _filed(board, solid, ends)
+
+
+def _filed(board: Board, solid: Mask, ends: Array) -> _Obstacles:
     squares = np.full(solid.shape, shadowcast.ON_A_WALL, np.uint8)
     squares[index.clear(board)], squares[solid] = shadowcast.CLEAR, shadowcast.SOLID
     filed, shift = np.zeros(0, np.int64), 0
@@ -50,26 +61,64 @@ def _obstacles(board: Board) -> _Obstacles:
     return _Obstacles(squares.ravel(), ends.ravel(), filed, shift, board.width, most_gaps)
 
 
-def field_of_fire(board: Board, origin: Square) -> Mask:
-    x, y = origin[0] * UNIT + _HALF, origin[1] * UNIT + _HALF
-    return compiled.fastest(cast)(*_obstacles(board), _FIRST_SQUARE, x, y, ANY_DISTANCE, False)
+def _cast(obstacles: _Obstacles, point: Point, limit: int = ANY_DISTANCE) -> Mask:
+    return compiled.fastest(cast)(*obstacles, _FIRST_SQUARE, *whole(point), limit, False)
+
+
+def field_of_fire(board: Board, origin: Square, eyes: Eyes | None = None) -> Mask:
+    """The squares with a free line to an ordinary figure, from another or from these eyes."""
+    if board.is_flat and (eyes is None or relief.is_level(board, eyes)):
+        x, y = origin[0] * UNIT + _HALF, origin[1] * UNIT + _HALF
+        return compiled.fastest(cast)(*_obstacles(board), _FIRST_SQUARE, x, y, ANY_DISTANCE, False)
+    return _sloping_field(board, relief.relief(board), origin, eyes)
+
+
+def _sloping_field(board: Board, land: relief.Relief, origin: Square, eyes: Eyes | None) -> Mask:
+    if not (board.holds(origin) and index.clear(board)[origin[1], origin[0]]):
+        return np.zeros(board.terrain.shape, bool)
+    body, level, _feet = eyes or relief.eyes_on(board, Body(origin))
+    # The sweep leaves all in doubt that is behind a thin wall, and shadowcasting settles that.
+    among = _cast(_endless(board), centre(origin)) if len(land.walls) else index.clear(board)
+    return relief.free_lines(relief.seen_by(land, body), origin, level, among)
+
+
+def dead_ground(board: Board, origin: Square, eyes: Eyes | None = None) -> Mask:
+    """The squares that only the ground keeps out of the field of fire."""
+    if not board.heights:
+        return np.zeros(board.terrain.shape, bool)
+    open_air = _sloping_field(board, relief.without_ground(board), origin, eyes)
+    return open_air & ~field_of_fire(board, origin, eyes)
 
 
 def field_from_point(board: Board, point: Point, limit: int) -> Mask:
     """From anywhere, even off the board. Squares more than `limit` units away may be left out."""
-    return compiled.fastest(cast)(*_obstacles(board), _FIRST_SQUARE, *whole(point), limit, False)
+    if board.is_flat:
+        return _cast(_obstacles(board), point, limit)
+    found, start = _cast(_endless(board), point, limit), whole(point)
+    x, y = index.where(found)
+    near = np.maximum(abs(x * UNIT + _HALF - start[0]), abs(y * UNIT + _HALF - start[1])) <= limit
+    targets = (y * board.width + x)[near]
+    level = int(board.ground_by(point) * relief.METRE) + relief.ORDINARY_EYES
+    land, found[:] = relief.stood_on(relief.relief(board), board.squares_by(point)), False
+    found.put(targets, relief.walked(land, start, level, targets))
+    return found
 
 
 def glimpsed(board: Board, origin: Square) -> Mask:
-    """Every square of which some part shows, full cover too, and a few more."""
+    """Every square of which some part shows from any height, full cover too, and some more."""
     if not index.clear(board)[origin[1], origin[0]]:
         return np.ones(board.terrain.shape, bool)
-    task = *_obstacles(board), _FIRST_SQUARE, *whole(centre(origin)), ANY_DISTANCE, True
+    task = *_endless(board), _FIRST_SQUARE, *whole(centre(origin)), ANY_DISTANCE, True
     return remembered(board, ("glimpsed", origin), lambda: compiled.fastest(cast)(*task))
 
 
 def times_in_field(board: Board, origins: Array) -> Array:
     """How many fields hold each square, from up to `MOST_AT_ONCE` flat positions."""
+    if not board.is_flat:
+        found = np.zeros(board.terrain.shape, np.uint8)
+        for origin in origins.tolist():
+            found += field_of_fire(board, (origin % board.width, origin // board.width))
+        return found
     counts = compiled.fastest(cast)(*_obstacles(board), origins, _HALF, _HALF, ANY_DISTANCE, False)
     return counts.view(np.uint8)
 
@@ -78,6 +127,8 @@ def speed_up(board: Board, *, wait: bool) -> None:
     """Load the compiled code now, if this board is large enough to gain by it."""
     if board.terrain.size < _WORTH_LOADING:
         return
+    if not board.is_flat:
+        compiled.want_slopes()
     if wait:
         compiled.load()
     else:
