@@ -28,7 +28,7 @@ from tactics.present import shooting, verdicts
 from tactics.present.data import Choice, Intent, Preview, Row
 from tactics.sight.cone import Cone
 from tactics.sight.index import can_stand
-from tactics.sight.line import Line, line_of_fire
+from tactics.sight.line import Line
 from tactics.sight.smoke import reached
 from tactics.system.i18n import N_, _
 from tactics.words import names, shots
@@ -185,9 +185,10 @@ def measure(view: View, intent: Intent, _own: Figure | None) -> Preview:
         _area(preview, scene, _("Circle"), reached(board, start, reach) & board.seen)
         over.append(Ring(centre(start), math.dist(start, end), palette.WHITE, 1.5))
     else:
-        line = line_of_fire(scene, start, end)
+        line = game_of(scene).line_between(scene, start, end)
         over += _line(preview, scene, line)
-        side_view = SideView(scene, line, preview.colour) if line.slope else None
+        ends = scene.by_square.get(start), scene.by_square.get(end)
+        side_view = SideView(scene, line, preview.colour, *ends) if line.slope else None
     if rise:
         text = _("{rise} higher, and {plan} away on the plan.")
         text = text if rise > 0 else _("{rise} lower, and {plan} away on the plan.")

@@ -7,7 +7,7 @@ from tactics.engine.commands import Throw
 from tactics.games.grenades import on_belt
 from tactics.games.verdict import ThrowVerdict
 from tactics.model.figure import Figure
-from tactics.model.geometry import Distance, centre
+from tactics.model.geometry import centre
 from tactics.model.weapon import GrenadeEffect
 from tactics.picture import grenades, palette
 from tactics.present import cones, deeds, shooting, verdicts
@@ -79,7 +79,7 @@ def throw(seat: Controls, intent: Intent) -> Preview:
         preview.say(*captions.of_throw(verdict))
         preview.attack, preview.under = verdict, tuple(grenades.under_tokens(verdict))
         preview.over = tuple(grenades.over_tokens(verdict))
-        flown = Distance.of(centre(verdict.origin), centre(at), scene.board.metres_per_square)
+        flown = scene.board.distance(centre(verdict.origin), centre(at))
         sizes.append(verdicts.metres(names.decimal(flown)))
         if button.refusal:
             preview.rows.append(verdicts.refusal_row(button.refusal))

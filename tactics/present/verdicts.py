@@ -16,13 +16,13 @@ from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.picture.evidence import colour_of
 from tactics.picture.shapes import Colour
+from tactics.picture.tokens import POSE_HEIGHT
 from tactics.present.data import Inset, Row
 from tactics.sight.line import Cover
 from tactics.system.i18n import _
 from tactics.words import names, reasons, shots
 
 _ICONS = {Cover.NONE: "check", Cover.PARTIAL: "shield", Cover.FULL: "close"}
-_POSE_HEIGHT = {"standing": 1, "crouching": 40 / 64, "prone": 20 / 64}  # as the art is drawn
 _LIT = {Light.BRIGHT: (255, 255, 255), Light.DIM: (140, 140, 180), Light.DARK: (26, 28, 52)}
 
 
@@ -52,7 +52,7 @@ def _inset(scene: Scene, verdict: Verdict, glimpse: Glimpse) -> Inset:
     target, colour, tall = verdict.target, None, 1.0
     if isinstance(target, Figure):
         art = f"tokens/front_{target.stance}"
-        colour, tall = palette.side_colour(scene, target.side), _POSE_HEIGHT[target.stance]
+        colour, tall = palette.side_colour(scene, target.side), POSE_HEIGHT[target.stance]
     else:
         art = f"tiles/{target.terrain.key}"
     light = light_on(scene, Shot(verdict.shooter, target), verdict.line)
