@@ -86,7 +86,7 @@ class _Drawing:
         self.view, self.line, (self.width, self.height) = view, view.line, size
         self.near, self.far, board = view.profile.near, view.profile.far, view.scene.board
         self.seen, self.bottom = board.seen, self.height - _FOOT
-        self.known = [each for each in view.profile.uprights if self._is_known(each)]
+        self.known = [*filter(self._is_known, view.profile.uprights)]
         self.length_m = math.dist(self.line.start, self.line.end) * float(board.metres_per_square)
         self.low, high = self._heights()
         self.upward = (self.bottom - _SOIL - _ABOVE) / (high - self.low)  # pixels to a metre
@@ -98,16 +98,15 @@ class _Drawing:
         self.hidden = slope.hidden_share if slope and not blocked else Fraction(0)
 
     def _is_known(self, upright: Upright) -> bool:
-        return not isinstance(upright.spot, tuple) or self.seen[upright.spot[::-1]]
+        return not isinstance(upright.spot, tuple) or self.seen.item(upright.spot[::-1])
 
     def _heights(self) -> tuple[float, float]:
         """A mountain or a gorge on the way is cut off, so that the figures stay large."""
-        feet = min(self.near.ground_m, self.far.ground_m)
-        heads = max(end.ground_m + end.height_m for end in (self.near, self.far))
-        lowest = min([feet, *(each.ground_m for each in self.known)])
-        highest = max([heads, *(each.top_m or each.ground_m for each in self.known)])
+        feet = float(min(self.near.ground_m, self.far.ground_m))
+        heads = float(max(end.ground_m + end.height_m for end in (self.near, self.far)))
+        tops = [feet, heads, *(float(each.top_m) for each in self.known if each.top_m is not None)]
         spare = heads - feet
-        return float(max(lowest, feet - spare / 2)), float(min(highest, heads + spare))
+        return max(min(tops), feet - spare / 2), min(max(tops), heads + spare)
 
     def x(self, share: SupportsFloat) -> float:
         return self.width / 2 + self.way * (float(share) - 0.5) * self.across
@@ -191,14 +190,17 @@ class _Drawing:
             rim = self.width / 2 + self.way * (share - 0.5) * self.width
             yield Area(_box(rim, self.y(end.ground_m), self.x(share), self.bottom), _BEYOND)
         squares = [each for each in self.view.profile.uprights if each.stuff is Stuff.GROUND]
+        beyond = self.way * self.half_square
         for known, stretch in groupby(squares, self._is_known):
             points: list[Point] = []
-            for metres, level in groupby(stretch, lambda each: each.ground_m):
-                first, *rest = level
-                enter, leave = first.enter, (rest or [first])[-1].leave
-                start = self.x(enter) - (self.way * self.half_square if enter == 0 else 0)
-                stop = self.x(leave) + (self.way * self.half_square if leave == 1 else 0)
-                points += (start, self.y(metres)), (stop, self.y(metres))
+            for each in stretch:
+                y = self.y(each.ground_m)
+                start = self.x(each.enter) if each is not squares[0] else self.x(0) - beyond
+                stop = self.x(each.leave) if each is not squares[-1] else self.x(1) + beyond
+                if points and points[-1][1] == y:
+                    points[-1] = stop, y
+                else:
+                    points += (start, y), (stop, y)
             start, stop = points[0][0], points[-1][0]
             if known:
                 yield Area((*points, (stop, self.bottom), (start, self.bottom)), _EARTH)

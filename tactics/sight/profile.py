@@ -1,5 +1,6 @@
 """A line seen from the side: all that stands under it or in it, in order."""
 
+from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,14 +8,14 @@ from fractions import Fraction
 
 from tactics.model.board import Spot, Wall
 from tactics.model.figure import Figure
-from tactics.model.geometry import Square
+from tactics.model.geometry import UNIT, Square, whole
 from tactics.model.heights import to_the_millimetre
 from tactics.model.scene import Scene
 from tactics.model.terrain import LOW, Terrain
 from tactics.sight.line import Line, ends_of
 from tactics.sight.slope import ORDINARY, End, Eyeline, top_of
 from tactics.sight.smoke import smoke, smoke_top
-from tactics.sight.trace import Meetings, span, trace
+from tactics.sight.trace import squares_crossed, trace
 
 
 class Stuff(StrEnum):
@@ -51,13 +52,26 @@ def profile(scene: Scene, line: Line) -> Profile:
     board, eyeline = scene.board, Eyeline(scene.board, near, far)
     found = [
         upright
-        for square in Meetings(line.start, line.end).squares_near(board.width, board.height)
-        if (shares := span(line.start, line.end, square))
-        for upright in _on_square(scene, eyeline, square, *shares)
+        for square, enter, leave in _squares_under(line)
+        if board.holds(square)
+        for upright in _on_square(scene, eyeline, square, enter, leave)
     ]
-    if line.start != line.end:
-        found += _thin(scene, eyeline)
-    return Profile(near, far, tuple(sorted(found, key=lambda upright: upright.enter)))
+    if board.walls and line.start != line.end:
+        for upright in _thin(scene, eyeline):
+            insort(found, upright, key=lambda each: each.enter)
+    return Profile(near, far, tuple(found))
+
+
+def _squares_under(line: Line) -> Iterator[tuple[Square, Fraction, Fraction]]:
+    """In order, with the shares at which the line enters and leaves each."""
+    last, enter = line.origin, Fraction(0)
+    spans = [abs(b - a) for a, b in zip(whole(line.start), whole(line.end), strict=True)]
+    for square in squares_crossed(line.origin, line.end):
+        axis = 0 if square[0] != last[0] else 1
+        leave = Fraction(abs(square[axis] - line.origin[axis]) * UNIT - UNIT // 2, spans[axis])
+        yield last, enter, leave
+        last, enter = square, leave
+    yield last, enter, Fraction(1)
 
 
 def _low_top(scene: Scene, spot: Spot) -> Fraction:
@@ -71,10 +85,10 @@ def _on_square(
     board, figure = scene.board, scene.by_square.get(square)
     ground, terrain = board.ground_at(square), board.terrain_at(square)
     yield Upright(Stuff.GROUND, enter, leave, ground, ground, square)
-    if (rise := top_of(board, square)) != 0:
+    if terrain is not Terrain.FLOOR and (rise := top_of(board, square)) != 0:
         top = None if rise is None else ground + rise
         yield Upright(Stuff.FULL_COVER, enter, leave, ground, top, square)
-    if LOW[terrain]:
+    if LOW.item(terrain):
         top = ground + _low_top(scene, square)
         yield Upright(Stuff.LOW_COVER, enter, leave, ground, top, square)
     if terrain is Terrain.SMOKE or (scene.smokes and smoke(scene)[square[1], square[0]]):
@@ -86,7 +100,7 @@ def _on_square(
 
 
 def _thin(scene: Scene, eyeline: Eyeline) -> Iterator[Upright]:
-    board, met = scene.board, eyeline.on_the_plan()
+    board, met = scene.board, eyeline.on_the_plan(ground=False)
     for crossing in (*met.stretches, *eyeline.thin_crossings(met)):
         enter, leave, (spot, *_) = crossing.enter, crossing.leave, crossing.spots
         ground = board.ground_by(met.exact_point((enter + leave) / 2))

@@ -141,11 +141,11 @@ class Eyeline:
         shares = span(self.near.point, self.far.point, square)
         return shares is not None and incline.part_below(top, *shares) is not None
 
-    def on_the_plan(self, ignoring: Spot | None = None) -> Meetings:
+    def on_the_plan(self, ignoring: Spot | None = None, *, ground: bool = True) -> Meetings:
         """All that it would meet if nothing had a top. Each crossing is given its top."""
         board = self.board
         met = meetings(board.full_cover, self.near.point, self.far.point, ignoring)
-        if board.heights:
+        if ground and board.heights:
             for square in met.squares_near(board.width, board.height):
                 if self.matters(square) and not FULL[board.terrain[square[1], square[0]]]:
                     met.meet_square(square)
