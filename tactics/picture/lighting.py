@@ -6,17 +6,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from tactics.model.board import Board, Lamp, Light, Mask
+from tactics.model.board import Board, Lamp, Light, Mask, remembered
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point
 from tactics.model.scene import Scene
 from tactics.picture.shapes import Colour, Dusk, Fill, Fog, Glow, Layer, Sprite, Squares, Tile
 from tactics.sight import pools
+from tactics.sight.field import within
 from tactics.sight.index import clear, grown, where
 from tactics.sight.light import light_levels
 from tactics.sight.smoke import smoke
 from tactics.sight.taken import behind_cover_of
+from tactics.sight.view import on_the_plan
 
 # What is left of white. A map's own picture is mostly darker than the tiles to begin with.
 _DUSK = {Light.DARK: (70, 84, 132), Light.DIM: (122, 138, 184)}
@@ -58,14 +60,31 @@ def _spill(squares: bytes, width: int, colour: Colour) -> Glow:
     return Glow(rings, (0, 0), ((0, colour),))
 
 
+def _in_range(scene: Scene, lamp: Lamp, pool: pools.Pool) -> pools.Pool:
+    """A glow is round on the plan, so it leaves out ground that is too far above or below."""
+    board, radii = scene.board, (lamp.radius_m, lamp.radius_m * scene.house.board.dim_radius)
+
+    def cut() -> pools.Pool:
+        bright, dim = (
+            within(on_the_plan(board), lamp.point, radius) & ~within(board, lamp.point, radius)
+            for radius in radii
+        )
+        return pools.without(pool, bright | dim)
+
+    return remembered(board, ("glow", lamp, radii), cut)
+
+
 def _glowing(scene: Scene, dusk: Colour) -> Iterator[Glow]:
     """A side may see light without knowing its lamp. That light is known by the square alone."""
     board = scene.board
-    radii = [(lamp.point, *_radii(scene, lamp)) for lamp in (*board.lamps, *scene.loose_lamps)]
+    sources = (*board.lamps, *scene.loose_lamps)
+    radii = [(lamp.point, *_radii(scene, lamp)) for lamp in sources]
     found = pools.around(board, [(*at, dim + 0.7) for at, _bright, dim in radii])
+    if board.heights:
+        found = [_in_range(scene, *each) for each in zip(sources, found, strict=True)]
     lamps = [(pool, *each) for pool, each in zip(found, radii, strict=True)]
     yield from (_glow(*lamp, dusk) for lamp in lamps)
-    if not (board.lit or scene.glow):
+    if not (board.lit or scene.glow or board.heights):
         return
     levels = light_levels(scene)
     x, y = where(clear(board) & (levels > board.light))

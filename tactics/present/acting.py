@@ -7,10 +7,11 @@ from dataclasses import replace
 from tactics.engine.skirmish import commands, movement, pointing
 from tactics.engine.skirmish.preview import Prospect, best_first
 from tactics.games import game_of
+from tactics.games.reasons import Refusal
 from tactics.games.verdict import Shot
 from tactics.model.board import Spot, middle
 from tactics.model.figure import Figure
-from tactics.model.geometry import Point, square_at
+from tactics.model.geometry import Point, Square, square_at
 from tactics.model.terrain import Terrain
 from tactics.picture import advice, evidence, palette
 from tactics.picture import fights as shapes
@@ -19,7 +20,9 @@ from tactics.present import climbing, deeds, shooting, verdicts
 from tactics.present.controls import Controls
 from tactics.present.data import Choice, Intent, Preview, Row
 from tactics.system.i18n import _
-from tactics.words import captions, fights, names, shots
+from tactics.words import captions, fights, names, reasons, shots
+
+_BY_HEIGHTS = (Refusal.TOO_HIGH, Refusal.TOO_DEEP, Refusal.TOO_STEEP)
 
 
 def _deploy_wish(seat: Controls, intent: Intent, point: Point) -> commands.Deploy:
@@ -99,6 +102,14 @@ def _move(preview: Preview, seat: Controls, move: commands.Move) -> None:
         preview.buttons.append(replace(button, label=_("Move and fire"), icon="fire", then=then))
 
 
+def _no_way(seat: Controls, square: Square) -> str:
+    if seat.scene.board.heights and seat.view.active:
+        move = commands.Move(movement.way_to(seat.view, square, zigzag=False))
+        if (refusal := seat.judge(move).refusal) and refusal.phrase in _BY_HEIGHTS:
+            return reasons.sentence(refusal)
+    return fights.no_way(seat.view)
+
+
 def _pointed(seat: Controls, intent: Intent) -> str | Spot | None:
     """An enemy's mark, or the square of a muzzle flash that can be fired at blind."""
     if seat.picking or (square := intent.square) is None:
@@ -159,7 +170,7 @@ def _on_the_ground(preview: Preview, seat: Controls, intent: Intent, point: Poin
     elif path := pointing.path_to(scene, figure, seat.reach(zigzag=zigzag)[0], point):
         _move(preview, seat, commands.Move(path, zigzag))
     elif square not in scene.by_square:
-        preview.click = preview.title = fights.no_way(seat.view)
+        preview.click = preview.title = _no_way(seat, square)
         if scene.board.terrain_at(square) is Terrain.DOOR:
             preview.click = _("A door is used from a square next to it.")
         if seat.view.free or seat.left:

@@ -15,6 +15,7 @@ from tactics.games import game_of
 from tactics.games.common import carried, rounds_left
 from tactics.model.board import Board
 from tactics.model.figure import Figure
+from tactics.model.heights import MILLIMETRES
 from tactics.model.kit import Stowed
 from tactics.model.terrain import Terrain
 from tactics.words import fights
@@ -112,6 +113,7 @@ def _figure(view: View, figure: Figure, told: Collection[str] | None) -> dict[st
     sheet = {trait.key: plain(trait.of(figure)) for trait in game_of(view.scene).sheet}
     sheet |= {"weapon": weapon.name, "ammo": rounds_left(figure, weapon)}
     sheet |= {"speed_m": float(figure.speed_m), "lamp_m": float(figure.lamp_m or 0) or None}
+    sheet |= {"height_m": float(figure.height_m)}
     sheet |= {"carries": [_stowed(view, each) for each in figure.carries]}
     sheet |= {"conditions": [vars(c) | {"speed_m": float(c.speed_m)} for c in figure.conditions]}
     if view.side is not None:
@@ -125,6 +127,16 @@ def _figure(view: View, figure: Figure, told: Collection[str] | None) -> dict[st
     return sheet | health | {"at": figure.at, "side": figure.side, "down": figure.down}
 
 
+def _heights(board: Board) -> list[list[float | None]] | None:
+    """None for a square that is unexplored, and for all if all known ground is at 0."""
+    if not board.heights:
+        return None
+    metres = (board.ground / MILLIMETRES).astype(object)
+    metres[~board.seen] = None
+    rows: list[list[float | None]] = metres.tolist()
+    return rows
+
+
 def _map(board: Board) -> dict[str, Any]:
     return {
         "width": board.width,
@@ -132,6 +144,7 @@ def _map(board: Board) -> dict[str, Any]:
         "metres_per_square": float(board.metres_per_square),
         "light": board.light.key,
         "grid": _rows(np.where(board.seen | (board.terrain > 0), _GLYPHS[board.terrain], _UNSEEN)),
+        "heights": _heights(board),
         "walls": plain(board.walls),
         "lamps": plain(board.lamps),
     }

@@ -60,6 +60,14 @@ def _read(hint: Any, data: Any, context: Context) -> Any:
     return codecs().of(hint).read(data, ABSENT, context)
 
 
+def _inflated(raw: bytes, most: int) -> bytes:
+    """One byte too many, if there are more."""
+    try:
+        return zlib.decompressobj().decompress(raw, most + 1)
+    except zlib.error:
+        raise ValueError from None
+
+
 class _Like(FieldsCodec):
     """With no earlier value, it is written as a change from the scene's own of that name."""
 
@@ -128,12 +136,34 @@ class _Terrain(Codec):
 
     @staticmethod
     def _kinds(raw: bytes, count: int) -> Any:
-        try:
-            kinds = np.frombuffer(zlib.decompressobj().decompress(raw, count + 1), np.uint8)
-        except zlib.error:
-            raise ValueError from None
+        kinds = np.frombuffer(_inflated(raw, count), np.uint8)
         expect(len(kinds) == count and kinds.max(initial=0) < len(Terrain))
         return kinds
+
+
+class _Heights(Codec):
+    """All of them; or the squares that have changed, with their heights."""
+
+    def write(self, value: bytes, base: Any, context: Context) -> Any:
+        if value == base:
+            return SAME
+        if base is ABSENT or len(base) != len(value):
+            return [_bytes(zlib.compress(value), context)]
+        old, new = np.frombuffer(base, "<i4"), np.frombuffer(value, "<i4")
+        changed = np.flatnonzero(old != new)
+        parts = packed(changed), zlib.compress(new[changed].tobytes())
+        return [_bytes(part, context) for part in parts]
+
+    def read(self, data: Any, base: Any, context: Context) -> bytes:
+        parts = _read(tuple[bytes, ...], data, context)
+        expect(len(parts) == 1 or (len(parts) == 2 and base is not ABSENT))
+        heights = np.frombuffer(_inflated(parts[-1], 4 * limits.SQUARES**2), "<i4")
+        if len(parts) == 1:
+            return heights.tobytes()
+        ground = np.frombuffer(base, "<i4").copy()
+        expect(len(changed := unpacked(parts[0], ground.size)) == len(heights))
+        ground.put(changed, heights)
+        return ground.tobytes()
 
 
 class _Boards(FieldsCodec):
@@ -243,6 +273,7 @@ def codecs() -> Codecs:
         Portrait: _Portraits(),
         Board: _Boards(found, Board, without=("backdrop", "unseen", "lit")),
         (Board, "terrain"): _Terrain(),
+        (Board, "heights"): _Heights(),
         Scene: _Scenes(found, Scene, without=("own_weapons", *_FROM_THE_SCENARIO)),
         Trail: _Trails(),
         Chart: _Charts(),

@@ -4,6 +4,8 @@ No rule is asked, since the rules may have changed since it was written. Raises 
 """
 
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from string import Formatter
 from typing import Any
@@ -23,6 +25,7 @@ from tactics.model import limits
 from tactics.model.board import FLOOR_LOOKS, PROP_LOOKS, Board, Floor, Lamp, Prop, Spot, Wall
 from tactics.model.figure import Figure
 from tactics.model.geometry import Distance, Point
+from tactics.model.heights import MILLIMETRES, Tops
 from tactics.model.kit import Burning
 from tactics.model.mission import Mission, Zone
 from tactics.model.packing import unpacked
@@ -54,6 +57,32 @@ def _blanks(template: str) -> set[str]:
     return {name for _text, name, _form, _kind in Formatter().parse(template) if name}
 
 
+def _tall(metres: Fraction | Decimal) -> bool:
+    return Fraction(1, MILLIMETRES) <= metres <= limits.HEIGHT
+
+
+def _board(board: Board, _scene: Scene) -> bool:
+    most = limits.HEIGHT * MILLIMETRES
+    return (
+        0 < board.metres_per_square <= limits.METRES
+        and len(board.heights) in (0, 4 * board.terrain.size)
+        and (not board.heights or bool(-most <= board.ground.min() <= board.ground.max() <= most))
+    )
+
+
+def _wall(wall: Wall, _scene: Scene) -> bool:
+    drawn = bool(wall.segments) and all(a != b for a, b in wall.segments) and _near(*wall.points)
+    return drawn and (wall.top_m is None or _tall(wall.top_m))
+
+
+def _raising(edit: edits.SetHeights, scene: Scene) -> bool:
+    return (
+        len(edit.squares) == len(edit.heights_m)
+        and _on(scene.board, *edit.squares)
+        and all(abs(metres) <= limits.HEIGHT for metres in edit.heights_m)
+    )
+
+
 def _figure(figure: Figure, scene: Scene) -> bool:
     held = (figure.weapon, *(stowed.weapon for stowed in figure.carries))
     own = [(traits().get(key), value) for key, value in figure.traits]
@@ -63,6 +92,7 @@ def _figure(figure: Figure, scene: Scene) -> bool:
         and _inside(scene.board, figure.at, (figure.squares, figure.squares))
         and all(name is None or name in scene.weapons for name in held)
         and all(trait and isinstance(value, trait.kind) for trait, value in own)
+        and _tall(figure.height_m)
         and min(figure.health, figure.wounds, figure.speed_m, figure.lamp_m or 0) >= 0
     )
 
@@ -99,8 +129,10 @@ _SOUND: dict[type, Any] = {
     Look: _look,
     Mission: _mission,
     Knowledge: _known,
-    Board: lambda b, _scene: 0 < b.metres_per_square <= limits.METRES,
-    Wall: lambda w, _scene: all(a != b for a, b in w.segments) and w.segments and _near(*w.points),
+    Board: _board,
+    Wall: _wall,
+    edits.SetHeights: _raising,
+    Tops: lambda tops, _scene: all(top == 0 or _tall(top) for top in vars(tops).values()),
     Lamp: lambda lamp, _scene: _near(lamp.point) and lamp.radius_m > 0,
     Floor: lambda floor, _scene: floor.look in FLOOR_LOOKS,
     Prop: lambda prop, s: prop.look in PROP_LOOKS and _inside(s.board, prop.at, prop.size),

@@ -11,11 +11,23 @@ import numpy as np
 import shapely
 
 from tactics.model.board import Board, Mask, remembered
-from tactics.model.geometry import Point, Square, centre
+from tactics.model.geometry import UNIT, Point, Square, centre
+from tactics.model.packing import packed_mask, unpacked_mask
 from tactics.sight.directions import Array
+from tactics.sight.field import field_from_point
 from tactics.sight.index import faces_of, near_each, runs_of
 from tactics.sight.seen import Rings, rings_of
-from tactics.sight.view import edges_of, polygon, rim, sight_polygon, uncrossed
+from tactics.sight.view import (
+    boxes,
+    cut_to,
+    edges_of,
+    endless,
+    on_the_plan,
+    polygon,
+    rim,
+    sight_polygon,
+    uncrossed,
+)
 
 _FINE = 0.03  # of a square: less is lost in a soft edge
 
@@ -54,8 +66,35 @@ def around(board: Board, reaches: Sequence[tuple[float, float, float]]) -> list[
 
     It is the same object while the walls nearby stay as they are, whatever happens elsewhere.
     """
+    if not board.is_flat:
+        return [_over_heights(board, (x, y), reach) for x, y, reach in reaches]
     near = zip(near_each(edges_of(board), reaches), reaches, strict=True)
     return [_pool(edges.tobytes(), (x, y), reach) for edges, (x, y, reach) in near]
+
+
+def _over_heights(board: Board, at: Point, reach: float) -> Pool:
+    def pool() -> Pool:
+        x, y = board.coordinates
+        near = np.maximum(abs(x + 0.5 - at[0]), abs(y + 0.5 - at[1])) < reach + 0.5
+        plan, walls, limit = on_the_plan(board), endless(board), round((reach + 1) * 1.5 * UNIT)
+        field, on_plan, past_walls = (
+            field_from_point(each, at, limit) & near for each in (board, plan, walls)
+        )
+        if np.array_equal(field, on_plan):
+            return around(plan, [(*at, reach)])[0]
+        shape = cut_to(around(walls, [(*at, reach)])[0].shape, field, past_walls)
+        return _shared(shapely.to_wkb(shape))
+
+    return remembered(board, ("pool", at, reach), pool)
+
+
+@lru_cache(maxsize=512)
+def _without(pool: Pool, squares: bytes, shape: tuple[int, ...]) -> Pool:
+    return Pool(shapely.difference(pool.shape, boxes(unpacked_mask(squares, shape))))
+
+
+def without(pool: Pool, squares: Mask) -> Pool:
+    return _without(pool, packed_mask(squares), squares.shape) if squares.any() else pool
 
 
 def overlooked(board: Board, post: Square, screens: Mask | None = None) -> Rings:

@@ -13,21 +13,16 @@ from tactics.model.board import Board, Mask, Wall, WallKind
 from tactics.model.geometry import GRAIN, Point, Square
 from tactics.model.terrain import FULL, Terrain
 from tactics.sight.directions import Array
-from tactics.sight.index import runs_of, where
+from tactics.sight.index import where
 from tactics.sight.line import spot_in_view
 from tactics.sight.nearby import wall_tree
-from tactics.sight.view import sight_polygon, to_grain
+from tactics.sight.view import boxes, sight_polygon, to_grain
 
 Rings: TypeAlias = tuple[Array, ...]
 
 _FACE = 0.1  # how much shows beyond the edge of sight: a thin wall, and no more
 _HAIR = 0.02  # more than any rounding
 _STUB = 0.08  # a piece of wall this short only pokes out from behind another
-
-
-def boxes(mask: Mask) -> shapely.Geometry:
-    y, start, stop = runs_of(mask).T
-    return shapely.union_all(shapely.box(start, y, stop, y + 1))
 
 
 def _widened(shape: shapely.Geometry, by: float) -> shapely.Geometry:
@@ -119,7 +114,7 @@ class Seen:
             wall = board.walls[n]
             pieces = [wall] if whole else [*_pieces(wall, lines[n].intersection(self._near))]
             found += [wall] if pieces and wall.kind == WallKind.DOOR else pieces
-        return tuple(sorted(set(found), key=lambda wall: (wall.points, wall.kind, wall.open)))
+        return tuple(sorted(set(found), key=lambda w: (w.points, w.kind, w.open, w.top_m or 0)))
 
 
 def _pieces(wall: Wall, seen: shapely.Geometry) -> Iterator[Wall]:

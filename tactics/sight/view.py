@@ -3,16 +3,20 @@
 Both are in floats, for shading, light and fog. A shot is never decided here, but by `share`.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import shapely
 
 from tactics.model.board import Board, Mask
 from tactics.model.derived import derived
 from tactics.model.geometry import GRAIN, UNIT, Point, Square, centre
-from tactics.model.terrain import FULL
+from tactics.model.heights import Tops
+from tactics.model.terrain import FULL, Terrain
 from tactics.sight import compiled, index, sectors
 from tactics.sight.directions import Array
-from tactics.sight.field import glimpsed
+from tactics.sight.field import field_of_fire, glimpsed
+from tactics.sight.slope import top_of
 
 
 def to_grain(points: Array) -> Array:
@@ -96,5 +100,41 @@ def polygon(edges: Array, origin: Point) -> shapely.Geometry:
     return shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
 
 
+def boxes(mask: Mask) -> shapely.Geometry:
+    y, start, stop = index.runs_of(mask).T
+    return shapely.union_all(shapely.box(start, y, stop, y + 1))
+
+
+@derived
+def on_the_plan(board: Board) -> Board:
+    """Level, and with nothing that can be seen over."""
+    walls = tuple(replace(wall, top_m=None) if wall.top_m else wall for wall in board.walls)
+    return board.changed(heights=b"", tops=Tops(), walls=walls)
+
+
+@derived
+def endless(board: Board) -> Board:
+    """Level, and with only the full cover that has no top."""
+    topped = np.array([FULL[kind] and bool(board.tops.of(kind)) for kind in Terrain])
+    terrain = np.where(topped[board.terrain], np.uint8(Terrain.FLOOR), board.terrain)
+    walls = tuple(wall for wall in board.walls if top_of(board, wall) is None)
+    return Board(terrain, walls, board.metres_per_square)
+
+
+def cut_to(shape: shapely.Geometry, field: Mask, past_walls: Mask) -> shapely.Geometry:
+    """What `endless` cover leaves, as a shape and as squares, cut down to the squares of a field.
+
+    The shadow of a wall keeps its straight edge, and what heights hide is hidden by the square.
+    """
+    kept = shapely.intersection(shape, boxes(field | (index.grown(field) & ~past_walls)))
+    return shapely.buffer(kept, 0)
+
+
 def sight_polygon(board: Board, post: Square) -> shapely.Geometry:
-    return polygon(_edges_on(board, glimpsed(board, post)), centre(post))
+    if board.is_flat:
+        return polygon(_edges_on(board, glimpsed(board, post)), centre(post))
+    # Heights that change nothing here must leave the shape as it is, or it would tell of them.
+    field, plan, walls = field_of_fire(board, post), on_the_plan(board), endless(board)
+    if np.array_equal(field, field_of_fire(plan, post)):
+        return sight_polygon(plan, post)
+    return cut_to(sight_polygon(walls, post), field, field_of_fire(walls, post))

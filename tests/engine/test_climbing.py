@@ -18,9 +18,12 @@ from tactics.engine.skirmish import movement, paths
 from tactics.model.board import Board
 from tactics.model.geometry import Body
 from tactics.model.terrain import GLYPHS
+from tactics.present.data import Intent
+from tactics.present.presenter import Presenter
+from tactics.referee.roles import Role
 from tactics.sight import compiled
 from tests.boards import raised, scene
-from tests.fights import ready, sided
+from tests.fights import ready, sided, started
 
 
 class Terraces:
@@ -120,6 +123,13 @@ def test_a_refusal_says_that_it_is_too_high_or_too_far_down():
     assert refusal(seat, to=[4, 0]) == refusal(seat, path=[[3, 0], [4, 0]]) == "too_high"
     assert refusal(seat, to=[0, 0]) == "too_deep"
     assert refusal(seat, to=[5, 0]) == "no_way"
+
+
+def test_pointing_at_a_roof_says_why_there_is_no_way():
+    match = started(raised(sided("S..#A"), "0 0 4 0 0"))
+    seat = Presenter(match, Role("blue", person=True), None)
+    preview = seat.preview(Intent(next(iter(seat.tools)), (2.5, 0.5)))
+    assert preview.title == "That is too high to climb without a ladder."
 
 
 def test_a_speed_that_just_covers_a_slope_is_enough():

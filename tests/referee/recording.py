@@ -4,6 +4,7 @@ import contextlib
 import json
 import random
 from dataclasses import replace
+from fractions import Fraction
 
 from tactics.api.seat import Seat
 from tactics.engine import commands as edits
@@ -15,7 +16,7 @@ from tactics.referee.referee import Referee
 from tactics.referee.retelling import retold
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.system.errors import RefusedError
-from tests.fights import some_edit
+from tests.fights import any_square, some_edit
 from tests.referee.test_listed_orders import cramped
 
 _EAGER = {"fire", "area_fire", "throw", "strike", "watch", "ready"}
@@ -23,6 +24,9 @@ _EAGER = {"fire", "area_fire", "throw", "strike", "watch", "ready"}
 
 def _direction(scene, rng):
     figure = rng.choice(scene.figures)
+    if scene.board.heights and rng.random() < 0.4:
+        squares = tuple(any_square(scene.board, rng) for _ in range(6))
+        return edits.SetHeights(squares, tuple(Fraction(rng.randint(-4, 8), 2) for _ in squares))
     dazed = replace(figure, conditions=(Condition("dazed", 2, -1, -1),))
     return rng.choice(
         [

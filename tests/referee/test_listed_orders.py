@@ -2,7 +2,10 @@
 
 import random
 from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import tactics
@@ -19,8 +22,29 @@ from tactics.referee.roles import Role
 from tests.fights import ready, sided
 
 
+def terraced(scene, rng):
+    """With ledges, roofs, pits, ladders, walls that have tops, and figures of any height."""
+    board = scene.board
+    ground, step = np.zeros(board.terrain.shape, int), int(board.metres_per_square * 1000)
+    for _terrace in range(6):
+        x, y = rng.randrange(board.width), rng.randrange(board.height)
+        ground[y : y + 3, x : x + 4] += rng.choice((step // 2, step, -step, 2500, 4000))
+    for figure in scene.figures:
+        ground[figure.body.slices] = ground[figure.at[::-1]]
+    floor = [(x, y) for y, x in np.argwhere(board.terrain == Terrain.FLOOR).tolist()]
+    board = board.painted(dict.fromkeys(rng.sample(floor, len(floor) // 6), Terrain.LADDER))
+    tops = (None, Fraction("1.2"), Fraction(3))
+    walls = tuple(replace(wall, top_m=rng.choice(tops)) for wall in board.walls)
+    heights = [*map(Decimal, ("1.8", "1.8", "1", "3.5"))]
+    figures = tuple(replace(f, height_m=rng.choice(heights)) for f in scene.figures)
+    return replace(scene, board=board.with_ground(ground).changed(walls=walls), figures=figures)
+
+
 def cramped(seed):
-    """Any fight, with doors of every kind beside the figures, and many of those hidden."""
+    """Any fight, with doors of every kind beside the figures, and many of those hidden.
+
+    Every third has heights.
+    """
     rng, scene = random.Random(seed), anything(seed)
     board, walls = scene.board, []
     for figure in scene.figures:
@@ -41,13 +65,14 @@ def cramped(seed):
         zones={**scene.mission.zones, "start": zone},
         deploy={"blue": "start"} if alone else {},
     )
-    return replace(
+    scene = replace(
         scene,
         board=board.changed(walls=tuple(dict.fromkeys((*board.walls, *walls)))),
         figures=tuple(replace(f, hidden=rng.random() < 0.25) for f in scene.figures),
         mission=mission,
         options=replace(scene.options, closed_sheets=rng.random() < 0.5),
     )
+    return terraced(scene, rng) if seed % 3 == 2 else scene
 
 
 def play_all_listed(seed, steps):

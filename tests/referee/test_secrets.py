@@ -8,13 +8,14 @@ from fractions import Fraction
 from pathlib import Path
 from types import FunctionType, ModuleType
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
 import tactics
-from tactics.engine.commands import PutFigure, RemoveFigure, Reseat
+from tactics.engine.commands import PutFigure, RemoveFigure, Reseat, SetHeights
 from tactics.engine.skirmish.commands import Intervene
 from tactics.engine.skirmish.state import Fight
 from tactics.formats import pictures
@@ -206,6 +207,8 @@ GROUNDS = st.fixed_dictionaries(
         "lamp": st.sampled_from(BEYOND),
         "look": st.sampled_from(FLOOR_LOOKS),
         "zone": st.integers(1, 4),
+        "heights": st.lists(st.sampled_from([0, 0, -3000, 700, 5000]), min_size=16, max_size=16),
+        "raised": st.integers(-3, 3).map(Fraction),
     }
 )
 
@@ -227,7 +230,7 @@ def played(game, picks, probes, dice):
     return json.dumps([*told, blue.observe()])
 
 
-def explorer_is_told(rules, light, thin, picks, ground):
+def explorer_is_told(rules, light, thin, picks, ground, near=None):
     beyond = ["".join(ground["squares"][n : n + 4]) for n in range(0, 16, 4)]
     rows = [near[:6] + "#."[thin] + far + "." for near, far in zip(CELLAR, beyond, strict=True)]
     figures = {mark: {"weapon": "assault_rifle", "health": 200} for mark in "STA"}
@@ -238,9 +241,14 @@ def explorer_is_told(rules, light, thin, picks, ground):
     lamps = (Lamp((2.5, 1.5), Fraction(1)), Lamp(centre(ground["lamp"]), Fraction(3)))
     floors = (Floor("dirt", (0, 0), (12, 4)), Floor(ground["look"], (7, 0), (5, 4)))
     board = scene.board.changed(walls=tuple(walls), lamps=lamps, floors=floors, light=light)
+    if near:
+        far = np.reshape(ground["heights"], (4, 4))
+        board = board.with_ground(np.hstack([np.tile(near, (4, 1)), far, np.zeros((4, 1), int)]))
     mission = Mission(zones={"camp": Zone((11, 0), (1, ground["zone"]))}, deploy={"red": "camp"})
     scene = replace(scene, board=board, mission=replace(mission, explore=True))
     game = fights.ready(scene, seed=1, fog=True)
+    if near:
+        game._referee.submit(GAME_MASTER, Intervene(SetHeights(((8, 1),), (ground["raised"],))))
     watch = [{"do": "watch", "aim": [10, 1], "length_m": 9}]
     return played(game, picks, [*PROBES, *watch], lambda pick: [pick % 20 + 1, 9, 3])
 
@@ -249,6 +257,17 @@ def explorer_is_told(rules, light, thin, picks, ground):
 @given(RULES, st.sampled_from(Light), st.booleans(), PICKS, GROUNDS, GROUNDS)
 def test_unseen_ground_makes_no_difference_to_an_explorer(rules, light, thin, picks, one, other):
     told = (explorer_is_told(rules, light, thin, picks, ground) for ground in (one, other))
+    assert next(told) == next(told)
+
+
+@pytest.mark.parametrize("near", [[0] * 7, [-1000, -500, 0, 0, 2000, 0, 0]])
+@settings(max_examples=6, deadline=None, derandomize=True, database=None)
+@given(RULES, st.sampled_from(Light), st.booleans(), PICKS, GROUNDS, GROUNDS)
+def test_unseen_heights_make_no_difference_to_an_explorer(
+    near, rules, light, thin, picks, one, other
+):
+    level = one | {"heights": [0] * 16, "raised": Fraction(0)}
+    told = (explorer_is_told(rules, light, thin, picks, each, near) for each in (level, other))
     assert next(told) == next(told)
 
 

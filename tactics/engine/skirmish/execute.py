@@ -294,8 +294,12 @@ class Run:
         known, rest, walked = self._enemies_in_sight(figure.side), move.path, 0.0
         barred, stopped = movement.blockers(scene, figure), self._draws_fire()
         while rest and not stopped and (hop := self._hop(scene, rest, barred)):
-            walked += movement.length_of(scene.board, self._figure.at, hop, figure.squares)
-            rest = rest[len(hop) :]
+            total = walked + movement.length_of(scene.board, self._figure.at, hop, figure.squares)
+            if turn and scene.board.heights:  # the ground may be steeper than its side believed
+                halves = movement.halves_for(scene, figure, turn, total, zigzag=move.zigzag)
+                if not movement.affordable(turn, halves, len(move.path), zigzag=move.zigzag):
+                    break
+            walked, rest = total, rest[len(hop) :]
             for square in hop:
                 self.emit(events.Stepped(figure.mark, square, move.zigzag, square != hop[-1]))
             stopped = self._draws_fire() or bool(self._enemies_in_sight(figure.side) - known)

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from tactics.engine.skirmish.lookout import squares_of
 from tactics.engine.skirmish.view import View
 from tactics.games import game_of
 from tactics.model.board import FLOOR_LOOKS, Board, Floor, Light, Mask, Prop, Spot, Wall
@@ -116,8 +117,19 @@ def _floors(board: Board, known: Mask) -> tuple[Floor, ...]:
     )
 
 
+def _heights(board: Board, seen: Seen, stood_on: frozenset[Square]) -> bytes:
+    """Unseen ground is taken to be as low as the lowest seen, so that it is in no line's way."""
+    if not board.heights:
+        return b""
+    known = seen.middles.copy()
+    for x, y in stood_on:
+        known[y, x] = True
+    lowest = board.ground[known].min() if known.any() else 0
+    return board.with_ground(np.where(known, board.ground, lowest)).heights
+
+
 @lru_cache(maxsize=16)
-def _charted(board: Board, seen: Seen, lit: bytes) -> Board:
+def _charted(board: Board, seen: Seen, lit: bytes, heights: bytes) -> Board:
     """What was not seen is taken for open floor, onto which no step leads."""
     return Board(
         np.where(seen.squares, board.terrain, np.uint8(Terrain.FLOOR)),
@@ -136,6 +148,8 @@ def _charted(board: Board, seen: Seen, lit: bytes) -> Board:
                 prop.look, [(x, y) for x, y in prop.squares if seen.squares[y, x]]
             )
         ),
+        heights,
+        board.tops,
     )
 
 
@@ -159,7 +173,8 @@ def exploring(view: View, chart: Chart) -> View:
     # A lamp round the corner shows by its light.
     levels = light_levels(replace(plan, figures=(), burning=(), glow=frozenset()))
     lit = np.where(seen.middles, levels, np.uint8(plan.board.light)).tobytes()
-    board = _charted(plan.board, seen, lit)
+    # Whoever shows over a ridge shows how high it stands.
+    board = _charted(plan.board, seen, lit, _heights(plan.board, seen, squares_of(plan.figures)))
     scene = replace(
         plan,
         board=board,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from tactics.engine.events import Attacked
-from tactics.engine.skirmish.lookout import Lookout, around, ring, squares_of
+from tactics.engine.skirmish.lookout import Lookout, around, ring, squares_of, towers
 from tactics.engine.skirmish.state import Knowledge
 from tactics.engine.skirmish.view import Sighting
 from tactics.games import game_of
@@ -14,11 +14,14 @@ from tactics.model.board import Board, Mask, Spot, Wall, WallKind, interned, rem
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
+from tactics.model.heights import ORDINARY_M
 from tactics.model.scene import Scene, wound_key
 from tactics.model.secret_doors import disguised, place, secrets
 from tactics.model.variants import in_force
 from tactics.model.weapon import WeaponKind
 from tactics.sight.directions import Array
+from tactics.sight.field import field_of_fire
+from tactics.sight.index import clear, grown
 from tactics.sight.line import spot_in_view
 
 
@@ -35,6 +38,22 @@ def _differing(board: Board, truth: Board) -> list[Square]:
         return np.argwhere(board.terrain != truth.terrain)
 
     return [(x, y) for y, x in remembered(board, truth.identity, compare).tolist()]
+
+
+def _heights(board: Board, lookout: Lookout, eyes: frozenset[Square]) -> bytes:
+    """As they are remembered, but as they are wherever they are in view."""
+    truth = lookout.scene.board
+    if board.heights == truth.heights or not eyes:
+        return board.heights
+    in_view, differing = lookout.visible(), board.ground != truth.ground
+    for post in eyes:
+        in_view |= field_of_fire(truth, post)
+    plain = disguised(truth, lookout.scene.house)
+    for y, x in np.argwhere(differing & grown(in_view) & ~clear(truth)).tolist():
+        in_view[y, x] = spot_in_view(plain, [*eyes], (x, y))
+    if not (differing & in_view).any():
+        return board.heights
+    return board.with_ground(np.where(in_view, truth.ground, board.ground)).heights
 
 
 def _ground(old: Knowledge, last: Scene, lookout: Lookout) -> Knowledge:
@@ -76,9 +95,13 @@ def _ground(old: Knowledge, last: Scene, lookout: Lookout) -> Knowledge:
             walls = (*filter(None, kept), *fresh.values())
             if noticed and set(walls) == set(truth.walls):
                 walls = truth.walls
-        if seen or walls != board.walls or _settings(board) != _settings(truth):
+        heights = _heights(board, lookout, moved)
+        changed = seen or walls != board.walls or heights != board.heights
+        if changed or _settings(board) != _settings(truth):
             terrain, props = board.painted(seen).terrain, board.props_after(seen, truth)
-            board = interned(truth.changed(terrain=terrain, walls=walls, props=props))
+            board = interned(
+                truth.changed(terrain=terrain, walls=walls, props=props, heights=heights)
+            )
     if wounds != scene.wounds:
         spots = [s for s in {**wounds, **scene.wounds} if wounds.get(s) != scene.wounds.get(s)]
         learnt = {spot: scene.wounds.get(spot, 0) for spot in spots if in_view(spot)}
@@ -88,7 +111,7 @@ def _ground(old: Knowledge, last: Scene, lookout: Lookout) -> Knowledge:
 
 
 def _settings(board: Board) -> object:
-    return board.light, board.lamps, board.metres_per_square
+    return board.light, board.lamps, board.metres_per_square, board.tops
 
 
 def _as_witnessed(figure: Figure, old: Knowledge, last: Scene, mover: str | None) -> Figure:
@@ -102,6 +125,11 @@ def _as_witnessed(figure: Figure, old: Knowledge, last: Scene, mover: str | None
     return figure if figure.course == (x, y) else replace(figure, course=(x, y))
 
 
+def _stands_out(figure: Figure) -> bool:
+    """It may show though its square is out of sight."""
+    return figure.squares > 1 or figure.height_m > ORDINARY_M
+
+
 def _witnesses(
     old: Knowledge, lookout: Lookout, visible: Mask, mover: str | None
 ) -> dict[str, str]:
@@ -113,11 +141,12 @@ def _witnesses(
     others: Iterable[Figure] = lookout.others.values()
     if steady and lookout.mover:
         witness_of, in_view = old.seen_by.get, visible.item
+        overlooks = towers(scene.board, lookout.mover)
         others = [
             f
             for f in others
             if (known := witness_of(f.mark)) == mover
-            or (not known and (in_view(f.at[1], f.at[0]) or f.squares > 1))
+            or (not known and (overlooks or in_view(f.at[1], f.at[0]) or _stands_out(f)))
         ]
     elif mover and steady:
         others = [] if scene.by_mark[mover].hidden else [scene.by_mark[mover]]
@@ -128,10 +157,10 @@ def _witnesses(
             able = [lookout.mover]
         else:
             able = [*filter(None, [watchers.get(before)]), *watchers.values()]
-        # Nobody is seen on ground that is out of sight. For a watcher who has taken cover,
-        # `visible` is only an estimate, so that one is asked all the same.
-        if figure.squares == 1 and not visible.item(figure.at[1], figure.at[0]):
-            able = [watcher for watcher in able if watcher.in_cover]
+        # Nobody ordinary is seen on ground that is out of sight. For a watcher who is tall or
+        # has taken cover, `visible` is only an estimate, so that one is asked all the same.
+        if not (visible.item(figure.at[1], figure.at[0]) or _stands_out(figure)):
+            able = [each for each in able if each.in_cover or towers(scene.board, each)]
         if able and (witness := next((w for w in able if sees(scene, w, figure)), None)):
             seen_by[figure.mark] = witness.mark
     return seen_by
@@ -142,13 +171,13 @@ def _unnoticed(old: Knowledge, scene: Scene, side: str, mover: Figure) -> bool:
     (x, y), game = mover.at, game_of(scene)
     if mover.side == side or mover.mark in old.in_sight or game.figures_hide:
         return False
-    if mover.squares > 1 or old.trail.visible.item(y, x):
+    if _stands_out(mover) or old.trail.visible.item(y, x):
         return False
     near = ring(mover.at)
     return not any(
         (f.side == side and f.in_cover and game.sees(scene, f, mover))
         or f.at in near
-        or f.squares > 1
+        or _stands_out(f)
         for f in scene.figures
         if f.side == side or f.mark in old.in_sight
     )

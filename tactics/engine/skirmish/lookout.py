@@ -6,18 +6,21 @@ from operator import attrgetter
 
 import numpy as np
 
+from tactics.engine.skirmish.movement import can_step
 from tactics.games import game_of
-from tactics.model.board import Light, Mask, remembered
+from tactics.model.board import Board, Light, Mask, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
-from tactics.model.geometry import STEPS, Square
+from tactics.model.geometry import STEPS, Body, Square
+from tactics.model.heights import ORDINARY_M
 from tactics.model.kit import Burning
 from tactics.model.scene import Scene
 from tactics.model.weapon import GrenadeEffect
 from tactics.sight.field import field_of_fire
 from tactics.sight.index import where
 from tactics.sight.light import light_levels
-from tactics.sight.line import is_blocked
+from tactics.sight.line import is_blocked, line_of_fire
+from tactics.sight.slope import heights_matter
 from tactics.sight.smoke import reached
 from tactics.sight.taken import behind_cover_of
 
@@ -38,6 +41,18 @@ def around(squares: frozenset[Square]) -> frozenset[Square]:
 
 def squares_of(figures: Iterable[Figure]) -> frozenset[Square]:
     return frozenset([s for f in figures for s in ((f.at,) if f.squares == 1 else f.body.squares)])
+
+
+def towers(board: Board, figure: Figure) -> bool:
+    """Whether it may see, and be seen, where an ordinary figure on its squares could not."""
+    return figure.height_m > ORDINARY_M or (figure.squares > 1 and bool(board.heights))
+
+
+def _within_reach(board: Board, post: Square, square: Square) -> bool:
+    """Of a neighbour on the plan. The far end of a ladder can be walked into as well."""
+    if not board.heights or post == square:
+        return True
+    return board.adjacent(Body(post), Body(square)) or can_step(board, post, square)
 
 
 class Lookout:
@@ -77,9 +92,10 @@ class Lookout:
         return self._with(seen, [self.mover]) if self.mover else seen
 
     def beside(self, figure: Figure, posts: frozenset[Square]) -> bool:
+        board = self.scene.board
         for square in figure.body.squares:
             for post in posts & ring(square):
-                if not is_blocked(self.scene.board, post, square):
+                if _within_reach(board, post, square) and not is_blocked(board, post, square):
                     return True
         return False
 
@@ -107,8 +123,16 @@ class Lookout:
         return felt.difference(self.fallen)
 
     def sees_flash(self, origin: Square) -> bool:
-        field = field_of_fire(self.scene.board, origin)
-        return any(field[y, x] for x, y in self.posts)
+        scene, shooter = self.scene, self.scene.by_square.get(origin)
+        field = field_of_fire(scene.board, origin)
+
+        def has_line(watcher: Figure, post: Square) -> bool:
+            heights = self.game.heights(watcher, shooter)
+            if heights_matter(scene.board, heights):
+                return not line_of_fire(scene, post, origin, heights=heights).trace.blocked
+            return bool(field[post[1], post[0]])
+
+        return any(has_line(w, post) for w in self.watchers.values() for post in w.body.squares)
 
     def notices(self, burning: Burning) -> bool:
         """A flare by a line to it, and smoke by a line to any of it; light or no light."""

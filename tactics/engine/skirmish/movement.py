@@ -21,7 +21,7 @@ from tactics.model.secret_doors import revealed, secrets
 from tactics.model.terrain import Terrain
 from tactics.sight.flooding import step_length
 from tactics.sight.nearby import walls_between, walls_near
-from tactics.sight.trace import trace
+from tactics.sight.slope import trace_between
 
 
 class Climb(NamedTuple):
@@ -165,8 +165,7 @@ def length_of(board: Board, start: Square, path: Iterable[Square], size: int = 1
 
 def rise_of(board: Board, start: Square, end: Square, size: int = 1) -> Fraction:
     """In metres, of a figure's feet."""
-    before, after = (max(map(board.ground_at, Body(at, size).squares)) for at in (start, end))
-    return after - before
+    return board.ground_under(Body(end, size)) - board.ground_under(Body(start, size))
 
 
 def climbs(board: Board, start: Square, path: Iterable[Square], size: int = 1) -> list[Climb]:
@@ -188,14 +187,6 @@ def halves_for(scene: Scene, figure: Figure, turn: Turn, length: float, *, zigza
     return max(0, math.ceil(rest / pace(scene, figure, zigzag=zigzag)))
 
 
-def _level_with(board: Board, at: Square, door: Spot) -> bool:
-    """A thin door stands on the higher ground beside it."""
-    x, y = middle(door)
-    near = [(math.floor(x + dx), math.floor(y + dy)) for dx in (-1e-6, 0) for dy in (-1e-6, 0)]
-    sill = max(map(board.ground_at, filter(board.holds, near)), default=board.ground_at(at))
-    return abs(sill - board.ground_at(at)) <= board.metres_per_square
-
-
 def can_use(board: Board, at: Square, door: Spot) -> bool:
     """A door is used from an adjacent square, with no other wall between."""
     start, end = centre(at), middle(door)
@@ -205,12 +196,12 @@ def can_use(board: Board, at: Square, door: Spot) -> bool:
         near = board.holds(door) and adjacent(at, door)
     if not (near and board.terrain_at(door).is_door):
         return False
-    if board.heights and not _level_with(board, at, door):
+    if board.heights and abs(board.ground_by(end) - board.ground_at(at)) > board.metres_per_square:
         return False
     between = walls_between(board, start, end) if board.walls and start != end else []
     if any(wall != door and not wall.open for wall in between):
         return False
-    return not trace(board.full_cover, start, end, door).blocked
+    return not trace_between(board, start, end, door).blocked
 
 
 def doors_at(board: Board, at: Square) -> list[Spot]:
