@@ -86,7 +86,8 @@ class _Drawing:
         self.view, self.line, (self.width, self.height) = view, view.line, size
         self.near, self.far, board = view.profile.near, view.profile.far, view.scene.board
         self.seen, self.bottom = board.seen, self.height - _FOOT
-        self.known = [*filter(self._is_known, view.profile.uprights)]
+        uprights = view.profile.uprights
+        self.known = [*filter(self._is_known, uprights)] if board.unseen else uprights
         self.length_m = math.dist(self.line.start, self.line.end) * float(board.metres_per_square)
         self.low, high = self._heights()
         self.upward = (self.bottom - _SOIL - _ABOVE) / (high - self.low)  # pixels to a metre
@@ -117,8 +118,12 @@ class _Drawing:
         y = self.bottom - _SOIL - (float(metres) - self.low) * self.upward
         return max(-2, min(self.bottom + 2, y))
 
+    @cached_property
+    def _eyes(self) -> tuple[float, float]:
+        return self.y(self.near.eyes_m), self.y(self.far.eyes_m)
+
     def on_the_line(self, share: SupportsFloat) -> Point:
-        start, end = self.y(self.near.eyes_m), self.y(self.far.eyes_m)
+        start, end = self._eyes
         return self.x(share), start + float(share) * (end - start)
 
     def shapes(self) -> Iterator[Shape]:
@@ -191,17 +196,17 @@ class _Drawing:
             yield Area(_box(rim, self.y(end.ground_m), self.x(share), self.bottom), _BEYOND)
         squares = [each for each in self.view.profile.uprights if each.stuff is Stuff.GROUND]
         beyond = self.way * self.half_square
+        stop = self.x(0) - beyond
         for known, stretch in groupby(squares, self._is_known):
             points: list[Point] = []
             for each in stretch:
-                y = self.y(each.ground_m)
-                start = self.x(each.enter) if each is not squares[0] else self.x(0) - beyond
+                y, start = self.y(each.ground_m), stop
                 stop = self.x(each.leave) if each is not squares[-1] else self.x(1) + beyond
                 if points and points[-1][1] == y:
                     points[-1] = stop, y
                 else:
                     points += (start, y), (stop, y)
-            start, stop = points[0][0], points[-1][0]
+            start = points[0][0]
             if known:
                 yield Area((*points, (stop, self.bottom), (start, self.bottom)), _EARTH)
                 yield _stroke(points, palette.INK, 1.5)

@@ -2,9 +2,10 @@
 
 from bisect import insort
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 
 from tactics.model.board import Spot, Wall
 from tactics.model.figure import Figure
@@ -48,6 +49,22 @@ class Profile:
 
 def profile(scene: Scene, line: Line) -> Profile:
     """Also of a line in which heights play no part. Corners that are only grazed are left out."""
+    return _profile(_Asked(id(scene), id(line), scene, line))
+
+
+@dataclass(frozen=True)
+class _Asked:
+    """Equal for the very same scene and line, which it keeps so that their ids stay theirs."""
+
+    scene_id: int
+    line_id: int
+    scene: Scene = field(compare=False)
+    line: Line = field(compare=False)
+
+
+@lru_cache(maxsize=1)  # a verdict's sentence and its side view ask one after the other
+def _profile(asked: _Asked) -> Profile:
+    scene, line = asked.scene, asked.line
     near, far = ends_of(scene, line)
     board, eyeline = scene.board, Eyeline(scene.board, near, far)
     found = [

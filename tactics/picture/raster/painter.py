@@ -241,6 +241,9 @@ def _strip(tile: pygame.Surface) -> pygame.Surface:
 
 
 def _area(surface: pygame.Surface, pixels: list[Point], shape: Area) -> None:
+    if len(shape.colour) == 3:
+        pygame.draw.polygon(surface, shape.colour, pixels)
+        return
     xs, ys = zip(*pixels, strict=True)
     box = pygame.Rect(min(xs), min(ys), max(xs) - min(xs) + 2, max(ys) - min(ys) + 2)
     if box := box.clip(surface.get_rect()):
