@@ -26,7 +26,7 @@ from tactics.picture.shapes import (
 from tactics.picture.view import Picture
 
 MARGIN = 32
-_LEAST_WIDTH, _SIDE_VIEW_WIDTH = 720, 1200
+_LEAST_WIDTH, _SIDE_VIEW_WIDTH = 720, 960
 _BLACK, _CLEAR = (0, 0, 0), (255, 255, 255, 0)
 
 
@@ -70,8 +70,8 @@ class Poster:
     @property
     def side_view_size(self) -> tuple[int, int]:
         """Before it is scaled. It stands between the board and the caption."""
-        width = min(_SIDE_VIEW_WIDTH, self.frame[0] - 2 * MARGIN)
-        return int(width / self.side_view_scale), side_view.SIZE[1] if self.picture.ground else 220
+        width = int(min(_SIDE_VIEW_WIDTH, self.frame[0] - 2 * MARGIN) / self.side_view_scale)
+        return width, round(width * side_view.SIZE[1] / side_view.SIZE[0])
 
     @property
     def side_view_room(self) -> int:

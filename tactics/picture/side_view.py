@@ -29,7 +29,8 @@ from tactics.words import names
 
 SIZE = 324, 150  # the least at which it reads well
 _SKY, _EARTH, _BEYOND = (222, 233, 241), (139, 116, 88), (176, 165, 148)
-_SIGHT, _SHADE, _GRAZE = (255, 250, 205), (30, 36, 60, 84), (168, 32, 24)
+_SIGHT, _SHADE, _GRAZE = (255, 250, 205), (30, 36, 60, 40), (168, 32, 24)
+_RULED = (150, 160, 180)
 _STUFF: dict[Stuff, Colour] = {
     Stuff.FULL_COVER: (92, 102, 128),
     Stuff.LOW_COVER: (222, 178, 108),
@@ -155,6 +156,9 @@ class _Drawing:
             start = self.x(edge.enter)
             top = (start, self.y(edge.top)), (end, self._shadow_y)
             yield Area((*top, (end, self.bottom), (start, self.bottom)), _SHADE)
+            # Ruled, so that on paper it is not taken for solid.
+            x, y = np.linspace(*top, max(2, round(abs(end - start) / 6))).T
+            yield Strokes(np.column_stack([x, y, x, np.full_like(x, self.bottom)]), _RULED)
 
     def _blocks(self, stuff: Stuff) -> list[Upright]:
         """Neighbours with one top are joined, or a long wall would be all outlines."""
