@@ -1,7 +1,7 @@
 """The line of fire between two places: full cover, partial cover, and the evidence for both."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from itertools import product
@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 
 from tactics.model.board import Board, Mask, Spot, Wall, middle
+from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import (
     UNIT,

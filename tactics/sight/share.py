@@ -9,16 +9,15 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TypeAlias
 
 import shapely
 
 from tactics.model.board import CoverLayer, Spot, Wall
 from tactics.model.geometry import STEPS, UNIT, Point, square_at, whole
-from tactics.model.terrain import FULL
 from tactics.sight import index
-from tactics.sight.slope import Eyeline, Incline, grid_cuts, top_of
+from tactics.sight.slope import Eyeline, grid_cuts, top_of
 from tactics.sight.trace import squares_crossed
 
 Exact: TypeAlias = int | Fraction
@@ -105,13 +104,12 @@ def _topped_edges(
     board, start, end = eyeline.board, eyeline.near.point, eyeline.far.point
     # The triangle is nowhere more than half a square from the line.
     crossed = (square_at(start), *squares_crossed(square_at(start), end))
-    for x, y in {(x + dx, y + dy) for x, y in crossed for dx, dy in ((0, 0), *STEPS)}:
-        if not board.holds((x, y)) or (x, y) == ignoring:
-            continue
-        if eyeline.matters((x, y)) or FULL[board.terrain[y, x]]:
-            top = eyeline.top_at((x, y))
-            if top is None or top > min(eyeline.incline):
-                yield from ((side, top) for side in _sides(y, x, x + 1))
+    around = {(x + dx, y + dy): None for x, y in crossed for dx, dy in ((0, 0), *STEPS)}
+    near = [square for square in around if board.holds(square) and square != ignoring]
+    solid = (at for at in near if any(c.squares.item(at[1], at[0]) for c in board.full_cover))
+    for x, y in chain(eyeline.high_ground(near, eyeline.far.eyes_m), solid):
+        top = eyeline.top_at((x, y))
+        yield from ((side, top) for side in _sides(y, x, x + 1))
     for tree in map(index.tree, board.full_cover):
         for row in tree.met_by(_triangle(start, end))[1]:
             if (wall := tree.segments.walls[row]) != ignoring:
@@ -138,11 +136,14 @@ def _edges_in_the_way(eyeline: Eyeline, ignoring: Spot | None) -> Iterator[Seque
     for (ax, ay, bx, by), top in _topped_edges(eyeline, ignoring):
         # All the rays lie in one plane, whose height goes by the depth alone.
         a, b = (
-            eyeline.incline.at(Fraction(dx * (px - x) + dy * (py - y), dx * dx + dy * dy))
+            Fraction(dx * (px - x) + dy * (py - y), dx * dx + dy * dy)
             for px, py in ((ax, ay), (bx, by))
         )
-        if part := Incline(a, b).part_below(top, Fraction(0), Fraction(1)):
-            yield [v for cut in part for v in (ax + cut * (bx - ax), ay + cut * (by - ay))]
+        if (part := eyeline.incline.part_below(top, a, b)) == (a, b):
+            yield ax, ay, bx, by
+        elif part:
+            cuts = ((depth - a) / (b - a) for depth in part)
+            yield [v for cut in cuts for v in (ax + cut * (bx - ax), ay + cut * (by - ay))]
 
 
 def _shadow(

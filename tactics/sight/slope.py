@@ -5,20 +5,24 @@ top, and then touches are counted as on a flat map. Heights are fractions of met
 """
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from tactics.model.board import Board, Spot, Wall
+from tactics.model.copying import replace
 from tactics.model.geometry import Body, Point, Square, centre
 from tactics.model.heights import EYES, MILLIMETRES, ORDINARY_M, to_the_millimetre
 from tactics.model.terrain import FULL, Terrain
 from tactics.sight.trace import Crossing, Meetings, Touch, Trace, followed, meetings, span, trace
 
 ORDINARY = Fraction(ORDINARY_M)
+_NO_RISE = Fraction(0)
+_FULL = FULL.tolist()  # numpy is slow to index by an enum
+_HALF_DIAGONAL = 0.71  # of a square, rounded up by far more than floats are off by
 
 Heights: TypeAlias = tuple[Fraction, Fraction] | None
 """How tall shooter and target are, in metres; None if both are ordinary."""
@@ -38,7 +42,7 @@ class End:
     height_m: Fraction
     own: tuple[Square, ...]  # the squares stood on, whose ground is never in the way
 
-    @property
+    @cached_property
     def eyes_m(self) -> Fraction:
         return self.ground_m + self.height_m * EYES
 
@@ -53,8 +57,8 @@ def standing(
 def top_of(board: Board, spot: Spot) -> Fraction | None:
     """How far full cover rises above its ground; None if without end, and 0 if it is none."""
     terrain = board.terrain_at(spot)
-    if not FULL[terrain]:
-        return Fraction(0)
+    if not _FULL[terrain]:
+        return _NO_RISE
     top = (spot.top_m if isinstance(spot, Wall) else None) or board.tops.of(terrain)
     return None if top is None else to_the_millimetre(top)
 
@@ -64,17 +68,18 @@ def terrain_met(board: Board, met: Crossing | Touch, spot: Spot) -> Terrain:
     return Terrain.WALL if met.ground and isinstance(spot, tuple) else board.terrain_at(spot)
 
 
-class Incline(NamedTuple):
-    """The heights at which a line starts and ends."""
+class Incline:
+    """The heights at which a line starts and ends, kept in integers, since fractions are slow."""
 
-    start_m: Fraction
-    end_m: Fraction
-
-    def at(self, share: Fraction) -> Fraction:
-        return self.start_m + share * (self.end_m - self.start_m)
+    def __init__(self, start_m: Fraction, end_m: Fraction) -> None:
+        (a, b), (c, d) = start_m.as_integer_ratio(), end_m.as_integer_ratio()
+        self._start, self._rise, self._scale = a * d, c * b - a * d, b * d
 
     def is_below(self, top: Fraction | None, share: Fraction) -> bool:
-        return top is None or self.at(share) < top
+        if top is None:
+            return True
+        (a, b), (c, d) = share.as_integer_ratio(), top.as_integer_ratio()
+        return (self._start * b + self._rise * a) * d < c * b * self._scale
 
     def part_below(
         self, top: Fraction | None, enter: Fraction, leave: Fraction
@@ -82,7 +87,7 @@ class Incline(NamedTuple):
         first, last = self.is_below(top, enter), self.is_below(top, leave)
         if top is None or first == last:
             return (enter, leave) if first else None
-        level = (top - self.start_m) / (self.end_m - self.start_m)
+        level = (top * self._scale - self._start) / self._rise
         return (enter, level) if first else (level, leave)
 
 
@@ -116,20 +121,29 @@ class Eyeline:
     def own(self) -> frozenset[Square]:
         return frozenset((*self.near.own, *self.far.own))
 
-    def matters(self, square: Square) -> bool:
-        """Whether a square's ground can hide anything: it must be above somebody's feet."""
-        return self.board.ground.item(square[1], square[0]) > self._feet and square not in self.own
+    def high_ground(self, squares: Iterable[Square], end_m: Fraction) -> Iterator[Square]:
+        """Those without full cover whose ground may rise above the line from the eyes to `end_m`.
 
-    @cached_property
-    def _feet(self) -> int:
-        return int(min(self.near.ground_m, self.far.ground_m) * MILLIMETRES)
+        Floats only spare the exact test where it could not be close.
+        """
+        (x, y), (far_x, far_y), board = self.near.point, self.far.point, self.board
+        dx, dy = far_x - x, far_y - y
+        depth, eyes = dx * dx + dy * dy, float(self.near.eyes_m)
+        rise = float(end_m) - eyes
+        lowest = eyes - abs(rise) * _HALF_DIAGONAL / math.sqrt(depth) - 1e-6
+        for i, j in squares:
+            share = ((i + 0.5 - x) * dx + (j + 0.5 - y) * dy) / depth
+            high = board.ground.item(j, i) > (lowest + share * rise) * MILLIMETRES
+            if high and (i, j) not in self.own and not _FULL[board.terrain.item(j, i)]:
+                yield i, j
 
     def top_at(self, square: Square) -> Fraction | None:
         """Of a square's ground, with the full cover on it. Nobody stands in cover at an end."""
         rise = top_of(self.board, square)
         if rise is None or (rise and centre(square) in (self.near.point, self.far.point)):
             return None
-        return self.board.ground_at(square) + rise
+        ground = self.board.ground_at(square)
+        return ground + rise if rise else ground
 
     def thin_top(self, wall: Wall, point: tuple[Fraction, Fraction]) -> Fraction | None:
         rise = top_of(self.board, wall)
@@ -146,9 +160,9 @@ class Eyeline:
         board = self.board
         met = meetings(board.full_cover, self.near.point, self.far.point, ignoring)
         if ground and board.heights:
-            for square in met.squares_near(board.width, board.height):
-                if self.matters(square) and not FULL[board.terrain[square[1], square[0]]]:
-                    met.meet_square(square)
+            near = met.squares_near(board.width, board.height)
+            for square in self.high_ground(near, self.far.ground_m):
+                met.meet_square(square)
         met.crossings = [replace(c, top=self._top(met, c.spots[0], c.enter)) for c in met.crossings]
         met.stretches = [part for whole in met.stretches for part in self._by_ground(met, whole)]
         return met
@@ -184,7 +198,7 @@ class Eyeline:
     def _in_ground(self, spots: tuple[Spot, ...], *shares: Fraction) -> bool:
         return any(
             isinstance(spot, tuple)
-            and self.matters(spot)
+            and spot not in self.own
             and self.incline.is_below(self.board.ground_at(spot), share)
             for spot in spots
             for share in shares

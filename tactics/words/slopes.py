@@ -8,7 +8,7 @@ from tactics.model.scene import Scene
 from tactics.sight.line import Line, Shelter
 from tactics.sight.profile import Stuff, Upright, profile
 from tactics.sight.taken import Useless
-from tactics.sight.trace import Crossing
+from tactics.sight.trace import Crossing, trace
 from tactics.system.i18n import N_, _, ngettext, number
 from tactics.words import names
 
@@ -78,7 +78,7 @@ def over_heads(who: list[str]) -> str:
 
 def cleared(scene: Scene, line: Line) -> list[Upright]:
     """The full cover that a line passes over, but for that which hides the target."""
-    if not line.slope:
+    if not (line.slope and trace(scene.board.full_cover, line.start, line.end).crossings):
         return []
     met = (*line.trace.crossings, *filter(None, [line.slope.hidden_by]))
     named = {spot for crossing in met for spot in crossing.spots}

@@ -58,6 +58,7 @@ def test_only_a_game_with_stances_lets_a_figure_duck_below_a_top(rules, stance, 
     garden = scene("S..A", GARDEN_WALL, rules)
     garden = garden.with_figure(replace(garden.by_mark["A"], stance=Stance(stance)))
     assert shot(garden).cover == cover
+    assert game_of(garden).sees(garden, *map(garden.by_mark.get, "SA")) == (cover != "full")
 
 
 @pytest.mark.parametrize("rules", ["entaria", "steps"])
