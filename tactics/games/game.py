@@ -153,11 +153,9 @@ class Game(ABC):
             return line_of_fire(scene, shooter.at, shot.spot, at_object=at_object, heights=heights)
         ends: Sequence[tuple[Square, Spot]]
         if isinstance(target, Figure):
+            # Nothing is worse than a wall, so of such lines only the shortest of all can be chosen.
             first, *others = common.pairs_of(shooter, target)
-            if not heights_matter(scene.board, heights):
-                # Nothing is worse than a wall, so of such lines only the shortest can be chosen.
-                others = [(at, to) for at, to in others if glimpsed(scene.board, at)[to[::-1]]]
-            ends = [first, *others]
+            ends = [first, *((at, to) for at, to in others if glimpsed(scene.board, at)[to[::-1]])]
         else:
             near = sorted(shooter.body.squares, key=lambda s: math.dist(centre(s), target.middle))
             ends = [(origin, target.spot) for origin in near]

@@ -38,8 +38,8 @@ class Useless(StrEnum):
 
 def end_at(scene: Scene, point: Point, height_m: Fraction = ORDINARY) -> End:
     """On the centre of a square, it has the feet of whoever is there."""
-    body = scene.body_at(square_at(point)) if is_centre(point) else None
-    return standing(scene.board, point, height_m, body)
+    there = scene.by_square.get(square_at(point)) if is_centre(point) else None
+    return standing(scene.board, point, height_m, there.body if there else None)
 
 
 def useless(scene: Scene, spot: Spot, share: Fraction, start: Point, end: Point) -> Useless | None:

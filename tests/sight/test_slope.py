@@ -8,6 +8,7 @@ from itertools import permutations
 import pytest
 
 from tactics.games import game_of
+from tactics.model.board import Wall, WallKind
 from tactics.model.geometry import centre
 from tactics.sight import taken
 from tactics.sight.line import Cover, ends_of, is_blocked, line_of_fire
@@ -126,6 +127,26 @@ def test_level_ground_at_any_height_is_a_flat_map(seed):
         ends = standing(high.board, line.start), standing(high.board, line.end)
         width = visible_width(flat.board.full_cover, line.start, line.end)
         assert width_at_eyes(Eyeline(high.board, *ends)).open == width.open
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_object_is_aimed_at_like_an_ordinary_figure(seed):
+    ground = boards.random_terraces(seed)
+    built = boards.built(ground)
+    for origin in boards.free_squares(ground)[::4]:
+        for x, y in ground.squares("+&"):
+            rows = [list(row) for row in ground.rows]
+            rows[y][x] = "."
+            if reference.clear(without := ground._replace(rows=rows), (x, y)):
+                line = line_of_fire(built, origin, (x, y), at_object=True)
+                assert line.trace.blocked != reference.reaches(without, line.start, line.end)
+
+
+def test_a_door_whose_middle_is_off_the_map_stands_on_the_nearest_ground():
+    yard = raised(scene("S.."), "0 0 1")
+    door = Wall(((3.5, 0), (3.5, 1)), WallKind.DOOR)
+    yard = replace(yard, board=yard.board.changed(walls=(door,)))
+    assert line_of_fire(yard, (0, 0), door, at_object=True).slope.rise_m == 1
 
 
 def test_a_line_exactly_at_a_top_passes():
