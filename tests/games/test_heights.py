@@ -3,9 +3,12 @@
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
+from tactics.engine.commands import Fire
+from tactics.referee.saves import fight_text, read_fight
 from tactics.games import game_of
 from tactics.games.melee import assess_blow
 from tactics.games.verdict import Shot
@@ -14,7 +17,7 @@ from tactics.model.kit import Burning
 from tactics.model.weapon import GrenadeEffect
 from tactics.present.slow_motion import halts
 from tactics.sight.taken import cover_beside
-from tactics.words import shots
+from tactics.words import reasons, shots
 from tests import boards
 from tests.boards import price, raised, scene, shot, walls
 
@@ -38,6 +41,11 @@ def test_a_hidden_half_is_partial_cover_and_can_be_one_sided():
     assert price(shot(on("S.A", "0 1.074 0"))) == {}
     far = on("S...A", "0 0 0 1.2 0")
     assert (shot(far).cover, shot(far, "S", "A").cover) == ("partial", "none")
+    for verdict in shot(far), shot(far, "S", "A"):
+        assert list(map(reasons.sentence, game_of(far).remarks(far, verdict))) == [
+            "One-sided: the heights give cover to A, but not to S."
+        ]
+    assert not game_of(street).remarks(street, shot(on("S.A", "0 1.5 0")))
 
 
 def test_under_steps_the_hidden_share_limits_the_height():
@@ -168,3 +176,11 @@ def test_slow_motion_halts_at_all_that_heights_change():
     street = on(".S...A..", STREET)
     first = halts(street, shot(street))[0]
     assert (first.share, first.caption) == (0.375, "The roof's edge hides 74% of the target.")
+
+
+@pytest.mark.parametrize("rules", ["entaria", "steps"])
+def test_a_sloping_verdict_comes_back_from_a_save(rules):
+    played = boards.prepared(on(".S.B=A..", STREET, rules=rules), Fire("S", "A"))
+    (frame,) = read_fight(fight_text(played), Path("here")).entries[-1].frames
+    assert frame.event == played.entries[-1].frames[0].event
+    assert shot(played.start.scene).line.slope.no_shelters

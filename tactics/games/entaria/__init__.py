@@ -72,6 +72,7 @@ class EntariaSays(Phrase):
     AREA_VALUE = N_("area {targets}/{shots}")
     CONVERTED = N_("The {weapon} has no Entaria range; it counts as {normal} m and {extreme} m.")
     COVER_ARMOUR = N_("The cover adds {armour} to the armour of {target}.")
+    ONLY_ONE_HIDDEN = N_("One-sided: the heights give cover to {hidden}, but not to {exposed}.")
     NORMAL_BAND = N_("normal {metres} m")
     EXTREME_BAND = N_("extreme {metres} m")
 
@@ -279,6 +280,7 @@ class Entaria(Game):
             for defender in verdict.defenders
             if defender.cover_armour
         ]
+        found += _one_sided(scene, verdict)
         if weapon.ranged and weapon.normal_m is None and weapon.extreme_m is None:
             normal, extreme = _ranges(scene, weapon)
             facts = {"weapon": weapon, "normal": normal, "extreme": extreme}
@@ -289,6 +291,17 @@ class Entaria(Game):
         normal, extreme = _ranges(scene, common.carried(scene, shooter))
         rings = {normal: EntariaSays.NORMAL_BAND, extreme: EntariaSays.EXTREME_BAND}
         return [Band(metres, Reason(key, {"metres": metres})) for metres, key in rings.items()]
+
+
+def _one_sided(scene: Scene, verdict: Verdict) -> list[Reason]:
+    shooter, target, slope = verdict.shooter, verdict.target, verdict.line.slope
+    if not (slope and isinstance(target, Figure)) or verdict.overruled or verdict.line.trace.blocked:
+        return []
+    back = GAME.line(scene, Shot(target, shooter)).slope
+    if slope.is_cover == bool(back and back.is_cover):
+        return []
+    hidden, exposed = (target, shooter) if slope.is_cover else (shooter, target)
+    return [Reason(EntariaSays.ONLY_ONE_HIDDEN, {"hidden": hidden, "exposed": exposed})]
 
 
 def _next_to(scene: Scene, shot: Shot, line: Line) -> bool:
