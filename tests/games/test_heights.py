@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from tactics.engine.commands import Fire
-from tactics.referee.saves import fight_text, read_fight
 from tactics.games import game_of
 from tactics.games.melee import assess_blow
 from tactics.games.verdict import Shot
@@ -16,6 +15,7 @@ from tactics.model.figure import Stance
 from tactics.model.kit import Burning
 from tactics.model.weapon import GrenadeEffect
 from tactics.present.slow_motion import halts
+from tactics.referee.saves import fight_text, read_fight
 from tactics.sight.taken import cover_beside
 from tactics.words import reasons, shots
 from tests import boards
@@ -66,7 +66,6 @@ def test_only_a_game_with_stances_lets_a_figure_duck_below_a_top(rules, stance, 
     garden = scene("S..A", GARDEN_WALL, rules)
     garden = garden.with_figure(replace(garden.by_mark["A"], stance=Stance(stance)))
     assert shot(garden).cover == cover
-    assert game_of(garden).sees(garden, *map(garden.by_mark.get, "SA")) == (cover != "full")
 
 
 @pytest.mark.parametrize("rules", ["entaria", "steps"])

@@ -295,7 +295,11 @@ class Entaria(Game):
 
 def _one_sided(scene: Scene, verdict: Verdict) -> list[Reason]:
     shooter, target, slope = verdict.shooter, verdict.target, verdict.line.slope
-    if not (slope and isinstance(target, Figure)) or verdict.overruled or verdict.line.trace.blocked:
+    if (
+        not (slope and isinstance(target, Figure))
+        or verdict.overruled
+        or verdict.line.trace.blocked
+    ):
         return []
     back = GAME.line(scene, Shot(target, shooter)).slope
     if slope.is_cover == bool(back and back.is_cover):
