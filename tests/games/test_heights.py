@@ -45,7 +45,8 @@ def test_a_hidden_half_is_partial_cover_and_can_be_one_sided():
         assert list(map(reasons.sentence, game_of(far).remarks(far, verdict))) == [
             "One-sided: the heights give cover to A, but not to S."
         ]
-    assert not game_of(street).remarks(street, shot(on("S.A", "0 1.5 0")))
+    ridge = on("S.A", "0 1.5 0")
+    assert not game_of(ridge).remarks(ridge, shot(ridge))
 
 
 def test_under_steps_the_hidden_share_limits_the_height():
