@@ -19,7 +19,7 @@ from tactics.system.i18n import _
 
 LONGEST_ROW = 24 * limits.SQUARES  # characters
 _PLAIN = str.maketrans("−–", "--", "\u200b\u200c\u200d\u2060\ufeff")
-_NUMBER = re.compile(r"[-+]?([0-9]{1,20}([.,][0-9]{0,20})?|[.,][0-9]{1,20})")
+_NUMBER = re.compile(r"[-+]?(\d{1,20}([.,]\d{0,20})?|[.,]\d{1,20})([eE][-+]?\d{1,2})?")
 _A_VALUE = re.compile(r"[^\s;,]")
 
 
@@ -76,7 +76,7 @@ def _rows(text: str, height: int) -> list[tuple[int, str]]:
 def parse(text: str, width: int, height: int) -> NDArray[np.int32]:
     """In millimetres. Raises HeightError."""
     ground, millimetres = np.zeros((height, width), np.int32), cache(_millimetres)
-    rows = _rows(text.translate(_PLAIN), height)
+    rows = _rows(text if text.isascii() else text.translate(_PLAIN), height)
     for y, (line, row) in enumerate(rows[:height]):
         if len(row) > LONGEST_ROW:
             raise HeightError(line, (width, y), _("this row is far too long."))

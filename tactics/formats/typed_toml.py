@@ -23,6 +23,7 @@ T = TypeVar("T", bound=Table)
 _ASSIGNMENT = r"^(\s*[\w.\"-]+\s*=\s*)"
 _END = r"(\s*(?:#.*)?)$"
 _COLON = r"\s*([\w.-]+)\s*:\s*(\S.*)"
+_ROWS = r"(?im)^([ \t]*(grid|heights)\s*=\s*)"
 _TOP_KEYS = ("format", "title", "description", "rules")
 
 
@@ -39,12 +40,18 @@ def _mended(line: str, *, first: bool) -> str:
     return new
 
 
-def _unclosed_grid(text: str) -> int | None:
-    """The line of a grid that never ends. The parser blames some later one."""
-    found = re.search(r"""(?im)^[ \t]*grid\s*=\s*("{3}|'{3})""", text)
-    if found is None or found[1] in text[found.end() :]:
-        return None
-    return text.count("\n", 0, found.start()) + 1
+def _unclosed(text: str) -> tuple[int, str] | None:
+    """The line and key of rows that never end. The parser blames some later line."""
+    starts = list(re.finditer(_ROWS + "(\"{3}|'{3})", text))
+    for found, stop in zip(starts, [*(each.start() for each in starts[1:]), None], strict=False):
+        if found[3] not in text[found.end() : stop]:
+            return text.count("\n", 0, found.start()) + 1, found[2].lower()
+    return None
+
+
+def _quick(text: str) -> str:
+    """The same TOML, with plain rows in the quotes that the parser skips through at once."""
+    return re.sub(_ROWS + r""""{3}([^"'\\]*+)"{3}(?!["'])""", r"\1'''\3'''", text)
 
 
 def _syntax_fault(problem: str, line: str) -> str:
@@ -76,7 +83,7 @@ class Document:
     def parse(cls, text: str, path: Path) -> "Document":
         for _attempt in range(200):
             try:
-                return cls(path, text, tomllib.loads(text, parse_float=Decimal))
+                return cls(path, text, tomllib.loads(_quick(text), parse_float=Decimal))
             except tomllib.TOMLDecodeError as error:
                 found = re.search(r"(.*) \(at line (\d+), column (\d+)\)", str(error))
                 lines = text.split("\n")
@@ -93,8 +100,10 @@ class Document:
                     path, "", _("its values are too long or too deeply nested.")
                 ) from None
         cause = _syntax_fault(problem, line)
-        if (opened := _unclosed_grid(text)) and opened <= row:
-            row, cause = opened, _('the grid that starts here has no closing """ below it.')
+        if (opened := _unclosed(text)) and opened[0] <= row:
+            row, cause = opened[0], _('the grid that starts here has no closing """ below it.')
+            if opened[1] == "heights":
+                cause = _('the heights that start here have no closing """ below them.')
         raise FileError(path, _("line {line}").format(line=row), cause)
 
     def error(self, keys: Keys, cause: str) -> FileError:

@@ -288,6 +288,11 @@ def edit_line(scene: Scene, edit: commands.Edit) -> str:
                 "{n} square painted: {kind}.", "{n} squares painted: {kind}.", len(squares)
             )
             return text.format(n=len(squares), kind=names.terrain_name(terrain))
+        case commands.SetHeights(squares, cleared=True):
+            text = ngettext(
+                "{n} square becomes a roof.", "{n} squares become a roof.", len(squares)
+            )
+            return text.format(n=len(squares))
         case commands.SetHeights(squares):
             count = len(squares)
             text = ngettext(

@@ -53,6 +53,7 @@ def test_the_sample_reads_and_is_written_again_whole():
         "\t4\t0\t-1.5\n\t0.25\t0\t12\n\t",
         "4\t\t0\t-1.5\n0.25\t0\t\t12\n",
         "\n  4,0   0,0  –1,5 \n\n  0,25\xa00   +12\n  ",
+        "4E+00 0 -1,5e0\n2.5E-01 0 \uff11\uff12\n",
         "4,0,-1.5\n0.25, 0, 12\n",
         '4,0,"-1,5"\n"0,25",0,12\n',
     ],
@@ -99,6 +100,18 @@ def test_bad_heights_are_named_by_row_and_column(text, line, row, column, cause)
 def test_tops_and_figures_keep_to_the_same_limits(more, said):
     with pytest.raises(FileError, match=said):
         boards.scene("S.. ...", more)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('grid = """\n..\nheights = """\n0 1\n"""', "line 2: the grid that starts here"),
+        ('grid = """\n..\n"""\nheights = """\n0 1\n', "line 5: the heights that start here"),
+    ],
+)
+def test_rows_without_their_closing_quotes_are_named(text, said):
+    with pytest.raises(FileError, match=said):
+        open_text(f"[map]\n{text}", SAMPLE)
 
 
 def test_a_legend_may_give_the_ladders_glyph_another_meaning(tmp_path):

@@ -58,7 +58,8 @@ def test_the_stored_sample_uses_every_key():
         for name, field in table.model_fields.items()
     }
     # A map has either a grid or a file.
-    names = "imported", "dice", "characters", "portraits", "ground", "secrets", "props", "photo"
+    names = ["imported", "dice", "characters", "portraits", "ground"]
+    names += ["secrets", "props", "photo", "roof"]
     others = (SAMPLE.with_name(f"{name}-1.toml") for name in names)
     both = TEXT + "".join(path.read_text(encoding="utf-8") for path in others)
     assert not keys - set(re.findall(r"\w+", re.sub(r"# .*", "", both)))

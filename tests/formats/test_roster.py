@@ -27,6 +27,13 @@ def having(character, /, **values):
     return replace(character, figure=replace(character.figure, **values))
 
 
+def test_a_character_keeps_its_height(tmp_path):
+    path = tmp_path / "short.roster"
+    path.write_text('roster = 1\n[characters.pim]\nheight_m = "1,05"\n')
+    share(read_roster(path), tmp_path / "copy.roster")
+    assert str(read_roster(tmp_path / "copy.roster").characters["pim"].figure.height_m) == "1.05"
+
+
 def test_the_sample_is_read_whole():
     roster = read_roster(SAMPLES / "party-1.roster")
     anna, grum = (each.figure for each in roster.characters.values())
