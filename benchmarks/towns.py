@@ -56,6 +56,26 @@ def town(size: int, seed: int) -> Scene:
     return Scene(Board(terrain), title=f"Town of {size} × {size}")
 
 
+def hills(size: int, seed: int, *, roofs: bool) -> Scene:
+    """Rolling ground with some crates and houses, which have either roofs to stand on or walls."""
+    rng, (y, x) = random.Random(seed), np.indices((size, size))
+    metres = np.zeros((size, size))
+    for length in (23, 37, 61, 97, 151):
+        turn, phase = rng.uniform(0, math.tau), rng.uniform(0, math.tau)
+        along = x * math.cos(turn) + y * math.sin(turn)
+        metres += length / 50 * np.sin(along * math.tau / length + phase)
+    ground, terrain = np.rint(metres * 10) * 100, np.zeros((size, size), np.uint8)
+    for _crate in range(size * size // 200):
+        terrain[rng.randrange(size), rng.randrange(size)] = rng.choice(CRATES)
+    for _house in range(size * size // 1000):
+        left, top = rng.randrange(size - 10), rng.randrange(size - 10)
+        plot = np.s_[top : top + rng.randint(6, 10), left : left + rng.randint(6, 10)]
+        ground[plot] = ground[plot].max() + (4000 if roofs else 0)
+        if not roofs:
+            _build(terrain[plot], rng)
+    return Scene(Board(terrain).with_ground(ground.astype(int)), title=f"Hills of {size} × {size}")
+
+
 def outlined(scene: Scene) -> Scene:
     """The same town with thin walls: the outlines of its full cover, a little off the grid."""
     board, rng = scene.board, random.Random(1)

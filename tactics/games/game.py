@@ -18,22 +18,31 @@ from tactics.games.verdict import Band, Burst, BurstVerdict, Grade, Shot, Verdic
 from tactics.model.board import Light, Mask, Spot, remembered
 from tactics.model.dice import Roll
 from tactics.model.figure import SHEET, Figure, Stance, Trait
-from tactics.model.geometry import Square, centre, square_at
+from tactics.model.geometry import UNIT, Body, Square, centre, square_at
 from tactics.model.heights import ORDINARY_M, to_the_millimetre
 from tactics.model.house import House
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
-from tactics.sight import index, partial, taken
+from tactics.sight import index, partial, relief, taken
 from tactics.sight.cone import Cone
 from tactics.sight.directions import Array
-from tactics.sight.field import field_of_fire, glimpsed
+from tactics.sight.field import dead_ground, field_of_fire, glimpsed, in_range
 from tactics.sight.light import light_levels
 from tactics.sight.line import Cover, Line, line_of_fire
+from tactics.sight.relief import Eyes
 from tactics.sight.slope import ORDINARY, Heights, heights_matter
 from tactics.system.i18n import N_
 
 _BEST_FIRST = np.array(
-    [Grade.NOBODY, Grade.FREE, Grade.PARTIAL, Grade.UNSEEN, Grade.OUT_OF_RANGE, Grade.BLOCKED],
+    [
+        Grade.NOBODY,
+        Grade.FREE,
+        Grade.PARTIAL,
+        Grade.UNSEEN,
+        Grade.OUT_OF_RANGE,
+        Grade.DEAD_GROUND,
+        Grade.BLOCKED,
+    ],
     np.uint8,
 )
 _LEFT = {Stance.CROUCHING: Fraction(1, 2), Stance.PRONE: Fraction(1, 4)}  # of a figure's height
@@ -136,6 +145,10 @@ class Game(ABC):
         near, far = self.height_of(shooter), self.height_of(target)
         return None if near is ORDINARY and far is ORDINARY else (near, far)
 
+    def eyes_of(self, scene: Scene, figure: Figure) -> Eyes:
+        height = self.height_of(figure)
+        return relief.eyes_on(scene.board, figure.body, None if height is ORDINARY else height)
+
     def line_between(self, scene: Scene, origin: Square, target: Square) -> Line:
         """With the eyes of whoever is on the two squares."""
         heights = self.heights(scene.by_square.get(origin), scene.by_square.get(target))
@@ -200,6 +213,9 @@ class Game(ABC):
         """`sight` in degrees: 0 unseen, 1 in the open, 2 as behind a low wall, 3 behind crates."""
         sight = self.sight(scene, origin)
         covered = reduce(or_, partial.sheltered(scene, origin, sight).values())
+        if not scene.board.is_flat:
+            flat, eyes = np.flatnonzero(sight), relief.eyes_on(scene.board, Body(origin))
+            covered.put(flat[relief.hidden_shares(scene.board, origin, eyes, flat) >= 0.5], True)
         return np.asarray(sight * (1 + covered.view(np.uint8)))
 
     def sight_of(self, scene: Scene, figure: Figure) -> Mask:
@@ -261,28 +277,37 @@ class Game(ABC):
     def grades(self, scene: Scene, shooter: Figure) -> Array:
         """The `Grade` of every square, as `assess` would find for an ordinary figure there."""
         if shooter.squares == 1:
-            return self.grades_from(scene, shooter, shooter.at)
+            return self._with_dead_ground(scene, shooter, shooter.at)
         scene = scene if scene.by_mark.get(shooter.mark) is shooter else scene.with_figure(shooter)
-        each = (self.grades_from(scene, shooter, origin) for origin in shooter.body.squares)
+        each = (self._with_dead_ground(scene, shooter, origin) for origin in shooter.body.squares)
         best: Array = _BEST_FIRST.take(reduce(np.minimum, map(_RANKS.take, each)))
         return best
 
+    def _with_dead_ground(self, scene: Scene, shooter: Figure, origin: Square) -> Array:
+        grades = self.grades_from(scene, shooter, origin)
+        if scene.board.heights:
+            dead = dead_ground(scene.board, origin, self.eyes_of(scene, shooter))
+            grades[dead & (grades == Grade.BLOCKED.value)] = Grade.DEAD_GROUND.value
+        return grades
+
     def grades_from(self, scene: Scene, shooter: Figure, origin: Square) -> Array:
-        board = scene.board
+        board, eyes = scene.board, self.eyes_of(scene, shooter)
         ground = index.standable(board)
-        field = field_of_fire(board, origin) & ground & ~taken.cut_off(scene, origin)
+        field = field_of_fire(board, origin, eyes) & ground & ~taken.cut_off(scene, origin)
         # Only the squares in the field are looked at: on a large map those are few.
         x, y = index.where(field)
-        hampered = partial.behind_figures(scene, origin, flat := y * board.width + x)
+        hampered = partial.behind_figures(scene, origin, eyes, flat := y * board.width + x)
         for mask in partial.sheltered(scene, origin, field).values():
             hampered |= mask.take(flat)
-        reach = self.reach(scene, shooter)
-        farthest = math.floor((reach / board.metres_per_square) ** 2) if reach else 2**62
-        beyond = (x - origin[0]) ** 2 + (y - origin[1]) ** 2 > min(farthest, 2**62)
+        if not relief.is_level(board, eyes):
+            hampered |= relief.hidden_shares(board, origin, eyes, flat) >= 0.5
         grades = ground * np.uint8(Grade.BLOCKED)
         found = np.where(hampered, Grade.PARTIAL.value, Grade.FREE.value)
-        found[self.dark_or_smoky(scene, origin, field)[y, x]] = Grade.UNSEEN.value
-        found[beyond] = Grade.OUT_OF_RANGE.value
+        found[self.dark_or_smoky(scene, origin, field, eyes)[y, x]] = Grade.UNSEEN.value
+        if reach := self.reach(scene, shooter):
+            squared = ((x - origin[0]) ** 2 + (y - origin[1]) ** 2) * UNIT**2
+            rise = relief.rises(board, eyes, flat)
+            found[~in_range(board, squared, rise, reach)] = Grade.OUT_OF_RANGE.value
         grades[y, x] = found
         return grades
 
@@ -293,9 +318,14 @@ class Game(ABC):
         """
         return targets
 
-    def dark_or_smoky(self, scene: Scene, origin: Square, targets: Mask) -> Mask:
+    def dark_or_smoky(
+        self, scene: Scene, origin: Square, targets: Mask, eyes: Eyes | None = None
+    ) -> Mask:
         dark: Mask = light_levels(scene) == Light.DARK.value
-        return dark | partial.veiled(scene, origin, targets) if scene.smokes else dark
+        if not scene.smokes:
+            return dark
+        eyes = eyes or relief.eyes_on(scene.board, Body(origin))
+        return dark | partial.veiled(scene, origin, eyes, targets)
 
     def bands(self, scene: Scene, shooter: Figure) -> list[Band]:
         return []

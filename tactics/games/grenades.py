@@ -24,7 +24,7 @@ def on_belt(scene: Scene, figure: Figure) -> list[Weapon]:
 
 
 def _distance(scene: Scene, one: Square, other: Square) -> Distance:
-    return Distance.of(centre(one), centre(other), scene.board.metres_per_square)
+    return scene.board.distance(centre(one), centre(other))
 
 
 def _flight(
@@ -74,7 +74,7 @@ def assess_throw(scene: Scene, thrower: Figure, grenade: Weapon, at: Square) -> 
         caught += [f for f in scene.figures if not f.down and squares[f.body.slices].any()]
 
         def near(end: Point) -> bool:
-            return Distance.of(centre(at), end, board.metres_per_square).within(grenade.radius_m)
+            return board.distance(centre(at), end).within(grenade.radius_m)
 
         caught += objects_reached(scene, at, within(board, centre(at), grenade.radius_m), near)
     return ThrowVerdict(

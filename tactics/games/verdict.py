@@ -32,6 +32,7 @@ class Grade(IntEnum):
     BLOCKED = 3
     UNSEEN = 4  # a free line into darkness or thick smoke
     OUT_OF_RANGE = 5
+    DEAD_GROUND = 6  # blocked, and by nothing but the ground
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ _GRADES: Mapping[Grade, str] = {
     Grade.BLOCKED: N_("blocked"),
     Grade.UNSEEN: N_("not seen"),
     Grade.OUT_OF_RANGE: N_("out of range"),
+    Grade.DEAD_GROUND: N_("dead ground"),
 }
 
 

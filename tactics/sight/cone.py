@@ -13,8 +13,8 @@ from tactics.model.board import Board, Mask, Spot, middle
 from tactics.model.geometry import UNIT, Body, Point, Square, centre, whole
 from tactics.model.scene import Object, Scene
 from tactics.model.terrain import Terrain
-from tactics.sight.field import field_of_fire
-from tactics.sight.trace import trace
+from tactics.sight.field import field_of_fire, within
+from tactics.sight.slope import trace_between
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,11 @@ class Cone:
         return any(self.holds(centre(square)) for square in body.squares)
 
     def triangle(self, board: Board) -> Mask:
-        """The squares inside, walls or no walls."""
+        """The squares inside and in range, walls or no walls."""
         x, y = board.coordinates
         inside: Mask = self._holds((x - self.origin[0]) * UNIT, (y - self.origin[1]) * UNIT)
+        if board.heights and self.reach is not None:
+            inside &= within(board, centre(self.origin), self.reach * board.metres_per_square)
         return inside
 
     def squares(self, board: Board) -> Mask:
@@ -71,7 +73,15 @@ class Cone:
         return found & board.seen if board.unseen else found
 
     def objects(self, scene: Scene) -> list[Object]:
-        return objects_reached(scene, self.origin, self.triangle(scene.board), self.holds)
+        board = scene.board
+
+        def holds(point: Point) -> bool:
+            if not self.holds(point) or self.reach is None:
+                return self.holds(point)
+            distance = board.distance(centre(self.origin), point)
+            return distance.within(self.reach * board.metres_per_square)
+
+        return objects_reached(scene, self.origin, self.triangle(board), holds)
 
 
 def objects_reached(
@@ -86,6 +96,6 @@ def objects_reached(
     found = (
         scene.object_at(spot)
         for spot in spots
-        if not trace(board.full_cover, centre(origin), middle(spot), spot).blocked
+        if not trace_between(board, centre(origin), middle(spot), spot).blocked
     )
     return [thing for thing in found if thing]

@@ -18,6 +18,19 @@ def in_line(dx: Any, dy: Any, x: Any, y: Any) -> Any:
     return abs(2 * y * dx - 2 * x * dy) < abs(dx) + abs(dy)
 
 
+def dips(dx: Array, dy: Array, rise: Array, x: Any, y: Any, top: Any) -> Mask:
+    """Whether lines that climb by `rise` are below a top, anywhere in a square that they cross."""
+    wide, tall = np.maximum(abs(dx), 1), np.maximum(abs(dy), 1)
+    whole = 2 * wide * tall
+    enter = np.maximum(np.maximum((2 * abs(x) - 1) * tall, (2 * abs(y) - 1) * wide), 0)
+    leave = np.minimum(
+        np.where(abs(x) < abs(dx), (2 * abs(x) + 1) * tall, whole),
+        np.where(abs(y) < abs(dy), (2 * abs(y) + 1) * wide, whole),
+    )
+    below: Mask = np.minimum(rise * enter, rise * leave) < top * whole
+    return below
+
+
 def across_walls(
     dx: Array, dy: Array, length: _Lengths, ends: Array, first: _Lengths, last: _Lengths
 ) -> tuple[Mask, Mask]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from tactics.model.board import Board, Mask, remembered
 from tactics.model.derived import derived
-from tactics.model.geometry import UNIT, Body, Point, Square, centre, whole
+from tactics.model.geometry import UNIT, Body, Point, Square, centre, square_at, whole
+from tactics.model.heights import MILLIMETRES
 from tactics.sight import compiled, index, relief, shadowcast
 from tactics.sight.directions import Array, grouped
 from tactics.sight.relief import Eyes
@@ -99,7 +100,9 @@ def field_from_point(board: Board, point: Point, limit: int) -> Mask:
     near = np.maximum(abs(x * UNIT + _HALF - start[0]), abs(y * UNIT + _HALF - start[1])) <= limit
     targets = (y * board.width + x)[near]
     level = int(board.ground_by(point) * relief.METRE) + relief.ORDINARY_EYES
-    land, found[:] = relief.stood_on(relief.relief(board), board.squares_by(point)), False
+    land, found[:] = relief.relief(board), False
+    if not board.holds(square_at(point)):
+        land = relief.stood_on(land, board.squares_by(point))
     found.put(targets, relief.walked(land, start, level, targets))
     return found
 
@@ -141,9 +144,26 @@ def reach(board: Board, metres: Fraction) -> int:
     return min((a * d * UNIT) ** 2 // (b * c) ** 2, 2**62)
 
 
+def in_range(board: Board, squared: Array, rise: Array | int, metres: Fraction) -> Mask:
+    """Of places with a squared distance on the plan, in units, and a rise in millimetres."""
+    if not board.heights:
+        return np.asarray(squared <= reach(board, metres))
+    unit, limit = (board.metres_per_square / UNIT) ** 2, metres**2
+    rise = np.broadcast_to(rise, squared.shape)
+    margin = squared * float(unit) + (rise / MILLIMETRES) ** 2 - float(limit)
+    near: Mask = margin <= 0
+    for n in np.flatnonzero(np.abs(margin) < 1e-9 * float(limit)).tolist():  # too close for floats
+        near.flat[n] = squared.item(n) * unit + Fraction(rise.item(n), MILLIMETRES) ** 2 <= limit
+    return near
+
+
+def rise_from(board: Board, point: Point, part: tuple[slice, slice] = np.s_[:, :]) -> Array | int:
+    """In millimetres, from the ground at a point to that of every square."""
+    return board.ground[part] - int(board.ground_by(point) * MILLIMETRES) if board.heights else 0
+
+
 def within(board: Board, point: Point, metres: Fraction) -> Mask:
-    """The squares whose centre is no further than this from a point."""
+    """The squares whose centre is no further than this from a point, from ground to ground."""
     (x, y), (point_x, point_y) = board.coordinates, whole(point)
     squared = (x * UNIT + UNIT // 2 - point_x) ** 2 + (y * UNIT + UNIT // 2 - point_y) ** 2
-    near: Mask = squared <= reach(board, metres)
-    return near
+    return in_range(board, squared, rise_from(board, point), metres)

@@ -9,20 +9,20 @@ import numpy as np
 from tactics.model.board import Board, Lamp, Light, Spot, middle, remembered
 from tactics.model.cache import cached
 from tactics.model.derived import derived
-from tactics.model.geometry import UNIT, Distance, is_centre, whole
+from tactics.model.geometry import UNIT, is_centre, whole
 from tactics.model.scene import Scene
-from tactics.sight import index
+from tactics.sight import index, relief
 from tactics.sight.directions import Array
-from tactics.sight.field import field_from_point, reach
-from tactics.sight.trace import trace
+from tactics.sight.field import field_from_point, in_range, reach, rise_from
+from tactics.sight.slope import trace_between
 
 
 def light_from(scene: Scene, lamp: Lamp, square: Spot, *, at_object: bool = False) -> Light:
-    distance = Distance.of(lamp.point, middle(square), scene.board.metres_per_square)
+    distance = scene.board.distance(lamp.point, middle(square))
     bright = distance.within(lamp.radius_m)
     near = bright or distance.within(lamp.radius_m * scene.house.board.dim_radius)
     ignoring = square if at_object else None
-    if not near or trace(scene.board.full_cover, lamp.point, middle(square), ignoring).blocked:
+    if not near or trace_between(scene.board, lamp.point, middle(square), ignoring).blocked:
         return Light.DARK
     return Light.BRIGHT if bright else Light.DIM
 
@@ -70,22 +70,14 @@ def _raised(scene: Scene, levels: Array, lamps: tuple[Lamp, ...]) -> Array:
     board, spread = scene.board, scene.house.board.dim_radius
     if board.light is Light.BRIGHT or not lamps:
         return levels
-    radii = [_radii(board, lamp, spread) for lamp in lamps]
-    places = [
-        (*whole(lamp.point), math.isqrt(dim)) for lamp, (_, dim) in zip(lamps, radii, strict=True)
-    ]
-    for lamp, own, near in zip(
-        lamps, radii, index.near_each(index.thin_cover(board), places), strict=True
+    spread = max(spread, Fraction(1))
+    places = [(*whole(a.point), math.isqrt(reach(board, a.radius_m * spread))) for a in lamps]
+    for lamp, place, near in zip(
+        lamps, places, index.near_each(index.thin_cover(board), places), strict=True
     ):
-        part, shed = _pool(board, lamp, *own, near)
+        part, shed = _pool(board, lamp, spread, place[2], near)
         np.maximum(levels[part], shed, out=levels[part])
     return levels
-
-
-def _radii(board: Board, lamp: Lamp, spread: Fraction) -> tuple[int, int]:
-    """Of bright and of dim light, as `reach` gives them."""
-    bright = reach(board, lamp.radius_m)
-    return bright, max(bright, reach(board, lamp.radius_m * spread))
 
 
 def _at_a_centre_on_a_wall(lamp: Lamp, near: Array) -> bool:
@@ -95,13 +87,13 @@ def _at_a_centre_on_a_wall(lamp: Lamp, near: Array) -> bool:
 
 
 def _pool(
-    board: Board, lamp: Lamp, bright: int, dim: int, near: Array
+    board: Board, lamp: Lamp, spread: Fraction, radius: int, near: Array
 ) -> tuple[tuple[slice, slice], Array]:
     """The part of the board round a lamp, and its light there.
 
     It is kept by the cover in that part, so a change elsewhere does not work it out again.
     """
-    (x, y), radius = whole(lamp.point), math.isqrt(dim)
+    x, y = whole(lamp.point)
     rows, columns = part = (
         slice(max(0, (y - radius) // UNIT), max(0, (y + radius) // UNIT + 1)),
         slice(max(0, (x - radius) // UNIT), max(0, (x + radius) // UNIT + 1)),
@@ -116,9 +108,12 @@ def _pool(
         squared, levels = dx**2 + dy[:, None] ** 2, np.zeros(solid.shape, np.uint8)
         if not _at_a_centre_on_a_wall(lamp, near):
             lit = field_from_point(board, lamp.point, radius)[part]
-            levels[lit & (squared <= dim)] = Light.DIM
-            levels[lit & (squared <= bright)] = Light.BRIGHT
+            rise = rise_from(board, lamp.point, part)
+            levels[lit & in_range(board, squared, rise, lamp.radius_m * spread)] = Light.DIM
+            levels[lit & in_range(board, squared, rise, lamp.radius_m)] = Light.BRIGHT
         return levels
 
-    around = hashlib.blake2b(near.tobytes() + solid.tobytes()).digest()
-    return part, cached(("lamp", x, y, bright, dim, solid.shape, around), shed)
+    heights = b"" if board.is_flat else relief.fingerprint(board, part)
+    around = hashlib.blake2b(near.tobytes() + solid.tobytes() + heights).digest()
+    sizes = (size.as_integer_ratio() for size in (lamp.radius_m, spread, board.metres_per_square))
+    return part, cached(("lamp", x, y, *sizes, solid.shape, around), shed)

@@ -27,6 +27,7 @@ from tactics.model.terrain import Terrain
 from tactics.sight import index
 from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire, glimpsed
+from tactics.sight.relief import eyes_on
 from tactics.sight.slope import ORDINARY, End, Eyeline, Heights, heights_matter, trace_between
 from tactics.sight.smoke import clouded, painted_smoke, smoke_top, veils
 from tactics.sight.taken import Useless, end_at, is_beside, is_taken, useless
@@ -299,11 +300,12 @@ def _parts(spot: Spot) -> Iterator[Point]:
         yield from ((spot[0] + dx, spot[1] + dy) for dx in shares for dy in shares)
 
 
-def walled_in(scene: Scene, origin: Square, targets: Array) -> Mask:
+def walled_in(scene: Scene, origin: Square, targets: Array, heights: Heights) -> Mask:
     """For each flat position, whether a wall beside a figure in cover on `origin` bars its line."""
     own, found = scene.by_square.get(origin), np.zeros(len(targets), bool)
     if own and own.ducking:
-        for n in np.flatnonzero(~field_of_fire(scene.board, origin).take(targets)).tolist():
+        eyes = eyes_on(scene.board, own.body, heights[0] if heights else None)
+        for n in np.flatnonzero(~field_of_fire(scene.board, origin, eyes).take(targets)).tolist():
             y, x = divmod(targets.item(n), scene.board.width)
-            found[n] = own in line_of_fire(scene, origin, (x, y)).ducking
+            found[n] = own in line_of_fire(scene, origin, (x, y), heights=heights).ducking
     return found

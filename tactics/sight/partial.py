@@ -1,16 +1,20 @@
 """What hampers the lines from one origin to many squares at once: figures, smoke and low cover."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from tactics.model.board import Board, Mask
 from tactics.model.derived import derived
-from tactics.model.geometry import STEPS, UNIT, Square, centre, whole
+from tactics.model.geometry import STEPS, UNIT, Body, Square, centre, whole
+from tactics.model.heights import MILLIMETRES, ORDINARY_M
 from tactics.model.scene import Scene
 from tactics.model.terrain import LOW, Terrain
-from tactics.sight import index
-from tactics.sight.crossing import across_walls, in_line, leaving
+from tactics.sight import index, relief
+from tactics.sight.crossing import across_walls, dips, in_line, leaving
 from tactics.sight.directions import Array, all_pairs, grouped, pairs
 from tactics.sight.line import low_wall_shelters
+from tactics.sight.relief import METRE, NINTHS, ORDINARY, ORDINARY_EYES, Eyes
 from tactics.sight.smoke import smoke
 
 _DIRECTIONS = 512
@@ -18,13 +22,23 @@ _HALF_DIAGONAL = 0.71  # of a square, rounded up
 _LOW = [terrain for terrain in Terrain if LOW[terrain]]
 
 
-def _crossings(width: int, origin: Square, squares: Array, targets: Array, *, own: bool) -> Array:
+def _crossings(
+    width: int,
+    origin: Square,
+    squares: Array,
+    targets: Array,
+    heights: tuple[Array, Array] | None,
+    *,
+    own: bool,
+) -> Array:
     """For each target, how many of the squares its line crosses. All are flat positions.
 
-    The origin's square never counts, and the target's only with `own`.
+    The origin's square never counts, and the target's only with `own`. `heights` are the tops of
+    the squares and the ends of the lines, above their start. Then a line must dip below the top.
     """
     counts = np.zeros(len(targets), np.int64)
-    squares = squares[squares != origin[1] * width + origin[0]]
+    others = np.flatnonzero(squares != origin[1] * width + origin[0])
+    squares = squares[others]
     if not len(squares):
         return counts
     x, y = squares % width - origin[0], squares // width - origin[1]
@@ -41,6 +55,10 @@ def _crossings(width: int, origin: Square, squares: Array, targets: Array, *, ow
         far_x, far_y, square = dx[target], dy[target], filed[place]
         crossed = in_line(far_x, far_y, x[square], y[square])
         crossed &= abs(far_x) + abs(far_y) >= depth[square]
+        if heights:
+            line, met = target[crossed], square[crossed]
+            top, rise = heights[0][others[met]], heights[1][line]
+            crossed[crossed] = dips(dx[line], dy[line], rise, x[met], y[met], top)
         counts += np.bincount(target[crossed], minlength=len(targets))
     return counts
 
@@ -50,36 +68,73 @@ def _direction(angle: Array) -> Array:
     return (angle * (_DIRECTIONS / 2 / np.pi) + _DIRECTIONS).astype(np.int64)
 
 
-def times_crossed(origin: Square, squares: Mask, targets: Array) -> Array:
-    """How many of `squares` the line to each flat position crosses, the origin's left out."""
-    return _crossings(squares.shape[1], origin, np.flatnonzero(squares), targets, own=True)
+def _above(board: Board, squares: Array, height: int, eyes: Eyes) -> Array:
+    """How far what is so high on each flat position is above the eyes."""
+    return board.ground.take(squares).astype(np.int64) * NINTHS + (height - eyes.level)
 
 
-def behind_figures(scene: Scene, origin: Square, targets: Array) -> Mask:
-    """For each of the flat positions, whether the line to it crosses somebody standing."""
-    width, bodies = scene.board.width, (figure.body for figure in scene.figures if not figure.down)
-    squares = [y * width + x for body in bodies if not body.holds(origin) for x, y in body.squares]
-    return _crossings(width, origin, np.array(squares, np.int64), targets, own=False) > 0
+def smoke_crossed(board: Board, origin: Square, eyes: Eyes, smoky: Mask, targets: Array) -> Array:
+    """Through how many smoky squares the line to each flat position runs, the origin's left out."""
+    squares, heights = np.flatnonzero(smoky), None
+    if len(squares) and not relief.is_level(board, eyes):
+        tops = _above(board, squares, relief.top_of(board, Terrain.SMOKE), eyes)
+        heights = tops, _above(board, targets, ORDINARY_EYES, eyes)
+    return _crossings(board.width, origin, squares, targets, heights, own=True)
 
 
-def veiled(scene: Scene, origin: Square, targets: Mask) -> Mask:
+def behind_figures(scene: Scene, origin: Square, eyes: Eyes, targets: Array) -> Mask:
+    """For each of the flat positions, whether somebody standing is in the line to it."""
+    board, heights = scene.board, None
+    others = [f for f in scene.figures if not f.down and not f.body.holds(origin)]
+    squares = np.array([y * board.width + x for f in others for x, y in f.body.squares], np.int64)
+    if not relief.is_level(board, eyes) or any(f.height_m < ORDINARY_M for f in others):
+        heads = [relief.eyes_on(board, f.body).feet + round(f.height_m * METRE) for f in others]
+        tops = np.repeat(np.array(heads, np.int64), [f.squares**2 for f in others])
+        heights = tops - eyes.level, _above(board, targets, ORDINARY // 2, eyes)
+    return _crossings(board.width, origin, squares, targets, heights, own=False) > 0
+
+
+def veiled(scene: Scene, origin: Square, eyes: Eyes, targets: Mask) -> Mask:
     """`smoke.veils` for each target."""
-    (x, y), mask = origin, smoke(scene)
-    hidden = targets.copy()
-    if not mask[y, x]:
-        hidden[targets] = times_crossed(origin, mask, np.flatnonzero(targets)) > 0
-    hidden[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2] = False
+    board, (x, y), mask = scene.board, origin, smoke(scene)
+    flat, hidden = np.flatnonzero(targets), targets.copy()
+    if mask[y, x] and relief.is_level(board, eyes):
+        found = np.ones(len(flat), bool)
+    else:
+        found = smoke_crossed(board, origin, eyes, mask, flat) > 0
+        if mask[y, x]:
+            top = board.ground.item(y, x) * NINTHS + relief.top_of(board, Terrain.SMOKE)
+            dx, dy = flat % board.width - x, flat // board.width - y
+            found |= dips(dx, dy, _above(board, flat, ORDINARY_EYES, eyes), 0, 0, top - eyes.level)
+    hidden.put(flat, found)
+    around = np.s_[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2]
+    hidden[around] &= abs(board.ground[around] - board.ground[y, x]) > _step(board)
     return hidden
+
+
+def _step(board: Board) -> int:
+    """The most millimetres between the ground of adjacent squares."""
+    return int(board.metres_per_square * MILLIMETRES)
+
+
+def _overlooked(board: Board, body: Body, origin: Square, x: Array, y: Array) -> Mask:
+    """Whether the shooter stands higher than each square by half their distance, or more."""
+    above = relief.eyes_on(board, body).feet // NINTHS - board.ground[y, x]
+    top, bottom = Fraction(board.metres_per_square * MILLIMETRES, 2).as_integer_ratio()
+    squared = ((x - origin[0]) ** 2 + (y - origin[1]) ** 2).astype(object)  # may not fit 64 bits
+    return np.asarray((above > 0) & (squared * top**2 <= (above.astype(object) * bottom) ** 2))
 
 
 @derived
 def _beside_low_cover(board: Board) -> Array:
-    """Each low square with each next to it: x and y of both, terrain, and the second's index."""
+    """Each low square with each that it can shelter: x and y of both, terrain, and index."""
     x, y = (np.repeat(values, len(STEPS)) for values in index.where(board.low.squares))
     dx, dy = np.tile(np.array(STEPS).T, len(x) // len(STEPS))
     columns = np.array([x, y, x + dx, y + dy, board.terrain[y, x], (y + dy) * board.width + x + dx])
     inside = (x + dx >= 0) & (x + dx < board.width) & (y + dy >= 0) & (y + dy < board.height)
-    return np.ascontiguousarray(columns[:, inside])
+    columns = columns[:, inside]
+    rise = board.ground[columns[1], columns[0]] - board.ground[columns[3], columns[2]]
+    return np.ascontiguousarray(columns[:, (rise >= 0) & (rise <= _step(board))])
 
 
 def sheltered(scene: Scene, origin: Square, targets: Mask) -> dict[Terrain, Mask]:
@@ -89,16 +144,30 @@ def sheltered(scene: Scene, origin: Square, targets: Mask) -> dict[Terrain, Mask
     neighbours = _beside_low_cover(board)
     low_x, low_y, x, y, kind, flat = neighbours.take(targets.take(neighbours[5]).nonzero()[0], 1)
     dx, dy, tx, ty = low_x - origin[0], low_y - origin[1], x - origin[0], y - origin[1]
-    (left, top), size = scene.body_at(origin)
+    (left, top), size = body = scene.body_at(origin)
     apart = (low_x < left - 1) | (low_x > left + size) | (low_y < top - 1) | (low_y > top + size)
+    for n in np.flatnonzero(~apart).tolist() if board.heights else ():
+        apart[n] = not board.adjacent(body, Body((low_x.item(n), low_y.item(n))))
     hit = apart & in_line(tx, ty, dx, dy)
     hit &= np.abs(dx) + np.abs(dy) < np.abs(tx) + np.abs(ty)
+    if board.heights:
+        hit[hit] = ~_overlooked(board, body, origin, x[hit], y[hit])
     flat, kind = flat[hit], kind[hit]
     for terrain, mask in kinds.items():
         mask.put(flat[kind == terrain.value], True)
     if board.low.walls:
         _behind_low_walls(kinds[Terrain.WAIST_HIGH], scene, origin, targets)
     return kinds
+
+
+def _under_walls(board: Board, origin: Square, dx: Array, dy: Array, ends: Array) -> Array:
+    """`Board.ground_by`, in millimetres, where each line crosses its segment."""
+    ax, ay, bx, by = ends
+    whole = dx * (by - ay) - dy * (bx - ax)
+    part, whole = (ax * by - ay * bx) * np.sign(whole), abs(whole) * UNIT
+    x, y = origin[0] * whole + whole // 2 + dx * part, origin[1] * whole + whole // 2 + dy * part
+    beside = [board.ground[(y - b) // whole, (x - a) // whole] for a in (0, 1) for b in (0, 1)]
+    return np.asarray(np.max(beside, axis=0))
 
 
 def _behind_low_walls(mask: Mask, scene: Scene, origin: Square, targets: Mask) -> None:
@@ -116,6 +185,10 @@ def _behind_low_walls(mask: Mask, scene: Scene, origin: Square, targets: Mask) -
         length, near = np.hypot(dx, dy), (ends[wall] - np.tile(whole(centre(origin)), 2)).T
         first = np.maximum(leaving(body, origin, dx, dy, float(reach)), length - float(reach))
         sure, close = across_walls(dx, dy, length, near, first, length)
+        if board.heights:
+            under = _under_walls(board, origin, dx[sure], dy[sure], near[:, sure])
+            high_enough = under >= board.ground[y[sure], x[sure]]
+            sure[sure] = high_enough & ~_overlooked(board, body, origin, x[sure], y[sure])
         mask[y[sure], x[sure]] = True
         doubtful.update(zip(x[close].tolist(), y[close].tolist(), strict=True))
     for square in doubtful:

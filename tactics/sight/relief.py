@@ -3,6 +3,7 @@
 Heights count in ninths of a millimetre, which makes every figure's eyes and middle whole numbers.
 """
 
+import hashlib
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -55,6 +56,11 @@ def eyes_on(board: Board, body: Body, height_m: Fraction | None = None) -> Eyes:
 def is_level(board: Board, eyes: Eyes) -> bool:
     """Whether heights play no part in the lines from these eyes to ordinary figures."""
     return board.is_flat and eyes.level <= ORDINARY_EYES
+
+
+def rises(board: Board, eyes: Eyes, targets: Array) -> Array | int:
+    """In millimetres, from somebody's feet to the ground of each flat position."""
+    return board.ground.take(targets) - eyes.feet // NINTHS if board.heights else 0
 
 
 def top_of(board: Board, thing: Terrain | Wall) -> int:
@@ -115,6 +121,18 @@ def _with_walls(board: Board, ground: Array, tops: Array) -> Relief:
         ceilings = np.maximum(ceilings, thin.ravel())
     walls = np.column_stack([ends, above]).ravel()
     return Relief(ground.ravel(), tops.ravel(), walls, filed, shift, board.width, ceilings)
+
+
+@derived
+def _topped_walls(board: Board) -> bytes:
+    walls = relief(board).walls.reshape(-1, walk.WALL)
+    return hashlib.blake2b(walls[walls[:, -1] != ENDLESS].tobytes()).digest()
+
+
+def fingerprint(board: Board, part: tuple[slice, slice]) -> bytes:
+    """Of all the heights that a line within part of a board depends on."""
+    tops = relief(board).tops.reshape(board.terrain.shape)
+    return board.ground[part].tobytes() + tops[part].tobytes() + _topped_walls(board)
 
 
 def seen_by(land: Relief, body: Body) -> Relief:

@@ -24,11 +24,12 @@ from tactics.model.board import Light, Mask, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import SHEET, Figure, Movement, Stance, Trait
 from tactics.model.geometry import Square
+from tactics.model.heights import MILLIMETRES
 from tactics.model.house import House
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.model.weapon import Weapon
-from tactics.sight import index, taken
+from tactics.sight import index, relief, taken
 from tactics.sight.directions import Array
 from tactics.sight.light import light_from, light_levels
 from tactics.sight.line import Cover, Line, ends_of, walled_in
@@ -349,12 +350,13 @@ class Steps(Game):
 
     def grades_from(self, scene: Scene, shooter: Figure, origin: Square) -> Array:
         house, ground = scene.house, index.standable(scene.board)
-        outlook = outlook_from(scene, origin)
+        eyes = self.eyes_of(scene, shooter)
+        outlook = outlook_from(scene, origin, eyes)
         showing, grades = outlook.showing, ground * np.uint8(Grade.BLOCKED)
-        share = shares_from(scene, origin)
+        share = shares_from(scene, origin, eyes)
         blocked = too_little(house, share) | taken.cut_off(scene, origin).take(showing)
-        blocked |= walled_in(scene, origin, showing)
-        unseen = outlook.smoky | self.dark_or_smoky(scene, origin, outlook.seen).take(showing)
+        blocked |= walled_in(scene, origin, showing, self.heights(shooter, None))
+        unseen = outlook.smoky | self.dark_or_smoky(scene, origin, outlook.seen, eyes).take(showing)
         found = np.full(len(showing), Grade.FREE.value, np.uint8)
         found[share.round(9) <= 0.5] = Grade.PARTIAL.value
         found[unseen] = Grade.UNSEEN.value
@@ -368,11 +370,13 @@ class Steps(Game):
         hazy = (board.terrain == Terrain.SMOKE.value).any() or any(a.glare for a in board.lamps)
         if hazy or shooter.squares > 1 or shooter.ducking:
             return targets
-        showing = outlook_from(scene, shooter.at).showing
-        share = shares_from(scene, shooter.at)[showing.searchsorted(targets)]
+        eyes = self.eyes_of(scene, shooter)
+        showing = outlook_from(scene, shooter.at, eyes).showing
+        share = shares_from(scene, shooter.at, eyes)[showing.searchsorted(targets)]
         squared = (targets % board.width - x) ** 2 + (targets // board.width - y) ** 2
         ratio = board.metres_per_square / _range(scene, common.carried(scene, shooter))
-        ranges = np.sqrt(squared) * float(ratio)
+        rise = relief.rises(board, eyes, targets) / float(board.metres_per_square * MILLIMETRES)
+        ranges = np.sqrt(squared + rise**2) * float(ratio)
         kinds = np.stack(
             [ranges // 1, share > 0.5, share > 0.25, light_levels(scene).take(targets)]
         )

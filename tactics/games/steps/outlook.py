@@ -8,12 +8,13 @@ import numpy as np
 
 from tactics.model.board import Mask, remembered
 from tactics.model.derived import derived
-from tactics.model.geometry import Square
+from tactics.model.geometry import Body, Square
 from tactics.model.house import House
 from tactics.model.scene import Scene
 from tactics.model.terrain import LOW, Terrain
-from tactics.sight import index, partial
+from tactics.sight import index, partial, relief
 from tactics.sight.directions import Array
+from tactics.sight.relief import Eyes
 from tactics.sight.smoke import painted_smoke
 from tactics.sight.view import visible_widths
 
@@ -52,7 +53,7 @@ class Outlook:
     seen: Mask
     # The squares of which anything shows, which on a large map are few, and for each of those:
     showing: Array  # flat positions
-    hidden: Array  # the share of the height behind low cover
+    hidden: Array  # the share of the height behind low cover, or behind tops under the line
     smoky: Mask  # behind too much painted smoke
 
 
@@ -68,29 +69,38 @@ def too_little(house: House, share: Array) -> Mask:
     return little
 
 
-def outlook_from(scene: Scene, origin: Square) -> Outlook:
+def outlook_from(scene: Scene, origin: Square, eyes: Eyes | None = None) -> Outlook:
+    """Through the eyes of an ordinary figure, unless others are given."""
+    house, board = scene.house, scene.board
+    looking = eyes or relief.eyes_on(board, Body(origin))
+    sloping = None if relief.is_level(board, looking) else looking
+
+    def widths() -> Array:
+        if sloping:
+            return relief.widths_at_eyes(board, origin, sloping, index.clear(board))
+        return visible_widths(board, origin, index.clear(board))
+
     def survey() -> Outlook:
-        house, board = scene.house, scene.board
-        width = remembered(
-            board, ("widths", origin), lambda: visible_widths(board, origin, index.clear(board))
-        )
+        width = remembered(board, ("widths", origin, sloping), widths)
         some = width > 0
         showing = some.ravel().nonzero()[0]
         hidden, seen = np.zeros(len(showing)), np.zeros(some.shape, bool)
+        if sloping:
+            hidden = relief.hidden_shares(board, origin, sloping, showing)
         for terrain, mask in partial.sheltered(scene, origin, some).items():
             np.maximum(hidden, _hides(house)[terrain], out=hidden, where=mask.take(showing))
-        thick = partial.times_crossed(origin, painted_smoke(board), showing)
+        thick = partial.smoke_crossed(board, origin, looking, painted_smoke(board), showing)
         smoky = thick >= values_of(house).thick_smoke
         seen.put(showing, ~(smoky | too_little(house, width.take(showing) * (1 - hidden))))
         return Outlook(width, seen, showing, hidden, smoky)
 
-    return remembered(scene.board, (scene.house.key, origin, scene.body_at(origin)), survey)
+    return remembered(board, (house.key, origin, scene.body_at(origin), sloping), survey)
 
 
-def shares_from(scene: Scene, origin: Square) -> Array:
+def shares_from(scene: Scene, origin: Square, eyes: Eyes) -> Array:
     """For each of the outlook's `showing`, the share that shows once figures are counted."""
-    outlook, hides = outlook_from(scene, origin), float(values_of(scene.house).figure_hides)
-    behind = partial.behind_figures(scene, origin, outlook.showing)
+    outlook, hides = outlook_from(scene, origin, eyes), float(values_of(scene.house).figure_hides)
+    behind = partial.behind_figures(scene, origin, eyes, outlook.showing)
     height = 1 - np.maximum(outlook.hidden, behind * hides)
     share: Array = outlook.width.take(outlook.showing) * height
     return share
