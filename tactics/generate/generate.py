@@ -31,6 +31,7 @@ _DRAW = {
 }
 _RULES = ("entaria", "steps")  # listed, so that a new game does not change what a seed gives
 _NIGHTS = 0.3
+_HEIGHTS = 0.42  # of every kind but a building, so a third of all fights
 _ATTEMPTS = 40
 
 
@@ -40,26 +41,29 @@ class Recipe(NamedTuple):
     rules: str
     night: bool
     mission: str
+    heights: bool = False
 
 
 def recipe(
     seed: int, kind: str | None = None, rules: str | None = None, night: bool | None = None
 ) -> Recipe:
     """The seed decides what is left open."""
+    kind = Luck(seed, "kind").pick(list(KINDS)) if kind is None else pick(kind, KINDS)
     return Recipe(
         seed,
-        Luck(seed, "kind").pick(list(KINDS)) if kind is None else pick(kind, KINDS),
+        kind,
         Luck(seed, "rules").pick(_RULES) if rules is None else pick(rules, games()),
         Luck(seed, "night").chance(_NIGHTS) if night is None else night,
         Luck(seed, "mission").pick(list(missions.MISSIONS)),
+        kind != "building" and Luck(seed, "heights").chance(_HEIGHTS),
     )
 
 
 def _draft(wanted: Recipe, attempt: int) -> Scene:
-    seed, kind, rules, night, mission = wanted
+    seed, kind, rules, night, mission, heights = wanted
     house = House()
     modern = house.weapons[house.tables[rules]["weapon"]].kind is WeaponKind.FIREARM
-    plan = _DRAW[kind](Luck(seed, f"{kind} {attempt}"), modern)
+    plan = _DRAW[kind](Luck(seed, f"{kind} {attempt}"), modern, heights)
     scene = Scene(
         plan.board(night=night),
         rules=rules,

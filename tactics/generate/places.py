@@ -1,6 +1,9 @@
-"""The kinds of place. Each draws one half, with the home in the west; the plan adds the other."""
+"""The kinds of place. Each draws one half, with the home in the west; the plan adds the other.
 
-from tactics.generate import lots
+With `heights` it has roofs or hills. Without, it draws no luck for them, so its seed keeps its map.
+"""
+
+from tactics.generate import lots, relief
 from tactics.generate.lots import spaced
 from tactics.generate.luck import Luck
 from tactics.generate.plan import HEIGHT, WIDTH, Box, Plan, central
@@ -36,7 +39,7 @@ def _island(plan: Plan) -> None:
     plan.put("van", Box(6, 10, 3, 2))
 
 
-def streets(luck: Luck, modern: bool) -> Plan:
+def streets(luck: Luck, modern: bool, heights: bool) -> Plan:
     plan = Plan(luck, modern=modern)
     plan.floor(_ALL, "paving")
     plan.floor(central(WIDTH, 5), "asphalt")
@@ -60,7 +63,9 @@ def streets(luck: Luck, modern: bool) -> Plan:
             houses.append(Box(lot.x, top, lot.w, 7 - top))
         else:
             luck.pick((lots.park, lots.car_park, lots.market))(plan, lot)
-    for box, uses in zip(houses, luck.shuffled(("parlour", "shop mess")), strict=True):
+    if heights:
+        relief.flat_house(plan, houses.pop(luck.between(0, 1)), "concrete planks")
+    for box, uses in zip(houses, luck.shuffled(("parlour", "shop mess")), strict=False):
         house(plan, box, uses, looks="planks concrete")
     luck.pick((_square, _roadblock, _island))(plan)
     for x in (luck.between(1, 3), luck.between(6, 8), luck.between(21, 22), luck.between(25, 28)):
@@ -93,7 +98,7 @@ def _hall(plan: Plan, hall: Box) -> None:
     plan.lamp((14, 11), 3)
 
 
-def building(luck: Luck, modern: bool) -> Plan:
+def building(luck: Luck, modern: bool, _heights: bool) -> Plan:
     plan = Plan(luck, modern=modern)
     plan.floor(_ALL, "grass")
     plan.floor(Box(0, 9, 4, 3), "paving asphalt")
@@ -149,7 +154,7 @@ def _module(plan: Plan, box: Box, looks: str) -> None:
         plan.fill(part, Terrain.FLOOR)
 
 
-def station(luck: Luck, modern: bool) -> Plan:
+def station(luck: Luck, modern: bool, heights: bool) -> Plan:
     plan = Plan(luck, modern=modern)
     plan.floor(_ALL, "dirt")
     core, dock = central(luck.pick((9, 11)), 9), Box(0, 7, 6, 7)
@@ -178,9 +183,14 @@ def station(luck: Luck, modern: bool) -> Plan:
     hut, yard = Box(luck.between(1, 2), 0, luck.between(7, 8), 5), Box(22, 1, 8, 5)
     if luck.chance():
         hut, yard = hut._replace(x=WIDTH - hut.x - hut.w), yard._replace(x=1)
-    house(plan, hut, "bunks mess store", looks="metal concrete")
+    if heights:
+        relief.flat_house(plan, hut, "metal concrete")
+    else:
+        house(plan, hut, "bunks mess store", looks="metal concrete")
     luck.pick((lots.cargo, lots.generators, lots.crag))(plan, yard)
     spaced(plan, Box(0, 0, WIDTH, 8), "stone", 3)
+    if heights:
+        relief.hill(plan, (yard.middle[0], 1), 6, 4)
     plan.lamp((14, 11), 3)
     plan.lamp((10, 6), 2)
     light(plan, tube, 2)
@@ -198,7 +208,16 @@ def _warehouse(plan: Plan, box: Box) -> None:
     furnish(plan, box, "store")
 
 
-def docks(luck: Luck, modern: bool) -> Plan:
+def _warehouse_roof(plan: Plan, box: Box) -> None:
+    """It overlooks the quay, and each side has a ladder to it."""
+    relief.roof(plan, box, "metal", "n")
+    relief.ladder(plan, box, "n")
+    relief.ladder(plan, box._replace(h=3), "w")
+    plan.put("machine", Box(15, box.y + 2, 1, 2))
+    spaced(plan, Box(box.x + 1, box.y + 2, 3, 3), "crates", 1)
+
+
+def docks(luck: Luck, modern: bool, heights: bool) -> Plan:
     plan = Plan(luck, modern=modern, mirrored=True)
     plan.floor(_ALL, "concrete")
     plan.floor(Box(0, 11, WIDTH, 3), "asphalt")
@@ -217,7 +236,10 @@ def docks(luck: Luck, modern: bool) -> Plan:
     plan.put("crates", Box(13, luck.pick((6, 9)), 1, 2))
     plan.deploy(Box(0, 16, 3, 4))
     house(plan, Box(4, 15, luck.between(5, 6), 6), "office mess", "n", "planks paving")
-    _warehouse(plan, Box(11, luck.between(14, 15), 9, 6))
+    if heights:
+        _warehouse_roof(plan, Box(12, 14, 7, 6))
+    else:
+        _warehouse(plan, Box(11, luck.between(14, 15), 9, 6))
     lots.cargo(plan, Box(luck.between(0, 1), 5, 11, 6))
     plan.put("van", Box(luck.between(5, 9), luck.between(11, 12), 3, 2))
     plan.put("barrel", Box(luck.between(8, 10), 4, 2))
@@ -260,7 +282,7 @@ def _green(plan: Plan) -> None:
     plan.put("bush", Box(14, plan.luck.between(1, 3), 1, 3))
 
 
-def country(luck: Luck, modern: bool) -> Plan:
+def country(luck: Luck, modern: bool, heights: bool) -> Plan:
     plan = Plan(luck, modern=modern)
     plan.night = Light.DIM  # in the dark, across open ground, both sides only fire at flashes
     plan.floor(_ALL, "grass")
@@ -287,6 +309,9 @@ def country(luck: Luck, modern: bool) -> Plan:
     spaced(plan, Box(10, 0, 11, 8), "tree", 1, (2, 2))
     spaced(plan, Box(10, 0, 11, 8), "landmark", 1)
     spaced(plan, Box(10, 0, 11, 8), "scrub", 2)
+    if heights:
+        top = luck.between(5, 9), luck.between(15, 17)
+        relief.hill(plan, top, luck.between(6, 8), luck.between(5, 6))
     plan.lamp((14, 10), 3)
     plan.lamp((x, farm.bottom + 2), 2.5)
     plan.lamp((6, 12), 2)

@@ -9,6 +9,7 @@ import numpy as np
 from tactics.generate.luck import Luck
 from tactics.model.board import Board, Floor, Lamp, Light, Prop, Wall, WallKind
 from tactics.model.geometry import Square, centre
+from tactics.model.heights import MILLIMETRES
 from tactics.model.mission import Zone
 from tactics.model.terrain import WALKABLE, Terrain
 
@@ -100,6 +101,7 @@ class Plan:
         self._upended = luck.chance()
         self._taste = Luck(luck.between(0, 2**32), "looks")  # so that a new look moves nothing
         self.terrain = dict.fromkeys(central(WIDTH, HEIGHT).squares, Terrain.FLOOR)
+        self.ground = dict.fromkeys(self.terrain, 0)  # in millimetres
         self.home, self.prize = Box(0, 0), central(5, 5)  # where blue deploys; what both want
         self.night = Light.DARK
         self._kept: set[Square] = set()
@@ -127,6 +129,13 @@ class Plan:
 
     def fill(self, box: Box, terrain: Terrain) -> None:
         self.terrain.update(dict.fromkeys(self._both(box), terrain))
+
+    def lift(self, box: Box, millimetres: int) -> None:
+        self.ground.update(dict.fromkeys(self._both(box), millimetres))
+
+    @property
+    def things(self) -> list[Box]:
+        return [box for _look, box in self._props]
 
     def floor(self, box: Box, looks: str) -> None:
         self._floors += self._dressed(looks, box)
@@ -161,7 +170,8 @@ class Plan:
         """Unless the place is taken, or the thing would bar a way."""
         twin, taken = self.twin(box), set(self._both(box))
         overlap = twin != box and len(taken) < 2 * box.w * box.h
-        if overlap or not self.free(box) or self._bars(box, taken):
+        uneven = len({self.ground[at] for at in box.squares}) > 1
+        if overlap or uneven or not self.free(box) or self._bars(box, taken):
             return False
         terrain, modern, older = _THINGS[thing]
         self.fill(box, terrain)
@@ -175,17 +185,22 @@ class Plan:
         def passable(at: Square) -> bool:
             return at not in taken and bool(WALKABLE[self.terrain[at]] or self.terrain[at].is_door)
 
-        around = {near for at in box.squares for near in beside(at) if passable(near)}
+        def steps(at: Square) -> list[Square]:
+            height = self.ground[at]
+            return [near for near in beside(at) if abs(self.ground[near] - height) <= MILLIMETRES]
+
+        around = {near for at in box.squares for near in steps(at) if passable(near)}
         nearby = set(filter(passable, box.grown(4).squares))
         reached = sorted(around)[:1]
         for at in reached:
-            onward = [near for near in beside(at) if near in nearby]
+            onward = [near for near in steps(at) if near in nearby]
             nearby.difference_update(onward)
             reached += onward
         return not around.issubset(reached)
 
     def board(self, *, night: bool) -> Board:
         terrain = np.array(list(self.terrain.values()), np.uint8).reshape(HEIGHT, WIDTH)
+        ground = np.array(list(self.ground.values())).reshape(HEIGHT, WIDTH)
         older = {} if self._modern else _OLDER_FLOORS
         floors = [(older.get(look, look), self.shown(box).zone) for look, box in self._floors]
         props = [(look, self.shown(box).zone) for look, box in self._props]
@@ -204,4 +219,4 @@ class Plan:
             lamps=tuple(lamps),
             floors=tuple(Floor(look, zone.at, zone.size) for look, zone in floors),
             props=tuple(Prop(look, zone.at, zone.size) for look, zone in props),
-        )
+        ).with_ground(ground[::-1] if self._upended else ground)
