@@ -15,7 +15,6 @@ from tactics.model.geometry import Point, Square
 from tactics.model.mission import ObjectiveKind, Zone
 from tactics.model.terrain import WALKABLE
 from tactics.sight.directions import Array
-from tactics.sight.taken import cover_beside
 
 _BLOCK = 6  # the side of a patch of ground that is searched as one
 _LOOK_AHEAD = 24  # steps of a route
@@ -105,7 +104,7 @@ def _leads(view: View) -> list[Square]:
         and (
             view.round - ghost.round < 2
             or not view.visible[ghost.figure.at[1], ghost.figure.at[0]]
-            or cover_beside(view.scene, ghost.figure.at)
+            or belief.could_hide(view, ghost.figure)
         )
     ]
     wanted = [f for f in (*view.enemies, *ghosts) if f.mark in quarry(view)]

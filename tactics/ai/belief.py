@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from tactics.engine.skirmish.view import Sighting, View
+from tactics.games import game_of
+from tactics.model.copying import replace
 from tactics.model.derived import derived
-from tactics.model.figure import Figure
+from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import Square
 from tactics.model.mission import ObjectiveKind
 from tactics.sight.directions import Array
@@ -67,12 +69,26 @@ def _stirs(view: View) -> float:
     return _STIRS_NEVER if any(f.wounds for f in figures) else _STIRS_UNKNOWN
 
 
+def could_hide(view: View, figure: Figure) -> bool:
+    """Whether it may be where it was though that is in sight: behind cover, or flat on the ground."""
+    scene = view.scene
+    if cover_beside(scene, figure.at):
+        return True
+    game = game_of(scene)
+    if scene.board.is_flat or scene.in_the_way(figure, figure.at):
+        return False
+    lying = replace(figure, stance=Stance.PRONE) if game.has("stance") else figure
+    squad = [each for each in scene.figures if each.side == view.side and not each.down]
+    scene = scene.with_figure(lying)
+    return not any(game.sees(scene, each, lying) for each in squad)
+
+
 def _remembered(view: View, ghost: Sighting) -> Foe | None:
     figure, age, (x, y) = ghost.figure, view.round - ghost.round, ghost.figure.at
     looked = view.visible[y, x] or view.seen_in[y, x] > ghost.round
     lit = not ghost.flash and not figure.invisible
     may_duck = not ghost.left and (age < _QUIET or is_a_race(view))
-    there = not (looked and lit) or (may_duck and bool(cover_beside(view.scene, figure.at)))
+    there = not (looked and lit) or (may_duck and could_hide(view, figure))
     if there and not ghost.left and _campers(view) and not striding(view, ghost):
         return Foe(figure, _SETTLED, True, _stirs(view))
     if there and not (ghost.left or is_a_race(view)):

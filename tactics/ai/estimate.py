@@ -84,10 +84,12 @@ def _chances(scene: Scene, shooter: Figure, target: Figure, first: Terrain) -> A
 def shot_worth(
     scene: Scene, shooter: Figure, target: Figure, distance: Array, covered: Array
 ) -> Array:
+    """`covered` is 0 or False in the open, 1 or True as behind a low wall, 2 behind crates."""
     chance = np.interp(distance, _DISTANCES, _chances(scene, shooter, target, Terrain.FLOOR))
-    if covered.any():
-        behind = _chances(scene, shooter, target, Terrain.WAIST_HIGH)
-        chance = np.where(covered, np.interp(distance, _DISTANCES, behind), chance)
+    for degree, first in enumerate(_DEGREES[1:], 1):
+        if (behind := covered == degree).any():
+            chances = _chances(scene, shooter, target, first)
+            chance = np.where(behind, np.interp(distance, _DISTANCES, chances), chance)
     return chance * hit_worth(scene, shooter, target)
 
 

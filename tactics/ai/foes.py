@@ -8,8 +8,9 @@ from tactics.engine.skirmish import movement, paths
 from tactics.engine.skirmish.view import HALVES, View
 from tactics.games import game_of
 from tactics.model.board import Light, Mask, remembered
-from tactics.model.figure import Figure
+from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import STEPS, Square
+from tactics.model.heights import MILLIMETRES
 from tactics.model.scene import Scene
 from tactics.sight import partial, taken
 from tactics.sight.directions import Array
@@ -20,6 +21,7 @@ from tactics.sight.light import light_levels
 _AFTER_A_MOVE = 0.85  # not every enemy finds the square from which it could shoot
 _SUSPECTS = 8  # hiding places that stand for all those an unseen shooter could be in
 LONGEST_MOVE = 30  # squares that are looked at, however fast a figure is
+_BESIDE = 1.5  # squares; whoever is nearer is adjacent
 _SHARED_FOR_NOW = 0.4
 _SHARED = 0.9  # an enemy who has a target already adds little by having another
 
@@ -37,19 +39,34 @@ def sheltered(scene: Scene, origin: Square) -> Mask:
     return remembered(scene.board, ("sheltered", scene.house.key, origin), survey)
 
 
+def cover_from(scene: Scene, origin: Square) -> Array:
+    """For `estimate.shot_worth`. On uneven ground, the game says how much the ground hides."""
+    if scene.board.is_flat:
+        return sheltered(scene, origin)
+
+    def survey() -> Array:
+        degrees = game_of(scene).cover_degrees(scene, origin)
+        return np.asarray(np.where(degrees, degrees - 1, sheltered(scene, origin)))
+
+    key = "cover from", scene.rules, scene.house.key, scene.air, origin
+    return remembered(scene.board, key, survey)
+
+
 def across_cover(scene: Scene, at: Square) -> Mask:
     key = ("across", scene.house.key, at)
     return remembered(scene.board, key, lambda: taken.behind_cover_of(scene, at))
 
 
 def _after_a_move(scene: Scene, foe: Figure) -> Mask:
-    """What an enemy could see after one move, judged from the farthest squares each way."""
+    """What an enemy could see after one move, judged from the farthest and highest squares."""
     board, pace = scene.board, min(LONGEST_MOVE, movement.pace(scene, foe))
 
     def survey() -> Mask:
         squares = np.array(paths.ways(board, [foe.at], pace, size=foe.squares).squares)
         ways = np.array(STEPS[:4] if board.terrain.size > LARGE else STEPS)
         ends = squares[np.unique((squares @ ways.T).argmax(axis=0))].tolist()
+        if board.heights:
+            ends.append(squares[board.ground[squares[:, 1], squares[:, 0]].argmax()].tolist())
         look = field if board.terrain.size > LARGE else game_of(scene).sight
         sights = [look(scene, (x, y)) for x, y in (foe.at, *ends)]
         seen: Mask = np.logical_or.reduce(sights)
@@ -58,14 +75,31 @@ def _after_a_move(scene: Scene, foe: Figure) -> Mask:
     return remembered(board, ("after a move", scene.rules, scene.air, foe.body, pace), survey)
 
 
-def _apart(figure: Figure, x: Array, y: Array, other: Figure) -> Array:
+def apart(scene: Scene, figure: Figure, x: Array, y: Array, other: Figure) -> Array:
     """Between their nearest squares, with the figure on each of these."""
     dx, dy = (
         np.maximum(0, np.maximum(own - (at + other.squares - 1), at - (own + figure.squares - 1)))
         for own, at in zip((x, y), other.at, strict=True)
     )
     distance: Array = np.hypot(dx, dy)
-    return distance
+    if not (board := scene.board).heights:
+        return distance
+    rise = np.abs(board.ground[y, x] - board.ground[other.at[::-1]]) / MILLIMETRES
+    rise /= float(board.metres_per_square)
+    beside = (distance < _BESIDE) & (rise <= 1)
+    return np.where(beside, distance, np.maximum(_BESIDE, np.hypot(distance, rise)))
+
+
+def _on_foot(scene: Scene, foe: Figure, pace: float, x: Array, y: Array) -> Mask:
+    """Whether it could come beside each square with one move, however near that is by air."""
+
+    def survey() -> Mask:
+        near = np.zeros(scene.board.terrain.shape, bool)
+        near.put(paths.ways(scene.board, [foe.at], pace + _BESIDE * foe.squares).keys, True)
+        return near
+
+    reached: Mask = remembered(scene.board, ("on foot", foe.body, pace), survey)[y, x]
+    return reached
 
 
 def one_shot(scene: Scene, foe: Figure, target: Figure, x: Array, y: Array) -> Array:
@@ -75,26 +109,32 @@ def one_shot(scene: Scene, foe: Figure, target: Figure, x: Array, y: Array) -> A
 
 
 def worth(scene: Scene, foe: Figure, target: Figure, x: Array, y: Array) -> Array:
-    covered = sheltered(scene, foe.at)[y, x]
-    return estimate.shot_worth(scene, foe, target, _apart(target, x, y, foe), covered)
+    covered = cover_from(scene, foe.at)[y, x]
+    return estimate.shot_worth(scene, foe, target, apart(scene, target, x, y, foe), covered)
 
 
 def drawn(scene: Scene, known: Foe, target: Figure, x: Array, y: Array) -> Array:
     """What one enemy's next turn would do to a target on each of these squares."""
     foe = known.figure
-    distance, pace = _apart(target, x, y, foe), movement.pace(scene, foe)
+    distance, pace = apart(scene, target, x, y, foe), movement.pace(scene, foe)
     direct = game_of(scene).sight_of(scene, foe)[y, x] & (known.there and not foe.ducking)
+    if not scene.board.is_flat and target.stance != Stance.STANDING and direct[0]:
+        # It keeps its stance only on its own square, the first, where a crest may hide all of it.
+        direct[0] = game_of(scene).sees(scene.with_figure(target), foe, target)
     stepping = _AFTER_A_MOVE * known.roams * estimate.shots_in(scene, foe, 1)
     later = stepping * _after_a_move(scene, foe)[y, x]
     if target.ducking and across_cover(scene, target.at)[foe.at[1], foe.at[0]]:
         direct, later = direct & False, later * (distance < 2 * pace) * 0.7
     shots = np.where(direct, estimate.shots_in(scene, foe, HALVES), later)
     fire: Array = shots * estimate.shot_worth(
-        scene, foe, target, distance, sheltered(scene, foe.at)[y, x]
+        scene, foe, target, distance, cover_from(scene, foe.at)[y, x]
     )
-    if distance.min() > pace + 1.5:
+    charged = distance <= pace + _BESIDE
+    if not charged.any():
         return fire
-    blows = (distance < 1.5) * 1.0 + (distance <= pace + 1.5) * known.roams
+    if scene.board.heights:
+        charged &= _on_foot(scene, foe, min(LONGEST_MOVE, pace), x, y)
+    blows = (distance < _BESIDE) * 1.0 + charged * known.roams
     worst: Array = np.maximum(
         fire, blows * field(scene, foe.at)[y, x] * estimate.blow_worth(scene, foe, target)
     )
@@ -143,13 +183,13 @@ def lurking(view: View, x: Array, y: Array) -> Array:
 
 def given_a_line(scene: Scene, enemy: Figure, figure: Figure, x: Array, y: Array) -> Array:
     """Roughly what one attack on an enemy would be worth from each square, if nothing hid it."""
-    distance, covered = _apart(figure, x, y, enemy), across_cover(scene, enemy.at)[y, x]
+    distance, covered = apart(scene, figure, x, y, enemy), across_cover(scene, enemy.at)[y, x]
     value = np.zeros(len(x))
     if estimate.shots_in(scene, figure, 1) and light_levels(scene)[enemy.at[::-1]] != Light.DARK:
         value = estimate.shot_worth(scene, figure, enemy, distance, covered)
         value *= ~(covered & enemy.ducking)
-    if distance.min() < 1.5:
-        value = np.maximum(value, (distance < 1.5) * estimate.blow_worth(scene, figure, enemy))
+    if distance.min() < _BESIDE:
+        value = np.maximum(value, (distance < _BESIDE) * estimate.blow_worth(scene, figure, enemy))
     return value
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tactics.ai import aims, attacks, belief, estimate, features, foes, kit, lines, places
+from tactics.ai import aims, attacks, belief, estimate, features, foes, kit, lines, routes
 from tactics.ai.bearings import SUSPECTS, Bearings
 from tactics.ai.choice import because, legal
 from tactics.ai.features import CLOSE, END, FIRE, LIE, MOVE, OPEN, WATCH
@@ -90,6 +90,7 @@ def is_trained_for(view: View, figure: Figure) -> bool:
     sniped = any(view.round - when < 3 for when, _at in view.attacked_unseen.values())
     return (
         not (belief.is_a_race(view) or figure.mark in aims.wards(view))
+        and scene.board.is_flat
         and scene.board.light is not Light.DARK
         and scene.board.terrain.size <= belief.LARGE
         and figure.squares == 1
@@ -217,7 +218,7 @@ def _choices(view: View, figure: Figure, turn: Turn) -> Iterator[Choice]:
     if turn.halves:
         yield from _kit(view, figure, sensed, attack)
     spot = list(_on_the_spot(view, figure, turn, sensed, attack))
-    moves = places.free(view.scene, figure, sensed.ways.keys)[1:]
+    moves = routes.free(view.scene, figure, sensed.ways.keys)[1:]
     kinds = np.array([*(deed.kind for deed in spot), *[MOVE] * len(moves)])
     entries = np.concatenate([np.zeros(len(spot), np.int64), moves])
     situation, deeds, barred = _features(sensed.bearings, kinds, entries)

@@ -26,6 +26,7 @@ from tactics.model.board import Light, interned
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square, between, centre, square_at
+from tactics.model.heights import MILLIMETRES
 from tactics.model.kit import Burning
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
@@ -44,9 +45,15 @@ class Use(NamedTuple):
     why: Why
 
 
+def _squares(scene: Scene, a: Square, b: Square) -> float:
+    board = scene.board
+    rise = board.ground_at(a) - board.ground_at(b) if board.holds(b) else 0
+    return math.hypot(math.dist(a, b), rise / board.metres_per_square)
+
+
 def _rate(scene: Scene, shooter: Figure, target: Figure) -> float:
     """What a whole turn's fire would be worth, if there were a line."""
-    distance = np.array([math.dist(shooter.at, target.at)])
+    distance = np.array([_squares(scene, shooter.at, target.at)])
     worth = estimate.shot_worth(scene, shooter, target, distance, np.array([False]))[0]
     return float(worth) * estimate.shots_in(scene, shooter, HALVES)
 
@@ -75,6 +82,7 @@ def _landings(scene: Scene, figure: Figure, grenade: Weapon, near: Square) -> li
     able = field_of_fire(board, near) & within(board, centre(near), grenade.radius_m)
     x, y = where(able & field_of_fire(board, figure.at))
     far = np.hypot(x - figure.at[0], y - figure.at[1]) * float(board.metres_per_square)
+    far = np.hypot(far, (board.ground[y, x] - board.ground[figure.at[::-1]]) / MILLIMETRES)
     ranks = np.where(
         far <= float(grenade.range_m or math.inf), np.hypot(x - near[0], y - near[1]), np.inf
     )

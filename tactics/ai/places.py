@@ -5,13 +5,12 @@ from functools import reduce
 
 import numpy as np
 
-from tactics.ai import aims, attacks, belief, estimate, foes
+from tactics.ai import aims, belief, estimate, foes, routes, vantage
 from tactics.engine.skirmish import commands, movement, paths
 from tactics.engine.skirmish.view import Turn, View
 from tactics.games import game_of
 from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import Square
-from tactics.model.scene import Scene
 from tactics.sight.directions import Array
 
 EFFORT = 0.01  # for each square walked, so that nobody moves for nothing
@@ -27,14 +26,6 @@ _GROUPED = 0.3
 _AHEAD = 0.6  # the price of each square by which a wounded figure leads
 
 
-def free(scene: Scene, figure: Figure, keys: Array) -> Array:
-    """The entries on which it could stop; the first always."""
-    taken = np.zeros(scene.board.terrain.size, bool)
-    taken[[y * scene.board.width + x for x, y in movement.occupied(scene, figure)]] = True
-    taken[keys[0]] = False
-    return np.flatnonzero(~taken[keys])
-
-
 class Places:
     """Arrays have a value for each square in reach. The figure's own square is the first."""
 
@@ -45,6 +36,9 @@ class Places:
         limit = min(foes.LONGEST_MOVE, turn.stride + turn.halves * self.pace)
         self.foes = belief.known_foes(view, figure)
         self.aim = aims.aim_of(view, figure)
+        uneven = bool(self.foes) and not scene.board.is_flat
+        if uneven and self.aim.key == "advance":
+            self.aim = vantage.by_way_of_a_post(view, self.foes, figure, self.aim)
         self.quarry = aims.quarry(view)
         barred = movement.blockers(scene, figure)
         self.ways = paths.ways(
@@ -54,7 +48,7 @@ class Places:
             barred,
             size=figure.squares,
         )
-        self.entries = free(scene, figure, self.ways.keys)
+        self.entries = routes.free(scene, figure, self.ways.keys)
         self.keys = keys = self.ways.keys[self.entries]
         self.length = self.ways.lengths[self.entries]
         self.y, self.x = np.divmod(keys, scene.board.width)
@@ -67,11 +61,12 @@ class Places:
             self.danger[:, :1] = self._danger(figure, 1)
         self.rest: Array = self.ground - self.danger.sum(axis=0)
         self.spare = turn.halves - self.cost
-        self.openings = [
-            foes.openings(view, foe, figure, self.x, self.y)
-            * attacks.priority(foe.figure, self.quarry)
-            for foe in self.foes
-        ]
+        self.openings = vantage.openings(view, self.foes, figure, self.x, self.y)
+        if uneven:
+            for shots in (_NEXT_TURN, _NEXT_TURN + self.spare):
+                vantage.confirmed(
+                    view, self.foes, figure, self.x, self.y, self.openings, self.rest, shots
+                )
         if self.foes and self.aim.key != "survive":
             # Whoever ends its turn with a line need not spend a half action to get one.
             self.rest += _NEXT_TURN * reduce(np.maximum, self.openings)
@@ -121,7 +116,7 @@ class Places:
         gain = np.zeros(len(self.x))
         ahead = [*self.aim.path[8:21:6]] or self.aim.path[-1:]
         for square in ahead:
-            covered = foes.sheltered(self.scene, square)[self.y, self.x]
+            covered = foes.cover_from(self.scene, square)[self.y, self.x] > 0
             gain += _SHELTER * covered / len(ahead)
         if friends:
             x, y = aims.middle_of(friends)

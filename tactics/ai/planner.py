@@ -55,9 +55,20 @@ class _Planner(Places):
         after: Array = self.rest + relief @ self.danger[: len(relief)]
         return after
 
+    def _sees_lying(self) -> bool:
+        """Whether it would still see what it is looking at, which a crest or an edge can hide."""
+        scene, figure, sees = self.scene, self.figure, self.game.sees
+        if scene.board.is_flat:
+            return True
+        lying = replace(figure, stance=Stance.PRONE)
+        ahead = [scene.stand_in(at) for at in self.aim.path[3:24:4] if at not in scene.by_square]
+        watched = [each for each in self.view.enemies or ahead if sees(scene, figure, each)]
+        scene = scene.with_figure(lying)
+        return self.aim.key == "survive" or all(sees(scene, lying, each) for each in watched)
+
     def _postures(self) -> Iterator[_Plan]:
         figure, drawn = self.figure, float(self.danger[:, 0].sum())
-        upright = self.game.has("stance") and figure.stance != Stance.PRONE
+        upright = self.game.has("stance") and figure.stance != Stance.PRONE and self._sees_lying()
         if upright and self.turn.halves and not (drawn or belief.is_a_race(self.view)):
             # Getting up is part of a move, so a spare half action is best spent on this.
             value = self.rest[0] + (_READY if self.aim.key == "wait" else EFFORT / 4)

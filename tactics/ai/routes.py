@@ -70,6 +70,14 @@ def ranked(board: Board, squares: Iterable[Square]) -> Array:
     return rank
 
 
+def free(scene: Scene, figure: Figure, keys: Array) -> Array:
+    """The entries on which it could stop; the first always."""
+    taken = np.zeros(scene.board.terrain.size, bool)
+    taken[[y * scene.board.width + x for x, y in movement.occupied(scene, figure)]] = True
+    taken[keys[0]] = False
+    return np.flatnonzero(~taken[keys])
+
+
 def door_in_the_way(board: Board, figure: Figure, step: Square) -> Spot | None:
     at = figure.at
     if (step[0] - at[0], step[1] - at[1]) not in STEPS or movement.can_step(

@@ -1,0 +1,81 @@
+"""Firing places on uneven ground. Height earns nothing by itself: only the shots from and at it.
+
+There, cover can be one-sided, so what an enemy sees of a square says little of the shot back.
+"""
+
+import numpy as np
+
+from tactics.ai import aims, attacks, estimate, foes, routes
+from tactics.ai.belief import Foe
+from tactics.engine.skirmish import movement, paths
+from tactics.engine.skirmish.view import HALVES, View
+from tactics.games import game_of
+from tactics.games.odds import odds
+from tactics.games.verdict import Shot
+from tactics.model.copying import replace
+from tactics.model.figure import Figure
+from tactics.sight.directions import Array
+
+_ASKED = 12  # squares that get exact verdicts, at most
+_MOVES = 5  # half actions, within which a post is looked for
+_WALK = 0.15  # in points of health, for each square on the way to it
+_EAGER = 0.25  # the drive towards a post that gives more fire than it draws
+
+
+def openings(view: View, known: list[Foe], figure: Figure, x: Array, y: Array) -> list[Array]:
+    """For each foe, roughly what one attack on it is worth from each square."""
+    quarry = aims.quarry(view)
+    return [
+        foes.openings(view, foe, figure, x, y) * attacks.priority(foe.figure, quarry)
+        for foe in known
+    ]
+
+
+def _shot(view: View, foe: Foe, shooter: Figure) -> float:
+    scene = view.scene.with_figure(shooter)
+    verdict = game_of(scene).assess(scene, Shot(shooter, foe.figure))
+    weight = foe.belief * attacks.priority(foe.figure, aims.quarry(view))
+    return weight * estimate.worth(odds(verdict)) if verdict.allowed else 0
+
+
+def confirmed(  # noqa: PLR0917
+    view: View, known: list[Foe], figure: Figure, x: Array, y: Array,
+    rows: list[Array], rest: Array, shots: Array | float,
+) -> int:  # fmt: skip
+    """The square on which `rest` and so many `shots` are worth most.
+
+    The game is asked about each square that seems best, and `rows` of `openings` are corrected.
+    """
+    asked: set[int] = set()
+    while True:
+        n = int((rest + shots * np.max(rows, axis=0)).argmax())
+        if n in asked or len(asked) == _ASKED:
+            return n
+        asked.add(n)
+        there = replace(estimate.standing(figure), at=(int(x[n]), int(y[n])))
+        for foe, row in zip(known, rows, strict=True):
+            if row[n] and not view.scene.board.adjacent(there.body, foe.figure.body):
+                row[n] = _shot(view, foe, there)
+
+
+def by_way_of_a_post(view: View, known: list[Foe], figure: Figure, aim: aims.Aim) -> aims.Aim:
+    """An advance goes to the best firing place within a few moves, and not straight at the enemy.
+
+    A climb takes a whole turn, so a roof pays only later; and the foot of a wall is dead ground.
+    """
+    scene = view.scene
+    limit = min(foes.LONGEST_MOVE, _MOVES * movement.pace(scene, figure))
+    board, barred = movement.with_doors_open(scene.board), movement.blockers(scene, figure)
+    ways = paths.ways(board, [figure.at], limit, barred, size=figure.squares)
+    entries = routes.free(scene, figure, ways.keys)
+    y, x = np.divmod(ways.keys[entries], ways.width)
+    rows = openings(view, known, figure, x, y)
+    drawn = aim.caution * foes.danger(view, known, estimate.standing(figure), x, y).sum(axis=0)
+    rest = np.where(np.any(rows, axis=0), -drawn - _WALK * ways.lengths[entries], -np.inf)
+    shots = max(1, estimate.shots_in(scene, figure, HALVES))
+    n = confirmed(view, known, figure, x, y, rows, rest, shots)
+    offer = shots * max(row[n] for row in rows)
+    if not (n and offer):
+        return aim
+    drive = max(aim.drive, _EAGER) if offer > drawn[n] else aim.drive
+    return replace(aim, path=ways.path_of(entries.item(n)), drive=drive)
