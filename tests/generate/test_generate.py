@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tactics.engine.skirmish import movement, paths
 from tactics.formats.load import open_file
 from tactics.formats.save import save
 from tactics.generate import generate as fresh
@@ -26,7 +27,8 @@ from tactics.words import names
 @pytest.fixture(scope="module", params=[(kind, n) for kind in KINDS for n in range(4)], ids=str)
 def scene(request):
     kind, n = request.param
-    return generate(100 + n, kind, ("entaria", "steps")[n % 2], night=n > 1)
+    seed = (100, 101, 2, 103)[n]  # 2 has heights
+    return generate(seed, kind, ("entaria", "steps")[n % 2], night=n > 1)
 
 
 def squad(scene, side):
@@ -41,6 +43,8 @@ def test_both_sides_have_the_same_ground_squad_and_task(scene):
     board, mission = scene.board, scene.mission
     mirrored = np.array_equal(board.terrain, board.terrain[:, ::-1])
     assert mirrored or np.array_equal(board.terrain, board.terrain[::-1, ::-1])
+
+    assert np.array_equal(board.ground, board.ground[:: 1 if mirrored else -1, ::-1])
 
     def twin(at, edge=1):
         return board.width - edge - at[0], at[1] if mirrored else board.height - edge - at[1]
@@ -100,6 +104,20 @@ def test_seeds_reach_every_choice():
     assert {each.kind for each in made} == set(KINDS)
     assert {each.mission for each in made} == set(missions.MISSIONS)
     assert len({(each.rules, each.night) for each in made}) == 4
+
+
+def test_a_third_of_the_seeds_have_heights():
+    assert 0.3 < np.mean([recipe(seed).heights for seed in range(2000)]) < 0.37
+
+
+@pytest.mark.parametrize("kind", ["streets", "station", "country", "docks"])
+def test_every_roof_and_hill_can_be_walked_onto(kind):
+    for seed in [seed for seed in range(12) if recipe(seed, kind).heights][:3]:
+        scene = generate(seed, kind)
+        board = movement.with_doors_open(scene.board)
+        reached = paths.ways(board, [scene.figures[0].at]).keys
+        assert set(reached) == set(np.flatnonzero(WALKABLE[board.terrain]))
+        assert board.ground.take(reached).max() >= 2000
 
 
 def test_a_shared_seed_keeps_its_fight():

@@ -1,4 +1,4 @@
-"""What the five bundled skirmishes promise. Their win rates are measured by the benchmark."""
+"""What the bundled skirmishes promise. Their win rates are measured by the benchmark."""
 
 import math
 
