@@ -224,16 +224,19 @@ def _waiting(aim: Aim) -> Aim:
     return replace(aim, key="wait", drive=0)
 
 
-def remoteness(view: View, aim: Aim, keys: Array, size: int) -> Array:
+def remoteness(view: View, aim: Aim, keys: Array, figure: Figure) -> Array:
     """How far each square is from the aim, with all doors open. Keys are those of `Ways`."""
     board, zone = movement.with_doors_open(view.scene.board), aim.zone
     if not ((aim.path and aim.drive) or zone):
         return np.zeros(len(keys))
-    limit = 2.5 * _LOOK_AHEAD
+    size, ahead = figure.squares, aim.path[:_LOOK_AHEAD]
+    climbs = movement.climbs(board, figure.at, ahead, size)
+    ladders = sum(climb.cost_m for climb in climbs if climb.ladder) / board.metres_per_square
+    limit = 2.5 * _LOOK_AHEAD + float(ladders)
     if zone and len(aim.path) <= _LOOK_AHEAD and zone.size[0] * zone.size[1] <= _SMALL:
         starts = tuple(zone.squares)
     else:
-        starts = aim.path[:_LOOK_AHEAD][-1:]
+        starts = ahead[-1:]
 
     def flood() -> Array:
         ways, field = (
@@ -243,5 +246,5 @@ def remoteness(view: View, aim: Aim, keys: Array, size: int) -> Array:
         field[ways.keys] = ways.lengths
         return field
 
-    found: Array = remembered(board, ("remoteness", starts, size), flood)[keys]
+    found: Array = remembered(board, ("remoteness", starts, size, limit), flood)[keys]
     return found

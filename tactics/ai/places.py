@@ -33,34 +33,26 @@ class Places:
         self.view, self.figure, self.turn = view, figure, turn
         self.scene = scene = view.scene
         self.game, self.pace = game_of(scene), movement.pace(scene, figure)
-        limit = min(foes.LONGEST_MOVE, turn.stride + turn.halves * self.pace)
         self.foes = belief.known_foes(view, figure)
         self.aim = aims.aim_of(view, figure)
         uneven = bool(self.foes) and not scene.board.is_flat
         if uneven and self.aim.key == "advance":
             self.aim = vantage.by_way_of_a_post(view, self.foes, figure, self.aim)
         self.quarry = aims.quarry(view)
-        barred = movement.blockers(scene, figure)
-        self.ways = paths.ways(
-            scene.board,
-            [figure.at],
-            0 if movement.pinned(figure) else limit,
-            barred,
-            size=figure.squares,
-        )
+        self.ways = self._reach()
         self.entries = routes.free(scene, figure, self.ways.keys)
         self.keys = keys = self.ways.keys[self.entries]
         self.length = self.ways.lengths[self.entries]
         self.y, self.x = np.divmod(keys, scene.board.width)
         self.cost = self._halves(turn.stride, self.pace)
         self.risk = self._watchers()
-        self.ground = self._ground(aims.remoteness(view, self.aim, keys, figure.squares))
+        self.ground = self._ground(aims.remoteness(view, self.aim, keys, figure))
         self.moved = estimate.standing(figure)
         self.danger = self._danger(self.moved)
         if figure.stance != Stance.STANDING or figure.in_cover or figure.invisible:
             self.danger[:, :1] = self._danger(figure, 1)
         self.rest: Array = self.ground - self.danger.sum(axis=0)
-        self.spare = turn.halves - self.cost
+        self.spare = np.maximum(0, turn.halves - self.cost)
         self.openings = vantage.openings(view, self.foes, figure, self.x, self.y)
         if uneven:
             for shots in (_NEXT_TURN, _NEXT_TURN + self.spare):
@@ -70,6 +62,14 @@ class Places:
         if self.foes and self.aim.key != "survive":
             # Whoever ends its turn with a line need not spend a half action to get one.
             self.rest += _NEXT_TURN * reduce(np.maximum, self.openings)
+
+    def _reach(self) -> paths.Ways:
+        scene, figure, turn = self.scene, self.figure, self.turn
+        if scene.board.heights:  # there, a long ladder is in reach whatever it costs
+            return movement.reach(scene, figure, turn)
+        limit = min(foes.LONGEST_MOVE, turn.stride + turn.halves * self.pace)
+        limit, barred = 0 if movement.pinned(figure) else limit, movement.blockers(scene, figure)
+        return paths.ways(scene.board, [figure.at], limit, barred, size=figure.squares)
 
     def _ground(self, remoteness: Array) -> Array:
         gain: Array = self.aim.drive * (remoteness[0] - remoteness) - EFFORT * self.length

@@ -138,7 +138,8 @@ class Habits:
         steps = int(halves * self.me["speed_m"] / self.known["map"]["metres_per_square"]) + 1
         for count in range(min(len(path), steps), 0, -1):
             outlook = self.seat.preview(move := {"do": "move", "path": path[:count]})
-            if outlook["allowed"] and outlook["halves"] <= halves:
+            # A single step that takes longer is a ladder, and there is no slower way up.
+            if outlook["allowed"] and (outlook["halves"] <= halves or count == 1):
                 return move
         doors = [order for order in self.seat.orders() if order["do"] == "door"] if path else []
         shut = [door for door in doors if self._is_shut(door["spot"])]

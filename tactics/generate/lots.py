@@ -120,6 +120,13 @@ def wood(plan: Plan, lot: Box) -> None:
     spaced(plan, lot, "scrub", 2)
 
 
+def knoll(plan: Plan, lot: Box) -> None:
+    """Open enough for the hill under it to command the road."""
+    spaced(plan, lot.grown(-2), "stone", 2)
+    spaced(plan, lot, "landmark", 3)
+    spaced(plan, lot, "scrub", 3)
+
+
 def pond(plan: Plan, lot: Box) -> None:
     x, y = lot.middle
     for water in (Box(x - 2, y - 1, 4, 2), Box(x - 1, y - 2, 2, 4), Box(x, y, 3, 2)):

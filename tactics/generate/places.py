@@ -187,10 +187,10 @@ def station(luck: Luck, modern: bool, heights: bool) -> Plan:
         relief.flat_house(plan, hut, "metal concrete")
     else:
         house(plan, hut, "bunks mess store", looks="metal concrete")
-    luck.pick((lots.cargo, lots.generators, lots.crag))(plan, yard)
+    luck.pick((lots.crag,) if heights else (lots.cargo, lots.generators, lots.crag))(plan, yard)
     spaced(plan, Box(0, 0, WIDTH, 8), "stone", 3)
     if heights:
-        relief.hill(plan, (yard.middle[0], 1), 6, 4)
+        relief.hill(plan, (yard.middle[0], 1), 5.5, 2)
     plan.lamp((14, 11), 3)
     plan.lamp((10, 6), 2)
     light(plan, tube, 2)
@@ -300,7 +300,9 @@ def country(luck: Luck, modern: bool, heights: bool) -> Plan:
     plan.put("cart", Box(luck.between(2, 6), y + 1, 2))
     plan.put("tree", Box(0, 6, 2, 2))
     tilled, wild = luck.pick((lots.field, lots.orchard)), (lots.wood, lots.ruin)
-    if luck.chance():
+    if heights:
+        lots.knoll(plan, Box(2, 13, 10, 8))
+    elif luck.chance():
         tilled(plan, Box(0, 13, 6, 8))
         luck.pick(wild)(plan, Box(7, 14, 6, 7))
     else:
@@ -310,8 +312,7 @@ def country(luck: Luck, modern: bool, heights: bool) -> Plan:
     spaced(plan, Box(10, 0, 11, 8), "landmark", 1)
     spaced(plan, Box(10, 0, 11, 8), "scrub", 2)
     if heights:
-        top = luck.between(5, 9), luck.between(15, 17)
-        relief.hill(plan, top, luck.between(6, 8), luck.between(5, 6))
+        relief.hill(plan, (luck.between(5, 8), luck.between(16, 17)), luck.pick((5.5, 6.5)), 3)
     plan.lamp((14, 10), 3)
     plan.lamp((x, farm.bottom + 2), 2.5)
     plan.lamp((6, 12), 2)

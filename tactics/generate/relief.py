@@ -8,7 +8,7 @@ from tactics.model.geometry import Square
 from tactics.model.terrain import Terrain
 
 _ROOF = 3000  # millimetres; an ordinary figure climbs that in one turn
-_TERRACE = 500  # two of these are the most that a step can rise
+_TERRACE = 1000  # the most that a step can rise
 _LEVEL = (Terrain.WALL, Terrain.WINDOW, Terrain.DOOR, Terrain.OPEN_DOOR, Terrain.WATER, Terrain.LADDER)
 _OUTWARD = {"n": (0, -1), "s": (0, 1), "w": (-1, 0), "e": (1, 0)}
 
@@ -59,14 +59,12 @@ def hill(plan: Plan, top: Square, radius: float, terraces: int) -> None:
     for at in plan.terrain:
         apart = math.sqrt(min((at[0] - x) ** 2 + (at[1] - y) ** 2 for x, y in tops))
         share = 1 - apart / radius
-        # The top is flat, for two or three to stand on.
-        heights[at] = 0 if at in level else max(0, min(terraces, math.ceil(share * (terraces + 1))))
-    things = [box.squares for box in plan.things]
+        heights[at] = 0 if at in level else max(0, min(terraces, math.ceil(share * (terraces + 0.5))))
     before = None
     while heights != before:
         before = dict(heights)
         for at, height in before.items():
-            heights[at] = min(height, 2 + min(before[near] for near in beside(at)))
-        for squares in things:  # a cart does not stand on two terraces
+            heights[at] = min(height, 1 + min(before[near] for near in beside(at)))
+        for squares in (box.squares for box in plan.things):  # no cart stands on two terraces
             heights.update(dict.fromkeys(squares, min(heights[at] for at in squares)))
     plan.ground.update({at: height * _TERRACE for at, height in heights.items() if height})
