@@ -122,7 +122,7 @@ def options(scene: Scene, figure: Figure, enemies: list[Figure], halves: int) ->
         return []
     game, found = game_of(scene), list[AttackOption]()
     seen = nearest(figure, [e for e in enemies if game.sees(scene, figure, e)], _MOST_TARGETS)
-    near = [enemy for enemy in enemies if figure.body.touches(enemy.body)]
+    near = [enemy for enemy in enemies if scene.board.adjacent(figure.body, enemy.body)]
     for enemy in near:
         blow = assess_blow(scene, figure, enemy)
         found += _option(commands.Strike(enemy.mark), game.delay(blow.weapon), blow)

@@ -140,7 +140,8 @@ def _sidearms(scene: Scene, figure: Figure, known: list[Foe]) -> Iterator[Use]:
 
     def worth(holder: Figure) -> float:
         blows = HALVES * estimate.blow_worth(scene, holder, target)
-        return max(_rate(scene, holder, target), blows if holder.body.touches(target.body) else 0)
+        near = bool(known) and scene.board.adjacent(holder.body, target.body)
+        return max(_rate(scene, holder, target), blows if near else 0)
 
     for name in dict.fromkeys(stowed.weapon for stowed in figure.carries):
         # A margin, or two weapons of like worth would be changed for ever.

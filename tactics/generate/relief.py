@@ -47,6 +47,7 @@ def flat_house(plan: Plan, box: Box, looks: str, front: str = "s") -> None:
     spaced(plan, box.grown(-1), "machine", 1, (2, 1))
     spaced(plan, box.grown(-1), "crates", 1)
     spaced(plan, box.grown(-1), "barrel", 1)
+    plan.keep(box)
 
 
 def hill(plan: Plan, top: Square, radius: float, terraces: int) -> None:

@@ -27,8 +27,7 @@ from tactics.words import names
 @pytest.fixture(scope="module", params=[(kind, n) for kind in KINDS for n in range(4)], ids=str)
 def scene(request):
     kind, n = request.param
-    seed = (100, 101, 2, 103)[n]  # 2 has heights
-    return generate(seed, kind, ("entaria", "steps")[n % 2], night=n > 1)
+    return generate(100 + n, kind, ("entaria", "steps")[n % 2], night=n > 1)
 
 
 def squad(scene, side):
@@ -129,7 +128,7 @@ def test_a_shared_seed_keeps_its_fight():
         figures = [(f.name, f.at, f.weapon, [s.weapon for s in f.carries]) for f in scene.figures]
         facts = (board.terrain.tolist(), [wall.points for wall in board.walls], board.lamps)
         looks = (board.floors, board.props, scene.title, scene.description, scene.rules)
-        digest.update(repr((facts, looks, figures, scene.mission.zones)).encode())
+        digest.update(repr((facts, looks, figures, scene.mission.zones)).encode() + board.heights)
     assert digest.hexdigest()[:16] == "239567584f15d745"
 
 
