@@ -70,7 +70,7 @@ def _stirs(view: View) -> float:
 
 
 def could_hide(view: View, figure: Figure) -> bool:
-    """Whether it may be where it was though that is in sight: behind cover, or flat on the ground."""
+    """Whether it may be where it was though that is in sight: behind cover or a crest."""
     scene = view.scene
     if cover_beside(scene, figure.at):
         return True

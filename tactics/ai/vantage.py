@@ -38,7 +38,7 @@ def _shot(view: View, foe: Foe, shooter: Figure) -> float:
     return weight * estimate.worth(odds(verdict)) if verdict.allowed else 0
 
 
-def confirmed(  # noqa: PLR0917
+def confirmed(
     view: View, known: list[Foe], figure: Figure, x: Array, y: Array,
     rows: list[Array], rest: Array, shots: Array | float,
 ) -> int:  # fmt: skip

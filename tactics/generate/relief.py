@@ -9,7 +9,14 @@ from tactics.model.terrain import Terrain
 
 _ROOF = 3000  # millimetres; an ordinary figure climbs that in one turn
 _TERRACE = 1000  # the most that a step can rise
-_LEVEL = (Terrain.WALL, Terrain.WINDOW, Terrain.DOOR, Terrain.OPEN_DOOR, Terrain.WATER, Terrain.LADDER)
+_LEVEL = (
+    Terrain.WALL,
+    Terrain.WINDOW,
+    Terrain.DOOR,
+    Terrain.OPEN_DOOR,
+    Terrain.WATER,
+    Terrain.LADDER,
+)
 _OUTWARD = {"n": (0, -1), "s": (0, 1), "w": (-1, 0), "e": (1, 0)}
 
 
@@ -60,7 +67,9 @@ def hill(plan: Plan, top: Square, radius: float, terraces: int) -> None:
     for at in plan.terrain:
         apart = math.sqrt(min((at[0] - x) ** 2 + (at[1] - y) ** 2 for x, y in tops))
         share = 1 - apart / radius
-        heights[at] = 0 if at in level else max(0, min(terraces, math.ceil(share * (terraces + 0.5))))
+        heights[at] = (
+            0 if at in level else max(0, min(terraces, math.ceil(share * (terraces + 0.5))))
+        )
     before = None
     while heights != before:
         before = dict(heights)
