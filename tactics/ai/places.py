@@ -36,7 +36,7 @@ class Places:
         self.foes = belief.known_foes(view, figure)
         self.aim = aims.aim_of(view, figure)
         uneven = bool(self.foes) and not scene.board.is_flat
-        if uneven and self.aim.key == "advance":
+        if uneven:
             self.aim = vantage.by_way_of_a_post(view, self.foes, figure, self.aim)
         self.quarry = aims.quarry(view)
         self.ways = self._reach()

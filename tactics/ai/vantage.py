@@ -3,6 +3,8 @@
 There, cover can be one-sided, so what an enemy sees of a square says little of the shot back.
 """
 
+import math
+
 import numpy as np
 
 from tactics.ai import aims, attacks, estimate, foes, routes
@@ -19,7 +21,8 @@ from tactics.sight.directions import Array
 _ASKED = 12  # squares that get exact verdicts, at most
 _MOVES = 5  # half actions, within which a post is looked for
 _WALK = 0.15  # in points of health, for each square on the way to it
-_EAGER = 0.25  # the drive towards a post that gives more fire than it draws
+_EAGER = 0.6  # the greatest drive towards a post
+_PRESSING = 8.0  # the prize from which a zone needs everybody
 
 
 def openings(view: View, known: list[Foe], figure: Figure, x: Array, y: Array) -> list[Array]:
@@ -58,11 +61,24 @@ def confirmed(
                 row[n] = _shot(view, foe, there)
 
 
+def _can_be_spared(view: View, figure: Figure, aim: aims.Aim) -> bool:
+    """Whether it is advancing, or can leave a zone to a friend who is nearer."""
+    if aim.zone is None:
+        return aim.key == "advance"
+    if aim.prize >= _PRESSING or aim.zone.meets(figure.body):
+        return False
+    squad = [each for each in view.scene.figures if each.side == figure.side and not each.down]
+    middle = aims.middle_of(list(aim.zone.squares))
+    return min(squad, key=lambda each: math.dist(each.at, middle)).mark != figure.mark
+
+
 def by_way_of_a_post(view: View, known: list[Foe], figure: Figure, aim: aims.Aim) -> aims.Aim:
     """An advance goes to the best firing place within a few moves, and not straight at the enemy.
 
     A climb takes a whole turn, so a roof pays only later; and the foot of a wall is dead ground.
     """
+    if not _can_be_spared(view, figure, aim):
+        return aim
     scene = view.scene
     limit = min(foes.LONGEST_MOVE, _MOVES * movement.pace(scene, figure))
     board, barred = movement.with_doors_open(scene.board), movement.blockers(scene, figure)
@@ -75,7 +91,10 @@ def by_way_of_a_post(view: View, known: list[Foe], figure: Figure, aim: aims.Aim
     shots = max(1, estimate.shots_in(scene, figure, HALVES))
     n = confirmed(view, known, figure, x, y, rows, rest, shots)
     offer = shots * max(row[n] for row in rows)
-    if not (n and offer):
+    pays = offer > drawn[n]
+    if not (n and offer) or (aim.zone and not pays):
         return aim
-    drive = max(aim.drive, _EAGER) if offer > drawn[n] else aim.drive
-    return replace(aim, path=ways.path_of(entries.item(n)), drive=drive)
+    # The whole way is worth the volley at its end.
+    entry = entries.item(n)
+    drive = max(aim.drive, min(_EAGER, offer / ways.lengths[entry])) if pays else aim.drive
+    return aims.Aim("advance", ways.path_of(entry), drive, aim.caution, aim.patience)
