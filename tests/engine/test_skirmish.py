@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import pytest
 
+from benchmarks.skirmishes import SKIRMISHES
 from tactics.engine import commands as edits
 from tactics.engine.events import Attacked
 from tactics.engine.skirmish import commands as do
@@ -443,7 +444,7 @@ def test_a_discovery_of_a_figure_or_of_ground_cannot_be_undone(grid):
     assert not match.can_undo(Role("blue"))
 
 
-@pytest.mark.parametrize("name", ["street-ambush", "farmhouse", "night-raid", "station", "village"])
+@pytest.mark.parametrize("name", SKIRMISHES)
 def test_in_a_bundled_skirmish_everybody_can_walk_to_every_zone(name):
     found = Table(open_file(bundled.MAPS / f"{name}.toml").scene, {}, 1, fog=True).fight.scene
     ways = paths.ways(movement.with_doors_open(found.board), [found.figures[0].at])

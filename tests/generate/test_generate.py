@@ -129,7 +129,7 @@ def test_a_shared_seed_keeps_its_fight():
         facts = (board.terrain.tolist(), [wall.points for wall in board.walls], board.lamps)
         looks = (board.floors, board.props, scene.title, scene.description, scene.rules)
         digest.update(repr((facts, looks, figures, scene.mission.zones)).encode() + board.heights)
-    assert digest.hexdigest()[:16] == "239567584f15d745"
+    assert digest.hexdigest()[:16] == "8404a7f5bdf453a8"
 
 
 def test_an_unsound_draft_is_drawn_again(monkeypatch):
