@@ -150,16 +150,16 @@ def _with_taken_cover(
     if not ends:
         return found, ()
     low = trace([scene.board.low], start, end, ignoring).crossings
-    crossings, ducking = set(found.crossings), []
+    crossings, ducking = list(found.crossings), []
     for figure in ends:
         own = [c for c in low if is_taken(scene, c, figure.body, start, end)]
         if figure is shooter:
             # A wall beside the shooter counts too: who has ducked cannot fire through it blind.
             own += [c for c in found.crossings if is_beside(scene, c, figure.body, start, end)]
         if own:
-            crossings.update(own)
+            crossings += own
             ducking.append(figure)
-    ordered = sorted(crossings, key=lambda crossing: (crossing.enter, crossing.thin))
+    ordered = sorted(dict.fromkeys(crossings), key=lambda crossing: (crossing.enter, crossing.thin))
     touches = tuple(t for t in found.touches if not ordered or t.share < ordered[0].enter)
     return Trace(touches, tuple(ordered)), tuple(ducking)
 
@@ -217,7 +217,7 @@ def line_of_fire(
         ducking,
         veils(scene, origin, target, eyeline),
     )
-    if not eyeline and any(heights or figure.height_m != ORDINARY_M for figure in line.figures):
+    if not eyeline and any(figure.height_m != ORDINARY_M for figure in line.figures):
         eyeline = _eyeline(scene, start, end, heights)
     return _sloping(scene, line, eyeline, ignoring) if eyeline else line
 
