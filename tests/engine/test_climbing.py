@@ -172,6 +172,11 @@ def test_a_door_is_not_used_from_the_roof_beside_it():
     assert (movement.doors_at(board, (0, 0)), movement.doors_at(board, (2, 0))) == ([], [(1, 0)])
 
 
+@pytest.mark.parametrize(("heights", "reason"), [("1 0", None), ("1.001 0", "not_engaged")])
+def test_a_blow_reaches_one_step_down(heights, reason):
+    assert seat_on("SA", heights).preview({"do": "strike", "target": "A"})["reason"] == reason
+
+
 def test_no_edit_leaves_a_large_figure_without_footing():
     land = raised(scene("S... .... ...A", S={"squares": 2}), "0 0 0 2 / 0 0 0 0 / 0 0 0 0")
     assert not check_edit(land, SetHeights(((1, 1),), (Fraction(1),)))

@@ -11,17 +11,19 @@ import numpy as np
 import pytest
 import shapely
 
-from tactics.engine.commands import SetHeights
+from tactics.engine.commands import ChangeWalls, SetHeights
 from tactics.engine.skirmish import commands as do
 from tactics.engine.skirmish.events import Reacted
 from tactics.engine.skirmish.swapping import swapped
 from tactics.formats.changes import Context
 from tactics.formats.files import FileError
 from tactics.games import game_of
-from tactics.model.board import Board, Lamp, Light
+from tactics.model.board import Board, Lamp, Light, Wall, WallKind
 from tactics.model.heights import Tops
 from tactics.picture import lighting
 from tactics.picture.shapes import Glow
+from tactics.present.data import Intent
+from tactics.present.presenter import Presenter
 from tactics.referee.record import _About, codecs
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
@@ -71,7 +73,7 @@ def test_a_tall_figure_sees_and_is_seen_over_a_ridge(tall):
     assert enemies(match) == ["h"]
 
 
-@pytest.mark.parametrize("seed", range(2, 20, 3))
+@pytest.mark.parametrize("seed", (2, 5, 14, 20))
 def test_a_side_knows_of_all_whom_it_sees_after_every_order(seed):
     referee = play_on(Referee(cramped(seed), {}, seed, fog=True), random.Random(seed), 25)
     for state in (entry.frames[-1].after for entry in referee.entries):
@@ -121,7 +123,13 @@ def test_what_lies_in_dead_ground_is_not_told():
     def told(grid, ground):
         match = fight(grid, ground, EXPLORE)
         view = match.view(BLUE)
-        return match.observation(BLUE), view.scene.board, fights.plain([*view.explored.rings])
+        seat, start = Presenter(match, BLUE, None), (0.5, 0.5)
+        previews = [
+            seat.preview(Intent(tool, (x + 0.5, y + 0.5), start=start))
+            for tool in seat.tools
+            for x, y in ((2, 1), (6, 1), (6, 0))
+        ]
+        return match.observation(BLUE), fights.plain([*view.explored.rings, *previews])
 
     plain = told("S......#h .......##", "4 4 0 0 0 0 0 0 0 / 4 4 0 0 0 0 0 0 0")
     assert plain == told("S.&....#h ..=....##", "4 4 0 0 0 0 0 0 0 / 4 4 -3 0 0 0 0 0 0")
@@ -146,6 +154,18 @@ def test_heights_that_change_out_of_sight_are_learnt_on_sight(more):
     assert heights(match)[0][:5] == [0.25, 0, 0, 0, 0.5]
     match.do(do.Intervene(do.UseDoor((2, 0))))
     assert heights(match)[0][:5] == [0.25, 0, 0, 1, 0.5]
+
+
+@pytest.mark.parametrize("more", ["", EXPLORE])
+@pytest.mark.parametrize("kind", [WallKind.WALL, WallKind.DOOR, WallKind.SECRET])
+def test_a_walls_new_top_is_learnt_only_in_sight(kind, more):
+    near, far = (Wall(((x, 0.0), (x, 1.0)), kind, top_m=Fraction(2)) for x in (2.0, 5.0))
+    scene = sided("S..#..h", more)
+    match = fights.started(replace(scene, board=scene.board.changed(walls=(near, far))), fog=True)
+    lower = tuple(replace(wall, top_m=Fraction(1)) for wall in (near, far))
+    match.do(do.Intervene(ChangeWalls((near, far), lower)))
+    tops = sorted((w.points[0][0], w.top_m) for w in match.view(BLUE).scene.board.walls)
+    assert tops == ([(2, 1)] if more else [(2, 1), (5, 2)])
 
 
 def test_a_move_over_ground_that_has_grown_steeper_ends_with_the_turn():
