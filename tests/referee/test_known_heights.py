@@ -27,7 +27,7 @@ from tactics.present.presenter import Presenter
 from tactics.referee.record import _About, codecs
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER, Role
-from tactics.referee.saves import fight_text, read_fight
+from tactics.referee.saves import fight_text, load_fight, read_fight
 from tactics.sight.field import field_of_fire
 from tactics.sight.index import clear, where
 from tactics.sight.light import light_levels
@@ -35,7 +35,8 @@ from tactics.sight.view import sight_polygon
 from tests import fights
 from tests.boards import built, raised, random_ground
 from tests.fights import east, end_turns, sided
-from tests.referee.recording import play_on, resealed
+from tests.places import SAMPLES
+from tests.referee.recording import everything_told, play_on, resealed
 from tests.referee.test_listed_orders import cramped, terraced
 
 EXPLORE, DARK = "[skirmish]\nexplore = true\n", 'light = "dark"\n'
@@ -241,3 +242,17 @@ def test_a_record_with_impossible_heights_is_refused(damage):
     data["record"][0]["scene"]["board"] |= change
     with pytest.raises(FileError, match="the save is damaged"):
         read_fight(resealed(data), HERE)
+
+
+def test_a_stored_fight_keeps_its_heights_tops_and_ladder():
+    referee = load_fight(SAMPLES / "fights-3" / "heights.fight")
+    scene = referee.view(GAME_MASTER).scene
+    board = scene.board
+    assert heights(referee)[2] == [0.75, 0.75, 0, 0, 0, 0, 0, 0, -1.5, 0.25]
+    assert heights(referee.branch(1))[0][:4] == [None, 3, 3, 0]
+    assert (board.tops.wall_m, board.walls[0].top_m) == (Fraction("2.5"), Fraction("1.2"))
+    assert (board.terrain_at((3, 0)).key, scene.by_mark["S"].height_m) == (
+        "ladder",
+        Decimal("1.65"),
+    )
+    assert everything_told(read_fight(fight_text(referee), HERE)) == everything_told(referee)
