@@ -1,17 +1,23 @@
 """High and low ground, seen from above: its shading, cliffs, steps, ladders and numbers."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
 from tactics.model.board import Board, Mask
+from tactics.model.geometry import Square, square_at
 from tactics.model.heights import MILLIMETRES
+from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.picture import artwork, palette
 from tactics.picture.shapes import Fill, Layer, Squares, Strokes, Tag, Tile
 from tactics.sight.directions import Array
 from tactics.sight.index import framed, runs_of
+from tactics.system.i18n import _
 from tactics.words import names
 
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))  # clockwise from north, as the art is turned
@@ -24,6 +30,7 @@ _WASHES = {
 _CONTOURS = 10  # at most, from the lowest ground to the highest
 _STAIR, _KERB = 0.5, 0.15  # squares of rise: anywhere, and between two stretches of level ground
 _MOST_NUMBERS = 200
+_ASIDE = sorted(product(np.arange(-2, 2.5, 0.5).tolist(), repeat=2), key=lambda by: math.hypot(*by))
 
 
 def _rises(board: Board) -> Array:
@@ -195,10 +202,29 @@ def edges(board: Board) -> Layer:
     )
 
 
+def clear_of_figures(scene: Scene, shapes: Layer) -> Layer:
+    """A number steps aside on its own level, since a token could cover its minus sign."""
+    board, taken = scene.board, scene.by_square
+
+    def under(x: float, y: float) -> list[Square]:
+        return [square_at((x + dx, y + dy)) for dx in (-0.7, 0, 0.7) for dy in (-0.3, 0.3)]
+
+    def aside(tag: Tag) -> Tag:
+        if any(square in taken for square in under(*tag.at)):
+            level = board.ground_at(square_at(tag.at))
+            for dx, dy in _ASIDE:
+                at = tag.at[0] + dx, tag.at[1] + dy
+                there = board.squares_by(at)
+                on_its_level = there and all(board.ground_at(each) == level for each in there)
+                if on_its_level and not any(square in taken for square in under(*at)):
+                    return replace(tag, at=at)
+        return tag
+
+    return tuple(aside(shape) if isinstance(shape, Tag) else shape for shape in shapes)
+
+
 def wall_tops(board: Board) -> Iterator[Tag]:
     for wall in board.walls:
         if wall.top_m:
-            text = f" {names.height(wall.top_m, signed=False)}"
-            yield Tag(
-                wall.middle, text, palette.TEXT, palette.INK, size=10, icon="wall", least_zoom=18
-            )
+            text = _("{height} high").format(height=names.height(wall.top_m, signed=False))
+            yield Tag(wall.middle, text, palette.TEXT, palette.INK, size=10, least_zoom=18)

@@ -107,8 +107,8 @@ class _Drawing:
         feet = float(min(self.near.ground_m, self.far.ground_m))
         heads = float(max(end.ground_m + end.height_m for end in (self.near, self.far)))
         tops = [feet, heads, *(float(each.top_m) for each in self.known if each.top_m is not None)]
-        spare = heads - feet
-        return max(min(tops), feet - spare / 2), min(max(tops), heads + spare)
+        spare = max(heads - feet, 4)
+        return max(min(tops), feet - spare * 0.75), min(max(tops), heads + spare)
 
     def x(self, share: SupportsFloat) -> float:
         return self.width / 2 + self.way * (float(share) - 0.5) * self.across

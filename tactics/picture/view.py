@@ -86,9 +86,12 @@ class Composer:
     def walls(self, scene: Scene, *, exact: bool = False) -> Layer:
         """With the smoke, and the edges of high ground."""
         board = scene.board
-        key = _same(board), self.overlay, scene.smokes, exact
         walls = partial(ground.walls, scene, overlay=self.overlay, exact=exact)
         edges = self._latest("edges", _relief(board), lambda: heights.edges(board))
+        if board.heights:
+            aside = partial(heights.clear_of_figures, scene, edges)
+            edges = self._latest("numbers", (_same(edges), _same(scene)), aside)
+        key = _same(board), self.overlay, scene.smokes, exact, edges, language()
         return self._latest("walls", key, lambda: (*grenades.clouds(scene), *edges, *walls()))
 
     def _parted(

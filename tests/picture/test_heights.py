@@ -59,7 +59,20 @@ def test_higher_ground_is_lighter():
 def test_each_roof_and_pit_has_one_number_and_a_wall_its_top():
     board = scene("..... ..... .....", "walls = [{ points = [[2, 0], [2, 1]], top_m = 1.2 }]")
     board = raised(board, "4 0 4 0 -1.5 / 4 0 4 0 0 / 4 4 4 0 4")
-    assert sorted(texts(Composer().compose(board).walls)) == ["+4 m", "+4 m", "1.2 m", "−1.5 m"]
+    assert sorted(texts(Composer().compose(board).walls)) == [
+        "+4 m",
+        "+4 m",
+        "1.2 m high",
+        "−1.5 m",
+    ]
+
+
+def test_a_number_steps_out_from_under_a_figure():
+    def place(grid):
+        picture = Composer().compose(raised(scene(grid), "-2 -2 -2 -2 -2 0"))
+        return next(shape.at for shape in picture.walls if isinstance(shape, Tag))
+
+    assert (place("......"), place("..S...")) == ((2.5, 0.5), (1, 0.5))
 
 
 def test_a_hill_shows_its_summit_and_few_other_numbers():
@@ -78,9 +91,9 @@ def test_unexplored_ground_makes_no_edge_and_no_number():
 
 
 def test_the_ground_is_kept_while_a_figure_moves_and_mended_when_it_is_raised():
-    board, composer, painter = raised(scene("S......<"), ROOF), Composer(), Painter()
+    board, composer, painter = raised(scene(".....S.<"), ROOF), Composer(), Painter()
     before = composer.compose(board)
-    moved = composer.compose(board.with_figure(replace(board.by_mark["S"], at=(1, 0))))
+    moved = composer.compose(board.with_figure(replace(board.by_mark["S"], at=(6, 0))))
     assert (moved.ground is before.ground, moved.walls is before.walls) == (True, True)
     painted(before, painter)
     after = composer.compose(raised(board, "4 4 4 0 0 3 3 0"))

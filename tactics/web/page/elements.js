@@ -120,7 +120,7 @@ export function verdict({ title, lines, dice, side_view }, landed) {
     make("span", "die", picture(image), make("b", "", String(face)), make("small", "", label));
   return [
     landed && make("div", "dice", ...dice.map(die)),
-    sideView(side_view),
+    landed && sideView(side_view),
     make("div", "text", make("h2", "", title), ...(landed ? lines : []).map((line) => make("p", "", line))),
   ];
 }
