@@ -67,6 +67,7 @@ def pattern(fill: Fill, size: float) -> str:
         "hatch": rising,
         "lattice": rising + "".join(f"M{n * step - 1} -1l{size + 2} {size + 2}" for n in starts),
         "bars": "".join(f"M-1 {y}h{size + 2}" for y in middles),
+        "uprights": "".join(f"M{x} -1v{size + 2}" for x in middles),
         "dots": "".join(f"M{x} {y}h0.1" for x in middles for y in middles),
         "crosses": f"M{half - arm} {half}h{2 * arm}M{half} {half - arm}v{2 * arm}",
     }.get(fill.pattern, "")

@@ -206,15 +206,18 @@ def clear_of_figures(scene: Scene, shapes: Layer) -> Layer:
     """A number steps aside on its own level, since a token could cover its minus sign."""
     board, taken = scene.board, scene.by_square
 
+    around = {(x + dx, y + dy) for x, y in taken for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+
     def under(x: float, y: float) -> list[Square]:
-        return [square_at((x + dx, y + dy)) for dx in (-0.7, 0, 0.7) for dy in (-0.3, 0.3)]
+        """A figure's name hangs below it."""
+        return [square_at((x + dx, y + dy)) for dx in (-0.7, 0, 0.7) for dy in (-0.7, 0.3)]
 
     def aside(tag: Tag) -> Tag:
-        if any(square in taken for square in under(*tag.at)):
+        if square_at(tag.at) in around and any(square in taken for square in under(*tag.at)):
             level = board.ground_at(square_at(tag.at))
             for dx, dy in _ASIDE:
                 at = tag.at[0] + dx, tag.at[1] + dy
-                there = board.squares_by(at)
+                there = board.squares_by(at) if board.holds(square_at(at)) else []
                 on_its_level = there and all(board.ground_at(each) == level for each in there)
                 if on_its_level and not any(square in taken for square in under(*at)):
                     return replace(tag, at=at)

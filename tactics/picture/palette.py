@@ -34,7 +34,7 @@ GRADES: dict[int, Fill] = {
     Grade.BLOCKED: Fill((20, 20, 26, 112), "hatch", (6, 8, 14, 120)),
     Grade.UNSEEN: Fill((30, 26, 80, 125), "crosses", (232, 236, 255, 220)),
     Grade.OUT_OF_RANGE: Fill((50, 70, 110, 95), "bars", (20, 30, 60, 110)),
-    Grade.DEAD_GROUND: Fill((46, 22, 58, 120), "lattice", (16, 6, 24, 110)),
+    Grade.DEAD_GROUND: Fill((66, 30, 84, 112), "uprights", (22, 8, 34, 120)),
 }
 CONE = Fill((255, 80, 40, 115), "lattice", (130, 20, 0, 130))
 

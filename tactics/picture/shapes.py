@@ -10,7 +10,7 @@ from tactics.model.portrait import Portrait
 from tactics.sight.directions import Array
 
 Colour: TypeAlias = tuple[int, int, int] | tuple[int, int, int, int]
-Pattern: TypeAlias = Literal["", "hatch", "dots", "crosses", "bars", "lattice", "pip"]
+Pattern: TypeAlias = Literal["", "hatch", "dots", "crosses", "bars", "uprights", "lattice", "pip"]
 
 
 def rectangle(at: Point, size: Point) -> tuple[Point, ...]:
