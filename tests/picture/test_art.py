@@ -68,7 +68,7 @@ def test_an_explorer_is_told_of_no_prop_that_it_has_not_seen():
     trees = '{ look = "tree", at = [0, 0] }', '{ look = "tree", at = [5, 0] }'
     found = dressed("&S.#.&", *trees, S={"side": "blue"})
     seen = Chart(found, "blue").after(found).seen
-    assert _charted(found.board, seen, b"").props == (Prop("tree", (0, 0)),)
+    assert _charted(found.board, seen, b"", b"").props == (Prop("tree", (0, 0)),)
 
 
 def test_a_prop_never_feigns_cover():
