@@ -113,6 +113,8 @@ def of_shot(scene: Scene, verdict: Verdict) -> Iterator[Row]:
         yield note(reasons.sentence(remark), palette.COOL)
     if verdict.line.veiled:
         yield rule_row("smoke_grenades")
+    elif verdict.line.slope:
+        yield rule_row("heights")
     elif choice_of_line(verdict.shooter, verdict.target, verdict.line):
         yield rule_row("large_figures")
     elif verdict.closed:

@@ -147,6 +147,8 @@ def _house_card(scene: Scene, key: str, table: Mapping[str, Any]) -> Card:
         attack = game.assess(plain, Shot(shooter, plain.by_mark["A"]))
         attack = replace(attack, contest=game.contest(scene, attack.weapon))
         known |= {"A": game.written(attack.total), "A.hit": names.percent(odds(attack).hit)}
+        if slope := attack.line.slope:
+            known["A.hidden"] = names.percent(slope.hidden_share)
     title, text, caption = (_filled(table[p], scene, known) for p in ("title", "house", "example"))
     return Card(title, {Standing.HOUSE: text}, plain, [attack], [caption], house_rule=True)
 

@@ -29,6 +29,7 @@ def _measured(practice: Practice) -> dict[str, Any]:
     if shot:
         touches = shot.line.trace.touches
         found |= {"cover": shot.cover, "in_line": len(shot.line.figures), "blind": shot.blind}
+        found["above"] = bool(shot.line.slope and shot.line.slope.rise_m < 0)
         found["pinch"] = len({touch.at for touch in touches}) < len(touches)
         # A line that goes on through a wall is not blocked by its touches.
         if not shot.line.trace.crossings:
@@ -93,6 +94,9 @@ def _of_the_shot(shot: Verdict) -> dict[str, str]:
         "in_line": str(len(shot.line.figures)),
         "smoke": str(len(shot.line.smoke)),
     }
+    if slope := shot.line.slope:
+        found["height"] = _metres(abs(slope.rise_m))
+        found["hidden"] = names.percent(slope.hidden_share)
     if shot.defenders:
         found["cover_armour"] = str(shot.defenders[0].cover_armour)
     if shot.glimpse:

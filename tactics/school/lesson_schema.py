@@ -92,6 +92,7 @@ class Goal(Table):
     touches: Count | None = None
     pinch: Switch | None = None
     in_line: Count | None = None
+    above: Switch | None = None
     allowed: Switch | None = None
     refused: OneLine | None = None
     blind: Switch | None = None

@@ -12,6 +12,7 @@ from tactics.games import game_of
 from tactics.games.verdict import Shot, Verdict
 from tactics.model.board import FLOOR_LOOKS, Board, Floor, Wall
 from tactics.model.geometry import Point, Square, adjacent, centre
+from tactics.model.heights import MILLIMETRES
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight.line import Cover
@@ -40,6 +41,7 @@ class _Layout:
         self.side = rng.choice((-1, 1))
         self.filled: dict[Square, Terrain | None] = {}  # None: a bystander
         self.walls: list[Wall] = []
+        self.ground = np.zeros((_HEIGHT, _WIDTH), np.int32)
         self.crossed = [s for s in squares_crossed(start, centre(end)) if s not in (start, end)]
         self.alongside = [p for p in _POINTS if self._abreast(p)]
         self.unused = [p for p in self.alongside if self.offset(p) == 0]
@@ -110,10 +112,22 @@ class _Layout:
         places = [s for s in self.crossed if [e for e in ends if adjacent(s, e)] == wanted]
         self.put(places, self.rng.choice((Terrain.WAIST_HIGH, Terrain.CHEST_HIGH)))
 
+    def rise(self, metres: float, first: int, last: int) -> None:
+        """A block across the line, so many squares from S towards A; negative counts from A."""
+        (ax, ay), (bx, by) = self.start, self.end
+        run, sign = abs(bx - ax), 1 if bx > ax else -1
+        if run < 5 or abs(by - ay) > 3 or not 1 < ax < _WIDTH - 2:
+            raise _NoRoomError
+        near, far = (ax + sign * (n if n >= 0 else run + n) for n in (first, last))
+        near -= 2 * sign if first == 0 else 0  # a roof goes on behind S
+        rows = slice(max(0, min(ay, by) - 1), max(ay, by) + 2)
+        self.ground[rows, max(0, min(near, far)) : max(near, far) + 1] = metres * MILLIMETRES
+
     def clutter(self) -> None:
         """Things that miss the line, so that what is on the board tells nothing."""
         kinds = [Terrain.WALL] * 4 + [Terrain.WAIST_HIGH, Terrain.CHEST_HIGH, None]
         aside = [s for s in _SQUARES if 0 < self.gap(s) < 1.6]
+        aside = [s for s in aside if not self.ground[s[::-1]]]  # its height must stay legible
         for wall in self.walls:
             aside = [s for s in aside if math.dist(centre(s), wall.middle) > 1.6]
         for _n in range(self.rng.randint(3, 6)):
@@ -124,7 +138,7 @@ class _Layout:
         for (x, y), what in self.filled.items():
             terrain[y, x] = what or Terrain.FLOOR
         floor = Floor(self.rng.choice(FLOOR_LOOKS), (0, 0), (_WIDTH, _HEIGHT))
-        scene = Scene(Board(terrain, tuple(self.walls), floors=(floor,)))
+        scene = Scene(Board(terrain, tuple(self.walls), floors=(floor,)).with_ground(self.ground))
         scene = scene.with_figure(replace(scene.stand_in(self.start, "S"), side="blue"))
         scene = scene.with_figure(replace(scene.stand_in(self.end, "A"), side="red"))
         for square in sorted(s for s, what in self.filled.items() if what is None):
@@ -156,6 +170,10 @@ def _thin(*sides: int) -> Callable[[_Layout], None]:
     return lambda layout: layout.thin(*sides)
 
 
+def _rise(metres: float, first: int = 0, last: int = 0) -> Callable[[_Layout], None]:
+    return lambda layout: layout.rise(metres, first, last)
+
+
 def _figure(layout: _Layout) -> None:
     layout.put(layout.crossed, None)
 
@@ -169,6 +187,7 @@ _TWO = N_("Two touches block, on whichever sides they are.")
 _LOW = N_("Low cover shelters only a target that stands right behind it.")
 _STILL = N_("One touch does not block, and so the partial cover decides.")
 _CLIP = N_("However little of a square the line cuts off, it has crossed it.")
+_STEEP = N_("Low cover fails if the shooter stands higher by half the distance or more.")
 _FREE, _PARTIAL, _FULL = Cover.NONE, Cover.PARTIAL, Cover.FULL
 
 CASES = (
@@ -196,6 +215,16 @@ CASES = (
          _thin(1, -1)),
     Case("figure_and_touches", _FULL, N_("Full cover wins over partial cover."),
          _each(_touch(1), _thin(-1), _figure)),
+    # With heights. None is close, so that the figures on the board are enough to judge by.
+    Case("roof_edge", _FREE, N_("Whoever stands at an edge can shoot down it."), _rise(4)),
+    Case("steep_over_low", _FREE, _STEEP, _each(_rise(8), _shelter)),
+    Case("shallow_over_low", _PARTIAL, _STEEP, _each(_rise(1), _shelter)),
+    Case("low_bank", _PARTIAL, N_("Ground that hides half of the target or more is partial cover."),
+         _rise(1.4, -2, -1)),
+    Case("high_bank", _FULL, N_("Ground that rises above the line from eyes to eyes blocks it."),
+         _rise(2, 2, 3)),
+    Case("dead_ground", _FULL, N_("Far back on a roof, the foot of the wall is dead ground."),
+         _rise(4, 0, -1)),
 )  # fmt: skip
 
 

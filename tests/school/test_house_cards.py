@@ -35,6 +35,10 @@ def test_the_blast_goes_round_the_corner_but_not_through_the_wall():
     assert [defender.target.mark for defender in card.attacks[0].defenders] == ["A"]
 
 
+def test_the_roofs_edge_hides_most_of_the_target():
+    assert "74.1%" in card_for(scene_of("entaria"), "heights").captions[0]
+
+
 def test_the_dice_are_the_scenes():
     usual, own = (card_for(scene_of("entaria", more), "dice") for more in ("", DICE))
     assert "3d6" in own.paragraphs["house"]

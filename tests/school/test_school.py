@@ -44,6 +44,12 @@ EVIDENCE = {
     "thin_ends": (2, 0, 0, 0),
     "thin_joint": (0, 1, 0, 0),
     "figure_and_touches": (2, 0, 1, 0),
+    "roof_edge": (0, 0, 0, 0),
+    "steep_over_low": (0, 0, 0, 0),
+    "shallow_over_low": (0, 0, 0, 1),
+    "low_bank": (0, 0, 0, 0),
+    "high_bank": (0, 1, 0, 0),
+    "dead_ground": (0, 1, 0, 0),
 }
 
 
@@ -55,9 +61,17 @@ def scene_of(game, more=""):
 def test_a_board_shows_what_its_case_teaches(case):
     for seed in range(8):
         line = quiz.pose(case, random.Random(seed)).verdict.line
-        found = (line.trace.touches, line.trace.crossings, line.figures, line.shelters)
+        # Raised ground is crossed square by square.
+        crossings = line.trace.crossings[:1] if line.slope else line.trace.crossings
+        found = (line.trace.touches, crossings, line.figures, line.shelters)
         assert tuple(map(len, found)) == EVIDENCE[case.key]
         assert line.cover is case.answer
+
+
+def test_no_question_with_heights_hangs_on_a_close_share():
+    for question in islice(quiz.questions(2), 150):
+        if (slope := question.verdict.line.slope) and question.answer is not Cover.FULL:
+            assert slope.hidden_share == 0 or slope.hidden_share > 0.6
 
 
 def test_the_answers_are_about_equally_common_and_every_case_comes_up():

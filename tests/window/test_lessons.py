@@ -64,6 +64,26 @@ def test_the_keyboard_is_enough():
     assert not window.dialog
 
 
+def test_dead_ground_is_found_by_hand_and_its_verdict_opens_the_card():
+    window = learning("dead-ground")
+    window.drag((11, 2), (6, 2))
+    assert "dead ground" in window.screen.guide.praise
+    window.click("lesson:next")
+    window.drag((6, 2), (7, 2))
+    assert "74.1%" in window.screen.guide.praise
+    window.click("rule:heights")
+    assert window.dialog.card.title == "Heights"
+
+
+def test_the_roof_is_climbed_by_hand():
+    window = learning("high-ground")
+    window.click((3, 1))
+    until(window, lambda: window.screen.guide.praise)
+    window.click("lesson:next", (6, 1))
+    until(window, lambda: window.screen.guide.praise)
+    assert "47.5% to hit, where he had 30%" in window.screen.guide.praise
+
+
 def test_the_ambush_is_done_by_hand():
     window = learning("ambush")
     window.click((10, 3), "lesson:next")

@@ -8,11 +8,12 @@ import pygame
 from tactics.games import game_of, games
 from tactics.games.verdict import Modifier, Standing, ThrowVerdict, Verdict
 from tactics.model.scene import Scene
-from tactics.picture import evidence, grenades, palette
+from tactics.picture import evidence, grenades, palette, side_view
 from tactics.picture.shapes import Colour, Shape
 from tactics.picture.view import Composer, Picture
 from tactics.school.cards import Card, accounted, card_for, deck, house_titles
 from tactics.system.i18n import N_, _
+from tactics.window.board.rows import draw_side_view
 from tactics.window.board.viewport import Viewport
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.canvas import Column, split
@@ -73,8 +74,12 @@ class CardDialog(Dialog):
                 ui.paragraph(text, column, 15, gap=12)
         beside = Column(pygame.Rect(body.x + _TEXT + _GAP, body.y, room, 0))
         ui.heading(_("Example"), beside)
-        self._view.place(ui, beside.take(_DIAGRAM, 8), card.scene.board)
+        profile = self._picture.side_view
+        plan = _DIAGRAM - side_view.SIZE[1] - 8 if profile else _DIAGRAM
+        self._view.place(ui, beside.take(plan, 8), card.scene.board)
         self._view.draw(ui, self._picture)
+        if profile:
+            draw_side_view(ui, beside.take(side_view.SIZE[1], 8), profile)
         for line in captions:
             ui.text(line, beside.take(20).midleft, 13, palette.MUTED, width=room)
         self.footer(ui, body)

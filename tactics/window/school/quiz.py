@@ -21,9 +21,17 @@ from tactics.window.toolkit.actions import Action, switch
 from tactics.window.toolkit.canvas import Column, split
 from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
-from tactics.words import shots
+from tactics.words import names, shots
 
 _ANSWERS = {Cover.NONE: N_("Free"), Cover.PARTIAL: N_("Partial"), Cover.FULL: N_("Blocked")}
+
+
+def _heights(scene: Scene) -> str:
+    near, far = (names.decimal(scene.board.ground_at(scene.by_mark[mark].at)) for mark in "SA")
+    return _(
+        "S stands at {near} m, and A at {far} m. A square is 1 m wide. "
+        "Both are 1.8 m tall, with their eyes at 1.6 m."
+    ).format(near=near, far=far)
 
 
 class QuizTool(Tool):
@@ -111,6 +119,8 @@ class QuizTool(Tool):
         if not (self.walk and self.given):
             ui.paragraph(_("Free, partial or blocked?"), column, 20)
             ui.paragraph(_("S fires at A, from centre to centre."), column, 14, palette.MUTED, 12)
+            if question.scene.board.heights:
+                ui.paragraph(_heights(question.scene), column, 14, palette.MUTED, 12)
             ui.grid(self._answers(), column, height=46, face="keyed")
             ui.button(self._line(), rect.move_to(height=32, bottom=rect.bottom), face="keyed")
             return
