@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
 
 from tactics.cli.batches import aligned
 from tactics.cli.common import FILE, JSON, RULES, answer, opened, whole
 from tactics.formats.files import FileError, check_writable, write_atomically
-from tactics.lab import report, uneven
+from tactics.lab import high_ground, report, uneven
 from tactics.lab.findings import Finding
 from tactics.lab.heat import MEASURES, SAMPLE, Heat, HeatQuery
 from tactics.lab.sides import Side
+from tactics.model.board import Board
 from tactics.system.i18n import N_, _, number
 from tactics.system.jobs import Progress
 from tactics.words import names
@@ -82,6 +84,26 @@ def _side_data(side: Side) -> dict[str, Any]:
     }
 
 
+def _vantage_data(board: Board, vantage: high_ground.Vantage) -> dict[str, Any]:
+    return {
+        "kind": vantage.kind,
+        "side": vantage.side,
+        "at": vantage.at,
+        "height_m": float(board.ground_at(vantage.at)) if vantage.at else None,
+        "squares": int(vantage.area.sum()),
+        "commands": vantage.share(vantage.commanded),
+        "dead_ground": np.argwhere(vantage.dead)[:, ::-1].tolist(),
+        "reachable": vantage.reachable,
+        "rounds": {side: rounds for side, (rounds, _path) in vantage.arrivals.items()},
+        "first": vantage.first,
+    }
+
+
+def _vantage_lines(board: Board, vantages: list[high_ground.Vantage]) -> list[str]:
+    lines = [f"  {high_ground.title(board, v)}: {high_ground.summary(v)}" for v in vantages]
+    return ["", _(high_ground.HEADING), f"  {_(high_ground.MEANING)}", *lines] if lines else []
+
+
 def _survey_lines(survey: report.Appraisal) -> list[str]:
     lines = [report.verdict(survey)]
     lines += [f"{'!' if f.serious else '-'} {f.message}" for f in survey.findings]
@@ -122,7 +144,7 @@ def analyze(
     analysis = report.analyze(found.scene, sample, _Reporter(sampled=sample is not None))
     if output:
         write_atomically(output, report.page(found.scene, found.title, analysis))
-    survey = analysis.survey
+    survey, board = analysis.survey, found.scene.board
     data = {
         "findings": [_finding_data(finding) for finding in survey.findings],
         "left_out": survey.left_out,
@@ -130,7 +152,7 @@ def analyze(
         "not_examined": survey.not_examined,
         "sample": sample,
         "maps": [_as_data(*each) for each in analysis.maps],
+        "vantages": [_vantage_data(board, vantage) for vantage in analysis.vantages],
     }
-    answer(
-        json, data, [*_survey_lines(survey), *(_as_text(heat) for _query, heat in analysis.maps)]
-    )
+    lines = [*_survey_lines(survey), *_vantage_lines(board, analysis.vantages)]
+    answer(json, data, [*lines, *(_as_text(heat) for _query, heat in analysis.maps)])

@@ -282,6 +282,7 @@ class ExpectTable(Table):
     target: Who = Field(None, alias="to")
     cover: Annotated[str, one_of(("none", "partial", "full"))] | None = None
     touches: Count | None = None
+    hidden_share: Annotated[list[Portion], AfterValidator(_limits)] | None = None
     modifier: Signed | None = None
     allowed: Switch | None = None
     blind: Switch | None = None

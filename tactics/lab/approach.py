@@ -26,7 +26,7 @@ class Way:
     path: tuple[Square, ...]  # from a start, which it includes
     entrance: Square
     doorstep: Square  # the last square before the entrance
-    narrow: bool  # whether the entrance is a door or a gap
+    narrow: bool  # whether the entrance is a door, a gap or a climb
     only: bool = False  # with the entrance barred there is no way at all
 
 
@@ -47,14 +47,14 @@ def _keys(board: Board, squares: Sequence[Square]) -> Array:
 def _search(
     board: Board,
     starts: Sequence[Square],
-    goal: Zone,
+    goal: Zone | Mask,
     size: int,
     fire: Mask | int = 0,
     barred: Sequence[Square] = (),
 ) -> tuple[Square, ...]:
     """It goes a square out of its way for each square of `fire` that this avoids."""
     opened, goals = movement.with_doors_open(board), np.zeros(board.terrain.shape, bool)
-    goals[goal.for_size(size).slices] = True
+    goals[goal.for_size(size).slices if isinstance(goal, Zone) else goal] = True
     goals.flat[_keys(board, barred)] = False
     found = paths.flooded(
         opened,
@@ -72,7 +72,7 @@ def _search(
 
 
 def arrivals(
-    scene: Scene, starts: Sequence[tuple[Figure, Sequence[Square]]], goal: Zone
+    scene: Scene, starts: Sequence[tuple[Figure, Sequence[Square]]], goal: Zone | Mask
 ) -> list[tuple[float, tuple[Square, ...]]]:
     """The rounds that each figure needs if nobody hinders it, and its path. The first first."""
     board, found = scene.board, []
@@ -90,13 +90,14 @@ def arrivals(
 
 
 def _way(board: Board, path: tuple[Square, ...]) -> Way:
-    """Its entrance is the last door or gap on its second half, or else where it ends."""
+    """Its entrance is the last door, gap or climb on its second half, or else where it ends."""
     steps = steps_of(movement.with_doors_open(board))
     for n in range(len(path) - 1, (len(path) - 1) // 2, -1):
         before, (x, y) = path[n - 1], path[n]
         shut = not movement.can_step(board, before, (x, y)) and steps_of(board).item(before[::-1])
         gap = steps.item(y, x).bit_count() == 2 and steps.item(before[::-1]).bit_count() > 2
-        if shut or gap:
+        climb = abs(movement.rise_of(board, before, (x, y))) > board.metres_per_square
+        if shut or gap or climb:
             return Way(path, (x, y), before, narrow=True)
     return Way(path, path[-1], path[max(0, len(path) - 2)], narrow=False)
 

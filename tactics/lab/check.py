@@ -1,5 +1,7 @@
 """Holding a scenario to its own expectations."""
 
+from fractions import Fraction
+
 from tactics.formats import lookup
 from tactics.formats.expectations import entries
 from tactics.formats.load import Opened
@@ -13,8 +15,17 @@ from tactics.model.geometry import square_at
 from tactics.model.mission import Zone
 from tactics.model.scene import Expectation, Scene
 from tactics.picture.exhibit import Exhibit
+from tactics.sight.line import Line
 from tactics.system.i18n import _
-from tactics.words import reasons, shots
+from tactics.words import names, reasons, shots
+
+
+def _hidden(line: Line, low: Fraction, high: Fraction) -> tuple[str, ...]:
+    share = line.slope.hidden_share if line.slope else 0
+    problem = _("the hidden share is {share}, not between {low} and {high}").format(
+        share=names.percent(share), low=names.percent(low), high=names.percent(high)
+    )
+    return () if low <= share <= high else (problem,)
 
 
 def _shot(scene: Scene, expected: Expectation) -> CheckResult:
@@ -33,6 +44,8 @@ def _shot(scene: Scene, expected: Expectation) -> CheckResult:
         if getattr(expected, key) is not None
         for problem in differs(key, value, getattr(expected, key))
     )
+    if expected.hidden_share:
+        problems += _hidden(verdict.line, *expected.hidden_share)
     explanation = shots.about_line(scene, verdict.line)
     explanation = " ".join([explanation, *shots.which_line(verdict)])
     if verdict.refusal:

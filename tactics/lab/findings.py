@@ -9,7 +9,7 @@ import numpy as np
 
 from tactics.games.common import pairs_of
 from tactics.lab.check import judged
-from tactics.lab.ground import ground, regions, rock
+from tactics.lab.ground import ground, past_cliffs, regions, rock
 from tactics.lab.routes import deployable, goals, lines_between, reachable
 from tactics.model.board import Mask
 from tactics.model.expectations import WinClaim
@@ -19,7 +19,8 @@ from tactics.model.mission import Zone
 from tactics.model.scene import Expectation, Scene
 from tactics.sight import gaps
 from tactics.sight.index import standable, where
-from tactics.sight.trace import Trace, trace
+from tactics.sight.slope import trace_between
+from tactics.sight.trace import Trace
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _, ngettext
 from tactics.words import names
@@ -97,12 +98,17 @@ def _cut_off(scene: Scene) -> Iterator[Finding]:
     sizes, unmeant = np.bincount(numbers.ravel()), rock(scene)
     unmeant -= {numbers.item(figure.at[::-1]) for figure in scene.figures}
     unmeant -= {number for zone in zones for number in numbers[zone.slices].ravel().tolist()}
-    apart = set(range(1, len(sizes))) - unmeant - {int(np.bincount(numbers[own]).argmax())}
+    main = int(np.bincount(numbers[own]).argmax())
+    apart = set(range(1, len(sizes))) - unmeant - {main}
+    steep = past_cliffs(scene.board, numbers == main)
     # Each mask is as large as the board, so a map of thousands of cells is not gone through.
     for number in sorted(sorted(apart), key=lambda number: -sizes[number])[:_MOST_REGIONS]:
         region = numbers == number
         inside = [figure for figure in scene.figures if region[figure.at[1], figure.at[0]]]
         size, at = int(region.sum()), _middle_of(region)
+        mend = ""
+        if number in steep:
+            mend = _("The ground round it is too steep; a ladder or a ramp would join it.")
         if inside:
             text = ngettext(
                 "{who} is shut in, with no way to most of the map.",
@@ -110,7 +116,8 @@ def _cut_off(scene: Scene) -> Iterator[Finding]:
                 len(inside),
             )
             who = names.listed([figure.label for figure in inside])
-            yield Finding("shut_in", centre(inside[0].at), text.format(who=who), area=region)
+            text = text.format(who=who)
+            yield Finding("shut_in", centre(inside[0].at), text, area=region, mend=mend)
         else:
             text = ngettext(
                 "{n} square at {place} cannot be walked to.",
@@ -124,6 +131,7 @@ def _cut_off(scene: Scene) -> Iterator[Finding]:
                 text.format(n=size, place=names.spot(at)),
                 serious,
                 area=region,
+                mend=mend,
             )
 
 
@@ -189,7 +197,7 @@ def _clearest(scene: Scene, one: Figure, other: Figure) -> tuple[Trace, tuple[Sq
     """Of the lines between their squares, the one that full cover hinders least."""
     found = []
     for start, end in pairs_of(one, other):
-        line = trace(scene.board.full_cover, centre(start), centre(end))
+        line = trace_between(scene.board, centre(start), centre(end))
         found.append((line, (start, end)))
         if not (line.touches or line.crossings):
             break

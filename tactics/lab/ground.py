@@ -1,7 +1,10 @@
 """Which squares are the map, and which only the rock round it."""
 
+import math
+
 import numpy as np
 
+from tactics.engine.footing import levelled
 from tactics.engine.skirmish import paths
 from tactics.engine.skirmish.movement import with_doors_open
 from tactics.model.board import Board, Mask, WallKind, remembered
@@ -16,20 +19,26 @@ from tactics.sight.index import standable
 _LEAST_DUNGEON = 0.1  # of all the floor; anything smaller that is walled in is a hut or a pillar
 
 
+def numbered(board: Board, within: Mask) -> Array:
+    """Those of the squares that are joined on foot among themselves share a number, from 1 on."""
+    speed_up(board, wait=True)
+    numbers, count = np.zeros(board.terrain.size, np.int32), 0
+    barred = np.flatnonzero(standable(board) & ~within)
+    for key in np.flatnonzero(within).tolist():
+        if not numbers.item(key):
+            count += 1
+            numbers[paths.flooded(board, np.array([key]), math.inf, barred).keys] = count
+    return numbers.reshape(board.terrain.shape)
+
+
 def regions(board: Board) -> Array:
     """Squares that are joined on foot, doors allowed, share a number. 0 cannot be stood on."""
 
-    def numbered() -> Array:
+    def found() -> Array:
         opened = with_doors_open(board)
-        speed_up(opened, wait=True)
-        numbers, count = np.zeros(board.terrain.size, np.int32), 0
-        for key in np.flatnonzero(standable(opened)).tolist():
-            if not numbers.item(key):
-                count += 1
-                numbers[paths.ways(opened, [divmod(key, board.width)[::-1]]).keys] = count
-        return numbers.reshape(board.terrain.shape)
+        return numbered(opened, standable(opened))
 
-    return remembered(board, "regions", numbered)
+    return remembered(board, "regions", found)
 
 
 def _furnished(board: Board) -> set[int]:
@@ -49,6 +58,10 @@ def _outermost(board: Board) -> set[int]:
 
 def _likeliest(board: Board) -> int:
     """The region that was drawn to be played on, for a map with nobody on it."""
+    if board.heights:  # a roof is no dungeon, though nothing leads out of it
+        level = levelled(board)
+        inside = regions(board)[regions(level) == _likeliest(level)]
+        return int(np.bincount(inside).argmax()) if inside.size else 1
     sizes = np.bincount(regions(board).ravel(), minlength=2)
     sizes[0] = 0
     large = set(np.flatnonzero(sizes >= _LEAST_DUNGEON * sizes.sum()).tolist()) - {0}
@@ -82,6 +95,14 @@ def ground(scene: Scene) -> Mask:
     return reached if reached.any() else np.equal(numbers, _likeliest(scene.board))
 
 
+def past_cliffs(board: Board, own: Mask) -> set[int]:
+    """The regions that nothing but the height of the ground parts from some squares."""
+    if not board.heights:
+        return set()
+    numbers, level = regions(board), regions(levelled(board))
+    return set(np.unique(numbers[np.isin(level, level[own])]).tolist()) - {0}
+
+
 def rock(scene: Scene) -> set[int]:
     """The regions off the map that nobody was meant to get to."""
     board, numbers, own = scene.board, regions(scene.board), ground(scene)
@@ -91,7 +112,7 @@ def rock(scene: Scene) -> set[int]:
             off -= set(numbers[zone.slices].ravel().tolist())
     if scene.mission.ground:
         return off
-    off -= _furnished(board)
+    off -= _furnished(board) | past_cliffs(board, own)
     sizes, size = np.bincount(numbers.ravel()), own.sum()
     dungeon = any(board.walls or sizes[number] > size for number in off & _outermost(board))
     return off if dungeon else set()

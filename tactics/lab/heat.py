@@ -15,6 +15,7 @@ from tactics.games.verdict import Grade, Shot
 from tactics.lab.ground import ground
 from tactics.model.board import Board, Mask, WallKind, remembered
 from tactics.model.geometry import Square
+from tactics.model.heights import MILLIMETRES
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight.directions import Array
@@ -88,7 +89,7 @@ def _half(progress: Progress, which: int) -> Progress:
     return lambda done, total: progress(which * total + done, 2 * total)
 
 
-def _squares(board: Board, own: Mask, sample: int | None, progress: Progress) -> Iterator[Square]:
+def each_square(board: Board, own: Mask, sample: int | None, progress: Progress) -> Iterator[Square]:
     speed_up(board, wait=True)
     places = origins(board, sample, own).tolist()
     for done, at in enumerate(places):
@@ -96,14 +97,14 @@ def _squares(board: Board, own: Mask, sample: int | None, progress: Progress) ->
         yield at % board.width, at // board.width
 
 
-def _watchers(board: Board, sample: int | None, progress: Progress, own: Mask) -> Array:
+def watchers(board: Board, sample: int | None, progress: Progress, own: Mask) -> Array:
     """Three of the maps start from the same count."""
     key = "exposure", sample, hashlib.blake2b(own.tobytes()).digest()
     return remembered(board, key, lambda: exposure(board, sample, progress, own))
 
 
 def _exposure(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
-    values = _watchers(scene.board, question.sample, progress, own) * (own & standable(scene.board))
+    values = watchers(scene.board, question.sample, progress, own) * (own & standable(scene.board))
     meaning = _(
         "How many squares have a line to each square. Bright is a killing ground, dark is safe."
     )
@@ -112,8 +113,8 @@ def _exposure(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) 
 
 def _doors(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
     opened, closed = (with_doors(scene, state).board for state in ("open", "closed"))
-    more = _watchers(opened, question.sample, _half(progress, 0), own)
-    less = _watchers(closed, question.sample, _half(progress, 1), own)
+    more = watchers(opened, question.sample, _half(progress, 0), own)
+    less = watchers(closed, question.sample, _half(progress, 1), own)
     values = np.maximum(0, more - less) * (own & standable(closed))
     meaning = _(
         "How many more squares have a line to each square with every door open than closed."
@@ -146,9 +147,9 @@ def _threat(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) ->
 def _positions(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
     scene = replace(scene, figures=())  # a large one would lend its cover to all of its squares
     board, floor = scene.board, own & standable(scene.board)
-    values = _watchers(board, question.sample, _half(progress, 0), own) * floor
+    values = watchers(board, question.sample, _half(progress, 0), own) * floor
     has_cover = board.low.walls or board.low.squares.any()
-    for at in _squares(board, own, None, _half(progress, 1)) if has_cover else ():
+    for at in each_square(board, own, None, _half(progress, 1)) if has_cover else ():
         if cover_beside(scene, at):
             sheltered = field_of_fire(board, at) & floor & behind_cover_of(scene, at)
             values[at[1], at[0]] += 2 * int(sheltered.sum())
@@ -160,13 +161,14 @@ def _positions(scene: Scene, own: Mask, question: HeatQuery, progress: Progress)
 
 def _longest(scene: Scene, own: Mask, question: HeatQuery, progress: Progress) -> Heat:
     board, floor = scene.board, own & standable(scene.board)
-    squared = np.zeros(board.terrain.shape, np.int64)
+    squared = np.zeros(board.terrain.shape)
+    level = board.ground / float(MILLIMETRES * board.metres_per_square)  # in squares
 
     def lines_from(at: Square) -> tuple[Array, Array, Array]:
         x, y = where(field_of_fire(board, at) & floor)
-        return x, y, (x - at[0]) ** 2 + (y - at[1]) ** 2
+        return x, y, (x - at[0]) ** 2 + (y - at[1]) ** 2 + (level[y, x] - level[at[::-1]]) ** 2
 
-    for at in _squares(board, own, question.sample, progress):
+    for at in each_square(board, own, question.sample, progress):
         x, y, lengths = lines_from(at)
         squared[y, x] = np.maximum(squared[y, x], lengths)
     lines: list[tuple[Square, Square]] = []

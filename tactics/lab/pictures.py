@@ -1,6 +1,5 @@
 """Heat maps and findings as shapes, for the window and the report alike."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -8,18 +7,22 @@ import numpy as np
 from tactics.lab.findings import Finding
 from tactics.lab.ground import ground
 from tactics.lab.heat import Heat
+from tactics.lab.high_ground import Vantage
 from tactics.lab.sides import Side
-from tactics.model.geometry import Square, between, centre
+from tactics.model.geometry import Point, Square, between, centre
 from tactics.model.scene import Scene
 from tactics.picture import evidence, palette
 from tactics.picture.fights import zone
 from tactics.picture.ground import outline
 from tactics.picture.shapes import Fill, Ring, Shape, Squares, Strokes, Tag
+from tactics.picture.view import Composer, Picture
 from tactics.sight.line import line_of_fire
 from tactics.system.i18n import _
 from tactics.words import names
 
 _AREA = Fill((255, 120, 60, 90), "lattice", (120, 30, 0, 120))
+_COMMANDED = Fill((253, 178, 108, 130))
+_DEAD = Fill((36, 22, 84, 170), "hatch", (150, 170, 255, 150))
 _OFF = Fill((10, 12, 18, 170), "hatch", (0, 0, 0, 120))
 
 
@@ -29,7 +32,7 @@ def heat_marks(scene: Scene, heat: Heat) -> Iterator[Shape]:
     for start, end in heat.lines:
         yield from evidence.path([centre(start), centre(end)], palette.FREE, 2)
     for number, (start, end) in enumerate(heat.lines):
-        metres = names.decimal(math.dist(start, end) * float(scene.board.metres_per_square))
+        metres = names.decimal(float(scene.board.distance(centre(start), centre(end))))
         at = between(centre(start), centre(end), 0.15 + 0.12 * number)
         yield Tag(at, _("{metres} m").format(metres=metres), palette.FREE, palette.INK, size=11)
 
@@ -63,6 +66,25 @@ def side_marks(scene: Scene, sides: Sequence[Side]) -> Iterator[Shape]:
             yield from _path(scene, side.name, way.path, best=not n)
 
 
+def vantage_legend() -> list[tuple[Fill, str]]:
+    return [(_COMMANDED, _("commanded")), (_DEAD, _("dead ground"))]
+
+
+def vantage_picture(composer: Composer, scene: Scene, vantage: Vantage) -> Picture:
+    shading = Squares(vantage.commanded + 2 * vantage.dead, {1: _COMMANDED, 2: _DEAD})
+    edge = outline(vantage.area)
+    marks: list[Shape] = [Strokes(edge, palette.INK, 6), Strokes(edge, palette.ACCENT, 3)]
+    for side, (_rounds, path) in vantage.arrivals.items():
+        marks += _path(scene, side, path)
+    if vantage.at:
+        marks += _ringed(centre(vantage.at), 0.5)
+    return composer.compose(scene, shading=(shading,), beneath=marks)
+
+
+def _ringed(at: Point, radius: float) -> list[Shape]:
+    return [Ring(at, radius, palette.INK, 6), Ring(at, radius, palette.ACCENT, 3)]
+
+
 def finding_marks(scene: Scene, finding: Finding) -> Iterator[Shape]:
     yield from _exposed(scene, finding.exposed)
     for side, path in finding.paths:
@@ -70,8 +92,7 @@ def finding_marks(scene: Scene, finding: Finding) -> Iterator[Shape]:
     if finding.area is not None:
         yield Squares(finding.area, {1: _AREA})
         yield Strokes(outline(finding.area), palette.BLOCKED, 2)
-    yield Ring(finding.at, 0.9, palette.INK, 6)
-    yield Ring(finding.at, 0.9, palette.ACCENT, 3)
+    yield from _ringed(finding.at, 0.9)
     if finding.line:
         line = line_of_fire(scene, *finding.line)
         yield from evidence.line_of_fire(line, palette.COVER[line.cover])

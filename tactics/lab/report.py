@@ -5,10 +5,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape
 
+from tactics.lab import high_ground
 from tactics.lab.findings import Finding, findings
 from tactics.lab.ground import ground
 from tactics.lab.heat import Heat, HeatQuery, has_doors, heat, with_doors
-from tactics.lab.pictures import finding_marks, heat_marks, side_marks
+from tactics.lab.pictures import (
+    finding_marks,
+    heat_marks,
+    side_marks,
+    vantage_legend,
+    vantage_picture,
+)
 from tactics.lab.sides import MOST_SIDES, Side, alike, measured
 from tactics.lab.uneven import WAYS_SHOWN, entrances, table, uneven
 from tactics.model.expectations import WinClaim
@@ -46,6 +53,7 @@ class Appraisal:
 class Analysis:
     survey: Appraisal
     maps: list[tuple[HeatQuery, Heat]]
+    vantages: list[high_ground.Vantage]
 
 
 def _not_examined(scene: Scene, sides: list[Side]) -> Iterator[str]:
@@ -88,7 +96,9 @@ def analyze(
     questions[1:1] = [HeatQuery("threat", side=side) for side in scene.sides[:8]]
     if has_doors(scene.board):
         questions.append(HeatQuery("doors", sample=sample))
-    return Analysis(survey(scene), [(q, heat(scene, q, progress(q))) for q in questions])
+    maps = [(q, heat(scene, q, progress(q))) for q in questions]
+    vantages = high_ground.vantages(scene, sample, progress(questions[0]))
+    return Analysis(survey(scene), maps, vantages)
 
 
 def verdict(surveyed: Appraisal) -> str:
@@ -138,6 +148,13 @@ def _body(scene: Scene, title: str, analysis: Analysis) -> Iterator[str]:
         yield from (f"<p>{escape(line)}</p>" for line in (*entrances(sides), _(WAYS_SHOWN)))
         picture = composer.compose(lit, beneath=[*areas, *side_marks(scene, sides)])
         yield _image(png(Poster(picture, size)), _("The sides"))
+    if analysis.vantages:
+        yield f"<h2>{escape(_(high_ground.HEADING))}</h2><p>{escape(_(high_ground.MEANING))}</p>"
+    for vantage in analysis.vantages:
+        name = high_ground.title(scene.board, vantage)
+        yield f"<h3>{escape(name)}</h3><p>{escape(high_ground.summary(vantage))}</p>"
+        picture = vantage_picture(composer, lit, vantage)
+        yield _image(png(Poster(picture, size, legend=vantage_legend())), name)
     yield f"<h2>{escape(_('Not examined'))}</h2><ul>"
     yield from (f"<li>{escape(line)}</li>" for line in analysis.survey.not_examined)
     yield "</ul>"

@@ -7,6 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
+from tactics.engine.footing import levelled
 from tactics.engine.skirmish import movement, paths
 from tactics.games import game_of
 from tactics.games.verdict import Grade
@@ -18,6 +19,7 @@ from tactics.lab.strength import strength
 from tactics.model.board import Board, Mask
 from tactics.model.figure import Figure
 from tactics.model.geometry import STEPS, Square
+from tactics.model.heights import ORDINARY_M
 from tactics.model.mission import ObjectiveKind, Zone
 from tactics.model.scene import Scene
 from tactics.model.terrain import FULL, LOW, WALKABLE
@@ -68,7 +70,12 @@ def _starts(scene: Scene, side: str, own: Mask) -> _Starts:
     return [(figure, places[figure.squares] or [figure.at]) for figure in squad]
 
 
-def _squares(starts: _Starts) -> list[Square]:
+def starts_of(scene: Scene, own: Mask) -> dict[str, _Starts]:
+    """For each side that has somebody standing."""
+    return {s: found for s in scene.sides[:MOST_SIDES] if (found := _starts(scene, s, own))}
+
+
+def squares_of(starts: _Starts) -> list[Square]:
     return list(dict.fromkeys(at for _figure, squares in starts for at in squares))
 
 
@@ -83,7 +90,7 @@ def _fire(scene: Scene, starts: _Starts, tick: Progress) -> Mask:
     squad = [figure for figure, _squares in starts]
     shooter = replace(max(squad, key=lambda f: game.reach(scene, f) or math.inf), squares=1)
     pace = max(movement.pace(scene, figure) for figure in squad)
-    posts = paths.ways(scene.board, _squares(starts), pace).squares
+    posts = paths.ways(scene.board, squares_of(starts), pace).squares
     posts = posts[:: math.ceil(len(posts) / _MOST_POSTS)]
     fire = np.zeros(scene.board.terrain.shape, bool)
     for done, at in enumerate(posts):
@@ -94,21 +101,25 @@ def _fire(scene: Scene, starts: _Starts, tick: Progress) -> Mask:
 
 
 def _has_cover(board: Board, at: Square, enemy: Square) -> bool:
-    """Whether there is cover or a wall next to a square, on the side towards the enemy."""
-    (x, y), far = at, math.dist(at, enemy)
+    """Whether there is cover, a wall or a bank next to a square, on the side towards the enemy."""
+    (x, y), far, here = at, math.dist(at, enemy), board.ground_at(at)
+    overlooked = 2 * (board.ground_at(enemy) - here) >= far * board.metres_per_square
     for dx, dy in STEPS:
         ahead = dx * (enemy[0] - x) + dy * (enemy[1] - y) > 0.7 * far * math.hypot(dx, dy)
         if ahead and board.holds(there := (x + dx, y + dy)):
-            kind = board.terrain_at(there)
-            thin = 0 in (dx, dy) and WALKABLE[kind] and not movement.can_step(board, at, there)
-            if FULL[kind] or LOW[kind] or thin:
+            kind, rise = board.terrain_at(there), board.ground_at(there) - here
+            # On level ground only a thin wall stops a step; a drop is no cover.
+            stopped = not movement.can_step(levelled(board) if rise else board, at, there)
+            thin = 0 in (dx, dy) and WALKABLE[kind] and stopped
+            low = LOW[kind] and rise >= 0 and not overlooked
+            if FULL[kind] or thin or low or 2 * rise >= ORDINARY_M:
                 return True
     return False
 
 
 def _on_its_way(scene: Scene, side: Side, starts: _Starts, enemy: Square) -> Side:
     size = min(figure.squares for figure in side.squad)
-    squares = _squares([start for start in starts if start[0].squares == size])
+    squares = squares_of([start for start in starts if start[0].squares == size])
     options = []
     for goal, name, zone in goals(scene):
         count = goal.count if goal.kind == ObjectiveKind.EXIT else 1  # that must get there
@@ -136,17 +147,17 @@ def _on_its_way(scene: Scene, side: Side, starts: _Starts, enemy: Square) -> Sid
 def measured(scene: Scene, progress: Progress = lambda _done, _total: None) -> list[Side]:
     """Nothing, unless at least two sides have somebody standing."""
     own = ground(scene)
-    starts = {s: found for s in scene.sides[:MOST_SIDES] if (found := _starts(scene, s, own))}
+    starts = starts_of(scene, own)
     if len(starts) < 2:
         return []
-    homes = {name: _middle(_squares(found)) for name, found in starts.items()}
+    homes = {name: _middle(squares_of(found)) for name, found in starts.items()}
     fires, sides = {name: _fire(scene, found, progress) & own for name, found in starts.items()}, []
     for name, found in starts.items():
         others = [other for other in starts if other != name]
         enemy = min((homes[other] for other in others), key=lambda at: math.dist(at, homes[name]))
         fire = np.logical_or.reduce([fires[other] for other in others])
         safe = sum(
-            not fire[y, x] or _has_cover(scene.board, (x, y), enemy) for x, y in _squares(found)
+            not fire[y, x] or _has_cover(scene.board, (x, y), enemy) for x, y in squares_of(found)
         )
         squad = tuple(figure for figure, _squares in found)
         cover = min(1.0, safe / len(squad))

@@ -43,6 +43,7 @@ class Expectation:
     modifier: int | None = None
     allowed: bool | None = None
     blind: bool = False
+    hidden_share: tuple[Fraction, Fraction] | None = None  # the least and the most
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,17 @@ def test_heat_maps_follow_the_doors(window):
     assert w.board() != closed
 
 
+def test_a_map_with_heights_shows_what_each_place_commands(window):
+    w = window(".S.<...A", 'heights = "4 4 4 0 0 0 0 0"\n' + SIDES)
+    w.click("lab", "tool:heights")
+    until(w, lambda: w.screen.tool.listed)
+    roof = w.board()
+    w.keys("n")
+    assert (w.screen.tool.shown.side, w.board() != roof) == ("blue", True)
+    w.click((7, 0))
+    assert w.screen.tool.shown.side == "red"
+
+
 def test_a_click_on_a_finding_shows_it(window):
     w = window("S...#A#.", SIDES)
     w.click("lab", "tool:findings")

@@ -17,6 +17,7 @@ from tactics.window.board.outside import ask_first
 from tactics.window.board.screen import BoardScreen
 from tactics.window.board.tool import rail_of
 from tactics.window.lab.batch import BatchTool
+from tactics.window.lab.heights import HighGround
 from tactics.window.lab.views import Findings, HeatMaps, Jobs, LabTool, Sides
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message, reporting
@@ -39,6 +40,8 @@ class LabScreen(BoardScreen):
             Sides(self, scene, survey),
             BatchTool(self, scene, {}),
         ]
+        if scene.board.heights:
+            self.tools.append(HighGround(self, scene, {}))
         self._report: tuple[Path, Job[report.Analysis]] | None = None
         self._reported = scene
 

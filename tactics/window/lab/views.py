@@ -88,6 +88,15 @@ def progress_bar(ui: Widgets, column: Column, share: float, text: str) -> None:
     ui.paragraph(text, column, 13, palette.MUTED)
 
 
+def sampling(job: Job[Any], sample: int | None, choose: Callable[[int | None], None]) -> Action:
+    sampled = sample is not None
+    label = _("Work it out exactly") if sampled else _("Estimate from a sample")
+    offered = sampled or (job.running and job.seconds_left > _SLOW)
+    return Action(
+        "sample", label, partial(choose, None if sampled else SAMPLE), "a", enabled=offered
+    )
+
+
 def draw_table(ui: Widgets, column: Column, rows: list[list[str]]) -> None:
     """The first row holds the headings. More columns than fit go into further tables."""
     for first in range(1, len(rows[0]) if rows else 0, _COLUMNS):
@@ -134,11 +143,7 @@ class HeatMaps(LabTool):
         return rows
 
     def _sampling(self) -> Action:
-        sampled = self.question.sample is not None
-        label = _("Work it out exactly") if sampled else _("Estimate from a sample")
-        offered = sampled or (self.job.running and self.job.seconds_left > _SLOW)
-        switch = partial(self._ask, "sample", None if sampled else SAMPLE)
-        return Action("sample", label, switch, "a", enabled=offered)
+        return sampling(self.job, self.question.sample, partial(self._ask, "sample"))
 
     def actions(self) -> list[Action]:
         keys = {
@@ -182,8 +187,8 @@ class HeatMaps(LabTool):
             else:
                 text = _("About {seconds} s left").format(seconds=round(job.seconds_left))
                 progress_bar(ui, column, job.share, text)
-            if (sampling := self._sampling()).enabled:
-                ui.button(sampling, column.take(32), face="keyed")
+            if (offer := self._sampling()).enabled:
+                ui.button(offer, column.take(32), face="keyed")
 
 
 class SurveyTool(LabTool):
