@@ -89,7 +89,9 @@ def _half(progress: Progress, which: int) -> Progress:
     return lambda done, total: progress(which * total + done, 2 * total)
 
 
-def each_square(board: Board, own: Mask, sample: int | None, progress: Progress) -> Iterator[Square]:
+def each_square(
+    board: Board, own: Mask, sample: int | None, progress: Progress
+) -> Iterator[Square]:
     speed_up(board, wait=True)
     places = origins(board, sample, own).tolist()
     for done, at in enumerate(places):

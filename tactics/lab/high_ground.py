@@ -13,6 +13,7 @@ from tactics.model.board import Board, Mask
 from tactics.model.geometry import Square
 from tactics.model.heights import MILLIMETRES
 from tactics.model.scene import Scene
+from tactics.model.terrain import Terrain
 from tactics.sight.exposure import exposure
 from tactics.sight.field import dead_ground
 from tactics.sight.index import standable, where
@@ -60,7 +61,9 @@ def _raised_places(scene: Scene, own: Mask) -> list[Mask]:
     board, floor = scene.board, standable(scene.board)
     low = np.quantile(board.ground[own], 0.25, method="lower")
     raised = floor & (board.ground >= low + _RAISED) & ~np.isin(regions(board), list(rock(scene)))
-    numbers = numbered(board, raised)
+    # A ladder leads from one place to another.
+    terrain = np.where(board.terrain == Terrain.LADDER, np.uint8(Terrain.FLOOR), board.terrain)
+    numbers = numbered(board.changed(terrain=terrain), raised)
     sizes = np.bincount(numbers.ravel())[1:]
     return [numbers == n + 1 for n in np.argsort(-sizes, kind="stable")[:_MOST_EXAMINED]]
 
