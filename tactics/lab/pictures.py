@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from tactics.games.verdict import Grade
 from tactics.lab.findings import Finding
 from tactics.lab.ground import ground
 from tactics.lab.heat import Heat
@@ -22,7 +23,7 @@ from tactics.words import names
 
 _AREA = Fill((255, 120, 60, 90), "lattice", (120, 30, 0, 120))
 _COMMANDED = Fill((253, 178, 108, 130))
-_DEAD = Fill((36, 22, 84, 170), "hatch", (150, 170, 255, 150))
+_DEAD = palette.GRADES[Grade.DEAD_GROUND]
 _OFF = Fill((10, 12, 18, 170), "hatch", (0, 0, 0, 120))
 
 

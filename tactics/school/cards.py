@@ -26,7 +26,7 @@ from tactics.model.scene import Scene
 from tactics.sight.share import Share
 from tactics.system import bundled
 from tactics.system.i18n import _, language
-from tactics.words import names, reasons
+from tactics.words import names, reasons, slopes
 
 _PLACEHOLDER = re.compile(r"\{([\w.]+)(?::(\w+))?\}")
 _Examples = dict[str, tuple[Verdict | BurstVerdict, Modifier]]  # by target; "" for a burst
@@ -148,7 +148,7 @@ def _house_card(scene: Scene, key: str, table: Mapping[str, Any]) -> Card:
         attack = replace(attack, contest=game.contest(scene, attack.weapon))
         known |= {"A": game.written(attack.total), "A.hit": names.percent(odds(attack).hit)}
         if slope := attack.line.slope:
-            known["A.hidden"] = names.percent(slope.hidden_share)
+            known["A.hidden"] = slopes.hidden_percent(slope.hidden_share)
     title, text, caption = (_filled(table[p], scene, known) for p in ("title", "house", "example"))
     return Card(title, {Standing.HOUSE: text}, plain, [attack], [caption], house_rule=True)
 

@@ -14,7 +14,7 @@ from tactics.model.figure import Figure
 from tactics.school.lesson_schema import Goal
 from tactics.school.practice import Practice
 from tactics.sight.share import Share
-from tactics.words import names
+from tactics.words import names, slopes
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _NONE_OF = ("outside", "unhurt", "lacks")
@@ -96,7 +96,7 @@ def _of_the_shot(shot: Verdict) -> dict[str, str]:
     }
     if slope := shot.line.slope:
         found["height"] = _metres(abs(slope.rise_m))
-        found["hidden"] = names.percent(slope.hidden_share)
+        found["hidden"] = slopes.hidden_percent(slope.hidden_share)
     if shot.defenders:
         found["cover_armour"] = str(shot.defenders[0].cover_armour)
     if shot.glimpse:

@@ -43,7 +43,7 @@ def thing(scene: Scene, met: Crossing) -> str:
     )
 
 
-def _percent(share: Fraction) -> str:
+def hidden_percent(share: Fraction) -> str:
     """Whole, unless that would round it to nothing, or to a share at which the verdict changes."""
     whole = round(share * 100)
     return names.percent(share) if whole in (0, 50, 75) else f"{whole}{number('%')}"
@@ -53,7 +53,7 @@ def hiding(scene: Scene, line: Line) -> list[str]:
     if not (line.slope and line.slope.hidden_by):
         return []
     text = _("The {thing} hides {share} of the target.")
-    share = _percent(line.slope.hidden_share)
+    share = hidden_percent(line.slope.hidden_share)
     return [names.capital(text.format(thing=thing(scene, line.slope.hidden_by), share=share))]
 
 

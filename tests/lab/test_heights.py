@@ -42,7 +42,10 @@ def test_a_roof_commands_the_street_and_the_nearer_side_is_first():
 
 def test_a_roof_on_a_hill_is_a_place_of_its_own():
     found = high_ground.vantages(street("S...<..A", "0 0 0 1 1 4 4 4"))
-    assert [int(each.area.sum()) for each in found if each.kind != "start"] in ([2, 3, 5], [3, 2, 5])
+    assert [int(each.area.sum()) for each in found if each.kind != "start"] in (
+        [2, 3, 5],
+        [3, 2, 5],
+    )
 
 
 def test_equal_ways_make_nobody_first():

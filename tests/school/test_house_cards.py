@@ -36,7 +36,7 @@ def test_the_blast_goes_round_the_corner_but_not_through_the_wall():
 
 
 def test_the_roofs_edge_hides_most_of_the_target():
-    assert "74.1%" in card_for(scene_of("entaria"), "heights").captions[0]
+    assert "74%" in card_for(scene_of("entaria"), "heights").captions[0]
 
 
 def test_the_dice_are_the_scenes():

@@ -70,7 +70,7 @@ def test_dead_ground_is_found_by_hand_and_its_verdict_opens_the_card():
     assert "dead ground" in window.screen.guide.praise
     window.click("lesson:next")
     window.drag((6, 2), (7, 2))
-    assert "74.1%" in window.screen.guide.praise
+    assert "74%" in window.screen.guide.praise
     window.click("rule:heights")
     assert window.dialog.card.title == "Heights"
 
