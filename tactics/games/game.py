@@ -215,7 +215,7 @@ class Game(ABC):
         covered = reduce(or_, partial.sheltered(scene, origin, sight).values())
         if not scene.board.is_flat:
             flat, eyes = np.flatnonzero(sight), relief.eyes_on(scene.board, Body(origin))
-            covered.put(flat[relief.hidden_shares(scene.board, origin, eyes, flat) >= 0.5], True)
+            covered.put(flat[relief.hidden_shares(scene.board, origin, eyes, flat, 0.5) >= 0.5], True)
         return np.asarray(sight * (1 + covered.view(np.uint8)))
 
     def sight_of(self, scene: Scene, figure: Figure) -> Mask:
@@ -300,7 +300,7 @@ class Game(ABC):
         for mask in partial.sheltered(scene, origin, field).values():
             hampered |= mask.take(flat)
         if not relief.is_level(board, eyes):
-            hampered |= relief.hidden_shares(board, origin, eyes, flat) >= 0.5
+            hampered |= relief.hidden_shares(board, origin, eyes, flat, 0.5) >= 0.5
         grades = ground * np.uint8(Grade.BLOCKED)
         found = np.where(hampered, Grade.PARTIAL.value, Grade.FREE.value)
         found[self.dark_or_smoky(scene, origin, field, eyes)[y, x]] = Grade.UNSEEN.value

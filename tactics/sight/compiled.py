@@ -119,7 +119,7 @@ def _loops_for_slopes() -> _Loops:
     import numba  # noqa: PLC0415
 
     for helper in (*horizon.HELPERS, *walk.HELPERS, *widths.HELPERS):
-        numba.extending.register_jitable(**_BARE)(helper)
+        numba.extending.register_jitable(forceinline=True, **_BARE)(helper)
     whole, wholes, heights, reals = (
         numba.int64,
         numba.int64[::1],
@@ -130,7 +130,7 @@ def _loops_for_slopes() -> _Loops:
     return [
         (
             horizon.sweep,
-            (*[heights] * 3, *[whole] * 4, numba.bool_, reals, numba.uint8[::1]),
+            (*[heights] * 4, *[whole] * 4, numba.bool_, reals, numba.uint8[::1]),
             _BARE,
         ),
         (walk.walk, (*land, *[whole] * 4, wholes, numba.bool_[::1], reals), _BARE),

@@ -1,6 +1,7 @@
 """The way in for every question about a whole board: which squares a point has a free line to."""
 
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +72,9 @@ def field_of_fire(board: Board, origin: Square, eyes: Eyes | None = None) -> Mas
     if board.is_flat and (eyes is None or relief.is_level(board, eyes)):
         x, y = origin[0] * UNIT + _HALF, origin[1] * UNIT + _HALF
         return compiled.fastest(cast)(*_obstacles(board), _FIRST_SQUARE, x, y, ANY_DISTANCE, False)
-    return _sloping_field(board, relief.relief(board), origin, eyes)
+    field = partial(_sloping_field, board, relief.relief(board), origin, eyes)
+    # Shading asks for a shooter's field twice.
+    return remembered(board, ("field", origin, eyes), field).copy() if eyes else field()
 
 
 def _sloping_field(board: Board, land: relief.Relief, origin: Square, eyes: Eyes | None) -> Mask:

@@ -6,41 +6,64 @@ A line that climbs less than the one or more than the other is settled. The rest
 """
 
 import math
-from typing import Any
+from typing import Any, TypeAlias
+
+from tactics.sight.walk import ENDLESS
 
 SHOWS, HIDDEN, IN_DOUBT = 1, 2, 3  # two bits: whether it may show, and whether it may be hidden
+RUN = 8  # squares of a row that are passed over at once
 
 _WEDGES = 2  # for each square of the farthest row
 # More wedges by an irrational number, so that no corner or centre lies on a wedge's edge.
 _ODD = (math.sqrt(5) - 1) / 2
 _MARGIN = 1e-4  # far more than floats are off by
 _ACROSS = 0.36  # rows; how much nearer or farther the ends of a target's width can be
+_TINY = 1e-30  # stands for 0, at the eyes
 _POSITIVE = 2**31 - 1  # an index masked with it spares numba's test for counting from the end
 
+# A square's row and column, the wedges of its two outer corners, and the number of wedges.
+_Place: TypeAlias = tuple[int, int, int, int, float]
 
-def _lift(bound: Any, first: int, last: int, level: float, tilt: float, edge: int) -> None:
-    """Raise the wedges' bound to a square's top, at its least (`edge` 0) or most (1) in each.
+
+def _greater(a: float, b: float) -> float:
+    """One instruction, where numba's `max` takes several."""
+    return a if a > b else b  # noqa: FURB136
+
+
+def _lesser(a: float, b: float) -> float:
+    return a if a < b else b  # noqa: FURB136
+
+
+def _lift(least: Any, most: Any, place: _Place, rise: int, sure: bool) -> None:
+    """Raise the bounds of the wedges that a square meets. `least` only if it is `sure` to be solid.
 
     A line meets a top that is above the eyes soonest, and one below them latest. It does so at a
     side that faces it, which gives `level`, or at one that runs outwards, which gives `tilt`.
     """
-    offset = edge + 1e-9 if level > 0 else 1.0 - edge
-    for wedge in range(first, last + 1):
-        at = wedge & _POSITIVE
-        bound[at] = max(bound[at], min(level, tilt * (wedge + offset)))
+    row, column, before, after, wedges = place
+    half = -0.5 if rise > 0 else 0.5
+    level = rise / _greater(row + half, _TINY**2)
+    tilt = rise / (_greater(column + half, _TINY**2) * wedges)
+    wedge, last = max(before, 0), min(after, int(wedges))
+    one = _lesser(level, tilt * (wedge + _TINY))
+    while wedge <= last:
+        at, other = wedge & _POSITIVE, _lesser(level, tilt * (wedge + 1))
+        lowest = _lesser(one, other) if sure & (before < wedge) & (wedge < after) else -math.inf
+        least[at], most[at] = _greater(least[at], lowest), _greater(most[at], _greater(one, other))
+        wedge, one = wedge + 1, other
 
 
-def _steepness(rise: int, row: int, column: int, wedges: float) -> tuple[float, float]:
-    """`level` and `tilt` for a top that is so far above the eyes."""
-    if rise > 0:
-        return rise / max(row - 0.5, 1e-30), rise / (max(column - 0.5, 1e-30) * wedges)
-    return rise / (row + 0.5), rise / ((column + 0.5) * wedges)
+def _is_above(bound: Any, first: int, last: int, level: float) -> bool:
+    while first <= last and bound[first & _POSITIVE] > level:
+        first += 1
+    return first > last
 
 
 def sweep(
     ground: Any,
     tops: Any,
     ceilings: Any,
+    peaks: Any,
     width: int,
     origin: int,
     eyes: int,
@@ -51,12 +74,12 @@ def sweep(
 ) -> None:
     """Mark in `found` whether the point `aim` above each square's ground shows to the eyes.
 
-    With `wide`, it is all of a target's width. The arrays are flat, and as in `relief.Relief`.
-    `bounds` is room for five times as many floats as the board's longer side has squares, and 8.
+    A square that is left at 0 is hidden. With `wide`, it is all of a target's width.
+    The arrays are flat, and as in `relief.Relief`. `bounds` is room for two of each wedge.
     """
     height, x, y = len(ground) // width, origin % width, origin // width
     least, most = bounds[: len(bounds) // 2], bounds[len(bounds) // 2 :]
-    own = -math.inf
+    own, across = -math.inf, _ACROSS if wide else 0.0
     if ceilings[origin] != tops[origin]:
         own = math.inf if ceilings[origin] > eyes else 2.0 * (ceilings[origin] - eyes)
     found[origin] = SHOWS
@@ -70,34 +93,44 @@ def sweep(
             least[wedge], most[wedge] = -math.inf, own
         for row in range(rows + 1):
             near, far = wedges / max(row - 0.5, 0.1), wedges / (row + 0.5)
-            per_row = 1 / max(row, 1)
-            for column in range(0 if row else 1, min(row + 1, columns) + 1):
-                at = (origin + row * row_step + column * step) & _POSITIVE
+            nearest, farthest = 1 / (max(row, 1) - across), 1 / (row + across + _TINY)
+            start, column, stop = origin + row * row_step, int(row == 0), min(row + 1, columns)
+            while column <= stop:
+                at = (start + column * step) & _POSITIVE
                 before = int((column - 0.5) * far) if column else -1
+                first = max(before, 0)
+                # A run of squares that is all below the horizon neither shows nor raises it.
+                if column % RUN == 1 and column + RUN <= min(row, stop + 1):
+                    rise = peaks[(at + RUN // 2 * step) & _POSITIVE] + aim - eyes
+                    steepest = rise * (near if rise > 0 else far) / wedges
+                    last = min(int((column + RUN - 0.5) * near), count)
+                    if _is_above(least, first, last, steepest + _MARGIN):
+                        column += RUN
+                        continue
                 after = int((column + 0.5) * near)
-                first, last = max(before, 0), min(after, count)
+                last = min(after, count)
                 if column <= row:
                     rise = ground[at] + aim - eyes
+                    one, other = rise * nearest, rise * farthest
                     if wide:
-                        one, other = rise / (row - _ACROSS), rise / (row + _ACROSS)
                         low, high = math.inf, -math.inf
                         for wedge in range(first, last + 1):
-                            low, high = min(low, least[wedge]), max(high, most[wedge])
+                            low, high = _lesser(low, least[wedge]), _greater(high, most[wedge])
                     else:
-                        one = other = rise * per_row
-                        middle = int(column * per_row * wedges) & _POSITIVE
+                        middle = int(column * nearest * wedges) & _POSITIVE
                         low, high = least[middle], most[middle]
-                    if max(one, other) < low - _MARGIN:
+                    if _greater(one, other) < low - _MARGIN:
                         found[at] |= HIDDEN
-                    elif min(one, other) > high + _MARGIN and ceilings[at] == tops[at]:
+                    elif _lesser(one, other) > high + _MARGIN and ceilings[at] == tops[at]:
                         found[at] |= SHOWS
                     else:
                         found[at] = IN_DOUBT
-                level, tilt = _steepness(ceilings[at] - eyes, row, column, wedges)
-                _lift(most, first, last, level, tilt, 1)
+                place = row, column, before, after, wedges
+                if tops[at] > -ENDLESS:
+                    _lift(least, most, place, tops[at] - eyes, True)
                 if ceilings[at] != tops[at]:
-                    level, tilt = _steepness(tops[at] - eyes, row, column, wedges)
-                _lift(least, before + 1, min(after - 1, count), level, tilt, 0)
+                    _lift(least, most, place, ceilings[at] - eyes, False)
+                column += 1
 
 
-HELPERS = _lift, _steepness  # numba must be told of what compiled code calls
+HELPERS = _greater, _lesser, _lift, _is_above  # numba must be told of what compiled code calls

@@ -5,6 +5,7 @@ Heights count in ninths of a millimetre, which makes every figure's eyes and mid
 
 import hashlib
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,7 @@ class Relief(NamedTuple):
     shift: int
     width: int  # of the board
     ceilings: Array  # of all that is in or on each square, thin walls too
+    peaks: Array  # the highest ground or ceiling within half a `horizon.RUN`
 
 
 def eyes_on(board: Board, body: Body, height_m: Fraction | None = None) -> Eyes:
@@ -103,6 +105,13 @@ def without_ground(board: Board) -> Relief:
     return _with_walls(board, land.ground.reshape(board.terrain.shape), tops)
 
 
+def _highest_within(heights: Array, squares: int) -> Array:
+    for _axis in range(2):
+        padded, count = np.pad(heights, ((squares, squares), (0, 0)), "edge"), len(heights)
+        heights = reduce(np.maximum, (padded[n : n + count] for n in range(2 * squares + 1))).T
+    return heights
+
+
 def _with_walls(board: Board, ground: Array, tops: Array) -> Relief:
     ends, above = index.thin_cover(board), _wall_tops(board)
     filed, shift, ceilings = np.zeros(0, np.int64), 0, tops.ravel()
@@ -116,11 +125,11 @@ def _with_walls(board: Board, ground: Array, tops: Array) -> Relief:
         np.maximum.at(highest, tile, above[segment].astype(np.int32))
         x, y = board.coordinates
         highest = highest[(y >> shift) * across + (x >> shift)]
-        around = np.lib.stride_tricks.sliding_window_view(np.pad(ground, 1, "edge"), (3, 3))
-        thin = np.where(highest > 0, around.max(axis=(2, 3)) + highest, -ENDLESS)
+        thin = np.where(highest > 0, _highest_within(ground, 1) + highest, -ENDLESS)
         ceilings = np.maximum(ceilings, thin.ravel())
     walls = np.column_stack([ends, above]).ravel()
-    return Relief(ground.ravel(), tops.ravel(), walls, filed, shift, board.width, ceilings)
+    peaks = _highest_within(np.maximum(ground, ceilings.reshape(ground.shape)), horizon.RUN // 2)
+    return Relief(ground.ravel(), tops.ravel(), walls, filed, shift, board.width, ceilings, peaks.ravel())
 
 
 @derived
@@ -155,7 +164,7 @@ def stood_on(land: Relief, squares: list[Square]) -> Relief:
 def _swept(land: Relief, origin: Square, level: int, aim: int, *, wide: bool = False) -> Array:
     found, at = np.zeros(len(land.ground), np.uint8), origin[1] * land.width + origin[0]
     bounds = np.empty(5 * max(land.width, len(found) // land.width) + 8)
-    arrays = land.ground, land.tops, land.ceilings
+    arrays = land.ground, land.tops, land.ceilings, land.peaks
     compiled.fastest(horizon.sweep)(*arrays, land.width, at, level, aim, wide, bounds, found)
     return found
 
@@ -163,7 +172,7 @@ def _swept(land: Relief, origin: Square, level: int, aim: int, *, wide: bool = F
 def walked(land: Relief, start: tuple[int, int], level: int, targets: Array) -> Mask:
     """For each flat position, whether the line from eyes above a point in units is free."""
     free = np.empty(len(targets), bool)
-    task = *land[:-1], *start, level, ORDINARY_EYES, targets
+    task = *land[:-2], *start, level, ORDINARY_EYES, targets
     compiled.fastest(walk.walk)(*task, free, np.empty(0))
     return free
 
@@ -178,12 +187,18 @@ def free_lines(land: Relief, origin: Square, level: int, among: Mask) -> Mask:
     return free.reshape(among.shape)
 
 
-def hidden_shares(board: Board, origin: Square, eyes: Eyes, targets: Array) -> Array:
-    """For each flat position, the share of an ordinary figure that tops under the line hide."""
+def hidden_shares(
+    board: Board, origin: Square, eyes: Eyes, targets: Array, least: float = 0.0, exact: Mask | bool = False
+) -> Array:
+    """For each flat position, the share of an ordinary figure that tops under the line hide.
+
+    A share below `least` may be given as 0, except for the targets that are marked as `exact`.
+    """
     land, shares = seen_by(relief(board), eyes.body), np.zeros(len(targets))
-    doubtful = _swept(land, origin, eyes.level, 0).take(targets) != horizon.SHOWS
+    swept = _swept(land, origin, eyes.level, int(least * ORDINARY))
+    doubtful = (swept.take(targets) != horizon.SHOWS) | exact
     targets = targets[doubtful]
-    task = *land[:-1], *whole(centre(origin)), eyes.level, ORDINARY_EYES, targets
+    task = *land[:-2], *whole(centre(origin)), eyes.level, ORDINARY_EYES, targets
     hidden = np.empty(len(targets))
     compiled.fastest(walk.walk)(*task, np.empty(len(targets), bool), hidden)
     shares[doubtful] = hidden / ORDINARY
@@ -196,6 +211,6 @@ def widths_at_eyes(board: Board, origin: Square, eyes: Eyes, among: Mask) -> Arr
     swept = _swept(land, origin, eyes.level, ORDINARY_EYES, wide=True) * among.ravel()
     found, doubtful = (swept == horizon.SHOWS) * 1.0, np.flatnonzero(swept == horizon.IN_DOUBT)
     gaps = np.empty(2 * (1 + 4 * (board.width + board.height) + len(land.filed)))
-    task = *land[:-1], origin[1] * board.width + origin[0], eyes.level, ORDINARY_EYES
+    task = *land[:-2], origin[1] * board.width + origin[0], eyes.level, ORDINARY_EYES
     compiled.fastest(widths.widths)(*task, doubtful, gaps, found)
     return np.asarray(found.reshape(among.shape))

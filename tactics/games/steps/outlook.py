@@ -86,7 +86,9 @@ def outlook_from(scene: Scene, origin: Square, eyes: Eyes | None = None) -> Outl
         showing = some.ravel().nonzero()[0]
         hidden, seen = np.zeros(len(showing)), np.zeros(some.shape, bool)
         if sloping:
-            hidden = relief.hidden_shares(board, origin, sloping, showing)
+            # Of one who shows in full width, less than this changes nothing.
+            least, narrowed = min(0.5, 1 - values_of(house).floats[0]), width.take(showing) < 1
+            hidden = relief.hidden_shares(board, origin, sloping, showing, least, narrowed)
         for terrain, mask in partial.sheltered(scene, origin, some).items():
             np.maximum(hidden, _hides(house)[terrain], out=hidden, where=mask.take(showing))
         thick = partial.smoke_crossed(board, origin, looking, painted_smoke(board), showing)
