@@ -17,7 +17,7 @@ from time import process_time
 import numpy as np
 
 from benchmarks.dragging import frame_times
-from benchmarks.towns import hills
+from benchmarks.towns import hills, town
 from tactics.games import games
 from tactics.model.board import Board
 from tactics.model.terrain import FULL
@@ -94,10 +94,11 @@ def whole_map(gdal: Gdal, name: str, board: Board) -> None:
 
 def dragging() -> None:
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    for name, roofs in MAPS.items():
-        for rules in games():
-            for size in ((1280, 720), (1920, 1080)):
-                times = frame_times(replace(hills(128, 1, roofs=roofs), rules=rules), size)
+    scenes = {name: hills(128, 1, roofs=roofs) for name, roofs in MAPS.items()}
+    for rules in games():
+        for size in ((1280, 720), (1920, 1080)):
+            for name, scene in (scenes | {"the flat town": town(128, 1)}).items():
+                times = frame_times(replace(scene, rules=rules), size)
                 median, slow = np.percentile(times, (50, 95)) * 1000
                 print(
                     f"128², {name}, {rules}, {size[0]}×{size[1]}: a frame of dragging takes "

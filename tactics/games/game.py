@@ -215,7 +215,9 @@ class Game(ABC):
         covered = reduce(or_, partial.sheltered(scene, origin, sight).values())
         if not scene.board.is_flat:
             flat, eyes = np.flatnonzero(sight), relief.eyes_on(scene.board, Body(origin))
-            covered.put(flat[relief.hidden_shares(scene.board, origin, eyes, flat, 0.5) >= 0.5], True)
+            covered.put(
+                flat[relief.hidden_shares(scene.board, origin, eyes, flat, 0.5) >= 0.5], True
+            )
         return np.asarray(sight * (1 + covered.view(np.uint8)))
 
     def sight_of(self, scene: Scene, figure: Figure) -> Mask:

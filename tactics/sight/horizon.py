@@ -27,11 +27,11 @@ _Place: TypeAlias = tuple[int, int, int, int, float]
 
 def _greater(a: float, b: float) -> float:
     """One instruction, where numba's `max` takes several."""
-    return a if a > b else b  # noqa: FURB136
+    return a if a > b else b
 
 
 def _lesser(a: float, b: float) -> float:
-    return a if a < b else b  # noqa: FURB136
+    return a if a < b else b
 
 
 def _lift(least: Any, most: Any, place: _Place, rise: int, sure: bool) -> None:

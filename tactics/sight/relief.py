@@ -129,7 +129,9 @@ def _with_walls(board: Board, ground: Array, tops: Array) -> Relief:
         ceilings = np.maximum(ceilings, thin.ravel())
     walls = np.column_stack([ends, above]).ravel()
     peaks = _highest_within(np.maximum(ground, ceilings.reshape(ground.shape)), horizon.RUN // 2)
-    return Relief(ground.ravel(), tops.ravel(), walls, filed, shift, board.width, ceilings, peaks.ravel())
+    return Relief(
+        ground.ravel(), tops.ravel(), walls, filed, shift, board.width, ceilings, peaks.ravel()
+    )
 
 
 @derived
@@ -188,7 +190,12 @@ def free_lines(land: Relief, origin: Square, level: int, among: Mask) -> Mask:
 
 
 def hidden_shares(
-    board: Board, origin: Square, eyes: Eyes, targets: Array, least: float = 0.0, exact: Mask | bool = False
+    board: Board,
+    origin: Square,
+    eyes: Eyes,
+    targets: Array,
+    least: float = 0.0,
+    exact: Mask | bool = False,
 ) -> Array:
     """For each flat position, the share of an ordinary figure that tops under the line hide.
 

@@ -15,7 +15,7 @@ from typing import TypeAlias
 import shapely
 
 from tactics.model.board import CoverLayer, Spot, Wall
-from tactics.model.geometry import STEPS, UNIT, Point, square_at, whole
+from tactics.model.geometry import STEPS, UNIT, Point, Square, square_at, whole
 from tactics.sight import index
 from tactics.sight.slope import Eyeline, grid_cuts, top_of
 from tactics.sight.trace import squares_crossed
@@ -98,18 +98,46 @@ def _edges(
                 yield tree.segments.ends[row].tolist()
 
 
+def _by_triangle(start: Point, end: Point) -> Iterator[Square]:
+    """The squares that the triangle may meet. It is nowhere more than half a square aside."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    crossed, length = (
+        (square_at(start), *squares_crossed(square_at(start), end)),
+        math.hypot(dx, dy),
+    )
+    corner = (abs(dx) + abs(dy)) / 2 + 1e-6  # how far a square reaches, times the length
+    for i, j in {(x + a, y + b): None for x, y in crossed for a, b in ((0, 0), *STEPS)}:
+        x, y = i + 0.5 - start[0], j + 0.5 - start[1]
+        if (abs(dx * y - dy * x) - corner) * length <= (dx * x + dy * y + corner) / 2:
+            yield i, j
+
+
+def _stands_clear(eyeline: Eyeline, square: Square, top: Fraction | None) -> bool:
+    """Whether all of a square surely lies between the ends, and rises above all the rays."""
+    (x, y), (far_x, far_y) = eyeline.near.point, eyeline.far.point
+    dx, dy = far_x - x, far_y - y
+    depth, corner = (square[0] + 0.5 - x) * dx + (square[1] + 0.5 - y) * dy, abs(dx) + abs(dy)
+    first, last = ((depth + way * corner) / (dx * dx + dy * dy) for way in (-0.51, 0.51))
+    eyes, far_eyes = float(eyeline.near.eyes_m), float(eyeline.far.eyes_m)
+    highest = eyes + max(first * (far_eyes - eyes), last * (far_eyes - eyes))
+    return first > 0 and last < 1 and (top is None or float(top) > highest + 1e-6)
+
+
 def _topped_edges(
     eyeline: Eyeline, ignoring: Spot | None
 ) -> Iterator[tuple[Sequence[Exact], Fraction | None]]:
     board, start, end = eyeline.board, eyeline.near.point, eyeline.far.point
-    # The triangle is nowhere more than half a square from the line.
-    crossed = (square_at(start), *squares_crossed(square_at(start), end))
-    around = {(x + dx, y + dy): None for x, y in crossed for dx, dy in ((0, 0), *STEPS)}
-    near = [square for square in around if board.holds(square) and square != ignoring]
+    near = [square for square in _by_triangle(start, end) if board.holds(square)]
+    near = [square for square in near if square != ignoring]
     solid = (at for at in near if any(c.squares.item(at[1], at[0]) for c in board.full_cover))
-    for x, y in chain(eyeline.high_ground(near, eyeline.far.eyes_m), solid):
+    for x, y in chain(solid, eyeline.high_ground(near, eyeline.far.eyes_m)):
         top = eyeline.top_at((x, y))
-        yield from ((side, top) for side in _sides(y, x, x + 1))
+        if _stands_clear(eyeline, (x, y), top):
+            # Its diagonals cast the same shadow as its sides, and one of them most of it.
+            for a, b in ((y, y + 1), (y + 1, y)):
+                yield [value * UNIT for value in (x, a, x + 1, b)], None
+        else:
+            yield from ((side, top) for side in _sides(y, x, x + 1))
     for tree in map(index.tree, board.full_cover):
         for row in tree.met_by(_triangle(start, end))[1]:
             if (wall := tree.segments.walls[row]) != ignoring:
@@ -134,6 +162,9 @@ def _edges_in_the_way(eyeline: Eyeline, ignoring: Spot | None) -> Iterator[Seque
     (x, y), (far_x, far_y) = whole(eyeline.near.point), whole(eyeline.far.point)
     dx, dy = far_x - x, far_y - y
     for (ax, ay, bx, by), top in _topped_edges(eyeline, ignoring):
+        if top is None:
+            yield ax, ay, bx, by
+            continue
         # All the rays lie in one plane, whose height goes by the depth alone.
         a, b = (
             Fraction(dx * (px - x) + dy * (py - y), dx * dx + dy * dy)
