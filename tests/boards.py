@@ -9,11 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
+from tactics.engine.footing import fits
 from tactics.formats import lookup
 from tactics.formats.load import open_text
 from tactics.games import changed, game_of
 from tactics.games.verdict import Burst, Call, Shot
 from tactics.model.board import Board, Lamp, Light, Wall
+from tactics.model.geometry import Body
 from tactics.model.heights import Tops
 from tactics.model.scene import Scene
 from tactics.model.terrain import GLYPHS
@@ -137,6 +139,22 @@ def random_terraces(seed, glyphs="##+&&=%**"):
     )
 
 
+def with_large_figures(ground, seed):
+    """Three figures, placed anew, each as large as a die says and the ground allows."""
+    rng, board = random.Random(seed), built(ground).board
+    sizes, taken = {}, set()
+    for most in (rng.randint(2, 3), rng.randint(1, 3), rng.randint(1, 2)):
+        for size in range(most, 0, -1):
+            bodies = (Body(at, size) for at in ground.squares())
+            if able := [b for b in bodies if fits(board, b) and taken.isdisjoint(b.squares)]:
+                body = rng.choice(able)
+                sizes[body.at] = size
+                taken.update(body.squares)
+                break
+    tall = {at: Fraction(rng.choice(("0.9", "1.8", "1.8", "2.7"))) for at in sizes}
+    return ground._replace(figures=list(sizes), sizes=sizes, tall=tall)
+
+
 def free_squares(ground):
     return [square for square in ground.squares(".*") if reference.clear(ground, square)]
 
@@ -147,7 +165,10 @@ def built(ground):
     thin = [Wall(tuple(p), "wall" if i % 3 else "door") for i, p in enumerate(ground.walls, 1)]
     thin += [Wall(tuple(points), "low") for points in ground.low_walls]
     empty = Scene(Board(terrain, tuple(thin)))
-    figures = (empty.stand_in(at, f"F{i}") for i, at in enumerate(ground.figures))
+    figures = (
+        replace(empty.stand_in(at, f"F{i}"), squares=ground.sizes.get(at, 1))
+        for i, at in enumerate(ground.figures)
+    )
     found = replace(empty, figures=tuple(figures))
     return _with_heights(found, ground) if ground.heights else found
 

@@ -4,7 +4,7 @@ Points are in squares. A place on a line is the fraction of the way along it.
 """
 
 from fractions import Fraction
-from itertools import pairwise, zip_longest
+from itertools import pairwise, product, zip_longest
 from math import inf
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ class Ground(NamedTuple):
     wall_tops: list = ()  # one for each of `walls`, None for no end
     tall: dict = {}  # noqa: RUF012 - by square, for figures that are not 1.8 m
     scale: Fraction = Fraction(1)
+    sizes: dict = {}  # noqa: RUF012 - by the top left square, for large figures
 
     def squares(self, glyphs=None):
         return [
@@ -203,14 +204,33 @@ def footing(ground, point):
     return max(level(ground, square) for square in _holding(ground, point))
 
 
+def body(ground, square):
+    """All the squares of whoever is on this one, the top left first."""
+    for (x, y), size in ground.sizes.items():
+        if x <= square[0] < x + size and y <= square[1] < y + size:
+            return [(x + i, y + j) for j in range(size) for i in range(size)]
+    return [square]
+
+
+def feet_on(ground, square):
+    return max(level(ground, own) for own in body(ground, square))
+
+
+def has_footing(ground, squares):
+    """As far as heights decide it."""
+    return all(
+        abs(level(ground, a) - level(ground, b)) <= ground.scale for a in squares for b in squares
+    )
+
+
 def _point(start, end, at):
     return [Fraction(a) + at * (Fraction(b) - Fraction(a)) for a, b in zip(start, end, strict=True)]
 
 
-def _met(ground, start, end):
+def _met(ground, start, end, own=()):
     """Rows of first place, last place and top for all that is crossed, and {(place, side): top}."""
     p, q = _whole(start), _whole(end)
-    own = _holding(ground, start) + _holding(ground, end)
+    own = [*own, *_holding(ground, start), *_holding(ground, end)]
     crossed, grazed, thin = [], {}, {}
     for square in ground.squares():
         glyph, top = ground.rows[square[1]][square[0]], level(ground, square)
@@ -245,11 +265,11 @@ def _met(ground, start, end):
     return crossed, grazed
 
 
-def sloping_ray(ground, start, end, first_m, last_m):
+def sloping_ray(ground, start, end, first_m, last_m, own=()):
     """Between two points at these heights: whether it crosses cover, and how often it touches."""
     if start == end:
         return False, 0
-    crossed, grazed = _met(ground, start, end)
+    crossed, grazed = _met(ground, start, end, own)
 
     def under(top, *places):
         return any(first_m + at * (last_m - first_m) < top for at in places)
@@ -271,22 +291,36 @@ def next_to(ground, a, b):
     return _adjacent(a, b) and abs(level(ground, a) - level(ground, b)) <= ground.scale
 
 
+def beside(ground, one, other):
+    """Whether whoever is on the one square is adjacent to whoever is on the other."""
+    return any(next_to(ground, *pair) for pair in product(body(ground, one), body(ground, other)))
+
+
+def _near(ground, square, point):
+    """Whether a point is within 1.5 squares of the block that a figure's centres span."""
+    own = body(ground, square)
+    spans = zip(point, centre(own[0]), centre(own[-1]), strict=True)
+    gaps = (max(Fraction(low) - n, 0, n - Fraction(high)) for n, low, high in spans)
+    return sum(gap**2 for gap in gaps) <= Fraction(9, 4)
+
+
 def low_cover(ground, start, end, *, taken=False):
     """The glyphs that shelter `end`. Cover that is `taken` may be next to the shooter too."""
     length_squared = (end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2
-    above, feet = level(ground, start) - level(ground, end), level(ground, end)
+    feet = feet_on(ground, end)
+    above = feet_on(ground, start) - feet
     if above > 0 and 4 * above**2 >= length_squared * ground.scale**2:
         return set()
     found = {
         ground.rows[low[1]][low[0]]
         for low in ground.squares("=%")
-        if crosses(start, end, low) and next_to(ground, low, end) and level(ground, low) >= feet
-        if taken or not (low == start or next_to(ground, low, start))
+        if crosses(start, end, low) and beside(ground, low, end) and level(ground, low) >= feet
+        if taken or not (low == start or beside(ground, low, start))
     }
     for at in _thin(_whole(centre(start)), _whole(centre(end)), ground.low_walls)[0]:
-        near = (1 - at) ** 2 * length_squared <= Fraction(9, 4)
-        apart = taken or at**2 * length_squared > Fraction(9, 4)
-        if near and apart and footing(ground, _point(centre(start), centre(end), at)) >= feet:
+        point = _point(centre(start), centre(end), at)
+        apart = taken or not _near(ground, start, point)
+        if _near(ground, end, point) and apart and footing(ground, point) >= feet:
             found.add("=")
     return found
 
@@ -294,39 +328,52 @@ def low_cover(ground, start, end, *, taken=False):
 def sloping_sight(ground, start, end, heights=None):
     """Between two different squares that are `clear`. `heights` are those of the two figures."""
     usual = Fraction(9, 5)
-    shooter, target = heights or (ground.tall.get(at, usual) for at in (start, end))
-    feet, p, q = level(ground, end), _whole(centre(start)), _whole(centre(end))
-    eyes, far_eyes = level(ground, start) + shooter * 8 / 9, feet + target * 8 / 9
+    near, far = body(ground, start), body(ground, end)
+    shooter, target = heights or (ground.tall.get(own[0], usual) for own in (near, far))
+    feet, p, q = feet_on(ground, end), _whole(centre(start)), _whole(centre(end))
+    eyes, far_eyes = feet_on(ground, start) + shooter * 8 / 9, feet + target * 8 / 9
 
-    def dips(square, rise, aim):
-        top = level(ground, square) + rise
+    def dips(square, top, aim):
         return crosses(start, end, square) and any(
             eyes + at * (aim - eyes) < top for at in _in_square(p, q, square)
         )
 
-    crossing, touches = sloping_ray(ground, centre(start), centre(end), eyes, far_eyes)
+    crossing, touches = sloping_ray(ground, centre(start), centre(end), eyes, far_eyes, near + far)
     shadows = [feet]
-    for first, last, top in _met(ground, centre(start), centre(end))[0]:
+    for first, last, top in _met(ground, centre(start), centre(end), near + far)[0]:
         cast = [eyes + (top - eyes) / at for at in (first, last) if at]
         if max(cast) <= far_eyes:
             shadows += cast
     hidden = (max(shadows) - feet) / target
     figures = {
         at
-        for at in set(ground.figures) - {start, end}
-        if dips(at, ground.tall.get(at, usual), feet + target / 2)
+        for at in set(ground.figures) - {near[0], far[0]}
+        for own in body(ground, at)
+        if dips(own, feet_on(ground, at) + ground.tall.get(at, usual), feet + target / 2)
     }
     smoke = {
         at
         for at in ground.squares("*")
-        if at != start and dips(at, ground.tops.get("*", inf), far_eyes)
+        if at != start and dips(at, level(ground, at) + ground.tops.get("*", inf), far_eyes)
     }
     shelters = low_cover(ground, start, end)
     partial = figures or shelters or hidden >= Fraction(1, 2)
     cover = "full" if crossing or touches > 1 else "partial" if partial else "none"
     on_plan = ((end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2) * ground.scale**2
-    apart = on_plan + (feet - level(ground, start)) ** 2
+    apart = on_plan + (feet - feet_on(ground, start)) ** 2
     return SlopingSight(cover, touches, hidden, figures, shelters, smoke, apart)
+
+
+def best_lines(ground, one, other):
+    """Between two figures of any size: those with the least cover that are shortest, by ends."""
+    pairs = product(body(ground, one), body(ground, other))
+    lines = {ends: sloping_sight(ground, *ends) for ends in pairs}
+
+    def rank(line):
+        return ["none", "partial", "full"].index(line.cover), line.distance_squared
+
+    best = min(map(rank, lines.values()))
+    return {ends: line for ends, line in lines.items() if rank(line) == best}
 
 
 def field(ground, origin):
