@@ -15,8 +15,7 @@ from tactics.model.kit import Stowed
 from tactics.model.scene import Object, Scene
 from tactics.model.weapon import Weapon
 from tactics.sight.light import light_at
-from tactics.sight.line import Line, is_blocked
-from tactics.sight.slope import Eyeline, heights_matter, standing
+from tactics.sight.line import Line, open_between
 
 MINUS = "\N{MINUS SIGN}"
 
@@ -105,22 +104,12 @@ def settled(
 
 
 def engaged(scene: Scene, one: Figure, other: Figure) -> bool:
-    return (
-        scene.board.adjacent(one.body, other.body)
-        and one.opposes(other)
-        and not (one.down or other.down)
-        and any(_open_between(scene.board, one, other, *ends) for ends in pairs_of(one, other))
-    )
-
-
-def _open_between(board: Board, one: Figure, other: Figure, start: Square, end: Square) -> bool:
     """Those who come to blows do so at their full height."""
+    board, bodies = scene.board, (one.body, other.body)
+    if not (board.adjacent(*bodies) and one.opposes(other)) or one.down or other.down:
+        return False
     heights = to_the_millimetre(one.height_m), to_the_millimetre(other.height_m)
-    if not heights_matter(board, heights):
-        return not is_blocked(board, start, end)
-    near = standing(board, centre(start), heights[0], one.body)
-    far = standing(board, centre(end), heights[1], other.body)
-    return not Eyeline(board, near, far).passage().trace.blocked
+    return any(open_between(board, ends, heights, bodies) for ends in pairs_of(one, other))
 
 
 def melee_of(scene: Scene, figure: Figure) -> list[Figure]:

@@ -1,5 +1,7 @@
 """Grenades, which are the same in every game: they land without a roll."""
 
+import math
+
 import numpy as np
 
 from tactics.games import game_of
@@ -13,7 +15,8 @@ from tactics.model.weapon import GrenadeEffect, Weapon
 from tactics.sight import index, taken
 from tactics.sight.cone import objects_reached
 from tactics.sight.field import field_of_fire, within
-from tactics.sight.line import is_blocked
+from tactics.sight.line import open_between
+from tactics.sight.slope import ORDINARY
 from tactics.sight.smoke import reached
 
 
@@ -23,26 +26,24 @@ def on_belt(scene: Scene, figure: Figure) -> list[Weapon]:
     return [weapon for weapon in weapons if weapon.effect]
 
 
-def _distance(scene: Scene, one: Square, other: Square) -> Distance:
-    return scene.board.distance(centre(one), centre(other))
-
-
 def _flight(
     scene: Scene, thrower: Figure, grenade: Weapon, at: Square
 ) -> tuple[Square, Reason | None]:
     """The nearest of the thrower's squares from which it gets there, or else why none does."""
     board, (x, y) = scene.board, at
-    near = sorted(thrower.body.squares, key=lambda own: _distance(scene, own, at).squared)
+    near = sorted(thrower.body.squares, key=lambda own: math.dist(own, at))
     if not (board.holds(at) and index.clear(board)[y, x]):
         return near[0], Reason(Refusal.NO_LANDING)
-    free = [own for own in near if not is_blocked(board, own, at)]
+    heights = game_of(scene).height_of(thrower), ORDINARY
+    free = [own for own in near if open_between(board, (own, at), heights, (thrower.body, None))]
     if not free:
         return near[0], Reason(Refusal.THROW_BLOCKED)
     if thrower.ducking:
         free = [own for own in free if not taken.crosses_cover_of(scene, own, centre(at))]
     if not free:
         return near[0], Reason(Refusal.OWN_COVER, {"shooter": thrower})
-    distance = _distance(scene, free[0], at)
+    rise_m = board.ground_at(at) - board.ground_under(thrower.body)
+    distance = Distance.of(centre(free[0]), centre(at), board.metres_per_square, rise_m)
     if grenade.range_m and not distance.within(grenade.range_m):
         facts = {"distance": distance, "range": grenade.range_m}
         return free[0], Reason(Refusal.THROW_TOO_FAR, facts)
@@ -52,11 +53,14 @@ def _flight(
 def landings(scene: Scene, thrower: Figure, grenade: Weapon) -> Mask:
     """Every square that it can be thrown to."""
     board, found = scene.board, np.zeros(scene.board.terrain.shape, bool)
+    eyes, feet_m = game_of(scene).eyes_of(scene, thrower), board.ground_under(thrower.body)
     for own in () if thrower.down else thrower.body.squares:
-        free = field_of_fire(board, own) & index.clear(board)
+        free = field_of_fire(board, own, eyes) & index.clear(board)
         if thrower.ducking:
             free &= ~taken.behind_cover_of(scene, own)
-        found |= free & within(board, centre(own), grenade.range_m) if grenade.range_m else free
+        if grenade.range_m:
+            free &= within(board, centre(own), grenade.range_m, feet_m)
+        found |= free
     return found
 
 

@@ -199,11 +199,11 @@ class Board(Sendable):
         """Stands for this very board in a cache's key, and holds nothing of it."""
         return object()
 
-    @property
+    @cached_property
     def width(self) -> int:
         return int(self.terrain.shape[1])
 
-    @property
+    @cached_property
     def height(self) -> int:
         return int(self.terrain.shape[0])
 

@@ -65,7 +65,7 @@ def load_in_background() -> None:
 
 def fastest(loop: F) -> F:
     """One of the loops listed below, compiled if that is ready."""
-    return typing.cast(F, (kernels and kernels.get(loop)) or partial(_in_python, loop))
+    return kernels[loop] if kernels and loop in kernels else partial(_in_python, loop)  # type: ignore[return-value]
 
 
 def _in_python(loop: Callable[..., object], *arguments: Any) -> object:

@@ -165,8 +165,9 @@ def rise_from(board: Board, point: Point, part: tuple[slice, slice] = np.s_[:, :
     return board.ground[part] - int(board.ground_by(point) * MILLIMETRES) if board.heights else 0
 
 
-def within(board: Board, point: Point, metres: Fraction) -> Mask:
-    """The squares whose centre is no further than this from a point, from ground to ground."""
+def within(board: Board, point: Point, metres: Fraction, feet_m: Fraction | None = None) -> Mask:
+    """The squares whose centre is no further than this from the ground, or the feet, at a point."""
     (x, y), (point_x, point_y) = board.coordinates, whole(point)
     squared = (x * UNIT + UNIT // 2 - point_x) ** 2 + (y * UNIT + UNIT // 2 - point_y) ** 2
-    return in_range(board, squared, rise_from(board, point), metres)
+    rise = rise_from(board, point) if feet_m is None else board.ground - int(feet_m * MILLIMETRES)
+    return in_range(board, squared, rise, metres)

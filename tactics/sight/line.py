@@ -28,7 +28,7 @@ from tactics.sight import index
 from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire, glimpsed
 from tactics.sight.relief import eyes_on
-from tactics.sight.slope import ORDINARY, End, Eyeline, Heights, heights_matter, trace_between
+from tactics.sight.slope import ORDINARY, End, Eyeline, Heights, heights_matter, standing, trace_between
 from tactics.sight.smoke import clouded, painted_smoke, smoke_top, veils
 from tactics.sight.taken import Useless, end_at, is_beside, is_taken, useless
 from tactics.sight.trace import Crossing, Touch, Trace, squares_crossed, trace
@@ -104,6 +104,19 @@ def is_blocked(board: Board, origin: Square, target: Square) -> bool:
     return trace_between(board, centre(origin), centre(target)).blocked
 
 
+def open_between(
+    board: Board,
+    squares: tuple[Square, Square],
+    heights: tuple[Fraction, Fraction],
+    bodies: tuple[Body | None, Body | None],
+) -> bool:
+    """The opposite of `is_blocked`, for two figures of any height and size."""
+    if not heights_matter(board, heights):
+        return not is_blocked(board, *squares)
+    ends = zip(map(centre, squares), heights, bodies, strict=True)
+    return not Eyeline(board, *(standing(board, *end) for end in ends)).passage().trace.blocked
+
+
 def low_wall_shelters(
     scene: Scene, origin: Square, end: Point, target: Body | None, ignoring: Spot | None = None
 ) -> list[Shelter]:
@@ -145,10 +158,10 @@ def _with_taken_cover(
 ) -> tuple[Trace, tuple[Figure, ...]]:
     shooter = scene.by_square.get(origin)
     other = None if isinstance(target, Wall) else scene.by_square.get(target)
-    start, end = centre(origin), middle(target)
     ends = [figure for figure in (shooter, other) if figure and figure.ducking]
     if not ends:
         return found, ()
+    start, end = centre(origin), middle(target)
     low = trace([scene.board.low], start, end, ignoring).crossings
     crossings, ducking = list(found.crossings), []
     for figure in ends:
@@ -194,7 +207,7 @@ def line_of_fire(
     last = (crossed or [square_at(end)])[-1] if isinstance(target, Wall) else target
     thin, there = isinstance(target, Wall), scene.by_square.get
     ends = there(origin), None if isinstance(target, Wall) else there(target)
-    standing = {
+    passed = {
         f.mark: f for f in map(there, crossed) if f and f is not ends[0] and f is not ends[1]
     }
     near, far = scene.body_at(origin), Body(last) if thin else scene.body_at(last)
@@ -202,7 +215,7 @@ def line_of_fire(
     shelters = [
         _shelter(scene, square, centre(square), start, end)
         for square in crossed[-4 * far.size :]
-        if board.low.squares[square[1], square[0]]
+        if board.low.squares.item(square[1], square[0])
         and far.beside(square)
         and not board.adjacent(near, Body(square))
     ]
@@ -211,7 +224,7 @@ def line_of_fire(
         end,
         Distance.of(start, end, board.metres_per_square),
         found,
-        tuple(figure for figure in standing.values() if not figure.down),
+        tuple(figure for figure in passed.values() if not figure.down),
         (*shelters, *_low_walls(scene, origin, end, None if thin else far, ignoring)),
         tuple((x, y) for x, y in crossed if smoke.item(y, x)),
         ducking,

@@ -85,7 +85,8 @@ def smoke_crossed(board: Board, origin: Square, eyes: Eyes, smoky: Mask, targets
 def behind_figures(scene: Scene, origin: Square, eyes: Eyes, targets: Array) -> Mask:
     """For each of the flat positions, whether somebody standing is in the line to it."""
     board, heights = scene.board, None
-    others = [f for f in scene.figures if not f.down and not f.body.holds(origin)]
+    own = scene.by_square.get(origin)
+    others = [f for f in scene.figures if not f.down and f is not own]
     squares = np.array([y * board.width + x for f in others for x, y in f.body.squares], np.int64)
     if not relief.is_level(board, eyes) or any(f.height_m < ORDINARY_M for f in others):
         heads = [relief.eyes_on(board, f.body).feet + round(f.height_m * METRE) for f in others]

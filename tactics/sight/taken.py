@@ -86,10 +86,10 @@ def cover_beside(scene: Scene, at: Square) -> list[Spot]:
 
 
 def is_beside(scene: Scene, crossing: Crossing, body: Body, start: Point, end: Point) -> bool:
-    """Whether a crossing on a line is next to the figure at one of its ends."""
+    """Whether a crossing on a line is next to the figure at one of its ends, seen from above."""
     spot = crossing.spots[0]
     if isinstance(spot, tuple):
-        return scene.board.adjacent(body, Body(spot))
+        return body.beside(spot)
     return crossing.through and body.near(start, end, crossing.enter, _reach(scene))
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 import pytest
 
 from tactics.engine.commands import Fire
-from tactics.games import game_of
+from tactics.games import game_of, grenades
 from tactics.games.melee import assess_blow
 from tactics.games.verdict import Shot
+from tactics.model.board import Lamp
 from tactics.model.figure import Stance
-from tactics.model.kit import Burning
+from tactics.model.kit import Burning, Stowed
 from tactics.model.weapon import GrenadeEffect
 from tactics.present.slow_motion import halts
 from tactics.referee.saves import fight_text, read_fight
@@ -113,6 +114,55 @@ def test_a_grenades_smoke_is_seen_over():
     assert price(shot(replace(on("S.....A", "1 0 0 0 0 0 1"), burning=smoke))) == "veiled"
     above = shot(replace(on("S.....A", "1.4 0 0 0 0 0 1.4"), burning=smoke))
     assert (price(above), above.line.slope.rise_m) == ({}, 0)
+
+
+@pytest.mark.parametrize(
+    ("grid", "heights", "lamp", "dazzled"),
+    [
+        ("S...A", "0 0 0 0 2.3", (2.5, 0.5), True),
+        ("S...A", "0 0 0 0 2.4", (2.5, 0.5), False),
+        ("S...A", "0 0 0 0 4", (4.25, 0.5), True),
+        ("S.. ..A", "0 0 0 / 0 0 1", (1.5, 1.5), True),  # exactly 30°
+        ("S.. ..A", "0 0 0 / 0 0 1.001", (1.5, 1.5), False),
+    ],
+)
+def test_the_angle_of_glare_is_taken_in_space(grid, heights, lamp, dazzled):
+    found = on(grid, heights, rules="steps")
+    board = found.board.changed(lamps=(Lamp(lamp, Fraction(9), glare=True),))
+    verdict = shot(replace(found, board=board))
+    assert (verdict.allowed, "glare" in price(verdict)) == (True, dazzled)
+
+
+def test_a_burst_hits_a_child_behind_a_wall_but_cannot_name_it():
+    found = scene("S..A", GARDEN_WALL, S={"weapon": "machine_gun"}, A={"height_m": Decimal("0.9")})
+    assert [each.target.mark for each in boards.burst(found, (3, 0), 4).defenders] == ["A"]
+    assert price(boards.burst(found, (3, 0), 4, "A")) == "full_cover"
+
+
+@pytest.mark.parametrize(("grid", "heights"), [("=S#.A", "0 0 0 0 0"), ("=S..A", "0 0 4 0 0")])
+def test_from_cover_nobody_fires_blind_through_the_house_next_door(grid, heights):
+    assert shot(on(grid, heights), blind=True).allowed
+    assert price(shot(on(grid, heights, S={"in_cover": True}), blind=True)) == "own_cover"
+
+
+@pytest.mark.parametrize(
+    ("grid", "heights", "thrower", "refusal"),
+    [
+        ("S....", "0 2 0 0 0", {}, "throw_blocked"),
+        ("S....", "0 2 0 0 0", {"height_m": Decimal(3)}, None),
+        ("S....", "0 1 0 0 0", {}, None),
+        ("S....", "0 1 0 0 0", {"stance": Stance.PRONE}, "throw_blocked"),
+        ("S.... .....", "0 0 0 0 0 / 0 0 0 0 0", {"squares": 2}, None),
+        ("S.... .....", "1 0 0 0 -2 / 0 0 0 0 0", {"squares": 2}, "throw_too_far"),
+    ],
+)
+def test_a_grenade_is_thrown_from_the_throwers_eyes_and_feet(grid, heights, thrower, refusal):
+    found = on(grid, heights, rules="steps", S=thrower)
+    grenade = replace(next(w for w in found.weapons.values() if w.effect), range_m=Fraction(4))
+    figure = replace(found.by_mark["S"], carries=(Stowed(grenade.name),))
+    found = replace(found.with_figure(figure), own_weapons={grenade.name: grenade})
+    assert price(grenades.assess_throw(found, figure, grenade, (4, 0))) == (refusal or {})
+    assert grenades.landings(found, figure, grenade)[0, 4] == (refusal is None)
 
 
 def test_cover_cannot_be_taken_behind_what_stands_lower():

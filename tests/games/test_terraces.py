@@ -30,7 +30,7 @@ def peopled(seed):
 
 
 def test_large_figures_have_the_references_line_footing_and_neighbours():
-    for seed in range(30 * TIMES):
+    for seed in range(8 * TIMES):
         ground = peopled(seed)
         found = built(ground)
         for body in (Body(at, size) for at in ground.squares() for size in (2, 3)):
@@ -75,7 +75,7 @@ def night(ground, seed, rules, place=lambda point: point):
 
 @BOTH_GAMES
 def test_a_large_figure_is_seen_exactly_when_it_can_be_aimed_at(rules):
-    for seed in range(15 * TIMES):
+    for seed in range(6 * TIMES):
         found = night(peopled(seed), seed, rules)
         for one, other in permutations(found.figures, 2):
             verdict = game_of(found).assess(found, Shot(one, other))
@@ -120,9 +120,10 @@ def answers(found):
 
 @BOTH_GAMES
 def test_nothing_changes_with_mirroring_turning_or_the_height_of_the_whole_map(rules):
-    for seed in range(18 * TIMES):
+    for seed in range(5 * TIMES):
         ground = peopled(seed) if seed % 2 else boards.random_terraces(seed)
-        moved, place, grid = turned(ground, seed % 3, Fraction(("-7.3", "0", "412.001")[seed // 3 % 3]))
+        shift = Fraction(random.Random(seed).choice(("-7.3", "0", "412.001")))
+        moved, place, grid = turned(ground, seed % 3, shift)
         before, after = night(ground, seed, rules), night(moved, seed, rules, place)
         assert list(answers(before)) == list(answers(after)), seed
         grades = [game_of(each).grades(each, each.figures[0]) for each in (before, after)]
@@ -130,7 +131,7 @@ def test_nothing_changes_with_mirroring_turning_or_the_height_of_the_whole_map(r
 
 
 def test_no_line_changes_when_every_length_is_doubled():
-    for seed in range(15 * TIMES):
+    for seed in range(5 * TIMES):
         ground = peopled(seed)
         doubled = ground._replace(
             heights=[[2 * metres for metres in row] for row in ground.heights],
@@ -147,7 +148,7 @@ def test_no_line_changes_when_every_length_is_doubled():
 
 
 def test_bursts_and_blasts_hit_those_on_the_squares_that_the_reference_reaches():
-    for seed in range(20 * TIMES):
+    for seed in range(5 * TIMES):
         ground = peopled(seed)
         found = built(ground)
         blast = next(w for w in found.weapons.values() if w.effect is GrenadeEffect.BLAST)

@@ -19,6 +19,7 @@ from tactics.formats.changes import Context
 from tactics.formats.files import FileError
 from tactics.games import game_of
 from tactics.model.board import Board, Lamp, Light, Wall, WallKind
+from tactics.model.figure import Stance
 from tactics.model.heights import Tops
 from tactics.picture import lighting
 from tactics.picture.shapes import Glow
@@ -72,6 +73,15 @@ def test_a_tall_figure_sees_and_is_seen_over_a_ridge(tall):
     assert enemies(fight(grid, ridge)) == []
     match = fight(grid, ridge, **{tall: {"height_m": Decimal(4)}})
     assert enemies(match) == ["h"]
+
+
+@pytest.mark.parametrize("low", "Sh")
+def test_a_low_figure_sees_and_is_seen_past_the_end_of_a_wall_that_hides_a_tall_one(low):
+    wall = "walls = [{ points = [[3, 0], [3, 0.55]], top_m = 1.6 }]"
+    for changes, seen in (({}, []), ({"stance": Stance.CROUCHING}, ["h"])):
+        found = replace(sided("S...h.", wall, **{low: changes}), rules="steps")
+        assert game_of(found).sees(found, found.by_mark["S"], found.by_mark["h"]) == bool(seen)
+        assert enemies(fights.started(found, fog=True)) == seen
 
 
 @pytest.mark.parametrize("seed", (2, 5, 14, 20))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from tactics.engine.events import Attacked
-from tactics.engine.skirmish.lookout import Lookout, around, ring, squares_of, towers
+from tactics.engine.skirmish.lookout import Lookout, around, ring, squares_of, sees_otherwise
 from tactics.engine.skirmish.state import Knowledge
 from tactics.engine.skirmish.view import Sighting
 from tactics.games import game_of
@@ -14,7 +14,6 @@ from tactics.model.board import Board, Mask, Spot, Wall, WallKind, interned, rem
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
-from tactics.model.heights import ORDINARY_M
 from tactics.model.scene import Scene, wound_key
 from tactics.model.secret_doors import disguised, place, secrets
 from tactics.model.variants import in_force
@@ -125,9 +124,9 @@ def _as_witnessed(figure: Figure, old: Knowledge, last: Scene, mover: str | None
     return figure if figure.course == (x, y) else replace(figure, course=(x, y))
 
 
-def _stands_out(figure: Figure) -> bool:
+def _stands_out(board: Board, figure: Figure) -> bool:
     """It may show though its square is out of sight."""
-    return figure.squares > 1 or figure.height_m > ORDINARY_M
+    return figure.squares > 1 or sees_otherwise(board, figure)
 
 
 def _witnesses(
@@ -141,12 +140,12 @@ def _witnesses(
     others: Iterable[Figure] = lookout.others.values()
     if steady and lookout.mover:
         witness_of, in_view = old.seen_by.get, visible.item
-        overlooks = towers(scene.board, lookout.mover)
+        odd_eyes = sees_otherwise(scene.board, lookout.mover)
         others = [
             f
             for f in others
             if (known := witness_of(f.mark)) == mover
-            or (not known and (overlooks or in_view(f.at[1], f.at[0]) or _stands_out(f)))
+            or (not known and (odd_eyes or in_view(f.at[1], f.at[0]) or _stands_out(scene.board, f)))
         ]
     elif mover and steady:
         others = [] if scene.by_mark[mover].hidden else [scene.by_mark[mover]]
@@ -157,10 +156,10 @@ def _witnesses(
             able = [lookout.mover]
         else:
             able = [*filter(None, [watchers.get(before)]), *watchers.values()]
-        # Nobody ordinary is seen on ground that is out of sight. For a watcher who is tall or
+        # Nobody ordinary is seen on ground that is out of sight. For a watcher who is not, or
         # has taken cover, `visible` is only an estimate, so that one is asked all the same.
-        if not (visible.item(figure.at[1], figure.at[0]) or _stands_out(figure)):
-            able = [each for each in able if each.in_cover or towers(scene.board, each)]
+        if not (visible.item(figure.at[1], figure.at[0]) or _stands_out(scene.board, figure)):
+            able = [each for each in able if each.in_cover or sees_otherwise(scene.board, each)]
         if able and (witness := next((w for w in able if sees(scene, w, figure)), None)):
             seen_by[figure.mark] = witness.mark
     return seen_by
@@ -171,13 +170,13 @@ def _unnoticed(old: Knowledge, scene: Scene, side: str, mover: Figure) -> bool:
     (x, y), game = mover.at, game_of(scene)
     if mover.side == side or mover.mark in old.in_sight or game.figures_hide:
         return False
-    if _stands_out(mover) or old.trail.visible.item(y, x):
+    if _stands_out(scene.board, mover) or old.trail.visible.item(y, x):
         return False
     near = ring(mover.at)
     return not any(
         (f.side == side and f.in_cover and game.sees(scene, f, mover))
         or f.at in near
-        or _stands_out(f)
+        or _stands_out(scene.board, f)
         for f in scene.figures
         if f.side == side or f.mark in old.in_sight
     )

@@ -10,7 +10,7 @@ from tactics.engine.skirmish.movement import can_step
 from tactics.games import game_of
 from tactics.model.board import Board, Light, Mask, remembered
 from tactics.model.copying import replace
-from tactics.model.figure import Figure
+from tactics.model.figure import Figure, Stance
 from tactics.model.geometry import STEPS, Body, Square
 from tactics.model.heights import ORDINARY_M
 from tactics.model.kit import Burning
@@ -43,9 +43,14 @@ def squares_of(figures: Iterable[Figure]) -> frozenset[Square]:
     return frozenset([s for f in figures for s in ((f.at,) if f.squares == 1 else f.body.squares)])
 
 
-def towers(board: Board, figure: Figure) -> bool:
-    """Whether it may see, and be seen, where an ordinary figure on its squares could not."""
-    return figure.height_m > ORDINARY_M or (figure.squares > 1 and bool(board.heights))
+def sees_otherwise(board: Board, figure: Figure) -> bool:
+    """Whether it may see, and be seen, where an ordinary figure on its squares could not.
+
+    A low one may too: a top that its line passes below hides only the width that it covers.
+    """
+    if board.is_flat:
+        return figure.height_m > ORDINARY_M
+    return figure.squares > 1 or figure.height_m != ORDINARY_M or figure.stance != Stance.STANDING
 
 
 def _within_reach(board: Board, post: Square, square: Square) -> bool:

@@ -352,6 +352,8 @@ def _cannot_be_named(
         return Reason(EntariaSays.FRIEND, {"target": figure})
     shot = Shot(shooter, figure)
     line = GAME.line(scene, shot)
+    if line.cover is Cover.FULL:  # the cone goes by ordinary figures, and these two may be smaller
+        return Reason(Refusal.FULL_COVER, {"target": figure})
     return common.hides(figure, line, common.light_on(scene, shot, line))
 
 

@@ -1,8 +1,8 @@
 """Steps: advantage and disadvantage from size, visible share, distance, movement and sight."""
 
-import math
 from collections.abc import Iterator
 from fractions import Fraction
+from operator import mul
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from tactics.games.verdict import (
     Standing,
     Verdict,
 )
-from tactics.model.board import Light, Mask, remembered
+from tactics.model.board import Lamp, Light, Mask, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import SHEET, Figure, Movement, Stance, Trait
 from tactics.model.geometry import Square
@@ -143,15 +143,25 @@ def _cover_steps(house: House, share: Share) -> int | None:
 
 
 def _dazzled(scene: Scene, shooter: Figure, line: Line) -> bool:
-    (x, y), limit = line.start, float(values_of(scene.house).glare_degrees)
-    dx, dy = line.end[0] - x, line.end[1] - y
     for lamp in scene.board.lamps:
-        lx, ly = lamp.point[0] - x, lamp.point[1] - y
-        if lamp.glare and (lx or ly):
-            angle = math.degrees(math.atan2(abs(dx * ly - dy * lx), dx * lx + dy * ly))
-            if angle <= limit and light_from(scene, lamp, line.origin) is not Light.DARK:
-                return True
+        ahead = lamp.glare and lamp.point != line.start and _looks_into(scene, line, lamp)
+        if ahead and light_from(scene, lamp, line.origin) is not Light.DARK:
+            return True
     return DAZZLED.of(shooter)
+
+
+def _looks_into(scene: Scene, line: Line, lamp: Lamp) -> bool:
+    """The angle is taken in space and from the ground, so that no stance changes it."""
+    board, (near, far) = scene.board, ends_of(scene, line)
+    a, b = (
+        [
+            *(Fraction(to - at) for at, to in zip(line.start, point, strict=True)),
+            (ground_m - near.ground_m) / board.metres_per_square,
+        ]
+        for point, ground_m in ((line.end, far.ground_m), (lamp.point, board.ground_by(lamp.point)))
+    )
+    along, aa, bb = (sum(map(mul, *pair)) for pair in ((a, b), (a, a), (b, b)))
+    return bool(along * abs(along) >= values_of(scene.house).glare_cosine_squared * aa * bb)
 
 
 def _movement(line: Line, target: Figure) -> Movement:

@@ -1,5 +1,6 @@
 """The house values of Steps, and how much of every square shows from one of them."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -39,6 +40,12 @@ class StepsValues:
     def floats(self) -> tuple[float, float]:
         """The least share that is seen, and the share that a figure in the line leaves."""
         return float(self.least_visible), float(1 - self.figure_hides)
+
+    @cached_property
+    def glare_cosine_squared(self) -> Fraction:
+        """With the cosine's sign. It is exact for 30°, 45°, 60° and 90°, which lines can tie with."""
+        cosine = math.cos(math.radians(min(180, self.glare_degrees)))
+        return Fraction(cosine * abs(cosine)).limit_denominator()
 
 
 def values_of(house: House) -> StepsValues:
