@@ -6,10 +6,10 @@ from itertools import product
 
 from tactics.games.reasons import Reason, Refusal
 from tactics.games.verdict import Call, Modifier, Shot, Standing
-from tactics.model.board import Board, Light
+from tactics.model.board import Light
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
-from tactics.model.geometry import Body, Square, centre, square_at
+from tactics.model.geometry import Body, Square, square_at
 from tactics.model.heights import to_the_millimetre
 from tactics.model.kit import Stowed
 from tactics.model.scene import Object, Scene

@@ -28,7 +28,15 @@ from tactics.sight import index
 from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire, glimpsed
 from tactics.sight.relief import eyes_on
-from tactics.sight.slope import ORDINARY, End, Eyeline, Heights, heights_matter, standing, trace_between
+from tactics.sight.slope import (
+    ORDINARY,
+    End,
+    Eyeline,
+    Heights,
+    heights_matter,
+    standing,
+    trace_between,
+)
 from tactics.sight.smoke import clouded, painted_smoke, smoke_top, veils
 from tactics.sight.taken import Useless, end_at, is_beside, is_taken, useless
 from tactics.sight.trace import Crossing, Touch, Trace, squares_crossed, trace
@@ -207,9 +215,7 @@ def line_of_fire(
     last = (crossed or [square_at(end)])[-1] if isinstance(target, Wall) else target
     thin, there = isinstance(target, Wall), scene.by_square.get
     ends = there(origin), None if isinstance(target, Wall) else there(target)
-    passed = {
-        f.mark: f for f in map(there, crossed) if f and f is not ends[0] and f is not ends[1]
-    }
+    passed = {f.mark: f for f in map(there, crossed) if f and f is not ends[0] and f is not ends[1]}
     near, far = scene.body_at(origin), Body(last) if thin else scene.body_at(last)
     smoke = painted_smoke(board)
     shelters = [

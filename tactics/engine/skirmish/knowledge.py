@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from tactics.engine.events import Attacked
-from tactics.engine.skirmish.lookout import Lookout, around, ring, squares_of, sees_otherwise
+from tactics.engine.skirmish.lookout import Lookout, around, ring, sees_otherwise, squares_of
 from tactics.engine.skirmish.state import Knowledge
 from tactics.engine.skirmish.view import Sighting
 from tactics.games import game_of
@@ -145,7 +145,9 @@ def _witnesses(
             f
             for f in others
             if (known := witness_of(f.mark)) == mover
-            or (not known and (odd_eyes or in_view(f.at[1], f.at[0]) or _stands_out(scene.board, f)))
+            or (
+                not known and (odd_eyes or in_view(f.at[1], f.at[0]) or _stands_out(scene.board, f))
+            )
         ]
     elif mover and steady:
         others = [] if scene.by_mark[mover].hidden else [scene.by_mark[mover]]

@@ -43,8 +43,8 @@ class StepsValues:
 
     @cached_property
     def glare_cosine_squared(self) -> Fraction:
-        """With the cosine's sign. It is exact for 30°, 45°, 60° and 90°, which lines can tie with."""
-        cosine = math.cos(math.radians(min(180, self.glare_degrees)))
+        """With the cosine's sign. Exact for 30°, 45°, 60° and 90°, which lines can tie with."""
+        cosine = math.cos(math.radians(min(180.0, float(self.glare_degrees))))
         return Fraction(cosine * abs(cosine)).limit_denominator()
 
 
