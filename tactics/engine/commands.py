@@ -172,9 +172,10 @@ class ShiftGrid:
 
 @dataclass(frozen=True)
 class Reread:
-    """The scene as its file now has it."""
+    """The scene as its file now has it, or as its fight left it."""
 
     scene: Scene
+    from_fight: bool = False
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,14 @@ def bands(scene: Scene, shooter: Figure, origin: Square | None = None) -> Iterat
             yield Tag(at, reasons.phrase(band.reason), palette.COOL, palette.INK, size=11)
 
 
+def as_imagined(scene: Scene, shooter: Figure) -> Scene:
+    """A figure that is imagined on another square does not stand in its own way."""
+    real = scene.by_mark.get(shooter.mark)
+    return scene.with_figure(shooter) if real and real.at != shooter.at else scene
+
+
 def field(scene: Scene, shooter: Figure) -> Layer:
+    scene = as_imagined(scene, shooter)
     grades = game_of(scene).grades(scene, shooter)
     # Barrels and water in the shadow of a wall would otherwise shine out of it.
     furniture = clear(scene.board) & (grades == Grade.NOBODY.value)

@@ -56,6 +56,7 @@ class SideView:
     @classmethod
     def of(cls, scene: Scene, verdict: Verdict) -> "SideView":
         target = verdict.target if isinstance(verdict.target, Figure) else None
+        scene = evidence.as_imagined(scene, verdict.shooter)
         return cls(scene, verdict.line, evidence.colour_of(verdict), verdict.shooter, target)
 
     @cached_property

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tactics.engine.skirmish import commands, movement, pointing
 from tactics.engine.skirmish.preview import Prospect, best_first
+from tactics.engine.skirmish.view import HALVES
 from tactics.games import game_of
 from tactics.games.reasons import Refusal
 from tactics.games.verdict import Shot
@@ -107,6 +108,11 @@ def _no_way(seat: Controls, square: Square) -> str:
         move = commands.Move(movement.way_to(seat.view, square, zigzag=False))
         if (refusal := seat.judge(move).refusal) and refusal.phrase in _BY_HEIGHTS:
             return reasons.sentence(refusal)
+        scene, figure = seat.scene, seat.view.active
+        whole_turn = HALVES * movement.pace(scene, figure) * float(scene.board.metres_per_square)
+        climbs = movement.climbs(scene.board, figure.at, move.path, figure.squares)
+        if not seat.view.free and any(c.ladder and c.cost_m > whole_turn for c in climbs):
+            return _("This ladder takes a whole turn: stop beside it, then climb one square.")
     return fights.no_way(seat.view)
 
 

@@ -113,8 +113,13 @@ def overlooked(board: Board, post: Square, screens: Mask | None = None) -> Rings
 
 
 def merged(rings: Rings) -> Rings:
-    """Rings without holes as one outline, with as few points as will do."""
-    ground = shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in rings])
+    """As one outline, with as few points as will do. A ring's holes follow it."""
+    pieces: list[list[Array]] = []
+    for ring in rings:
+        if shapely.LinearRing(ring).is_ccw or not pieces:  # clockwise on the screen
+            pieces.append([])
+        pieces[-1].append(ring)
+    ground = shapely.union_all([shapely.Polygon(edge, holes).buffer(0) for edge, *holes in pieces])
     return rings_of(shapely.simplify(ground, _FINE))
 
 

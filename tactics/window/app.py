@@ -119,8 +119,11 @@ class App:
         self.notice, self._notice_left = message, 2.5 + len(message) / 30 if message else 0
 
     def _leave(self, then: Callable[[], object]) -> None:
-        """For other work: both the board on show and the one that is parked."""
-        self.screen.leave(partial(self.parked.leave, then) if self.parked else then)
+        """For other work. The board on show is left last, so that Continue opens it."""
+        if self.parked:
+            self.parked.leave(partial(self.screen.leave, then))
+        else:
+            self.screen.leave(then)
 
     def _begin_work(self, screen: Screen) -> None:
         self.parked = None

@@ -5,7 +5,9 @@ import pytest
 from tactics.formats.load import open_file
 from tactics.referee import autosave
 from tactics.referee.roles import GAME_MASTER
+from tactics.system.i18n import speaking
 from tactics.window.skirmish.result import ResultDialog
+from tactics.window.start.recent import recent_work
 from tests.places import SAMPLES
 from tests.window.driver import Driver
 from tests.window.test_skirmish import fight, settle
@@ -77,6 +79,7 @@ def test_a_fights_board_is_taken_into_its_preparation_as_one_step(tmp_path):
     w.keys("f9")
     assert (w.screen.referee.preparing, len(w.scene.figures)) == (True, 3)
     w.click("take_over")
+    assert w.log == "The board is now as the fight left it."
     assert {f.mark: f.at for f in w.scene.figures} == {"S": (1, 0), "a": (3, 0)}
     w.keys("ctrl+z")
     assert len(w.scene.figures) == 3
@@ -115,3 +118,33 @@ def test_a_fight_of_each_release_is_played_on_to_its_end(name):
             break
     assert isinstance(w.dialog, ResultDialog)
     assert len(referee.entries) > before + len(referee.sides)
+
+
+def test_a_player_in_fog_does_not_slip_into_the_preparation(window):
+    w = window("S.#..A", SIDES)
+    begin(w)
+    w.keys("return", "ctrl+z", "f9")
+    assert (w.dialog.title, sorted(w.scene.by_mark)) == ("Show everything?", ["S"])
+    w.keys("return")
+    assert (w.screen.referee.preparing, sorted(w.scene.by_mark)) == (True, ["A", "S"])
+
+
+def test_continue_opens_the_fight_although_its_map_was_saved_on_leaving(window):
+    w = window("S....A ......", SIDES + "[skirmish]\nfog = false")
+    w.drag((5, 0), (4, 0))
+    begin(w)
+    w.click((0, 1))
+    settle(w)
+    w.click("home")
+    w.keys("return", "c")
+    assert (w.screen.referee.preparing, w.scene.by_mark["S"].at) == (False, (0, 1))
+
+
+def test_a_fight_stays_one_row_of_the_list_in_another_language():
+    w = fight("S#a")
+    w.keys("e")
+    settle(w)
+    w.click("home")
+    with speaking("de"):
+        [work] = recent_work()
+    assert (work.title, work.detail) == ("Skirmish", "Round 2")

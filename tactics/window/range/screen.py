@@ -178,7 +178,8 @@ class RangeScreen(PreparingScreen):
         then, now = fight.scene, fight.view(GAME_MASTER).scene
         gone = tuple(then.by_mark.keys() - now.by_mark.keys())
         then = edited(then, ChangeFigures(remove=gone))
-        self.bench.do(Reread(replace(now, mission=then.mission, expectations=then.expectations)))
+        taken = replace(now, mission=then.mission, expectations=then.expectations)
+        self.bench.do(Reread(taken, from_fight=True))
 
     def _ways_back(self) -> list[Action]:
         if not isinstance(fight := self.shell.parked, TableScreen):

@@ -1,6 +1,9 @@
 """Saving a fight by hand, and leaving it without losing anything."""
 
+import os
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -53,6 +56,9 @@ class FightSaver:
     def leave(self, then: Callable[[], object]) -> None:
         def go() -> None:
             self.autosaver.close()
+            if path := self.autosaver.path:
+                with suppress(OSError):  # it is the latest work, though its map was saved since
+                    os.utime(path, (time.time(),) * 2)
             then()
 
         self._referee.record_undoing(looked=self._seating.mastering)

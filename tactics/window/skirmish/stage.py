@@ -152,6 +152,12 @@ class Stage(BoardScreen):
         return self.referee.view(GAME_MASTER).scene
 
     @property
+    def has_secrets(self) -> bool:
+        """Whether the preparation would show a player at the screen what the fight hides."""
+        hides = self.referee.private or any(figure.hidden for figure in self.truth.figures)
+        return hides and self.viewer is not None
+
+    @property
     def named(self) -> tuple[Named, ...]:
         return self.truth.files
 

@@ -139,7 +139,7 @@ class TableScreen(Stage):
         redo: Callable[[], object] | None = None
         if own and self.happened > earliest and referee.can_undo(role):
             undo = partial(self.rewind, self.take_back)
-        elif self.shell.parked and not (referee.preparing or referee.entries):
+        elif self.shell.parked and not (referee.preparing or referee.entries or self.has_secrets):
             undo = self.shell.switch
         if own and referee.can_redo(role):
             redo = partial(self.rewind, partial(referee.redo, role))

@@ -50,6 +50,15 @@ class Bar:
         why_not = "" if able else _("A side can concede in its own turn.")
         return Action("concede", _("Concede"), ask, "", "flag", able, worded=lost, why_not=why_not)
 
+    def _prepare(self) -> None:
+        shell = self.post.shell
+        if self.post.stage.has_secrets:
+            text = _("The preparation shows every figure and every secret. The fight waits.")
+            answer = Action("prepare", _("I am the game master"), shell.switch, "return")
+            shell.ask(Message(shell, _("Show everything?"), text, [answer]))
+        else:
+            shell.switch()
+
     def actions(self, history: list[Action]) -> tuple[list[Action], list[Action]]:
         stage, mastering, calls = self.post.stage, self.seating.mastering, self.bench.calls
         (home, browse, helping), referee = stage.shell.common(), stage.referee
@@ -75,9 +84,7 @@ class Bar:
             )
         if mastering or stage.shell.parked:
             told = _("Switch between preparing and fighting")
-            worded.insert(
-                0, Action("switch", _("Prepare"), stage.shell.switch, "f9", "edit", told=told)
-            )
+            worded.insert(0, Action("switch", _("Prepare"), self._prepare, "f9", "edit", told=told))
         right = [*(replace(action, worded=True) for action in worded), *usual]
         if mastering and referee.fog:
             right.insert(0, announce)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tactics.formats import fight
 from tactics.referee import autosave
 from tactics.system import folders, settings, window_locks
-from tactics.system.i18n import _
+from tactics.system.i18n import LANGUAGES, _, speaking
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,15 @@ def _modified(path: Path) -> datetime:
     return datetime.fromtimestamp(path.stat().st_mtime)
 
 
+def _stages() -> list[str]:
+    """Patterns for how far a fight has come, in whichever language it was saved."""
+    found = []
+    for code in LANGUAGES:
+        with speaking(code):
+            found += [_("Round {round}").format(round=r"\d+"), _("Free play")]
+    return found
+
+
 def _autosave(path: Path) -> RecentWork:
     """Told from its name alone, since reading a long fight takes seconds."""
     title = folders.told(path)[0]
@@ -47,8 +56,7 @@ def _autosave(path: Path) -> RecentWork:
         unsaved = autosave.is_unsaved(path)
         detail = _("Unsaved changes") if unsaved else _("Autosave")
         return RecentWork(path, title, detail, _modified(path), "edit", settled=not unsaved)
-    stages = [_("Round {round}").format(round=r"\d+"), _("Free play")]
-    if found := re.fullmatch(rf"(.+) ({'|'.join(stages)})", title):
+    if found := re.fullmatch(rf"(.+) ({'|'.join(_stages())})", title):
         return RecentWork(path, found[1], found[2], _modified(path), "melee")
     return RecentWork(path, title, _("Autosave"), _modified(path), "melee")
 
