@@ -18,6 +18,7 @@ from tactics.model.derived import derived
 from tactics.model.figure import SHEET, Figure, Stance
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
+from tactics.model.weapon import Weapon
 from tactics.sight.directions import Array
 
 DOWN = 6.0  # in points of health: what downing somebody is worth beyond the damage
@@ -66,6 +67,12 @@ def _lane(scale: Fraction, first: Terrain) -> Board:
     return Board(terrain, metres_per_square=scale)
 
 
+@derived
+def _hashed(weapon: Weapon) -> frozenset[Weapon]:
+    """For a key. A set works its hash out once, and a weapon's fractions are slow to hash."""
+    return frozenset([weapon])
+
+
 def _chances(scene: Scene, shooter: Figure, target: Figure, first: Terrain) -> Array:
     """Trial shots down an empty lane, so that no rule of any game is repeated here."""
     lane = _lane(scene.board.metres_per_square, first)
@@ -77,7 +84,7 @@ def _chances(scene: Scene, shooter: Figure, target: Figure, first: Terrain) -> A
         return np.array([float(odds(game.assess(empty, shot)).hit) for shot in shots])
 
     game = (scene.rules, scene.house.key, scene.options)
-    key = (game, carried(scene, shooter), shooter, target)
+    key = (game, _hashed(carried(scene, shooter)), shooter, target)
     return remembered(lane, key, trials)
 
 
@@ -86,10 +93,9 @@ def shot_worth(
 ) -> Array:
     """`covered` is 0 or False in the open, 1 or True as behind a low wall, 2 behind crates."""
     chance = np.interp(distance, _DISTANCES, _chances(scene, shooter, target, Terrain.FLOOR))
-    for degree, first in enumerate(_DEGREES[1:], 1):
-        if (behind := covered == degree).any():
-            chances = _chances(scene, shooter, target, first)
-            chance = np.where(behind, np.interp(distance, _DISTANCES, chances), chance)
+    for degree in range(1, int(covered.max(initial=0)) + 1):
+        behind = _chances(scene, shooter, target, _DEGREES[degree])
+        chance = np.where(covered == degree, np.interp(distance, _DISTANCES, behind), chance)
     return chance * hit_worth(scene, shooter, target)
 
 

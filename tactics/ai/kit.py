@@ -47,7 +47,9 @@ class Use(NamedTuple):
 
 def _squares(scene: Scene, a: Square, b: Square) -> float:
     board = scene.board
-    rise = board.ground_at(a) - board.ground_at(b) if board.holds(b) else 0
+    if not (board.heights and board.holds(b)):
+        return math.dist(a, b)
+    rise = board.ground_at(a) - board.ground_at(b)
     return math.hypot(math.dist(a, b), rise / board.metres_per_square)
 
 

@@ -136,7 +136,7 @@ class Game(ABC):
         """In metres, as it stands or lies. An object is aimed at as an ordinary figure is."""
         if not isinstance(target, Figure):
             return ORDINARY
-        upright = target.stance == Stance.STANDING or not self.has("stance")
+        upright = target.stance not in _LEFT or not self.has("stance")
         if upright and target.height_m == ORDINARY_M:
             return ORDINARY
         return to_the_millimetre(target.height_m) * (1 if upright else _LEFT[target.stance])

@@ -42,7 +42,7 @@ def _flight(
         free = [own for own in free if not taken.crosses_cover_of(scene, own, centre(at))]
     if not free:
         return near[0], Reason(Refusal.OWN_COVER, {"shooter": thrower})
-    rise_m = board.ground_at(at) - board.ground_under(thrower.body)
+    rise_m = board.ground_at(at) - board.ground_under(thrower.body) if board.heights else None
     distance = Distance.of(centre(free[0]), centre(at), board.metres_per_square, rise_m)
     if grenade.range_m and not distance.within(grenade.range_m):
         facts = {"distance": distance, "range": grenade.range_m}

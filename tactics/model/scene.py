@@ -148,7 +148,7 @@ class Scene(Sendable):
     def air(self) -> Hashable:
         """All that bears on sight besides the board and the figures, for a cache's key."""
         lights = () if self.board.light is Light.BRIGHT else (self.loose_lamps, self.glow)
-        return self.house.key, lights, self.smokes
+        return frozenset([(self.house.key, lights, self.smokes)])  # which works its hash out once
 
     def object_at(self, spot: Spot) -> Object | None:
         terrain = self.board.terrain_at(spot)

@@ -98,8 +98,9 @@ def field(scene: Scene, shooter: Figure) -> Layer:
     # Barrels and water in the shadow of a wall would otherwise shine out of it.
     furniture = clear(scene.board) & (grades == Grade.NOBODY.value)
     if furniture.any():
+        eyes = game_of(scene).eyes_of(scene, shooter)
         for origin in shooter.body.squares:
-            furniture &= ~field_of_fire(scene.board, origin)
+            furniture &= ~field_of_fire(scene.board, origin, eyes)
         grades[furniture] = Grade.BLOCKED
     return (Squares(grades, palette.GRADES),)
 

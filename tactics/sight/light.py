@@ -41,24 +41,24 @@ def light_at(scene: Scene, square: Spot, *, at_object: bool = False) -> Light:
 
 
 @derived
-def _worked_out(board: Board) -> dict[Fraction, Array]:
+def _worked_out(board: Board) -> dict[tuple[int, int], Array]:
     return {}
 
 
 def light_levels(scene: Scene) -> Array:
     """`light_at` for every square that is clear of full cover."""
     board, spread = scene.board, scene.house.board.dim_radius
-    known = _worked_out(board)
+    known, key = _worked_out(board), spread.as_integer_ratio()  # a fraction is slow to hash
     if board.lit:
-        known[spread] = np.frombuffer(board.lit, np.uint8).reshape(board.terrain.shape)
-    elif spread not in known:
+        known[key] = np.frombuffer(board.lit, np.uint8).reshape(board.terrain.shape)
+    elif key not in known:
         everywhere = np.full(board.terrain.shape, board.light, np.uint8)
-        known[spread] = _raised(scene, everywhere, board.lamps)
+        known[key] = _raised(scene, everywhere, board.lamps)
     if board.light is Light.BRIGHT or not (scene.loose_lamps or scene.glow):
-        return known[spread]
+        return known[key]
 
     def with_loose_lamps() -> Array:
-        levels = _raised(scene, known[spread].copy(), scene.loose_lamps)
+        levels = _raised(scene, known[key].copy(), scene.loose_lamps)
         for (x, y), level in scene.glow:
             levels[y, x] = max(levels[y, x], level)
         return levels

@@ -141,9 +141,9 @@ def _shelter(
 def _low_walls(
     scene: Scene, origin: Square, end: Point, target: Body | None, ignoring: Spot | None
 ) -> list[Shelter]:
-    board, start, reach = scene.board, centre(origin), scene.house.board.low_wall_reach
-    if not board.low.walls:
+    if not (board := scene.board).low.walls:
         return []
+    start, reach = centre(origin), scene.house.board.low_wall_reach
     length, shooter = Distance.of(start, end, Fraction(1)).squared, scene.body_at(origin)
 
     def shelters(share: Fraction) -> bool:

@@ -109,7 +109,10 @@ def veiled(scene: Scene, origin: Square, eyes: Eyes, targets: Mask) -> Mask:
             found |= dips(dx, dy, _above(board, flat, ORDINARY_EYES, eyes), 0, 0, top - eyes.level)
     hidden.put(flat, found)
     around = np.s_[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2]
-    hidden[around] &= abs(board.ground[around] - board.ground[y, x]) > _step(board)
+    if board.heights:
+        hidden[around] &= abs(board.ground[around] - board.ground[y, x]) > _step(board)
+    else:
+        hidden[around] = False
     return hidden
 
 

@@ -1,7 +1,8 @@
 """Figures of any size and height on seeded terraces: every way of asking gives the same answer."""
 
+import json
 import random
-from dataclasses import replace
+from dataclasses import asdict, replace
 from fractions import Fraction
 from itertools import permutations
 
@@ -11,6 +12,7 @@ import pytest
 import tactics
 from tactics.api.sight import Scenario
 from tactics.engine.footing import fits, levelled
+from tactics.formats.save import scenario_text
 from tactics.games import common, game_of, grenades
 from tactics.games.verdict import Burst, Shot
 from tactics.model.board import Lamp, Light
@@ -50,6 +52,17 @@ def test_large_figures_have_the_references_line_footing_and_neighbours():
             assert common.engaged(found, *enemies) == (beside and wanted.cover != "full"), seed
             told = tactics.sight_line(Scenario(found), one.at, other.at, whole_figures=True)
             assert (told.cover, told.distance_m) == (line.cover, float(line.distance)), seed
+
+
+def test_the_command_says_what_python_says(tmp_path, run):
+    for seed in range(2 * TIMES):
+        path = tmp_path / f"{seed}.toml"
+        path.write_text(scenario_text(built(peopled(seed)), path), encoding="utf-8")
+        scenario = tactics.load(path)
+        for (one, start), (other, end) in permutations(scenario.figures.items(), 2):
+            told = tactics.sight_line(scenario, start, end, whole_figures=True)
+            said = run("sight", path, one, other, "--json").out
+            assert json.loads(said) == json.loads(json.dumps(asdict(told))), seed
 
 
 def night(ground, seed, rules, place=lambda point: point):
