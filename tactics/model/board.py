@@ -16,7 +16,7 @@ from tactics.model.backdrop import Backdrop
 from tactics.model.cache import cached
 from tactics.model.derived import Sendable, forget
 from tactics.model.geometry import UNIT, Body, Distance, Point, Square, adjacent, between, centre
-from tactics.model.heights import MILLIMETRES, Tops
+from tactics.model.heights import Tops, in_metres
 from tactics.model.mission import Zone
 from tactics.model.terrain import FULL, LOW, Terrain
 
@@ -151,6 +151,9 @@ class Prop:
         return self.over("wreck" if self.look in ONE_PIECE else self.look, left)
 
 
+_TERRAINS = tuple(Terrain)  # an enum is slow to call
+
+
 @dataclass(frozen=True, eq=False)
 class CoverLayer:
     """The squares and thin walls of one class of cover. Sight hangs its indexes on these."""
@@ -238,7 +241,7 @@ class Board(Sendable):
 
     def ground_at(self, square: Square) -> Fraction:
         """In metres."""
-        return Fraction(self.ground.item(square[1], square[0]), MILLIMETRES)
+        return in_metres(self.ground.item(square[1], square[0]))
 
     def squares_by(self, point: tuple[float | Fraction, float | Fraction]) -> list[Square]:
         """The one, two or four that a point is in or on; off the map, the nearest."""
@@ -284,12 +287,13 @@ class Board(Sendable):
         return not self.heights and self.tops == Tops() and not any(w.top_m for w in self.walls)
 
     def holds(self, square: Square) -> bool:
-        return 0 <= square[0] < self.width and 0 <= square[1] < self.height
+        height, width = self.terrain.shape
+        return 0 <= square[0] < width and 0 <= square[1] < height
 
     def terrain_at(self, spot: Spot) -> Terrain:
         if isinstance(spot, Wall):
             return spot.terrain
-        return Terrain(self.terrain.item(spot[1], spot[0]))
+        return _TERRAINS[self.terrain.item(spot[1], spot[0])]
 
     @cached_property
     def _props(self) -> dict[Spot, str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from tactics.model.terrain import Terrain
 
@@ -11,8 +12,13 @@ ORDINARY_M = Decimal("1.8")  # a standing figure that does not say otherwise
 EYES = Fraction(8, 9)  # of a figure's height
 
 
+@lru_cache(maxsize=4096)  # a fraction is slow to make
+def in_metres(millimetres: int) -> Fraction:
+    return Fraction(millimetres, MILLIMETRES)
+
+
 def to_the_millimetre(metres: Fraction | Decimal) -> Fraction:
-    return Fraction(round(metres * MILLIMETRES), MILLIMETRES)
+    return in_metres(round(metres * MILLIMETRES))
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,17 @@ Its shapes are placed in pixels, so every output draws them with a camera that o
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import SupportsFloat
 
 import numpy as np
 
 from tactics.games.verdict import Attack, Verdict
+from tactics.model.board import Spot
+from tactics.model.copying import replace
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, square_at
 from tactics.model.scene import Scene
@@ -75,8 +77,8 @@ def beside(scene: Scene, attack: Attack | None) -> SideView | None:
 
 
 def _stroke(points: list[Point], colour: Colour, width: float, *, dashed: bool = False) -> Strokes:
-    ends = np.array([(*a, *b) for a, b in pairwise(points)]).reshape(-1, 4)
-    return Strokes(ends, colour, width, dashed=dashed)
+    corners = np.array(points)
+    return Strokes(np.hstack([corners[:-1], corners[1:]]), colour, width, dashed=dashed)
 
 
 def _box(left: float, top: float, right: float, bottom: float) -> tuple[Point, ...]:
@@ -89,7 +91,7 @@ class _Drawing:
         self.near, self.far, board = view.profile.near, view.profile.far, view.scene.board
         self.seen, self.bottom = board.seen, self.height - _FOOT
         uprights = view.profile.uprights
-        self.known = [*filter(self._is_known, uprights)] if board.unseen else uprights
+        self.known = [each for each in uprights if self._is_known(each.spot)]
         self.length_m = math.dist(self.line.start, self.line.end) * float(board.metres_per_square)
         self.low, high = self._heights()
         self.upward = (self.bottom - _SOIL - _ABOVE) / (high - self.low)  # pixels to a metre
@@ -100,14 +102,15 @@ class _Drawing:
         blocked, slope = self.line.trace.blocked, self.line.slope
         self.hidden = slope.hidden_share if slope and not blocked else Fraction(0)
 
-    def _is_known(self, upright: Upright) -> bool:
-        return not isinstance(upright.spot, tuple) or self.seen.item(upright.spot[::-1])
+    def _is_known(self, spot: Spot) -> bool:
+        return not isinstance(spot, tuple) or self.seen.item(spot[1], spot[0])
 
     def _heights(self) -> tuple[float, float]:
         """A mountain or a gorge on the way is cut off, so that the figures stay large."""
         feet = float(min(self.near.ground_m, self.far.ground_m))
         heads = float(max(end.ground_m + end.height_m for end in (self.near, self.far)))
         tops = [feet, heads, *(float(each.top_m) for each in self.known if each.top_m is not None)]
+        tops += [each.ground_m for each in self.view.profile.ground if self._is_known(each.square)]
         spare = max(heads - feet, 4)
         return max(min(tops), feet - spare * 0.75), min(max(tops), heads + spare)
 
@@ -199,10 +202,10 @@ class _Drawing:
         for end, share in ((self.near, 0), (self.far, 1)):
             rim = self.width / 2 + self.way * (share - 0.5) * self.width
             yield Area(_box(rim, self.y(end.ground_m), self.x(share), self.bottom), _BEYOND)
-        squares = [each for each in self.view.profile.uprights if each.stuff is Stuff.GROUND]
+        squares = self.view.profile.ground
         beyond = self.way * self.half_square
         stop = self.x(0) - beyond
-        for known, stretch in groupby(squares, self._is_known):
+        for known, stretch in groupby(squares, lambda each: self._is_known(each.square)):
             points: list[Point] = []
             for each in stretch:
                 y, start = self.y(each.ground_m), stop

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from tactics.model.board import Spot, Wall
 from tactics.model.figure import Figure
 from tactics.model.geometry import UNIT, Square, whole
-from tactics.model.heights import to_the_millimetre
+from tactics.model.heights import MILLIMETRES, to_the_millimetre
 from tactics.model.scene import Scene
 from tactics.model.terrain import LOW, Terrain
 from tactics.sight.line import Line, ends_of
@@ -20,7 +21,6 @@ from tactics.sight.trace import squares_crossed, trace
 
 
 class Stuff(StrEnum):
-    GROUND = "ground"
     FULL_COVER = "full_cover"
     LOW_COVER = "low_cover"
     SMOKE = "smoke"
@@ -40,11 +40,20 @@ class Upright:
     figure: Figure | None = None
 
 
+class Underfoot(NamedTuple):
+    """One square's ground. It is only drawn, and a long line has hundreds, so floats will do."""
+
+    square: Square
+    leave: float  # a share of the line
+    ground_m: float
+
+
 @dataclass(frozen=True)
 class Profile:
     near: End
     far: End
-    uprights: tuple[Upright, ...]  # the ground of every square too, the ends' included
+    ground: tuple[Underfoot, ...]  # the ends' included
+    uprights: tuple[Upright, ...]
 
 
 def profile(scene: Scene, line: Line) -> Profile:
@@ -67,28 +76,32 @@ def _profile(asked: _Asked) -> Profile:
     scene, line = asked.scene, asked.line
     near, far = ends_of(scene, line)
     board, eyeline = scene.board, Eyeline(scene.board, near, far)
-    found = [
-        upright
-        for square, enter, leave in _squares_under(line)
-        if board.holds(square)
-        for upright in _on_square(scene, eyeline, square, enter, leave)
-    ]
+    ground, found, clouds, floor = [], list[Upright](), smoke(scene), Terrain.FLOOR.value
+    for square, enter, leave in _squares_under(line):
+        if not board.holds(square):
+            continue
+        x, y = square
+        ground.append(Underfoot(square, leave[0] / leave[1], board.ground.item(y, x) / MILLIMETRES))
+        bare = board.terrain.item(y, x) == floor and not clouds.item(y, x)
+        if not bare or square in scene.by_square:
+            found += _on_square(scene, eyeline, square, Fraction(*enter), Fraction(*leave))
     if board.walls and line.start != line.end:
         for upright in _thin(scene, eyeline):
             insort(found, upright, key=lambda each: each.enter)
-    return Profile(near, far, tuple(found))
+    return Profile(near, far, tuple(ground), tuple(found))
 
 
-def _squares_under(line: Line) -> Iterator[tuple[Square, Fraction, Fraction]]:
-    """In order, with the shares at which the line enters and leaves each."""
-    last, enter = line.origin, Fraction(0)
+def _squares_under(line: Line) -> Iterator[tuple[Square, tuple[int, int], tuple[int, int]]]:
+    """In order, with the shares at which the line enters and leaves each, as part and whole."""
+    last = origin = line.origin
+    enter = 0, 1
     spans = [abs(b - a) for a, b in zip(whole(line.start), whole(line.end), strict=True)]
-    for square in squares_crossed(line.origin, line.end):
+    for square in squares_crossed(origin, line.end):
         axis = 0 if square[0] != last[0] else 1
-        leave = Fraction(abs(square[axis] - line.origin[axis]) * UNIT - UNIT // 2, spans[axis])
+        leave = abs(square[axis] - origin[axis]) * UNIT - UNIT // 2, spans[axis]
         yield last, enter, leave
         last, enter = square, leave
-    yield last, enter, Fraction(1)
+    yield last, enter, (1, 1)
 
 
 def _low_top(scene: Scene, spot: Spot) -> Fraction:
@@ -101,7 +114,6 @@ def _on_square(
 ) -> Iterator[Upright]:
     board, figure = scene.board, scene.by_square.get(square)
     ground, terrain = board.ground_at(square), board.terrain_at(square)
-    yield Upright(Stuff.GROUND, enter, leave, ground, ground, square)
     if terrain is not Terrain.FLOOR and (rise := top_of(board, square)) != 0:
         top = None if rise is None else ground + rise
         yield Upright(Stuff.FULL_COVER, enter, leave, ground, top, square)

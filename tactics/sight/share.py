@@ -15,10 +15,10 @@ from typing import TypeAlias
 import shapely
 
 from tactics.model.board import CoverLayer, Spot, Wall
-from tactics.model.geometry import STEPS, UNIT, Point, Square, square_at, whole
+from tactics.model.geometry import UNIT, Point, Square, whole
+from tactics.model.terrain import FULL
 from tactics.sight import index
 from tactics.sight.slope import Eyeline, grid_cuts, top_of
-from tactics.sight.trace import squares_crossed
 
 Exact: TypeAlias = int | Fraction
 
@@ -98,20 +98,6 @@ def _edges(
                 yield tree.segments.ends[row].tolist()
 
 
-def _by_triangle(start: Point, end: Point) -> Iterator[Square]:
-    """The squares that the triangle may meet. It is nowhere more than half a square aside."""
-    dx, dy = end[0] - start[0], end[1] - start[1]
-    crossed, length = (
-        (square_at(start), *squares_crossed(square_at(start), end)),
-        math.hypot(dx, dy),
-    )
-    corner = (abs(dx) + abs(dy)) / 2 + 1e-6  # how far a square reaches, times the length
-    for i, j in {(x + a, y + b): None for x, y in crossed for a, b in ((0, 0), *STEPS)}:
-        x, y = i + 0.5 - start[0], j + 0.5 - start[1]
-        if (abs(dx * y - dy * x) - corner) * length <= (dx * x + dy * y + corner) / 2:
-            yield i, j
-
-
 def _stands_clear(eyeline: Eyeline, square: Square, top: Fraction | None) -> bool:
     """Whether all of a square surely lies between the ends, and rises above all the rays."""
     (x, y), (far_x, far_y) = eyeline.near.point, eyeline.far.point
@@ -127,10 +113,16 @@ def _topped_edges(
     eyeline: Eyeline, ignoring: Spot | None
 ) -> Iterator[tuple[Sequence[Exact], Fraction | None]]:
     board, start, end = eyeline.board, eyeline.near.point, eyeline.far.point
-    near = [square for square in _by_triangle(start, end) if board.holds(square)]
-    near = [square for square in near if square != ignoring]
-    solid = (at for at in near if any(c.squares.item(at[1], at[0]) for c in board.full_cover))
-    for x, y in chain(solid, eyeline.high_ground(near, eyeline.far.eyes_m)):
+    columns, rows = eyeline.squares_near(0.5)
+    # Those in the middle come first, since one of them often hides it all.
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    order = abs(dx * (rows + (0.5 - start[1])) - dy * (columns + (0.5 - start[0]))).argsort()
+    columns, rows = columns[order], rows[order]
+    full = FULL.take(board.terrain[rows, columns])
+    solid = zip(columns[full].tolist(), rows[full].tolist(), strict=True)
+    for x, y in chain(eyeline.high_ground(columns, rows, eyeline.far.eyes_m), solid):
+        if (x, y) == ignoring:
+            continue
         top = eyeline.top_at((x, y))
         if _stands_clear(eyeline, (x, y), top):
             # Its diagonals cast the same shadow as its sides, and one of them most of it.

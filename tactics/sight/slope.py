@@ -5,24 +5,28 @@ top, and then touches are counted as on a flat map. Heights are fractions of met
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 from tactics.model.board import Board, Spot, Wall
 from tactics.model.copying import replace
 from tactics.model.geometry import Body, Point, Square, centre
 from tactics.model.heights import EYES, MILLIMETRES, ORDINARY_M, to_the_millimetre
 from tactics.model.terrain import FULL, Terrain
+from tactics.sight.directions import Array
 from tactics.sight.trace import Crossing, Meetings, Touch, Trace, followed, meetings, span, trace
 
 ORDINARY = Fraction(ORDINARY_M)
-_NO_RISE = Fraction(0)
+_NO_RISE = _START = Fraction(0)
 _FULL = FULL.tolist()  # numpy is slow to index by an enum
 _HALF_DIAGONAL = 0.71  # of a square, rounded up by far more than floats are off by
+_ROUND = np.mgrid[-1:2, -1:2].reshape(2, -1)  # a square and its neighbours
 
 Heights: TypeAlias = tuple[Fraction, Fraction] | None
 """How tall shooter and target are, in metres; None if both are ordinary."""
@@ -121,7 +125,22 @@ class Eyeline:
     def own(self) -> frozenset[Square]:
         return frozenset((*self.near.own, *self.far.own))
 
-    def high_ground(self, squares: Iterable[Square], end_m: Fraction) -> Iterator[Square]:
+    def squares_near(self, spread: float = 0) -> tuple[Array, Array]:
+        """x and y of all that it may meet, row by row. `spread` is how far aside it may end."""
+        (x, y), (far_x, far_y), board = self.near.point, self.far.point, self.board
+        dx, dy = far_x - x, far_y - y
+        # One point for each square's length, with the squares round it, holds more than enough.
+        shares = np.linspace(0, 1, math.ceil(max(abs(dx), abs(dy))) + 1)[:, None]
+        columns = (np.floor(x + shares * dx).astype(int) + _ROUND[0]).clip(0, board.width - 1)
+        rows = (np.floor(y + shares * dy).astype(int) + _ROUND[1]).clip(0, board.height - 1)
+        rows, columns = np.divmod(np.unique(rows * board.width + columns), board.width)
+        across, down = columns + (0.5 - x), rows + (0.5 - y)
+        corner = (abs(dx) + abs(dy)) / 2 + 1e-6  # how far a square reaches, times the length
+        aside = (abs(dx * down - dy * across) - corner) * math.hypot(dx, dy)
+        near = aside <= (dx * across + dy * down + corner) * spread
+        return columns[near], rows[near]
+
+    def high_ground(self, columns: Array, rows: Array, end_m: Fraction) -> Iterator[Square]:
         """Those without full cover whose ground may rise above the line from the eyes to `end_m`.
 
         Floats only spare the exact test where it could not be close.
@@ -131,19 +150,21 @@ class Eyeline:
         depth, eyes = dx * dx + dy * dy, float(self.near.eyes_m)
         rise = float(end_m) - eyes
         lowest = eyes - abs(rise) * _HALF_DIAGONAL / math.sqrt(depth) - 1e-6
-        for i, j in squares:
-            share = ((i + 0.5 - x) * dx + (j + 0.5 - y) * dy) / depth
-            high = board.ground.item(j, i) > (lowest + share * rise) * MILLIMETRES
-            if high and (i, j) not in self.own and not _FULL[board.terrain.item(j, i)]:
-                yield i, j
+        shares = ((columns + (0.5 - x)) * dx + (rows + (0.5 - y)) * dy) / depth
+        high = board.ground[rows, columns] > (lowest + shares * rise) * MILLIMETRES
+        high &= ~FULL.take(board.terrain[rows, columns])
+        squares = zip(columns[high].tolist(), rows[high].tolist(), strict=True)
+        return (square for square in squares if square not in self.own)
 
     def top_at(self, square: Square) -> Fraction | None:
         """Of a square's ground, with the full cover on it. Nobody stands in cover at an end."""
+        ground = self.board.ground_at(square)
+        if not _FULL[self.board.terrain.item(square[1], square[0])]:
+            return ground
         rise = top_of(self.board, square)
         if rise is None or (rise and centre(square) in (self.near.point, self.far.point)):
             return None
-        ground = self.board.ground_at(square)
-        return ground + rise if rise else ground
+        return ground + rise
 
     def thin_top(self, wall: Wall, point: tuple[Fraction, Fraction]) -> Fraction | None:
         rise = top_of(self.board, wall)
@@ -160,8 +181,7 @@ class Eyeline:
         board = self.board
         met = meetings(board.full_cover, self.near.point, self.far.point, ignoring)
         if ground and board.heights:
-            near = met.squares_near(board.width, board.height)
-            for square in self.high_ground(near, self.far.ground_m):
+            for square in self.high_ground(*self.squares_near(), self.far.ground_m):
                 met.meet_square(square)
         met.crossings = [replace(c, top=self._top(met, c.spots[0], c.enter)) for c in met.crossings]
         met.stretches = [part for whole in met.stretches for part in self._by_ground(met, whole)]
@@ -196,16 +216,16 @@ class Eyeline:
                 yield Crossing(share, share, met.point(share), (spot,), True, top)
 
     def _in_ground(self, spots: tuple[Spot, ...], *shares: Fraction) -> bool:
-        return any(
-            isinstance(spot, tuple)
-            and spot not in self.own
-            and self.incline.is_below(self.board.ground_at(spot), share)
-            for spot in spots
-            for share in shares
-        )
+        for spot in spots:
+            if isinstance(spot, tuple) and spot not in self.own:
+                for share in shares:
+                    if self.incline.is_below(self.board.ground_at(spot), share):
+                        return True
+        return False
 
-    def _below_tops(self, met: Meetings) -> Meetings:
-        kept = Meetings(met.start, met.end)
+    def _below_tops(self, met: Meetings) -> tuple[Meetings, list[Crossing]]:
+        """What is left of the meetings, and the squares and stretches that it passes over."""
+        kept, passed = Meetings(met.start, met.end), []
         for crossing in (*met.crossings, *met.stretches):
             if part := self.incline.part_below(crossing.top, crossing.enter, crossing.leave):
                 (kept.stretches if crossing.thin else kept.crossings).append(
@@ -217,21 +237,25 @@ class Eyeline:
                         ground=self._in_ground(crossing.spots, *part),
                     )
                 )
+            else:
+                passed.append(crossing)
         for share, there in met.points.items():
             on_a_centre = share in (0, 1)  # nobody stands on a wall, however low
             for side, spot in there:
                 if on_a_centre or self.incline.is_below(self._top(met, spot, share), share):
                     kept.points[share].append((side, spot))
-        return kept
+        return kept, passed
 
     def _hidden(self, passed: list[Crossing], met: Meetings) -> tuple[Fraction, Crossing | None]:
         eyes, highest, edge = self.near.eyes_m, self.far.ground_m, None
+        shade = Incline(eyes, highest)
         for crossing in passed:
             assert crossing.top is not None
             # Of a top above the eyes the near edge hides the most, and else the far edge.
-            share = crossing.enter if crossing.top > eyes else crossing.leave
-            if share and (shadow := eyes + (crossing.top - eyes) / share) > highest:
-                highest, edge = shadow, replace(crossing, enter=share, leave=share)
+            share = crossing.enter if shade.is_below(crossing.top, _START) else crossing.leave
+            if share and shade.is_below(crossing.top, share):
+                highest = eyes + (crossing.top - eyes) / share
+                shade, edge = Incline(eyes, highest), replace(crossing, enter=share, leave=share)
         if edge is None:
             return Fraction(0), None
         bare = top_of(self.board, edge.spots[0]) == 0
@@ -246,17 +270,14 @@ class Eyeline:
 
     def _passage(self, ignoring: Spot | None) -> Passage:
         met = self.on_the_plan(ignoring)
-        thin, found = list(self.thin_crossings(met)), self._below_tops(met).result()
+        kept, passed = self._below_tops(met)
+        thin, found = list(self.thin_crossings(met)), kept.result()
         tops = {crossing.enter: crossing.top for crossing in thin}
         found = Trace(
             tuple(replace(t, ground=self._in_ground(t.spots, t.share)) for t in found.touches),
             tuple(replace(c, top=tops[c.enter]) if c.through else c for c in found.crossings),
         )
-        passed = [
-            crossing
-            for crossing in (*met.crossings, *met.stretches, *thin)
-            if not self.incline.part_below(crossing.top, crossing.enter, crossing.leave)
-        ]
+        passed += [c for c in thin if not self.incline.is_below(c.top, c.enter)]
         cleared = any(top_of(self.board, crossing.spots[0]) for crossing in passed) or any(
             top_of(self.board, spot)
             and not self.incline.is_below(self._top(met, spot, share), share)

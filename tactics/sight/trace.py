@@ -52,6 +52,12 @@ class Crossing:
         return isinstance(self.spots[0], Wall)
 
 
+def _place(crossing: Crossing) -> tuple[float, Fraction, bool]:
+    """The float only spares most comparisons of fractions."""
+    part, of = crossing.enter.as_integer_ratio()
+    return part / of, crossing.enter, crossing.thin
+
+
 @dataclass(frozen=True)
 class Trace:
     touches: tuple[Touch, ...] = ()  # only those before the first crossing
@@ -110,12 +116,6 @@ class Meetings:
             xs = [xs[0] + (edge - self.start[1]) * self.dx / self.dy for edge in (y, y + 1)]
         left, right = math.floor(min(xs) - 0.01), math.floor(max(xs) + 0.01)
         return ((x, y) for x in range(max(first, left), min(stop, right + 1)))
-
-    def squares_near(self, width: int, height: int) -> Iterator[Square]:
-        """`squares_in` for a whole board."""
-        top, bottom = sorted((self.start[1], self.end[1]))
-        for y in range(max(0, math.ceil(top) - 1), min(height, math.floor(bottom) + 1)):
-            yield from self.squares_in([y, 0, width])
 
     def meet_square(self, square: Square) -> None:
         left, top = square[0] * UNIT, square[1] * UNIT
@@ -182,7 +182,7 @@ class Meetings:
             for side in sorted({side for side, _ in met}):
                 spots = tuple(dict.fromkeys(spot for s, spot in met if s == side))
                 touches.append(Touch(share, at, side, spots))
-        crossings.sort(key=lambda crossing: (crossing.enter, crossing.thin))
+        crossings.sort(key=_place)
         before = [t for t in touches if not crossings or t.share < crossings[0].enter]
         return Trace(tuple(before), tuple(crossings))
 

@@ -20,7 +20,7 @@ from tactics.games.verdict import (
     Standing,
     Verdict,
 )
-from tactics.model.board import Lamp, Light, Mask, remembered
+from tactics.model.board import Board, Lamp, Light, Mask, Spot, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import SHEET, Figure, Movement, Stance, Trait
 from tactics.model.geometry import Square
@@ -34,7 +34,7 @@ from tactics.sight.directions import Array
 from tactics.sight.light import light_from, light_levels
 from tactics.sight.line import Cover, Line, ends_of, walled_in
 from tactics.sight.share import Share, Width, visible_width, width_at_eyes
-from tactics.sight.slope import Eyeline, heights_matter
+from tactics.sight.slope import End, Eyeline, heights_matter
 from tactics.system.i18n import N_
 
 SIZE = Trait("size", N_("Size class"), int, 0, low=-20, high=20, shows=True, outward=True)
@@ -95,17 +95,17 @@ def _range(scene: Scene, weapon: Weapon) -> Fraction:
     return _range(scene, house.weapons["bow"])
 
 
+def _sloping_width(board: Board, near: End, far: End, ignoring: Spot | None = None) -> Width:
+    key = "width", near, far, ignoring
+    return remembered(board, key, lambda: width_at_eyes(Eyeline(board, near, far), ignoring))
+
+
 def _glimpse(scene: Scene, shot: Shot, line: Line) -> Glimpse:
     ignoring = None if isinstance(shot.target, Figure) else shot.spot
     board, heights = scene.board, GAME.heights(shot.shooter, shot.target)
     # In fog the same lines are asked after every step, since a figure may have come between.
     if heights_matter(board, heights):
-        near, far = ends_of(scene, line, heights)
-        width = remembered(
-            board,
-            ("width", near, far, ignoring),
-            lambda: width_at_eyes(Eyeline(board, near, far), ignoring),
-        )
+        width = _sloping_width(board, *ends_of(scene, line, heights), ignoring)
     else:
         width = remembered(
             board,
@@ -124,10 +124,14 @@ def _glimpse(scene: Scene, shot: Shot, line: Line) -> Glimpse:
 
 
 def _seen_in_return(scene: Scene, line: Line, reply: Shot) -> Share:
-    level = not heights_matter(scene.board, GAME.heights(reply.shooter, reply.target))
-    if level and max(reply.shooter.squares, scene.body_at(line.origin).size) == 1:
+    board, heights = scene.board, GAME.heights(reply.shooter, reply.target)
+    if max(reply.shooter.squares, scene.body_at(line.origin).size) == 1:
         # The width alone settles most blocked lines, at a fraction of the cost.
-        width = visible_width(scene.board.full_cover, line.end, line.start)
+        if heights_matter(board, heights):
+            near, far = ends_of(scene, line, heights and (heights[1], heights[0]))
+            width = _sloping_width(board, far, near)
+        else:
+            width = visible_width(board.full_cover, line.end, line.start)
         if not width.open:
             return width.share
     return _glimpse(scene, reply, GAME.line(scene, reply)).share

@@ -11,7 +11,6 @@ from tactics.picture.camera import Camera
 from tactics.picture.shapes import Cloud, Glow, Layer, Shape, Sprite, Squares, Strokes, Tag
 from tactics.picture.soft import MARGIN, grain_of
 from tactics.sight.directions import Array
-from tactics.sight.index import where
 
 _SLACK = 7  # pixels: for rounding, smoothed edges and the smallest sprite
 
@@ -51,8 +50,11 @@ def _boxes(
         case [Squares() as a, Squares() as b] if (
             _alike(a, b, "values") and a.values.shape == b.values.shape
         ):
-            middles = np.column_stack(where(a.values != b.values)) + np.add(a.shift, 0.5)
-            yield from _box(camera, middles, camera.zoom / 2)
+            differ = a.values != b.values
+            xs, ys = (differ.any(axis).nonzero()[0] for axis in (0, 1))
+            if len(xs):
+                middles = np.add([(xs[0], ys[0]), (xs[-1], ys[-1])], np.add(a.shift, 0.5))
+                yield from _box(camera, middles, camera.zoom / 2)
         case [Strokes() as a, Strokes() as b] if _alike(a, b, "ends"):
             ends = np.frombuffer(b"".join(_rows(a.ends) ^ _rows(b.ends)))
             yield from _box(camera, ends, max(a.width * camera.scale, a.thickness * camera.zoom))

@@ -113,6 +113,7 @@ def is_plain(text: str) -> bool:
     return all(_face(char) == (_LATIN, "") for char in text)
 
 
+@lru_cache(maxsize=4096)  # sentences that differ in a number begin alike
 def width(text: str, size: int, bold: bool = False) -> int:
     return sum(run.font(size, bold).size(run.text)[0] for run in _runs(text))
 
