@@ -106,7 +106,8 @@ class Distance:
         return top * b * b <= a * a * bottom
 
     def multiples_of(self, metres: Fraction) -> int:
-        return math.isqrt(math.floor(self.squared / (metres * metres)))
+        (top, bottom), (a, b) = self.squared.as_integer_ratio(), metres.as_integer_ratio()
+        return math.isqrt(top * b * b // (bottom * a * a))
 
     def __float__(self) -> float:
         top, bottom = self.squared.as_integer_ratio()

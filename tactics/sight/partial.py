@@ -1,5 +1,6 @@
 """What hampers the lines from one origin to many squares at once: figures, smoke and low cover."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -18,6 +19,7 @@ from tactics.sight.relief import METRE, NINTHS, ORDINARY, ORDINARY_EYES, Eyes
 from tactics.sight.smoke import smoke
 
 _DIRECTIONS = 512
+_FEW = 2  # squares, which are quicker tested against every line than filed
 _HALF_DIAGONAL = 0.71  # of a square, rounded up
 _LOW = [terrain for terrain in Terrain if LOW[terrain]]
 
@@ -44,15 +46,9 @@ def _crossings(
     x, y = squares % width - origin[0], squares // width - origin[1]
     rows = targets // width
     dx, dy = targets - rows * width - origin[0], rows - origin[1]
-    # Each square is filed under the directions that it may span, so that few pairs are tested.
-    angle, half = np.arctan2(y, x), np.arcsin(_HALF_DIAGONAL / np.hypot(x, y))
-    first = _direction(angle - half)
-    square, direction = all_pairs(first, _direction(angle + half) - first + 1)
-    starts, filed = grouped(direction % _DIRECTIONS, square, _DIRECTIONS)
-    direction = _direction(np.arctan2(dy, dx)) % _DIRECTIONS
-    first, depth = starts[direction], abs(x) + abs(y) + (0 if own else 1)
-    for target, place in pairs(first, starts[direction + 1] - first):
-        far_x, far_y, square = dx[target], dy[target], filed[place]
+    depth = abs(x) + abs(y) + (0 if own else 1)
+    for target, square in _worth_testing(x, y, dx, dy):
+        far_x, far_y = dx[target], dy[target]
         crossed = in_line(far_x, far_y, x[square], y[square])
         crossed &= abs(far_x) + abs(far_y) >= depth[square]
         if heights:
@@ -61,6 +57,25 @@ def _crossings(
             crossed[crossed] = dips(dx[line], dy[line], rise, x[met], y[met], top)
         counts += np.bincount(target[crossed], minlength=len(targets))
     return counts
+
+
+def _worth_testing(x: Array, y: Array, dx: Array, dy: Array) -> Iterator[tuple[Array, Array]]:
+    """Pairs of a target, at dx and dy, and a square that may be in the line to it."""
+    if len(x) <= _FEW:
+        for square in range(len(x)):
+            target = np.flatnonzero(in_line(dx, dy, x[square], y[square]))
+            target = target[dx[target] * x[square] + dy[target] * y[square] > 0]  # not behind
+            yield target, np.full_like(target, square)
+        return
+    # Each square is filed under the directions that it may span.
+    angle, half = np.arctan2(y, x), np.arcsin(_HALF_DIAGONAL / np.hypot(x, y))
+    first = _direction(angle - half)
+    squares, direction = all_pairs(first, _direction(angle + half) - first + 1)
+    starts, filed = grouped(direction % _DIRECTIONS, squares, _DIRECTIONS)
+    direction = _direction(np.arctan2(dy, dx)) % _DIRECTIONS
+    first = starts[direction]
+    for target, place in pairs(first, starts[direction + 1] - first):
+        yield target, filed[place]
 
 
 def _direction(angle: Array) -> Array:

@@ -75,6 +75,9 @@ class Trace:
         return self.stop is not None
 
 
+_FREE = Trace()
+
+
 @dataclass
 class Meetings:
     """Collects what a line meets on the plan, piece by piece."""
@@ -213,8 +216,14 @@ def trace(
     layers = tuple(layers)
     if start == end or not layers:
         return Trace()
-    key = (*map(_identity, layers), start, end, ignoring)
-    return followed(key, lambda: meetings(layers, start, end, ignoring).result())
+    cover = (*map(_identity, layers), ignoring)
+
+    def follow() -> Trace:
+        if _followed.get((cover, end, start)) == _FREE:  # it meets nothing on the way back either
+            return _FREE
+        return meetings(layers, start, end, ignoring).result()
+
+    return followed((cover, start, end), follow)
 
 
 def meetings(

@@ -139,9 +139,12 @@ def spot(where: Spot) -> str:
 
 def percent(chance: Fraction | float) -> str:
     """Never rounded to certain or impossible unless it is."""
-    if 0 < chance < 0.001:
+    rough = float(chance)  # comparing a fraction with a float is slow
+    if rough < 0.001 and chance > 0:
         return number("<0.1%")
-    return number(">99.9%") if 0.999 < chance < 1 else decimal(chance * 100) + number("%")
+    if rough > 0.999 and chance < 1:
+        return number(">99.9%")
+    return decimal(chance * 100) + number("%")
 
 
 def share(value: Share) -> str:
