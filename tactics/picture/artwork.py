@@ -82,10 +82,16 @@ def document(content: str, side: float = SIDE) -> str:
     return f'<svg xmlns="http://www.w3.org/2000/svg" {box}>{content}</svg>'
 
 
+def prefixed(svg: str, prefix: str) -> str:
+    """With ids of its own, so that it can stand twice in one document."""
+    return re.sub(r'(id="|url\(#)', rf"\g<1>{prefix}-", svg)
+
+
 def source(name: str, colour: Colour) -> str:
     layers = (
-        f'<g transform="{move or "scale(1)"}" opacity="{opacity}">{inner(_file(file))}</g>'
-        for file, move, opacity in _layers(name)
+        f'<g transform="{move or "scale(1)"}" opacity="{opacity}">'
+        f"{prefixed(inner(_file(file)), f'layer{n}')}</g>"
+        for n, (file, move, opacity) in enumerate(_layers(name))
     )
     text = document("".join(layers)) if "@" in name or "|" in name else _file(name)
     return text.replace(_PLACEHOLDER, "#" + bytes(colour[:3]).hex())

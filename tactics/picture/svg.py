@@ -78,8 +78,7 @@ class _Writer:
     def art(self, name: str, at: Point, size: float, colour: Colour = palette.TEXT) -> str:
         key = (name, colour)
         if key not in self.names:
-            inner = artwork.inner(artwork.source(name, colour))
-            inner = re.sub(r'(id="|url\(#)', r"\1@-", inner)
+            inner = artwork.prefixed(artwork.inner(artwork.source(name, colour)), "@")
             self._define(key, f'<g id="@">{inner}</g>')
         move = f"translate({at[0]:.1f} {at[1]:.1f}) scale({size / 64:.4f})"
         return f'<use xlink:href="#{self.names[key]}" transform="{move} translate(-32 -32)"/>'
