@@ -84,7 +84,7 @@ def _side_data(side: Side) -> dict[str, Any]:
     }
 
 
-def _vantage_data(board: Board, vantage: high_ground.Vantage) -> dict[str, Any]:
+def _vantage_data(board: Board, vantage: high_ground.Overlook) -> dict[str, Any]:
     return {
         "kind": vantage.kind,
         "side": vantage.side,
@@ -99,7 +99,7 @@ def _vantage_data(board: Board, vantage: high_ground.Vantage) -> dict[str, Any]:
     }
 
 
-def _vantage_lines(board: Board, vantages: list[high_ground.Vantage]) -> list[str]:
+def _vantage_lines(board: Board, vantages: list[high_ground.Overlook]) -> list[str]:
     lines = [f"  {high_ground.title(board, v)}: {high_ground.summary(v)}" for v in vantages]
     return ["", _(high_ground.HEADING), f"  {_(high_ground.MEANING)}", *lines] if lines else []
 

@@ -15,14 +15,14 @@ from tactics.sight.index import can_stand, standable
 from tactics.sight.nearby import steps_met
 
 
-class Relief(NamedTuple):
+class Unevenness(NamedTuple):
     """What the length of a step depends on, row by row. Both are empty on a level board."""
 
     levels: Array  # the height at which a figure stands, in squares
     ladders: bytes
 
 
-_LEVEL = Relief(np.empty(0), b"")
+_LEVEL = Unevenness(np.empty(0), b"")
 
 
 def _shifted(values: Array, dx: int, dy: int) -> Array:
@@ -71,18 +71,18 @@ def _under(board: Board, size: int) -> Array:
 
 
 @derived
-def _reliefs(board: Board) -> dict[int, Relief]:
+def _reliefs(board: Board) -> dict[int, Unevenness]:
     return {}
 
 
-def relief(board: Board, size: int = 1) -> Relief:
+def relief(board: Board, size: int = 1) -> Unevenness:
     """A large figure stands on the highest of its squares, and no ladder bears it."""
     if not board.heights:
         return _LEVEL
     if size not in (known := _reliefs(board)):
         levels = _under(board, size).max(axis=0) / float(board.metres_per_square * MILLIMETRES)
         ladders = (board.terrain == Terrain.LADDER) & (size == 1)
-        known[size] = Relief(levels.ravel(), ladders.tobytes())
+        known[size] = Unevenness(levels.ravel(), ladders.tobytes())
     return known[size]
 
 

@@ -23,6 +23,7 @@ from tactics.model.portrait import Portrait
 from tactics.model.scene import Scene
 from tactics.system.errors import shown
 from tactics.system.i18n import _
+from tactics.system.jobs import give_way
 
 SUFFIX = ".fight"
 FORMAT = 3
@@ -98,6 +99,7 @@ def _scenario(scene: Scene) -> list[str]:
 
 def checksum(data: Mapping[str, Any], lines: Iterable[StoredLine]) -> str:
     """`lines` are those of the orders, and then those of the record."""
+    give_way()
     rest = {k: v for k, v in data.items() if k not in ("orders", "record", "checksum")}
     return hashlib.sha256(
         b"".join([line.digest for line in (StoredLine.of(rest), *lines)])
@@ -129,6 +131,7 @@ def _album(saved: SavedFight, path: Path, *, copy: bool) -> dict[str, str]:
 
 def as_file(saved: SavedFight, path: Path, *, copy: bool = False) -> str:
     """With `copy`, the picture is put beside the file."""
+    give_way()
     scenario = _scenario(saved.scene)
     if reference := pictures.named_in(saved.scene, path, copy=copy):
         picture = as_text({"map": {"picture": reference}}).strip()
@@ -144,6 +147,7 @@ def as_file(saved: SavedFight, path: Path, *, copy: bool = False) -> str:
         "record": _listed([line.text for line in saved.record]),
         "checksum": [_text(checksum(data, [*saved.orders, *saved.record]))],
     }
+    give_way()
     pieces = [piece for key, text in texts.items() for piece in (",\n", f'"{key}": ', *text)]
     return "".join(["{\n", *pieces[1:], "\n}\n"])
 
@@ -153,6 +157,7 @@ _scenario_line = lru_cache(maxsize=4096)(_text)
 
 def _listed(texts: Iterable[str]) -> list[str]:
     """In pieces, since megabytes should be copied only once more."""
+    give_way()
     return ["[\n  ", inner, "\n]"] if (inner := ",\n  ".join(texts)) else ["[]"]
 
 

@@ -32,7 +32,7 @@ _RAISED = MILLIMETRES  # above the low ground
 
 
 @dataclass(frozen=True, eq=False)
-class Vantage:
+class Overlook:
     """Squares to fire from. The masks and shares are of the rest of the map."""
 
     kind: Literal["place", "all", "start"]
@@ -89,12 +89,12 @@ def _best_square(board: Board, area: Mask, own: Mask, sample: int | None, tick: 
 
 def vantages(
     scene: Scene, sample: int | None = None, progress: Progress = lambda _done, _total: None
-) -> list[Vantage]:
+) -> list[Overlook]:
     """The raised places that command most, all that can be reached together, and each start."""
     board = scene.board
     if not board.heights or not (own := ground(scene) & standable(board)).any():
         return []
-    starts, places = sides.starts_of(scene, own), list[Vantage]()
+    starts, places = sides.starts_of(scene, own), list[Overlook]()
     areas = _raised_places(scene, own)
 
     def tick(_done: int, _total: int) -> None:
@@ -110,21 +110,21 @@ def vantages(
             if (found := approach.arrivals(scene, squad, top))
         }
         fire, reachable = _fire_from(board, area, own, sample, tick), bool(own[area].any())
-        places.append(Vantage("place", area, *fire, None, at, reachable, arrivals))
+        places.append(Overlook("place", area, *fire, None, at, reachable, arrivals))
     places.sort(key=lambda place: (not place.reachable, -place.share(place.commanded)))
     listed = places[:MOST_PLACES]
     if len(reached := [place.area for place in places if place.reachable]) > 1:
         area = np.logical_or.reduce(reached)
-        listed.append(Vantage("all", area, *_fire_from(board, area, own, sample, tick)))
+        listed.append(Overlook("all", area, *_fire_from(board, area, own, sample, tick)))
     for side, squad in starts.items():
         area = np.zeros_like(own)
         for x, y in sides.squares_of(squad):
             area[y, x] = True
-        listed.append(Vantage("start", area, *_fire_from(board, area, own, sample, tick), side))
+        listed.append(Overlook("start", area, *_fire_from(board, area, own, sample, tick), side))
     return listed
 
 
-def title(board: Board, vantage: Vantage) -> str:
+def title(board: Board, vantage: Overlook) -> str:
     if vantage.at:
         metres = names.decimal(board.ground_at(vantage.at), 2)
         text = _("The high ground at {place}, {metres} m")
@@ -134,7 +134,7 @@ def title(board: Board, vantage: Vantage) -> str:
     return _("All high ground that can be reached")
 
 
-def _race(vantage: Vantage) -> Iterator[str]:
+def _race(vantage: Overlook) -> Iterator[str]:
     if not vantage.reachable:
         yield _("Nobody can get there.")
     elif vantage.arrivals:
@@ -149,7 +149,7 @@ def _race(vantage: Vantage) -> Iterator[str]:
         yield _("Rounds to get there: {times}.").format(times="; ".join(times))
 
 
-def summary(vantage: Vantage) -> str:
+def summary(vantage: Overlook) -> str:
     commands = _("It commands {share} of the rest of the map.")
     count = int(vantage.dead.sum())
     dead = ngettext("{n} square is dead ground.", "{n} squares are dead ground.", count)

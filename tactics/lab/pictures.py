@@ -8,7 +8,7 @@ from tactics.games.verdict import Grade
 from tactics.lab.findings import Finding
 from tactics.lab.ground import ground
 from tactics.lab.heat import Heat
-from tactics.lab.high_ground import Vantage
+from tactics.lab.high_ground import Overlook
 from tactics.lab.sides import Side
 from tactics.model.geometry import Point, Square, between, centre
 from tactics.model.scene import Scene
@@ -71,7 +71,7 @@ def vantage_legend() -> list[tuple[Fill, str]]:
     return [(_COMMANDED, _("commanded")), (_DEAD, _("dead ground"))]
 
 
-def vantage_picture(composer: Composer, scene: Scene, vantage: Vantage) -> Picture:
+def vantage_picture(composer: Composer, scene: Scene, vantage: Overlook) -> Picture:
     shading = Squares(vantage.commanded + 2 * vantage.dead, {1: _COMMANDED, 2: _DEAD})
     edge = outline(vantage.area)
     marks: list[Shape] = [Strokes(edge, palette.INK, 6), Strokes(edge, palette.ACCENT, 3)]

@@ -53,7 +53,7 @@ class Appraisal:
 class Analysis:
     survey: Appraisal
     maps: list[tuple[HeatQuery, Heat]]
-    vantages: list[high_ground.Vantage]
+    vantages: list[high_ground.Overlook]
 
 
 def _not_examined(scene: Scene, sides: list[Side]) -> Iterator[str]:

@@ -18,14 +18,13 @@ from tactics.referee.roles import GAME_MASTER
 from tactics.referee.saves import save_fight
 from tactics.system import folders, window_locks
 from tactics.system.i18n import _
-from tactics.system.jobs import Job
+from tactics.system.jobs import Job, between_frames, give_way
 from tactics.system.settings import data_folder
 from tactics.system.window_locks import tag_of
 
 _FOLDERS = {SUFFIX: "fights", ".toml": "autosaves"}
 _KEPT_OF_ONE, _KEPT = 8, 80
 _WITHIN_A_TURN, _WHILE_PREPARING = 2, 10  # seconds until a change is saved
-_FRAME = 1 / 60
 _UNSAVED = ".unsaved"  # an empty file beside the newest autosave of a scene that nobody has saved
 
 
@@ -96,7 +95,7 @@ class Autosaver:
         return (now.players, now.mastered) != (then.players, then.mastered)
 
     def _write_fight(self, fight: Referee, path: Path) -> None:
-        save_fight(fight, path, pause=_FRAME)
+        save_fight(fight, path)
         if self.path and self._round == fight.round:
             with suppress(OSError):
                 self.path.unlink()
@@ -131,14 +130,18 @@ class Autosaver:
         self._job, self._safe = Job(lambda _progress: self._store(write, path)), False
 
     def _store(self, write: Callable[[Path], None], path: Path) -> None:
+        give_way()
         path.parent.mkdir(parents=True, exist_ok=True)
         write(path)
         self.path = path
+        give_way()
         _prune(path)
 
     def finish(self) -> None:
         if job := self._job:
-            wait([job.future])
+            if job.running:
+                between_frames.set()  # this frame waits for it
+                wait([job.future])
             self._job = None
             self._safe = self._backlog.attempt(self, job.future.result, again=self._retry)
 

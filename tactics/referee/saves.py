@@ -2,7 +2,6 @@
 
 import gc
 import json
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,7 +19,9 @@ from tactics.referee.history import Entry
 from tactics.referee.referee import Referee
 from tactics.system.errors import shown
 from tactics.system.i18n import _
-from tactics.system.jobs import Progress
+from tactics.system.jobs import Progress, give_way
+
+_AT_ONCE = 500  # entries; about a millisecond's work
 
 
 class _Written(NamedTuple):
@@ -40,6 +41,7 @@ def _order(entry: Entry) -> dict[str, Any]:
 
 
 def _write(part: Entry | Fight) -> _Written:
+    give_way()
     if isinstance(part, Entry):
         order, (data, portraits) = StoredLine.readable(_order(part)), record.written_entry(part)
     else:
@@ -49,7 +51,10 @@ def _write(part: Entry | Fight) -> _Written:
 
 def _saved(referee: Referee) -> fight.SavedFight:
     history: list[Entry | Fight] = [referee.start, *referee.entries]
-    parts = [_written.get(part) or _write(part) for part in history]
+    parts = []
+    for first in range(0, len(history), _AT_ONCE):
+        give_way()
+        parts += [_written.get(part) or _write(part) for part in history[first : first + _AT_ONCE]]
     album = {key: each for part in parts if part.portraits for key, each in part.portraits.items()}
     album |= {f.portrait.key: f.portrait for f in referee.scene.figures if f.portrait}
     header = FightHeader(
@@ -68,13 +73,10 @@ def fight_text(referee: Referee, path: Path = Path("here"), *, copy: bool = Fals
     return fight.as_file(_saved(referee), path, copy=copy)
 
 
-def save_fight(referee: Referee, path: Path, *, copy: bool = False, pause: float = 0) -> None:
-    """A `pause` between its three steps, in seconds, spreads the work over a window's frames."""
+def save_fight(referee: Referee, path: Path, *, copy: bool = False) -> None:
     referee.record_undoing()
-    saved = _saved(referee)
-    time.sleep(pause)
-    text = fight.as_file(saved, path, copy=copy)
-    time.sleep(pause)
+    text = fight_text(referee, path, copy=copy)
+    give_way()
     write_atomically(path, text, "fight", referee.scene.read_from)
 
 

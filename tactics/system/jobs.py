@@ -11,6 +11,17 @@ Progress = Callable[[int, int], object]
 T = TypeVar("T")
 
 
+between_frames = threading.Event()  # the window clears it while it works on one
+between_frames.set()
+
+
+def give_way() -> None:
+    """For a job that must cost no frame: Python runs one thread at a time, so it waits its turn."""
+    if threading.current_thread() is not threading.main_thread():
+        time.sleep(0.0001)  # lets a frame that is due begin
+        between_frames.wait(0.05)
+
+
 class _CancelledError(Exception):
     pass
 

@@ -30,7 +30,7 @@ from tactics.school import lessons
 from tactics.system import folders, settings, signals
 from tactics.system.errors import TacticsError
 from tactics.system.i18n import _
-from tactics.system.jobs import Job
+from tactics.system.jobs import Job, between_frames
 from tactics.window import preferences
 from tactics.window.board import outside
 from tactics.window.quick.screen import QuickScreen
@@ -326,8 +326,12 @@ class App:
 
     def frame(self, events: list[pygame.Event], seconds: float) -> bool:
         """True if it was drawn."""
-        with guarding(self._read_from):
-            return self._frame(events, seconds)
+        between_frames.clear()
+        try:
+            with guarding(self._read_from):
+                return self._frame(events, seconds)
+        finally:
+            between_frames.set()
 
     def _frame(self, events: list[pygame.Event], seconds: float) -> bool:
         events = events + self._repeater.presses(events, seconds, typing=self.ui.typing)

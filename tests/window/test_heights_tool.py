@@ -73,15 +73,15 @@ def test_each_shape_raises_once_and_is_one_step(window, shape, gesture, after):
 def test_a_height_is_typed_stepped_or_taken_up(window, written):
     w = window("...S")
     w.click("tool:heights", "mode:lower")
-    w.fill("metres", "1,5")
+    w.fill("height:metres", "1,5")
     w.click((0, 0), "more", (1, 0))
     w.click((0, 0), button=3)
     w.click((2, 0))
     assert ground(w) == "-1.5 -2 -1.5 0"
-    w.fill("metres", "deep")
+    w.fill("height:metres", "deep")
     w.drag((0, 0), (1, 0))
     w.click("mode:lower")
-    w.fill("metres", "1000")
+    w.fill("height:metres", "1000")
     w.click((0, 0))
     assert ground(w) == "-1.5 -2 -1.5 0"
     assert {"'deep' is not a number.", "That would be over the limit of 1,000."} <= set(written)

@@ -268,7 +268,7 @@ class HeightTool(StrokeTool):
         ui.heading(_(_MODES[self.mode].asks), column)
         row, (less, more) = column.take(34, 10), self._steps()
         ui.stepper(row, less, "", more)
-        ui.entry("metres", row.inflate(-68, 0), self._typed[self.mode], self._type)
+        ui.entry("height:metres", row.inflate(-68, 0), self._typed[self.mode], self._type)
         if self._problem:
             ui.paragraph(self._problem, column, 13, palette.BLOCKED, 10)
 

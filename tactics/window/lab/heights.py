@@ -5,7 +5,7 @@ from functools import partial
 import pygame
 
 from tactics.lab import high_ground, pictures
-from tactics.lab.high_ground import Vantage
+from tactics.lab.high_ground import Overlook
 from tactics.model.geometry import Point, centre, square_at
 from tactics.picture import palette
 from tactics.picture.shapes import Fill
@@ -24,15 +24,15 @@ class HighGround(LabTool):
     sample: int | None = None
 
     @property
-    def job(self) -> Job[list[Vantage]]:
+    def job(self) -> Job[list[Overlook]]:
         return self.job_for(high_ground.vantages, self.sample)
 
     @property
-    def listed(self) -> list[Vantage]:
+    def listed(self) -> list[Overlook]:
         return self.job.result or []
 
     @property
-    def shown(self) -> Vantage | None:
+    def shown(self) -> Overlook | None:
         return self.listed[self.marked % len(self.listed)] if self.listed else None
 
     @property
