@@ -125,12 +125,12 @@ class Autosaver:
             about, suffix = [taken.scene.title or _("Skirmish"), when], SUFFIX
             write = partial(self._write_fight, taken)
         name = "-".join([folders.stamp(), *map(folders.file_name, about), self._tag])
-        window_locks.claim(self._tag)
         path = data_folder() / _FOLDERS[suffix] / f"{name}{suffix}"
         self._job, self._safe = Job(lambda _progress: self._store(write, path)), False
 
     def _store(self, write: Callable[[Path], None], path: Path) -> None:
         give_way()
+        window_locks.claim(self._tag)
         path.parent.mkdir(parents=True, exist_ok=True)
         write(path)
         self.path = path
