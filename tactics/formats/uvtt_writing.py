@@ -1,4 +1,8 @@
-"""Writing Universal VTT, and saying what it cannot hold."""
+"""Writing Universal VTT, and saying what it cannot hold.
+
+The picture keeps its pixels if it covers the board, upright, at a whole number of them to a square,
+and at least 20. Otherwise it is redrawn, at 20 to 100.
+"""
 
 import base64
 import json

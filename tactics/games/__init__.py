@@ -1,4 +1,20 @@
-"""The games. Each puts a price on what `sight` found, and owns its dice and its traits."""
+"""The games. Each puts a price on what `sight` found, and owns its dice and its traits.
+
+Besides `key`, `name` and `assess`, a game may give these, which `game` and `seeing` explain:
+
+- `turns`, a `TurnRules` with the orders that it offers, their `costs`, and a `diagonal`'s length.
+- Its dice, as `contest`, `save` and `assess_blow`. A `Contest`'s `result` names each outcome and
+  its share of the damage.
+- `house` values, unless `house.toml` has them: at least `weapon`, `roll` and `damage_roll`.
+- `traits`, its own values on a figure. Each `Trait` gives a key in files, a field in the window,
+  and what other sides are told.
+- `measure` (of distance), `cover_grades`, `areas`, `sight`, `sees`, `alike`, `blind_fire`,
+  `figures_hide`, `options`, `names` and `phrases`.
+
+Its folder may hold `weapons.toml`, `figures.roster` (ready figures) and `troops.toml` (those that
+make a generated squad). A game that ships also needs rule cards in `data/cards.toml`, and German.
+A new key on weapons goes into `model/weapon.py` and `formats/schema.py`.
+"""
 
 import importlib
 import pkgutil

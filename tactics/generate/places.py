@@ -1,6 +1,9 @@
 """The kinds of place. Each draws one half, with the home in the west; the plan adds the other.
 
 With `heights` it has roofs or hills. Without, it draws no luck for them, so its seed keeps its map.
+
+A new place can use `rooms`, `lots` and `relief`, and must draw every choice from the plan's `Luck`.
+List it in `generate.py`, and give it titles in `missions.py`.
 """
 
 from tactics.generate import lots, relief

@@ -1,4 +1,12 @@
-"""The one door through which every sentence passes on its way to a person."""
+"""The one door through which every sentence passes on its way to a person.
+
+Pass each sentence whole through `_()` or `ngettext()`, and fill it in with `.format()`. Mark one in
+a table or in a command's help with `N_()`. Use `pgettext()` where one word needs two translations.
+
+A translation keeps the placeholders; numbers get their separators by themselves. A noun can give
+its cases, as in `Schrank|der Schrank|den Schrank|dem Schrank`, and a sentence picks one with
+`{thing:nom}`, `{thing:acc}` or `{thing:dat}`.
+"""
 
 import ctypes
 import io

@@ -1,4 +1,8 @@
-"""Maps made in Tiled, as XML or as JSON."""
+"""Maps made in Tiled, as XML or as JSON.
+
+The reader is our own because pytiled-parser unpacks a layer before its size can be checked, fails
+without `tilecount`, and prints to standard output.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,8 @@
-"""An area of one colour that is about to become walls."""
+"""An area of one colour that is about to become walls.
+
+It works on a copy of the picture with at most 24 pixels to a square and 1,280 to a side. The area
+crosses lines up to two of those pixels wide, such as a drawn grid.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache

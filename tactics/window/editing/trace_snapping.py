@@ -1,4 +1,8 @@
-"""Where a wall's corner goes, for a place that is pointed at."""
+"""Where a wall's corner goes, for a place that is pointed at.
+
+It snaps to a wall's corner, or else to a wall. On a picture it then tries a level or upright line,
+a grid line, and the clearest edge, but stays 1/16 of a square off the squares' centres.
+"""
 
 import math
 from dataclasses import dataclass
