@@ -1,4 +1,8 @@
-"""A plain picture as a map: an empty board under it, with the grid that it seems to have."""
+"""A plain picture as a map: an empty board under it, with the grid that it seems to have.
+
+A count of squares in the file's name refines the grid that the lines give if it agrees within half
+a percent, and gives a warning otherwise.
+"""
 
 import math
 import re

@@ -2,6 +2,11 @@
 
 Those rules are variants of today's. They own the arithmetic and who is noticed, and share the
 geometry. `python -m tests.released_fights` compares them with the releases' own code.
+
+In a fight begun in format 1, blind fire at a target in darkness or invisible ignores partial cover,
+there is no muzzle flash, and nobody is seen on a square that it only passes through. In both
+formats, a figure added with a removed one's mark inherits its place, and skipping a figure ends its
+smoke and conditions at once.
 """
 
 import hashlib

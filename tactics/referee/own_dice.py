@@ -1,6 +1,16 @@
 """The real dice that a player is asked for before an order is played.
 
 They follow from what the seat knows alone, so being asked for one gives nothing away.
+
+- An attack on known targets: every die, as the rules call for it.
+- Blind fire at a square, and any attack under closed sheets: the attack and the damage, before the
+  outcome is known. The program rolls the dodge. A critical's dice are asked for if the roll would
+  be one against AC 10.
+- An area: the damage, and the saves of known figures with open sheets.
+- Ready, on a page: the initiative of the side's figures. Without fog, the last side also enters
+  what no other side has. The program breaks ties.
+- A move, in fog or while a figure is hidden: nothing. The program rolls a watcher's shot, and the
+  dodge against it.
 """
 
 from collections import Counter

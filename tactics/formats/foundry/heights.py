@@ -1,4 +1,7 @@
-"""The tops of walls and the elevations of tokens, as heights here."""
+"""The tops of walls and the elevations of tokens, as heights here.
+
+A wall with a bottom reaches the floor, or is left out if it begins above the eyes.
+"""
 
 import math
 from collections.abc import Iterator, Mapping

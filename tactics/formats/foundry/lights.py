@@ -1,4 +1,10 @@
-"""Lamps, and how light the map is without them."""
+"""Lamps, and how light the map is without them.
+
+A lamp reaches as far as the light, is bright for half of that, and shines all round. Outside its
+darkness range it is out. Darkness of a half or more gives a dim map under global illumination or
+without token vision, and else a dark one. With no global illumination the map is dark if a lamp or
+a token gives light, and else bright, with a warning.
+"""
 
 import math
 from fractions import Fraction

@@ -1,4 +1,7 @@
-"""Tokens, as figures on squares that they can stand on."""
+"""Tokens, as figures on squares that they can stand on.
+
+A token with no room is moved up to two squares, or made smaller, or else left out.
+"""
 
 import math
 from decimal import Decimal

@@ -1,4 +1,11 @@
-"""Walls and doors, as their nearest counterparts here."""
+"""Walls and doors, as their nearest counterparts here.
+
+A one-way wall blocks both ways, and every wall treats light as it treats sight. Terrain walls round
+something are thin walls, or curtains if they stop no movement. They may close against another wall
+or the map's edge, or leave a gap of a square. Other terrain walls, such as a hedge across the map,
+are low walls, or nothing if they stop no movement. A locked door is closed, one of glass blocks
+sight, and a secret door that stood open is an ordinary one.
+"""
 
 from collections import defaultdict
 from itertools import compress

@@ -1,4 +1,8 @@
-"""Games draw a house as a collision shape. It is solid, unless something shows it to be a room."""
+"""Games draw a house as a collision shape. It is solid, unless something shows it to be a room.
+
+Squares wholly in a solid shape are wall. One that has only its centre inside gets a tiny post
+there, so nobody can stand on it and sight still follows the outline.
+"""
 
 from collections.abc import Iterable
 from itertools import pairwise
