@@ -58,6 +58,33 @@ def test_the_start_screen_opens_each_bundled_scenario():
         w.click("home")
 
 
+@pytest.mark.parametrize(
+    ("grid", "weapon", "pair"),
+    [
+        ("A...X B...Y", "rifle", "AX"),
+        ("A...X B...Y", "sword", "BY"),
+        ("A#..X ##... B...Y", "rifle", "BY"),
+        ("A.#.X B.#.Y", "sword", "BY"),  # nobody has a shot
+    ],
+)
+def test_a_board_opens_on_somebody_who_can_shoot(window, grid, weapon, pair):
+    figures = f"""
+        [figures]
+        A = {{ side = "blue", weapon = "{weapon}" }}
+        B = {{ side = "blue" }}
+        X = {{ side = "red" }}
+        Y = {{ side = "red" }}
+    """
+    bench = window(grid, figures).screen.bench
+    assert bench.shooter.mark + bench.target.mark == pair
+
+
+def test_a_board_opens_on_a_target_that_can_be_shot_at(window):
+    w = window("SA...B", "[options]\nadjacent_shots = false")
+    assert w.screen.bench.target.mark == "B"
+    assert w.screen.tool.attack.allowed
+
+
 def test_the_verdict_follows_a_drag_before_it_is_dropped(window):
     w = window("S.#.. ..#.. A....")
     w.press((0, 2))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, replace
+from itertools import islice
 
 from tactics.engine.apply import edited
 from tactics.engine.check import check_edit
@@ -16,6 +17,9 @@ from tactics.engine.commands import (
 )
 from tactics.engine.secrecy import for_players
 from tactics.engine.skirmish.commands import FreeAttack
+from tactics.games import game_of
+from tactics.games.common import carried
+from tactics.games.verdict import Shot
 from tactics.model.board import Spot, Wall
 from tactics.model.figure import Figure
 from tactics.model.geometry import Point, Square, square_at
@@ -33,6 +37,8 @@ from tactics.window.editing.weapon_editor import WeaponEditor
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
 
+_MOST_SHOTS_TRIED = 200  # or a crowd that is out of sight would be slow to open
+
 
 def _merged(edited: Figure, then: Figure, now: Figure) -> Figure:
     """An edit of the figure as it was `then`, with all that has happened to it since."""
@@ -40,6 +46,27 @@ def _merged(edited: Figure, then: Figure, now: Figure) -> Figure:
     kept = {key: getattr(now, key) for key in keys if getattr(edited, key) == getattr(then, key)}
     wounds = max(0, min(edited.health, edited.wounds + now.wounds - then.wounds))
     return replace(replace(edited, wounds=wounds), **kept)
+
+
+def _shooters(scene: Scene) -> list[Figure]:
+    """Whom a board may open on. In a bare grid it is S, by custom."""
+    if (usual := scene.by_mark.get("S")) and not usual.name:
+        return [usual]
+    return sorted(scene.figures, key=lambda f: f.down or not carried(scene, f).ranged)
+
+
+def _open_shot(scene: Scene, shooters: list[Figure]) -> tuple[str, str] | None:
+    """The marks of the first who can fire at an enemy, and of the nearest such enemy."""
+    pairs = (
+        (shooter, other)
+        for shooter in shooters
+        for other in sorted(scene.figures, key=lambda f: math.dist(f.at, shooter.at))
+        if not (other is shooter or other.down or shooter.sides_with(other))
+    )
+    for shooter, other in islice(pairs, _MOST_SHOTS_TRIED):
+        if game_of(scene).assess(scene, Shot(shooter, other)).allowed:
+            return shooter.mark, other.mark
+    return None
 
 
 class Workbench:
@@ -51,21 +78,23 @@ class Workbench:
         self.calls = Calls()
         self.preview: Scene | None = None  # the scene as a drag would leave it
         self.discreet = False  # only while drawing for players: an edit needs the whole scene
-        # In a bare grid the shooter is S, by custom; otherwise it is the first figure listed.
-        first = min(scene.figures, key=lambda f: f.mark != "S" or bool(f.name), default=None)
-        self._shooter = first.mark if first else None
-        self._target: str | Spot | None = self._first_target()
+        shooters = _shooters(scene)
+        self._shooter = shooters[0].mark if shooters else None
+        self._target: str | Spot | None = self._pinned_target()
+        if not self._target and referee.preparing and (shot := _open_shot(scene, shooters)):
+            self._shooter, self._target = shot
+        self._target = self._target or next((figure.mark for figure in self.candidates()), None)
         self._handled = self._shooter
         self._selection: set[str] = set()
         self.weapon_editor = WeaponEditor(shell, lambda: self.truth, self.insist)
         self._put_down: dict[str, dict[str, Stowed]] = {}  # by mark: weapons changed for others
 
-    def _first_target(self) -> str | None:
+    def _pinned_target(self) -> str | None:
         """A scene without sides is a diagram, and opens on the shot that it is about."""
         scene = self.scene
         shots = [e for e in scene.expectations if e.shooter == self._shooter and not scene.sides]
         shots.sort(key=lambda e: (-(e.touches or 0), e.cover == "none"))
-        marks = [*(e.target for e in shots), *(figure.mark for figure in self.candidates())]
+        marks = (e.target for e in shots)
         return next(
             (mark for mark in marks if isinstance(mark, str) and mark in scene.by_mark), None
         )
