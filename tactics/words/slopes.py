@@ -26,12 +26,13 @@ def piece(scene: Scene, spot: Spot) -> str:
 def _edge(board: Board, square: Square) -> str:
     """A map does not say what its heights are, so they are named by their shape and their floor."""
     (x, y), metres = square, board.ground_at(square)
-    around = filter(board.holds, Body((x - 1, y - 1), 3).squares)
-    lowest = min(map(board.ground_at, around))
-    if metres <= 0 and lowest < metres:
-        return _("pit's rim")
+    around = [board.ground_at(at) for at in Body((x - 1, y - 1), 3).squares if board.holds(at)]
+    lowest, highest = min(around), max(around)
     if metres - lowest <= board.metres_per_square:
-        return _("rise in the ground")
+        sunken = lowest < 0 == metres == highest
+        return _("edge of the hollow") if sunken else _("rise in the ground")
+    if metres <= 0:  # round a pit, a riverbed or a dock alike
+        return _("edge of the drop")
     natural = FLOOR_LOOKS[board.looks[y, x]] in ("grass", "dirt")
     return _("cliff's edge") if natural else _("roof's edge")
 

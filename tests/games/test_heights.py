@@ -190,7 +190,11 @@ def test_a_figure_is_seen_exactly_when_it_can_be_aimed_at(rules, seed):
             "The roof's edge hides 15% of the target. Less than half is no cover.",
         ),
         (on(".S..A...", STREET), "Dead ground: the roof's edge stops the line at (2.2, 0)."),
-        (on("S...A", "0 0 0 0 -1.5"), "The pit's rim hides 71% of the target."),
+        (on("S...A", "0 0 0 0 -1.5"), "The edge of the drop hides 71% of the target."),
+        (on("S.A", "0 0 -1"), "The edge of the hollow hides 26% of the target. "
+         "Less than half is no cover."),
+        (on("S...A", "-2 -1.4 -0.8 -0.8 -1.7"), "The rise in the ground hides 47% of the target. "
+         "Less than half is no cover."),
         (on("S...A", "0 0.6 1.2 1.2 0.3"), "The rise in the ground hides 47% of the target. "
          "Less than half is no cover."),
         (scene("S..A", GARDEN_WALL), "The wall hides 62% of the target."),
