@@ -103,6 +103,14 @@ def past_cliffs(board: Board, own: Mask) -> set[int]:
     return set(np.unique(numbers[np.isin(level, level[own])]).tolist()) - {0}
 
 
+def inside_props(board: Board) -> set[int]:
+    """The regions that lie wholly under a prop, as the floor of a van with thin walls does."""
+    numbers, covered = regions(board), np.zeros(board.terrain.shape, bool)
+    for prop in board.props:
+        covered[Zone(prop.at, prop.size).slices] = True
+    return set(np.setdiff1d(numbers[covered], numbers[~covered]).tolist()) - {0}
+
+
 def rock(scene: Scene) -> set[int]:
     """The regions off the map that nobody was meant to get to."""
     board, numbers, own = scene.board, regions(scene.board), ground(scene)
@@ -115,4 +123,4 @@ def rock(scene: Scene) -> set[int]:
     off -= _furnished(board) | past_cliffs(board, own)
     sizes, size = np.bincount(numbers.ravel()), own.sum()
     dungeon = any(board.walls or sizes[number] > size for number in off & _outermost(board))
-    return off if dungeon else set()
+    return off if dungeon else off & inside_props(board)

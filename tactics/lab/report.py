@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from html import escape
 
+import numpy as np
+
 from tactics.engine.skirmish.setup import fightable
 from tactics.lab import advice, high_ground
 from tactics.lab.findings import Finding, findings
-from tactics.lab.ground import ground
+from tactics.lab.ground import ground, inside_props, regions
 from tactics.lab.heat import MEASURES, Heat, HeatQuery, has_doors, heat, with_doors
 from tactics.lab.pictures import (
     finding_marks,
@@ -88,7 +90,8 @@ def _gaps(scene: Scene, sides: list[Side]) -> Iterator[str]:
         yield _("All but the first {count} sides.").format(count=MOST_SIDES)
     if any(isinstance(claim, WinClaim) for claim in scene.claims):
         yield _("The win rates that the scenario expects: the command check plays those.")
-    if count := int((standable(scene.board) & ~ground(scene)).sum()):
+    floor = standable(scene.board) & ~np.isin(regions(scene.board), [*inside_props(scene.board)])
+    if count := int((floor & ~ground(scene)).sum()):
         if scene.mission.ground:
             text = _("Floor outside the marked ground (squares: {count}).")
         elif scene.figures or scene.mission.deploy:

@@ -20,8 +20,9 @@ def scene_of(name):
 
 
 @pytest.mark.parametrize("name", SKIRMISHES)
-def test_there_is_no_serious_finding(name):
-    assert [f.message for f in survey(scene_of(name)).findings if f.serious] == []
+def test_there_is_no_serious_finding_and_no_ground_is_cut_off(name):
+    found = survey(scene_of(name)).findings
+    assert [f.message for f in found if f.serious or f.kind == "unreachable_ground"] == []
 
 
 def test_the_gang_cannot_harm_anybody_at_the_wreck_in_its_first_turn():

@@ -33,6 +33,14 @@ def test_the_rock_round_a_dungeon_is_not_the_map(grid, sides):
     assert heat(board, HeatQuery("exposure", sample=3)).values.max() == ground(board).sum()
 
 
+@pytest.mark.parametrize(("size", "found"), [("[4, 3]", False), ("[4, 2]", True)])
+def test_the_inside_of_a_van_is_no_ground_that_was_cut_off(size, found):
+    van = f'props = [{{ look = "van", at = [2, 2], size = {size} }}]\n'
+    board = scene("S......A " + "........ " * 6, CRYPT + van + SIDES)
+    assert ("unreachable_ground" in [each.kind for each in findings(board)[0]]) == found
+    assert any("can reach" in gap for gap in survey(board).not_examined) == found
+
+
 def test_nobody_is_offered_an_island_to_fire_from():
     board = scene("S.#~.~#.. ..#~~~#.. ......... ..#...#..")
     found = heat(board, HeatQuery("positions"))
