@@ -95,6 +95,7 @@ def figures_between(
 
 def _crosses(start: Point, end: Point, figure: Figure) -> bool:
     """On the plan. Floats are exact here, since all points are whole units."""
+    # `trace.span` also says where, and takes over ten times as long for each square of a figure.
     (x, y), (far_x, far_y), (left, top), half = start, end, figure.at, figure.squares / 2
     dx, dy, across, down = far_x - x, far_y - y, left + half - x, top + half - y
     return (
