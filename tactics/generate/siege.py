@@ -13,7 +13,7 @@ from tactics.model.terrain import Terrain
 
 # Set by `python -m benchmarks.sieges`.
 _ATTACKERS, _DEFENDERS = 6, 4
-_ROUNDS, _OTHER_ROUNDS = 8, {"dnd5e": 10}  # one attack a turn takes longer to clear a post
+_ROUNDS = 8  # unless a game's troops give `siege_rounds`
 _EAST = Box(20, 2, 8, 17)  # where the post may lie
 _POST, _LEAST_FLOOR = 5, 15  # its side, and the squares in it to stand on
 _DASH = 4  # squares from one piece of cover on the approach to the next
@@ -75,5 +75,5 @@ def besieged(luck: Luck, scene: Scene, plan: Plan, *, modern: bool, night: bool)
         for figure, place in zip(members, floor, strict=False):
             name, at = names.pop(), plan.shown(Box(*place)).middle
             figures.append(replace(figure, mark=name[0], at=at, name=name, side=side))
-    mission = missions.siege(plan, _OTHER_ROUNDS.get(scene.rules, _ROUNDS))
+    mission = missions.siege(plan, troops.OWN.get(scene.rules, {}).get("siege_rounds", _ROUNDS))
     return replace(scene, figures=tuple(figures), own_weapons=weapons, mission=mission)

@@ -37,7 +37,8 @@ _BOWS = (
 )
 
 
-CREATURES = {rules: data["rows"] for rules, data in bundled.game_data("troops").items()}
+OWN = bundled.game_data("troops")
+CREATURES = {rules: data["rows"] for rules, data in OWN.items()}
 """For the games whose squads are of their own creatures: those of each place in a squad."""
 
 

@@ -70,3 +70,8 @@ def test_a_shared_seed_keeps_its_siege():
         figures = [(f.name, f.at, f.weapon) for f in scene.figures]
         digest.update(repr((scene.board.terrain.tolist(), figures, scene.mission.zones)).encode())
     assert digest.hexdigest()[:16] == "8e8075b215d41894"
+
+
+@pytest.mark.parametrize(("rules", "rounds"), [("entaria", 8), ("pf2e", 8), ("dnd5e", 10)])
+def test_a_game_may_give_the_attacker_more_rounds(rules, rounds):
+    assert generate(6, rules=rules, siege=True).mission.rounds == rounds
