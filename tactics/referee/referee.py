@@ -98,7 +98,7 @@ class Referee:
 
     @classmethod
     def preparing_for(cls, scene: Scene) -> "Referee":
-        """The firing range: free play in which only the game master acts."""
+        """A preparation: free play in which only the game master acts."""
         referee = cls(scene, {}, secrets.randbits(32), fog=False, start=preparation(scene))
         referee.mastered = True
         return referee

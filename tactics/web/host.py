@@ -27,7 +27,7 @@ from tactics.web.outlook import Dispatch, FightOutlook, SideShow, notice
 from tactics.web.pieces import Cutter
 from tactics.web.seat import SeatPage, answer
 from tactics.web.server import Web
-from tactics.web.showing import RangeOutlook, Showing
+from tactics.web.showing import Showing, ShowingOutlook
 from tactics.web.wire import Parcel
 
 T = TypeVar("T")
@@ -186,7 +186,7 @@ class Host:
         source, key = self.source, (link.side, language)
         if source and key not in self._outlooks:
             kind: type[SideShow[Any]] = (
-                FightOutlook if isinstance(source, Referee) else RangeOutlook
+                FightOutlook if isinstance(source, Referee) else ShowingOutlook
             )
             self._outlooks[key] = kind(source, Role(*key, person=True), self._cutter)
         return self._outlooks.get(key)

@@ -1,4 +1,4 @@
-"""The firing range or a lesson's board on the pages: no referee, no turns, nothing to order."""
+"""A preparation or a lesson's board on the pages: no referee, no turns, nothing to order."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -46,7 +46,7 @@ def _public(showing: Showing) -> Showing:
     )
 
 
-class RangeOutlook(SideShow[Showing]):
+class ShowingOutlook(SideShow[Showing]):
     _played: object = None
 
     @property

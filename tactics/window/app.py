@@ -23,7 +23,7 @@ from tactics.system.i18n import _
 from tactics.system.jobs import between_frames
 from tactics.window import opening
 from tactics.window.navigation import Navigation
-from tactics.window.range.screen import RangeScreen
+from tactics.window.preparation.screen import ScenarioScreen
 from tactics.window.roster.open_roster import current_path
 from tactics.window.school.card import explain
 from tactics.window.start.screen import StartScreen
@@ -48,7 +48,7 @@ class App(Navigation):
         self.backlog = Backlog()
         self.clipboard = ChangeFigures()
         self._problems: list[str] = []
-        self.screen: Screen = RangeScreen(self, opened) if opened else StartScreen(self)
+        self.screen: Screen = ScenarioScreen(self, opened) if opened else StartScreen(self)
         self.notice = ""
         self._notice_left = 0.0
         self._busy_for, self._patience = _SETTLING, 0.0

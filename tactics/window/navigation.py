@@ -17,8 +17,8 @@ from tactics.system.i18n import _
 from tactics.window import preferences
 from tactics.window.campaign.departure import DepartureDialog
 from tactics.window.campaign.resting import RestDialog
+from tactics.window.preparation.screen import ScenarioScreen
 from tactics.window.quick.screen import QuickScreen
-from tactics.window.range.screen import RangeScreen
 from tactics.window.sharing.sharing import Sharing
 from tactics.window.skirmish.screen import SkirmishScreen
 from tactics.window.skirmish.setup import setup_dialog
@@ -65,7 +65,7 @@ class Navigation(Shell):
     def edit(self, opened: Opened) -> None:
         preferences.remember(opened.path)
         self.folder = folders.beside(opened.path, self.folder)
-        self.leave(lambda: self.begin_work(RangeScreen(self, opened)))
+        self.leave(lambda: self.begin_work(ScenarioScreen(self, opened)))
 
     def set_up_fight(self, scene: Scene, *, free: bool = False) -> None:
         scene = for_table(scene) if self.sharing.on else scene
@@ -89,13 +89,13 @@ class Navigation(Shell):
     def fight(self, referee: Referee, typed: bool = False) -> None:
         def show() -> None:
             screen, scene = SkirmishScreen(self, referee, real_initiative=typed), referee.scene
-            if isinstance(here, RangeScreen):
+            if isinstance(here, ScenarioScreen):
                 self._park(here, screen, None if scene.mission.deploy else scene.figures)
             else:
                 self.show(screen)
 
         here = self.screen
-        if not isinstance(here, RangeScreen):
+        if not isinstance(here, ScenarioScreen):
             here.leave(show)
         elif self.parked:  # an earlier fight, which stays among the autosaves
             self.parked.leave(show)
@@ -140,7 +140,7 @@ class Navigation(Shell):
         here = self.screen
         assert isinstance(here, TableScreen)
         path = self.folder / f"{folders.file_name(here.title)}.toml"
-        there = self.parked or RangeScreen(self, Opened(here.referee.scene, path))
+        there = self.parked or ScenarioScreen(self, Opened(here.referee.scene, path))
         assert isinstance(there, TableScreen)
         self._park(here, there, ())
 

@@ -20,7 +20,7 @@ from tactics.system.i18n import _
 from tactics.window import preferences
 from tactics.window.board import outside, scene_choice
 from tactics.window.navigation import Navigation
-from tactics.window.range.screen import RangeScreen
+from tactics.window.preparation.screen import ScenarioScreen
 from tactics.window.roster.open_roster import open_roster
 from tactics.window.run.screen import run_screen
 from tactics.window.school.lesson import screen_for
@@ -50,10 +50,10 @@ def _open(window: Navigation, path: Path, part: Part) -> None:
     elif path.suffix.lower() == fight.SUFFIX:
         _open_slowly(window, path, load_fight, partial(_fight_screen, window))
     elif path.suffix.lower() in picture_map.SUFFIXES:
-        _open_slowly(window, path, _unpacked, partial(RangeScreen, window))
+        _open_slowly(window, path, _unpacked, partial(ScenarioScreen, window))
     else:
         read = partial(open_file, path, rules=remembered_game(), part=part)
-        _show_file(window, path, lambda: RangeScreen(window, read()))
+        _show_file(window, path, lambda: ScenarioScreen(window, read()))
 
 
 def _campaign_screen(window: Navigation, campaign: Campaign) -> Screen:
@@ -102,7 +102,7 @@ def _show_file(window: Navigation, path: Path, screen: Callable[[], Screen]) -> 
         window.folder = folders.beside(path, window.folder)
         preferences.remember(path)
         window.sharing.offer_again()
-        if not isinstance(window.screen, RangeScreen):  # whose import report says it
+        if not isinstance(window.screen, ScenarioScreen):  # whose import report says it
             outside.warn(window, window.screen.work)
 
 

@@ -21,7 +21,7 @@ from tactics.referee.roles import Role
 from tactics.sight.index import standable
 from tactics.web.outlook import FightOutlook
 from tactics.web.pieces import Cutter
-from tactics.web.showing import RangeOutlook, Showing
+from tactics.web.showing import Showing, ShowingOutlook
 from tests import boards, fights
 from tests.boards import walls
 from tests.places import SAMPLES
@@ -84,12 +84,12 @@ def test_wall_and_secret_door_tell_a_side_the_same_bytes(pair, how):
 
 
 @pytest.mark.parametrize("pair", PAIRS)
-def test_the_ranges_pages_show_wall(pair):
+def test_a_preparations_pages_show_wall(pair):
     def page(grid, more):
         scene = fights.sided(grid, more)
         shot = Shot(scene.by_mark["T"], scene.by_mark["A"])
         showing = Showing(scene, shot.shooter, game_of(scene).assess(scene, shot))
-        outlook = RangeOutlook(showing, Role("blue", person=True), Cutter())
+        outlook = ShowingOutlook(showing, Role("blue", person=True), Cutter())
         outlook.refresh()
         return outlook.page.data
 

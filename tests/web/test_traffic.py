@@ -268,7 +268,7 @@ def test_a_hidden_side_sends_the_same_bytes_as_none(serving, fog, first):
 
 
 @pytest.mark.parametrize("burst", [False, True])
-def test_the_range_sends_the_same_bytes_whatever_is_hidden(serving, tmp_path, burst):
+def test_a_preparation_sends_the_same_bytes_whatever_is_hidden(serving, tmp_path, burst):
     def traffic(file):
         scene = open_file(file).scene
         shooter, game = scene.by_mark["S"], game_of(scene)

@@ -68,7 +68,7 @@ def shapes(w, kind):
     return [shape for shape in w.stage.tool.picture().rest if isinstance(shape, kind)]
 
 
-def test_grenades_on_the_range(window, heard):
+def test_grenades_in_preparation(window, heard):
     w = window(YARD, KIT)
     w.keys("g")
     w.click((2, 3))

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.games.test_d20_attacks import KIT
-from tests.window.test_range import roll
+from tests.window.test_shooting import roll
 
 STICK = KIT.partition("[weapons.dart]")[0]
 SHEETS = '[figures.S]\nweapon = "stick"\nskill = 5\n[figures.A]\nac = 15\nhealth = 30\n'

@@ -248,7 +248,7 @@ def test_the_menu_wounds_heals_afflicts_and_reveals(begun):
     assert w.scene.figures == before
 
 
-def test_the_range_has_the_menu_with_shooting_first(window):
+def test_a_preparation_has_the_menu_with_shooting_first(window):
     w = window(HOUSE, CAST + "[house]\nconditions.stunned.rounds = 4", 'rules = "steps"')
     w.click((6, 1), button=3)
     assert isinstance(w.dialog, Menu)

@@ -143,7 +143,7 @@ def test_the_log_waits_for_the_dice():
     assert "(d20)" in str(w.stage.log()[len(before) :])
 
 
-def test_the_ranges_log_waits_too(window):
+def test_a_preparations_log_waits_too(window):
     w = window("S...T")
     w.click((0, 0), (4, 0))
     w.keys("f")

@@ -3,8 +3,8 @@ import pytest
 
 from tactics.generate import hiring, quick
 from tactics.generate.prices import cost
+from tactics.window.preparation.screen import ScenarioScreen
 from tactics.window.quick.shop import Shop
-from tactics.window.range.screen import RangeScreen
 from tactics.window.skirmish.screen import SkirmishScreen
 from tests.window.driver import Driver
 
@@ -100,7 +100,7 @@ def test_it_opens_in_the_editor(w):
     w.until_offered()
     scene = w.screen.offer.scene
     choose(w, "edit")
-    assert isinstance(w.screen, RangeScreen)
+    assert isinstance(w.screen, ScenarioScreen)
     assert w.scene == scene
 
 

@@ -39,7 +39,7 @@ def test_the_export_dialog_writes_universal_vtt(window, tmp_path):
     assert open_file(tmp_path / "out.dd2vtt").scene.board.backdrop
 
 
-def test_a_right_click_on_the_range_reveals_it(window):
+def test_a_right_click_in_preparation_reveals_it(window):
     w = window(GRID, walls(["secret", (5, 0), (5, 1)]))
     w.click((5.0, 0.5), button=3)
     w.click("reveal")

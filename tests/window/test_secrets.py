@@ -20,7 +20,7 @@ def exported(w, path, *choices):
     return path.read_bytes()
 
 
-def on_the_range(file, tool, key="f5"):
+def in_preparation(file, tool, key="f5"):
     w = Driver(file)
     w.click((5, 1), f"tool:{tool}")
     w.keys(key)
@@ -32,11 +32,11 @@ def on_the_range(file, tool, key="f5"):
 
 
 @pytest.mark.parametrize("tool", ["aim", "area", "door", "zone", "wall"])
-def test_the_range_is_presented_without_secrets(tmp_path, tool):
+def test_a_preparation_is_presented_without_secrets(tmp_path, tool):
     secret, plain = twins(tmp_path)
-    expected = on_the_range(plain, tool)
-    assert on_the_range(secret, tool) == expected
-    assert on_the_range(secret, tool, "shift+f5") != expected
+    expected = in_preparation(plain, tool)
+    assert in_preparation(secret, tool) == expected
+    assert in_preparation(secret, tool, "shift+f5") != expected
 
 
 def test_slow_motion_is_presented_without_secrets(tmp_path):
@@ -62,7 +62,7 @@ def test_an_edit_while_presenting_loses_no_secret(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".png", ".svg", ".dd2vtt"])
-def test_the_range_is_exported_with_secrets_only_by_a_tick(tmp_path, suffix):
+def test_a_preparation_is_exported_with_secrets_only_by_a_tick(tmp_path, suffix):
     def export(file, name, *choices):
         w = Driver(file)
         w.click((5, 1))

@@ -76,7 +76,7 @@ def test_aiohttp_waits_until_sharing_starts():
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
 
 
-def test_links_last_from_the_range_to_a_fight_and_the_start_screen(window, guests):
+def test_links_last_from_a_preparation_to_a_fight_and_the_start_screen(window, guests):
     w = guests.share(window(GRID, FIGURES))
     assert guests.asked == ["127.0.0.1"]
     page = guests.open("blue", "screen")
@@ -90,7 +90,7 @@ def test_links_last_from_the_range_to_a_fight_and_the_start_screen(window, guest
     assert "Waiting" in page.catch_up()["notice"]
 
 
-def test_the_range_shows_its_shot_and_its_dice(window, guests):
+def test_a_preparation_shows_its_shot_and_its_dice(window, guests):
     w = guests.share(window("S...A"))
     page = guests.open("", "screen")
     w.keys("escape")

@@ -241,7 +241,7 @@ def test_no_audio_device_is_no_error(monkeypatch):
     assert pygame.mixer.get_init() is None
 
 
-def test_a_scene_from_the_range_can_be_fought():
+def test_a_scene_from_a_preparation_can_be_fought():
     w = Driver(bundled.MAPS / "street.toml")
     w.click("fight", "rules:steps", "ok")
     assert w.screen.referee.scene.rules == "steps"

@@ -22,7 +22,7 @@ from tactics.window.board import scene_choice
 from tactics.window.campaign.arrival import ArrivalDialog
 from tactics.window.campaign.destinations import NewMap, OldMap, fresh_fight
 from tactics.window.campaign.party import PartyList, state_of
-from tactics.window.range.import_report import remarks_on
+from tactics.window.preparation.import_report import remarks_on
 from tactics.window.skirmish.stage import Stage
 from tactics.window.start.campaigns import campaign_actions
 from tactics.window.start.recent import bundled_maps, recent_work

@@ -1,1 +1,1 @@
-"""The tools that change a scene, on the range and in a fight."""
+"""The tools that change a scene, in preparation and in a fight."""

@@ -1,4 +1,4 @@
-"""What the range's tools share."""
+"""What the editing tools share."""
 
 from functools import partial
 

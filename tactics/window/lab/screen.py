@@ -1,4 +1,4 @@
-"""The lab's screen. It looks at the scene of the range that it was opened from."""
+"""The lab's screen. It looks at the scene of the preparation that it was opened from."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A lesson's screen: the guide, over the range or a skirmish."""
+"""A lesson's screen: the guide, over one shot or a skirmish."""
 
 import pygame
 
@@ -10,7 +10,7 @@ from tactics.school.lessons import Lesson
 from tactics.school.practice import FightPractice
 from tactics.system.i18n import _
 from tactics.window.school.lesson_guide import Guide
-from tactics.window.school.lesson_range import LessonRange
+from tactics.window.school.lesson_shot import LessonShot
 from tactics.window.skirmish.screen import SkirmishScreen
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Screen, Shell
@@ -26,7 +26,7 @@ class LessonScreen(Screen):
         self.board = (
             SkirmishScreen(guide.shell, practice.referee, practice_from=practice.begun)
             if isinstance(practice, FightPractice)
-            else LessonRange(guide.shell, guide.step, practice)
+            else LessonShot(guide.shell, guide.step, practice)
         )
         self.board.header = guide
 
@@ -44,7 +44,7 @@ class LessonScreen(Screen):
 
     def _play(self, move: LessonMove) -> None:
         board, practice = self.board, self.guide.practice
-        if isinstance(board, LessonRange):
+        if isinstance(board, LessonShot):
             board.play(move)
         elif (
             isinstance(practice, FightPractice)
@@ -58,7 +58,7 @@ class LessonScreen(Screen):
         board, praised = self.board, self.guide.praise
         busy = isinstance(board, SkirmishScreen) and board.playback.report
         shown = not busy and self.guide.show(seconds, self._play)
-        if isinstance(board, LessonRange):
+        if isinstance(board, LessonShot):
             board.tell_aim()
         self.guide.judge()  # before the computer answers
         self.guide.hushed = board.playback.flying and (self.guide.hushed or not praised)

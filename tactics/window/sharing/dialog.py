@@ -16,7 +16,7 @@ from tactics.system.i18n import _, ngettext
 from tactics.web import addresses
 from tactics.web.links import Kind, Link
 from tactics.window.board.screen import BoardScreen
-from tactics.window.range.screen import RangeScreen
+from tactics.window.preparation.screen import ScenarioScreen
 from tactics.window.sharing import forms
 from tactics.window.sharing.exhibit import OnShow
 from tactics.window.sharing.table import Mode, WindowHost
@@ -87,7 +87,9 @@ class ShareDialog(Dialog):
             return tuple(fight.seating.people)
         if fight:
             return fight.referee.sides
-        return board.scene.sides if isinstance(board, RangeScreen) else ()  # a class has one board
+        return (
+            board.scene.sides if isinstance(board, ScenarioScreen) else ()
+        )  # a class has one board
 
     @property
     def _unlisted(self) -> set[str]:

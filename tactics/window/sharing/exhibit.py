@@ -11,8 +11,8 @@ from tactics.referee.referee import Referee
 from tactics.system.i18n import N_
 from tactics.web.showing import PREPARING, Showing
 from tactics.window.board.screen import BoardScreen
-from tactics.window.range.preparing import PreparingScreen
-from tactics.window.range.screen import RangeScreen
+from tactics.window.preparation.preparing import PreparingScreen
+from tactics.window.preparation.screen import ScenarioScreen
 from tactics.window.school.lesson import LessonScreen
 from tactics.window.school.quiz import QuizScreen
 from tactics.window.skirmish.replay import ReplayScreen
@@ -33,14 +33,14 @@ def board_of(screen: Screen) -> BoardScreen | None:
 class OnShow:
     def __init__(self) -> None:
         self.source: Referee | Showing | None = None
-        self.unveiled: Screen | None = None  # a range that is shown although it has secrets
+        self.unveiled: Screen | None = None  # a preparation that is shown although it has secrets
         self._key: tuple[object, ...] = ()
         self._fired: tuple[object, object] = None, None  # the latest attack, and the aim then
 
     @staticmethod
     def secret(screen: Screen) -> bool:
-        """The range shows everything, which would spoil a map or a mission to be played in fog."""
-        if not isinstance(screen, RangeScreen):
+        """A preparation shows all, which would spoil a map or a mission to be played in fog."""
+        if not isinstance(screen, ScenarioScreen):
             return False
         if screen.shell.parked:  # a fight waits, whose secrets this board may hold
             return True
@@ -75,7 +75,7 @@ class OnShow:
         elif isinstance(board, QuizScreen):
             self._quiz(board)
         elif isinstance(board, PreparingScreen):
-            self._range(board, bare=bare)
+            self._preparation(board, bare=bare)
 
     def _quiz(self, screen: QuizScreen) -> None:
         tool, question = screen.tool, screen.tool.question
@@ -88,7 +88,7 @@ class OnShow:
             line = (verdict.line.start, verdict.line.end) if tool.ruled else None
             self.source = Showing(scene, verdict.shooter, caption=question.asked, line=line)
 
-    def _range(self, screen: PreparingScreen, *, bare: bool) -> None:
+    def _preparation(self, screen: PreparingScreen, *, bare: bool) -> None:
         bench, tool, scene = screen.bench, screen.tool, screen.scene
         attack = tool.attack if isinstance(tool, SeatTool) and not tool.kind.question else None
         aim: object = attack and (attack.shooter.mark, _end_of(attack))

@@ -154,7 +154,7 @@ class Shell(Protocol):
     def open(self, path: Path, part: Part = WHOLE) -> None: ...
 
     def edit(self, opened: Opened) -> None:
-        """Show a scene in the range."""
+        """Show a scene in preparation."""
 
     def set_up_fight(self, scene: Scene, *, free: bool = False) -> None:
         """Ask who plays each side, and start a skirmish or free play."""

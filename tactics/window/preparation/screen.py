@@ -1,4 +1,4 @@
-"""The range's screen: its tools and its bar."""
+"""A scenario in preparation: its tools and its bar."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -28,10 +28,10 @@ from tactics.window.editing.painting import Brush
 from tactics.window.editing.placing import FigureTool
 from tactics.window.editing.zoning import MissionTool
 from tactics.window.lab.screen import LabScreen
-from tactics.window.range.dropping import offer_uses
-from tactics.window.range.open_file import OpenFile
-from tactics.window.range.post import RangePost
-from tactics.window.range.preparing import PreparingScreen
+from tactics.window.preparation.dropping import offer_uses
+from tactics.window.preparation.open_file import OpenFile
+from tactics.window.preparation.post import PreparingPost
+from tactics.window.preparation.preparing import PreparingScreen
 from tactics.window.skirmish.master_row import ROW_HEIGHT, button_row
 from tactics.window.skirmish.seat_tool import SeatTool, seat_tools
 from tactics.window.skirmish.table import TableScreen
@@ -42,11 +42,11 @@ from tactics.window.toolkit.shell import Shell
 from tactics.window.toolkit.widgets import Widgets
 
 
-class RangeScreen(PreparingScreen):
+class ScenarioScreen(PreparingScreen):
     def __init__(self, shell: Shell, opened: Opened) -> None:
         super().__init__(shell, Referee.preparing_for(opened.scene))
         self.document = OpenFile(self.bench, opened, self.shift_grid)
-        tools = seat_tools(RangePost(self))
+        tools = seat_tools(PreparingPost(self))
         self.seat_tools = [*tools]
         self.aiming = self.chosen = tools[0]
         self.aiming.key += " 1"  # which in a fight, too, takes up the usual tool

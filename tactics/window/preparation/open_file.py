@@ -1,4 +1,4 @@
-"""The file behind the range: saving it, following it on disk, and never losing unsaved work."""
+"""The file being prepared: saving it, following it on disk, and never losing unsaved work."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ from tactics.system.i18n import _
 from tactics.window import preferences
 from tactics.window.board import forms, outside, scene_choice
 from tactics.window.editing.workbench import Workbench
-from tactics.window.range.import_report import ImportReport, remarks_on
+from tactics.window.preparation.import_report import ImportReport, remarks_on
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.dialogs import Message
 from tactics.window.toolkit.file_dialog import FileDialog

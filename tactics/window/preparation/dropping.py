@@ -1,4 +1,4 @@
-"""An image that is dropped on the range may be a new map, this map's picture, or a portrait."""
+"""An image that is dropped on the board may be a new map, this map's picture, or a portrait."""
 
 from collections.abc import Callable
 from functools import partial

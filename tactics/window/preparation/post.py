@@ -30,7 +30,7 @@ class _Dragging(EditingTool):
         return super().grabs(point)
 
 
-class RangePost(Post):
+class PreparingPost(Post):
     def __init__(self, screen: TableScreen) -> None:
         super().__init__(screen, screen.calls)
         self.bench, self.drags = screen.bench, _Dragging(*screen.parts)

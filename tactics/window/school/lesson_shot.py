@@ -1,4 +1,4 @@
-"""A lesson on the range: its tools, held to the one shot that the step is about."""
+"""A lesson without turns: the tools of preparation, held to the one shot that the step is about."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,8 +16,8 @@ from tactics.school.practice import Practice
 from tactics.system.i18n import _
 from tactics.window.editing.placing import DoorTool
 from tactics.window.editing.workbench import Workbench
-from tactics.window.range.post import RangePost
-from tactics.window.range.preparing import PreparingScreen
+from tactics.window.preparation.post import PreparingPost
+from tactics.window.preparation.preparing import PreparingScreen
 from tactics.window.skirmish.seat_tool import seat_tools
 from tactics.window.toolkit.actions import Action
 from tactics.window.toolkit.shell import Shell
@@ -38,7 +38,7 @@ class _HeldBench(Workbench):
         return [action for action in super().shooter_actions() if action.id != "shooter"]
 
 
-class _HeldPost(RangePost):
+class _HeldPost(PreparingPost):
     def completed(self, intent: Intent) -> Intent:
         """Dragging a bystander must not turn the line on them."""
         return super().completed(replace(intent, at=None) if intent.tool == "aim" else intent)
@@ -51,7 +51,7 @@ class _HeldPost(RangePost):
         return dragging if intent.tool == "aim" else preview.hint
 
 
-class LessonRange(PreparingScreen):
+class LessonShot(PreparingScreen):
     def __init__(self, shell: Shell, step: Step, practice: Practice) -> None:
         super().__init__(shell, practice.referee, _HeldBench(shell, practice))
         self._step, self._practice, self.editing_tools = step, practice, []

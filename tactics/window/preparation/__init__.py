@@ -1,0 +1,1 @@
+"""Preparation: a scene to set up, look at and fire in, with no turns."""

@@ -1,1 +1,0 @@
-"""The firing range: a scene to set up, look at and fire in, with no turns."""
