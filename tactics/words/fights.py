@@ -26,7 +26,7 @@ from tactics.model.mission import Objective, ObjectiveKind
 from tactics.model.scene import Scene
 from tactics.model.weapon import GrenadeEffect
 from tactics.system.i18n import N_, _, ngettext
-from tactics.words import log, names
+from tactics.words import edits, log, names
 from tactics.words.thoughts import thought
 
 _ENDINGS = {
@@ -127,7 +127,7 @@ def _deed(scene: Scene, who: str, deed: commands.Deed) -> str:
         case commands.Disengage():
             return _("{who} disengages.").format(who=who)
         case commands.UseDoor():
-            return f"{who}: {log.edit_line(scene, deed)}"
+            return f"{who}: {edits.edit_line(scene, deed)}"
     return _("{who} watches a cone.").format(who=who)
 
 
@@ -165,7 +165,7 @@ def _worn_off(report: Report) -> Iterator[Note]:
     if isinstance(report.event, Edited | events.Directed):
         return
     for old in (figure for figure in before.figures if figure.conditions):
-        yield from map(Note, log.conditions_lost(old, after.by_mark.get(old.mark, old)))
+        yield from map(Note, edits.conditions_lost(old, after.by_mark.get(old.mark, old)))
     left = {burning.source for burning in after.burning}
     for burning in (each for each in before.burning if each.source not in left):
         smoke = burning.effect is GrenadeEffect.SMOKE
@@ -202,12 +202,12 @@ def _about(report: Report) -> Iterator[Note]:
         case Edited() if report.before.preparing:
             yield from map(Note, log.lines(scene, event))
         case Edited(ChangeFigures() as edit) if edit.occasion is not Occasion.EDIT:
-            yield Note(log.edit_line(scene, edit), "alert")
+            yield Note(edits.edit_line(scene, edit), "alert")
         case Edited() | Intervened():
-            what = log.edit_line(scene, event.edit) if isinstance(event, Edited) else ""
+            what = edits.edit_line(scene, event.edit) if isinstance(event, Edited) else ""
             yield Note(f"{_('The game master steps in.')} {what}".strip(), "alert")
         case DoorSwung(spot):
-            yield Note(log.edit_line(scene, commands.UseDoor(spot)), "alert")
+            yield Note(edits.edit_line(scene, commands.UseDoor(spot)), "alert")
         case Why(key) if key != "done":
             active, sides = report.before.active, report.before.deploying
             thinker = active.label if active else names.side_name(sides[0])
