@@ -8,13 +8,13 @@ import base64
 import json
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 
 from tactics.engine.secrecy import for_players
+from tactics.engine.skirmish.movement import with_doors_closed
 from tactics.formats import pictures
 from tactics.model.board import Board, Light, Mask, Wall, WallKind, is_curtain
 from tactics.model.geometry import Point, Square
@@ -54,12 +54,6 @@ def _rings(mask: Mask) -> list[tuple[Point, ...]]:
 
 def _is_hole(ring: tuple[Point, ...]) -> bool:
     return sum(ax * by - ay * bx for (ax, ay), (bx, by) in pairwise((*ring, ring[0]))) < 0
-
-
-def _shut(board: Board) -> Board:
-    """An open portal is read as a window, or as nothing."""
-    terrain = np.where(board.terrain == Terrain.OPEN_DOOR, np.uint8(Terrain.DOOR), board.terrain)
-    return board.changed(terrain=terrain, walls=tuple(replace(w, open=False) for w in board.walls))
 
 
 def _framed(board: Board, square: Square, dx: int, dy: int) -> bool:
@@ -171,7 +165,7 @@ def written(
     board = for_players(scene).board
     if with_secrets:
         board = revealed(scene.board, *secrets(scene.board))
-    board = _shut(board)
+    board = with_doors_closed(board)  # an open portal is read as a window, or as nothing
     portals = [wall for wall in board.walls if wall.kind in _PORTALS.values() or is_curtain(wall)]
     for y, x in np.argwhere(np.isin(board.terrain, list(_PORTALS))).tolist():
         portals += _portals_of(board, (x, y))

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from tactics.engine.footing import fits
-from tactics.engine.skirmish.movement import with_doors_open
+from tactics.engine.skirmish.movement import with_doors_closed, with_doors_open
 from tactics.games import game_of
 from tactics.games.odds import odds
 from tactics.games.verdict import OPEN_TO_A_SHOT, Shot
@@ -71,12 +71,7 @@ def with_doors(scene: Scene, doors: str) -> Scene:
     if doors == "open":
         board = with_doors_open(board)
     elif doors == "closed":
-        terrain = np.where(
-            board.terrain == Terrain.OPEN_DOOR, np.uint8(Terrain.DOOR), board.terrain
-        )
-        board = board.changed(
-            terrain=terrain, walls=tuple(replace(w, open=False) for w in board.walls)
-        )
+        board = with_doors_closed(board)
     board = scene.board if board == scene.board else board  # with all that is known of it
     # Somebody in a doorway cannot stay there once it is closed.
     figures = tuple(figure for figure in scene.figures if fits(board, figure.body))

@@ -48,6 +48,11 @@ def with_doors_open(board: Board) -> Board:
     return interned(board.changed(terrain=terrain, walls=walls))
 
 
+def with_doors_closed(board: Board) -> Board:
+    terrain = np.where(board.terrain == Terrain.OPEN_DOOR, np.uint8(Terrain.DOOR), board.terrain)
+    return board.changed(terrain=terrain, walls=tuple(replace(w, open=False) for w in board.walls))
+
+
 def can_step(board: Board, start: Square, end: Square, size: int = 1) -> bool:
     step = (end[0] - start[0], end[1] - start[1])
     return step in STEPS and bool(

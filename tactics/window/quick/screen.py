@@ -28,7 +28,7 @@ from tactics.window.quick.roster_picker import RosterPicker
 from tactics.window.skirmish.setup import PLAYERS, player_options
 from tactics.window.toolkit.actions import Action, one_of
 from tactics.window.toolkit.canvas import Column, split
-from tactics.window.toolkit.dialogs import Choose
+from tactics.window.toolkit.dialogs import Choose, to_clipboard
 from tactics.window.toolkit.shell import Screen, Shell
 from tactics.window.toolkit.widgets import Widgets
 from tactics.words import fights, names
@@ -127,14 +127,10 @@ class QuickScreen(Screen):
             self._read()
 
     def _copy(self) -> None:
-        try:
-            pygame.scrap.put_text(quick.written(self.choices))
-        except pygame.error:
-            self.shell.toast(_("The clipboard cannot be reached."))
-        else:
-            lacks = _("It does not hold the characters from your roster.")
-            copied = _("The seed is copied.")
-            self.shell.toast(f"{copied} {lacks}" if self.brought else copied)
+        told = _("The seed is copied.")
+        if self.brought:
+            told += " " + _("It does not hold the characters from your roster.")
+        to_clipboard(self.shell, quick.written(self.choices), told)
 
     def _edit(self, offer: Offer) -> None:
         name = folders.file_name(f"{names.scenario_text(offer.scene.title)} {self.choices.seed}")

@@ -23,7 +23,7 @@ from tactics.window.sharing.table import Mode, WindowHost
 from tactics.window.skirmish.screen import SkirmishScreen
 from tactics.window.toolkit.actions import Action, key_of, one_of
 from tactics.window.toolkit.canvas import Column
-from tactics.window.toolkit.dialogs import Dialog, Message, reporting
+from tactics.window.toolkit.dialogs import Dialog, Message, reporting, to_clipboard
 from tactics.window.toolkit.rows import draw_row
 from tactics.window.toolkit.shell import Screen, Shell
 from tactics.window.toolkit.widgets import Widgets
@@ -199,12 +199,7 @@ class ShareDialog(Dialog):
         self.shell.ask(forms.seat_form(self.shell, self._figures(side), chosen))
 
     def _copy(self, link: Link) -> None:
-        try:
-            pygame.scrap.put_text(self.table.url(link))
-        except pygame.error:
-            self.shell.toast(_("The clipboard cannot be reached."))
-        else:
-            self.shell.toast(_("The link is copied."))
+        to_clipboard(self.shell, self.table.url(link), _("The link is copied."))
 
     def actions(self) -> list[Action]:
         secrets = _("List hidden sides")

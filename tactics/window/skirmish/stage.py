@@ -178,15 +178,12 @@ class Stage(BoardScreen):
         return shapes.fog(self.known)
 
     def picture(
-        self,
-        attack: Verdict | BurstVerdict | None = None,
-        shading: Layer | None = None,
-        scene: Scene | None = None,
+        self, attack: Verdict | BurstVerdict | None = None, shading: Layer | None = None
     ) -> Picture:
         known = self.known
         stepping = self.playback.report is not None
         return self.composer.compose(
-            scene or known.scene,
+            known.scene,
             None if stepping else self.active,
             attack,
             shading=self.fog() if shading is None else shading,

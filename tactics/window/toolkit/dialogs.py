@@ -91,6 +91,14 @@ def reporting(shell: Shell, title: str) -> Iterator[None]:
         shell.ask(Message(shell, title, str(error)))
 
 
+def to_clipboard(shell: Shell, text: str, told: str) -> None:
+    try:
+        pygame.scrap.put_text(text)
+    except pygame.error:
+        told = _("The clipboard cannot be reached.")
+    shell.toast(told)
+
+
 class Working(Dialog):
     """Shows how far a job has come, and hands it on when it is done."""
 
