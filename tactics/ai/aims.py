@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tactics.ai import belief, estimate, routes
+from tactics.ai import belief, estimate, routes, runners
+from tactics.ai.runners import Need
 from tactics.engine.skirmish import movement, paths
 from tactics.engine.skirmish.view import View
 from tactics.games import game_of
@@ -21,7 +22,7 @@ from tactics.sight.index import standable
 _BLOCK = 6  # the side of a patch of ground that is searched as one
 _LOOK_AHEAD = 24  # steps of a route
 _SMALL = 72 * 72  # squares; up to here a flood over the whole board is cheap
-_CLOSING = 0.05, 0.15  # the drive towards the enemy; the second where there is no time to lose
+_CLOSING = 0.05, 0.25  # the drive towards the enemy; the second where there is no time to lose
 _RACE = 0.73  # the share of the rounds after which an objective leaves no patience
 _FOR_A_SIEGE = 15  # rounds that lying in wait needs
 _ANYWHERE = 0.05  # the least likelihood of enemies on unseen ground
@@ -40,9 +41,15 @@ _EXPOSED = 1.2  # how much of the enemy's usual fire a run for an exit is taken 
 PRESSING = 5.0  # the prize from which a zone needs everybody
 _TAKING = 0.3  # the drive towards a zone that nobody of the side holds
 _BACKING = 0.25  # and towards one that a friend does
-_CONTESTING = 0.45  # and one that the enemy does, while rounds are to spare
 _HOLDING = 1.0  # the prize for a round in a zone; it grows with each that has been held
 _DECISIVE = 28.0  # the prize for standing in a zone when that decides the game
+# The drive and the prize for a zone that the enemy holds.
+_CONTESTING = {
+    Need.NONE: (0.4, _HOLDING),
+    Need.SECOND: (0.45, 2.0),
+    Need.SOON: (0.8, 6.0),
+    Need.NOW: (2.0, _DECISIVE),
+}
 
 
 @dataclass(frozen=True)
@@ -164,18 +171,6 @@ def _way_to(view: View, figure: Figure, zone: Zone) -> routes.Route:
     return routes.route(view.scene, figure, rank, or_near=True)
 
 
-def _to_contest(view: View, figure: Figure, zone: Zone, rounds: int) -> tuple[float, float]:
-    """The drive and the prize, if the enemy wins by holding it for so many more rounds.
-
-    Whoever runs in early is shot with no shot of its own, so spare rounds are spent fighting.
-    """
-    walk = len(_way_to(view, figure, zone))
-    spare = rounds - max(1, game_of(view.scene).turns.turns_to_walk(view.scene, figure, walk))
-    if spare < 1:
-        return 2.0, _DECISIVE
-    return (0.8, 6.0) if spare < 2 else (_CONTESTING, _HOLDING)
-
-
 def _gets_through(view: View, friends: list[Figure], zone: Zone, needed: int) -> bool:
     """Whether so many would be left to reach an exit, if all ran and nobody shot back."""
     scene, goal = view.scene, middle_of(list(zone.squares))
@@ -190,6 +185,11 @@ def _gets_through(view: View, friends: list[Figure], zone: Zone, needed: int) ->
     return _EXPOSED * harm * max(0, math.ceil(turns) - 1) <= sum(
         healths[: len(friends) - needed + 1]
     )
+
+
+def _hurry(view: View, aim: Aim) -> float:
+    """A factor on the drive, against an enemy who wins by lasting."""
+    return 1 + _HURRY * (1 - aim.patience) if belief.can_wait(view) else 1
 
 
 def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> Aim | None:
@@ -212,7 +212,9 @@ def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> 
             if not _leads(view) and guards < 2:
                 wishes.append((0.2, 0.0, key, zone))
         elif held and not ours and guards < (2 if held + 1 >= goal.rounds and not hunted else 1):
-            wishes.append((*_to_contest(view, figure, zone, goal.rounds - held), key, zone))
+            others = [f for f in friends if f.mark not in (figure.mark, *wards(view))]
+            need = runners.need_of(view, figure, others, zone, goal.rounds - held)
+            wishes.append((*_CONTESTING[need], key, zone))
         elif ours and _stalled(view):
             wishes.append((1.0, 15.0, key, zone))
         elif not guards:
@@ -222,8 +224,8 @@ def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> 
     if not wishes:
         return None
     drive, prize, key, zone = max(wishes, key=lambda wish: wish[0])
-    if belief.can_wait(view) and prize < PRESSING:
-        drive *= 1 + _HURRY * haste
+    if prize < PRESSING:
+        drive *= _hurry(view, aim)
     path = _way_to(view, figure, zone)
     if hunted and prize < _DECISIVE and key != "exit":
         aim, drive, prize = replace(aim, standoff=_STANDOFF), min(drive, 0.3), 0
@@ -276,7 +278,7 @@ def aim_of(view: View, figure: Figure) -> Aim:
         return replace(aim, key="survive")
     if pressed and deadline - view.round < _FOR_A_SIEGE:
         aim = _hunt(view, figure, friends, aim)
-        return replace(aim, drive=aim.drive * (1 + belief.can_wait(view) * _HURRY * (1 - patience)))
+        return replace(aim, drive=aim.drive * _hurry(view, aim))
     ages = [view.round - g.round for g in view.ghosts if g.figure.side]
     coming = aim.patience > 0.5 and any(belief.striding(view, ghost) for ghost in view.ghosts)
     if not view.enemies and (coming or min(ages, default=99) < _CALM * aim.patience + 0.01):

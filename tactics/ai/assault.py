@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tactics.ai import aims, attacks, belief, estimate, foes, routes, suspects, vantage
+from tactics.ai import aims, attacks, belief, estimate, foes, routes, suspects, threats, vantage
 from tactics.ai.aims import Aim
 from tactics.ai.belief import Foe
 from tactics.engine.skirmish import movement, paths
@@ -20,12 +20,11 @@ from tactics.sight.directions import Array
 # The choice of posts. Worths are in points of health.
 _TOLL = 6  # squares of detour that are worth it, to avoid one in an enemy's sight
 _FARTHEST = 80  # squares, with the tolls
-_WALK = 0.035  # for each square on the way
-_JOINING_WALK = 0.5  # the same once the fight is on
+_WALK = 0.025  # for each square on the way
+_JOINING_WALK = 0.42  # the same once the fight is on
 _ANSWER = 0.95  # the share of the victim's fire that counts against a post
 _OTHERS = 0.4  # and of its friends'
-_UNSEEN = 2  # shots that one gets whose place is only guessed
-_PEEPS = 60  # squares at the edge of each enemy's sight that are tried
+_UNSEEN = 1.3  # shots that one gets whose place is only guessed
 _ASKED = 16  # posts that get exact verdicts
 _NO_POST = -100
 
@@ -42,8 +41,9 @@ _FIT = 12  # turns of delay that are accepted, so that no dying figure goes firs
 # Drives and cautions.
 _GATHERING, _WARY = 0.5, 1.5
 _GOING, _BOLD = 0.8, 0.6
-_JOINING = 0.35
+_JOINING = 0.3
 _CLIMBING = 0.6
+_FIRING = 0.7  # the share of the drive that is left for one who has a line already
 
 
 class _Posts(NamedTuple):
@@ -61,16 +61,16 @@ def _posts(
     scene, (y, x) = view.scene, np.divmod(ways.keys, ways.width)
     # Once the fight is on, nobody leaves it for somebody else.
     victims = engaged or placed
-    lines = (foes.field(scene, f.figure.at) | foes.fringe(scene, f.figure.at) for f in victims)
+    lines = (foes.lines_to(scene, foe.figure.at) for foe in victims)
     fallen = _keys([each for each in scene.figures if each.down], ways.width)
     able = np.any([line[y, x] for line in lines], axis=0) & ~np.isin(ways.keys, fallen)
     x, y, keys = x[able], y[able], ways.keys[able]
     if not len(keys):
         return _Posts(keys, 0)
     shots = max(1, estimate.volleys(scene, figure)[0].attacks)
-    peeps = foes.PEEPS if engaged else _PEEPS
-    offers = shots * np.array(vantage.openings(view, victims, figure, x, y, peeps))
-    drawn = {f.figure.mark: f.belief * foes.drawn(scene, f, figure, x, y) for f in placed}
+    offers = shots * np.array(vantage.openings(view, victims, figure, x, y))
+    marks = [foe.figure.mark for foe in placed]
+    drawn = dict(zip(marks, threats.drawn(scene, placed, figure, x, y), strict=True))
     costs = (_ANSWER - _OTHERS) * np.array([drawn[foe.figure.mark] for foe in victims])
     costs += _OTHERS * sum(drawn.values()) + _UNSEEN * suspects.fire(view, figure, x, y)[0]
     costs += (_JOINING_WALK if engaged else _WALK) * ways.lengths[able]
@@ -139,6 +139,8 @@ def _joining(
     remoteness = np.full(board.terrain.size, float(_FARTHEST))
     remoteness[back.keys] = back.lengths
     drive = _JOINING if engaged or posts.worth < 0 else _CLIMBING
+    if any(game_of(view.scene).sees(view.scene, figure, foe.figure) for foe in engaged):
+        drive *= _FIRING
     caution = min(aim.caution, _BOLD) if dug_in else aim.caution
     return Aim("advance", _way(back, keys.item(0)), drive, caution, 0, remoteness=remoteness)
 
@@ -184,6 +186,6 @@ def aim_of(view: View, known: list[Foe], figure: Figure, aim: Aim) -> Aim:
     if dug_in and not engaged:
         return _gathering(view, placed, squad, aim)
     # A climb takes a whole turn, so a roof pays only later; and the foot of a wall is dead ground.
-    if dug_in or not scene.board.is_flat or (engaged and friends and not belief.is_a_race(view)):
+    if dug_in or not scene.board.is_flat or (engaged and friends):
         return _joining(view, placed, engaged, squad, aim)
     return aim

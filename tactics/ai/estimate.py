@@ -141,7 +141,7 @@ def _chances(scene: Scene, shooter: Figure, target: Figure, first: Terrain) -> A
     return remembered(lane, (game, _weapon_key(carried(scene, shooter)), pair), trials)
 
 
-def shot_worth(
+def hit_chance(
     scene: Scene, shooter: Figure, target: Figure, distance: Array, covered: Array
 ) -> Array:
     """`covered` is 0 or False in the open, 1 or True as behind a low wall, 2 behind crates."""
@@ -149,6 +149,13 @@ def shot_worth(
     for degree in range(1, int(covered.max(initial=0)) + 1):
         behind = _chances(scene, shooter, target, _DEGREES[degree])
         chance = np.where(covered == degree, np.interp(distance, _DISTANCES, behind), chance)
+    return np.asarray(chance)
+
+
+def shot_worth(
+    scene: Scene, shooter: Figure, target: Figure, distance: Array, covered: Array
+) -> Array:
+    chance = hit_chance(scene, shooter, target, distance, covered)
     return chance * hit_worth(scene, carried(scene, shooter), target)
 
 
@@ -275,7 +282,8 @@ def volleys(
 
 def usual_shot(scene: Scene, shooter: Figure, target: Figure) -> float:
     """What one is worth in the open, from some way off."""
-    return float(shot_worth(scene, shooter, target, np.array([_USUAL]), np.array([0]))[0])
+    chance: float = _chances(scene, shooter, target, Terrain.FLOOR).item(_MARKS.index(_USUAL))
+    return chance * hit_worth(scene, carried(scene, shooter), target)
 
 
 def usual_harm(scene: Scene, attacker: Figure, target: Figure) -> float:

@@ -1,36 +1,32 @@
-"""The known enemies: the fire that a square would draw from them, and offer against them."""
+"""The known enemies: what they see, and what a square offers against them."""
 
 import math
 
 import numpy as np
 
-from tactics.ai import aims, attacks, estimate
+from tactics.ai import attacks, estimate
 from tactics.ai.belief import LARGE, Foe
 from tactics.engine.skirmish import movement, paths
 from tactics.engine.skirmish.view import View
 from tactics.games import game_of
-from tactics.games.common import carried
 from tactics.model.board import Light, Mask, remembered
-from tactics.model.figure import Figure, Stance
-from tactics.model.geometry import STEPS, Square
+from tactics.model.figure import Figure
+from tactics.model.geometry import STEPS, Body, Square
 from tactics.model.heights import MILLIMETRES
 from tactics.model.scene import Scene
 from tactics.model.weapon import Weapon
-from tactics.sight import partial, taken
+from tactics.sight import partial, relief, taken
 from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire
 from tactics.sight.index import standable, where
 from tactics.sight.light import light_levels
 
-_AFTER_A_MOVE = 0.9  # not every enemy finds the square from which it could shoot
 _SUSPECTS = 8  # hiding places that stand for all those an unseen shooter could be in
-PEEPS = 10  # squares at the edge of an enemy's sight, about which the game is asked
+_ROUND_A_CORNER = 1  # the degree of cover of one who shows only in part
 LONGEST_MOVE = 30  # squares that are looked at, however fast a figure is
 BESIDE = 1.5  # squares; whoever is nearer is adjacent
 MOST_FRIENDS = 8  # the nearest; in a crowd, more would only cost time
 SURE_HARM = 0.5  # the least caution against a blow that is certain to come
-_IN_COVER = 0.75  # at most this share of an enemy's worst fire is put down to a friend
-_SHARED = 0.93  # an enemy who has a target already adds little by having another
 
 
 def friends_of(scene: Scene, figure: Figure) -> list[Figure]:
@@ -118,19 +114,6 @@ def apart(scene: Scene, figure: Figure, x: Array, y: Array, other: Figure) -> Ar
     return np.where(beside, distance, np.maximum(BESIDE, count(distance, rise)))
 
 
-def _on_foot(scene: Scene, foe: Figure, limit: float, x: Array, y: Array) -> Array:
-    """How far it would walk to come beside each square, however near that is by air."""
-    diagonal = game_of(scene).turns.diagonal
-
-    def survey() -> Array:
-        ways = paths.ways(scene.board, [foe.at], limit + BESIDE * foe.squares, diagonal=diagonal)
-        lengths = np.full(scene.board.terrain.shape, np.inf, np.float32)
-        lengths.put(ways.keys, ways.lengths - diagonal * foe.squares)
-        return lengths
-
-    return np.asarray(remembered(scene.board, ("on foot", foe.body, limit, diagonal), survey)[y, x])
-
-
 def one_shot(scene: Scene, foe: Figure, target: Figure, x: Array, y: Array) -> Array:
     """What one shot of an enemy's, from where it stands, would do on each of these squares."""
     shot: Array = worth(scene, foe, target, x, y) * game_of(scene).sight_of(scene, foe)[y, x]
@@ -142,73 +125,18 @@ def worth(scene: Scene, foe: Figure, target: Figure, x: Array, y: Array) -> Arra
     return estimate.shot_worth(scene, foe, target, apart(scene, target, x, y, foe), covered)
 
 
-def _blows(scene: Scene, known: Foe, distance: Array, x: Array, y: Array) -> Array | float:
-    """How many of its next turn's would reach each square."""
-    foe, volleys = known.figure, estimate.volleys(scene, known.figure, blows=True)
-    limit = min(LONGEST_MOVE, max((each.walk for each in volleys if each.attacks), default=0))
-    if distance.min() > limit + BESIDE:
-        return 0
-    walk = np.where(distance < BESIDE, 0, np.maximum(1, _on_foot(scene, foe, limit, x, y)))
-    return np.asarray(estimate.after_walking(volleys, walk) * np.where(walk, known.roams, 1))
-
-
-def drawn(scene: Scene, known: Foe, target: Figure, x: Array, y: Array) -> Array:
-    """What one enemy's next turn would do to a target on each of these squares."""
-    foe, game = known.figure, game_of(scene)
-    distance = apart(scene, target, x, y, foe)
-    worst: Array = np.zeros(len(x))
-    worst += _blows(scene, known, distance, x, y) * estimate.blow_worth(scene, foe, target)
-    if not carried(scene, foe).ranged:
-        return worst
-    direct = game.sight_of(scene, foe)[y, x] & (known.there and not ducked(scene, foe))
-    if not scene.board.is_flat and target.stance != Stance.STANDING and direct[0]:
-        # It keeps its stance only on its own square, the first, where a crest may hide all of it.
-        direct[0] = game.sees(scene.with_figure(target), foe, target)
-    volleys = estimate.volleys(scene, foe)
-    stepping = _AFTER_A_MOVE * known.roams * estimate.after_a_move(volleys)
-    later = stepping * after_a_move(scene, foe, foe.at)[y, x]
-    if ducked(scene, target) and across_cover(scene, target.at)[foe.at[1], foe.at[0]]:
-        direct, later = direct & False, later * (distance < 2 * movement.pace(scene, foe)) * 0.7
-    shot = estimate.shot_worth(scene, foe, target, distance, cover_from(scene, foe.at)[y, x])
-    return np.asarray(np.maximum(worst, np.where(direct, volleys[0].attacks, later) * shot))
-
-
-def danger(view: View, foes: list[Foe], figure: Figure, x: Array, y: Array) -> Array:
-    """For each foe a row: what the figure would add to its side's losses, on each square."""
-    if not foes:
-        return np.zeros((0, len(x)))
-    scene = view.scene
-    # Nobody draws the fire off a wounded figure whose fall would end the fight.
-    marked = figure.wounds and figure.mark in aims.wards(view)
-    friends = [] if marked else attacks.nearest(figure, friends_of(scene, figure), MOST_FRIENDS)
-    places = np.array([f.at for f in friends], np.int64).reshape(-1, 2)
-    all_x, all_y = np.concatenate([x, places[:, 0]]), np.concatenate([y, places[:, 1]])
-    rows = np.zeros((len(foes), len(x)))
-    for row, foe in zip(rows, foes, strict=True):
-        each = drawn(scene, foe, figure, all_x, all_y)
-        weapon = carried(scene, foe.figure)
-        own, hit = each[: len(x)], max(0.01, estimate.hit_worth(scene, weapon, figure))
-        # An enemy has only so many shots.
-        shared = [
-            _SHARED * min(1, estimate.hit_worth(scene, weapon, friend) / hit) for friend in friends
-        ]
-        # Cover counts all the same, or each would stay in the open because a friend does.
-        unavoidable = np.minimum(own, _IN_COVER * own.max())
-        elsewhere = np.minimum(unavoidable[:, None], each[len(x) :]) * shared
-        row[:] = foe.belief * (own - elsewhere.max(axis=1, initial=0))
-    return rows
-
-
-def lurking(view: View, x: Array, y: Array) -> Array:
+def lurking(view: View, known: list[Foe], x: Array, y: Array) -> Array:
     """From 0 to 1: how open each square is to somebody who has lately fired from out of sight."""
     scene, worst = view.scene, np.zeros(len(x))
     fresh = sorted(at for when, at in view.attacked_unseen.values() if view.round - when < 3)
-    for at in fresh[:3]:
+    sights = [game_of(scene).sight_of(scene, foe.figure) for foe in known if foe.there]
+    # A shot is no riddle once an enemy is known who could have fired it.
+    for at in [at for at in fresh if not any(sight[at[::-1]] for sight in sights)][:3]:
         xs, ys = where(field(scene, at) & standable(scene.board) & ~view.visible)
         suspects = list(zip(xs.tolist(), ys.tolist(), strict=True))[:: len(xs) // _SUSPECTS + 1]
         if suspects:
-            sights = [game_of(scene).sight(scene, suspect)[y, x] for suspect in suspects]
-            worst = np.maximum(worst, np.mean(sights, axis=0))
+            seen = [game_of(scene).sight(scene, suspect)[y, x] for suspect in suspects]
+            worst = np.maximum(worst, np.mean(seen, axis=0))
     return worst
 
 
@@ -225,37 +153,27 @@ def _given_a_line(
     return value
 
 
-def fringe(scene: Scene, at: Square) -> Mask:
-    """The squares with no line to this one, from which a part of somebody on it may yet show."""
-    board, game = scene.board, game_of(scene)
+def lines_to(scene: Scene, at: Square) -> Mask:
+    """The squares from which somebody on this one would show, in any light."""
+    board = scene.board
 
     def survey() -> Mask:
-        sight, free = game.sight(scene, at), standable(board)
-        if game.peeps:
-            around = ((at[0] + dx, at[1] + dy) for dx, dy in STEPS)
-            beside = [
-                field(scene, each) for each in around if board.holds(each) and free[each[::-1]]
-            ]
-            wide = np.pad(field(scene, at) & free, 1)
-            edge = wide[:-2, 1:-1] | wide[2:, 1:-1] | wide[1:-1, :-2] | wide[1:-1, 2:]
-            sight = sight | (edge & np.any(beside, axis=0))
-        return np.asarray(sight & free & ~field(scene, at))
+        shows = game_of(scene).shows_to(scene, at) & standable(board)
+        if scene.smokes:
+            shows &= ~partial.veiled(scene, at, relief.eyes_on(board, Body(at)), shows)
+        return shows
 
-    return remembered(board, ("fringe", scene.rules, scene.air, at), survey)
+    return remembered(board, ("lines to", scene.rules, scene.house.key, scene.air, at), survey)
 
 
-def openings(view: View, foe: Foe, figure: Figure, x: Array, y: Array, peeps: int = PEEPS) -> Array:
-    """Roughly what one attack on it is worth from each square. The first are asked about first."""
-    scene, at, game = view.scene, foe.figure.at, game_of(view.scene)
-    if not foe.there:
-        return np.zeros(len(x))
-    line, corners = field(scene, at)[y, x], fringe(scene, at)[y, x]
-    covered = (across_cover(scene, at)[y, x] | corners).astype(np.int64)
-    if not game.peeps:
-        line = line | corners
-    for n in np.flatnonzero(corners)[: peeps * game.peeps].tolist():
-        degree = game.cover_degrees(scene, (x.item(n), y.item(n))).item(at[::-1])
-        line[n], covered[n] = degree > 0, max(0, degree - 1)
+def openings(view: View, foe: Foe, figure: Figure, x: Array, y: Array) -> Array:
+    """Roughly what one attack on it is worth from each square."""
+    scene, at = view.scene, foe.figure.at
+    line = lines_to(scene, at)[y, x] & foe.there
+    if foe.belief == 1 and (x[0], y[0]) == figure.at:
+        # Were this left to the estimate, it might walk off a good line to look for one.
+        line[0] = game_of(scene).sees(scene, figure, foe.figure)
     if not line.any():
         return np.zeros(len(x))
+    covered = np.where(field(scene, at)[y, x], across_cover(scene, at)[y, x], _ROUND_A_CORNER)
     return np.asarray(_given_a_line(scene, foe.figure, figure, x, y, covered) * line * foe.belief)

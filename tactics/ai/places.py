@@ -18,6 +18,7 @@ from tactics.ai import (
     routes,
     stakes,
     suspects,
+    threats,
     vantage,
 )
 from tactics.ai.weights import Priorities
@@ -31,6 +32,8 @@ from tactics.model.geometry import Square
 from tactics.sight.directions import Array
 
 _DOUBLINGS = 5  # of the steps that are looked back over; enough for the longest move
+_EVEN = 0.34  # the chance to hit at which an attack counts for just its harm
+_LEAST_EAGER = 0.85  # or it would walk about for a better shot, and never take one
 _NEAR_THE_ZONE = 3  # squares, within which enemies are expected before any is seen
 
 
@@ -71,10 +74,16 @@ class Places:
         self.length = self.ways.lengths[self.entries]
         self.y, self.x = np.divmod(self.keys, scene.board.width)
         # The last one standing has to take its chances.
-        self._hunted = figure.mark in aims.wards(view) and bool(self.friends or not self.aim.drive)
+        ward = figure.mark in aims.wards(view)
+        self._hunted = ward and bool(self.friends or not self.aim.drive)
+        # Nobody draws the fire off a wounded figure whose fall would end the fight.
+        decoys = [] if ward and figure.wounds else self.friends
+        self._elsewhere = threats.on_friends(scene, self.foes, figure, decoys)
+        self.noticed = threats.noticed(scene, self.foes, self.moved, self.x, self.y)
         self._dangers: dict[Hashable, Array] = {}
         self._unplaced = suspects.feared(view, self.moved, self.aim, self.x, self.y)
         self._staged = vantage.staged(view, self.foes, figure)
+        self.eagerness = self._eagerness()
         self._caution = self.aim.caution * (1 if self._hunted else self._nerves())
         self._stake = stakes.of_friend(view, figure) if self.foes else 1
         self._risk = self._watchers()
@@ -169,27 +178,42 @@ class Places:
         return weights.heed * risk * (self._dread(risk) if self._hunted else 1)
 
     def _danger(self, figure: Figure, places: slice) -> Array:
-        rows = foes.danger(self.view, self.foes, figure, self.x[places], self.y[places])
+        rows = threats.drawn(self.scene, self.foes, figure, self.x[places], self.y[places])
+        rows = threats.added(rows, self._elsewhere, self.weights)
         total = rows.sum(axis=0)
         if self._hunted:
             # The chance of a fall grows faster than the harm, as that nears the health left.
             rows = rows * self._dread(total)
         else:  # it can fall only once
             share = total / (figure.health_left + estimate.DOWN)
-            rows = rows / (1 + self.weights.overkill * share**2)
+            rows = rows / np.sqrt(1 + self.weights.overkill * share**2)
         return np.asarray(self.weights.heed * self._caution * self._stake * rows)
+
+    def _eagerness(self) -> float:
+        """A factor on its attacks. The likelier they hit, the sooner a good post stops paying."""
+        if not self.foes:
+            return 1
+        scene, foe = self.scene, self.foes[0].figure
+        distance = foes.apart(scene, self.figure, self.x[:1], self.y[:1], foe)
+        chance = estimate.hit_chance(scene, self.moved, foe, distance, np.zeros(1, int)).item()
+        if not chance:  # then it has no shot to weigh, but blows or areas
+            return 1
+        return max(_LEAST_EAGER, math.pow(chance / _EVEN, self.weights.eager))
 
     def _nerves(self) -> float:
         """A factor on its caution: less with friends ready to join."""
         if self._staged is None or not self.friends:
             return 1
         ready = sum(self._staged.item(friend.at[::-1]) for friend in self.friends)
-        return math.exp(self.weights.supported * (1 - 2 * ready / len(self.friends)))
+        power = self.weights.supported * self.eagerness**2
+        power *= estimate.lost_to_a_move(self.scene, self.moved)
+        return math.exp(power * (1 - 2 * ready / len(self.friends)))
 
     def _surprises(self) -> Array:
         """What enemies would do whose place is only guessed, less the first shot at them."""
         scene, figure, weights, unplaced = self.scene, self.figure, self.weights, self._unplaced
-        harm = weights.overlooked * unplaced.now + weights.approached * unplaced.later
+        comes = weights.approached + weights.called_in * self.noticed
+        harm = weights.overlooked * unplaced.now + comes * unplaced.later
         harm *= weights.heed * self._caution * (self._dread(harm) if self._hunted else 1)
         if (
             self.view.enemies
@@ -227,7 +251,14 @@ class Places:
                 vantage.confirmed(
                     self.view, self.foes, figure, self.x, self.y, self.openings, rest, shots
                 )
-        return 0 if self.aim.key == "survive" else share * reduce(np.maximum, self.openings)
+        return 0 if self.aim.key == "survive" else share * self._best_opening()
+
+    def _best_opening(self) -> Array:
+        """For later turns, in which a wounded enemy may have fallen already."""
+        shares = (foe.figure.health_left / foe.figure.health for foe in self.foes)
+        rows = zip(shares, self.openings, strict=True)
+        lasting = (share**self.weights.still_there * row for share, row in rows)
+        return np.asarray(reduce(np.maximum, lasting))
 
     def _ground(self, remoteness: Array) -> Array:
         view, aim, weights = self.view, self.aim, self.weights
@@ -249,7 +280,7 @@ class Places:
         if aim.key == "search" and self.figure.wounds and not belief.is_a_race(view):
             gain -= weights.wounded_ahead * self._ahead_of_the_fit()
         if view.attacked_unseen:
-            gain -= weights.sniped * aim.caution * foes.lurking(view, self.x, self.y)
+            gain -= weights.sniped * aim.caution * foes.lurking(view, self.foes, self.x, self.y)
         if aim.key == "wait":
             gain += self._facing(aim.path) - (
                 weights.grouped * self._from_friends(2) if self.friends else 0
@@ -258,6 +289,8 @@ class Places:
             gain += near * weights.shelter_on_the_way * self._facing(self._enemy_way())
         if aim.zone:
             gain += aim.prize * (remoteness == 0)
+        if aim.zone and aim.key != "exit" and not self._hunted:
+            gain += weights.zone_in_view * vantage.overlooks(self.scene, aim.zone, self.x, self.y)
         return gain
 
     def _from_friends(self, allowed: float) -> Array:

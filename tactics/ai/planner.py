@@ -99,7 +99,7 @@ class _Search:
         for target, odds in option.enemies:
             added, losses[target.mark] = moment.struck(target, odds, self.weights.downing)
             worth += added * stakes.of_enemy(self.places.view, target)
-        return worth - option.harm_to_others, losses
+        return self.places.eagerness * worth - option.harm_to_others, losses
 
     def _attacks(self, moment: Moment) -> Iterator[TurnPlan]:
         places, figure = self.places, moment.figure
@@ -144,7 +144,7 @@ class _Search:
             return
         if (left := budget.after(scene, figure, moment.turn, Act.RELOAD, weapon)) is None:
             return
-        hidden = not places.danger_at(moment.place, figure).any()
+        hidden = not (places.noticed[moment.place] and places.danger_at(moment.place, figure).any())
         if empty := not attacks.loaded(scene, figure):
             # One that this plan has emptied holds nobody up yet.
             delay = 0 if moment.losses else places.aim.drive * movement.pace(scene, figure)
@@ -241,7 +241,7 @@ class _Search:
         if figure.weapon != places.figure.weapon:
             rows = vantage.openings(view, places.foes, figure, places.x, places.y)
         rest = places.worth - danger.sum(axis=0)
-        hopes = self._hopes(moment, reduce(np.maximum, rows), rest)
+        hopes = self._hopes(moment, places.eagerness * reduce(np.maximum, rows), rest)
         for rank, place in enumerate(np.argsort(-hopes, kind="stable")[:_SHORTLIST].tolist()):
             # The estimate leaves out that a downed foe does not shoot back, and the best place
             # gets the benefit of that doubt. The others matter only if it disappoints.

@@ -97,9 +97,9 @@ def route(scene: Scene, figure: Figure, rank: Array, *, or_near: bool = False) -
     return found.path_of(int(np.lexsort((found.lengths, first))[0]))
 
 
-def walk(board: Board, starts: tuple[Square, ...]) -> Array:
-    """How far each square is on foot, through any doors."""
-    board = movement.with_doors_open(board)
+def walk(board: Board, starts: tuple[Square, ...], *, doors: bool = True) -> Array:
+    """How far each square is on foot, through any doors or only the open ones."""
+    board = movement.with_doors_open(board) if doors else board
 
     def flood() -> Array:
         found, lengths = ways(board, starts), np.full(board.terrain.shape, NO_WAY)

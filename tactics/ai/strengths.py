@@ -67,13 +67,14 @@ EASY = Strength(
         teamwork=False,
         expecting=0,
         surprising=0,
+        zone_in_view=0,
     ),
     memory=1,
     distracted=0.6,
     hoards=True,
 )
 MEDIUM = Strength(
-    replace(USUAL, heed=0.3, targets=2, bunched=0, guarding=0, teamwork=False),
+    replace(USUAL, heed=0.3, targets=2, bunched=0, guarding=0, zone_in_view=0, teamwork=False),
     memory=2,
     distracted=0.25,
 )

@@ -16,20 +16,19 @@ from tactics.games.verdict import Shot
 from tactics.model.board import Mask, remembered
 from tactics.model.copying import replace
 from tactics.model.figure import Figure
+from tactics.model.mission import Zone
+from tactics.model.scene import Scene
 from tactics.sight.directions import Array
-from tactics.sight.index import standable
 
 _ASKED = 12  # squares that get exact verdicts, at most
+_SPOTS = 7  # squares that stand for a zone
 _NEAR = 4  # squares
 
 
-def openings(
-    view: View, known: list[Foe], figure: Figure, x: Array, y: Array, peeps: int = foes.PEEPS
-) -> list[Array]:
+def openings(view: View, known: list[Foe], figure: Figure, x: Array, y: Array) -> list[Array]:
     """For each foe, roughly what one attack on it is worth from each square."""
     return [
-        foes.openings(view, foe, figure, x, y, peeps) * stakes.of_enemy(view, foe.figure)
-        for foe in known
+        foes.openings(view, foe, figure, x, y) * stakes.of_enemy(view, foe.figure) for foe in known
     ]
 
 
@@ -42,11 +41,23 @@ def staged(view: View, known: list[Foe], figure: Figure) -> Mask | None:
     pace = min(foes.LONGEST_MOVE, movement.pace(scene, figure))
 
     def flood() -> Mask:
-        near: Mask = np.any([foes.field(scene, at) for at in targets], axis=0) & standable(board)
+        near: Mask = np.any([foes.lines_to(scene, at) for at in targets], axis=0)
         near.put(paths.flooded(board, np.flatnonzero(near), pace, np.zeros(0)).keys, True)
         return near
 
     return remembered(board, ("staged", targets, pace), flood)
+
+
+def overlooks(scene: Scene, zone: Zone, x: Array, y: Array) -> Array | float:
+    """Roughly the share of a zone to which each square has a line."""
+    if scene.board.terrain.size > LARGE:
+        return 0
+    (left, top), (width, height) = zone.at, zone.size
+    picks = (
+        divmod(n, width) for n in np.linspace(0, width * height - 1, _SPOTS, dtype=int).tolist()
+    )
+    lines = [foes.lines_to(scene, (left + dx, top + dy))[y, x] for dy, dx in picks]
+    return np.asarray(np.mean(lines, axis=0))
 
 
 def exact_shot(view: View, foe: Foe, shooter: Figure) -> float:

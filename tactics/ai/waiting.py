@@ -18,7 +18,7 @@ from tactics.model.geometry import Body
 from tactics.sight.cone import Cone
 
 _LATER = 0.5  # the share of a watch's worth that is left, for one who needs two turns to come
-_ENGAGED = 0.3  # and while friends are fighting enemies who have no zone to go to
+_ENGAGED = 0.8  # and while friends are fighting enemies who have no zone to go to
 _COVERING = 0.2  # the least chance that enemies are on their way, for a friend to be covered
 _UNSEEN = 6  # squares behind a door, from which somebody may be there
 
@@ -59,12 +59,18 @@ def _comers(places: Places, rest: float, to_beat: float) -> Iterator[TurnPlan]:
     if belief.can_wait(view) or (aim.key == "deny" and any(view.held)):  # nobody need come
         return
     coming = weights.watching * (weights.lured if belief.is_a_race(view) else 1)
-    # An enemy who has a shot already has no need to move.
-    waiting = [f for f in places.foes if f.belief < 1 or not game.sees(scene, f.figure, figure)]
+    # An enemy who has a shot need not move, and one who can be shot at need not be waited for.
+    waiting = [
+        foe
+        for foe, opening in zip(places.foes, places.openings, strict=True)
+        if foe.belief < 1 or not (opening[0] or game.sees(scene, foe.figure, figure))
+    ]
     comers = [(foe.figure.at, coming * foe.belief * foe.roams) for foe in waiting]
     expected = weights.expecting * belief.comes(view)
     comers += [(at, expected * count) for at, count in suspects.suspects(view)]
-    shot = aim.patience * estimate.usual_shot(scene, figure, places.moved)
+    shot = (
+        aim.patience * min(1, places.eagerness) * estimate.usual_shot(scene, figure, places.moved)
+    )
     engaged = (game.sees(scene, f, enemy) for f in places.friends for enemy in view.enemies[:8])
     if not belief.is_a_race(view) and any(engaged):
         shot *= _ENGAGED

@@ -8,11 +8,12 @@ Besides `key`, `name` and `assess`, a game may give these, which `game` and `see
 - `house` values, unless `house.toml` has them: at least `weapon`, `roll` and `damage_roll`.
 - `traits`, its own values on a figure. Each `Trait` gives a key in files, a field in the window,
   and what other sides are told.
-- `measure` (of distance), `cover_grades`, `areas`, `sight`, `sees`, `alike`, `blind_fire`,
-  `figures_hide`, `options`, `names` and `phrases`.
+- `measure` (of distance), `cover_grades`, `areas`, `sight`, `sees`, `shows_to`, `alike`,
+  `blind_fire`, `figures_hide`, `options`, `names` and `phrases`.
 
 Its folder may hold `weapons.toml`, `figures.roster` (ready figures) and `troops.toml` (those that
-make a generated squad). A game that ships also needs rule cards in `data/cards.toml`, and German.
+make a generated squad, and `siege_rounds`).
+A game that ships also needs rule cards in `data/cards.toml`, and German.
 A new key on weapons goes into `model/weapon.py` and `formats/schema.py`.
 """
 

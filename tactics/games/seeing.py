@@ -70,8 +70,6 @@ class Seeing:
     measure = Measure()
     figures_hide = False
     """Whether sight depends on where other figures stand."""
-    peeps = False
-    """Whether a part of a figure can show round a corner to somebody whom it does not see."""
     sees_by_corners = False
     """Whether a figure sees whole squares that no line from its centre reaches."""
     ducks = True
@@ -180,6 +178,10 @@ class Seeing:
     def shows(self, scene: Scene, origin: Square) -> Mask:
         """Where an ordinary figure would show past cover, in full light and clear air."""
         return field_of_fire(scene.board, origin)
+
+    def shows_to(self, scene: Scene, target: Square) -> Mask:
+        """Roughly the other way round: from where an ordinary figure on this square would show."""
+        return self.shows(scene, target)
 
     def sight(self, scene: Scene, origin: Square) -> Mask:
         """Where an ordinary figure would be seen, with nobody in the line and no cover taken."""

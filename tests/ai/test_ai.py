@@ -65,7 +65,7 @@ POOR_SHOT = {"skill": -4}
 def test_shoots_and_steps_round_a_corner(by_plan):
     grid = "S..............A" + " .###############" * 3
     assert reasons(begun(grid, A={"skill": 12}))[1] == "hide"
-    assert reasons(begun(grid, A={"skill": 20}))[:2] == ["shoot_and_hide", "hide"]
+    assert reasons(begun(grid, A={"skill": 20, "health": 30}))[:2] == ["shoot_and_hide", "hide"]
 
 
 def test_moves_behind_low_cover():
@@ -117,9 +117,9 @@ def test_zigzags_towards_an_archer():
     assert "zigzag" in reasons(match)
 
 
-def test_reloads_out_of_sight():
+def test_reloads_out_of_sight_of_a_better_shot():
     grid = "S..............A" + " .###############" * 3
-    assert reasons(begun(grid, S={"ammo": 0}))[:2] == ["hide", "reload_hidden"]
+    assert reasons(begun(grid, S={"ammo": 0}, A={"skill": 12}))[:2] == ["hide", "reload_hidden"]
 
 
 @pytest.mark.parametrize("level", ["greedy", "tactical"])

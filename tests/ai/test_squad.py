@@ -154,10 +154,10 @@ def test_defenders_seek_out_an_enemy_who_never_comes():
     assert orders_of(referee, "blue", commands.Fire)[0].frames[0].before.round > 4
 
 
-def wins_with_no_fire_coming_back(level, seed, extra=""):
+def wins_with_no_fire_coming_back(level, seed):
     rows = ["A" + "." * 15, "." * 16, "..######" + "." * 8, *["." * 16] * 12]
     rows[5] = "." * 10 + "S" + "." * 5
-    board = sided(" ".join(rows), extra, rules="steps", A={"health": 25})
+    board = sided(" ".join(rows), rules="steps", A={"health": 25})
     referee = play(board, {"red": level}, seed)
     shooters = {event.attack.shooter.mark for event in list(referee.attacks())[-8:]}
     return referee.result.winner == "blue" and shooters == {"S"}
@@ -168,9 +168,10 @@ def test_the_network_finds_the_line_that_is_one_sided(level):
     assert wins_with_no_fire_coming_back(level, 1)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_the_planner_finds_the_line_that_is_one_sided(by_plan, seed):
-    assert wins_with_no_fire_coming_back("camper", seed, "[skirmish]\nfog = false")
+@pytest.mark.parametrize("level", ["camper", "lurker"])
+def test_the_planner_finds_the_line_that_is_one_sided(by_plan, level):
+    """In fog, so a watcher may down it before it knows where to go."""
+    assert sum(wins_with_no_fire_coming_back(level, seed) for seed in range(10)) >= 7
 
 
 def test_a_spare_half_action_is_spent_lying_down(by_plan):

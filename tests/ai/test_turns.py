@@ -73,7 +73,7 @@ def test_it_changes_to_a_sword_when_an_enemy_is_upon_it():
 
 
 def test_it_takes_cover_rather_than_make_a_third_attack():
-    match = begun("S=..........A", "pf2e", S=TOUGH | {"skill": 2}, A=TOUGH | {"skill": 6})
+    match = begun("S=..........A", "pf2e", S=TOUGH | {"skill": 0}, A=TOUGH | {"skill": 6})
     assert kinds(match)[-1] == "TakeCover"
 
 

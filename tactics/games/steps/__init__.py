@@ -9,7 +9,7 @@ import numpy as np
 from tactics.games import common
 from tactics.games.game import Game
 from tactics.games.reasons import Phrase, Reason, Refusal
-from tactics.games.steps.outlook import outlook_from, shares_from, too_little, values_of
+from tactics.games.steps.outlook import onlookers, outlook_from, shares_from, too_little, values_of
 from tactics.games.steps.turn import StepsTurn
 from tactics.games.verdict import (
     Band,
@@ -233,7 +233,6 @@ def _seen(scene: Scene, shot: Shot, line: Line, share: Share) -> bool:
 class Steps(Game):
     key = "steps"
     figures_hide = True
-    peeps = True
     name = N_("Steps")
     weapon_keys = ("range_m", "attack", "delay")
     kin = ("entaria",)
@@ -272,6 +271,9 @@ class Steps(Game):
 
     def shows(self, scene: Scene, origin: Square) -> Mask:
         return outlook_from(scene, origin).seen
+
+    def shows_to(self, scene: Scene, target: Square) -> Mask:
+        return onlookers(scene, target)
 
     def cover_degrees(self, scene: Scene, origin: Square) -> Array:
         outlook = outlook_from(scene, origin)

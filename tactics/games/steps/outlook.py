@@ -9,13 +9,15 @@ import numpy as np
 
 from tactics.model.board import Mask, remembered
 from tactics.model.derived import derived
-from tactics.model.geometry import Body, Square
+from tactics.model.geometry import STEPS, Body, Square, centre
 from tactics.model.house import House
 from tactics.model.scene import Scene
 from tactics.model.terrain import LOW, Terrain
 from tactics.sight import index, partial, relief
 from tactics.sight.directions import Array
+from tactics.sight.field import field_from_point, field_of_fire
 from tactics.sight.relief import Eyes
+from tactics.sight.shadowcast import ANY_DISTANCE
 from tactics.sight.smoke import painted_smoke
 from tactics.sight.view import visible_widths
 
@@ -126,3 +128,16 @@ def shares_from(scene: Scene, origin: Square, eyes: Eyes) -> Array:
     height = 1 - np.maximum(outlook.hidden, behind * hides)
     share: Array = outlook.width * height
     return share
+
+
+def onlookers(scene: Scene, target: Square) -> Mask:
+    """Nearly all squares from which enough of a figure's width shows round full cover.
+
+    They have a line to its centre, or to a point as far to one side as leaves the least share.
+    """
+    board, (x, y) = scene.board, centre(target)
+    found, side = field_of_fire(board, target), 0.5 - float(values_of(scene.house).least_visible)
+    for dx, dy in STEPS:
+        far = side / math.hypot(dx, dy)
+        found = found | field_from_point(board, (x + far * dx, y + far * dy), ANY_DISTANCE)
+    return found
