@@ -1,6 +1,7 @@
 """Bringing a side's knowledge up to date with what its figures see."""
 
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 
 import numpy as np
 
@@ -29,6 +30,9 @@ from tactics.sight.directions import Array
 from tactics.sight.field import field_of_fire
 from tactics.sight.index import clear, grown
 from tactics.sight.line import spot_in_view
+
+_AROUND = attrgetter("rules", "house.key", "options", "burning")
+_TALLIES = "ammo", "reloads", "wounds", "attacks_made", "reacted"
 
 
 def _new_posts(last: Scene, lookout: Lookout) -> frozenset[Square]:
@@ -153,11 +157,27 @@ def _clear_of(step: Iterable[Figure], one: Figure, other: Figure) -> bool:
     return True
 
 
+def _looks_the_same(last: Scene, scene: Scene) -> bool:
+    """Whether nothing has changed but what has no bearing on sight, as after most shots."""
+    if last is scene or len(last.figures) != len(scene.figures):
+        return False
+    if last.board is not scene.board or _AROUND(last) != _AROUND(scene):
+        return False
+    for was, figure in zip(last.figures, scene.figures, strict=True):
+        if was is not figure:
+            tallies = {name: getattr(figure, name) for name in _TALLIES}
+            if was.down != figure.down or replace(was, **tallies) != figure:
+                return False
+    return True
+
+
 def _witnesses(
     old: Knowledge, last: Scene, lookout: Lookout, visible: Mask, mover: str | None
 ) -> dict[str, str]:
     """For each figure of another side that is seen, somebody who sees it."""
     scene, watchers, sees = lookout.scene, lookout.watchers, lookout.game.sees
+    if not mover and _looks_the_same(last, scene) and np.array_equal(visible, old.trail.visible):
+        return dict(old.seen_by)
     # Where figures hide nobody, a step changes only who sees the mover, and whom it sees.
     steady = mover is not None and not lookout.game.figures_hide
     seen_by = dict(old.seen_by if steady else {})
