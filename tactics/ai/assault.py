@@ -125,6 +125,10 @@ def _way(back: paths.Ways, key: int) -> routes.Route:
     return back.back_from(entries.item(0)) if len(entries) else ()
 
 
+def _has_a_line(view: View, figure: Figure, engaged: list[Foe]) -> bool:
+    return any(game_of(view.scene).sees(view.scene, figure, foe.figure) for foe in engaged)
+
+
 def _joining(
     view: View, placed: list[Foe], engaged: list[Foe], squad: list[Figure], aim: Aim
 ) -> Aim:
@@ -139,7 +143,7 @@ def _joining(
     remoteness = np.full(board.terrain.size, float(_FARTHEST))
     remoteness[back.keys] = back.lengths
     drive = _JOINING if engaged or posts.worth < 0 else _CLIMBING
-    if any(game_of(view.scene).sees(view.scene, figure, foe.figure) for foe in engaged):
+    if _has_a_line(view, figure, engaged):
         drive *= _FIRING
     caution = min(aim.caution, _BOLD) if dug_in else aim.caution
     return Aim("advance", _way(back, keys.item(0)), drive, caution, 0, remoteness=remoteness)
@@ -170,6 +174,15 @@ def _gathering(view: View, placed: list[Foe], squad: list[Figure], aim: Aim) -> 
     return Aim(key, ways[0], drive, caution, 0, remoteness=remoteness, tolls=charged)
 
 
+def _is_missed(view: View, figure: Figure, friends: list[Figure], engaged: list[Foe]) -> bool:
+    """Whether the squad's fight needs it at a post."""
+    if not (engaged and friends and belief.is_a_race(view)):
+        return bool(engaged and friends)
+    # Finding posts is slow, and a race brings a crowd to the fight anyway.
+    crowd = len(friends) > foes.MOST_FRIENDS
+    return not (crowd or _has_a_line(view, figure, engaged))
+
+
 def aim_of(view: View, known: list[Foe], figure: Figure, aim: Aim) -> Aim:
     """The way to a post, or else the aim as it was."""
     scene, placed, wards = view.scene, [foe for foe in known if foe.there], aims.wards(view)
@@ -186,6 +199,6 @@ def aim_of(view: View, known: list[Foe], figure: Figure, aim: Aim) -> Aim:
     if dug_in and not engaged:
         return _gathering(view, placed, squad, aim)
     # A climb takes a whole turn, so a roof pays only later; and the foot of a wall is dead ground.
-    if dug_in or not scene.board.is_flat or (engaged and friends):
+    if dug_in or not scene.board.is_flat or _is_missed(view, figure, friends, engaged):
         return _joining(view, placed, engaged, squad, aim)
     return aim

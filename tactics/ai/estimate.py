@@ -91,6 +91,12 @@ def _lane(scale: Fraction, first: Terrain) -> Board:
     return Board(terrain, metres_per_square=scale)
 
 
+@derived
+def _lane_like(board: Board) -> dict[Terrain, Board]:
+    """Kept with the board, since a fraction is slow to look up."""
+    return {first: _lane(board.metres_per_square, first) for first in _DEGREES}
+
+
 @lru_cache(maxsize=4096)
 def _token(value: Hashable) -> object:
     """Stands for all equal values in a key, since figures and weapons are slow to compare."""
@@ -114,7 +120,7 @@ def _target_key(figure: Figure) -> object:
 
 def _chances(scene: Scene, shooter: Figure, target: Figure, first: Terrain) -> Array:
     """Trial shots down an empty lane, so that no rule of any game is repeated here."""
-    lane = _lane(scene.board.metres_per_square, first)
+    lane = _lane_like(scene.board)[first]
     sheltering = target.in_cover and not game_of(scene).ducks
 
     def trials() -> Array:
@@ -205,7 +211,7 @@ def _blow(scene: Scene, attacker: Figure, target: Figure) -> Blow:
 
 def _kept(scene: Scene, figure: Figure, key: Hashable, compute: Callable[[], T]) -> T:
     game = scene.rules, scene.house.key, _weapon_key(carried(scene, figure))
-    lane = _lane(scene.board.metres_per_square, Terrain.FLOOR)
+    lane = _lane_like(scene.board)[Terrain.FLOOR]
     return remembered(lane, (game, _attacker_key(figure), key), compute)
 
 
@@ -300,7 +306,7 @@ def after_walking(each: list[AttacksLeft], length: Array) -> Array:
 
 
 def after_a_move(each: list[AttacksLeft]) -> float:
-    return float(after_walking(each, np.ones(1))[0])
+    return next((volley.attacks for volley in each if volley.walk >= 1), 0)
 
 
 def lost_to_a_move(scene: Scene, figure: Figure) -> float:

@@ -109,9 +109,13 @@ class Places:
         """A value for each foe, with the figure lying or in cover if it is."""
         if figure.stance == Stance.STANDING and not (figure.in_cover or figure.invisible):
             return self.danger(figure)[:, place]
-        if (key := (place, figure.stance, figure.in_cover, figure.dodging)) not in self._dangers:
-            self._dangers[key] = self._danger(figure, slice(place, place + 1))[:, 0]
-        return self._dangers[key]
+        # Cover and crests belong to one square. Lying on flat ground is the same everywhere.
+        own = figure.in_cover or not self.scene.board.is_flat
+        places = slice(place, place + 1) if own else slice(None)
+        key = places.start, figure.stance, figure.in_cover, figure.dodging
+        if key not in self._dangers:
+            self._dangers[key] = self._danger(figure, places)
+        return self._dangers[key][:, 0 if own else place]
 
     def leg(self, place: int) -> Leg:
         """From any place but the first, only as far as the turn could go on."""

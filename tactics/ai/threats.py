@@ -35,14 +35,15 @@ def _on_foot(scene: Scene, foe: Figure, limit: float, x: Array, y: Array) -> Arr
     return np.asarray(remembered(scene.board, ("on foot", foe.body, limit, diagonal), survey)[y, x])
 
 
-def _blows(scene: Scene, known: Foe, distance: Array, x: Array, y: Array) -> Array | float:
-    """How many of its next turn's would reach each square."""
+def _blows(scene: Scene, known: Foe, target: Figure, distance: Array, x: Array, y: Array) -> Array:
+    """What those of its next turn would do on each square."""
     foe, volleys = known.figure, estimate.volleys(scene, known.figure, blows=True)
     limit = min(foes.LONGEST_MOVE, max((each.walk for each in volleys if each.attacks), default=0))
     if distance.min() > limit + foes.BESIDE:
-        return 0
+        return np.zeros(len(x))
     walk = np.where(distance < foes.BESIDE, 0, np.maximum(1, _on_foot(scene, foe, limit, x, y)))
-    return np.asarray(estimate.after_walking(volleys, walk) * np.where(walk, known.roams, 1))
+    count = estimate.after_walking(volleys, walk) * np.where(walk, known.roams, 1)
+    return np.asarray(count * estimate.blow_worth(scene, foe, target))
 
 
 def _ducks_from(scene: Scene, target: Figure, foe: Figure) -> bool:
@@ -64,8 +65,7 @@ def _drawn(
 ) -> Array:
     foe = known.figure
     distance = foes.apart(scene, target, x, y, foe)
-    worst: Array = np.zeros(len(x))
-    worst += _blows(scene, known, distance, x, y) * estimate.blow_worth(scene, foe, target)
+    worst = _blows(scene, known, target, distance, x, y)
     if not carried(scene, foe).ranged:
         return worst
     volleys = estimate.volleys(scene, foe)
@@ -75,6 +75,8 @@ def _drawn(
     later *= foes.after_a_move(scene, foe, foe.at)[y, x]
     if _ducks_from(scene, target, foe):
         later *= (distance < 2 * movement.pace(scene, foe)) * 0.7
+    if not (later.any() or direct.any()):
+        return worst
     shot = estimate.shot_worth(scene, foe, target, distance, foes.cover_from(scene, foe.at)[y, x])
     return np.asarray(np.maximum(worst, np.where(direct, volleys[0].attacks, later) * shot))
 
