@@ -13,7 +13,6 @@ from contextlib import suppress
 from itertools import cycle, product
 
 from benchmarks.arenas import KINDS, SIDES, anything, arena
-from tactics.ai import instinct
 from tactics.api.levels import LEVELS, PARTNERS
 from tactics.games import games as rules
 from tactics.generate.generate import generate
@@ -23,7 +22,7 @@ from tactics.model.scene import Scene
 from tactics.referee.referee import Referee
 from tactics.sight import compiled
 
-UNTUNED = 100  # arenas with lower seeds were used for training
+UNTUNED = 100  # arenas with lower seeds were used for tuning
 _FIRST = 5000  # generated fights with lower seeds were used for tuning
 Tallies = dict[str, dict[str, Counter[str]]]  # by opponent, and then by game
 
@@ -35,7 +34,7 @@ def any_game(seed: int) -> Referee:
 
 
 def bare_arena(seed: int) -> Scene:
-    """Successive seeds take each kind under each game that the network plays."""
+    """Successive seeds take each kind under Entaria and Steps."""
     kinds = list(product(KINDS, ("entaria", "steps")))
     kind, game = kinds[seed % len(kinds)]
     return arena(kind, seed, game)
@@ -90,7 +89,6 @@ def main() -> None:
     parser.add_argument("--any", type=int, default=0, help="games on arbitrary maps")
     asked = parser.parse_args()
     compiled.load()
-    instinct.use_compiled_code()
     seeds, text = range(asked.map, asked.map + asked.maps), ""
     arenas = ((seed, bare_arena(seed)) for seed in seeds)
     scenes = arenas if asked.arenas else fights(seeds, asked.rules or sorted(rules()))

@@ -1,6 +1,8 @@
 """The computer players. Each picks one order from what its side knows, and remembers nothing."""
 
-from tactics.ai import baselines, budget, deploying, instinct, planner, strengths
+from collections.abc import Callable
+
+from tactics.ai import baselines, budget, deploying, planner, strengths
 from tactics.ai.choice import because
 from tactics.engine.skirmish.commands import EndTurn
 from tactics.engine.skirmish.view import Turn, View
@@ -9,16 +11,10 @@ from tactics.referee.referee import Choice
 
 __all__ = ["LEVELS", "decide"]
 
-
-def _tactical(view: View, figure: Figure, turn: Turn) -> Choice:
-    player = instinct.chosen if instinct.is_trained_for(view, figure) else planner.planned
-    return player(view, figure, turn)
-
-
-_PLAYERS = {
+_PLAYERS: dict[str, Callable[[View, Figure, Turn], Choice]] = {
     "random": baselines.at_random,
     "greedy": baselines.greedy,
-    "tactical": _tactical,
+    "tactical": planner.planned,
     "medium": strengths.MEDIUM.choose,
     "easy": strengths.EASY.choose,
 }

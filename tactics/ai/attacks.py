@@ -52,11 +52,6 @@ class AttackOption:
     def actions(self, scene: Scene) -> int:
         return max(1, game_of(scene).turns.price(self.act, self.weapon))
 
-    def worth(self, quarry: Collection[str]) -> float:
-        """With whoever must be downed counting for more."""
-        done = sum(priority(f, quarry) * estimate.worth(odds) for f, odds in self.enemies)
-        return done - self.harm_to_others
-
     def why(self, key: str = "shoot") -> Why:
         if self.act is not Act.ATTACK:
             key = "area" if self.act is Act.AREA else "burst"

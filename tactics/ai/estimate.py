@@ -39,7 +39,6 @@ _MARKS = (1, 2, 3, 4, 6, 9, 11, 14, 17, 21, 25, 30, 40, 60, 90)
 _ALWAYS_TRIED = 0, 1, 6, 12, 14  # of the marks, since a weapon may also have a least range
 _DISTANCES = np.array([1.5, *_MARKS[1:]])  # a diagonal neighbour is adjacent too
 _DEGREES = Terrain.FLOOR, Terrain.WAIST_HIGH, Terrain.CHEST_HIGH
-FARTHEST = 2 * _MARKS[-1]  # the last column of a `threat`
 
 
 def worth(chances: Odds) -> float:
@@ -163,30 +162,6 @@ def shot_worth(
 ) -> Array:
     chance = hit_chance(scene, shooter, target, distance, covered)
     return chance * hit_worth(scene, carried(scene, shooter), target)
-
-
-def threat(scene: Scene, shooter: Figure, target: Figure) -> Array:
-    """The thirds of a target's full health that a half action's fire takes, on average.
-
-    It has a row for each of `Game.cover_degrees`, and a column for each half square of distance.
-    """
-    weapon, game = carried(scene, shooter), game_of(scene)
-    contest, armour, health = game.contest(scene, weapon), target.armour, target.health
-
-    def table() -> Array:
-        harm = on_a_hit(contest, weapon.damage, armour, health).expected / health
-        chances = [_chances(scene, shooter, target, first) for first in _DEGREES]
-        rows = [np.interp(np.arange(FARTHEST + 1) / 2, _DISTANCES, each) for each in chances]
-        return np.asarray(
-            np.vstack([0 * rows[0], *rows])
-            * 3
-            * harm
-            / max(1, game.turns.price(Act.ATTACK, weapon))
-        )
-
-    rules = scene.rules, scene.house.key, scene.options
-    key = "threat", rules, weapon, _as_attacker(shooter), _as_target(target), armour, health
-    return remembered(_lane(scene.board.metres_per_square, Terrain.FLOOR), key, table)
 
 
 def hit_worth(scene: Scene, weapon: Weapon, target: Figure) -> float:

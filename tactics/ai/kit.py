@@ -212,12 +212,9 @@ _THROWS = {
 }
 
 
-def uses(view: View, figure: Figure, known: list[Foe], *, doors: bool = True) -> list[Use]:
+def uses(view: View, figure: Figure, known: list[Foe]) -> list[Use]:
     scene = view.scene
-    found = [
-        *_blind(view, figure, known),
-        *(_doors(scene, figure, known) if doors else ()),
-    ]
+    found = [*_blind(view, figure, known), *_doors(scene, figure, known)]
     for grenade in dict.fromkeys(on_belt(scene, figure)) if known else ():
         assert grenade.effect is not None
         found += _THROWS[grenade.effect](scene, figure, grenade, known)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from tactics.ai import instinct
 from tactics.api import levels
 from tactics.api.levels import PARTNERS
 from tactics.engine.skirmish.setup import fightable, with_sides
@@ -152,7 +151,6 @@ class Batch:
         """A game and the text of its save, or None if it was stopped. It may run in a worker."""
         if self.total >= _WORTH_COMPILING * self.jobs:
             compiled.load()
-            instinct.use_compiled_code()
         referee = self._play(*task, lambda: self.cancelled)
         if referee.result is None:
             return None

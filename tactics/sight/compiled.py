@@ -4,7 +4,7 @@ import hashlib
 import threading
 import time
 import typing
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
@@ -94,20 +94,6 @@ def _in_python(loop: Callable[..., object], *arguments: Any) -> object:
     if _spent_in_python > _LOADING_TAKES:
         load_in_background()
     return result
-
-
-def kernel_for(
-    function: F, helpers: Iterable[Callable[..., object]], sample: Iterable[object]
-) -> F:
-    """A higher layer's function, for arguments of the sample's types. Itself, if numba fails."""
-    for cache in (True, False) if load() else ():
-        with _loading, suppress(Exception):
-            import numba  # noqa: PLC0415
-
-            for helper in helpers:
-                numba.extending.register_jitable(helper)
-            return _made(function, tuple(map(numba.typeof, sample)), cache=cache)
-    return function
 
 
 def _loops() -> _Loops:

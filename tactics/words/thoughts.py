@@ -17,8 +17,6 @@ _THOUGHTS = {
     "search": N_("Searches ground that nobody has seen lately."),
     "gather": N_("Gathers out of sight, so that all can go in together."),
     "go_in": N_("Goes in, where the exchange of fire is best."),
-    "regroup": N_("Keeps with the squad."),
-    "shift": N_("Takes a better place to meet the enemy from."),
     "wait": N_("The enemy is on the move: lets them come."),
     "blast": N_("Enemies that the blast should reach: {enemies}."),
     "throwing_place": N_("Goes to throw from there. Enemies that it should reach: {enemies}."),
@@ -50,6 +48,9 @@ _THOUGHTS = {
     "survive": N_("Only has to last, and so keeps out of harm's way."),
     "stay": N_("No other place is better."),
     "done": N_("The turn is used up."),
+    # Given only in saved fights.
+    "regroup": N_("Keeps with the squad."),
+    "shift": N_("Takes a better place to meet the enemy from."),
 }
 
 

@@ -62,7 +62,7 @@ def goal(kind, side="blue", at=(0, 0), **more):
 POOR_SHOT = {"skill": -4}
 
 
-def test_shoots_and_steps_round_a_corner(by_plan):
+def test_shoots_and_steps_round_a_corner():
     grid = "S..............A" + " .###############" * 3
     assert reasons(begun(grid, A={"skill": 12}))[1] == "hide"
     assert reasons(begun(grid, A={"skill": 20, "health": 30}))[:2] == ["shoot_and_hide", "hide"]
@@ -74,7 +74,7 @@ def test_moves_behind_low_cover():
     assert place(match) == (1, 1)
 
 
-def test_flanks(by_plan):
+def test_flanks():
     helpless = {"wounds": 10, "ammo": 0, "reloads": 0, "dodge": 12}
     assert reasons(begun("S.~=A ..... ..... ..... .....", A=helpless))[0] == "flank"
 
@@ -98,7 +98,7 @@ def test_lays_a_cone_that_spares_a_friend():
     assert first.why.facts == {"enemies": 3, "others": 0}
 
 
-def test_watches_the_corner_that_the_enemy_must_come_round(by_plan):
+def test_watches_the_corner_that_the_enemy_must_come_round():
     assert reasons(begun("S......... #########. #########. .A........"))[0] == "watch"
 
 

@@ -38,7 +38,7 @@ def test_with_time_they_are_expected_in_the_zone():
     assert in_the_zone() > 0.5
 
 
-def test_the_squad_gathers_and_then_all_fire_within_a_round(by_plan):
+def test_the_squad_gathers_and_then_all_fire_within_a_round():
     rows = ["S" + "." * 49, "." * 25 + "T" + "." * 24, *["#" * 45 + "....."] * 6]
     rows += ["." * 50, "." * 35 + "A" + "." * 14]
     tough, open_play = {"health": 90}, "[skirmish]\nfog = false"
@@ -78,7 +78,7 @@ def test_it_throws_no_smoke_that_would_leave_the_zone_to_the_enemy():
     assert throws("") and not throws(middle(4))
 
 
-def test_a_door_that_somebody_has_fallen_in_front_of_is_opened_from_the_side(by_plan):
+def test_a_door_that_somebody_has_fallen_in_front_of_is_opened_from_the_side():
     match = fight("..S#... ..T+... ...#..A", fog=True, T={"wounds": 11})
     assert decide("tactical", match.view(BLUE))[0] == commands.UseDoor((3, 1))
 

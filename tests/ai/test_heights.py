@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tactics.ai import belief, decide, instinct
+from tactics.ai import belief, decide
 from tactics.api.levels import LEVELS
 from tactics.engine.skirmish import commands
 from tactics.lab.simulate import play
@@ -48,12 +48,6 @@ def against_an_idler(match, rounds):
 def first_shot_from(match, rounds):
     orders = against_an_idler(match, rounds)
     return next((height for order, height in orders if isinstance(order, commands.Fire)), None)
-
-
-def test_the_network_is_left_to_flat_ground():
-    for heights, trained in (("0 0 0 0 0", True), ("0 0 0 0 1", False)):
-        view = begun(sided("S...A", heights)).view(BLUE)
-        assert instinct.is_trained_for(view, view.active) == trained
 
 
 @pytest.mark.parametrize("rules", ["entaria", "steps"])

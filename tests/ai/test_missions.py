@@ -32,13 +32,13 @@ def turn(match):
     return orders
 
 
-def test_it_walks_into_range_to_throw(by_plan):
+def test_it_walks_into_range_to_throw():
     match = fight("S" + "." * 16 + "AB " + "." * 18 + "h", S=GRENADE)
     assert [type(order) for order in turn(match)[:2]] == [commands.Move, commands.Throw]
     assert all(match.fight.scene.by_mark[mark].wounds for mark in "ABh")
 
 
-def test_it_throws_between_two_who_stand_apart(by_plan):
+def test_it_throws_between_two_who_stand_apart():
     match = fight("........A ......... S........ ......... ........B", S=GRENADE)
     turn(match)
     assert all(match.fight.scene.by_mark[mark].wounds >= 6 for mark in "AB")

@@ -142,7 +142,7 @@ def test_it_looks_for_its_target_rather_than_chase_a_guard():
     assert aims.aim_of(view, view.active).key == "search"
 
 
-def test_the_leader_watches_while_a_friend_moves_up(by_plan):
+def test_the_leader_watches_while_a_friend_moves_up():
     match = fight("T.......S.......#A ................#. ..................", fog=True)
     assert isinstance(choice(match), commands.Watch)
     assert decide("tactical", match.view(Role("blue")))[1].facts == {"friend": "T"}
@@ -164,17 +164,12 @@ def wins_with_no_fire_coming_back(level, seed):
 
 
 @pytest.mark.parametrize("level", ["camper", "lurker"])
-def test_the_network_finds_the_line_that_is_one_sided(level):
-    assert wins_with_no_fire_coming_back(level, 1)
-
-
-@pytest.mark.parametrize("level", ["camper", "lurker"])
-def test_the_planner_finds_the_line_that_is_one_sided(by_plan, level):
+def test_it_finds_the_line_that_is_one_sided(level):
     """In fog, so a watcher may down it before it knows where to go."""
     assert sum(wins_with_no_fire_coming_back(level, seed) for seed in range(10)) >= 7
 
 
-def test_a_spare_half_action_is_spent_lying_down(by_plan):
+def test_a_spare_half_action_is_spent_lying_down():
     match = fight("S" + "." * 11 + " " + "#" * 11 + ". " + "." * 10 + "A.", rules="steps", fog=True)
     match.do(choice(match))
     assert choice(match) == commands.ChangeStance("prone")
