@@ -70,7 +70,7 @@ def _posts(
     shots = max(1, estimate.volleys(scene, figure)[0].attacks)
     offers = shots * np.array(vantage.openings(view, victims, figure, x, y))
     marks = [foe.figure.mark for foe in placed]
-    drawn = dict(zip(marks, threats.drawn(scene, placed, figure, x, y), strict=True))
+    drawn = dict(zip(marks, threats.drawn(scene, placed, figure, x, y).rows, strict=True))
     costs = (_ANSWER - _OTHERS) * np.array([drawn[foe.figure.mark] for foe in victims])
     costs += _OTHERS * sum(drawn.values()) + _UNSEEN * suspects.fire(view, figure, x, y)[0]
     costs += (_JOINING_WALK if engaged else _WALK) * ways.lengths[able]
@@ -176,11 +176,11 @@ def _gathering(view: View, placed: list[Foe], squad: list[Figure], aim: Aim) -> 
 
 def _is_missed(view: View, figure: Figure, friends: list[Figure], engaged: list[Foe]) -> bool:
     """Whether the squad's fight needs it at a post."""
-    if not (engaged and friends and belief.is_a_race(view)):
-        return bool(engaged and friends)
+    if not (engaged and friends):
+        return False
     # Finding posts is slow, and a race brings a crowd to the fight anyway.
     crowd = len(friends) > foes.MOST_FRIENDS
-    return not (crowd or _has_a_line(view, figure, engaged))
+    return not (belief.is_a_race(view) and (crowd or _has_a_line(view, figure, engaged)))
 
 
 def aim_of(view: View, known: list[Foe], figure: Figure, aim: Aim) -> Aim:

@@ -9,6 +9,7 @@ from itertools import islice
 from tactics.ai import aiming, budget, estimate
 from tactics.ai.choice import because
 from tactics.engine.skirmish import commands
+from tactics.engine.skirmish.lookout import stands_out
 from tactics.engine.skirmish.report import Why
 from tactics.engine.skirmish.view import View
 from tactics.games import game_of
@@ -69,15 +70,17 @@ def nearest(figure: Figure, others: list[Figure], most: int) -> list[Figure]:
     return sorted(others, key=lambda other: math.dist(figure.at, other.at))[:most]
 
 
-def noticed(scene: Scene, figure: Figure, enemies: list[Figure], most: int | None) -> list[Figure]:
-    """The nearest that it sees or could strike. All, if there is no `most`."""
-    if most is None:
-        return enemies
-    sees, adjacent = game_of(scene).sees, scene.board.adjacent
-    near = nearest(figure, enemies, len(enemies))
-    return [
-        *islice((e for e in near if adjacent(figure.body, e.body) or sees(scene, figure, e)), most)
-    ]
+def noticed(scene: Scene, figure: Figure, enemies: list[Figure], most: int) -> list[Figure]:
+    """The nearest that it sees or could strike."""
+    game, board = game_of(scene), scene.board
+    sight, odd_eyes = game.sight_of(scene, figure), stands_out(board, figure)
+
+    def is_noticed(enemy: Figure) -> bool:
+        may_show = odd_eyes or sight.item(enemy.at[::-1]) or stands_out(board, enemy)
+        seen = may_show and game.sees(scene, figure, enemy)
+        return seen or board.adjacent(figure.body, enemy.body)
+
+    return [*islice(filter(is_noticed, nearest(figure, enemies, len(enemies))), most)]
 
 
 def loaded(scene: Scene, figure: Figure) -> bool:

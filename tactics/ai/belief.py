@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -166,7 +167,7 @@ def likelihood(view: View, x: Array, y: Array) -> Array:
     """From 0 to 1: how likely enemies are about each place, before any is met."""
     board = view.scene.board
     if marks := marks_of(view):
-        nearest = np.min([np.hypot(x - a, y - b) for a, b in marks], axis=0)
+        nearest = np.sqrt(reduce(np.minimum, ((x - a) ** 2 + (y - b) ** 2 for a, b in marks)))
         likely = np.exp(-nearest / (8 if is_a_race(view) else 5))
     else:  # sides start far apart, and mostly opposite
         a, b = view.home

@@ -180,7 +180,7 @@ def area_worth(scene: Scene, user: Figure, target: Figure, distance: Array) -> A
 
 def _blow(scene: Scene, attacker: Figure, target: Figure) -> Blow:
     pair = replace(attacker, at=(0, 0), squares=1), replace(target, at=(1, 0), squares=1)
-    lane = _lane(scene.board.metres_per_square, Terrain.FLOOR)
+    lane = _lane_like(scene.board)[Terrain.FLOOR]
     return assess_blow(replace(scene, board=lane, figures=pair, wounds={}, burning=()), *pair)
 
 

@@ -53,6 +53,11 @@ def _on_the_way(ways: paths.Ways, each: Array, combined: np.ufunc = np.maximum) 
     return each
 
 
+def _manner(figure: Figure) -> Hashable:
+    """All about a standing figure that changes the fire that it draws."""
+    return figure.dodging, figure.moving
+
+
 class Places:
     """Arrays have a value for each square in reach. The figure's own square is the first."""
 
@@ -79,13 +84,13 @@ class Places:
         # Nobody draws the fire off a wounded figure whose fall would end the fight.
         decoys = [] if ward and figure.wounds else self.friends
         self._elsewhere = threats.on_friends(scene, self.foes, figure, decoys)
-        self.noticed = threats.noticed(scene, self.foes, self.moved, self.x, self.y)
-        self._dangers: dict[Hashable, Array] = {}
+        drawn, self.noticed = threats.drawn(scene, self.foes, self.moved, self.x, self.y)
         self._unplaced = suspects.feared(view, self.moved, self.aim, self.x, self.y)
         self._staged = vantage.staged(view, self.foes, figure)
         self.eagerness = self._eagerness()
         self._caution = self.aim.caution * (1 if self._hunted else self._nerves())
         self._stake = stakes.of_friend(view, figure) if self.foes else 1
+        self._dangers: dict[Hashable, Array] = {_manner(figure): self._weighed(drawn, figure)}
         self._risk = self._watchers()
         self._legs = {0: self._leg(self.ways, self.entries, slice(None), 0)}
         self.ground = self._ground(aims.remoteness(view, self.aim, self.keys, figure))
@@ -101,7 +106,7 @@ class Places:
 
     def danger(self, figure: Figure) -> Array:
         """A row for each foe: what it would do to a figure who has walked to each square."""
-        if (key := (figure.dodging, figure.moving)) not in self._dangers:
+        if (key := _manner(figure)) not in self._dangers:
             self._dangers[key] = self._danger(estimate.standing(figure), slice(None))
         return self._dangers[key]
 
@@ -182,7 +187,10 @@ class Places:
         return weights.heed * risk * (self._dread(risk) if self._hunted else 1)
 
     def _danger(self, figure: Figure, places: slice) -> Array:
-        rows = threats.drawn(self.scene, self.foes, figure, self.x[places], self.y[places])
+        drawn = threats.drawn(self.scene, self.foes, figure, self.x[places], self.y[places])
+        return self._weighed(drawn.rows, figure)
+
+    def _weighed(self, rows: Array, figure: Figure) -> Array:
         rows = threats.added(rows, self._elsewhere, self.weights)
         total = rows.sum(axis=0)
         if self._hunted:

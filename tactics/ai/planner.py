@@ -4,6 +4,7 @@ A plan is worth the harm that it does, less the fire that its last square draws,
 that it gains. Only its first order is given; the rest is found again, with whatever was learnt.
 """
 
+import math
 from collections.abc import Hashable, Iterable, Iterator
 from functools import reduce
 from itertools import chain
@@ -43,6 +44,7 @@ from tactics.sight.directions import Array
 
 _ATTACKS = 4, 2, 1  # that are tried as a plan's first, second and any later one
 _DEEDS = 5  # in a plan
+_VERDICTS = 6  # targets that get exact verdicts, where it stands
 _SHORTLIST = 3  # firing places that get exact verdicts
 _TARGETS = 2  # from each of them
 _RETREATS = 24  # the best squares to end on, which a firing place is hoped to be near
@@ -91,8 +93,16 @@ class _Search:
             targets = attacks.noticed(
                 there, figure, self._targets[moment.place], self.weights.targets
             )
-            self._options[key] = attacks.options(there, figure, targets, turn)
+            self._options[key] = attacks.options(there, figure, self._likeliest(targets), turn)
         return self._options[key]
+
+    def _likeliest(self, targets: list[Figure]) -> list[Figure]:
+        """In a crowd, only those who are near or matter most get exact verdicts."""
+        if len(targets) <= _VERDICTS:
+            return targets
+        view, at = self.places.view, self.places.figure.at
+        ranked = sorted(targets, key=lambda f: math.dist(at, f.at) / stakes.of_enemy(view, f))
+        return ranked[:_VERDICTS]
 
     def _harm(self, moment: Moment, option: AttackOption) -> tuple[float, dict[str, Array]]:
         worth, losses = 0.0, dict(moment.losses)

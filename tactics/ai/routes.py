@@ -33,14 +33,25 @@ def _barriers(board: Board) -> Array:
     return np.where(WALKABLE[board.terrain], 0, np.inf)
 
 
+@derived
+def _doorsteps(board: Board) -> dict[Square, list[Square]]:
+    """For each square in front of a shut door, the steps into one."""
+    found: dict[Square, list[Square]] = {}
+    doors = np.argwhere(board.terrain == Terrain.DOOR).tolist()
+    for (y, x), (dx, dy) in product(doors, STEPS):
+        if not (dx and dy):
+            found.setdefault((x - dx, y - dy), []).append((dx, dy))
+    return found
+
+
 def _jammed(scene: Scene) -> Iterator[Square]:
     """Shut doors that somebody has fallen in front of, with no other square to open them from."""
     board, fallen = scene.board, {figure.at for figure in scene.figures if figure.down}
-    for (x, y), (dx, dy) in product(fallen, STEPS):
-        door, sides = (x + dx, y + dy), {(x + dy, y + dx), (x - dy, y - dx)} - fallen
-        shut = not (dx and dy) and board.holds(door) and board.terrain_at(door) is Terrain.DOOR
-        if shut and not any(board.holds(at) and WALKABLE[board.terrain_at(at)] for at in sides):
-            yield door
+    for x, y in fallen:
+        for dx, dy in _doorsteps(board).get((x, y), ()):
+            sides = {(x + dy, y + dx), (x - dy, y - dx)} - fallen
+            if not any(board.holds(at) and WALKABLE[board.terrain_at(at)] for at in sides):
+                yield x + dx, y + dy
 
 
 @derived

@@ -11,7 +11,7 @@ from tactics.ai import belief, budget, estimate, foes, routes
 from tactics.ai.aims import Aim
 from tactics.engine.skirmish.view import View
 from tactics.games import game_of
-from tactics.model.board import Board
+from tactics.model.board import Board, remembered
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.geometry import Square
@@ -62,14 +62,26 @@ def _shares(weights: Array) -> Array:
     return np.asarray(weights / max(weights.sum(), 1e-30))
 
 
-def _since(view: View, start: Square, length: float, staying: Array | None = None) -> Array:
+def _going(board: Board, start: Square, length: float, goal: tuple[Square, ...]) -> Array:
+    def spread() -> Array:
+        gone, left = routes.walk(board, (start,)), routes.walk(board, goal)
+        whole = left[start[::-1]]
+        astray = np.abs(left - max(0, whole - length)) + np.maximum(0, gone + left - whole) / 2
+        return _shares(np.exp(-astray / _SPREAD) * (gone <= length + _SPREAD))
+
+    return remembered(board, ("going", start, length, goal), spread)
+
+
+def _staying(board: Board, at: Square) -> Array:
+    def spread() -> Array:
+        return _shares(np.exp(-routes.walk(board, (at,)) / _SPREAD * 2))
+
+    return remembered(board, ("staying", at), spread)
+
+
+def _since(view: View, start: Square, length: float, staying: Array) -> Array:
     """Where somebody may be by now, who could walk so far from the start."""
-    board = view.scene.board
-    gone, left = routes.walk(board, (start,)), routes.walk(board, enemy_goal(view))
-    whole = left[start[::-1]]
-    astray = np.abs(left - max(0, whole - length)) + np.maximum(0, gone + left - whole) / 2
-    going = _shares(np.exp(-astray / _SPREAD) * (gone <= length + _SPREAD))
-    staying = _shares(np.exp(-gone / _SPREAD * 2) if staying is None else staying)
+    going = _going(view.scene.board, start, length, enemy_goal(view))
     goes = _RACING if belief.is_a_race(view) else _COMING[view.stirred is not None]
     return np.asarray(goes * going + (1 - goes) * staying)
 
@@ -83,12 +95,13 @@ def _missing(view: View, figure: Figure) -> Iterator[tuple[float, Array]]:
     ghosts.sort(key=lambda ghost: math.dist(ghost.figure.at, figure.at))
     for ghost in ghosts[:_MOST_LOST]:
         if (doubt := 1 - placed.get(ghost.figure.mark, 0)) > _DOUBT:
-            yield doubt, _since(view, ghost.figure.at, stride * (view.round - ghost.round + 0.5))
+            at, length = ghost.figure.at, stride * (view.round - ghost.round + 0.5)
+            yield doubt, _since(view, at, length, _staying(board, at))
     if unmet := belief.unmet(view):
         opposite = board.width - 1 - view.home[0], board.height - 1 - view.home[1]
         start = _footing(board, next(iter(belief.camps(view)), opposite))
         x, y = np.arange(board.width), np.arange(board.height)[:, None]
-        camping = belief.likelihood(view, x, y) * standable(board)
+        camping = _shares(belief.likelihood(view, x, y) * standable(board))
         yield min(unmet, _MOST_MISSING), _since(view, start, stride * (view.round - 0.5), camping)
 
 

@@ -1,6 +1,7 @@
 """The fire that a square would draw from the known enemies in their next turns."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,11 @@ _TEMPTED = 0.5  # a power of the chance that one roams, for when it has a target
 _UNAWARE = 0.08  # the share of such moves that find somebody whom no enemy sees
 _UNAWARE_ON_THE_MOVE = 0.8  # the same for an enemy who is making ground anyway
 _MAKING_GROUND = 3  # squares in its latest turn
+
+
+class Drawn(NamedTuple):
+    rows: Array  # for each foe: what its next turn would do on each square
+    noticed: Array  # the chance that some enemy sees the square, and so tells the others
 
 
 def _on_foot(scene: Scene, foe: Figure, limit: float, x: Array, y: Array) -> Array:
@@ -81,25 +87,15 @@ def _drawn(
     return np.asarray(np.maximum(worst, np.where(direct, volleys[0].attacks, later) * shot))
 
 
-def noticed(scene: Scene, known: list[Foe], target: Figure, x: Array, y: Array) -> Array:
-    """The chance that some enemy sees it on each square, and so all of them know where it is."""
-    return _noticed(known, [_in_sight(scene, foe, target, x, y) for foe in known], len(x))
-
-
-def _noticed(known: list[Foe], sights: list[Mask], count: int) -> Array:
-    chance = np.zeros(count)
-    for foe, sight in zip(known, sights, strict=True):
-        chance = np.maximum(chance, foe.belief * sight)
-    return chance
-
-
-def drawn(scene: Scene, known: list[Foe], target: Figure, x: Array, y: Array) -> Array:
-    """For each foe a row: what its next turn would do to a target on each square."""
+def drawn(scene: Scene, known: list[Foe], target: Figure, x: Array, y: Array) -> Drawn:
+    """By a target on each of these squares."""
     sights = [_in_sight(scene, foe, target, x, y) for foe in known]
-    seen, rows = _noticed(known, sights, len(x)), np.zeros((len(known), len(x)))
+    noticed, rows = np.zeros(len(x)), np.zeros((len(known), len(x)))
+    for foe, sight in zip(known, sights, strict=True):
+        noticed = np.maximum(noticed, foe.belief * sight)
     for row, foe, sight in zip(rows, known, sights, strict=True):
-        row[:] = foe.belief * _drawn(scene, foe, target, x, y, sight, seen)
-    return rows
+        row[:] = foe.belief * _drawn(scene, foe, target, x, y, sight, noticed)
+    return Drawn(rows, noticed)
 
 
 def on_friends(scene: Scene, known: list[Foe], figure: Figure, friends: list[Figure]) -> Array:
@@ -111,7 +107,7 @@ def on_friends(scene: Scene, known: list[Foe], figure: Figure, friends: list[Fig
     stand_in, foe = estimate.standing(figure), known[0].figure
     usual = max(0.01, estimate.usual_shot(scene, foe, stand_in))
     shares = [estimate.usual_shot(scene, foe, friend) / usual for friend in friends]
-    rows = np.c_[drawn(scene, known, stand_in, x, y) * shares, np.zeros(len(known))]
+    rows = np.c_[drawn(scene, known, stand_in, x, y).rows * shares, np.zeros(len(known))]
     return -np.sort(-rows, axis=1)[:, :2]
 
 

@@ -52,12 +52,9 @@ def overlooks(scene: Scene, zone: Zone, x: Array, y: Array) -> Array | float:
     """Roughly the share of a zone to which each square has a line."""
     if scene.board.terrain.size > LARGE:
         return 0
-    (left, top), (width, height) = zone.at, zone.size
-    picks = (
-        divmod(n, width) for n in np.linspace(0, width * height - 1, _SPOTS, dtype=int).tolist()
-    )
-    lines = [foes.lines_to(scene, (left + dx, top + dy))[y, x] for dy, dx in picks]
-    return np.asarray(np.mean(lines, axis=0))
+    squares = zone.squares
+    picks = np.linspace(0, len(squares) - 1, _SPOTS, dtype=int)
+    return np.asarray(np.mean([foes.lines_to(scene, squares[n])[y, x] for n in picks], axis=0))
 
 
 def exact_shot(view: View, foe: Foe, shooter: Figure) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Priorities:
     # What it looks at. The easier strengths look at less.
     heed: float = 1  # the share of the enemy's fire that it reckons with
-    targets: int | None = None  # it aims only at so many of the nearest in its sight
+    targets: int = 12  # it aims only at so many of the nearest in its sight
     teamwork: bool = True  # whether the squad picks posts and goes in together
 
     # Where a turn ends.

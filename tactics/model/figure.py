@@ -7,6 +7,7 @@ file, the form in the window, a saved order and what other sides are told all fo
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 from typing import Annotated, Any, Generic, TypeVar, get_args
 
 from tactics.model import limits
@@ -104,7 +105,7 @@ class Figure:
     def label(self) -> str:
         return self.name or self.mark
 
-    @property
+    @cached_property
     def body(self) -> Body:
         return Body(self.at, self.squares)
 
@@ -124,7 +125,7 @@ class Figure:
     def health_left(self) -> int:
         return max(0, self.health - self.wounds)
 
-    @property
+    @cached_property
     def down(self) -> bool:
         return self.wounds >= self.health
 

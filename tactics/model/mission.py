@@ -32,7 +32,8 @@ class Zone:
         return cls(body.at, (body.size, body.size))
 
     def meets(self, body: Body) -> bool:
-        return any(map(self.holds, body.squares))
+        ((u, v), size), (x, y), (width, height) = body, self.at, self.size
+        return x - size < u < x + width and y - size < v < y + height
 
     def for_size(self, size: int) -> "Zone":
         """Where a figure of some size has its top left square, if it is to meet this zone."""

@@ -42,7 +42,7 @@ def test_an_enemy_steps_out_mostly_for_somebody_whom_its_side_can_see():
     def from_behind_the_wall(grid):
         view = fight(grid).view(BLUE)
         known, (x, y) = belief.all_foes(view), view.active.at
-        rows = threats.drawn(view.scene, known, view.active, np.array([x]), np.array([y]))
+        rows = threats.drawn(view.scene, known, view.active, np.array([x]), np.array([y])).rows
         return rows[[foe.figure.mark for foe in known].index("A"), 0]
 
     unseen = from_behind_the_wall("S.....#A ........ ######## .......B")

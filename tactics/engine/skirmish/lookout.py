@@ -1,8 +1,9 @@
 """What the figures of one side see and feel from where they stand."""
 
 from collections.abc import Container, Iterable
-from functools import cached_property, lru_cache
-from operator import attrgetter
+from functools import cached_property, lru_cache, reduce
+from itertools import chain
+from operator import attrgetter, ior
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def ring(square: Square) -> frozenset[Square]:
     return frozenset([square, *((square[0] + dx, square[1] + dy) for dx, dy in STEPS)])
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def around(squares: frozenset[Square]) -> frozenset[Square]:
     return frozenset[Square]().union(*map(ring, squares))
 
@@ -94,42 +95,45 @@ class Lookout:
                 seen[post[1], post[0]] = True
         return seen
 
+    def _nothing(self) -> Mask:
+        return np.zeros(self.scene.board.terrain.shape, bool)
+
     def _squad(self, watchers: list[Figure]) -> Mask:
         scene = self.scene
-        return remembered(
-            scene.board,
-            (scene.rules, scene.air, *map(_POST, watchers)),
-            lambda: self._with(np.zeros(scene.board.terrain.shape, bool), watchers),
-        )
+        key = scene.rules, scene.air, *map(_POST, watchers)
+        return remembered(scene.board, key, lambda: self._with(self._nothing(), watchers))
+
+    @cached_property
+    def _squads(self) -> list[tuple[list[Figure], Mask]]:
+        """Each with its joint sight. The mover is one by itself."""
+        watchers = [*self.watchers.values()]
+        starts = range(0, len(watchers), _SQUAD)
+        squads = [[w for w in watchers[n : n + _SQUAD] if w is not self.mover] for n in starts]
+        found = [(squad, self._squad(squad)) for squad in squads]
+        if self.mover:
+            found.append(([self.mover], self._with(self._nothing(), [self.mover])))
+        return found
 
     def visible(self) -> Mask:
-        seen, watchers = np.zeros(self.scene.board.terrain.shape, bool), [*self.watchers.values()]
-        for n in range(0, len(watchers), _SQUAD):
-            seen |= self._squad([w for w in watchers[n : n + _SQUAD] if w is not self.mover])
-        return self._with(seen, [self.mover]) if self.mover else seen
+        return reduce(ior, (sight for _squad, sight in self._squads), self._nothing())
 
-    def _sights(self, watchers: Iterable[Figure]) -> list[tuple[Figure, Mask | None]]:
-        """None for one whose sight no map holds."""
+    @cached_property
+    def _unsure(self) -> list[tuple[Figure, Mask | None]]:
+        """Those for whom `visible` is an estimate, with their sight if any map holds it."""
         scene, sight_of = self.scene, self.game.sight_of
         return [
-            (w, None if sees_otherwise(scene.board, w) else sight_of(scene, w)) for w in watchers
+            (w, None if odd else sight_of(scene, w))
+            for w in self.watchers.values()
+            if (odd := sees_otherwise(scene.board, w)) or w.in_cover
         ]
-
-    @cached_property
-    def _all_sights(self) -> list[tuple[Figure, Mask | None]]:
-        return self._sights(self.watchers.values())
-
-    @cached_property
-    def _unsure_sights(self) -> list[tuple[Figure, Mask | None]]:
-        board, watchers = self.scene.board, self.watchers.values()
-        return self._sights(w for w in watchers if w.in_cover or sees_otherwise(board, w))
 
     def might_see(self, figure: Figure, *, on_visible_ground: bool) -> Iterable[Figure]:
         """The watchers whom it is worth asking, so that a crowd is not asked pair by pair."""
         if stands_out(self.scene.board, figure):
             return self.watchers.values()
-        (x, y), sights = figure.at, self._all_sights if on_visible_ground else self._unsure_sights
-        return [watcher for watcher, sight in sights if sight is None or sight.item(y, x)]
+        (x, y), squads = figure.at, self._squads if on_visible_ground else []
+        unsure = [watcher for watcher, sight in self._unsure if sight is None or sight.item(y, x)]
+        return chain(*(squad for squad, sight in squads if sight.item(y, x)), unsure)
 
     def beside(self, figure: Figure, posts: frozenset[Square]) -> bool:
         board = self.scene.board
@@ -158,22 +162,15 @@ class Lookout:
 
         Those who are `seen` anyway may be left out.
         """
-        felt, links, near = set[str](), self.posts, around(self.posts)
+        felt, links = set[str](), self.posts
         others = [*self.others.values(), *self.fallen.values()]
+        others = [f for f in others if f.mark not in seen or f.down or f.side is None]
         while links:
-            found = [
-                f
-                for f in others
-                if (f.at in near or f.squares > 1)
-                and f.mark not in felt
-                and (f.mark not in seen or f.down or f.side is None)
-                and self.beside(f, links)
-            ]
-            if not found:
-                break
+            squares = around(links)
+            near = [f for f in others if f.at in squares or f.squares > 1]
+            found = [f for f in near if f.mark not in felt and self.beside(f, links)]
             felt.update(f.mark for f in found)
             links = squares_of(f for f in found if f.down or f.side is None)
-            near = around(links)
         return felt.difference(self.fallen)
 
     def sees_flash(self, origin: Square) -> bool:

@@ -96,8 +96,8 @@ class CoverByCentres(CornerGame):
     def cover_along(self, scene: Scene, shot: Shot, line: Line) -> Covered:
         target, best = shot.target, None
         if line.trace.blocked:
-            best = min(self.fans(scene, shot, line), key=lambda fan: fan.blocked, default=None)
-            best = best and best.without_figures()
+            fans = self.fans(replace(scene, figures=()), shot, line)  # only walls count for these
+            best = min(fans, key=lambda fan: fan.blocked, default=None)
             if best is None or best.blocked == 4:
                 return Covered(target, TOTAL, line, best)
         widest = _widest(shot.shooter, target)

@@ -23,13 +23,13 @@ def _beside_cover(scene: Scene, figure: Figure) -> bool:
     around = [at for at in Body((x - 1, y - 1), size + 2).squares if board.holds(at)]
     feet, reach = board.ground_under(figure.body), float(scene.house.board.low_wall_reach)
     thin = (wall for at in figure.body.squares for wall in walls_near(board, centre(at), reach))
-    others = (f for f in scene.figures if f.mark != figure.mark and not f.down)
+    others = (f for f in map(scene.by_square.get, around) if f and f.mark != figure.mark)
     return (
         bool(cover_beside(scene, figure.at))
         or any(FULL[board.terrain_at(at)] for at in around)
         or any(2 * (board.ground_at(at) - feet) >= ORDINARY_M for at in around)
         or any(FULL[board.terrain_at(wall)] for wall in thin)
-        or any(board.adjacent(figure.body, other.body) for other in others)
+        or any(not other.down and board.adjacent(figure.body, other.body) for other in others)
     )
 
 
