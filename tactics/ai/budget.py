@@ -44,6 +44,11 @@ def furthest(scene: Scene, figure: Figure, turn: Turn, *, zigzag: bool = False) 
     return 0 if movement.pinned(figure) else rules.furthest(scene, figure, turn, zigzag=zigzag)
 
 
+def dashing(scene: Scene, figure: Figure, turn: Turn) -> float:
+    """`furthest`, with a dash if the game has one."""
+    return furthest(scene, figure, after(scene, figure, turn, Act.DASH) or turn)
+
+
 def walks(scene: Scene, figure: Figure, turn: Turn) -> list[PricedWalk]:
     """Staying put, and then the longest walk for each price."""
     rules, found = game_of(scene).turns, [PricedWalk(0, turn)]

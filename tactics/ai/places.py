@@ -141,8 +141,7 @@ class Places:
 
     def _reach(self) -> paths.Ways:
         scene, figure = self.scene, self.figure
-        turn = budget.after(scene, figure, self.turn, Act.DASH) or self.turn
-        limit = min(foes.LONGEST_MOVE, budget.furthest(scene, figure, turn))
+        limit = min(foes.LONGEST_MOVE, budget.dashing(scene, figure, self.turn))
         found = self._flood(figure.at, limit)
         if not scene.board.heights:
             return found

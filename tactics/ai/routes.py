@@ -8,7 +8,7 @@ import numpy as np
 
 from tactics.engine.footing import in_curtains
 from tactics.engine.skirmish import commands, movement
-from tactics.engine.skirmish.paths import ways
+from tactics.engine.skirmish.paths import TRUE_DIAGONAL, ways
 from tactics.engine.skirmish.view import Turn
 from tactics.games import game_of
 from tactics.model.board import Board, Spot, middle, remembered
@@ -108,16 +108,19 @@ def route(scene: Scene, figure: Figure, rank: Array, *, or_near: bool = False) -
     return found.path_of(int(np.lexsort((found.lengths, first))[0]))
 
 
-def walk(board: Board, starts: tuple[Square, ...], *, doors: bool = True) -> Array:
+def walk(
+    board: Board, starts: tuple[Square, ...], diagonal: float = TRUE_DIAGONAL, *, doors: bool = True
+) -> Array:
     """How far each square is on foot, through any doors or only the open ones."""
     board = movement.with_doors_open(board) if doors else board
 
     def flood() -> Array:
-        found, lengths = ways(board, starts), np.full(board.terrain.shape, NO_WAY)
+        found = ways(board, starts, diagonal=diagonal)
+        lengths = np.full(board.terrain.shape, NO_WAY)
         lengths.put(found.keys, found.lengths)
         return lengths
 
-    return remembered(board, ("walk", starts), flood)
+    return remembered(board, ("walk", starts, diagonal), flood)
 
 
 def ranked(board: Board, squares: Iterable[Square]) -> Array:

@@ -105,8 +105,9 @@ def on_friends(scene: Scene, known: list[Foe], figure: Figure, friends: list[Fig
     x, y = np.array([friend.at for friend in friends]).T
     # One reckoning serves for all, scaled by how good a target each is.
     stand_in, foe = estimate.standing(figure), known[0].figure
-    usual = max(0.01, estimate.usual_shot(scene, foe, stand_in))
-    shares = [estimate.usual_shot(scene, foe, friend) / usual for friend in friends]
+    harm = estimate.usual_shot if estimate.usual_shot(scene, foe, stand_in) else estimate.blow_worth
+    usual = max(0.01, harm(scene, foe, stand_in))
+    shares = [harm(scene, foe, friend) / usual for friend in friends]
     rows = np.c_[drawn(scene, known, stand_in, x, y).rows * shares, np.zeros(len(known))]
     return -np.sort(-rows, axis=1)[:, :2]
 

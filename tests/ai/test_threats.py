@@ -62,3 +62,9 @@ def test_more_enemies_never_make_a_square_seem_safer():
     found = [places_of(fight(g, S={"wounds": 9}, A=sharp, h=sharp, B=sharp)) for g in grids]
     one, two, three = (each.danger_at(0, each.figure).sum() for each in found)
     assert one < two < three
+
+
+def test_friends_draw_the_blows_of_an_enemy_who_has_only_a_blade():
+    view = fight("S..A ...T", rules="steps", A={"weapon": "sword"}).view(BLUE)
+    friends = foes.friends_of(view.scene, view.active)
+    assert threats.on_friends(view.scene, belief.all_foes(view), view.active, friends)[0, 0] > 0
