@@ -37,12 +37,12 @@ _FORWARD = 8  # squares from its start, at which a squad lies in wait
 _STANDOFF = 4  # squares by which one whose fall loses the game stays behind
 _BOLDEST = 0.17  # the share of its caution that is left when patience is gone
 _HURRY = 1.5  # the share by which its drive grows, as the time in which to win runs out
-_EXPOSED = 1.2  # how much of the enemy's usual fire a run for an exit is taken to draw
+_EXPOSED = 3.5  # times the usual fire, which a run for an exit must outlast: half a run loses
 PRESSING = 5.0  # the prize from which a zone needs everybody
 _TAKING = 0.3  # the drive towards a zone that nobody of the side holds
 _BACKING = 0.25  # and towards one that a friend does
 _HOLDING = 1.0  # the prize for a round in a zone; it grows with each that has been held
-_DECISIVE = 28.0  # the prize for standing in a zone when that decides the game
+_DECISIVE = 80.0  # the prize for standing in a zone when that decides the game
 # The drive and the prize for a zone that the enemy holds.
 _CONTESTING = {
     Need.NONE: (0.4, _HOLDING),

@@ -158,10 +158,12 @@ def sidearms(scene: Scene, figure: Figure, known: list[Foe]) -> Iterator[Use]:
     beside = scene.board.adjacent(figure.body, target.body)
     walk = 0 if beside else max(1, _squares(scene, figure.at, target.at) - figure.squares)
     free = changes_freely(scene, figure)
+    dark = bool(known) and light_at(scene, target.at) is Light.DARK
 
     def worth(holder: Figure) -> float:
-        near = known and (beside or free)
-        return max(rate(scene, holder, target), blows(scene, holder, target, walk) if near else 0)
+        near = known and (beside or free or dark)
+        shots = 0 if dark else rate(scene, holder, target)
+        return max(shots, blows(scene, holder, target, walk) if near else 0)
 
     for armed in others:
         # Where changing costs nothing, one that seems a little worse may be the one for this turn.
