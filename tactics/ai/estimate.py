@@ -28,7 +28,7 @@ from tactics.sight.directions import Array
 
 T = TypeVar("T")
 
-DOWN = 6.0  # in points of health: what downing somebody is worth beyond the damage
+DOWN = 7.0  # in points of health: what downing somebody is worth beyond the damage
 _ASIDE = ("name", "side", "ammo", "reloads", "wounds", "initiative", "invisible", "in_cover")
 _ASIDE_TOO = ("squares", "lamp_m", "hidden", "notes", "reacted", "attacks_made")
 _OWED = 0.75  # what an attack counts for, at least, when the next turn must pay the rest

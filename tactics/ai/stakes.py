@@ -9,8 +9,8 @@ from tactics.model.derived import derived
 from tactics.model.figure import Figure
 
 # Powers of the ratio to an ordinary figure.
-_FRAILTY = 0.3  # harm to an enemy with little health left ends its fire sooner
-_MENACE = 0.2
+_FRAILTY = 0.42  # harm to an enemy with little health left ends its fire sooner
+_MENACE = 0.1
 _OWN_MENACE = 0.35
 _LATENESS = 0.4  # of e: friends have time to finish an enemy whose turn is far off
 _SAMPLE = 5  # figures of the side that stand for an ordinary one

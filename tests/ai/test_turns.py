@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import pytest
 
-from tactics.ai import estimate
+from tactics.ai import belief, estimate, kit
 from tactics.api.levels import LEVELS
 from tactics.engine.skirmish import commands
 from tactics.lab.simulate import play
 from tactics.model.kit import Stowed
 from tactics.model.mission import Mission
+from tactics.referee.roles import Role
 from tests.ai.test_ai import begun, goal, place, turn
 from tests.boards import scene
+from tests.fights import fight
 
 TOUGH = {"health": 60}
 SWORD = {"weapon": "longsword", "melee": 6}
@@ -70,6 +72,13 @@ def test_a_fighter_closes_and_strikes(rules):
 def test_it_changes_to_a_sword_when_an_enemy_is_upon_it():
     both = {"carries": (Stowed("longsword"),), "melee": 4, "skill": 4}
     assert kinds(begun("SA", "dnd5e", S=both, A=SWORD | TOUGH))[:2] == ["Draw", "Strike"]
+
+
+@pytest.mark.parametrize(("light", "draws"), [("bright", True), ("dark", False)])
+def test_it_gives_up_its_sword_for_a_bow_only_if_there_is_light_to_shoot_by(light, draws):
+    archer = SWORD | {"carries": (Stowed("longbow"),)}
+    view = fight("S.A", f'light = "{light}"', "pf2e", S=archer).view(Role("blue"))
+    assert any(kit.sidearms(view.scene, view.active, belief.all_foes(view))) == draws
 
 
 def test_it_takes_cover_rather_than_make_a_third_attack():
