@@ -51,10 +51,6 @@ class _Posts(NamedTuple):
     worth: float  # of the best, less what it costs
 
 
-def _keys(figures: list[Figure], width: int) -> Array:
-    return np.array([y * width + x for x, y in (each.at for each in figures)], np.int64)
-
-
 def _posts(
     view: View, placed: list[Foe], engaged: list[Foe], figure: Figure, ways: paths.Ways, count: int
 ) -> _Posts:
@@ -62,7 +58,7 @@ def _posts(
     # Once the fight is on, nobody leaves it for somebody else.
     victims = engaged or placed
     lines = (foes.lines_to(scene, foe.figure.at) for foe in victims)
-    fallen = _keys([each for each in scene.figures if each.down], ways.width)
+    fallen = scene.board.keys_of(each.at for each in scene.figures if each.down)
     able = np.any([line[y, x] for line in lines], axis=0) & ~np.isin(ways.keys, fallen)
     x, y, keys = x[able], y[able], ways.keys[able]
     if not len(keys):
@@ -116,7 +112,7 @@ def _haste(view: View, aim: Aim) -> float:
 
 def _flood(view: View, starts: Array, placed: list[Foe], size: int, tolls: Array) -> paths.Ways:
     board = routes.passable(view.scene)
-    barred = _keys([foe.figure for foe in placed], board.width)
+    barred = board.keys_of(foe.figure.at for foe in placed)
     return paths.flooded(board, starts, _FARTHEST, barred, size=size, tolls=tolls.tobytes())
 
 
@@ -134,7 +130,7 @@ def _joining(
 ) -> Aim:
     """Straight to a post, since the enemy is fighting already or may not wait."""
     board, figure, dug_in = view.scene.board, squad[0], _stays_put(view, placed)
-    keys, free = _keys(squad, board.width), np.zeros(0, np.uint8)
+    keys, free = board.keys_of(each.at for each in squad), np.zeros(0, np.uint8)
     out = _flood(view, keys[:1], placed, figure.squares, free)
     posts = _posts(view, placed, engaged, estimate.standing(figure), out, len(squad))
     back = _flood(view, np.setdiff1d(posts.keys, keys[1:]), placed, figure.squares, free)
@@ -151,7 +147,8 @@ def _joining(
 
 def _gathering(view: View, placed: list[Foe], squad: list[Figure], aim: Aim) -> Aim:
     """By a hidden way to the brink of the enemy's sight, and over it once all are there."""
-    scene, figure, keys = view.scene, squad[0], _keys(squad, view.scene.board.width)
+    scene, figure = view.scene, squad[0]
+    keys = scene.board.keys_of(each.at for each in squad)
     watched = np.sum([game_of(scene).sight_of(scene, foe.figure) for foe in placed], axis=0)
     tolls = (_TOLL * watched).astype(np.uint8).ravel()
     out = _flood(view, keys, placed, figure.squares, tolls)

@@ -133,7 +133,7 @@ def ranked(board: Board, squares: Iterable[Square]) -> Array:
 def free(scene: Scene, figure: Figure, keys: Array) -> Array:
     """The entries on which it could stop; the first always."""
     taken = np.zeros(scene.board.terrain.size, bool)
-    taken[[y * scene.board.width + x for x, y in movement.occupied(scene, figure)]] = True
+    taken[scene.board.keys_of(movement.occupied(scene, figure))] = True
     taken[keys[0]] = False
     return np.flatnonzero(~taken[keys])
 

@@ -41,10 +41,6 @@ def _by_doors(board: Board) -> Mask:
     return changed
 
 
-def _keys(board: Board, squares: Sequence[Square]) -> Array:
-    return np.unique(np.array([y * board.width + x for x, y in squares], np.int64))
-
-
 def _search(
     board: Board,
     starts: Sequence[Square],
@@ -57,12 +53,12 @@ def _search(
     """It goes a square out of its way for each square of `fire` that this avoids."""
     opened, goals = movement.with_doors_open(board), np.zeros(board.terrain.shape, bool)
     goals[goal.for_size(size).slices if isinstance(goal, Zone) else goal] = True
-    goals.flat[_keys(board, barred)] = False
+    goals.flat[board.keys_of(barred)] = False
     found = paths.flooded(
         opened,
-        _keys(board, starts),
+        np.unique(board.keys_of(starts)),
         math.inf,
-        _keys(board, barred),
+        board.keys_of(barred),
         goals=goals & room(opened, size),
         size=size,
         tolls=(2 * _by_doors(board) + fire).astype(np.uint8).tobytes(),

@@ -1,7 +1,7 @@
 """The ground that a fight is on: squares, thin walls and light."""
 
 import math
-from collections.abc import Callable, Container, Hashable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum, StrEnum
 from fractions import Fraction
@@ -301,6 +301,11 @@ class Board(Sendable):
     def holds(self, square: Square) -> bool:
         height, width = self.terrain.shape
         return 0 <= square[0] < width and 0 <= square[1] < height
+
+    def keys_of(self, squares: Iterable[Square]) -> NDArray[np.int64]:
+        """Their places in an array of the board that has been flattened."""
+        width = self.width
+        return np.array([y * width + x for x, y in squares], np.int64)
 
     def terrain_at(self, spot: Spot) -> Terrain:
         if isinstance(spot, Wall):

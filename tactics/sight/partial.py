@@ -107,7 +107,7 @@ def behind_figures(scene: Scene, origin: Square, eyes: Eyes, targets: Array) -> 
     board, heights = scene.board, None
     own = scene.by_square.get(origin)
     others = [f for f in scene.figures if not f.down and f is not own]
-    squares = np.array([y * board.width + x for f in others for x, y in f.body.squares], np.int64)
+    squares = board.keys_of(square for f in others for square in f.body.squares)
     if not relief.is_level(board, eyes) or any(f.height_m < ORDINARY_M for f in others):
         heads = [relief.eyes_on(board, f.body).feet + round(f.height_m * METRE) for f in others]
         tops = np.repeat(np.array(heads, np.int64), [f.squares**2 for f in others])

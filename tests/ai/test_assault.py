@@ -59,7 +59,8 @@ objectives = [{ side = "blue", kind = "exit", zone = "out", count = 1 }, OTHER]"
 
 
 @pytest.mark.parametrize(
-    ("health", "other", "runs"), [(11, ROUT, False), (60, ROUT, False), (200, ROUT, True), (11, "", True)]
+    ("health", "other", "runs"),
+    [(11, ROUT, False), (60, ROUT, False), (200, ROUT, True), (11, "", True)],
 )
 def test_it_runs_for_an_exit_if_it_would_get_there_or_has_no_choice(health, other, runs):
     grid = "S" + "." * 29 + " " + "." * 12 + "AB" + "." * 16

@@ -93,14 +93,11 @@ def ways(
     It goes on from `most` squares at most. `towards` makes a search quick, but not the shortest.
     For a figure of some `size`, every square is the one that its top left is on.
     """
-    width = board.width
-    first = np.array(list(dict.fromkeys(y * width + x for x, y in starts)), np.int64)
-    closed = np.array([y * width + x for x, y in barred], np.int64)
     return flooded(
         board,
-        first,
+        np.array([*dict.fromkeys(board.keys_of(starts).tolist())], np.int64),
         limit,
-        closed,
+        board.keys_of(barred),
         goals=goals,
         most=most,
         towards=towards,

@@ -398,7 +398,7 @@ class Steps(Game):
         # Floats decide no close case, and somebody on a square may change what hides it.
         edges = share - 0.5, share - 0.25, share - values_of(scene.house).floats[0]
         own = (np.abs([*edges, share, ranges - ranges.round()]) < 1e-6).any(axis=0)
-        own |= np.isin(targets, [b * board.width + a for a, b in scene.by_square])
+        own |= np.isin(targets, board.keys_of(scene.by_square))
         return np.where(own, targets, -1 - np.unique(kinds, axis=1, return_inverse=True)[1].ravel())
 
     def bands(self, scene: Scene, shooter: Figure) -> list[Band]:
