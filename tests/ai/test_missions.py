@@ -76,6 +76,14 @@ def test_it_sets_out_in_time_for_a_zone_that_is_far_off():
     assert match.fight.held == (0, 0)
 
 
+def test_no_easy_kill_keeps_it_from_a_zone_that_is_about_to_be_lost():
+    grid, sharp = "S........... B.........A.", {"skill": 20}
+    match = fight(grid, middle(9, rounds=2, height=2), S=sharp, A=sharp, B=sharp | {"wounds": 10})
+    end_turns(match, 3)
+    turn(match)
+    assert at(match, "S").at[0] >= 9
+
+
 def test_with_rounds_to_spare_it_shoots_the_holder_first():
     match = fight("S..........A.", middle(10, rounds=6))
     end_turns(match, 2)

@@ -1,6 +1,6 @@
 """Whom `tactical` would rather hit, and whom it would rather keep."""
 
-from tactics.ai import attacks, stakes
+from tactics.ai import attacks, decide, stakes
 from tactics.referee.roles import Role
 from tests.fights import fight
 
@@ -40,3 +40,9 @@ def test_the_better_shot_is_the_dearer_friend():
 def test_no_grenade_is_feared_where_nobody_has_any_kit():
     assert attacks.widest_blast(seen()[0]) is None
     assert attacks.widest_blast(seen(A={"weapon": "rifle"})[0]) is not None
+
+
+def test_in_a_crowd_it_still_finishes_a_dying_enemy_behind_six_nearer_ones():
+    rows = [f"{'S' if mark == 'D' else '.'}{'.' * 9}{mark}." for mark in "ABCDEF"]
+    match = fight(" ".join([*rows, "." * 11 + "G"]), S={"health": 200}, G={"wounds": 10})
+    assert decide("tactical", match.view(Role("blue")))[0].target == "G"
