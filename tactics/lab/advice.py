@@ -1,7 +1,7 @@
 """Advice for an uneven map, tried by playing before it is given."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import count
@@ -21,6 +21,7 @@ HEADING = N_("Advice")
 
 # In each wave, how many ladders are played, and with how many games in all for each of GAMES.
 _WAVES = ((8, 0.6), (6, 0.6), (4, 0.6), (3, 0.6))
+_LEAST = 1 / 3  # of the best offer's gain, for another to be shown beside it
 _FIRST_SEED = 1000  # beyond those of the batch that found the map uneven
 
 
@@ -115,6 +116,16 @@ def _search(
     return [ideas[ladder][step] for ladder, step in picks], len(tried.union(picks))
 
 
+def _helpful(before: Trial, offers: Iterable[Remedy]) -> tuple[Remedy, ...]:
+    """The most even first. One that gains far less than the best was probably just lucky."""
+
+    def gain(offer: Remedy) -> float:
+        return unevenness(before) - unevenness(offer.measured)
+
+    ranked = sorted(offers, key=gain, reverse=True)
+    return tuple(offer for offer in ranked if gain(offer) > max(1e-9, _LEAST * gain(ranked[0])))
+
+
 def advise(
     scene: Scene,
     progress: Progress = lambda _done, _total: None,
@@ -133,10 +144,9 @@ def advise(
         return Advice(Counsel.NOTHING_HELPED, before, table.played)
     changes, tried = _search(ideas, before, table, games)
     offers = map(Remedy, changes, table.changed(changes, games))
-    better = [offer for offer in offers if unevenness(offer.measured) < unevenness(before) - 1e-9]
-    better.sort(key=lambda offer: unevenness(offer.measured))
+    better = _helpful(before, offers)
     counsel = Counsel.OFFERED if better else Counsel.NOTHING_HELPED
-    return Advice(counsel, before, table.played, tried, tuple(better))
+    return Advice(counsel, before, table.played, tried, better)
 
 
 def shares(played: Trial, side: str) -> str:

@@ -2,6 +2,7 @@
 
 from tactics.ai import attacks, decide, stakes
 from tactics.referee.roles import Role
+from tests.ai.test_ai import begun
 from tests.fights import fight
 
 ROW = "S.T......A.B"
@@ -44,5 +45,5 @@ def test_no_grenade_is_feared_where_nobody_has_any_kit():
 
 def test_in_a_crowd_it_still_finishes_a_dying_enemy_behind_six_nearer_ones():
     rows = [f"{'S' if mark == 'D' else '.'}{'.' * 9}{mark}." for mark in "ABCDEF"]
-    match = fight(" ".join([*rows, "." * 11 + "G"]), S={"health": 200}, G={"wounds": 10})
+    match = begun(" ".join([*rows, "." * 11 + "G"]), S={"health": 200}, G={"wounds": 10})
     assert decide("tactical", match.view(Role("blue")))[0].target == "G"

@@ -69,6 +69,20 @@ def test_it_offers_nothing_that_did_not_help(monkeypatch, odds, loser, counsel):
     assert (found.counsel, found.offers) == (counsel, ())
 
 
+def test_a_change_that_barely_helped_is_not_offered_beside_one_that_works(monkeypatch):
+    board = scene(SHED, IN_THE_SHED)
+    usual = sum(f.health for f in board.figures)
+
+    def odds(changed):
+        same = len(changed.figures) == len(board.figures)
+        return 0.5 if same and sum(f.health for f in changed.figures) != usual else 0.03
+
+    pretend(monkeypatch, odds)
+    offers = [offer for games in range(36, 44) for offer in advise(board, games=games).offers]
+    assert offers
+    assert min(offer.measured.rates["blue"].share for offer in offers) > 0.12
+
+
 def test_progress_only_grows_and_cancels(monkeypatch):
     played, shares = pretend(monkeypatch), []
 
