@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import cycle, islice
+from statistics import fmean
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from tactics.engine.commands import ChangeFigures, Edit, Paint, SetMission
 from tactics.engine.footing import room
 from tactics.engine.placing import placed, shifted
 from tactics.engine.skirmish.setup import fightable, with_sides
+from tactics.games import game_of
 from tactics.lab.approach import steps_of
 from tactics.lab.findings import findings
 from tactics.lab.routes import reachable
@@ -29,10 +31,15 @@ from tactics.model.scene import Scene
 from tactics.model.terrain import LOW, Terrain
 from tactics.model.weapon import GrenadeEffect
 from tactics.system.errors import TacticsError
-from tactics.system.i18n import _, ngettext
+from tactics.system.i18n import N_, _, ngettext
 from tactics.words import names
 
 _MOST_PIECES = 6  # of cover
+_NUMBERS = {
+    "skill": N_("skill by {n}"),
+    "armour": N_("armour by {n}"),
+    "health": N_("health by {n}"),
+}
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,37 @@ def _skill(_scene: Scene, weak: Side, _strong: Side) -> Iterator[Change]:
         text = _("Raise the skill of each figure of {side} by {n}.")
         squad = [replace(f, skill=min(limits.VALUE, f.skill + more)) for f in weak.squad]
         yield _refitted(text.format(side=names.side_name(weak.name), n=more), squad, 0.35 * more)
+
+
+def _weaker(scene: Scene, weak: Side, strong: Side) -> Iterator[Change]:
+    """By parts of the winner's lead, in each number that it leads in."""
+
+    def usual(side: Side, key: str) -> float:
+        return fmean(getattr(figure, key) for figure in side.squad)
+
+    keys = [key for key in _NUMBERS if key not in game_of(scene).unread]
+    leads = {key: max(0, round(usual(strong, key) - usual(weak, key))) for key in keys}
+    last: dict[str, int] = {}
+    for part in (0.25, 0.5, 0.75, 1):
+        less = {key: math.ceil(part * lead) for key, lead in leads.items() if lead}
+        if less == last:
+            continue
+        squad, last = [_lowered(figure, less) for figure in strong.squad], less
+        health = fmean(figure.health for figure in squad) / usual(strong, "health")
+        size = 0.35 * (less.get("skill", 0) + less.get("armour", 0)) - 3.5 * math.log(health)
+        what = names.listed([_(_NUMBERS[key]).format(n=n) for key, n in less.items()])
+        text = _("For each figure of {side}, lower {what}.")
+        yield _refitted(text.format(side=names.side_name(strong.name), what=what), squad, size)
+
+
+def _lowered(figure: Figure, less: dict[str, int]) -> Figure:
+    """Nobody falls from it."""
+    return replace(
+        figure,
+        skill=figure.skill - less.get("skill", 0),
+        armour=max(0, figure.armour - less.get("armour", 0)),
+        health=figure.health - min(less.get("health", 0), max(0, figure.health_left - 1)),
+    )
 
 
 def _grenades(scene: Scene, side: Side) -> list[tuple[str, Stowed]]:
@@ -323,6 +361,7 @@ _IDEAS: tuple[_Idea, ...] = (
     _more_grenades,
     _health,
     _skill,
+    _weaker,
     _more_figures,
 )
 

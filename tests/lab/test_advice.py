@@ -146,6 +146,23 @@ def test_the_grenades_that_tip_a_fight_can_be_taken_away():
     assert len(found["Give blue 2 more grenades."].applied(armed).by_mark["S"].carries) == 2
 
 
+def test_a_better_squad_can_be_brought_down_to_the_other():
+    board = scene(SHED, IN_THE_SHED)
+    usual = board.by_mark["A"]
+    better = replace(usual, skill=usual.skill + 4, armour=usual.armour + 1, health=usual.health + 8)
+
+    def lowering(changed):
+        found = (c for ladder in ladders(changed, "blue", "red") for c in ladder)
+        return {c.text: c.applied(changed) for c in found if "lower" in c.text}
+
+    assert not lowering(board)
+    found = lowering(board.with_figure(better))
+    assert found["For each figure of red, lower skill by 4, armour by 1 and health by 8."] == board
+    assert "For each figure of red, lower skill by 1, armour by 1 and health by 2." in found
+    wounded = board.with_figure(replace(better, wounds=better.health - 3))
+    assert {each.by_mark["A"].health_left for each in lowering(wounded).values()} == {1}
+
+
 def test_analyze_advises_when_asked(monkeypatch, run, tmp_path):
     pretend(monkeypatch)
     path = tmp_path / "shed.toml"
