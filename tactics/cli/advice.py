@@ -10,12 +10,13 @@ from tactics.lab.report import Appraisal
 from tactics.lab.trial import Trial
 from tactics.model.scene import Scene
 from tactics.system.i18n import _
+from tactics.system.jobs import Progress
 
 
-def advised(scene: Scene) -> Advice:
-    """Ctrl-C cancels it."""
+def advised(scene: Scene, in_lines: Progress) -> Advice:
+    """Ctrl-C cancels it. `in_lines` stands in for the bar where there is no terminal."""
     if not sys.stderr.isatty():
-        return advise(scene, in_process=False)
+        return advise(scene, in_lines, in_process=False)
     with progress_bar(_("Trying changes")) as bar:
         task = bar.add_task("")
         return advise(
@@ -28,7 +29,7 @@ def advised(scene: Scene) -> Advice:
 def advice_lines(advice: Advice | None, survey: Appraisal) -> list[str]:
     if advice:
         return ["", _(HEADING), *(f"  {line}" for line in lines(advice))]
-    if any(finding.kind == "uneven" for finding in survey.findings):
+    if survey.may_be_uneven:
         return ["", _("Add --advise to play changes that may make the fight even.")]
     return []
 

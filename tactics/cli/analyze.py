@@ -58,7 +58,7 @@ class _Reporter:
         return progress
 
 
-def _game_counter() -> Progress:
+def _game_counter(hint: str = "") -> Progress:
     told, before = time.monotonic(), -1
 
     def progress(done: int, total: int) -> None:
@@ -67,8 +67,7 @@ def _game_counter() -> Progress:
             text = _("Playing game {number} of at most {games}…").format(
                 number=done + 1, games=total
             )
-            hint = _("With --games 0 none is played.") if before < 0 else ""
-            click.echo(f"{text} {hint}".strip(), err=True)
+            click.echo(f"{text} {hint}".strip() if before < 0 else text, err=True)
             told, before = time.monotonic(), done
 
     return progress
@@ -192,11 +191,15 @@ def analyze(
         except TacticsError as error:
             raise FileError(file, "--advise", str(error)) from None
     sample = None if exact else sample or usual_sample(found.scene)
-    games = report.usual_games(found.scene) if games is None else games
+    if advise and games == 0:
+        raise FileError(file, "--games", _("advice needs games, so leave out this or --advise."))
+    if games is None:
+        games = 0 if advise else report.usual_games(found.scene)  # advice plays the map as it is
     analysis = report.analyze(found.scene, sample, _Reporter(sampled=exact or bool(sample)))
     here = len(found.scene.figures) <= _DUEL
-    analysis = report.with_games(found.scene, analysis, games, _game_counter(), in_process=here)
-    counsel = advised(found.scene) if advise else None
+    counter = _game_counter("" if advise else _("With --games 0 none is played."))
+    analysis = report.with_games(found.scene, analysis, games, counter, in_process=here)
+    counsel = advised(found.scene, _game_counter()) if advise else None
     analysis = replace(analysis, advised=counsel)
     if counsel and not analysis.survey.trial:
         analysis = replace(analysis, survey=report.with_trial(analysis.survey, counsel.before))

@@ -158,7 +158,7 @@ def shares(played: Trial, side: str) -> str:
 
 
 def conclusion(advice: Advice) -> str:
-    return {
+    told = {
         Counsel.EVEN: _("No side is clearly ahead in these games, so no change was tried."),
         Counsel.DRAWN: _(
             "No side is clearly ahead, but many games are drawn. "
@@ -170,6 +170,9 @@ def conclusion(advice: Advice) -> str:
             "dice, each alone. Apply one, and then ask again to check it."
         ),
     }[advice.counsel].format(tried=advice.tried, games=advice.games)
+    if advice.offers and unevenness(advice.offers[0].measured) > EVEN + 1e-9:
+        return f"{told} {_('None came out even, so it may take more than one.')}"
+    return told
 
 
 def lines(advice: Advice) -> list[str]:

@@ -62,6 +62,11 @@ class Appraisal:
         return bool(self.sides) and not self.unplayable
 
     @property
+    def may_be_uneven(self) -> bool:
+        unsettled = self.trial is not None and self.trial.standing is Fairness.UNSETTLED
+        return unsettled or any(finding.kind == "uneven" for finding in self.findings)
+
+    @property
     def not_examined(self) -> list[str]:
         if self.trial:
             return [_("How people play: they may find what the computer does not."), *self.gaps]
@@ -164,7 +169,7 @@ def analyze(scene: Scene, sample: int | None, step: Callable[[str], Progress]) -
 
 def verdict(surveyed: Appraisal) -> str:
     found, left_out = surveyed.findings, surveyed.left_out
-    if not found and surveyed.trial and surveyed.trial.standing is Fairness.UNSETTLED:
+    if not found and surveyed.may_be_uneven:
         return _("No finding, but the fight may be uneven.")
     if not found:
         return _("Nothing was found wrong in what was examined.")
@@ -186,7 +191,7 @@ def fairness(surveyed: Appraisal) -> str:
     said = {
         Fairness.UNEVEN: _("That is uneven."),
         Fairness.SOUND: _("No side wins nine games in ten."),
-        Fairness.UNSETTLED: _("These games do not settle whether the fight is even."),
+        Fairness.UNSETTLED: _("It takes more games to tell whether a side is far ahead."),
     }
     return f"{outcome(played)} {said[played.standing]}"
 

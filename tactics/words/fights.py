@@ -87,6 +87,16 @@ def aims(scene: Scene, side: str) -> str:
     return _either([objective(scene, g) for g in scene.mission.objectives if g.side == side])
 
 
+def briefing(scene: Scene, side: str) -> str:
+    """How a side wins, and each kind of objective that only its enemies have."""
+    goals = scene.mission.objectives
+    own = {goal.kind for goal in goals if goal.side == side}
+    theirs = (objective(scene, goal) for goal in goals if goal.kind not in own)
+    lines = [_("To win: {aims}.").format(aims=aims(scene, side))]
+    lines += [_("The enemy's aim: {aims}.").format(aims=aim) for aim in theirs]
+    return " ".join(lines)
+
+
 def standing(view: View, targets: tuple[Figure, ...], side: str) -> list[tuple[str, bool]]:
     """A side's aims with their scores, and then each that is struck, with True."""
     # An objective keeps its target's name, even if that figure is gone or unseen.

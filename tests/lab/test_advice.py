@@ -83,6 +83,14 @@ def test_a_change_that_barely_helped_is_not_offered_beside_one_that_works(monkey
     assert min(offer.measured.rates["blue"].share for offer in offers) > 0.12
 
 
+@pytest.mark.parametrize(("best", "warns"), [(0.25, True), (0.5, False)])
+def test_it_says_so_if_no_offer_is_enough(monkeypatch, best, warns):
+    board = scene(SHED, IN_THE_SHED)
+    pretend(monkeypatch, lambda changed: 0 if changed == board else best)
+    found = advise(board, games=200)
+    assert ("None came out even" in advice.conclusion(found)) == warns
+
+
 def test_progress_only_grows_and_cancels(monkeypatch):
     played, shares = pretend(monkeypatch), []
 
@@ -167,7 +175,10 @@ def test_analyze_advises_when_asked(monkeypatch, run, tmp_path):
     pretend(monkeypatch)
     path = tmp_path / "shed.toml"
     path.write_text(source(SHED, IN_THE_SHED))
-    data = json.loads(run("analyze", path, "--advise", "--json").out)["advice"]
+    answer = json.loads(run("analyze", path, "--advise", "--json").out)
+    data = answer["advice"]
+    assert answer["played"]["rates"] == data["before"]["rates"]
+    assert "--games" in run("analyze", path, "--advise", "--games", "0").err
     best = data["offers"][0]
     assert data["before"]["rates"]["blue"]["high"] < best["rates"]["blue"]["share"]
     page = tmp_path / "shed.html"

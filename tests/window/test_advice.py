@@ -47,6 +47,29 @@ def test_an_uneven_finding_leads_to_the_advice(window, monkeypatch):
     assert w.screen.tool.id == "advice"
 
 
+def test_advice_waits_in_the_lab_until_the_map_is_as_it_was(window, monkeypatch):
+    pretend(monkeypatch)
+    w, _editor = advised(window)
+    offers = w.screen.tool.offers
+    w.click("back", "lab")
+    assert w.screen.tool.offers == offers
+    w.click("apply:0", "back", "lab")
+    assert (w.screen.tool.offers, w.screen.tool.applied) == ((), None)
+    w.click("back")
+    w.keys("ctrl+z")
+    w.click("lab")
+    assert w.screen.tool.offers == offers
+
+
+def test_the_findings_count_the_games_that_advice_played(window, monkeypatch):
+    pretend(monkeypatch)
+    w, _editor = advised(window)
+    played = w.screen.tool.found.before
+    w.click("tool:findings")
+    until(w, lambda: w.screen.tool.found)
+    assert w.screen.tool.found.trial == played
+
+
 def test_stopping_ends_the_workers(window):
     w = window(SHED, IN_THE_SHED)
     w.click("lab", "tool:advice", "run")

@@ -6,6 +6,7 @@ from tactics.generate.prices import cost
 from tactics.window.preparation.screen import ScenarioScreen
 from tactics.window.quick.shop import Shop
 from tactics.window.skirmish.screen import SkirmishScreen
+from tactics.words.fights import briefing
 from tests.window.driver import Driver
 
 ROSTER = """roster = 1
@@ -48,7 +49,7 @@ def test_two_clicks_begin_a_fair_fight_even_before_the_map_is_built(w):
 def test_a_friend_who_types_the_seed_gets_the_same_fight(w, monkeypatch):
     copied = []
     monkeypatch.setattr(pygame.scrap, "put_text", copied.append)
-    choose(w, "kind:station", "night:True", "side:red", "opponent", "row:Computer: greedy")
+    choose(w, "kind:station", "night:True", "side:red", "opponent", "row:Sparring: greedy")
     choose(w, "buy", "remove:1", "skill:0:plus", "smoke_grenade:1:plus", "ok", "copy", "fight")
     mine = w.screen.referee
     assert copied[0].startswith("1-station-night-")
@@ -120,6 +121,15 @@ def test_creatures_are_hired_in_a_game_that_has_them(w):
     choose(w, "fight")
     scene = w.screen.referee.scene
     assert [f.weapon for f in scene.figures if f.side == "blue"][-1] == "wolf_bite"
+
+
+def test_the_briefing_gives_the_enemys_aim_only_where_it_differs(w):
+    choose(w)
+    assert "enemy's aim" not in briefing(w.screen.offer.scene, "blue")
+    choose(w, "side:attacker")
+    siege = w.screen.offer.scene
+    assert "The enemy's aim: survive" in briefing(siege, "blue")
+    assert "The enemy's aim: hold the post" in briefing(siege, "red")
 
 
 def test_the_player_picks_a_role_in_a_siege(w):

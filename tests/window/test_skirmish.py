@@ -275,6 +275,13 @@ def test_after_a_watch_the_window_asks_to_end_the_turn():
     assert "End the turn" in w.screen.tool.hint()
 
 
+def test_pointing_at_a_strength_says_how_it_plays(window):
+    w = window("S..A")
+    w.click("fight")
+    w.point("side1:easy")
+    assert w.app.ui.tip.told == "Shoots the nearest, and ignores your fire."
+
+
 def test_a_deed_that_is_not_allowed_says_why():
     w = fight("A....#b")
     w.point("duck")

@@ -38,10 +38,10 @@ class LabScreen(BoardScreen):
         shell: Shell,
         scene: Scene,
         editor: Screen,
-        follow: Callable[[Change], Scene],
+        follow: Callable[[Change], "LabScreen"],
         unfollow: Callable[[], object],
     ) -> None:
-        """`follow` makes a change in the editor, and `unfollow` takes the last one back."""
+        """`follow` makes a change in the editor and gives its lab; `unfollow` takes it back."""
         super().__init__(shell)
         self._follow, self._unfollow = follow, unfollow
         self.subject, self._lit, self.behind = scene, by_day(scene), editor
@@ -106,23 +106,27 @@ class LabScreen(BoardScreen):
             self._advice.start()
 
     def _apply(self, offer: Remedy, side: str) -> None:
-        """A new lab looks at the changed scene. This one waits, with its advice, for an undo."""
+        """Another lab looks at the changed scene. This one waits, with its advice, for an undo."""
 
-        def undo() -> None:
+        def undo(lab: LabScreen) -> None:
             self._unfollow()
+            lab._advice.applied = None
             self._advice.marked = None  # or its preview would look as if nothing were undone
             self.shell.show(self)
 
         def apply() -> None:
-            assert self.behind
             with reporting(self.shell, _("The change is not made")):
-                scene = self._follow(offer.change)
-                lab = LabScreen(self.shell, scene, self.behind, self._follow, self._unfollow)
+                lab = self._follow(offer.change)
                 lab.tool = lab._advice
-                lab._advice.applied = offer, side, partial(lab._stop_for, undo)
+                lab._advice.applied = offer, side, partial(lab._stop_for, partial(undo, lab))
                 self.shell.show(lab)
 
         self._stop_for(apply)
+
+    def reopen(self) -> None:
+        """From the editor, where the last step may no longer be the advice that was applied."""
+        self._advice.applied = None
+        self.shell.show(self)
 
     def _write_report(self) -> None:
         def analysis(progress: Progress) -> report.Analysis:
@@ -146,6 +150,8 @@ class LabScreen(BoardScreen):
 
     def advance(self, seconds: float) -> bool:
         if self._advice.collect():
+            if self._advice.found:
+                self._games.give_way(self._advice.found.before)
             return True
         if self._report and not self._report[1].running:
             (path, job), self._report = self._report, None

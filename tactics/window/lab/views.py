@@ -221,6 +221,7 @@ class ShortBatch:
     def __init__(self, scene: Scene) -> None:
         self.scene, self.wanted, self.problem = scene, bool(usual_games(scene)), ""
         self.job: Job[Trial | None] | None = None
+        self._longer: Trial | None = None
 
     def _play(self, progress: Progress) -> Trial | None:
         try:
@@ -237,13 +238,18 @@ class ShortBatch:
             self.job.cancel()
             self.job = None
 
+    def give_way(self, played: Trial) -> None:
+        """To the games that advice played on the same scene, so that the lab has one tally."""
+        self.stop()
+        self.wanted, self._longer = False, played
+
     @property
     def running(self) -> bool:
         return bool(self.job and self.job.running)
 
     @property
     def result(self) -> Trial | None:
-        return self.job.result if self.job else None
+        return self._longer or (self.job.result if self.job else None)
 
 
 class SurveyTool(LabTool):
@@ -373,7 +379,7 @@ class Findings(SurveyTool):
         ui.paragraph(verdict(self.found) if self.found else _("Looking…"), top, 16, gap=10)
         with ui.scrolling("findings", top.take(rect.bottom - top.y)) as column:
             self.draw_games(ui, column)
-            if any(finding.kind == "uneven" for finding in self.listed):
+            if self.found and self.found.may_be_uneven:
                 ui.button(self.mend, column.take(32, 10), "primary")
             for n, finding in enumerate(self.listed):
                 row = column.take(18 * len(ui.wrap(finding.message, rect.width - 46, 13)) + 14, 5)

@@ -1,5 +1,6 @@
 """A scenario in preparation: its tools and its bar."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,6 @@ from tactics.games import game_of
 from tactics.lab.changes import Change
 from tactics.model.figure import Figure
 from tactics.model.named import Source
-from tactics.model.scene import Scene
 from tactics.picture import palette
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
@@ -63,6 +63,7 @@ class ScenarioScreen(PreparingScreen):
                 t for t in self.tools if isinstance(t, Brush if empty else FigureTool)
             )
         self.tool, self._greeted = self.chosen, False
+        self._labs = deque[LabScreen](maxlen=4)
         self.calls.remember_dice()
 
     @property
@@ -108,17 +109,23 @@ class ScenarioScreen(PreparingScreen):
     def shift_grid(self) -> None:
         self.shell.ask(shift_grid_form(self.shell, self.scene, self.bench.insist))
 
-    def _for_lab(self) -> Scene:
+    def _lab_for_scene(self) -> LabScreen:
+        """The last few are kept, since their games took minutes."""
         self.document.catch_up()  # its clock stands still behind the lab
-        return replace(self.truth, title=self.document.title)
+        scene = replace(self.truth, title=self.document.title)
+        lab = next((kept for kept in self._labs if kept.subject == scene), None)
+        if lab is None:
+            lab = LabScreen(self.shell, scene, self, self._follow, self._unfollow)
+            self._labs.append(lab)
+        return lab
 
     def _lab(self) -> None:
-        self.shell.show(LabScreen(self.shell, self._for_lab(), self, self._follow, self._unfollow))
+        self._lab_for_scene().reopen()
 
-    def _follow(self, change: Change) -> Scene:
+    def _follow(self, change: Change) -> LabScreen:
         """As one step of the history, however many edits it has."""
         self.bench.insist(Reread(change.applied(self.truth), advised=True))
-        return self._for_lab()
+        return self._lab_for_scene()
 
     def _unfollow(self) -> None:
         self.rewind(self.take_back)

@@ -212,8 +212,7 @@ class QuickScreen(Screen):
                 if now.siege and (rounds := scene.mission.rounds):
                     facts += " · " + ngettext("{n} round", "{n} rounds", rounds).format(n=rounds)
                 ui.text("" if self.busy else facts, column.take(20, 6).midleft, 13, palette.ACCENT)
-                aims = _("To win: {aims}.").format(aims=fights.aims(scene, now.side))
-                ui.paragraph(aims, column)
+                ui.paragraph(fights.briefing(scene, now.side), column)
             column.y = max(column.y, top + 122)
             for heading, row in self._rows().items():
                 ui.heading(heading, column)

@@ -234,7 +234,7 @@ class CampScreen(Screen):
         column = Column(top.inflate(-24, -16))
         title = names.scenario_text(scene.title)
         ui.text(title, column.take(26).midleft, 18, bold=True, width=column.width)
-        aims = _("To win: {aims}.").format(aims=fight_words.aims(scene, OWN))
+        aims = fight_words.briefing(scene, OWN)
         ui.paragraph(aims if run.squad else _("Hire somebody first."), column, 13, gap=4)
         draw_thumbnail(ui, scene, column.take(max(20, top.bottom - 10 - column.y)))
         draw_squad(ui, enemy, scene, ENEMY, _("Their squad"))

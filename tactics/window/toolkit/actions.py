@@ -45,7 +45,7 @@ class Action:
     enabled: bool = True
     on: bool = False
     worded: bool = False  # in a bar of icons, this one shows its label too
-    told: str = ""  # what the help page calls it, where the label shows a state instead
+    told: str = ""  # for its tip and the help page, where the label does not say what it does
     why_not: str = ""  # if it is not enabled
     dragged_off: Callable[[], object] | None = None  # if its button is let go somewhere else
 

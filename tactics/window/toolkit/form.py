@@ -159,7 +159,8 @@ class Form(Dialog):
                 )
             for option, part in zip(field.options, parts, strict=True):
                 name, on = f"{field.key}:{option.value}", option.value == value
-                ui.button(Action(name, option.label, partial(put, option.value), on=on), part)
+                pick = partial(put, option.value)
+                ui.button(Action(name, option.label, pick, on=on, told=option.detail), part)
         else:
             label = next((o.label for o in field.options if o.value == value), "")
             choose = partial(self._choose, field.label, field.options, field.key)

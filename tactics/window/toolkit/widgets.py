@@ -144,7 +144,7 @@ class Widgets(Canvas):
         colour = lit if pointed and not self.held else resting
         if self.focus == action.id or (pointed and not self.focus):
             unsaid = action.why_not or face == "icon" or (action.keys and face != "keyed")
-            self.tip = action if unsaid else None
+            self.tip = action if unsaid or action.told else None
         words = action.label, action.icon, action.keys, language()
         look = *rect, style, face, colour, action.enabled, action.on, *words
         if not (kept.drawn and kept.drawn[0] == look):
