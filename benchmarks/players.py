@@ -1,7 +1,7 @@
 """How often `tactical` beats each other level, and whether every game ends.
 
 python -m benchmarks.players [LEVEL...] [--maps N] [--map SEED] [--rules GAME]... [--arenas]
-                             [--any N]
+                             [--siege] [--any N]
 """
 
 import argparse
@@ -40,10 +40,12 @@ def bare_arena(seed: int) -> Scene:
     return arena(kind, seed, game)
 
 
-def fights(seeds: range, games: Sequence[str]) -> Iterator[tuple[int, Scene]]:
+def fights(
+    seeds: range, games: Sequence[str], *, siege: bool = False
+) -> Iterator[tuple[int, Scene]]:
     """As users get them. The games take turns, so that a run which is cut short has them all."""
     for seed, game in zip(seeds, cycle(games)):
-        yield seed, generate(seed, rules=game)
+        yield seed, generate(seed, rules=game, siege=siege)
 
 
 def duels(levels: Sequence[str], scenes: Iterable[tuple[int, Scene]]) -> Iterator[Tallies]:
@@ -86,12 +88,15 @@ def main() -> None:
     parser.add_argument("--map", type=int, default=_FIRST, help="the seed of the first map")
     parser.add_argument("--rules", action="append", choices=sorted(rules()), help="else all")
     parser.add_argument("--arenas", action="store_true", help="bare maps, not generated fights")
+    parser.add_argument("--siege", action="store_true", help="it attacks once and defends once")
     parser.add_argument("--any", type=int, default=0, help="games on arbitrary maps")
     asked = parser.parse_args()
     compiled.load()
     seeds, text = range(asked.map, asked.map + asked.maps), ""
     arenas = ((seed, bare_arena(seed)) for seed in seeds)
-    scenes = arenas if asked.arenas else fights(seeds, asked.rules or sorted(rules()))
+    scenes = (
+        arenas if asked.arenas else fights(seeds, asked.rules or sorted(rules()), siege=asked.siege)
+    )
     with suppress(KeyboardInterrupt):  # Ctrl+C gives the figures of the maps that are finished
         for tallies in duels(asked.levels, scenes):
             text = table(tallies)

@@ -195,6 +195,7 @@ def _hurry(view: View, aim: Aim) -> float:
 def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> Aim | None:
     mission, haste, wishes = view.scene.mission, 1 - aim.patience, []
     hunted = figure.mark in wards(view) and len(friends) > 1
+    defending = aim.key == "survive"  # it hunts nobody, so it would leave the guards on their own
     for goal, held in zip(mission.objectives, view.held, strict=True):
         if goal.zone is None:
             continue
@@ -219,7 +220,7 @@ def _for_a_zone(view: View, figure: Figure, friends: list[Figure], aim: Aim) -> 
             wishes.append((1.0, 15.0, key, zone))
         elif not guards:
             wishes.append((_TAKING / (1 if ours else 2), _HOLDING * (1 + held), key, zone))
-        elif held or hunted or (haste < 0.5 and not (view.enemies and _leads(view))):
+        elif held or hunted or defending or (haste < 0.5 and not (view.enemies and _leads(view))):
             wishes.append((_BACKING, 0.5, key, zone))
     if not wishes:
         return None

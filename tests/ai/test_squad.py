@@ -173,3 +173,16 @@ def test_a_spare_half_action_is_spent_lying_down():
     match = fight("S" + "." * 11 + " " + "#" * 11 + ". " + "." * 10 + "A.", rules="steps", fog=True)
     match.do(choice(match))
     assert choice(match) == commands.ChangeStance("prone")
+
+
+def test_a_defender_backs_up_the_friend_who_is_attacked_in_the_zone():
+    goals = """[skirmish]
+zones.post = { at = [9, 2], size = [2, 1] }
+objectives = [
+  { side = "red", kind = "hold", zone = "post", rounds = 2 },
+  { side = "blue", kind = "survive", rounds = 9 },
+]"""
+    match = fight("S................ ########.######## .........T......A", goals, fog=True)
+    order = choice(match)
+    assert isinstance(order, commands.Move)
+    assert order.path[-1][0] > 3
