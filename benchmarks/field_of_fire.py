@@ -51,14 +51,16 @@ def compare(name: str, board: Board) -> bool:
         algorithm = tcod.constants.FOV_SYMMETRIC_SHADOWCAST
         return tcod.map.compute_fov(transparent, origin[::-1], algorithm=algorithm)
 
-    paths = (partial(field_of_fire, board), by_tcod)
-    for path in paths:
-        path(origins[-1])
+    def turn(some: Sequence[Square]) -> tuple[float, float, float]:
+        with patch.object(compiled, "kernels", None):
+            plain = seconds(field, some)
+        return plain, seconds(field, some), seconds(by_tcod, some)
+
+    field = partial(field_of_fire, board)
+    turn(origins[-1:])
     # In short turns, so that a busy machine slows all alike. No path is asked an origin twice.
-    turns = [[seconds(path, origins[n : n + 20]) for path in paths] for n in range(0, 1000, 20)]
-    ours, fast = map(median, zip(*turns, strict=True))
-    with patch.object(compiled, "kernels", None):
-        plain = seconds(paths[0], origins[:50])
+    turns = [turn(origins[n : n + 20]) for n in range(0, 1000, 20)]
+    plain, ours, fast = map(median, zip(*turns, strict=True))
     slow = seconds(by_shapely, origins[:3])
     print(
         f"{name}: compiled {ours * 1000:.3f} ms = {ours / fast:.2f} of tcod's time; "

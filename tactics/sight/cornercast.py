@@ -13,18 +13,18 @@ from tactics.sight.directions import Array
 from tactics.sight.shadowcast import (
     CLEAR,
     GAP,
-    NUDGE,
     SOLID,
-    STEEP,
     Quarter,
     Walls,
     columns_in,
     cut,
     cut_walls,
     extent,
+    facing,
     get,
     indexable,
     put,
+    shadow_of_squares,
 )
 
 _HALF = UNIT // 2
@@ -51,10 +51,7 @@ def _cut_squares(
             while first <= last and squares[base + first * step] == SOLID:
                 first += 1
             right = first * UNIT - view.across
-            low_depth, high_depth = far if left >= 0 else near, far if right <= 0 else near
-            low = left / low_depth if low_depth > 0 else -STEEP
-            high = right / high_depth if high_depth > 0 else STEEP
-            end = cut(gaps, begin, end, (low, float(low_depth), high, float(high_depth)))
+            end = cut(gaps, begin, end, shadow_of_squares(left, right, near, far))
         first += 1
     return end
 
@@ -66,8 +63,7 @@ def _count(
     base, step = (row * view.columns, 1) if view.upright else (row, view.rows)
     for side in range(-1 if stop else 0, 2, 2):
         aside = view.across - side * _REACH
-        shifted = Quarter(view.upright, view.way, view.along, aside, view.rows, view.columns)
-        first, last = columns_in(shifted, gap, depth)
+        first, last = columns_in(aside, view.columns, gap, depth)
         along, across = int(stop * view.way > 0), int(side > 0)
         bit = 2 * along + across if view.upright else 2 * across + along
         for column in range(first, last + 1):
@@ -140,12 +136,8 @@ def cast(
     for n in range(len(starts) // 2):
         x, y, found = starts[2 * n], starts[2 * n + 1], indexable(answer[n])
         for quarter in range(4):
-            way = 1 if quarter % 2 else -1
-            if quarter < 2:  # these two have the diagonals
-                view, edge = Quarter(True, way, y, x, size // width, width), 1 + NUDGE
-            else:
-                view, edge = Quarter(False, way, x, y, width, size // width), 1 - NUDGE
-            put(gaps, 0, (-edge, 0.0, edge, 0.0))
+            view, gap = facing(quarter, x, y, width, size // width)
+            put(gaps, 0, gap)
             _scan(view, squares, moved, walls, centres, found, gaps)
         if x % UNIT:
             found[y // UNIT * width + x // UNIT] = 4

@@ -1,13 +1,14 @@
 """Shadowcasting: all the squares that a point has a free line to. numba can compile it.
 
-Each quarter of the view is scanned row by row, outwards. What is still open is a list of gaps,
+Each quarter of the view is scanned row by row, outwards. What is still open is a set of gaps,
 each from one slope (aside / depth) to another, and cover cuts its shadow out of them. The line
 along a shadow's edge has touched that cover, so a gap keeps the depth of the touch at each end.
 A second touch closes that line.
 
 Lengths are whole units, and a slope is one correctly rounded division of two of them. So equal
 slopes give equal floats, and different ones keep their order. All arrays are flat: without numba
-they are memory views, which Python indexes quickly.
+they are memory views, which Python indexes quickly. The inner loops avoid `min` and `max`, which
+are slow there.
 """
 
 import math
@@ -25,7 +26,7 @@ ANY_DISTANCE = 1 << 40
 GAP = 4  # numbers that one gap takes up
 _HALF = UNIT // 2
 NUDGE = 2.0**-51  # moves a gap's end past one slope, and past no other
-_POSITIVE = 2**31 - 1  # an index masked with it spares numba's test for counting from the end
+_POSITIVE = 2**30 - 1  # an index masked with it spares numba's test for counting from the end
 STEEP = 2.0  # a slope outside the quarter
 
 # The low slope, the depth of the touch there, and the same for the high slope.
@@ -44,6 +45,18 @@ class Quarter(NamedTuple):
     columns: int
 
 
+def facing(quarter: int, x: int, y: int, width: int, height: int) -> tuple[Quarter, _Span]:
+    """One of the four quarters round a point, and the gap that is all of it."""
+    way = 1 if quarter % 2 else -1
+    if quarter < 2:  # these two have the diagonals
+        return Quarter(True, way, y, x, height, width), (-1 - NUDGE, 0.0, 1 + NUDGE, 0.0)
+    return Quarter(False, way, x, y, width, height), (-1 + NUDGE, 0.0, 1 - NUDGE, 0.0)
+
+
+def _position(view: Quarter, row: int, column: int) -> int:
+    return row * view.columns + column if view.upright else column * view.rows + row
+
+
 def get(gaps: Any, at: int) -> _Span:
     at &= _POSITIVE
     return gaps[at], gaps[at + 1], gaps[at + 2], gaps[at + 3]
@@ -55,33 +68,35 @@ def put(gaps: Any, at: int, gap: _Span) -> int:
     return at + GAP
 
 
+def _narrowed(gap: _Span, shadow: _Span) -> _Span:
+    """What a shadow leaves of a gap, or the high part if it splits it. Closed is low >= high."""
+    (low, low_depth, high, high_depth), (start, start_depth, stop, stop_depth) = gap, shadow
+    if start > high or stop < low:
+        return gap
+    if stop == low:
+        return gap if stop_depth == low_depth else (low + NUDGE, low_depth, high, high_depth)
+    if start == high:
+        return gap if start_depth == high_depth else (low, low_depth, high - NUDGE, high_depth)
+    if start <= low or stop < high:
+        return stop, stop_depth, high, high_depth
+    return low, low_depth, start, start_depth
+
+
 def cut(gaps: Any, begin: int, end: int, shadow: _Span) -> int:
-    """Take a shadow out of some gaps, and give their new end. A closed one has low >= high."""
-    start, start_depth, stop, stop_depth = shadow
-    at = begin & _POSITIVE
+    """Take a shadow out of some gaps, and give their new end."""
+    at = begin
     while at < end:
-        low, low_depth, high, high_depth = get(gaps, at)
-        if start > high or stop < low:
-            pass
-        elif stop == low:
-            if stop_depth != low_depth:
-                gaps[at] = low + NUDGE
-        elif start == high:
-            if start_depth != high_depth:
-                gaps[at + 2] = high - NUDGE
-        elif start <= low:
-            gaps[at], gaps[at + 1] = stop, stop_depth
-        else:
-            gaps[at + 2], gaps[at + 3] = start, start_depth
-            if stop < high:
-                return put(gaps, end, (stop, stop_depth, high, high_depth))
+        gap = get(gaps, at)
+        if shadow[0] <= gap[2] and gap[0] <= shadow[2]:
+            put(gaps, at, _narrowed(gap, shadow))
+            if gap[0] < shadow[0] and shadow[2] < gap[2]:
+                return put(gaps, end, (gap[0], gap[1], shadow[0], shadow[1]))
         at += GAP
     return end
 
 
-def _shadow_of_squares(left: int, right: int, depth: int) -> _Span:
-    """Of a run of squares between two edges, in the row whose centres are at a depth."""
-    near, far = depth - _HALF, depth + _HALF
+def shadow_of_squares(left: int, right: int, near: int, far: int) -> _Span:
+    """Of a run of squares between two edges and two depths."""
     low_depth, high_depth = far if left >= 0 else near, far if right <= 0 else near
     low = left / low_depth if low_depth > 0 else -STEEP
     high = right / high_depth if high_depth > 0 else STEEP
@@ -117,16 +132,15 @@ def extent(view: Quarter, gap: _Span, near: int, far: int) -> tuple[int, int]:
     return view.across + int(left) - 2, view.across + int(right) + 2
 
 
-def columns_in(view: Quarter, gap: _Span, depth: int) -> tuple[int, int]:
-    """The first and the last column whose centre at a depth lies in a gap."""
-    offset = _HALF - view.across
-    first = (int(gap[0] * depth) - offset + _HALF) // UNIT
-    last = (int(gap[2] * depth) - offset + _HALF) // UNIT
-    if (first * UNIT + offset) / depth < gap[0]:
+def columns_in(across: int, columns: int, gap: _Span, depth: int) -> tuple[int, int]:
+    """The first and the last column whose centre at a depth lies between two slopes."""
+    low, high, offset = gap[0], gap[2], _HALF - across
+    first, last = (int(low * depth) + across) // UNIT, (int(high * depth) + across) // UNIT
+    if (first * UNIT + offset) / depth < low:
         first += 1
-    if (last * UNIT + offset) / depth > gap[2]:
+    if (last * UNIT + offset) / depth > high:
         last -= 1
-    return max(first, 0), min(last, view.columns - 1)
+    return first if first > 0 else 0, last if last < columns else columns - 1
 
 
 def cut_walls(
@@ -146,60 +160,94 @@ def cut_walls(
     return end
 
 
+def _cut_before_centres(
+    view: Quarter, squares: Any, walls: Walls, row: int, near: int, gaps: Any, begin: int
+) -> int:
+    """Cut out of the last gap what can stop a line before a row's centres, and give the new end."""
+    depth, end = (row * UNIT + _HALF - view.along) * view.way, begin + GAP
+    low, _low_depth, high, _high_depth = get(gaps, begin)
+    if len(walls[0]):
+        end = cut_walls(view, walls, row, near, depth, gaps, begin)
+    # Only a diagonal line can touch a square in its target's own row.
+    for side in (-1, 1):
+        column = (view.across + side * (depth - UNIT)) // UNIT
+        met = low <= side <= high and 0 <= column < view.columns
+        if met and squares[_position(view, row, column)] == SOLID:
+            left = column * UNIT - view.across
+            shadow = shadow_of_squares(left, left + UNIT, depth - _HALF, depth + _HALF)
+            end = cut(gaps, begin, end, shadow)
+    return end
+
+
+def _mark_all_met(view: Quarter, gap: _Span, row: int, depth: int, found: Any) -> None:
+    left, right = extent(view, gap, max(depth - _HALF, 0), depth + _HALF)
+    for column in range(max(left // UNIT, 0), min(right // UNIT + 1, view.columns)):
+        found[_position(view, row, column)] = 1
+
+
 def _scan(
-    view: Quarter, squares: Any, walls: Walls, reach: int, any_part: bool, found: Any, gaps: Any
+    view: Quarter,
+    squares: Any,
+    walls: Walls,
+    reach: int,
+    any_part: bool,
+    found: Any,
+    gaps: Any,
+    waiting: Any,
 ) -> None:
-    """One half of `gaps` holds those that enter a row, and the other those that leave it."""
-    row_step, step = (view.columns, 1) if view.upright else (1, view.rows)
-    row = max(view.along // UNIT, 0)
-    if view.way < 0:
-        row = min((view.along - 1) // UNIT, view.rows - 1)
-    done, entering, end = 0, 0, GAP
-    while entering < end and 0 <= row < view.rows and done <= reach:
-        depth, base = (row * UNIT + _HALF - view.along) * view.way, row * row_step
-        places, end = range(entering, end, GAP), len(gaps) // 2 - entering
-        entering = end
-        for place in places:
-            gap = get(gaps, place)
-            if gap[0] >= gap[2]:
-                continue
-            left, right = extent(view, gap, max(depth - _HALF, 0), depth + _HALF)
-            if (right < 0 and gap[2] <= 0) or (left > view.columns * UNIT and gap[0] >= 0):
-                continue  # it has left the board
-            first, last = max(left // UNIT, 0), min(right // UNIT, view.columns - 1)
-            begin, end = end, put(gaps, end, gap)
-            if len(walls[0]) and depth > 0:
-                end = cut_walls(view, walls, row, done, depth, gaps, begin)
-
+    """Follow one gap until it closes. Those split off wait in `gaps`, their rows in `waiting`."""
+    upright, way, along, across, rows, columns = view
+    row_step, step = (columns, 1) if upright else (1, rows)
+    nearest = max(along // UNIT, 0) if way > 0 else min((along - 1) // UNIT, rows - 1)
+    waiting[0], end, thin = nearest, GAP, len(walls[0]) > 0
+    while end:
+        end -= GAP
+        gap, row = get(gaps, end), waiting[end // GAP]
+        while gap[0] < gap[2] and 0 <= row < rows:
+            depth, base = (row * UNIT + _HALF - along) * way, row * row_step
+            done = 0 if row == nearest or depth < UNIT else depth - UNIT
+            if done > reach:
+                break
             if any_part:
-                for column in range(first, last + 1):
-                    found[base + column * step] = 1
-            elif depth > 0:
-                # Only a diagonal line can touch a square in its target's own row.
-                for side in (-1, 1):
-                    if gap[0] <= side <= gap[2]:
-                        column = (view.across + side * (depth - UNIT)) // UNIT
-                        if first <= column <= last and squares[base + column * step] == SOLID:
-                            left = column * UNIT - view.across
-                            shadow = _shadow_of_squares(left, left + UNIT, depth)
-                            end = cut(gaps, begin, end, shadow)
-                for part in range(begin, end, GAP):
-                    gap = get(gaps, part)
-                    if gap[0] < gap[2]:
-                        start, stop = columns_in(view, gap, depth)
-                        for column in range(start, stop + 1):
-                            at = (base + column * step) & _POSITIVE
-                            found[at] += squares[at] == CLEAR
+                _mark_all_met(view, gap, row, depth, found)
+            if depth > 0:
+                if thin or abs(gap[0]) == 1 or abs(gap[2]) == 1:
+                    put(gaps, end, gap)
+                    top = _cut_before_centres(view, squares, walls, row, done, gaps, end) - GAP
+                    while end < top:
+                        waiting[end // GAP], end = row, end + GAP
+                    gap = get(gaps, end)
+                    if gap[0] >= gap[2]:
+                        break
+                first, last = columns_in(across, columns, gap, depth)
+                if (last < -1 and gap[2] <= 0) or (first > columns and gap[0] >= 0):
+                    break  # it has left the board
+            else:
+                first = last = across // UNIT
+            empty = depth > 0 and not any_part
+            if empty:
+                for at in range(base + first * step, base + last * step + 1, step):
+                    if squares[at]:
+                        empty = False
+                    else:
+                        found[at] += 1
 
-            while first <= last:
-                if squares[(base + first * step) & _POSITIVE] == SOLID:
-                    left = first * UNIT - view.across
-                    while first <= last and squares[base + first * step] == SOLID:
-                        first += 1
-                    right = first * UNIT - view.across
-                    end = cut(gaps, begin, end, _shadow_of_squares(left, right, depth))
-                first += 1
-        row, done = row + view.way, max(depth, 0)
+            # Besides the squares whose centres it holds, a gap meets at most one at each side.
+            column = first - 1 if first > 0 else 0
+            outer = last + 1 if last + 1 < columns else columns - 1
+            row += way
+            while column <= outer:
+                if squares[base + column * step] == SOLID:
+                    left = column * UNIT - across
+                    while column <= outer and squares[base + column * step] == SOLID:
+                        column += 1
+                    right = column * UNIT - across
+                    shadow = shadow_of_squares(left, right, depth - _HALF, depth + _HALF)
+                    if gap[0] < shadow[0] and shadow[2] < gap[2]:
+                        waiting[end // GAP] = row
+                        end = put(gaps, end, (gap[0], gap[1], shadow[0], shadow[1]))
+                    gap = _narrowed(gap, shadow)
+                column = last + 1 if empty and column < last else column + 1
 
 
 def indexable(array: Array) -> Any:
@@ -227,7 +275,8 @@ def cast(
     """
     height, walls = len(squares) // width, (ends, filed, shift)
     answer = np.zeros(len(squares), np.uint8)
-    found, gaps = indexable(answer), indexable(np.empty(2 * GAP * most_gaps))
+    found, gaps = indexable(answer), indexable(np.empty(GAP * most_gaps))
+    waiting = indexable(np.empty(most_gaps, np.int64))
     for origin in origins:
         x, y = origin % width * UNIT + offset_x, origin // width * UNIT + offset_y
         column, row = x // UNIT, y // UNIT
@@ -236,18 +285,14 @@ def cast(
                 continue
             found[row * width + column] += 1
         for quarter in range(4):
-            way = 1 if quarter % 2 else -1
-            if quarter < 2:  # these two have the diagonals
-                view, edge = Quarter(True, way, y, x, height, width), 1 + NUDGE
-            else:
-                view, edge = Quarter(False, way, x, y, width, height), 1 - NUDGE
-            put(gaps, 0, (-edge, 0.0, edge, 0.0))
-            _scan(view, squares, walls, reach, any_part, found, gaps)
+            view, gap = facing(quarter, x, y, width, height)
+            put(gaps, 0, gap)
+            _scan(view, squares, walls, reach, any_part, found, gaps, waiting)
     return answer.view(np.bool_).reshape((height, width))
 
 
 # numba must be told of what compiled code calls
 HELPERS = (
-    *(get, put, cut, _shadow_of_squares, _shadow_of_wall),
-    *(extent, columns_in, cut_walls, _scan),
+    *(facing, _position, get, put, _narrowed, cut, shadow_of_squares, _shadow_of_wall),
+    *(extent, columns_in, cut_walls, _cut_before_centres, _mark_all_met, _scan),
 )
