@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from tactics.picture import palette, side_view
 from tactics.picture.camera import Camera, usable_zoom
+from tactics.picture.page import Diagram, Drawing, Page, Part, PixelBox, Swatch, Width, Words, Wrap
 from tactics.picture.shapes import (
     Area,
     Cloud,
@@ -26,6 +27,7 @@ from tactics.picture.shapes import (
 from tactics.picture.view import Picture
 
 MARGIN = 32
+_SWATCH = 22
 _LEAST_WIDTH, _SIDE_VIEW_WIDTH = 720, 960
 _BLACK, _CLEAR = (0, 0, 0), (255, 255, 255, 0)
 
@@ -38,13 +40,6 @@ class Poster:
     legend: Sequence[tuple[Fill, str]] = ()
     corner: tuple[int, int] = (0, 0)  # of the part shown
     grey: bool = False
-
-    @property
-    def paper(self) -> Colour:
-        return palette.WHITE if self.grey else palette.BACKDROP
-
-    def ink(self, *, strong: bool) -> Colour:
-        return _BLACK if self.grey else palette.TEXT if strong else palette.MUTED
 
     @property
     def zoom(self) -> float:
@@ -63,20 +58,34 @@ class Poster:
         left = (self.frame[0] - self.size[0] * self.zoom) / 2 - self.corner[0] * self.zoom
         return Camera(self.zoom, round(left), round(MARGIN - self.corner[1] * self.zoom))
 
-    @property
-    def side_view_scale(self) -> float:
-        return 2 if self.picture.ground else 2.5
-
-    @property
-    def side_view_size(self) -> tuple[int, int]:
-        """Before it is scaled. It stands between the board and the caption."""
-        width = int(min(_SIDE_VIEW_WIDTH, self.frame[0] - 2 * MARGIN) / self.side_view_scale)
-        return width, round(width * side_view.SIZE[1] / side_view.SIZE[0])
-
-    @property
-    def side_view_room(self) -> int:
-        pixels = round(self.side_view_size[1] * self.side_view_scale)
-        return pixels + 16 if self.picture.side_view else 0
+    def page(self, wrap: Wrap, width: Width) -> Page:
+        """From the top: the board, the side view, the caption and the legend."""
+        (across, y), picture = self.frame, self.picture
+        room = across - 2 * MARGIN
+        strong, muted = (_BLACK, _BLACK) if self.grey else (palette.TEXT, palette.MUTED)
+        parts: list[Part] = [Drawing(PixelBox(0, 0, across, y), self.camera, picture)]
+        if picture.side_view:
+            scale = 2 if picture.ground else 2.5
+            long = int(min(_SIDE_VIEW_WIDTH, room) / scale)
+            high = round(long * side_view.SIZE[1] / side_view.SIZE[0])
+            box = PixelBox(MARGIN, y, round(long * scale), round(high * scale))
+            parts.append(Diagram(box, tuple(picture.side_view.shapes((long, high))), scale))
+            y += box.height + 16
+        for n, paragraph in enumerate(self.caption):
+            size, ink = (16, muted) if n else (20, strong)
+            for line in wrap(paragraph, size, not n, room):
+                parts.append(Words(line, (MARGIN, y + round(size * 0.7)), size, ink, bold=not n))
+                y += round(size * 1.6)
+        x = MARGIN
+        for fill, name in self.legend:
+            needed = _SWATCH + 6 + width(name, 14)
+            if x > MARGIN and x + needed > MARGIN + room:
+                x, y = MARGIN, y + _SWATCH + 8
+            parts.append(Swatch(PixelBox(x, y + 6, _SWATCH, _SWATCH), fill, not self.grey))
+            parts.append(Words(name, (x + _SWATCH + 6, y + 6 + _SWATCH // 2), 14, muted))
+            x += needed + 18
+        paper = palette.WHITE if self.grey else palette.BACKDROP
+        return Page(parts, (across, y + (50 if self.legend else 16)), paper, self.grey)
 
     def for_print(self) -> "Poster":
         """Black on white. Patterns carry what the colours did; the writers grey the art."""

@@ -1,49 +1,15 @@
 """A comparison laid out in pixels, a card for each game. The window, PNG and SVG draw this."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeAlias
 
 from tactics.picture import palette, side_view
-from tactics.picture.camera import Camera
 from tactics.picture.comparison import Comparison, Opinion
+from tactics.picture.page import Diagram, Drawing, Page, Part, PixelBox, Plate, Width, Words, Wrap
 from tactics.picture.poster import Poster
-from tactics.picture.shapes import Colour, Layer
+from tactics.picture.shapes import Colour
 from tactics.picture.view import Picture
-
-Wrap: TypeAlias = Callable[[str, int, bool, int], Sequence[str]]
-"""A text, its size, whether it is bold, and the room, as lines."""
-
-
-class PixelBox(NamedTuple):
-    x: int
-    y: int
-    width: int
-    height: int
-
-
-class Plate(NamedTuple):
-    box: PixelBox
-    colour: Colour
-
-
-class Words(NamedTuple):
-    text: str
-    at: tuple[int, int]  # the middle of its left end, or of its right one
-    size: int
-    colour: Colour
-    bold: bool = False
-    right: bool = False
-
-
-class Drawing(NamedTuple):
-    box: PixelBox
-    camera: Camera
-    picture: Picture
-
-
-Part: TypeAlias = Plate | Words | Drawing
 
 
 @dataclass(frozen=True)
@@ -62,10 +28,6 @@ class Style:
 PAGE = Style(columns=2, card=620, board=400, letters=17, gap=20, marks=1.15)
 
 
-def _alone(shapes: Layer) -> Picture:
-    return Picture((), (), (), shapes)
-
-
 @dataclass(frozen=True)
 class Spread:
     comparison: Comparison
@@ -73,10 +35,6 @@ class Spread:
 
     def for_print(self) -> "Spread":
         return replace(self, grey=True)
-
-    @property
-    def paper(self) -> Colour:
-        return palette.WHITE if self.grey else palette.BACKDROP
 
     def _ink(self, colour: Colour) -> Colour:
         return (0, 0, 0) if self.grey else colour
@@ -135,8 +93,7 @@ class Spread:
                 if profile and (view := pictures[n].side_view):
                     shapes = view.shapes((math.ceil(box.width / style.marks), side_view.SIZE[1]))
                     below = box._replace(y=y, height=profile)
-                    scaled = Camera(style.marks, 0, 0, style.marks)
-                    parts.append(Drawing(below, scaled, _alone(tuple(shapes))))
+                    parts.append(Diagram(below, tuple(shapes), style.marks))
                 y += profile + size // 2 + step // 2
                 parts += (
                     Words(text, (box.x + size * 2 // 3, y + k * step), size, self._ink(ink))
@@ -145,8 +102,8 @@ class Spread:
             top += height + style.gap
         return parts, top - style.gap
 
-    def page(self, wrap: Wrap) -> tuple[list[Part], tuple[int, int]]:
-        """With its title and margins, for a file; and its size."""
+    def page(self, wrap: Wrap, width: Width) -> Page:
+        """With its title and margins, for a file."""
         margin = PAGE.gap + 8
         room = PAGE.columns * (PAGE.card + PAGE.gap) - PAGE.gap
         title = [
@@ -155,4 +112,5 @@ class Spread:
         ]
         at = margin, margin + 36 * len(title) + 12
         cards, bottom = self.cards(self.comparison.pictures(), PAGE, wrap, at)
-        return [*title, *cards], (room + 2 * margin, bottom + margin)
+        paper = palette.WHITE if self.grey else palette.BACKDROP
+        return Page([*title, *cards], (room + 2 * margin, bottom + margin), paper, self.grey)

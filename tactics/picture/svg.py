@@ -17,7 +17,7 @@ from tactics.model.text import without_controls
 from tactics.picture import artwork, faces, palette, soft, trimmings
 from tactics.picture.artwork import paint
 from tactics.picture.camera import SMALLEST_TILE, Camera
-from tactics.picture.poster import MARGIN, Poster
+from tactics.picture.page import Diagram, Drawing, Paged, Part, Plate, Swatch, Words
 from tactics.picture.shapes import (
     Area,
     Cloud,
@@ -39,7 +39,6 @@ from tactics.picture.shapes import (
     Tile,
     Token,
 )
-from tactics.picture.spread import Plate, Spread, Words
 from tactics.picture.view import Picture
 from tactics.sight.index import runs_of
 
@@ -226,58 +225,44 @@ def _greyed(colour: re.Match[str]) -> str:
     return f'{colour[1]}="#' + f"{round(0.299 * red + 0.587 * green + 0.114 * blue):02x}" * 3 + '"'
 
 
+def _letter(size: int, *, bold: bool) -> float:
+    """A guess at its width, since the viewer chooses the font."""
+    return size * (0.6 if bold else 0.54)
+
+
 def _wrapped(text: str, size: int, bold: bool, room: int) -> list[str]:
-    """By a guess at the letters' width, since the viewer chooses the font."""
-    return textwrap.wrap(text, int(room / size / (0.6 if bold else 0.54)))
+    return textwrap.wrap(text, int(room / _letter(size, bold=bold)))
 
 
-def svg(poster: Poster) -> str:
-    writer, (width, y), picture = _Writer(grey=poster.grey), poster.frame, poster.picture
-    board = writer.board(picture, poster.camera, poster.frame)
-    body = [f'<svg width="{width}" height="{y}">', *board, "</svg>"]
-    if picture.side_view:
-        (across, down), scale = poster.side_view_size, poster.side_view_scale
-        box = _box(MARGIN, y, across * scale, down * scale)
-        writer.camera = Camera(1, 0, 0)
-        shapes = writer.shapes(picture.side_view.shapes((across, down)))
-        body += [f'<svg {box} viewBox="0 0 {across} {down}">', *shapes, "</svg>"]
-        y += poster.side_view_room
-    for n, paragraph in enumerate(poster.caption):
-        size, bold = (16, "") if n else (20, 'font-weight="bold"')
-        for line in _wrapped(paragraph, size, False, width - 2 * MARGIN):
-            body.append(_text(line, (MARGIN, y + size * 0.7), size, poster.ink(strong=not n), bold))
-            y += round(size * 1.4)
-        y += 4
-    x = MARGIN
-    for fill, name in poster.legend:
-        box = f"M{x} {y + 6}h22v22h-22z"
-        floor = "#ffffff" if poster.grey else "#cfc6b4"
-        body.append(f'<path d="{box}" fill="{floor}" stroke="#808080"/>')
-        body += [
-            *writer.filled(fill, box, (x, y + 6), 22),
-            _text(name, (x + 28, y + 17), 14, poster.ink(strong=False)),
-        ]
-        x += 46 + round(len(name) * 14 * 0.54)
-    return _document(writer, body, (width, y + (50 if poster.legend else 16)), poster.paper)
+def _width(text: str, size: int) -> int:
+    return round(len(text) * _letter(size, bold=False))
 
 
-def spread_svg(spread: Spread) -> str:
-    writer, body, (parts, size) = _Writer(grey=spread.grey), [], spread.page(_wrapped)
-    for part in parts:
-        if isinstance(part, Words):
-            more = 'font-weight="bold" ' * part.bold + 'text-anchor="end"' * part.right
-            body.append(_text(part.text, part.at, part.size, part.colour, more))
-        elif isinstance(part, Plate):
-            body.append(f"<rect {_box(*part.box)} {paint('fill', part.colour)}/>")
-        else:
-            frame = part.box.width, part.box.height
-            board = writer.board(part.picture, part.camera, frame)
-            body += [f"<svg {_box(*part.box)}>", *board, "</svg>"]
-    return _document(writer, body, size, spread.paper)
+def _written(writer: _Writer, part: Part) -> list[str]:
+    match part:
+        case Words():
+            more = 'font-weight="bold" ' if part.bold else ""
+            more += 'text-anchor="end"' if part.right else ""
+            return [_text(part.text, part.at, part.size, part.colour, more)]
+        case Plate():
+            return [f"<rect {_box(*part.box)} {paint('fill', part.colour)}/>"]
+        case Swatch((x, y, side, _height), fill, on_floor):
+            path, floor = f"M{x} {y}h{side}v{side}h-{side}z", "#cfc6b4" if on_floor else "#ffffff"
+            frame = f'<path d="{path}" fill="{floor}" stroke="#808080"/>'
+            return [frame, *writer.filled(fill, path, (x, y), side)]
+        case Diagram(box, shapes, scale):
+            writer.camera = Camera(1, 0, 0)
+            inside = f'viewBox="0 0 {box.width / scale:g} {box.height / scale:g}"'
+            return [f"<svg {_box(*box)} {inside}>", *writer.shapes(shapes), "</svg>"]
+        case Drawing(box, camera, picture):
+            board = writer.board(picture, camera, (box.width, box.height))
+            return [f"<svg {_box(*box)}>", *board, "</svg>"]
 
 
-def _document(writer: _Writer, body: list[str], size: tuple[int, int], paper: Colour) -> str:
-    width, height = size
+def svg(poster: Paged) -> str:
+    parts, (width, height), paper, grey = poster.page(_wrapped, _width)
+    writer = _Writer(grey=grey)
+    body = [line for part in parts for line in _written(writer, part)]
     text = "\n".join([
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" '

@@ -8,11 +8,10 @@ import pygame
 
 from tactics.model.geometry import Point
 from tactics.picture.camera import Camera, usable_zoom
-from tactics.picture.poster import MARGIN, Poster
+from tactics.picture.page import Diagram, Paged, Part, Plate, Swatch, Words
 from tactics.picture.raster import art, lettering
-from tactics.picture.raster.painter import Painter, paint, side_view_image
+from tactics.picture.raster.painter import Painter, paint
 from tactics.picture.shapes import Fill, Layer, Tile
-from tactics.picture.spread import Part, Plate, Spread, Words
 from tactics.picture.view import Picture
 
 
@@ -23,33 +22,6 @@ def swatch(look: Fill | Tile, size: int) -> pygame.Surface:
     return image
 
 
-def png(poster: Poster) -> bytes:
-    width, height = poster.frame
-    lines = [
-        lettering.line(row, size, poster.ink(strong=strong), strong)
-        for n, text in enumerate(poster.caption)
-        for size, strong in [(16, False) if n else (20, True)]
-        for row in lettering.wrapped(text, size, strong, width - 2 * MARGIN)
-    ]
-    below = sum(line.height + 4 for line in lines) + (50 if poster.legend else 16)
-    surface = pygame.Surface((width, height + poster.side_view_room + below), 0, 32)
-    surface.fill(poster.paper)
-    picture, board = poster.picture, surface.subsurface((0, 0, width, height))
-    paint(board, poster.camera, (*picture.still, *picture.rest))
-    if picture.side_view:
-        image = side_view_image(picture.side_view, poster.side_view_size, poster.side_view_scale)
-        surface.blit(image, (MARGIN, height))
-    x, y = MARGIN, height + poster.side_view_room
-    for line in lines:
-        y = surface.blit(line, (x, y)).bottom + 4
-    for fill, name in poster.legend:
-        box = surface.blit(art.square(fill, 22) if poster.grey else swatch(fill, 22), (x, y + 6))
-        pygame.draw.rect(surface, (128, 128, 128), box, 1)
-        label = lettering.line(name, 14, poster.ink(strong=False))
-        x = surface.blit(label, (x + 28, y + 7)).right + 18
-    return encoded(pygame.transform.grayscale(surface) if poster.grey else surface)
-
-
 def paint_parts(surface: pygame.Surface, parts: Iterable[Part]) -> None:
     for part in parts:
         if isinstance(part, Words):
@@ -57,16 +29,23 @@ def paint_parts(surface: pygame.Surface, parts: Iterable[Part]) -> None:
             surface.blit(line, line.get_rect(**{"midright" if part.right else "midleft": part.at}))
         elif isinstance(part, Plate):
             surface.fill(part.colour, part.box)
+        elif isinstance(part, Swatch):
+            image = (swatch if part.on_floor else art.square)(part.fill, part.box.width)
+            pygame.draw.rect(surface, (128, 128, 128), surface.blit(image, part.box), 1)
         elif box := surface.get_rect().clip(part.box):
-            paint(surface.subsurface(box), part.camera, (*part.picture.still, *part.picture.rest))
+            if isinstance(part, Diagram):
+                camera, shapes = Camera(part.scale, 0, 0, part.scale), part.shapes
+            else:
+                camera, shapes = part.camera, (*part.picture.still, *part.picture.rest)
+            paint(surface.subsurface(box), camera, shapes)
 
 
-def spread_png(spread: Spread) -> bytes:
-    parts, size = spread.page(lettering.wrapped)
+def png(poster: Paged) -> bytes:
+    parts, size, paper, grey = poster.page(lettering.wrapped, lettering.width)
     surface = pygame.Surface(size, 0, 32)
-    surface.fill(spread.paper)
+    surface.fill(paper)
     paint_parts(surface, parts)
-    return encoded(pygame.transform.grayscale(surface) if spread.grey else surface)
+    return encoded(pygame.transform.grayscale(surface) if grey else surface)
 
 
 def sheet_png(shapes: Layer, camera: Camera, size: tuple[int, int], *, grey: bool) -> bytes:
