@@ -1,7 +1,7 @@
 """How often `tactical` beats each other level, and whether every game ends.
 
-python -m benchmarks.players [LEVEL...] [--maps N] [--map SEED] [--rules GAME]... [--arenas]
-                             [--siege] [--any N]
+python -m benchmarks.players [LEVEL...] [--maps N] [--map SEED] [--rules GAME]...
+                             [--arenas | --siege] [--any N]
 """
 
 import argparse
@@ -87,8 +87,9 @@ def main() -> None:
     parser.add_argument("--maps", type=int, default=100, help="how many, with two games on each")
     parser.add_argument("--map", type=int, default=_FIRST, help="the seed of the first map")
     parser.add_argument("--rules", action="append", choices=sorted(rules()), help="else all")
-    parser.add_argument("--arenas", action="store_true", help="bare maps, not generated fights")
-    parser.add_argument("--siege", action="store_true", help="it attacks once and defends once")
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--arenas", action="store_true", help="bare maps, not generated fights")
+    kind.add_argument("--siege", action="store_true", help="it attacks once and defends once")
     parser.add_argument("--any", type=int, default=0, help="games on arbitrary maps")
     asked = parser.parse_args()
     compiled.load()
