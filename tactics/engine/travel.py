@@ -96,6 +96,12 @@ def arriving(
     return ChangeFigures((*way.put, *edit.put), way.remove, edit.weapons)
 
 
+def returning(scene: Scene, party: Travellers, near: Square | None) -> ChangeFigures:
+    """`arriving` on a map that was left, whose objectives keep their targets."""
+    aimed_at = [goal.target for goal in scene.mission.objectives]
+    return arriving(scene, party, near or entrance(scene, party.side), aimed_at)
+
+
 def _swapped(scene: Scene, one: str, other: str) -> Scene:
     swap, mission = {one: other, other: one}, scene.mission
     return replace(

@@ -13,7 +13,14 @@ from tactics.engine.commands import ChangeFigures, Occasion
 from tactics.engine.placing import leader
 from tactics.engine.skirmish.commands import BeginFight, EndFight, Intervene
 from tactics.engine.skirmish.setup import opposed
-from tactics.engine.travel import Rest, Travellers, arriving, entered, entrance, left_behind, rested
+from tactics.engine.travel import (
+    Rest,
+    Travellers,
+    entered,
+    left_behind,
+    rested,
+    returning,
+)
 from tactics.formats import campaign_file, naming, roster
 from tactics.formats.campaign_file import (
     MAPS,
@@ -357,10 +364,7 @@ class Campaign:
             raise TacticsError(_("The party can only go back to a map that it has left."))
         (party, left, maps), referee = self._departure(marks), self.visited(number)
         _at_peace(referee)
-        scene = referee.view(GAME_MASTER).scene
-        near = at or maps[number].left_at or entrance(scene, party.side)
-        aimed_at = [goal.target for goal in scene.mission.objectives]
-        edit = arriving(scene, party, near, aimed_at)
+        edit = returning(referee.view(GAME_MASTER).scene, party, at or maps[number].left_at)
         referee.command(replace(edit, occasion=Occasion.RETURN))
         referee.settled = len(referee.entries)
         if not free and opposed(referee.view(GAME_MASTER).scene):

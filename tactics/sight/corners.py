@@ -11,7 +11,7 @@ from tactics.model.board import Board, Spot
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
 from tactics.model.geometry import UNIT, Distance, Point, Square, centre
-from tactics.model.heights import ORDINARY_M, to_the_millimetre
+from tactics.model.heights import ORDINARY_M
 from tactics.model.scene import Scene
 from tactics.sight import index
 from tactics.sight.directions import Array
@@ -112,9 +112,7 @@ def in_line(eyeline: Eyeline, figure: Figure) -> bool:
         return False
     if not board.heights and figure.height_m >= ORDINARY_M and eyeline.stays_low:
         return True
-    head = board.ground_under(figure.body) + to_the_millimetre(figure.height_m)
-    middle_m = far.ground_m + far.height_m / 2
-    return any(eyeline.dips(square, head, middle_m) for square in figure.body.squares)
+    return eyeline.passes_through(figure)
 
 
 def fan_between(

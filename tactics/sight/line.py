@@ -21,7 +21,7 @@ from tactics.model.geometry import (
     centre,
     square_at,
 )
-from tactics.model.heights import ORDINARY_M, to_the_millimetre
+from tactics.model.heights import ORDINARY_M
 from tactics.model.scene import Scene
 from tactics.model.terrain import Terrain
 from tactics.sight import index
@@ -254,13 +254,7 @@ def _sloping(scene: Scene, line: Line, eyeline: Eyeline, ignoring: Spot | None) 
     """A line without the figures, smoke and low cover that count only on the plan."""
     board, near, far = eyeline.board, eyeline.near, eyeline.far
     passage = eyeline.passage(ignoring)
-
-    def in_line(figure: Figure) -> bool:
-        head = board.ground_under(figure.body) + to_the_millimetre(figure.height_m)
-        middle_m = far.ground_m + far.height_m / 2
-        return any(eyeline.dips(square, head, middle_m) for square in figure.body.squares)
-
-    figures = tuple(filter(in_line, line.figures))
+    figures = tuple(filter(eyeline.passes_through, line.figures))
     smoke = tuple(square for square in line.smoke if eyeline.dips(square, smoke_top(board, square)))
     slope = Slope(
         near,

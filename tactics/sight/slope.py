@@ -17,6 +17,7 @@ import numpy as np
 
 from tactics.model.board import Board, Spot, Wall
 from tactics.model.copying import replace
+from tactics.model.figure import Figure
 from tactics.model.geometry import Body, Point, Square, centre
 from tactics.model.heights import EYES, MILLIMETRES, ORDINARY_M, to_the_millimetre
 from tactics.model.terrain import FULL, Terrain
@@ -182,6 +183,12 @@ class Eyeline:
         incline = self.incline if end_m is None else Incline(self.near.eyes_m, end_m)
         shares = span(self.near.point, self.far.point, square)
         return shares is not None and incline.part_below(top, *shares) is not None
+
+    def passes_through(self, figure: Figure) -> bool:
+        """Whether, aimed at the target's middle, it is below a figure's head in its squares."""
+        head = self.board.ground_under(figure.body) + to_the_millimetre(figure.height_m)
+        middle_m = self.far.ground_m + self.far.height_m / 2
+        return any(self.dips(square, head, middle_m) for square in figure.body.squares)
 
     def on_the_plan(self, ignoring: Spot | None = None, ground: Iterable[Square] = ()) -> Meetings:
         """The full cover that it would meet if nothing had a top, and some squares' ground.

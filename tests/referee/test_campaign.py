@@ -17,10 +17,18 @@ from tactics.model.kit import Condition, Stowed
 from tactics.model.terrain import Terrain
 from tactics.referee.autosave import Autosaver, autosaves
 from tactics.referee.backlog import Backlog
-from tactics.referee.campaign import Campaign, at_hand, campaigns, read_contents, take_rest
+from tactics.referee.campaign import (
+    Campaign,
+    at_hand,
+    campaigns,
+    read_contents,
+    take_rest,
+    travellers,
+)
 from tactics.referee.referee import HUMAN, Referee
 from tactics.referee.roles import GAME_MASTER, Role
 from tactics.system.errors import TacticsError
+from tactics.window.campaign.destinations import OldMap
 from tactics.words.fights import condensed
 from tests.boards import now, source
 from tests.fights import sided
@@ -113,7 +121,9 @@ def test_going_back_costs_the_map_no_objective():
     aim = '[skirmish]\nobjectives = [{ side = "blue", kind = "down", target = "B" }]'
     campaign = begun(sided(HALL, aim))
     campaign.travel("S", sided("..B ...", B={"side": "blue", "name": "Bo"}))
+    shown = OldMap.of(campaign, 0).with_party(travellers(campaign.referee, "SB"))
     there = now(campaign.go_back("SB", 0))
+    assert {f.mark: f.label for f in shown.figures} == {f.mark: f.label for f in there.figures}
     assert there.by_mark[there.mission.objectives[0].target].side == "red"
     assert sorted(there.by_mark[mark].label for mark in campaign.contents.party) == ["Bo", "S"]
 

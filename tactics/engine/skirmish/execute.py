@@ -364,9 +364,7 @@ class Execution:
             at, size = self._figure.at, figure.squares
             total = walked + movement.length_of(scene.board, at, hop, size, rules.diagonal)
             if turn and scene.board.heights:  # the ground may be steeper than its side believed
-                overruns = (
-                    len(move.path) == 1 and not zigzag and rules.may_overrun(scene, figure, turn)
-                )
+                overruns = movement.may_overrun(scene, figure, turn, move.path, zigzag=zigzag)
                 if rules.move(scene, figure, turn, total, zigzag=zigzag).refusal and not overruns:
                     break
             if not self._walk(hop, zigzag=zigzag):

@@ -112,6 +112,13 @@ def reach(scene: Scene, figure: Figure, turn: Turn, *, zigzag: bool = False) -> 
     return found.with_steps(ladders) if ladders else found
 
 
+def may_overrun(
+    scene: Scene, figure: Figure, turn: Turn, path: Sequence[Square], *, zigzag: bool
+) -> bool:
+    """Whether it is a single step that may cost more than the turn has."""
+    return len(path) == 1 and not zigzag and game_of(scene).turns.may_overrun(scene, figure, turn)
+
+
 def cost_of(
     scene: Scene, figure: Figure, turn: Turn, path: Sequence[Square], *, zigzag: bool = False
 ) -> Cost:
@@ -119,7 +126,7 @@ def cost_of(
     rules = game_of(scene).turns
     length = length_of(scene.board, figure.at, path, figure.squares, rules.diagonal)
     cost = rules.move(scene, figure, turn, length, zigzag=zigzag)
-    overruns = len(path) == 1 and not zigzag and rules.may_overrun(scene, figure, turn)
+    overruns = may_overrun(scene, figure, turn, path, zigzag=zigzag)
     return replace(cost, refusal=None) if overruns else cost
 
 

@@ -68,6 +68,12 @@ class Viewport:
     def point_at(self, pixel: Point) -> Point:
         return self.camera.point((pixel[0] - self.rect.x, pixel[1] - self.rect.y))
 
+    def dropped_at(self) -> Point | None:
+        """While another program drags a file, the window hears nothing of the mouse."""
+        mouse, corner = pygame.mouse.get_pos(desktop=True), pygame.display.get_window_position()
+        pixel = mouse[0] - corner[0], mouse[1] - corner[1]
+        return self.point_at(pixel) if self.rect.collidepoint(pixel) else self.point
+
     def pixel_of(self, point: Point) -> tuple[int, int]:
         x, y = self.camera.pixel(point)
         return round(x + self.rect.x), round(y + self.rect.y)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from tactics.engine.apply import edited
 from tactics.engine.characters import enlisted
 from tactics.engine.secrecy import for_table
-from tactics.engine.travel import Travellers, arriving, entered, entrance
+from tactics.engine.travel import Travellers, entered, returning
 from tactics.generate import quick
 from tactics.generate.squads import MOST
 from tactics.model.figure import Figure
@@ -69,8 +69,7 @@ class OldMap:
         return cls(scene, about.title, referee.fog, scene.mission.explore, number, about.left_at)
 
     def with_party(self, party: Travellers) -> Scene:
-        near = self.at or entrance(self.scene, party.side)
-        return edited(self.scene, arriving(self.scene, party, near))
+        return edited(self.scene, returning(self.scene, party, self.at))
 
     def go(self, campaign: Campaign, marks: Collection[str], *, free: bool, copy: bool) -> Referee:
         return campaign.go_back(marks, self.number, at=self.at, free=free)

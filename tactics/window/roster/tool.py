@@ -298,11 +298,7 @@ class RosterTool(SelectionTool):
         def give(figure: Figure) -> None:
             bench.do(PutFigure(replace(figure, portrait=portrait)))
 
-        # While another program drags a file, the window hears nothing of the mouse.
-        mouse, corner = pygame.mouse.get_pos(desktop=True), pygame.display.get_window_position()
-        pixel = (mouse[0] - corner[0], mouse[1] - corner[1])
-        point = view.point_at(pixel) if view.rect.collidepoint(pixel) else view.point
-        if figure := bench.figure_at(point):
+        if figure := bench.figure_at(view.dropped_at()):
             give(figure)
         elif options := [Option(f, f.label, _side(f.side)) for f in bench.scene.figures]:
             bench.shell.ask(
