@@ -1,8 +1,10 @@
 """Heights in the panel, the status line and the presentation."""
 
 import pygame
+import pytest
 
 from tactics.picture import side_view
+from tactics.window.board.rows import RowPainter
 
 ROOF = 'heights = "4 4 4 0 0 0 0 0"'
 
@@ -26,3 +28,24 @@ def test_the_side_view_stands_in_the_panel_and_larger_in_a_presentation(window, 
     w.point((5, 0))
     assert sky().top > w.stage.view.rect.bottom
     assert sky().width > 440
+
+
+@pytest.mark.parametrize("rules", ["entaria", "steps"])
+def test_the_side_view_never_pushes_the_odds_out_of_sight(window, monkeypatch, rules):
+    sides = '[figures]\nS = { side = "blue", initiative = 99 }\nA = { side = "red" }'
+    w = window("..S..A..", f"{ROOF}\n{sides}", top=f'rules = "{rules}"')
+    w.keys("ctrl+f", "return")
+    w.wait(1)
+    if w.dialog:
+        w.keys("return")
+    w.keys("ctrl+g")
+    shown, numbers = [], RowPainter._numbers
+
+    def watched(painter, rows):
+        numbers(painter, rows)
+        shown.append(painter.ui.px(painter.column.y - 6) <= painter.ui.surface.get_clip().bottom)
+
+    monkeypatch.setattr(RowPainter, "_numbers", watched)
+    w.point((5, 0))
+    assert w.screen.tool.preview.side_view
+    assert set(shown) == {True}

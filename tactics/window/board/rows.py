@@ -1,7 +1,8 @@
 """The presenter's rows, drawn in the side panel."""
 
+import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
@@ -23,6 +24,7 @@ from tactics.window.toolkit.canvas import Canvas, Column, split
 from tactics.window.toolkit.widgets import Widgets
 
 _INSET = 84
+_DOWN_TO_THE_ODDS = 39 + side_view.SIZE[1] + 6 + 52  # the banner, the side view and the numbers
 
 
 def banner(ui: Canvas, rect: pygame.Rect, colour: Colour, icon: str, text: str, aside: str) -> None:
@@ -65,6 +67,19 @@ def draw_side_view(ui: Canvas, rect: pygame.Rect, view: SideView) -> None:
     ui.image(kept[key], rect.topleft, "topleft")
 
 
+def _odds_in_sight(rows: list[Row], room: float) -> list[Row]:
+    """Where the side view would push the odds out of sight, it comes after them."""
+    reason = next((row for row in rows if row.side_view), None)
+    numbers = [n for n, row in enumerate(rows) if row.kind == "number"]
+    if not (reason and numbers) or room >= _DOWN_TO_THE_ODDS + (
+        _INSET + 22 if reason.inset else 44
+    ):
+        return rows
+    rows = [replace(row, side_view=None) for row in rows]
+    rows.insert(numbers[-1] + 1, Row("text", "", side_view=reason.side_view))
+    return rows
+
+
 @dataclass
 class RowPainter:
     """`strike` is the game master's, and takes a modifier's key."""
@@ -77,8 +92,10 @@ class RowPainter:
     _modifiers: int = 0
     _values: int = 34  # the width of their column
 
-    def draw(self, rows: Iterable[Row]) -> None:
-        ui, column, rows = self.ui, self.column, [row for row in rows if row.text]
+    def draw(self, rows: Iterable[Row], room: float = math.inf) -> None:
+        """`room` is the height that shows without scrolling."""
+        ui, column = self.ui, self.column
+        rows = _odds_in_sight([row for row in rows if row.text], room)
         values = (ui.width_of(row.value, 14, bold=True) for row in rows if row.kind == "modifier")
         self._values = max([self._values, *(round(width) + 4 for width in values)])
         for kind, alike in groupby(rows, lambda row: row.kind):

@@ -57,13 +57,14 @@ class SeatPanel:
         idle = self.seat.picking or not (preview.attack or preview.click or preview.field_of)
         roomy = idle and not (self.seat.view.preparing or kind.question)
         bottom = bottom if roomy else self._mission(rect, bottom)
-        with ui.scrolling(kind.id, top.take(bottom - top.y - 4)) as column:
+        with ui.scrolling(kind.id, shown := top.take(bottom - top.y - 4)) as column:
+            fold = column.y + shown.height
             if preview.about or (self.actions.target and not preview.rows):
                 role = _("Picked") if preview.about and not preview.attack else _("Target")
                 enemy = not self.seat.view.preparing
                 card(ui, column, self.scene, role, preview.about, self.actions.target, enemy=enemy)
             strike = calls.strike if calls else None
-            RowPainter(ui, column, self.scene, choose, strike).draw(preview.rows)
+            RowPainter(ui, column, self.scene, choose, strike).draw(preview.rows, fold - column.y)
             if roomy:
                 column.y += 8
                 self.post.stage.objectives(ui, column)
