@@ -12,11 +12,12 @@ from tactics.games import game_of
 from tactics.games.verdict import Burst, Shot
 from tactics.picture import palette
 from tactics.picture.ground import segments_of
+from tactics.picture.page import Words
 from tactics.picture.poster import Poster
-from tactics.picture.raster import art
-from tactics.picture.shapes import Tag, Token
+from tactics.picture.raster import art, lettering
+from tactics.picture.shapes import Fill, Tag, Token
 from tactics.picture.svg import svg
-from tactics.picture.view import Composer, legend
+from tactics.picture.view import Composer, Picture, legend
 from tactics.system import bundled
 
 
@@ -131,3 +132,14 @@ def test_no_other_tint_lies_under_a_cone():
     assert whole.values[burst.squares].all()
     assert not cut.values[burst.squares].any()
     assert (cut.values == whole.values)[~burst.squares].all()
+
+
+def test_a_long_heading_and_a_long_legend_stay_on_the_page():
+    key = [(Fill((255, 0, 0)), f"seen from {n} places or more") for n in range(9)]
+    poster = Poster(Picture((), (), (), ()), (4, 4), ["Wide Meadow " * 20], key)
+    page = poster.page(lettering.wrapped, lettering.width)
+    words = [part for part in page.parts if isinstance(part, Words)]
+    assert [part.text for part in words[-9:]] == [name for _fill, name in key]
+    for text, (x, y), size, _colour, bold, _right in words:
+        assert x + lettering.width(text, size, bold) < page.size[0]
+        assert y + size < page.size[1]
