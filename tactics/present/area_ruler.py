@@ -47,6 +47,8 @@ def lay(preview: Preview, scene: Scene, shape: AreaShape, start: Point, end: Squ
     title = areas.shape(scene, shape, size * step)
     count = _("Squares: {count}.").format(count=int(reached.sum()))
     preview.say(title, *(inside or [_("Nobody that you know of.")]), count)
+    if burst:
+        preview.lines.insert(-1, _("A burst is measured from a corner of the grid."))
     preview.under = tuple(shapes.laid(board, template, reached, grenades.MEASURED))
     preview.over = (
         *shapes.edge(template, palette.WHITE),

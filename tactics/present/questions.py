@@ -12,7 +12,7 @@ from tactics.games import game_of
 from tactics.games.common import carried
 from tactics.games.cones import rounded_up
 from tactics.games.grenades import landings, on_belt
-from tactics.games.verdict import Shot, Verdict
+from tactics.games.verdict import Shot
 from tactics.model.board import Mask
 from tactics.model.derived import derived
 from tactics.model.figure import Figure
@@ -56,7 +56,7 @@ def _begun(scene: Scene, intent: Intent) -> tuple[Preview, Square | None, Square
     return preview, start, end
 
 
-def _known_at(view: View, square: Square) -> Figure | None:
+def known_at(view: View, square: Square) -> Figure | None:
     """Of a muzzle flash nothing is known but the place."""
     remembered = (g.figure for g in view.ghosts if not g.flash and g.figure.body.holds(square))
     there = view.scene.by_square.get(square) or next(remembered, None)
@@ -116,24 +116,38 @@ def ask(view: View, intent: Intent, own: Figure | None) -> Preview:
     other = replace(intent, option="" if comparing else COMPARING)
     preview.choices.append(Choice("games", _("Compare the games"), other, comparing, "shift+x"))
     if start is None:
-        if end and (there := _known_at(view, end)):
+        if end and (there := known_at(view, end)):
             _threat(preview, view, intent, there)
         return preview
     if not intent.held:
         preview.hint = _("At whom? Pick a figure or a square.")
-    shooter = _known_at(view, start) or _imagined(scene, start, own)
+    shooter = known_at(view, start) or _imagined(scene, start, own)
     if shooter is None:
         preview.hint = preview.title = _("Nobody can stand there.")
         preview.click = replace(intent, start=intent.at, held=None)
         return preview
     _threat(preview, view, intent, shooter)
-    if end is None or shooter.body.holds(end):
-        return preview
-    there = _known_at(view, end)
+    if end and not shooter.body.holds(end):
+        _shot_at(preview, view, shooter, end, comparing=comparing)
+    if shooter not in scene.figures:
+        preview.under += (ghost(scene, shooter),)
+    if own and own.mark == shooter.mark and own.at != shooter.at:
+        text = _("As if {who} stood at {square}.")
+        preview.lines.insert(0, text.format(who=own.label, square=names.spot(shooter.at)))
+        preview.rows.insert(1, verdicts.note(preview.lines[0], palette.COOL))
+    return preview
+
+
+def _shot_at(
+    preview: Preview, view: View, shooter: Figure, end: Square, *, comparing: bool
+) -> None:
+    scene, there = view.scene, known_at(view, end)
     there = None if there and there.mark == shooter.mark else there
     target = there or _imagined(scene, end, None) or scene.object_at(end)
     if target is None:
-        return preview
+        preview.lines.append(_no_target(end))
+        preview.rows.append(verdicts.note(preview.lines[-1]))
+        return
     # An empty weapon is no safety, and one that cannot shoot would say nothing about cover.
     armed = shooter if carried(scene, shooter).ranged else replace(shooter, weapon=None)
     shot = Shot(replace(armed, ammo=None), target)
@@ -143,28 +157,34 @@ def ask(view: View, intent: Intent, own: Figure | None) -> Preview:
     shooting.show_shot(preview, asked, shot, game_of(asked).assess(asked, shot))
     preview.comparison = Comparison(asked, shot, fights.fog(view)) if comparing else None
     preview.about = there
-    imagined = (f for f in (shooter, target) if isinstance(f, Figure) and f not in scene.figures)
-    preview.under += tuple(ghost(scene, figure) for figure in imagined)
-    return preview
+    if isinstance(target, Figure) and target not in scene.figures:
+        preview.under += (ghost(scene, target),)
 
 
-def _judged(scene: Scene, line: Line) -> Verdict | None:
-    """In a game that goes by corners, the plain verdict on a line would mislead."""
-    game, squares = game_of(scene), (line.origin, square_at(line.end))
-    if not game.sees_by_corners or line.start == line.end:
-        return None
-    one, other = (scene.by_square.get(at) or _imagined(scene, at, None) for at in squares)
-    return game.assess(scene, Shot(one, other)) if one and other and one is not other else None
+def _no_target(square: Square) -> str:
+    return _("Nobody can stand at {square}, so there is no cover to judge.").format(
+        square=names.spot(square)
+    )
+
+
+def _line_by_corners(preview: Preview, scene: Scene, line: Line) -> Iterator[Shape]:
+    """Such a game judges only between figures, and the plain verdict on a line would mislead."""
+    ends = line.origin, square_at(line.end)
+    one, other = (scene.by_square.get(at) or _imagined(scene, at, None) for at in ends)
+    if one is None or other is None or one is other:
+        why = _("Both squares are one figure's.") if one and other else _no_target(ends[bool(one)])
+        preview.say(_("Line"), why)
+        yield from evidence.path([line.start, line.end], palette.WHITE, 1.5, dashed=True)
+        return
+    verdict = game_of(scene).assess(scene, Shot(one, other))
+    preview.colour = palette.COVER[verdict.cover]
+    preview.say(shots.cover_name(verdict), shots.about_cover(scene, verdict))
+    yield from evidence.line_of_fire(line, preview.colour) if not verdict.by_corners else ()
+    if verdict.fan:
+        yield from (*evidence.corner_lines(verdict.fan), *evidence.corner_marks(verdict.fan))
 
 
 def _line(preview: Preview, scene: Scene, line: Line) -> Iterator[Shape]:
-    if verdict := _judged(scene, line):
-        preview.colour = palette.COVER[verdict.cover]
-        preview.say(shots.cover_name(verdict), shots.about_cover(scene, verdict))
-        yield from evidence.line_of_fire(line, preview.colour) if not verdict.by_corners else ()
-        if verdict.fan:
-            yield from (*evidence.corner_lines(verdict.fan), *evidence.corner_marks(verdict.fan))
-        return
     preview.colour = palette.COVER[line.cover]
     preview.say(_(shots.COVER[line.cover]), shots.about_line(scene, line))
     yield from evidence.line_of_fire(line, preview.colour)
@@ -193,7 +213,10 @@ def measure(view: View, intent: Intent, _own: Figure | None) -> Preview:
     )
     if start is None:
         return preview
-    end = end or start
+    if end is None or end == start:
+        preview.hint = _("Pick the other square.")
+        preview.over = (Tag(centre(start), "", palette.INK, palette.WHITE, size=7),)
+        return preview
     if intent.start and game_of(scene).areas and intent.option in area_ruler.OPTIONS:
         area_ruler.lay(preview, scene, area_ruler.OPTIONS[intent.option], intent.start, end)
         return preview
@@ -204,7 +227,7 @@ def measure(view: View, intent: Intent, _own: Figure | None) -> Preview:
     distance = by.apart(board, centre(start), centre(end), rise)
     over, length = list[Shape](), lengths.length(scene, distance, 2)
     reach, side_view = rounded_up(distance), None
-    if intent.option == "cone" and start != end:
+    if intent.option == "cone":
         cone = Cone(start, end, rounded_up(plan) / board.metres_per_square)
         _area(preview, scene, _("Cone"), cone.squares(board) & board.seen)
         over += evidence.path([*cone.corners, cone.corners[0]], palette.WHITE, 1.5, dashed=True)
@@ -213,7 +236,9 @@ def measure(view: View, intent: Intent, _own: Figure | None) -> Preview:
         over.append(Ring(centre(start), math.dist(start, end), palette.WHITE, 1.5))
     else:
         line = game_of(scene).line_between(scene, start, end)
-        over += _line(preview, scene, line)
+        over += (_line_by_corners if game_of(scene).sees_by_corners else _line)(
+            preview, scene, line
+        )
         ends = scene.by_square.get(start), scene.by_square.get(end)
         side_view = SideView(scene, line, preview.colour, *ends) if line.slope else None
     if rise:

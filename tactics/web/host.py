@@ -13,8 +13,8 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from tactics.model.geometry import Point
-from tactics.present.data import Intent
 from tactics.present.presenter import Presenter
+from tactics.present.televising import Televised
 from tactics.referee.referee import Referee
 from tactics.referee.roles import Role
 from tactics.system.i18n import LANGUAGES, _, speaking
@@ -69,7 +69,7 @@ class Host:
         self._fresh: set[SideShow[Any]] = set()
         # For one state of the fight; like seats share them.
         self._seats = cache(lambda *seat: SeatPage(Presenter(*seat)))
-        self.question: tuple[Intent, str | None] | None = None  # and who is imagined in it
+        self.question: Televised | None = None
         self._frozen: dict[Link, dict[str, Dispatch]] = {}
         self._cutter, self._seen = Cutter(), tuple[object, ...]()
         self._listen(address, port, public)
@@ -125,11 +125,25 @@ class Host:
         self.links.scaled(link, steering.scale)
         self._behind |= dict.fromkeys(g for g in self._guests.values() if g.link == link)
 
-    def put_up(self, question: tuple[Intent, str | None] | None) -> None:
+    def put_up(self, question: Televised | None) -> None:
         """Every screen shows the answer, as far as its side knows it. None takes it down."""
         if question != self.question:
             self.question = question
             self._all_behind()
+
+    def kept_from(self) -> list[str]:
+        """The sides whose screens do not show the question, since it would give a figure away."""
+        watching = {
+            guest.link.side for guest in self._guests.values() if guest.link.kind == "screen"
+        }
+        views = {
+            side: each.view
+            for (side, _code), each in self._outlooks.items()
+            if side in watching and "size" in each.page.data
+        }
+        return [
+            side for side, view in views.items() if self.question and self.question.gives_away(view)
+        ]
 
     def point(self, at: Point, side: str | None = None) -> None:
         """A side points for its own pages, since the place may give it away; the host for all."""
@@ -219,12 +233,13 @@ class Host:
         link, language = guest.link, guest.line.language
         frozen = self._frozen.get(link)
         page, outlook = (frozen[language], None) if frozen else self._page(link, language)
-        if steering := self.steering.get(link):
-            page = replace(page, data=page.data | {"steering": asdict(steering)})
         with speaking(language):
-            if self.question and link.kind == "screen" and outlook and "size" in page.data:
-                shown = answer(outlook.view, *self.question)
+            asked = link.kind == "screen" and "size" in page.data and self.question
+            if asked and outlook and (shown := answer(outlook.view, asked)):
+                page = outlook.page  # without the latest shot, which would cross the answer
                 page = Dispatch(page.data | shown.data, Parcel(page.parcel, shown.parcel))
+            if steering := self.steering.get(link):
+                page = replace(page, data=page.data | {"steering": asdict(steering)})
             guest.show(page, outlook)
 
     def join(self, line: Channel) -> None:

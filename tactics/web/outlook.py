@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import groupby, islice
 from typing import Generic, TypeVar
 
@@ -26,6 +26,7 @@ from tactics.picture.tokens import token
 from tactics.picture.view import Composer, Picture
 from tactics.picture.volley import Volley, die_icon
 from tactics.present.cards import card_of
+from tactics.present.news import mission
 from tactics.referee.referee import Referee
 from tactics.referee.retelling import retold
 from tactics.referee.roles import Role
@@ -334,6 +335,7 @@ class FightOutlook(SideShow[Referee]):
                 for side in sides
                 for text, struck in fights.standing(view, self.referee.targets, side)
             ],
+            "mission": [asdict(task) for task in mission(view, self.referee.targets)],
             "legend": legend(shapes.legend(view, moving=False), gallery),
             "result": ended,
         }

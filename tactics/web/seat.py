@@ -1,7 +1,7 @@
 """What the presenter gives a seat, written as JSON. Nothing here knows a tool or an order."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cache, cached_property
 
 from tactics.engine.skirmish import commands
@@ -19,6 +19,7 @@ from tactics.present import legends
 from tactics.present.data import Button, Intent, Preview, Row
 from tactics.present.presenter import Presenter, ToolKind
 from tactics.present.questions import COMPARING, QUESTIONS
+from tactics.present.televising import Televised
 from tactics.system.i18n import _
 from tactics.web import wire
 from tactics.web.messages import AimAt
@@ -75,12 +76,16 @@ def _drawn(preview: Preview, intent: Intent, shading: Layer, parcel: Parcel) -> 
     }
 
 
-def answer(view: View, intent: Intent, mark: str | None) -> Dispatch:
-    """The game master's question for a screen, asked again of what that screen may know."""
-    preview = QUESTIONS[intent.tool](view, intent, view.scene.by_mark.get(mark or ""))
+def answer(view: View, question: Televised) -> Dispatch | None:
+    """What a screen shows of the game master's question."""
+    preview, intent = question.answer(view), question.intent
+    if preview is None:
+        return None
     field = evidence.field(view.scene, preview.field_of) if preview.field_of else preview.shading
     shown = _drawn(preview, intent, _shaded(view, field), parcel := Parcel())
     places = [point for point in (intent.start, intent.point) if point]
+    key = legends.of_field(view, field) if preview.field_of else []
+    shown["legend"] = legend(key, parcel.gallery)
     return Dispatch({"answer": shown | {"focus": places[-1], "places": places}}, parcel)
 
 
@@ -136,7 +141,6 @@ class SeatPage:
         data: Data = {
             "undo": seat.referee.can_undo(seat.role),
             "questions": self._tools((k for k in seat.tools.values() if k.question), parcel),
-            "mission": [asdict(task) for task in seat.mission],
         }
         if since := seat.since:
             lines = [{"text": note.text, "tone": note.tone} for note in since.lines]

@@ -13,6 +13,7 @@ from tests.fights import fight
 
 BLUE, RED = Role("blue", person=True), Role("red", person=True)
 MISS = [1, 20]
+NOBODY = "Nobody can stand at (1, 1), so there is no cover to judge."
 
 
 def middle(x, y=0):
@@ -137,3 +138,23 @@ def test_the_mission_warns_once_an_enemy_has_scored():
     match.do(commands.EndTurn()), match.do(commands.EndTurn())
     threat = Task("Red: hold well for 3 rounds", progress=(1, 3), threat=True)
     assert Presenter(match, BLUE, None).mission == [*own, threat]
+
+
+def test_an_imagined_shooter_and_a_square_for_nobody_are_named():
+    match = fight("S...A .~...")
+    assert asked(match, RED, "ask", (3, 1), (0, 0)).lines[0] == "As if A stood at (3, 1)."
+    assert "As if" not in asked(match, RED, "ask", (4, 0), (0, 0)).lines[0]
+    assert asked(match, RED, "ask", (4, 0), (1, 1)).lines == [NOBODY]
+
+
+@pytest.mark.parametrize("rules", ["dnd5e", "pf2e"])
+def test_the_ruler_gives_no_other_games_verdict_where_nobody_can_stand(rules):
+    match = fight("S...A .~...", rules=rules)
+    for ends in (((4, 1), (1, 1)), ((1, 1), (4, 1))):
+        preview = asked(match, RED, "ruler", *ends)
+        assert (preview.title.split(" · ")[0], preview.lines) == ("Line", [NOBODY])
+
+
+def test_the_ruler_waits_for_its_second_square():
+    preview = asked(fight("S...A"), RED, "ruler", (2, 0), (2, 0))
+    assert (preview.title, preview.hint) == ("", "Pick the other square.")

@@ -52,12 +52,31 @@ def test_the_mission_is_in_sight_with_its_progress(evening):
     board = scene("S..A", more, S={"side": "blue"}, A={"side": "red"})
     evening.serve(Referee(board, {}, 1, fog=False))
     evening.begin()
-    phone = evening.visit("blue", PHONE)
+    phone, screen = evening.visit("blue", PHONE), evening.visit("blue", LAPTOP, "screen")
     expect(phone["#mission b"]).to_have_text("0/3")
     for _turn in range(2):
         evening.give(commands.EndTurn())
-    expect(phone["#mission b"]).to_have_text("1/3")
-    expect(phone["#mission"]).to_be_in_viewport()
+    for page in (phone, screen):
+        expect(page["#mission b"]).to_have_text("1/3")
+        expect(page["#mission"]).to_be_in_viewport()
+
+
+def test_a_question_takes_its_figures_from_the_order_of_play(evening):
+    evening.serve(fight("S...A"))
+    phone = evening.visit("red", ENGLISH_PHONE)
+    phone.press("Cover?")
+    for n, title in enumerate(("The field of fire of S", "S to A: Free line")):
+        phone["#order .card"].nth(n).tap()
+        expect(phone["#preview h2"]).to_have_text(title)
+
+
+def test_a_target_is_not_left_under_the_floating_buttons(evening):
+    evening.serve(fight(" ".join(["S" + "." * 9, *["." * 10] * 7, "." * 8 + "A."])))
+    phone = evening.visit("blue", ENGLISH_PHONE | {"viewport": {"width": 360, "height": 740}})
+    phone.tap(8, 8)
+    expect(phone["#preview h2"]).to_contain_text("S to A")
+    under = "([x, y]) => document.elementFromPoint(x, y).id"
+    phone.until(lambda: phone.page.evaluate(under, phone.pixel(8, 8)) == "board")
 
 
 def test_a_phone_asks_and_measures_out_of_turn_and_keeps_its_answer(evening):

@@ -8,7 +8,9 @@ from tactics.engine.skirmish import commands
 from tactics.games import games
 from tactics.model.kit import Stowed
 from tactics.present.data import Intent
+from tactics.present.televising import Televised
 from tactics.referee.referee import Referee
+from tactics.referee.roles import GAME_MASTER
 from tactics.web.host import Steering
 from tests import fights
 from tests.fights import at, fight, sided
@@ -169,7 +171,7 @@ def test_a_seat_asks_out_of_turn_with_two_taps(serving):
 def test_the_game_masters_answer_goes_to_screens_as_far_as_their_side_knows(serving):
     table = serving(fight("S#.hA..", fog=True))
     pages = [table.open("red", "screen"), table.open("blue", "screen"), table.open("blue")]
-    table.do(lambda: table.host.put_up((Intent("ruler", (6.5, 0.5), start=(2.5, 0.5)), None)))
+    table.do(lambda: table.host.put_up(Televised(Intent("ruler", (6.5, 0.5), start=(2.5, 0.5)))))
     titles = [page.catch_up().get("answer", {}).get("title") for page in pages]
     assert titles == ["Partial cover · 4 m", "Free line · 4 m", None]
     table.do(lambda: table.host.put_up(None))
@@ -186,3 +188,15 @@ def test_a_seat_compares_the_games_on_what_it_knows(serving):
     cards = compared("S#.h...A")
     assert [card["game"] for card in cards] == [game.name for game in games().values()]
     assert cards == compared("S#..h..A")  # the images are named after their bytes
+
+
+def test_the_latest_shot_gives_way_to_the_game_masters_answer(serving):
+    match = fight("S...A")
+    table = serving(match)
+    screen = table.open("blue", "screen")
+    table.do(lambda: match.submit(GAME_MASTER, commands.Fire("S", "A"), [1, 20]))
+    with_shot = screen.catch_up()["rest"]
+    table.do(lambda: table.host.put_up(Televised(Intent("ruler", (3.5, 0.5), start=(1.5, 0.5)))))
+    assert screen.catch_up()["rest"] == table.open("blue").catch_up()["rest"] != with_shot
+    table.do(lambda: table.host.put_up(None))
+    assert screen.catch_up()["rest"] == with_shot

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tactics.engine.skirmish import commands
 from tactics.present.data import Intent
+from tactics.present.televising import Televised
 from tactics.referee.referee import Referee
 from tactics.referee.roles import GAME_MASTER
 from tests.boards import scene
@@ -145,7 +146,7 @@ def test_the_game_masters_answer_is_drawn_told_and_taken_down(evening):
     screen = stage(evening, ambush(gun="rifle"), LAPTOP)
     count = 'import("/page/main.js").then(({ board }) => board.marks.length)'
     before, question = screen.page.evaluate(count), Intent("ruler", (6.5, 0.5), start=(2.5, 0.5))
-    evening.table.do(lambda: evening.table.host.put_up((question, None)))
+    evening.table.do(lambda: evening.table.host.put_up(Televised(question)))
     expect(screen["#shot h2"]).to_have_text("Free line · 4 m")
     assert screen.page.evaluate(count) > before
     evening.table.do(lambda: evening.table.host.put_up(None))

@@ -19,6 +19,7 @@ from tactics.games.verdict import Burst, Shot
 from tactics.model.board import Wall, WallKind
 from tactics.model.figure import Stance
 from tactics.present.data import Intent
+from tactics.present.televising import Televised
 from tactics.web import server
 from tactics.web.showing import Showing
 from tests import fights
@@ -74,7 +75,7 @@ def recorded(serving, rules, picks, secret):
         start = [n + 0.5 for n in PLACES[pick // 4 % 4]]
         for tool, option in (("ask", ""), ("ruler", ""), ("ruler", "cone"), ("ruler", "circle")):
             seat.aim(*PLACES[pick % 4], tool, start=start, option=option, other=bool(pick % 3))
-        question = Intent("ask", (7.5, 0.5), start=tuple(start)), "h"
+        question = Televised(Intent("ask", (7.5, 0.5), start=tuple(start)), "h")
         table.do(lambda question=question: table.host.put_up(question))
         screen.catch_up()
         seat.order({"do": "strike", "target": "h"})

@@ -1,5 +1,7 @@
 """The window and the page both draw what the presenter gives, and know nothing of it."""
 
+import pytest
+
 from tactics.engine.skirmish import commands
 from tactics.model.figure import Stance
 from tactics.present import cards, deeds
@@ -83,3 +85,29 @@ def test_the_game_master_puts_an_answer_on_the_television(window, guests):  # no
     assert screen.catch_up()["answer"]["title"] == w.screen.caption()[0]
     w.keys("1")
     assert screen.catch_up()["answer"] is None
+
+
+@pytest.mark.parametrize("tool", "al")
+@pytest.mark.parametrize("ends", [[(9, 2), (0, 0)], [(0, 0), (9, 2)]])
+def test_the_television_gives_no_unseen_figure_away(window, guests, tool, ends):  # noqa: F811
+    w = mastered(window, guests)
+    blue = guests.open("blue", "screen")
+    w.keys(tool)
+    w.click("televise", (0, 0), (3, 1))
+    assert blue.catch_up()["answer"]["places"] == [[0.5, 0.5], [3.5, 1.5]]
+    w.click(*ends)
+    assert blue.catch_up()["answer"] is None
+    assert w.screen.tool.hint() == "Not shown to blue, since it would give a figure away."
+
+
+def test_the_television_does_not_follow_the_game_masters_pointer(window, guests):  # noqa: F811
+    w = mastered(window, guests)
+    blue = guests.open("blue", "screen")
+    w.keys("a")
+    w.click("televise", (0, 0))
+    shown = blue.catch_up()["answer"]
+    assert shown["title"] == "The field of fire of Ada"
+    assert "free" in [entry["text"] for entry in shown["legend"]]
+    for square in ((8, 2), (9, 2)):
+        w.point(square)
+        assert blue.catch_up()["answer"] == shown

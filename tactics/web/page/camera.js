@@ -16,6 +16,8 @@ export class Camera {
   /** @type {{ from: Pose, to: Pose, start: number } | null} */ #glide = null;
   /** How much larger than on a laptop everything is drawn. */
   unit = 1;
+  /** Whether a board with room to spare lies at the top, where the dock cannot grow over it. */
+  high = false;
 
   /** @param {() => void} moved */
   constructor(moved) {
@@ -70,6 +72,7 @@ export class Camera {
     const [x, y] = this.room.map((room, n) => {
       const [wish, spare, rim] = [room / 2 - at[n] * zoom, room - this.size[n] * zoom, RIM * this.unit];
       if (exact) return wish;
+      if (n && this.high && spare >= 2 * rim) return rim;
       return spare >= 2 * rim - 1 ? spare / 2 : Math.min(rim, Math.max(spare - rim, wish));
     });
     this.#go({ zoom, x, y }, gliding);
@@ -89,6 +92,13 @@ export class Camera {
       return pixel < before || pixel > room - after;
     });
     if (off) this.look(at, zoom, { gliding: true });
+  }
+
+  /** Moves a square up if it lies in the bottom right corner, beyond a pixel. @param {Point} at @param {Point} corner */
+  lift(at, [left, top]) {
+    const { zoom, x, y } = this.#glide?.to ?? this.pose;
+    const [right, bottom] = [x, y].map((edge, n) => edge + (at[n] + 1) * zoom);
+    if (right > left && bottom > top) this.#go({ zoom, x, y: y - (bottom - top) }, true);
   }
 
   /** What lay under `from` comes to lie under `to`. Some of the board stays in view. @param {Point} from @param {Point} to */

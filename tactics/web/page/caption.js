@@ -1,6 +1,6 @@
 // The card under a screen's board. What does not fit is shown page by page, and nothing goes before it can be read.
 /** @import { Shot } from "./wire.js" */
-import { byId, make, verdict } from "./elements.js";
+import { byId, make, shades, verdict } from "./elements.js";
 
 const PAGE = 4; // seconds, at least
 const LINE = 1.5; // seconds
@@ -54,6 +54,7 @@ export class Caption {
       make("p", hit ? "outcome hit" : "outcome", make("b", "", name), make("span", "", what)),
     );
     text.firstElementChild?.after(...results);
+    if (card.legend) text.append(shades(card.legend));
     element.classList.toggle("many", results.length > 1);
     element.append(counter);
     const pages = paged(text);

@@ -1,7 +1,7 @@
 // A seat's buttons, and what it is told of the thing that it aims at.
 /** @import { Button, Row } from "./wire.js" */
 /** @import { Seat } from "./seat.js" */
-import { button, byId, card, dialog, fill, greeting, logged, make, picture, row, sideView, word } from "./elements.js";
+import { button, byId, card, dialog, fill, greeting, logged, make, row, shades, sideView, word } from "./elements.js";
 import { keep, recall } from "./kept.js";
 import { showCompared } from "./panels.js";
 import { overview } from "./sheets.js";
@@ -27,14 +27,9 @@ function bars(seat) {
   ]);
 }
 
-/** The mission, and what happened since the seat's last turn. @param {Seat} seat */
+/** What happened since the seat's last turn. @param {Seat} seat */
 function news(seat) {
-  const { mission, since } = seat.state;
-  fill("mission", mission, () =>
-    (mission ?? []).map(({ text, struck, progress, threat }) =>
-      make("p", struck ? "struck" : threat ? "threat" : "", picture(greeting.icons.flag), make("span", "", text), progress && make("b", "", progress.join("/"))),
-    ),
-  );
+  const { since } = seat.state;
   const which = String([since?.id, since?.lines.length]);
   const unread = which !== seat.dismissed && since;
   const dismiss = () => {
@@ -56,6 +51,8 @@ function details(rows) {
   const fold = make("details", "", make("summary", "", word("details")), ...rows.map(row));
   fold.open = Boolean(recall("details"));
   fold.ontoggle = () => keep("details", fold.open);
+  // On a phone, what has just been opened would lie below the edge.
+  fold.onclick = () => requestAnimationFrame(() => fold.open && fold.scrollIntoView({ block: "nearest" }));
   return fold;
 }
 
@@ -79,7 +76,7 @@ function told(seat) {
           said.card && card(said.card),
           next && make("p", "hint", next),
           said.rows.length > 0 && details(said.rows),
-          make("div", "shades", ...said.legend.map(({ image, text }) => make("span", "", picture(image), text))),
+          shades(said.legend),
         ]
       : [make("p", "hint", hint)],
   );

@@ -1,5 +1,5 @@
 // The few things that the panels are built of. Text only ever becomes a text node.
-/** @import { Card, Hello, Row, Shot, SideView, State } from "./wire.js" */
+/** @import { Card, Hello, Legend, Row, Shot, SideView, State } from "./wire.js" */
 /** @typedef {Node | string | null | undefined | false} Child */
 import { entry, loaded } from "./images.js";
 import { keep, recall } from "./kept.js";
@@ -137,3 +137,6 @@ export const logged = (notes) => (notes ?? []).map(({ text, tone }) => make("p",
 
 /** Nothing, if it would be empty. @param {string} key @param {HTMLElement[]} rows */
 export const section = (key, rows) => rows.length > 0 && make("section", key, make("h3", "", word(key)), ...rows);
+
+/** What the shading means. @param {Legend} legend */
+export const shades = (legend) => make("div", "shades", ...legend.map(({ image, text }) => make("span", "", picture(image), text)));

@@ -55,7 +55,7 @@ function order({ order, figures, turn }, press) {
 
 /** @param {State} state @param {((figure: Card) => void) | null} press Null on a screen. */
 export function showPanels(state, press) {
-  const { result, turn, log, about, lesson } = state;
+  const { result, turn, log, about, lesson, mission } = state;
   const status = result?.title ?? (turn ? word("your_turn") : state.status);
   document.title = [turn && status, state.title, state.side].filter(Boolean).join(" · ") || "tactics";
   document.body.style.setProperty("--side", state.colour ?? "");
@@ -66,6 +66,11 @@ export function showPanels(state, press) {
   say("status", status);
   fill("lesson", lesson ?? null, () => [make("p", "", lesson?.text), lesson?.task && make("p", "task", lesson.task)]);
   byId("lesson").hidden = !lesson;
+  fill("mission", mission, () =>
+    (mission ?? []).map(({ text, struck, progress, threat }) =>
+      make("p", struck ? "struck" : threat ? "threat" : "", picture(greeting.icons.flag), make("span", "", text), progress && make("b", "", progress.join("/"))),
+    ),
+  );
   order(state, press);
   if (press) settleShot(state.shot);
   fill("lately", [log, about], () => (log?.length ? [make("div", "", ...logged(log.slice(-6)))] : [make("p", "", about)]));

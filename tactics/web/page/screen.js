@@ -94,7 +94,7 @@ export class Screen {
     byId("title").classList.toggle("long", (state.title?.length ?? 0) > LONG_TITLE);
     fitOrder();
     const ending = result && { title: result.text, lines: result.story, dice: [] };
-    this.caption.offer(answer ? { title: answer.title, lines: answer.lines, side_view: answer.side_view, dice: [] } : (ending ?? shot ?? null));
+    this.caption.offer(answer ? { title: answer.title, lines: answer.lines, side_view: answer.side_view, legend: answer.legend, dice: [] } : (ending ?? shot ?? null));
     const action = answer?.places ?? [...(shot?.places ?? []), ...(focus ? [focus] : [])];
     if (another || action.length) this.#action = action;
     this.#frame(another || steered);

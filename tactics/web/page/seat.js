@@ -48,7 +48,7 @@ export class Seat {
     let width = 0;
     board.resized = () => {
       if (width !== board.camera.room[0]) this.#frame();
-      else if (this.held && this.#aim) board.camera.follow(this.#aim.at, 0.5);
+      else this.#keepAimInSight();
       width = board.camera.room[0];
     };
     byId("shot").onclick = () => byId("shot").classList.toggle("read");
@@ -83,7 +83,16 @@ export class Seat {
   #frame(gliding = false) {
     const coarse = this.state.stage && matchMedia("(pointer: coarse)").matches; // a watcher taps nothing
     const least = coarse || this.board.camera.fitting < 15 ? FOR_A_FINGER : 0;
+    this.board.camera.high = Boolean(this.state.stage) && matchMedia("(orientation: portrait) and (max-width: 899px)").matches;
     this.board.camera.fit(this.#focus, least, gliding);
+  }
+
+  /** The dock can grow over what was tapped, and take the floating buttons with it. */
+  #keepAimInSight() {
+    if (!(this.held && this.#aim)) return;
+    const [buttons, { left, top }] = [byId("view"), this.board.canvas].map((each) => each.getBoundingClientRect());
+    this.board.camera.follow(this.#aim.at, 0.5);
+    if (buttons.top - top < this.board.camera.room[1]) this.board.camera.lift(this.#aim.at, [buttons.left - left, buttons.top - top]);
   }
 
   /** The whole board; from there, back to whoever acts. */
@@ -233,12 +242,12 @@ export class Seat {
     this.render();
   }
 
-  /** From a list: only to look at it, or to take it up where figures are picked. @param {Card} figure */
+  /** From a list: to look at it, to ask about it, or to take it up where figures are picked. @param {Card} figure */
   pick({ at, mark }) {
     this.board.camera.follow(at);
     if (this.busy) return;
     const tap = Boolean(this.state.turn?.pickable.includes(mark));
-    this.#ask({ t: "aim", tool: "", at, tap }, true);
+    this.#ask(this.#questioning ? this.#aimAt(at, true) : { t: "aim", tool: "", at, tap }, true);
   }
 
   /** @param {Aim} aim */

@@ -102,7 +102,11 @@ export interface SideView {
   label: string;
 }
 
+export type Legend = { image: ImageName; text: string }[];
+
 export interface Shot {
+  /** Of the shading, under the game master's answer. */
+  legend?: Legend;
   title: string;
   lines: string[];
   side_view?: SideView | null;
@@ -180,7 +184,7 @@ export interface State {
   focus?: Point | null;
   order?: Card[] | null;
   objectives?: { text: string; struck: boolean }[] | null;
-  legend?: { image: ImageName; text: string }[] | null;
+  legend?: Legend | null;
   log?: { text: string; tone: "plain" | "attack" | "alert" }[] | null;
   shot?: Shot | null;
   result?: { title: string; text: string; story: string[] } | null;
@@ -191,10 +195,10 @@ export interface State {
   questions?: Tool[] | null;
   /** It is new when its `id` or the number of its lines changes. */
   since?: { id: string; title: string; lines: NonNullable<State["log"]> } | null;
-  /** The seat's own objectives. `progress` is what is done, and what is needed. */
+  /** The side's own objectives. `progress` is what is done, and what is needed. */
   mission?: { text: string; struck: boolean; progress: [number, number] | null; threat: boolean }[] | null;
   /** On a screen: the game master's question, answered from what the screen's side knows. */
-  answer?: (Drawn & { focus: Point; places: Point[] }) | null;
+  answer?: (Drawn & { focus: Point; places: Point[]; legend: Legend }) | null;
   steering?: Steering | null;
 }
 
@@ -270,7 +274,7 @@ export interface Preview extends Drawn {
   /** The long form of `title` and `lines`. */
   rows: Row[];
   /** Of the field of fire, if one is shown. */
-  legend: { image: ImageName; text: string }[];
+  legend: Legend;
   /** For the aims that follow a tap or a choice. */
   manner: Manner;
   /** A tap fixes it, although it has no button. */

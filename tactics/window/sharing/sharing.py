@@ -80,6 +80,9 @@ class Sharing:
     def on(self) -> bool:
         return self.table is not None
 
+    def kept_from(self) -> list[str]:
+        return self.table.kept_from() if self.table else []
+
     @property
     def remote(self) -> set[str]:
         return {link.side for link in self.table.taken} if self.table else set()

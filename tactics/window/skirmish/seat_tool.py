@@ -16,6 +16,7 @@ from tactics.picture.view import Picture
 from tactics.present.data import Button, Choice, Intent, Preview
 from tactics.present.presenter import TOOLS, Presenter, ToolKind
 from tactics.present.questions import COMPARING
+from tactics.present.televising import Televised
 from tactics.system.i18n import _
 from tactics.window.board.tool import Tool
 from tactics.window.board.walk import Walk
@@ -24,6 +25,7 @@ from tactics.window.skirmish.seat_panel import PanelActions, SeatPanel
 from tactics.window.toolkit.actions import Action, cycling
 from tactics.window.toolkit.dialogs import Choose, Option
 from tactics.window.toolkit.widgets import Widgets
+from tactics.words import names
 
 
 def seat_tools(post: Post) -> list["SeatTool"]:
@@ -176,13 +178,13 @@ class SeatTool(Tool):
             self.post.stage.playback.stop()
 
     @property
-    def question(self) -> tuple[Intent, str | None] | None:
-        """For the television, with who is imagined on an empty square."""
-        intent, figure = self._intent_at(self.view.point), self.seat.figure
+    def question(self) -> Televised | None:
+        """For the television. An end that is being dragged is not yet part of it."""
+        intent, seat = self._intent_at(None), self.seat
         if not (self.televised and self.post.mastering and intent.start):
             return None
-        end = intent.square and centre(intent.square)
-        return replace(intent, at=None, held=end), figure.mark if figure else None
+        intent = intent if self._drag is None else replace(intent, held=None)
+        return Televised.of(seat.known, intent, seat.figure.mark if seat.figure else None)
 
     def _button(self, b: Button) -> Action:
         run = partial(self.press, b)
@@ -240,6 +242,9 @@ class SeatTool(Tool):
         return actions
 
     def hint(self) -> str:
+        if self.televised and (sides := self.post.shell.sharing.kept_from()):
+            text = _("Not shown to {sides}, since it would give a figure away.")
+            return text.format(sides=names.listed([*map(names.side_name, sides)]))
         walking = _("Space pauses, the arrow keys step, and Esc ends the slow motion.")
         return walking if self.walk else self.post.hint(self.intent, self.preview)
 

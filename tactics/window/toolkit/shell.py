@@ -109,6 +109,9 @@ class Shared(Protocol):
     def watched(self) -> set[str]:
         """The sides with a seat or a screen in use."""
 
+    def kept_from(self) -> list[str]:
+        """The sides whose screens do not show the game master's question."""
+
     @property
     def followed(self) -> bool:
         """Whether a screen follows the window's view."""
