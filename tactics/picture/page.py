@@ -60,7 +60,7 @@ class Swatch(NamedTuple):
 Part: TypeAlias = Plate | Words | Drawing | Diagram | Swatch
 
 
-class Page(NamedTuple):
+class PageLayout(NamedTuple):
     parts: list[Part]
     size: tuple[int, int]
     paper: Colour
@@ -68,4 +68,4 @@ class Page(NamedTuple):
 
 
 class Paged(Protocol):
-    def page(self, wrap: Wrap, width: Width) -> Page: ...
+    def page(self, wrap: Wrap, width: Width) -> PageLayout: ...

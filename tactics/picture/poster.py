@@ -5,7 +5,17 @@ from dataclasses import dataclass, replace
 
 from tactics.picture import palette, side_view
 from tactics.picture.camera import Camera, usable_zoom
-from tactics.picture.page import Diagram, Drawing, Page, Part, PixelBox, Swatch, Width, Words, Wrap
+from tactics.picture.page import (
+    Diagram,
+    Drawing,
+    PageLayout,
+    Part,
+    PixelBox,
+    Swatch,
+    Width,
+    Words,
+    Wrap,
+)
 from tactics.picture.shapes import (
     Area,
     Cloud,
@@ -58,7 +68,7 @@ class Poster:
         left = (self.frame[0] - self.size[0] * self.zoom) / 2 - self.corner[0] * self.zoom
         return Camera(self.zoom, round(left), round(MARGIN - self.corner[1] * self.zoom))
 
-    def page(self, wrap: Wrap, width: Width) -> Page:
+    def page(self, wrap: Wrap, width: Width) -> PageLayout:
         """From the top: the board, the side view, the caption and the legend."""
         (across, y), picture = self.frame, self.picture
         room = across - 2 * MARGIN
@@ -85,7 +95,7 @@ class Poster:
             parts.append(Words(name, (x + _SWATCH + 6, y + 6 + _SWATCH // 2), 14, muted))
             x += needed + 18
         paper = palette.WHITE if self.grey else palette.BACKDROP
-        return Page(parts, (across, y + (50 if self.legend else 16)), paper, self.grey)
+        return PageLayout(parts, (across, y + (50 if self.legend else 16)), paper, self.grey)
 
     def for_print(self) -> "Poster":
         """Black on white. Patterns carry what the colours did; the writers grey the art."""

@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 
 from tactics.picture import palette, side_view
 from tactics.picture.comparison import Comparison, Opinion
-from tactics.picture.page import Diagram, Drawing, Page, Part, PixelBox, Plate, Width, Words, Wrap
+from tactics.picture.page import (
+    Diagram,
+    Drawing,
+    PageLayout,
+    Part,
+    PixelBox,
+    Plate,
+    Width,
+    Words,
+    Wrap,
+)
 from tactics.picture.poster import Poster
 from tactics.picture.shapes import Colour
 from tactics.picture.view import Picture
@@ -102,7 +112,7 @@ class Spread:
             top += height + style.gap
         return parts, top - style.gap
 
-    def page(self, wrap: Wrap, width: Width) -> Page:
+    def page(self, wrap: Wrap, width: Width) -> PageLayout:
         """With its title and margins, for a file."""
         margin = PAGE.gap + 8
         room = PAGE.columns * (PAGE.card + PAGE.gap) - PAGE.gap
@@ -113,4 +123,4 @@ class Spread:
         at = margin, margin + 36 * len(title) + 12
         cards, bottom = self.cards(self.comparison.pictures(), PAGE, wrap, at)
         paper = palette.WHITE if self.grey else palette.BACKDROP
-        return Page([*title, *cards], (room + 2 * margin, bottom + margin), paper, self.grey)
+        return PageLayout([*title, *cards], (room + 2 * margin, bottom + margin), paper, self.grey)
