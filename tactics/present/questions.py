@@ -236,9 +236,8 @@ def measure(view: View, intent: Intent, _own: Figure | None) -> Preview:
         over.append(Ring(centre(start), math.dist(start, end), palette.WHITE, 1.5))
     else:
         line = game_of(scene).line_between(scene, start, end)
-        over += (_line_by_corners if game_of(scene).sees_by_corners else _line)(
-            preview, scene, line
-        )
+        judged = _line_by_corners if game_of(scene).sees_by_corners else _line
+        over += judged(preview, scene, line)
         ends = scene.by_square.get(start), scene.by_square.get(end)
         side_view = SideView(scene, line, preview.colour, *ends) if line.slope else None
     if rise:

@@ -133,17 +133,12 @@ class Host:
 
     def kept_from(self) -> list[str]:
         """The sides whose screens do not show the question, since it would give a figure away."""
-        watching = {
-            guest.link.side for guest in self._guests.values() if guest.link.kind == "screen"
-        }
-        views = {
-            side: each.view
-            for (side, _code), each in self._outlooks.items()
-            if side in watching and "size" in each.page.data
-        }
-        return [
-            side for side, view in views.items() if self.question and self.question.gives_away(view)
-        ]
+        if self.question is None:
+            return []
+        screens = {each.link.side for each in self._guests.values() if each.link.kind == "screen"}
+        boards = (each for each in self._outlooks.values() if "size" in each.page.data)
+        views = {each.side: each.view for each in boards if each.side in screens}
+        return [side for side, view in views.items() if self.question.gives_away(view)]
 
     def point(self, at: Point, side: str | None = None) -> None:
         """A side points for its own pages, since the place may give it away; the host for all."""

@@ -71,9 +71,10 @@ def _odds_in_sight(rows: list[Row], room: float) -> list[Row]:
     """Where the side view would push the odds out of sight, it comes after them."""
     reason = next((row for row in rows if row.side_view), None)
     numbers = [n for n, row in enumerate(rows) if row.kind == "number"]
-    if not (reason and numbers) or room >= _DOWN_TO_THE_ODDS + (
-        _INSET + 22 if reason.inset else 44
-    ):
+    if not (reason and numbers):
+        return rows
+    reason_height = _INSET + 22 if reason.inset else 44  # else two lines of text
+    if room >= _DOWN_TO_THE_ODDS + reason_height:
         return rows
     rows = [replace(row, side_view=None) for row in rows]
     rows.insert(numbers[-1] + 1, Row("text", "", side_view=reason.side_view))
